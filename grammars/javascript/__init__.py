@@ -1,0 +1,22 @@
+from myc.grammars.language import Language, Spelling
+
+LANGUAGE = Language(
+    name="javascript",
+    extensions=(".js", ".jsx", ".mjs", ".cjs"),
+    family="javascript",
+    queries=("javascript/common", "javascript/jsx", "javascript"),
+    wrappers=(
+        *("export_statement", "lexical_declaration", "variable_declaration"),
+        *("expression_statement", "ambient_declaration"),
+    ),
+    preludes=("decorator",),
+    unnamed_owners=("this", "exports", "module.exports"),
+    spelling=Spelling(
+        optional_parentheses=("parenthesized_expression", "parenthesized_type", "formal_parameters"),
+        optional_tokens=(";", "export", "default"),
+        exact_tokens_in=("for_statement", "switch_default", "export_specifier", "import_specifier"),
+        optional_separators=("object_type", "interface_body"),
+        strings=("string", "template_string"),
+        shorthands=("shorthand_property_identifier", "shorthand_property_identifier_pattern"),
+    ),
+)

@@ -1,0 +1,101 @@
+"""Read imports and exports, of ES modules and of CommonJS.
+
+Whatever is assigned to `module.exports` as a whole goes by the name `default`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from myc.grammars.expressions import Expression
+from myc.grammars.rules import Link, Read, field, parts, text
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def links(node: Node, read: Read) -> Iterator[Link]:
+    if node.type == "import_statement":
+        return _imports(node)
+    return _exports(node, read) if node.type == "export_statement" else _commonjs_exports(node, read)
+
+
+def required_module(call: Node) -> Expression | None:
+    """The module that `require("x")` or `import("x")` gives."""
+    callee = field(call, "function")
+    if callee and callee.type in ("identifier", "import") and text(callee) in ("require", "import"):
+        arguments = parts(field(call, "arguments"))
+        if len(arguments) == 1 and arguments[0].type == "string":
+            return ("module", _unquoted(arguments[0]))
+    return None
+
+
+def _imports(node: Node) -> Iterator[Link]:
+    for clause in parts(node):
+        module = ("module", _unquoted(field(node, "source") or field(clause, "source")))
+        if clause.type == "import_require_clause":
+            yield Link("import", text(parts(clause)[0]), module)
+        for part in parts(clause) if clause.type == "import_clause" else ():
+            if part.type == "identifier":
+                yield Link("import", text(part), ("member", module, "default"))
+            elif part.type == "namespace_import":
+                yield from (Link("import", text(name), module) for name in parts(part))
+            else:
+                yield from (Link("import", alias, ("member", module, name)) for name, alias in _specifiers(part))
+
+
+def _exports(node: Node, read: Read) -> Iterator[Link]:
+    source = field(node, "source")
+    module = ("module", _unquoted(source))
+    tokens = {child.type for child in node.children}
+    if declaration := field(node, "declaration"):
+        for name in _declared_names(declaration):
+            yield Link("export", "default" if "default" in tokens else name, ("name", name))
+    elif tokens & {"default", "="}:
+        yield from _whole_export(parts(node)[-1], read)
+    elif "*" in tokens:
+        yield Link("export", "*", module)
+    for part in parts(node):
+        if part.type == "namespace_export":
+            yield from (Link("export", _unquoted(name), module) for name in parts(part))
+        elif part.type == "export_clause":
+            for name, alias in _specifiers(part):
+                yield Link("export", alias, ("member", module, name) if source else ("name", name))
+
+
+def _commonjs_exports(node: Node, read: Read) -> Iterator[Link]:
+    target, value = text(field(node, "left")), field(node, "right")
+    if value is None:
+        return
+    owner, _, name = target.rpartition(".")
+    while value.type == "assignment_expression":
+        yield from _commonjs_exports(value, read)
+        value = parts(value)[-1]
+    if target == "module.exports":
+        yield from _whole_export(value, read)
+    elif owner in ("exports", "module.exports"):
+        yield Link("export", name, read(value))
+
+
+def _whole_export(value: Node, read: Read) -> Iterator[Link]:
+    expression = read(value)
+    yield Link("export", "*" if expression[0] == "module" else "default", expression)
+
+
+def _declared_names(declaration: Node) -> Iterator[str]:
+    if name := field(declaration, "name"):
+        yield from (text(field(part, "value") or part) for part in parts(name) or (name,))
+    else:
+        for part in parts(declaration):
+            yield from _declared_names(part)
+
+
+def _specifiers(clause: Node) -> Iterator[tuple[str, str]]:
+    for specifier in parts(clause):
+        name = _unquoted(field(specifier, "name"))
+        yield name, _unquoted(field(specifier, "alias")) or name
+
+
+def _unquoted(node: Node | None) -> str:
+    return text(node).strip("'\"")

@@ -1,0 +1,142 @@
+"""Find the file behind a JavaScript or TypeScript import: relative, by `tsconfig.json`, or in a workspace."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from posixpath import dirname, join, normpath, splitext
+from typing import Any, NamedTuple
+
+from myc.grammars.rules import Files, Located
+
+_EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts")
+# A manifest points at built files, while the index holds their sources.
+_BUILD_FOLDERS = r"^(?:\./)?(?:dist|build|lib|out)(?:/(?:esm?|cjs|types|src))?/"
+
+
+class _Aliases(NamedTuple):
+    base_url: str | None = None
+    paths: dict[str, Any] | None = None
+    # Without a `baseUrl`, paths start at the file that declares them.
+    declared_in: str = ""
+
+
+class JavaScriptModules:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._paths = files.paths
+        self._aliases: dict[str, _Aliases] = {}
+
+    def locate(self, specifier: str, importer: str) -> Located:
+        if specifier.startswith("."):
+            return self._source(join(dirname(importer), specifier)) or None
+        for stem in self._aliased(specifier, self._aliases_in(dirname(importer))):
+            if found := self._source(stem):
+                return found
+        package, inside = self._split(specifier)
+        if package in self._packages:
+            return self._in_package(self._packages[package], inside) or None
+        # No package has such a name: it is some bundler's alias.
+        return None if specifier.startswith(("@/", "~", "#", "$", "/")) else ()
+
+    def submodule(self, module: str, name: str) -> tuple[str, ...]:
+        return ()
+
+    def _source(self, stem: str) -> tuple[str, ...]:
+        stem = normpath(stem)
+        if stem in self._paths and stem.endswith(_EXTENSIONS):
+            return (stem,)
+        # TypeScript sources import each other by the names that they will have once compiled.
+        bare = splitext(stem)[0].removesuffix(".d") if stem.endswith(_EXTENSIONS) else stem
+        for base in (bare, normpath(join(stem, "index"))):
+            for extension in _EXTENSIONS:
+                if base + extension in self._paths:
+                    return (base + extension,)
+        return ()
+
+    def _aliased(self, specifier: str, aliases: _Aliases) -> Iterator[str]:
+        base = aliases.declared_in if aliases.base_url is None else aliases.base_url
+        most_specific_first = sorted(aliases.paths or {}, key=lambda alias: ("*" in alias, -alias.find("*")))
+        for alias in most_specific_first:
+            if (wild := _wildcard(alias, specifier)) is not None:
+                yield from (join(base, to.replace("*", wild)) for to in _strings((aliases.paths or {})[alias]))
+        if aliases.base_url is not None:
+            yield join(base, specifier)
+
+    def _aliases_in(self, folder: str) -> _Aliases:
+        if folder not in self._aliases:
+            configs = [join(folder, name) for name in ("tsconfig.json", "tsconfig.app.json", "jsconfig.json")]
+            found = [self._config(path, ()) for path in configs if path in self._paths]
+            inherited = self._aliases_in(dirname(folder)) if folder and not found else _Aliases()
+            self._aliases[folder] = next((aliases for aliases in found if aliases != _Aliases()), inherited)
+        return self._aliases[folder]
+
+    def _config(self, path: str, extended_by: tuple[str, ...]) -> _Aliases:
+        config = self._json(path) if path not in extended_by else {}
+        aliases = _Aliases()
+        for parent in _strings(config.get("extends")):
+            package, inside = self._split(parent)
+            in_package = package in self._packages
+            stem = join(self._packages[package], inside or "tsconfig") if in_package else join(dirname(path), parent)
+            inherited = self._config(normpath(stem).removesuffix(".json") + ".json", (*extended_by, path))
+            aliases = aliases if inherited == _Aliases() else inherited
+        options = config.get("compilerOptions")
+        if isinstance(options, dict):
+            if isinstance(options.get("baseUrl"), str):
+                aliases = aliases._replace(base_url=join(dirname(path), options["baseUrl"]))
+            if isinstance(options.get("paths"), dict):
+                aliases = aliases._replace(paths=options["paths"], declared_in=dirname(path))
+        return aliases
+
+    def _in_package(self, folder: str, inside: str) -> tuple[str, ...]:
+        manifest = self._json(join(folder, "package.json"))
+        exports = manifest.get("exports")
+        if not (isinstance(exports, dict) and all(key.startswith(".") for key in exports)):
+            exports = {".": exports}
+        entries = [] if inside else _strings([manifest.get(key) for key in ("source", "module", "main", "types")])
+        for key, targets in exports.items():
+            if (wild := _wildcard(key, f"./{inside}".rstrip("/"))) is not None:
+                entries += [target.replace("*", wild) for target in _strings(targets)]
+        sources = [re.sub(_BUILD_FOLDERS, "src/", entry) for entry in entries]
+        found = (self._source(join(folder, stem)) for stem in (*sources, *entries, inside, join("src", inside)))
+        return next(filter(None, found), ())
+
+    @cached_property
+    def _packages(self) -> dict[str, str]:
+        """The folder of each package that the project itself holds."""
+        manifests = sorted((path for path in self._paths if f"/{path}".endswith("/package.json")), key=len, reverse=True)
+        return {name: dirname(path) for path in manifests for name in _strings(self._json(path).get("name"))}
+
+    @staticmethod
+    def _split(specifier: str) -> tuple[str, str]:
+        pieces = specifier.split("/")
+        length = 2 if specifier.startswith("@") else 1
+        return "/".join(pieces[:length]), "/".join(pieces[length:])
+
+    def _json(self, path: str) -> dict[str, Any]:
+        """Read JSON as TypeScript does, with comments and trailing commas."""
+        string = r'("(?:\\.|[^"\\])*")'
+        text = re.sub(rf"{string}|//[^\n]*|/\*[\s\S]*?\*/", r"\1", self._files.read(path) or "")
+        try:
+            document = json.loads(re.sub(rf"{string}|,(?=\s*[}}\]])", r"\1", text))
+        except (ValueError, RecursionError):
+            return {}
+        return document if isinstance(document, dict) else {}
+
+
+def _wildcard(pattern: str, specifier: str) -> str | None:
+    """What the pattern's `*` stands for, if the specifier fits."""
+    prefix, star, suffix = pattern.partition("*")
+    if not star:
+        return "" if pattern == specifier else None
+    fits = specifier.startswith(prefix) and specifier.endswith(suffix)
+    return specifier[len(prefix) : len(specifier) - len(suffix)] if fits else None
+
+
+def _strings(value: Any) -> list[str]:
+    """Every string in a JSON value, however it is nested."""
+    if isinstance(value, dict | list):
+        return [string for item in (value.values() if isinstance(value, dict) else value) for string in _strings(item)]
+    return [value] if isinstance(value, str) else []

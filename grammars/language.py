@@ -1,0 +1,47 @@
+"""The record that describes a language. It is plain data, and cheap to import."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Spelling(NamedTuple):
+    """The node types behind differences that do not make code different."""
+
+    # Parentheses are dropped from these. The tree's shape still tells `(a + b) * c` from `a + b * c`.
+    optional_parentheses: tuple[str, ...] = ("parenthesized_expression",)
+    # A last comma means something in these when it is the only one: `(a,)`.
+    lone_comma_matters: tuple[str, ...] = ()
+    # Tokens that are dropped wherever they stand, such as `export` or an optional `;`.
+    optional_tokens: tuple[str, ...] = ()
+    # The nodes in which those tokens do matter, such as the head of a `for` loop.
+    exact_tokens_in: tuple[str, ...] = ()
+    # Nodes whose members may be separated by either `,` or `;`.
+    optional_separators: tuple[str, ...] = ()
+    # Literals for which the choice of quotes is style. In C it is not: `'a'` is a number.
+    strings: tuple[str, ...] = ()
+    # `{a}`, which is `{a: a}` with the variable's name used as the key.
+    shorthands: tuple[str, ...] = ()
+    # Nodes that can name a variable.
+    variables: tuple[str, ...] = ("identifier",)
+    # (parent, field) pairs where such a node names something else: an attribute, a keyword argument.
+    labels: tuple[tuple[str, str], ...] = ()
+    # Whether indentation alone puts a statement in a block.
+    indentation_matters: bool = False
+
+
+class Language(NamedTuple):
+    # The folder's name, and the grammar's in the language pack.
+    name: str
+    extensions: tuple[str, ...]
+    # Languages of one family import each other, and a file may turn from one into another.
+    family: str
+    # The folders that hold its queries, where it shares some. By default, its own.
+    queries: tuple[str, ...] = ()
+    # Nodes that belong to the one definition they hold: decorators, `export`, `const`.
+    wrappers: tuple[str, ...] = ()
+    # Nodes that belong to the definition that follows them, though they are its siblings.
+    preludes: tuple[str, ...] = ()
+    # Owners that add nothing to a name: `exports.f = ...` defines plain `f`.
+    unnamed_owners: tuple[str, ...] = ()
+    spelling: Spelling = Spelling()

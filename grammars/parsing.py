@@ -1,0 +1,56 @@
+"""Parsers and compiled queries, each made once per process and only when it is needed."""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+from typing import Any, cast
+
+import tree_sitter
+from tree_sitter import Node, Query, QueryCursor, Tree
+
+from myc.grammars import FOLDER
+from myc.grammars.language import Language
+
+Captures = dict[str, list[Node]]
+
+
+def parse(language: Language, source: bytes) -> Tree:
+    return tree_sitter.Parser(_grammar(language.name)).parse(source)
+
+
+def broken_lines(root: Node) -> list[tuple[int, int]]:
+    """The first and last line of each stretch that does not parse, in order."""
+    broken = []
+    pending = [root] if root.has_error else []
+    while pending:
+        node = pending.pop()
+        faulty = [] if node.is_error else [child for child in node.children if child.has_error]
+        if faulty:
+            pending += faulty
+        else:
+            broken.append((node.start_point[0] + 1, node.end_point[0] + 1))
+    return sorted(broken)
+
+
+def matches(language: Language, queries: tuple[str, ...], node: Node) -> list[tuple[int, Captures]]:
+    """Run the named `.scm` files as one query. Each match comes with the number of its pattern."""
+    return QueryCursor(compiled(language, queries)).matches(node)
+
+
+@cache
+def compiled(language: Language, queries: tuple[str, ...]) -> Query:
+    paths = [f"{FOLDER}/{folder}/{query}.scm" for query in queries for folder in language.queries or (language.name,)]
+    return Query(_grammar(language.name), "\n".join(_read(path) for path in paths if os.path.exists(path)))
+
+
+@cache
+def _grammar(name: str) -> tree_sitter.Language:
+    from tree_sitter_language_pack import get_language
+
+    return get_language(cast(Any, name))
+
+
+def _read(path: str) -> str:
+    with open(path, encoding="utf-8") as file:
+        return file.read()

@@ -1,0 +1,169 @@
+"""What a language's `rules.py` provides: how to read expressions and imports, and where modules live."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+
+from myc.grammars.expressions import UNKNOWN, Expression
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Read = Callable[["Node | None"], Expression]
+Reader = Callable[["Node", Read], Expression]
+Role = Literal["plain", "static", "class", "getter"]
+
+
+class Link(NamedTuple):
+    """One name that an import or export statement provides. `*` stands for all of a module's."""
+
+    kind: Literal["import", "export"]
+    name: str
+    expression: Expression
+
+
+class Parameter(NamedTuple):
+    pattern: Node
+    type: Node | None = None
+    # TypeScript's `constructor(private x: X)` also declares a field.
+    is_field: bool = False
+
+
+class Files(Protocol):
+    """The project's files, as import rules may see them."""
+
+    @property
+    def paths(self) -> Collection[str]: ...
+
+    def read(self, path: str) -> str | None: ...
+
+
+class Modules(Protocol):
+    """Finds modules in one state of one project, and may remember what it learns."""
+
+    def locate(self, specifier: str, importer: str) -> Located:
+        """The files that make up the module which `importer` calls `specifier`."""
+
+    def submodule(self, module: str, name: str) -> tuple[str, ...]:
+        """The files of a module nested in another, where the language has such a thing."""
+
+
+# No files means that the module is not the project's. None means that it may be, but cannot be told.
+Located = tuple[str, ...] | None
+
+
+class Rules(NamedTuple):
+    # How to read each type of node, as a value and as a type annotation. Others are unknown.
+    values: Mapping[str, Reader]
+    types: Mapping[str, Reader]
+    # Reads a node captured as `@link`.
+    links: Callable[[Node, Read], Iterable[Link]]
+    modules: Callable[[Files], Modules]
+    # Reads a node captured as `@parameters`.
+    parameters: Callable[[Node], Iterable[Parameter]] = lambda node: ()
+    # Splits a destructuring pattern one level, giving each part what it takes from the value.
+    unpack: Callable[[Node, Expression], Iterable[tuple[Node, Expression]]] = lambda node, value: ()
+    # The variable that limits what a star import takes, and how to read its value.
+    listed_exports: tuple[str, Callable[[Node], list[str] | None]] | None = None
+    # Tells a method's role from what is written before its name, and from the name.
+    role: Callable[[str, str], Role] = lambda header, name: "plain"
+    # Whether a name that nothing binds can be another file's, as in scripts that share a page.
+    shared_globals: bool = False
+    # What calling a class runs.
+    constructors: tuple[str, ...] = ()
+    # Whether a method's first parameter is the object, rather than a keyword such as `this`.
+    explicit_self: bool = False
+    # Whether a bare name inside a method may be a member of its class.
+    implicit_self: bool = False
+    # Whether other files see only what is exported.
+    explicit_exports: bool = False
+
+
+@cache
+def rules_of(family: str) -> Rules:
+    rules: Rules = import_module(f"myc.grammars.{family}.rules").RULES
+    return rules
+
+
+# Generated code chains thousands of calls. Nothing that deep could be resolved anyway.
+DEEPEST_EXPRESSION = 24
+
+
+def reading(readers: Mapping[str, Reader]) -> Read:
+    depth = 0
+
+    def read(node: Node | None) -> Expression:
+        nonlocal depth
+        if node is None or depth > DEEPEST_EXPRESSION or (reader := readers.get(node.type)) is None:
+            return UNKNOWN
+        depth += 1
+        expression = reader(node, read)
+        depth -= 1
+        return expression
+
+    return read
+
+
+def text(node: Node | None) -> str:
+    return (node.text or b"").decode() if node else ""
+
+
+def field(node: Node, name: str) -> Node | None:
+    return node.child_by_field_name(name)
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+# The readers below cover most nodes of most languages.
+
+
+def name(node: Node, read: Read) -> Expression:
+    return ("name", (node.text or b"").decode())
+
+
+def inner(node: Node, read: Read) -> Expression:
+    """For a node that only wraps another: parentheses, `await`."""
+    return read(next(iter(parts(node)), None))
+
+
+def any_part(node: Node, read: Read) -> Expression:
+    return ("either", *map(read, parts(node)))
+
+
+def constant(expression: Expression) -> Reader:
+    return lambda node, read: expression
+
+
+def through(child: str) -> Reader:
+    return lambda node, read: read(node.child_by_field_name(child))
+
+
+def member(owner: str, attribute: str) -> Reader:
+    return lambda node, read: (
+        "member",
+        read(node.child_by_field_name(owner)),
+        text(node.child_by_field_name(attribute)),
+    )
+
+
+def call(callee: str) -> Reader:
+    return lambda node, read: ("call", read(node.child_by_field_name(callee)))
+
+
+def dotted(written: str, separator: str = ".") -> Expression:
+    """Read `a.b.c` from its text."""
+    first, *rest = (part.strip() for part in written.split(separator))
+    expression: Expression = ("name", first)
+    for part in rest:
+        expression = ("member", expression, part)
+    return expression
+
+
+def named_type(node: Node, read: Read) -> Expression:
+    return ("instance", dotted(text(node)))

@@ -1,0 +1,22 @@
+(extends_clause value: (_) @base)
+(implements_clause (_) @base.type)
+(extends_type_clause type: (_) @base.type)
+(type_alias_declaration value: (_) @base.type)
+(type_parameter name: (_) @type.parameter constraint: (constraint (_) @type)?)
+
+(function_declaration return_type: (_) @returns)
+(function_expression return_type: (_) @returns)
+(function_signature return_type: (_) @returns)
+(arrow_function return_type: (_) @returns)
+(method_definition return_type: (_) @returns)
+(method_signature return_type: (_) @returns)
+(abstract_method_signature return_type: (_) @returns)
+
+; These name parameters that must not leak into the code around them.
+[(function_type) (constructor_type) (call_signature) (construct_signature)] @scope
+
+(public_field_definition name: (_) @field type: (_)? @type value: (_)? @value)
+(interface_body (property_signature name: (_) @field type: (_)? @type))
+(type_alias_declaration value: (object_type (property_signature name: (_) @field type: (_)? @type)))
+(lexical_declaration (variable_declarator name: (_) @variable type: (_)? @type value: (_)? @value))
+(variable_declaration (variable_declarator name: (_) @variable.hoisted type: (_)? @type value: (_)? @value))

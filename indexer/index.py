@@ -1,0 +1,95 @@
+"""One checkout's index. It is disposable: all of it can be read again from the files."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from myc.indexer import refresh
+from myc.indexer.records import IndexSummary, Problem, Symbol
+from myc.workspace.database import open_cache
+from myc.workspace.root import Workspace
+
+_SYMBOLS = "SELECT name, qualified_name, kind, path, start, end FROM symbols JOIN files ON files.id = file"
+
+
+class Moment(NamedTuple):
+    """A state of the index. The epoch is new after each rebuild, and the generation after each update."""
+
+    epoch: str
+    generation: int
+
+
+class Index:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.database = open_cache(workspace.local_file("index.db"), refresh.SCHEMA, refresh.VERSION)
+
+    def refresh(self, *, full: bool = False, progress: refresh.Progress | None = None) -> int:
+        """Catch up with the files, and return how many were parsed."""
+        return refresh.refresh(self.database, self.workspace, full=full, progress=progress)
+
+    def summary(self, parsed: int) -> IndexSummary:
+        files, other_files, symbols = self.database.rows(
+            "SELECT (SELECT count(*) FROM facts), (SELECT count(*) FROM files WHERE family IS NULL),"
+            " (SELECT count(*) FROM symbols)"
+        )[0]
+        return IndexSummary(files, parsed, symbols, self.problems(skipped=True), self.problems(skipped=False), other_files)
+
+    def problems(self, *, skipped: bool) -> list[Problem]:
+        """The source files that were skipped, or else those that parsed only in part."""
+        rows = self.database.rows(
+            "SELECT path, problem FROM files WHERE problem IS NOT NULL"
+            " AND EXISTS (SELECT 1 FROM facts WHERE file = files.id) != ? ORDER BY path",
+            skipped,
+        )
+        return [Problem(os.fsdecode(path), problem) for path, problem in rows]
+
+    def moment(self) -> Moment:
+        return Moment(*self.database.rows("SELECT epoch, generation FROM state")[0])
+
+    def changed_since(self, moment: Moment) -> set[str] | None:
+        """The paths that have appeared, changed or gone. None if the index was rebuilt in between."""
+        if moment.epoch != self.moment().epoch:
+            return None
+        return self._paths("SELECT path FROM changes WHERE generation > ?", moment.generation)
+
+    def paths(self) -> set[str]:
+        return self._paths("SELECT path FROM files")
+
+    def paths_mentioning(self, name: str) -> set[str]:
+        """The files that call, pass or rename something of this name."""
+        return self._paths("SELECT path FROM mentions JOIN files ON files.id = file WHERE name = ?", name)
+
+    def symbols_named(self, name: str) -> list[Symbol]:
+        """Definitions whose qualified name is `name`, or ends with it after a dot."""
+        found = self._symbols("name IN (?, ?)", name, name.rpartition(".")[2])
+        return [symbol for symbol in found if f".{symbol.qualified_name}".endswith(f".{name}")]
+
+    def symbols_in(self, path: str) -> list[Symbol]:
+        return self._symbols("path = ?", os.fsencode(path))
+
+    def similar_names(self, name: str, most: int = 5) -> list[str]:
+        from rapidfuzz import fuzz, process
+
+        names = [known for (known,) in self.database.stream("SELECT DISTINCT name FROM symbols")]
+        close = process.extract(
+            name.rpartition(".")[2], names, scorer=fuzz.ratio, processor=str.lower, limit=most, score_cutoff=72
+        )
+        return [known for known, _, _ in close]
+
+    def facts(self, path: str) -> bytes | None:
+        data: bytes | None = self.database.value(
+            "SELECT data FROM facts JOIN files ON files.id = file WHERE path = ?", os.fsencode(path)
+        )
+        return data
+
+    def close(self) -> None:
+        self.database.close()
+
+    def _symbols(self, condition: str, *parameters: object) -> list[Symbol]:
+        rows = self.database.rows(f"{_SYMBOLS} WHERE {condition} ORDER BY path, position", *parameters)
+        return [Symbol(name, qualified, kind, os.fsdecode(path), *lines) for name, qualified, kind, path, *lines in rows]
+
+    def _paths(self, sql: str, *parameters: object) -> set[str]:
+        return {os.fsdecode(path) for (path,) in self.database.stream(sql, *parameters)}

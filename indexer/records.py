@@ -1,0 +1,52 @@
+"""What the indexer's answers are made of."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+CLASS_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
+FUNCTION_KINDS = frozenset({"function", "method"})
+
+Confidence = Literal["resolved", "possible"]
+Direction = Literal["in", "out"]
+
+
+class Symbol(NamedTuple):
+    name: str
+    qualified_name: str
+    kind: str
+    path: str
+    start: int
+    end: int
+
+
+class Call(NamedTuple):
+    """One call site. `line` is that of the called name."""
+
+    path: str
+    line: int
+    caller: str
+    callee: str
+    confidence: Confidence
+    # Where the callee is defined. None when too many definitions share its name to list them.
+    callee_path: str | None
+    # Why a possible call is not certain.
+    reason: str | None
+    # How many calls lie between this one and the symbol that was asked about, counting from 1.
+    depth: int = 1
+
+
+class Problem(NamedTuple):
+    path: str
+    reason: str
+
+
+class IndexSummary(NamedTuple):
+    # Source files in the index, and those of them parsed in this run.
+    files: int
+    parsed: int
+    symbols: int
+    skipped: list[Problem]
+    partly_parsed: list[Problem]
+    # Files in no known language. They take anchors, but have no symbols.
+    other_files: int

@@ -1,0 +1,167 @@
+"""Bring the index's tables up to date with the files, in one transaction.
+
+An interrupted run therefore leaves the previous index whole, and the next run starts again from it.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from myc.grammars import FOLDER as GRAMMARS_FOLDER
+from myc.grammars import language_of
+from myc.indexer import listing
+from myc.workspace.database import Database
+from myc.workspace.root import Workspace
+
+if TYPE_CHECKING:
+    from myc.indexer.workers import Parsed
+
+# Called with the number of files read so far, and the number to read.
+Progress = Callable[[int, int], None]
+
+# Raise this when the tables change. A change of code or grammar needs nothing: see `_toolchain`.
+VERSION = 1
+SCHEMA = """
+CREATE TABLE state (epoch TEXT NOT NULL, generation INTEGER NOT NULL, toolchain INTEGER NOT NULL);
+INSERT INTO state VALUES (hex(randomblob(8)), 0, 0);
+
+-- Paths are bytes, because a file's name need not be valid UTF-8.
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY,
+    path BLOB NOT NULL UNIQUE,
+    stamp INTEGER NOT NULL,
+    family TEXT,
+    content TEXT,
+    problem TEXT
+);
+CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL;
+
+-- The generation in which each path last appeared, changed or went.
+CREATE TABLE changes (path BLOB PRIMARY KEY, generation INTEGER NOT NULL) WITHOUT ROWID;
+CREATE INDEX changes_by_generation ON changes (generation);
+
+CREATE TABLE facts (file INTEGER PRIMARY KEY, data BLOB NOT NULL, mentions TEXT NOT NULL);
+CREATE TABLE mentions (name TEXT, file INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;
+CREATE TABLE symbols (
+    file INTEGER,
+    position INTEGER,
+    name TEXT NOT NULL,
+    qualified_name TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    PRIMARY KEY (file, position)
+) WITHOUT ROWID;
+CREATE INDEX symbols_by_name ON symbols (name)
+"""
+
+
+def refresh(database: Database, workspace: Workspace, *, full: bool, progress: Progress | None) -> int:
+    """Return the number of files parsed."""
+    toolchain = _toolchain()
+    generation, built_with = database.rows("SELECT generation, toolchain FROM state")[0]
+    stamps = listing.stamps(workspace, listing.list_files(workspace))
+    if not full and built_with == toolchain and not _differences(database, stamps):
+        return 0
+    with database.transaction():
+        latest, built_with = database.rows("SELECT generation, toolchain FROM state")[0]
+        if latest != generation:
+            # Another process wrote while we waited for the lock, and may have seen newer files.
+            stamps = listing.stamps(workspace, listing.list_files(workspace))
+        if full or built_with != toolchain:
+            database.run("DELETE FROM files; DELETE FROM facts; DELETE FROM mentions; DELETE FROM symbols")
+            database.run("DELETE FROM changes; UPDATE state SET epoch = hex(randomblob(8)), toolchain = ?", toolchain)
+        database.run("UPDATE state SET generation = ?", latest + 1)
+        return _Update(database, latest + 1).apply(workspace.root, _differences(database, stamps), progress)
+
+
+def _differences(database: Database, stamps: dict[str, int]) -> dict[str, int | None]:
+    """The new stamp of each path that may have changed, or None for one that is gone."""
+    known = {os.fsdecode(path): stamp for path, stamp in database.stream("SELECT path, stamp FROM files")}
+    changed: dict[str, int | None] = dict.fromkeys(known.keys() - stamps.keys())
+    changed.update(
+        (path, stamp) for path, stamp in stamps.items() if stamp == listing.UNSETTLED or known.get(path) != stamp
+    )
+    return changed
+
+
+class _Update:
+    def __init__(self, database: Database, generation: int) -> None:
+        self._database = database
+        self._generation = generation
+
+    def apply(self, root: str, changed: dict[str, int | None], progress: Progress | None) -> int:
+        from myc.indexer.workers import Job, parse_files
+
+        jobs = []
+        stored = {}
+        for path, stamp in sorted(changed.items()):
+            if stamp is None:
+                self._remove(path)
+                continue
+            language = language_of(path)
+            stored[path] = self._database.rows(
+                "INSERT INTO files (path, stamp, family) VALUES (?, ?, ?)"
+                " ON CONFLICT (path) DO UPDATE SET stamp = excluded.stamp RETURNING id, content",
+                os.fsencode(path),
+                stamp,
+                language and language.family,
+            )[0]
+            if language:
+                jobs.append(Job(path, stored[path][1]))
+            else:
+                self._record_change(path)
+        parsed = 0
+        for done, result in enumerate(parse_files(root, jobs), 1):
+            file, known_content = stored[result.path]
+            if result.content is None or result.content != known_content:
+                self._store(file, result)
+                parsed += result.facts is not None
+            if progress:
+                progress(done, len(jobs))
+        return parsed
+
+    def _store(self, file: int, result: Parsed) -> None:
+        database = self._database
+        self._forget_facts(file)
+        self._record_change(result.path)
+        database.run("UPDATE files SET content = ?, problem = ? WHERE id = ?", result.content, result.problem, file)
+        if result.facts is None:
+            return
+        mentions = json.dumps(result.mentions)
+        database.run("INSERT INTO facts VALUES (?, ?, ?)", file, result.facts, mentions)
+        database.run("INSERT INTO mentions SELECT value, ? FROM json_each(?)", file, mentions)
+        database.run_many(
+            "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [(file, position, *definition[:5]) for position, definition in enumerate(result.definitions)],
+        )
+
+    def _remove(self, path: str) -> None:
+        self._forget_facts(self._database.value("DELETE FROM files WHERE path = ? RETURNING id", os.fsencode(path)))
+        self._record_change(path)
+
+    def _forget_facts(self, file: int) -> None:
+        database = self._database
+        if mentions := database.value("DELETE FROM facts WHERE file = ? RETURNING mentions", file):
+            database.run("DELETE FROM mentions WHERE file = ? AND name IN (SELECT value FROM json_each(?))", file, mentions)
+            database.run("DELETE FROM symbols WHERE file = ?", file)
+
+    def _record_change(self, path: str) -> None:
+        self._database.run("INSERT OR REPLACE INTO changes VALUES (?, ?)", os.fsencode(path), self._generation)
+
+
+def _toolchain() -> int:
+    """Changes with anything that could change a file's facts: our code, the queries, the grammars."""
+    pack = find_spec("tree_sitter_language_pack")
+    paths = [pack.origin] if pack and pack.origin else []
+    for top in (GRAMMARS_FOLDER, os.path.dirname(__file__)):
+        for folder, folders, names in os.walk(top):
+            folders[:] = sorted(name for name in folders if name not in ("__pycache__", "sample", "resolution"))
+            paths += [f"{folder}/{name}" for name in sorted(names)]
+    about = [os.stat(path) for path in paths]
+    return hash((sys.version_info[:2], *((stat.st_size, stat.st_mtime_ns) for stat in about)))

@@ -1,0 +1,71 @@
+"""One state of the indexed files, loaded piece by piece as resolution asks for it."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from myc.grammars import language_of
+from myc.grammars.rules import Located, Modules, Rules, rules_of
+from myc.indexer import sources
+from myc.indexer.facts import Facts, unpack
+from myc.indexer.index import Index
+from myc.indexer.records import Symbol
+
+
+class File:
+    """A source file's facts. There is one object per path, so files compare by identity."""
+
+    def __init__(self, path: str, family: str, facts: Facts) -> None:
+        self.path = path
+        self.family = family
+        self.facts = facts
+        self.rules: Rules = rules_of(family)
+
+    def symbol(self, definition: int) -> Symbol:
+        name, qualified_name, kind, start, end, *_ = self.facts.definitions[definition]
+        return Symbol(name, qualified_name, kind, self.path, start, end)
+
+    @cached_property
+    def by_qualified_name(self) -> dict[str, int]:
+        """Of several definitions with one name, such as overloads, the last stands for all."""
+        return {definition[1]: position for position, definition in enumerate(self.facts.definitions)}
+
+    def enclosing_definition(self, scope: int) -> int:
+        while scope > 0 and self.facts.scopes[scope][2] < 0:
+            scope = self.facts.scopes[scope][0]
+        return self.facts.scopes[scope][2]
+
+
+class Project:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self._files: dict[str, File | None] = {}
+        self._modules: dict[str, Modules] = {}
+        self._located: dict[tuple[str, str, str], Located] = {}
+
+    @cached_property
+    def paths(self) -> set[str]:
+        return self.index.paths()
+
+    def read(self, path: str) -> str | None:
+        try:
+            return sources.read_text(self.index.workspace.root, path) if path in self.paths else None
+        except (FileNotFoundError, sources.Unreadable):
+            return None
+
+    def file(self, path: str) -> File | None:
+        if path not in self._files:
+            data, language = self.index.facts(path), language_of(path)
+            self._files[path] = File(path, language.family, unpack(data)) if data and language else None
+        return self._files[path]
+
+    def modules(self, family: str) -> Modules:
+        if family not in self._modules:
+            self._modules[family] = rules_of(family).modules(self)
+        return self._modules[family]
+
+    def locate(self, specifier: str, importer: File) -> Located:
+        key = (specifier, importer.family, importer.path)
+        if key not in self._located:
+            self._located[key] = self.modules(importer.family).locate(specifier, importer.path)
+        return self._located[key]

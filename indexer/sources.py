@@ -1,0 +1,62 @@
+"""Read a workspace's files, and refuse quickly those that would cost too much or must stay shut."""
+
+from __future__ import annotations
+
+import os
+from stat import S_ISLNK, S_ISREG
+
+from myc.workspace.secrets import is_credential_file
+from myc.workspace.text import decode
+
+# The largest hand-written sources that we know of are under 3 MB.
+MAX_FILE_BYTES = 4_000_000
+# A file whose lines average more than this is minified or generated.
+MAX_AVERAGE_LINE = 1_000
+_SMALL_FILE = 20_000
+
+
+class Unreadable(Exception):
+    """The file is there, but its text is not to be had. The message is the reason."""
+
+
+def read_bytes(root: str, path: str) -> bytes:
+    """Raises FileNotFoundError for a missing file, and Unreadable for any other refusal."""
+    if is_credential_file(path):
+        raise Unreadable("a credential file")
+    absolute = f"{root}/{path}"
+    try:
+        about = os.lstat(absolute)
+        if S_ISLNK(about.st_mode):
+            raise Unreadable("a symbolic link")
+        if not S_ISREG(about.st_mode):
+            raise Unreadable("not a regular file")
+        if about.st_size > MAX_FILE_BYTES:
+            raise Unreadable(f"larger than {MAX_FILE_BYTES // 1_000_000} MB")
+        with open(absolute, "rb", buffering=0) as file:
+            return file.readall()
+    except (FileNotFoundError, NotADirectoryError):
+        raise FileNotFoundError(path) from None
+    except OSError as error:
+        raise Unreadable(f"unreadable ({error.strerror})") from error
+
+
+def as_text(data: bytes) -> str:
+    text = decode(data)
+    if text is None:
+        raise Unreadable("binary")
+    return text
+
+
+def read_text(root: str, path: str) -> str:
+    return as_text(read_bytes(root, path))
+
+
+def is_minified(text: str) -> bool:
+    return len(text) > _SMALL_FILE and len(text) > MAX_AVERAGE_LINE * (text.count("\n") + 1)
+
+
+def content_id(data: bytes) -> str:
+    """The id that git gives these bytes, so that git can hand them back later."""
+    import hashlib
+
+    return hashlib.sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()

@@ -1,0 +1,101 @@
+"""Read a TARGET: `path:START-END`, `path:LINE`, `path::Qualified.name`, a unique name, or a path."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from myc.indexer.index import Index
+from myc.indexer.records import Symbol
+from myc.workspace.errors import InputError
+from myc.workspace.root import Workspace
+
+_MOST_CHOICES_SHOWN = 12
+
+
+class Target(NamedTuple):
+    path: str
+    # None for the whole file.
+    lines: tuple[int, int] | None
+    # Set where the target was given by name.
+    symbol: Symbol | None = None
+
+
+class Targets:
+    def __init__(self, workspace: Workspace, cwd: str, index: Callable[[], Index]) -> None:
+        """`index` is called only for targets that name a symbol, so the others never wait for it."""
+        self._workspace = workspace
+        self._cwd = cwd
+        self._index = index
+
+    def span(self, written: str) -> Target:
+        """Overloads share a name but not a span, so here they are ambiguous."""
+        found = self._read(written)
+        if isinstance(found, Target):
+            return found
+        symbol = _only(written, found)
+        return Target(symbol.path, (symbol.start, symbol.end), symbol)
+
+    def definition(self, written: str) -> Symbol:
+        """A line stands for the innermost definition that holds it. Overloads count as one."""
+        found = self._read(written)
+        if not isinstance(found, Target):
+            return _only(written, list({(symbol.path, symbol.qualified_name): symbol for symbol in found}.values()))
+        if found.lines is None:
+            raise InputError("not_a_symbol", f"{written} is a file. Name a symbol in it: {written}::NAME or {written}:LINE.")
+        start, end = found.lines
+        holders = [symbol for symbol in self._index().symbols_in(found.path) if symbol.start <= start <= end <= symbol.end]
+        if not holders:
+            raise InputError("no_such_symbol", f"No definition holds {written}. Give a line inside one, or its name.")
+        return holders[-1]
+
+    def _read(self, written: str) -> Target | list[Symbol]:
+        if not written.strip():
+            raise InputError("bad_target", "The target is empty. Give path:START-END, path::Name, a name or a path.")
+        if os.path.isfile(os.path.join(self._cwd, written)):
+            return Target(self._file(written), None)
+        if numbered := re.fullmatch(r"(.*[^:]):(\d{1,12})(?:-(\d{1,12}))?", written, re.DOTALL | re.ASCII):
+            start, end = int(numbered[2]), int(numbered[3] or numbered[2])
+            if not 1 <= start <= end:
+                raise InputError("bad_range", f"{written} is no range. Lines start at 1, and START comes before END.")
+            return Target(self._file(numbered[1]), (start, end))
+        path, _, name = written.partition("::")
+        if name and ("/" in path or "." in path or os.path.isfile(os.path.join(self._cwd, path))):
+            return self._named(name, self._file(path))
+        if "/" in written:
+            return Target(self._file(written), None)
+        if re.search(r"(?<!:):(?!:)", written):
+            raise InputError("bad_target", f"Cannot read {written}. Give path:LINE, path:START-END or path::Name.")
+        return self._named(written, None)
+
+    def _file(self, written: str) -> str:
+        path = self._workspace.relative(written, self._cwd)
+        if os.path.isdir(self._workspace.absolute(path)):
+            raise InputError("not_a_file", f"{written} is a folder. Name a file in it.")
+        if not os.path.exists(self._workspace.absolute(path)):
+            raise InputError("no_such_file", f"There is no file {written}. Paths start at the current folder.")
+        return path
+
+    def _named(self, name: str, path: str | None) -> list[Symbol]:
+        name = name.replace("::", ".")
+        index = self._index()
+        found = [symbol for symbol in index.symbols_named(name) if path in (None, symbol.path)]
+        if path:
+            found = [symbol for symbol in found if symbol.qualified_name == name] or found
+        if not found:
+            place = f"in {path}" if path else "or file"
+            close = [known for known in index.similar_names(name) if known != name]
+            advice = f"Did you mean {', '.join(close)}?" if close else "Check the name, or give path:START-END."
+            raise InputError("no_such_symbol", f"There is no symbol {place} named {name}. {advice}")
+        return found
+
+
+def _only(written: str, symbols: list[Symbol]) -> Symbol:
+    if len(symbols) == 1:
+        return symbols[0]
+    choices = [f"  {s.path}::{s.qualified_name}  ({s.path}:{s.start}-{s.end})" for s in symbols[:_MOST_CHOICES_SHOWN]]
+    if len(symbols) > len(choices):
+        choices.append(f"  and {len(symbols) - len(choices)} more, which `myc symbol` lists")
+    raise InputError("ambiguous", "\n".join([f"{written} names {len(symbols)} definitions. Choose one:", *choices]))

@@ -1,0 +1,91 @@
+"""Read from git. Nothing here changes a repository, its index included."""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+from collections.abc import Iterable, Sequence
+
+from myc.workspace.errors import StorageError
+
+# Git sets these for its hooks. They would point our commands at another checkout or a partial index.
+_REDIRECTING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+def run(root: str, *arguments: str, stdin: bytes = b"", may_fail: bool = False) -> bytes:
+    """Return what git prints. With `may_fail`, a failure reads as no output."""
+    environment = {key: value for key, value in os.environ.items() if key not in _REDIRECTING_VARIABLES}
+    # A partial clone would otherwise fetch missing objects over the network.
+    environment.update(GIT_OPTIONAL_LOCKS="0", GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none")
+    try:
+        done = subprocess.run(["git", "-C", root, *arguments], input=stdin, capture_output=True, env=environment)
+    except OSError as error:
+        raise StorageError("no_git", f"Cannot run git: {error.strerror}. Install it, or mend PATH.") from error
+    if done.returncode == 0:
+        return done.stdout
+    if may_fail:
+        return b""
+    raise StorageError("git_failed", f"git {arguments[0]} failed: {os.fsdecode(done.stderr).strip()}")
+
+
+def listed_files(root: str) -> list[str]:
+    """Tracked files, and untracked ones that are not ignored. A nested repository appears as one entry."""
+    return _paths(run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+
+
+def ignored(root: str, paths: Iterable[str]) -> set[str]:
+    request = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+    answer = run(root, "check-ignore", "-z", "--stdin", stdin=request, may_fail=True)
+    return {path.removeprefix("./") for path in _paths(answer)}
+
+
+def head(root: str) -> str | None:
+    return run(root, "rev-parse", "--quiet", "--verify", "HEAD", may_fail=True).decode().strip() or None
+
+
+def uncommitted_files(root: str) -> list[str]:
+    """Files that differ from HEAD, deleted and untracked ones included."""
+    status = run(root, "status", "--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules")
+    return [entry[3:] for entry in _paths(status)]
+
+
+def files_changed_since(root: str, commit: str) -> list[str]:
+    """Tracked files that may differ between `commit` and the working tree."""
+    return _paths(run(root, "diff-index", "-z", "--name-only", "--ignore-submodules", commit, "--"))
+
+
+def tree(root: str, commit: str) -> dict[str, str] | None:
+    """Map the commit's regular files to their blobs. None if this clone lacks the commit."""
+    if not is_object_id(commit):
+        return None
+    entries = _paths(run(root, "ls-tree", "-r", "-z", commit, may_fail=True))
+    pairs = (entry.split("\t", 1) for entry in entries if entry.startswith("100"))
+    return {path: about.rpartition(" ")[2] for about, path in pairs} or None
+
+
+def blobs(root: str, ids: Sequence[str]) -> dict[str, bytes]:
+    """Read many blobs through one process. Those that git lacks are left out."""
+    ids = [blob for blob in ids if is_object_id(blob)]
+    if not ids:
+        return {}
+    output = run(root, "cat-file", "--batch", stdin="\n".join(ids).encode() + b"\n", may_fail=True)
+    found = {}
+    position = 0
+    while position < len(output):
+        header_end = output.index(b"\n", position)
+        blob, _, *size = output[position:header_end].split()
+        position = header_end + 1
+        if size:
+            found[blob.decode()] = output[position : position + int(size[0])]
+            position += int(size[0]) + 1
+    return found
+
+
+def is_object_id(text: str) -> bool:
+    """Ids arrive from stored data, and must never be read by git as options."""
+    return re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", text) is not None
+
+
+def _paths(output: bytes) -> list[str]:
+    return os.fsdecode(output).split("\0")[:-1]

@@ -1,0 +1,110 @@
+"""Find the workspace, and name the places where myc keeps its state.
+
+No git process runs here: every command starts with this, so it has to be instant.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from myc.workspace.errors import InputError, StorageError
+
+STATE_FOLDER = ".myc"
+
+
+class Workspace(NamedTuple):
+    """One checkout: a git worktree, or a plain folder that holds `.myc/`."""
+
+    root: str
+    git_dir: str | None
+    # Git's folder for what all worktrees share.
+    common_git_dir: str | None
+    # The main checkout, whose notes every worktree shares. For a bare repository, its git folder.
+    home: str
+
+    def absolute(self, path: str) -> str:
+        return f"{self.root}/{path}"
+
+    def relative(self, path: str, cwd: str) -> str:
+        """Turn a path as the user typed it into one that starts at the root, with links followed."""
+        if "\0" in path:
+            raise InputError("bad_path", "A path cannot hold a NUL character.")
+        real = os.path.realpath(os.path.join(cwd, path))
+        if os.path.commonpath([real, self.root]) != self.root:
+            raise InputError(
+                "outside_workspace", f"{path} is outside the workspace {self.root}. Name a file inside it."
+            )
+        return os.path.relpath(real, self.root)
+
+    def local_file(self, name: str) -> str:
+        """A file of this checkout's own, out of git's sight."""
+        return os.path.join(_untracked_folder(self.root), name)
+
+    def shared_file(self, name: str) -> str:
+        """A file common to all the repository's worktrees, out of git's sight."""
+        return os.path.join(_untracked_folder(self.home), name)
+
+
+def find_workspace(start: str, *, or_here: bool = False) -> Workspace:
+    """Climb from `start` to the nearest checkout. With `or_here`, `start` itself serves if there is none."""
+    start = os.path.realpath(start)
+    if not os.path.isdir(start):
+        raise InputError("no_such_folder", f"{start} is not a folder. Check the path.")
+    user_home = os.path.realpath(os.path.expanduser("~"))
+    folder = start
+    # A dotfiles repository in the home folder must not swallow every project below it.
+    while folder != user_home or folder == start:
+        if git_dir := _git_dir(folder):
+            return _git_workspace(folder, git_dir)
+        if os.path.isdir(os.path.join(folder, STATE_FOLDER, "local")):
+            return Workspace(folder, None, None, folder)
+        if folder == (folder := os.path.dirname(folder)):
+            break
+    if or_here:
+        return Workspace(start, None, None, start)
+    raise StorageError(
+        "no_workspace", f"{start} is in no git repository or myc workspace. Run `myc init` in the project's root."
+    )
+
+
+def _git_dir(folder: str) -> str | None:
+    marker = os.path.join(folder, ".git")
+    if os.path.isfile(marker):
+        target = os.path.realpath(os.path.join(folder, _first_line(marker).removeprefix("gitdir: ")))
+        if not os.path.isdir(target):
+            raise StorageError(
+                "broken_worktree", f"{marker} points at {target}, which is missing. Run `git worktree repair`."
+            )
+        return target
+    return marker if os.path.exists(os.path.join(marker, "HEAD")) else None
+
+
+def _git_workspace(root: str, git_dir: str) -> Workspace:
+    pointer = os.path.join(git_dir, "commondir")
+    if not os.path.isfile(pointer):
+        return Workspace(root, git_dir, git_dir, root)
+    common = os.path.realpath(os.path.join(git_dir, _first_line(pointer)))
+    home = os.path.dirname(common) if os.path.basename(common) == ".git" else common
+    return Workspace(root, git_dir, common, home)
+
+
+def _first_line(path: str) -> str:
+    with open(path, "rb") as file:
+        return os.fsdecode(file.readline().strip())
+
+
+def _untracked_folder(checkout: str) -> str:
+    """The folder ignores itself, so setting it up changes no tracked file."""
+    folder = os.path.join(checkout, STATE_FOLDER, "local")
+    ignore_file = os.path.join(folder, ".gitignore")
+    if not os.path.isfile(ignore_file) or not os.path.getsize(ignore_file):
+        try:
+            os.makedirs(folder, mode=0o700, exist_ok=True)
+            with open(ignore_file, "w") as file:
+                file.write("*\n")
+        except OSError as error:
+            raise StorageError(
+                "cannot_write", f"Cannot write to {folder}: {error.strerror}. myc keeps its databases there."
+            ) from error
+    return folder
