@@ -1,0 +1,109 @@
+"""Describe spans of the working tree, so that they can be found again."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+from myc.anchors.archive import Archive
+from myc.anchors.core.change import kind_of
+from myc.anchors.core.document import Document, Span, Unit
+from myc.anchors.core.excerpts import context_of
+from myc.anchors.core.similarity import in_order
+from myc.anchors.records import Capture
+from myc.anchors.snapshots import WorkingTree
+from myc.indexer.index import Index
+from myc.indexer.targets import Target
+from myc.workspace import git
+from myc.workspace.errors import InputError
+from myc.workspace.root import STATE_FOLDER
+
+# Code this alike could later be taken for the span.
+LOOKALIKE = 0.45
+MOST_LOOKALIKES = 24
+# How many other files are opened in search of lookalikes, and how rare a name must be to point at one.
+_MOST_FILES_OPENED = 4
+_RARE_NAME_FILES = 12
+
+
+class Capturer:
+    """Captures spans from one state of the tree."""
+
+    def __init__(self, index: Index, archive: Archive) -> None:
+        self._index = index
+        self._archive = archive
+        self._workspace = index.workspace
+        self._tree = WorkingTree(self._workspace.root)
+        self._mentions: dict[str, set[str]] = {}
+
+    def capture(self, target: Target) -> Capture:
+        span = self._span(target)
+        baseline, _ = self._baseline
+        content = self._archive.save(self._tree.data[target.path])
+        if target.lines is None:
+            return Capture(target.path, 1, span.end, None, span.text, "", "", True, content, self._commit, (), baseline)
+        lookalikes = tuple(dict.fromkeys(self._lookalikes(span)))[:MOST_LOOKALIKES]
+        return Capture(*span.place, span.text, *context_of(span), False, content, self._commit, lookalikes, baseline)
+
+    def _span(self, target: Target) -> Span:
+        path = target.path
+        if {".git", STATE_FOLDER} & set(path.split("/")):
+            raise InputError("not_project_file", f"{path} belongs to git or myc. Anchor to one of the project's files.")
+        document = self._tree.document(path)
+        if document is None:
+            why = self._tree.refusals.get(path, "missing")
+            raise InputError(
+                "unreadable_file", f"Cannot anchor to {path}: it is {why}. Anchor to code that uses it instead."
+            )
+        length = len(document.lines)
+        start, end = target.lines or (1, max(length, 1))
+        if target.lines and end > length:
+            raise InputError(
+                "bad_range", f"{path} has {length} lines, so there is no line {end}. Give a range within it."
+            )
+        span = Span(document, start, end)
+        if target.lines and not span.text.strip():
+            raise InputError(
+                "empty_span", f"{span.place} is blank, so it could never be found again. Give lines with text."
+            )
+        return span
+
+    @cached_property
+    def _commit(self) -> str | None:
+        return git.head(self._workspace.root) if self._workspace.git_dir else None
+
+    @cached_property
+    def _baseline(self) -> tuple[str | None, list[str]]:
+        return self._archive.save_baseline(self._commit)
+
+    def _lookalikes(self, span: Span) -> Iterator[tuple[str, str]]:
+        """For a clone that lacks the old tree. Where it is at hand, it says all this and more."""
+        own = span.definition or span.host
+        if own.kind == "file":
+            yield from ((document.path, "") for document in self._other_files(span) if span.text in document.text)
+            return
+        for document in (span.document, *self._other_files(span)):
+            alike = (unit for unit in document.units if _resembles(own, unit))
+            yield from ((document.path, unit.qualified_name) for unit in alike)
+        namesakes = [s for s in self._index.symbols_named(own.name) if (s.path, s.qualified_name) != own.place.identity]
+        namesakes.sort(key=lambda symbol: abs((symbol.end - symbol.start) - (own.end - own.start)))
+        yield from ((symbol.path, symbol.qualified_name) for symbol in namesakes[:MOST_LOOKALIKES])
+
+    def _other_files(self, span: Span) -> list[Document]:
+        """The few files that call the same rare names as the span, or were being edited with it."""
+        path = span.document.path
+        votes = Counter({other: 1 for other in self._baseline[1][:100] if kind_of(other) == kind_of(path)})
+        for word in sorted(Document("", span.text).words)[:200]:
+            if word not in self._mentions:
+                self._mentions[word] = self._index.paths_mentioning(word, most=_RARE_NAME_FILES + 1)
+            if len(self._mentions[word]) <= _RARE_NAME_FILES:
+                votes.update(sorted(self._mentions[word]))
+        del votes[path]
+        return list(self._tree.documents([other for other, _ in votes.most_common(_MOST_FILES_OPENED)]).values())
+
+
+def _resembles(own: Unit, other: Unit) -> bool:
+    if other.place.identity == own.place.identity or other in own.around() or own in other.around():
+        return False
+    return 0.3 * len(own.body) <= len(other.body) <= 3 * len(own.body) and in_order(own.body, other.body) >= LOOKALIKE

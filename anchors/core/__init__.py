@@ -1,0 +1,1 @@
+"""The relocator proper. It is handed texts, and does no I/O."""

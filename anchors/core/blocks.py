@@ -1,0 +1,136 @@
+"""Follow a span that is not a whole definition: first in what its host became, then elsewhere."""
+
+from __future__ import annotations
+
+from heapq import nlargest
+from typing import NamedTuple
+
+from myc.anchors.core.document import Span, Unit
+from myc.anchors.core.matching import Matching
+from myc.anchors.core.similarity import specificity
+from myc.anchors.core.windows import Layout, Pattern, Window
+
+# The score, context included, that a window needs in the block's own host.
+AT_HOME = 0.62
+# A window at home this similar ends the search.
+CERTAIN = 0.8
+# The similarity needed elsewhere: where a call ties the two places together, and where nothing does.
+LINKED = 0.65
+UNLINKED = 0.85
+# With nothing to tie the places together, a block must also hold this much that is specific.
+DISTINCTIVE_MASS = 5.0
+# A block under this mass could be anywhere, so it has to be more alike.
+SLIGHT_MASS = 3.0
+MARGIN = 0.03
+_MOST_HOSTS_SEARCHED = 6
+
+
+class Sighted(NamedTuple):
+    """No window means not found, and several that they tie."""
+
+    windows: list[Window]
+    how: str = ""
+
+
+class Blocks:
+    def __init__(self, matching: Matching, layouts: dict[Unit, Layout]) -> None:
+        self._matching = matching
+        self._forward = matching.succession.forward
+        self._backward = matching.succession.backward
+        self._layouts = layouts
+
+    def at_home(self, span: Span, host: Unit) -> Sighted:
+        if host not in self._forward:
+            return Sighted([])
+        pattern = Pattern(span, self._layout(host))
+        bar = AT_HOME + 0.25 * max(1 - pattern.mass / SLIGHT_MASS, 0)
+        windows = [window for window in self._layout(self._forward[host]).best(pattern) if window.score >= bar]
+        return Sighted(
+            _leaders([window for window in windows if not self._stood_there(window, self._forward[host], span)])
+        )
+
+    def elsewhere(self, span: Span, host: Unit, *, linked_only: bool = False) -> Sighted:
+        pattern = Pattern(span, self._layout(host))
+        found: dict[Window, str] = {}
+        for other in self._likely_hosts(pattern, host):
+            link = self._link(span, host, other)
+            if not link and (linked_only or pattern.mass < DISTINCTIVE_MASS):
+                continue
+            bar = (LINKED if link else UNLINKED) + 0.3 * max(1 - pattern.mass / SLIGHT_MASS, 0)
+            for window in self._layout(other).best(pattern):
+                is_new = window.similarity >= bar and not self._stood_there(window, other, span)
+                if is_new and not self._belongs_to_another(window, other, span):
+                    found.setdefault(window._replace(context=float(bool(link))), link)
+        leaders = _leaders(list(found))
+        return Sighted(leaders, found[leaders[0]] if leaders else "")
+
+    def _stood_there(self, window: Window, host: Unit, span: Span) -> bool:
+        """Whether the window is better explained by other code that its host already had."""
+        earlier = self._backward.get(host)
+        if earlier is None:
+            return not self._matching.is_unclaimed(host)
+        pattern = Pattern(window.span, self._layout(host))
+        is_home = earlier.document is span.document and earlier.start <= span.start and span.end <= earlier.end
+        rivals = self._layout(earlier).best(pattern, avoid=span if earlier.document is span.document else None)
+        if not rivals:
+            return False
+        if is_home:
+            return rivals[0].score > window.score - MARGIN / 3
+        return rivals[0].similarity > window.similarity - 0.15
+
+    def _belongs_to_another(self, window: Window, host: Unit, span: Span) -> bool:
+        """A window inside a nested definition is judged there, against that definition's own past."""
+        inner = window.span.definition or window.span.host
+        return inner is not host and inner in self._backward and not _overlaps(self._backward[inner], span)
+
+    def _link(self, span: Span, host: Unit, other: Unit) -> str:
+        """What ties another host to the block's own, if anything does."""
+        home, earlier = self._forward.get(host), self._backward.get(other)
+        name = other.name.lstrip("_#")
+        if home and other.is_function and home.bag[name] > host.bag[name]:
+            return "extracted"
+        if earlier and host.is_function and earlier.bag[host.name.lstrip("_#")] > other.bag[host.name.lstrip("_#")]:
+            return "inlined"
+        if any(self._forward.get(child) in other.children for child in host.children if _overlaps(child, span)):
+            return "moved with its definitions"
+        return ""
+
+    def _likely_hosts(self, pattern: Pattern, host: Unit) -> list[Unit]:
+        """The new or changed units that hold most of the block's words."""
+        words = {token: specificity(token) for token in pattern.bag if len(token) > 2 and token[0].isalnum()}
+        needed = 0.5 * sum(words.values())
+        held = {}
+        for document in self._matching.new_documents:
+            if (document.language is None) != (host.document.language is None):
+                continue
+            if sum(weight for word, weight in words.items() if word in document.text) < needed:
+                continue
+            for unit in (document.root, *document.units):
+                earlier = self._backward.get(unit)
+                if earlier is host or (earlier and earlier.source == unit.source):
+                    continue
+                if unit.is_function or not host.is_function or unit.kind == "file":
+                    share = sum(weight for word, weight in words.items() if word in unit.bag)
+                    if share >= needed:
+                        held[unit] = share - 0.05 * len(unit.bag) ** 0.5
+        return nlargest(_MOST_HOSTS_SEARCHED, held, key=held.__getitem__)
+
+    def _layout(self, host: Unit) -> Layout:
+        if host not in self._layouts:
+            self._layouts[host] = Layout(host)
+        return self._layouts[host]
+
+
+def _leaders(windows: list[Window]) -> list[Window]:
+    """The best window, and those apart from it that come too close to tell."""
+    leaders: list[Window] = []
+    for window in sorted(windows, key=lambda window: -window.score):
+        if not leaders or (
+            leaders[0].score - window.score < MARGIN and not any(_overlaps(a.span, window.span) for a in leaders)
+        ):
+            leaders.append(window)
+    return leaders
+
+
+def _overlaps(a: Unit | Span, b: Span) -> bool:
+    return a.document is b.document and a.start <= b.end and b.start <= a.end

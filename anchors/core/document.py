@@ -1,0 +1,260 @@
+"""One version of one file, with its definitions and tokens worked out only when they are asked for."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from myc.anchors.records import Place
+from myc.grammars import language_of, parsing
+from myc.indexer.outline import outline
+from myc.indexer.records import FUNCTION_KINDS
+from myc.indexer.sources import is_minified
+from myc.workspace.text import split_lines
+
+# These tokens are for finding code, not for judging it. So they leave out whatever a change of style
+# touches: quotes, separators, braces, modifiers, and the underscores of privacy.
+_TOKEN = re.compile(r"[^\W_]\w*|[-+*/%=<>!&|^~?(\[]+")
+_STYLE_WORDS = frozenset(
+    {"const", "let", "var", "export", "public", "private", "protected", "final", "readonly", "function", "def"}
+)
+_WORD = re.compile(r"\w{3,}")
+_TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_CONFLICT = re.compile(r"^<{7}(?: .*)?\n[\s\S]*?^={7}\n[\s\S]*?^>{7}(?: .*)?$", re.MULTILINE)
+
+
+def tokenize(text: str) -> list[str]:
+    return [token for token in _TOKEN.findall(text) if token not in _STYLE_WORDS]
+
+
+class Unit:
+    """A definition, or a whole file. Units compare by identity."""
+
+    def __init__(self, document: Document, name: str, qualified_name: str, kind: str, start: int, end: int) -> None:
+        self.document = document
+        self.name = name
+        self.qualified_name = qualified_name
+        self.kind = kind
+        self.start = start
+        self.end = end
+        self.parent: Unit | None = None
+        self.children: list[Unit] = []
+        self.node: Node | None = None
+        self.name_node: Node | None = None
+        # The first byte, the first of the body, and the last.
+        self.bytes = (0, 0, len(document.source))
+
+    @property
+    def place(self) -> Place:
+        return Place(self.document.path, self.start, self.end, self.qualified_name or None)
+
+    @property
+    def source(self) -> bytes:
+        return self.document.source[self.bytes[0] : self.bytes[2]]
+
+    @property
+    def is_function(self) -> bool:
+        return self.kind in FUNCTION_KINDS
+
+    @cached_property
+    def header(self) -> list[str]:
+        """The tokens before the body, without the unit's own name."""
+        own = self.name.lstrip("_#")
+        return [token for token in self.document.tokens_between(*self.bytes[:2]) if token != own]
+
+    @cached_property
+    def body(self) -> list[str]:
+        return self.document.tokens_between(*self.bytes[1:])
+
+    @cached_property
+    def bag(self) -> Counter[str]:
+        return Counter(self.header + self.body)
+
+    @cached_property
+    def remarks(self) -> frozenset[str]:
+        """The words of the comments in the unit, and of those just above it."""
+        document = self.document
+        first = self.start
+        while document.is_comment(first - 1):
+            first -= 1
+        written = _WORD.findall(document.text_of(first, self.end))
+        return frozenset(written).difference(_WORD.findall(document.code_of(first, self.end)))
+
+    def around(self) -> list[Unit]:
+        """This unit and those that hold it, from the inside out."""
+        return [self, *self.parent.around()] if self.parent else [self]
+
+    def __repr__(self) -> str:
+        return f"{self.document.path}::{self.qualified_name}"
+
+
+class Span(NamedTuple):
+    document: Document
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.document.text_of(self.start, self.end)
+
+    @property
+    def place(self) -> Place:
+        symbol = (self.definition or self.host).qualified_name
+        return Place(self.document.path, self.start, self.end, symbol or None)
+
+    @property
+    def code(self) -> Span | None:
+        """The span without the comments and blank lines at its ends. None if nothing else is in it."""
+        document, start, end = self
+        while start <= end and not document.has_code(start):
+            start += 1
+        while end > start and not document.has_code(end):
+            end -= 1
+        return Span(document, start, end) if start <= end else None
+
+    @property
+    def definition(self) -> Unit | None:
+        """The definition that fills the span, with or without its decorators."""
+        code = self.code
+        for unit in self.document.starting_near(code.start) if code else ():
+            if code and unit.end >= code.end and Span(self.document, code.start, unit.end).code == code:
+                return unit
+        return None
+
+    @property
+    def host(self) -> Unit:
+        """The innermost unit that holds the span."""
+        _, start, end = self.code or self
+        unit = self.document.root
+        while inner := next((child for child in unit.children if child.start <= start and end <= child.end), None):
+            unit = inner
+        return unit
+
+
+class _Syntax(NamedTuple):
+    root: Node
+    units: list[Unit]
+    # The source with comments blanked, and with type annotations blanked too.
+    code: bytes
+    untyped: bytes
+    comments: frozenset[int]
+
+
+class Document:
+    def __init__(self, path: str, text: str, *, as_prose: bool = False) -> None:
+        self.path = path
+        self.text = text
+        self.language = None if as_prose or is_minified(text) else language_of(path)
+        self.source = text.encode(errors="replace")
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return split_lines(self.text)
+
+    @cached_property
+    def prose(self) -> Document:
+        """The same file read as plain text, in which comments count."""
+        return Document(self.path, self.text, as_prose=True) if self.language else self
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(_WORD.findall(self.text))
+
+    @cached_property
+    def _file(self) -> Unit:
+        return Unit(self, "", "", "file", 1, max(len(self.lines), 1))
+
+    @property
+    def root(self) -> Unit:
+        """The file as a unit, with its definitions as children."""
+        _ = self.syntax
+        return self._file
+
+    @property
+    def units(self) -> list[Unit]:
+        return self.syntax.units if self.syntax else []
+
+    @cached_property
+    def syntax(self) -> _Syntax | None:
+        if self.language is None:
+            return None
+        root = parsing.parse(self.language, self.source).root_node
+        found = parsing.matches(self.language, ("definitions", "shape"), root)
+        comments = [node for _, captures in found for node in captures.get("comment", ())]
+        code = _blanked(self.source, comments)
+        untyped = _blanked(code, [node for _, captures in found for node in captures.get("annotation", ())])
+        units: list[Unit] = []
+        for outlined in outline(self.language, (match for match in found if "name" in match[1])):
+            unit = Unit(self, *outlined[:5])
+            unit.node, unit.name_node = outlined.content, outlined.name_node
+            body = outlined.content.child_by_field_name("body")
+            body_start = body.start_byte if body else outlined.name_node.end_byte
+            unit.bytes = (outlined.start_byte, body_start, outlined.whole.end_byte)
+            unit.parent = units[outlined.parent] if outlined.parent >= 0 else self._file
+            unit.parent.children.append(unit)
+            units.append(unit)
+        return _Syntax(root, units, code, untyped, frozenset(node.id for node in comments))
+
+    @cached_property
+    def conflicts(self) -> list[tuple[int, int]]:
+        """The lines between merge conflict markers."""
+        found = _CONFLICT.finditer(self.text) if "\n=======\n" in self.text else ()
+        return [(self.text.count("\n", 0, at.start()) + 1, self.text.count("\n", 0, at.end()) + 1) for at in found]
+
+    @cached_property
+    def broken(self) -> list[tuple[int, int]]:
+        return self.conflicts + (parsing.broken_lines(self.syntax.root) if self.syntax else [])
+
+    def starting_near(self, line: int) -> list[Unit]:
+        """The units for which `line` is the first, or lies among the decorators. Outermost first."""
+        return self._by_heading_line.get(line, [])
+
+    def text_of(self, start: int, end: int) -> str:
+        return "\n".join(self.lines[start - 1 : end])
+
+    def byte_range(self, start: int, end: int) -> tuple[int, int]:
+        return self._offsets[start - 1], self._offsets[min(end, len(self.lines))]
+
+    def code_of(self, start: int, end: int) -> str:
+        first, last = self.byte_range(start, end)
+        return (self.syntax.code if self.syntax else self.source)[first:last].decode(errors="replace")
+
+    def has_code(self, line: int) -> bool:
+        return 1 <= line <= len(self.lines) and bool(self.code_of(line, line).strip())
+
+    def is_comment(self, line: int) -> bool:
+        return 1 <= line <= len(self.lines) and bool(self.lines[line - 1].strip()) and not self.has_code(line)
+
+    def tokens(self, start: int, end: int) -> list[str]:
+        return self.tokens_between(*self.byte_range(start, end))
+
+    def tokens_between(self, first: int, last: int) -> list[str]:
+        if self.syntax is None:
+            return re.findall(r"[\u2e80-\ud7ff]|\w+|[^\w\s]+", self.source[first:last].decode(errors="replace"))
+        return tokenize(self.syntax.untyped[first:last].decode(errors="replace"))
+
+    @cached_property
+    def _offsets(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
+
+    @cached_property
+    def _by_heading_line(self) -> dict[int, list[Unit]]:
+        found: dict[int, list[Unit]] = {}
+        for unit in self.units:
+            assert unit.name_node
+            for line in range(unit.start, unit.name_node.start_point[0] + 2):
+                found.setdefault(line, []).append(unit)
+        return found
+
+
+def _blanked(source: bytes, nodes: list[Node]) -> bytes:
+    blanked = bytearray(source)
+    for node in nodes:
+        first, last = node.byte_range
+        blanked[first:last] = source[first:last].translate(_TO_SPACES)
+    return bytes(blanked)

@@ -1,0 +1,71 @@
+"""Cut from a file just enough around a span for it to parse, and to be recognised, without the file."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from myc.anchors.core.document import Document, Span
+from myc.anchors.records import Capture
+
+# Lines of context on each side: in a file with no grammar, and at most in any.
+PLAIN_CONTEXT = 4
+MOST_CONTEXT = 150
+
+
+def context_of(span: Span) -> tuple[str, str]:
+    """The lines to keep before and after the span, each with its line end."""
+    document = span.document
+    kept = _frame(span) if document.syntax else range(span.start - PLAIN_CONTEXT, span.end + PLAIN_CONTEXT + 1)
+    lines = [(line, document.lines[line - 1] + "\n") for line in sorted(kept) if 1 <= line <= len(document.lines)]
+    return (
+        _shortened([text for line, text in lines if line < span.start]),
+        _shortened([text for line, text in lines if line > span.end]),
+    )
+
+
+def span_from(capture: Capture) -> Span:
+    """The captured span, in a document made of its excerpt."""
+    document = Document(capture.path, f"{capture.before}{capture.text}\n{capture.after}")
+    start = capture.before.count("\n") + 1
+    return Span(document, start, start + capture.end - capture.start)
+
+
+def _shortened(lines: list[str]) -> str:
+    half = MOST_CONTEXT // 2
+    return "".join(lines if len(lines) <= MOST_CONTEXT else lines[:half] + lines[-half:])
+
+
+def _frame(span: Span) -> set[int]:
+    """All of a block's function, and of what lies further out only the headers and closers."""
+    document = span.document
+    assert document.syntax
+    host = span.host
+    start, end = (host.start, host.end) if host.is_function and not span.definition else (span.start, span.end)
+    kept = set(range(start, end + 1))
+    pending = [document.syntax.root]
+    while pending:
+        node = pending.pop()
+        for position, child in enumerate(node.children):
+            lines = _lines(child)
+            if lines.start <= end and start < lines.stop:
+                if child.child_count and not (start <= lines.start and lines.stop <= end + 1):
+                    pending.append(child)
+                else:
+                    kept.update(lines)
+            elif node.parent and _is_framework(node, position, child):
+                kept.update(lines)
+    return kept
+
+
+def _is_framework(parent: Node, position: int, child: Node) -> bool:
+    """Keywords, brackets and a statement's own parts are needed. Its other members are not."""
+    if child.is_named:
+        return parent.field_name_for_child(position) not in (None, "member", "alternative") or child.type.endswith(
+            "heritage"
+        )
+    return child.type not in (",", ";")
+
+
+def _lines(node: Node) -> range:
+    end_row, end_column = node.end_point
+    return range(node.start_point[0] + 1, end_row + (end_column > 0) + 1)

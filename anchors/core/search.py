@@ -1,0 +1,168 @@
+"""Find where spans went in a change: in their own file first, and in the other changed files if need be."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
+from myc.anchors.core import blocks, evidence, matching
+from myc.anchors.core.blocks import Blocks, Sighted
+from myc.anchors.core.change import Change, kind_of, related_files
+from myc.anchors.core.document import Document, Span, Unit
+from myc.anchors.core.matching import Matching
+from myc.anchors.core.windows import Layout
+
+# A candidate within this many log-odds of the bar is worth showing to a person.
+NEAR_MISS = -2.5
+MOST_CANDIDATES = 5
+
+
+class Sought(NamedTuple):
+    span: Span
+    whole_file: bool = False
+
+
+class Found(NamedTuple):
+    """Where a span is. With no span, `tied` says whether it is undecidable or just not there."""
+
+    stage: str
+    span: Span | None = None
+    clues: tuple[str, ...] = ()
+    candidates: tuple[Span, ...] = ()
+    tied: bool = False
+    # Whether a look at more files, or at the steps in between, could not change the answer.
+    certain: bool = False
+    # Changed files that may hide the span, because they do not parse.
+    suspects: tuple[Document, ...] = ()
+
+
+def search(sought: list[Sought], change: Change, existed: Collection[tuple[str, str]] = ()) -> list[Found]:
+    found = search_own_files(sought, change, existed)
+    by_kind: dict[str, list[int]] = defaultdict(list)
+    for index, result in enumerate(found):
+        if not result.certain:
+            by_kind[kind_of(sought[index].span.document.path)].append(index)
+    for indexes in by_kind.values():
+        old, new = related_files(change, [sought[index].span for index in indexes])
+        finder = _Finder(old, new, existed, thorough=True)
+        for index in indexes:
+            found[index] = finder.find(sought[index])
+    return found
+
+
+def search_own_files(sought: list[Sought], change: Change, existed: Collection[tuple[str, str]] = ()) -> list[Found]:
+    """The cheap first pass. Only its certain answers count."""
+    current = change.after.documents({span.document.path for span, _ in sought})
+    finders = {
+        document: _Finder([document], [current[document.path]], existed, thorough=False)
+        for document in {span.document for span, _ in sought}
+        if document.path in current
+    }
+    return [
+        finders[item.span.document].find(item) if item.span.document in finders else Found("not found")
+        for item in sought
+    ]
+
+
+class _Finder:
+    def __init__(
+        self, old: list[Document], new: list[Document], existed: Collection[tuple[str, str]], thorough: bool
+    ) -> None:
+        self._old, self._new, self._existed, self._thorough = old, new, existed, thorough
+        self._matching = Matching(old, new, existed)
+        if thorough:
+            self._matching.match_the_rest()
+        layouts: dict[Unit, Layout] = {}
+        self._blocks = Blocks(self._matching, layouts)
+        self._prose: _Finder | None = None
+
+    def find(self, sought: Sought) -> Found:
+        span = sought.span
+        if sought.whole_file:
+            found = self._file(span.document)
+        elif span.code is None and span.document.language:
+            found = self._comment(span)
+        elif definition := span.definition:
+            found = self._definition(definition)
+        else:
+            found = self._block(span.code or span)
+        return found if found.span or not self._thorough else found._replace(suspects=self._newly_broken())
+
+    def _file(self, document: Document) -> Found:
+        if successor := self._matching.succession.forward.get(document.root):
+            return Found("file", _whole(successor), certain=successor.document.path == document.path)
+        copies = self._matching.tied_files.get(document, [])
+        return Found(
+            "tie" if copies else "not found", candidates=tuple(_whole(copy.root) for copy in copies), tied=bool(copies)
+        )
+
+    def _comment(self, span: Span) -> Found:
+        """Comments are invisible to the search for code, so these are looked for in the files' plain text."""
+        if self._prose is None:
+            old, new = ([document.prose for document in side] for side in (self._old, self._new))
+            self._prose = _Finder(old, new, self._existed, self._thorough)
+        found = self._prose.find(Sought(Span(span.document.prose, span.start, span.end)))
+        if found.span is None:
+            return found
+        parsed = next(document for document in self._new if document.prose is found.span.document)
+        return found._replace(span=Span(parsed, found.span.start, found.span.end))
+
+    def _definition(self, old: Unit) -> Found:
+        matched = self._matching
+        if new := matched.succession.forward.get(old):
+            if old not in matched.scored:
+                return Found("same name", _whole(new), certain=True)
+            best = matched.scored[old]
+            clues = tuple(evidence.in_words(best.alike, best.around))
+            stage = "same body" if best.alike.body == 1 else "similar body"
+            return Found(stage, _whole(new), clues, certain=best.score >= matching.ROUNDS[1])
+        if not self._thorough:
+            return Found("not found")
+        options = matched.options(old)
+        if options and options[0].score >= matching.ROUNDS[-1]:
+            close = [option.unit for option in options if options[0].score - option.score < matching.MARGIN]
+            return Found("tie", candidates=tuple(map(_whole, close[:MOST_CANDIDATES])), tied=True)
+        if (body := _body(old)) and (inlined := self._blocks.elsewhere(body, old, linked_only=True)).windows:
+            return _from_windows(inlined, "inlined")
+        near = [option.unit for option in matched.options(old, claimed_too=True) if option.score > NEAR_MISS]
+        return Found("not found", candidates=tuple(map(_whole, near[:MOST_CANDIDATES])))
+
+    def _block(self, span: Span) -> Found:
+        host = span.host
+        home = self._matching.succession.forward.get(host)
+        if home and home.source == host.source:
+            shift = home.start - host.start
+            return Found("block in place", Span(home.document, span.start + shift, span.end + shift), certain=True)
+        near = self._blocks.at_home(span, host)
+        likeness = near.windows[0].similarity if near.windows else 0.0
+        if self._thorough and likeness < blocks.CERTAIN:
+            far = self._blocks.elsewhere(span, host)
+            if far.windows and far.windows[0].similarity > likeness + 0.1:
+                return _from_windows(far, "block elsewhere")
+        found = _from_windows(near, "block in place")
+        return found._replace(certain=found.span is not None and likeness >= blocks.CERTAIN)
+
+    def _newly_broken(self) -> tuple[Document, ...]:
+        faults_before = {document.path: len(document.broken) for document in self._old}
+        return tuple(document for document in self._new if len(document.broken) > faults_before.get(document.path, 0))
+
+
+def _from_windows(sighted: Sighted, stage: str) -> Found:
+    spans = tuple(window.span for window in sighted.windows)
+    if len(spans) == 1:
+        return Found(stage, spans[0], (f"it was {sighted.how}",) if sighted.how else ())
+    return Found("tie" if spans else "not found", candidates=spans, tied=bool(spans))
+
+
+def _whole(unit: Unit) -> Span:
+    return Span(unit.document, unit.start, unit.end)
+
+
+def _body(function: Unit) -> Span | None:
+    body = function.node.child_by_field_name("body") if function.node and function.is_function else None
+    if body is None or not body.named_children:
+        return None
+    return Span(
+        function.document, body.named_children[0].start_point[0] + 1, body.named_children[-1].end_point[0] + 1
+    ).code

@@ -1,0 +1,61 @@
+"""How alike two runs of tokens, or two names, are. Every measure runs from 0 to 1."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Set
+from functools import lru_cache
+
+from rapidfuzz.distance import Indel
+
+# Comparing in order is quadratic, so for longer runs than this only the counts of tokens are compared.
+LONGEST_ORDERED = 20_000
+# With few samples every token looks rare, so rarity is judged as if this many more had been seen.
+_UNSEEN_SAMPLES = 30
+
+
+def in_order(a: list[str], b: list[str]) -> float:
+    if min(len(a), len(b)) > LONGEST_ORDERED:
+        return 2 * (Counter(a) & Counter(b)).total() / (len(a) + len(b))
+    return Indel.normalized_similarity(a, b)
+
+
+def overlap(a: Set[str], b: Set[str]) -> float:
+    return 2 * len(a & b) / (len(a) + len(b)) if a and b else 0.0
+
+
+def of_names(a: str, b: str) -> float:
+    """`_get_user` and `getUser` are one name. Beyond that, shared words count and then shared letters."""
+    first, second = _name_parts(a), _name_parts(b)
+    letters = Indel.normalized_similarity("".join(first), "".join(second))
+    return max(overlap(set(first), set(second)), 2 * letters - 1)
+
+
+@lru_cache(maxsize=50_000)
+def _name_parts(name: str) -> tuple[str, ...]:
+    return tuple(part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+", name))
+
+
+def specificity(token: str) -> float:
+    """A guess at a token's rarity from its looks alone: long names are rare, and operators common."""
+    return min(len(token), 10) / 10 if token[0].isalnum() else 0.15
+
+
+class Rarity:
+    """Weighs tokens by how few of a change's definitions use them."""
+
+    def __init__(self, samples: Collection[Iterable[str]]) -> None:
+        counts = Counter(token for sample in samples for token in sample)
+        size = len(samples) + _UNSEEN_SAMPLES
+        self.weights = {
+            token: math.log(1 + size / count) / math.log(size) * (0.4 + 0.6 * specificity(token))
+            for token, count in counts.items()
+        }
+
+    def mass(self, bag: Counter[str]) -> float:
+        return sum(self.weights[token] * count**0.5 for token, count in bag.items())
+
+    def shared_mass(self, a: Counter[str], b: Counter[str]) -> float:
+        return math.fsum(self.weights[token] * min(a[token], b[token]) ** 0.5 for token in a.keys() & b.keys())

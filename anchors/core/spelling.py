@@ -1,0 +1,136 @@
+"""Write a span as a stream of tokens from which every difference of mere style is gone."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from myc.anchors.core.document import Span
+from myc.grammars.rules import parts, text
+
+# The tree's shape stands in for the parentheses and indentation that are dropped.
+_OPEN, _CLOSE = "\0(", "\0)"
+_CLOSERS = (")", "]", "}", ">")
+_STRING_EDGES = ("string_start", "string_end", '"', "'", "`")
+_STRING_TEXT = ("string_content", "string_fragment", "escape_sequence")
+
+
+class Token(NamedTuple):
+    text: str
+    # The node, where the token names a variable and so may be renamed.
+    variable: Node | None = None
+    position: int = -1
+
+
+def spell(span: Span) -> list[Token]:
+    return _Speller(span).tokens
+
+
+class _Speller:
+    def __init__(self, span: Span) -> None:
+        document = span.document
+        assert document.language and document.syntax
+        self._spelling = document.language.spelling
+        self._comments = document.syntax.comments
+        self._first, self._last = document.byte_range(span.start, span.end)
+        self.tokens: list[Token] = []
+        # A stack, because generated code nests deeper than Python can recurse.
+        pending: list[tuple[Node, Node | None] | Token] = [(document.syntax.root, None)]
+        while pending:
+            item = pending.pop()
+            if isinstance(item, Token):
+                self.tokens.append(item)
+            else:
+                pending += reversed(self._expand(*item))
+
+    def _expand(self, node: Node, parent: Node | None) -> list[tuple[Node, Node | None] | Token]:
+        inside = self._first <= node.start_byte and node.end_byte <= self._last
+        if inside and node.type in self._spelling.strings:
+            return self._string(node, parent)
+        if node.child_count == 0 or (inside and node.type.endswith(("string_literal", "string_content"))):
+            return self._leaf(node, parent)
+        children = self._meaningful_children(node)
+        shown: list[tuple[Node, Node | None] | Token] = [
+            (child, node) for child in children if child.end_byte > self._first and child.start_byte < self._last
+        ]
+        # A body needs no marks, since its statement has them. So a span reads alike whether or not it fills one.
+        is_group = inside and len(children) > 1 and parent is not None and not self._is_indented_body(node)
+        return [Token(_OPEN), *shown, Token(_CLOSE)] if is_group else shown
+
+    def _is_indented_body(self, node: Node) -> bool:
+        return node.type == "block" and self._spelling.indentation_matters
+
+    def _meaningful_children(self, node: Node) -> list[Node]:
+        spelling = self._spelling
+        kind = node.type
+        children = [
+            child
+            for child in node.children
+            if child.id not in self._comments and not (child.is_extra and not child.is_error)
+        ]
+        dropped = set(() if kind in spelling.exact_tokens_in else spelling.optional_tokens)
+        if kind in spelling.optional_separators:
+            dropped.update(",;")
+        if kind in spelling.optional_parentheses:
+            dropped.update("()")
+        commas = [child for child in children if child.type == ","]
+        if commas and not (len(commas) == 1 and kind in spelling.lone_comma_matters):
+            last = children[-2] if children[-1].type in _CLOSERS else children[-1]
+            children = [child for child in children if child != last or child.type != ","]
+        kept = [child for child in children if child.is_named or child.type not in dropped]
+        kept = [child for child in kept if not self._is_redundant(child, node)]
+        # `()` is not nothing.
+        return kept or (children if "(" in dropped else [])
+
+    def _is_redundant(self, child: Node, parent: Node) -> bool:
+        if child.type == "empty_statement":
+            return parent.type in ("program", "statement_block", "class_body")
+        # `class A():` and `new A()`.
+        return parent.type in ("class_definition", "new_expression") and child.text == b"()"
+
+    def _leaf(self, node: Node, parent: Node | None) -> list[tuple[Node, Node | None] | Token]:
+        kind = node.type
+        written = (node.text or b"")[max(self._first - node.start_byte, 0) : self._last - node.start_byte].decode()
+        if kind in self._spelling.shorthands:
+            return [Token(_OPEN), Token(written), Token(":"), Token(written, node, node.start_byte), Token(_CLOSE)]
+        if kind in self._spelling.variables and not self._is_label(node, parent):
+            return [Token(written, node, node.start_byte)]
+        if kind in ("number", "integer", "float"):
+            written = written.lower()
+        elif kind == "jsx_text":
+            written = " ".join(written.split())
+        return [Token(written, None, node.start_byte)] if written else []
+
+    def _is_label(self, node: Node, parent: Node | None) -> bool:
+        if parent is None:
+            return False
+        return any(
+            kind == parent.type and parent.child_by_field_name(name) == node for kind, name in self._spelling.labels
+        )
+
+    def _string(self, node: Node, parent: Node | None) -> list[tuple[Node, Node | None] | Token]:
+        prefix = "".join(sorted(re.split("['\"`]", text(node)[:4])[0].lower().replace("u", "")))
+        pieces: list[tuple[Node, Node | None] | Token] = []
+        written = ""
+        for part in parts(node):
+            if part.type in _STRING_TEXT:
+                written += text(part)
+            elif part.type not in _STRING_EDGES:
+                pieces += [Token(_unescaped(written, prefix)), (part, node)]
+                written = ""
+        if (
+            not pieces
+            and parent
+            and parent.child_by_field_name("key") == node
+            and not self._spelling.indentation_matters
+        ):
+            return [Token(written)]  # In JavaScript, `{"a": 1}` is `{a: 1}`.
+        return [Token(f'{prefix}"'), *pieces, Token(_unescaped(written, prefix)), Token('"')]
+
+
+def _unescaped(written: str, prefix: str) -> str:
+    if "r" in prefix:
+        return written
+    return re.sub(r"\\(.)", lambda escape: escape[1] if escape[1] in "'\"`" else escape[0], written, flags=re.DOTALL)

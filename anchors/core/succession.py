@@ -1,0 +1,81 @@
+"""The matches made so far, and what they say about a pair that is not matched yet."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+
+from myc.anchors.core.document import Unit
+from myc.anchors.core.evidence import Surroundings
+
+# A caller that swapped more names than this says little about which became which.
+MOST_NAMES_SWAPPED = 4
+
+
+class Succession:
+    def __init__(self) -> None:
+        self.forward: dict[Unit, Unit] = {}
+        self.backward: dict[Unit, Unit] = {}
+        # For each old container, how many of its members went to each new container.
+        self._flows: dict[Unit, Counter[Unit]] = defaultdict(Counter)
+        self._old_names: set[str] = set()
+        self._new_names: set[str] = set()
+        self._swaps: dict[tuple[str, str], float] = defaultdict(float)
+        self._positions: dict[Unit, int] = {}
+
+    def add(self, old: Unit, new: Unit) -> None:
+        self.forward[old] = new
+        self.backward[new] = old
+        if old.parent and new.parent:
+            self._flows[old.parent][new.parent] += 1
+        self._note_swaps(old, new)
+
+    def watch_names(self, old_names: set[str], new_names: set[str]) -> None:
+        """Start to notice callers that drop one of the old names and take up one of the new."""
+        self._old_names = {name.lstrip("_#") for name in old_names}
+        self._new_names = {name.lstrip("_#") for name in new_names}
+        for old, new in self.forward.items():
+            self._note_swaps(old, new)
+
+    def surroundings(self, old: Unit, new: Unit) -> Surroundings:
+        assert old.parent and new.parent
+        home = self.forward.get(old.parent)
+        same_container = home is new.parent
+        flows = self._flows.get(old.parent, Counter())
+        left = 0 if same_container else flows.total() - (flows[home] if home else 0)
+        is_member = old.parent.parent is not None and new.parent.parent is not None
+        return Surroundings(
+            same_container=float(same_container),
+            same_file=float(self.forward.get(old.document.root) is new.document.root),
+            siblings_went_there=flows[new.parent] / (left + 0.5) if left else 0.0,
+            same_neighbours=sum(self._same_neighbour(old, new, step) for step in (-1, 1)) / 2,
+            members_followed=self._flows[old][new] / (len(old.children) + 0.5) if old in self._flows else 0.0,
+            callers_followed=min(self._swaps.get((old.name.lstrip("_#"), new.name.lstrip("_#")), 0.0), 1.0),
+            strange_container=float(
+                is_member and not same_container and (home is not None or new.parent in self.backward)
+            ),
+            same_symbol=float(old.name == new.name and (same_container or old.place.identity == new.place.identity)),
+        )
+
+    def _same_neighbour(self, old: Unit, new: Unit, step: int) -> bool:
+        before, after = self._neighbour(old, step), self._neighbour(new, step)
+        if before is None or after is None:
+            return before is after and old.parent is not None and self.forward.get(old.parent) is new.parent
+        return self.forward.get(before) is after
+
+    def _neighbour(self, unit: Unit, step: int) -> Unit | None:
+        assert unit.parent
+        siblings = unit.parent.children
+        if unit not in self._positions:
+            self._positions.update((sibling, position) for position, sibling in enumerate(siblings))
+        position = self._positions[unit] + step
+        return siblings[position] if 0 <= position < len(siblings) else None
+
+    def _note_swaps(self, old: Unit, new: Unit) -> None:
+        if not self._old_names or (old.children and not old.is_function) or old.source == new.source:
+            return
+        dropped = (old.bag.keys() - new.bag.keys()) & self._old_names
+        taken_up = (new.bag.keys() - old.bag.keys()) & self._new_names
+        if max(len(dropped), len(taken_up)) <= MOST_NAMES_SWAPPED:
+            for before in dropped:
+                for after in taken_up:
+                    self._swaps[before, after] += 1 / max(len(dropped), len(taken_up))

@@ -1,0 +1,68 @@
+"""Captures, which are stored, and verdicts, which are derived from them."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, NamedTuple
+
+Status = Literal["fresh", "moved", "unverified", "gone"]
+
+WEIGHTS: dict[Status, float] = {"fresh": 1.0, "moved": 0.64, "unverified": 0.5, "gone": 0.2}
+
+
+class Place(NamedTuple):
+    path: str
+    start: int
+    end: int
+    # The definition at these lines, or else the innermost that holds them.
+    symbol: str | None = None
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """What stays the same when lines shift."""
+        return self.path, self.symbol or ""
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.start}" + (f"-{self.end}" if self.end != self.start else "")
+
+
+class Capture(NamedTuple):
+    """Plain evidence of a span. It holds no tokens or hashes of ours, so no new algorithm outdates it."""
+
+    path: str
+    start: int
+    end: int
+    symbol: str | None
+    text: str
+    # Lines around the span, enough for the three to parse as a file.
+    before: str
+    after: str
+    whole_file: bool
+    # Git's id for the file's bytes, and for HEAD.
+    content: str
+    commit: str | None
+    # The path and symbol of code that already resembled the span, and so can never be its destination.
+    lookalikes: tuple[tuple[str, str], ...] = ()
+    # Names this checkout's own record of what was uncommitted. Other checkouts do without it.
+    baseline: str | None = None
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.start, self.end, self.symbol)
+
+
+def capture_from(stored: dict[str, Any]) -> Capture:
+    """Keys that a later version adds are passed over."""
+    capture = Capture(**{key: value for key, value in stored.items() if key in Capture._fields})
+    return capture._replace(lookalikes=tuple((path, symbol) for path, symbol in capture.lookalikes))
+
+
+class Verdict(NamedTuple):
+    status: Status
+    place: Place | None
+    # From 0 to 1, between the confirmed code and what stands at `place`.
+    similarity: float | None
+    reason: str
+    # The step of the relocator that settled it.
+    stage: str
+    # Places that tie, or that came close and were turned down.
+    candidates: tuple[Place, ...] = ()

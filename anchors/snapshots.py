@@ -1,0 +1,67 @@
+"""The states of the tree that the relocator compares. Each version of a file is parsed at most once."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+
+from myc.anchors.archive import Archive
+from myc.anchors.core.document import Document
+from myc.indexer import sources
+from myc.workspace.secrets import is_credential_file
+from myc.workspace.text import decode
+
+
+class WorkingTree:
+    """The files as they are now. Each is read once, so that one run sees one state."""
+
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._documents: dict[str, Document | None] = {}
+        self.data: dict[str, bytes] = {}
+        # Why a file that exists has no document.
+        self.refusals: dict[str, str] = {}
+
+    def documents(self, paths: Collection[str]) -> dict[str, Document]:
+        return {path: document for path in paths if (document := self.document(path))}
+
+    def document(self, path: str) -> Document | None:
+        if path not in self._documents:
+            self._documents[path] = None
+            try:
+                self.data[path] = sources.read_bytes(self._root, path)
+                self._documents[path] = Document(path, sources.as_text(self.data[path]))
+            except FileNotFoundError:
+                pass
+            except sources.Unreadable as refusal:
+                self.refusals[path] = str(refusal)
+        return self._documents[path]
+
+    def content(self, path: str) -> str | None:
+        return sources.content_id(self.data[path]) if self.document(path) else None
+
+
+class OldVersions:
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self._documents: dict[tuple[str, str], Document | None] = {}
+
+    def load(self, versions: Collection[tuple[str, str]]) -> dict[tuple[str, str], Document]:
+        """Each version is a path and the id of its content. Those that cannot be had are left out."""
+        missing = [version for version in versions if version not in self._documents]
+        wanted = {content for path, content in missing if not is_credential_file(path)}
+        contents = self._archive.contents(wanted) if wanted else {}
+        for path, content in missing:
+            data = contents.get(content)
+            text = decode(data) if data is not None and len(data) <= sources.MAX_FILE_BYTES else None
+            self._documents[path, content] = None if text is None else Document(path, text)
+        return {version: document for version in versions if (document := self._documents[version])}
+
+
+class OldTree:
+    def __init__(self, versions: OldVersions, contents: Mapping[str, str | None]) -> None:
+        self._versions = versions
+        self._contents = contents
+
+    def documents(self, paths: Collection[str]) -> dict[str, Document]:
+        loaded = self._versions.load([(path, content) for path in paths if (content := self._contents.get(path))])
+        return {path: document for (path, _), document in loaded.items()}
