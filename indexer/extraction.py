@@ -106,7 +106,9 @@ class _Extraction:
             elif definition.owner or (definition.form == "method" and tree.scopes[around][1] != "class"):
                 continue
             position = definition.start_byte if around == own else definition.whole.end_byte
-            tree.bind(tree.scopes[around][4], definition.name, definition.whole, around, position, ("definition", index))
+            tree.bind(
+                tree.scopes[around][4], definition.name, definition.whole, around, position, ("definition", index)
+            )
 
     def _read_links(self) -> None:
         for node in self._nodes("link"):

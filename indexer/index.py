@@ -34,7 +34,9 @@ class Index:
             "SELECT (SELECT count(*) FROM facts), (SELECT count(*) FROM files WHERE family IS NULL),"
             " (SELECT count(*) FROM symbols)"
         )[0]
-        return IndexSummary(files, parsed, symbols, self.problems(skipped=True), self.problems(skipped=False), other_files)
+        return IndexSummary(
+            files, parsed, symbols, self.problems(skipped=True), self.problems(skipped=False), other_files
+        )
 
     def problems(self, *, skipped: bool) -> list[Problem]:
         """The source files that were skipped, or else those that parsed only in part."""
@@ -57,12 +59,13 @@ class Index:
     def paths(self) -> set[str]:
         return self._paths("SELECT path FROM files")
 
-    def paths_mentioning(self, name: str) -> set[str]:
+    def paths_mentioning(self, name: str, most: int = -1) -> set[str]:
         """The files that call, pass or rename something of this name."""
-        return self._paths("SELECT path FROM mentions JOIN files ON files.id = file WHERE name = ?", name)
+        return self._paths("SELECT path FROM mentions JOIN files ON files.id = file WHERE name = ? LIMIT ?", name, most)
 
     def symbols_named(self, name: str) -> list[Symbol]:
         """Definitions whose qualified name is `name`, or ends with it after a dot."""
+        name = name.encode(errors="replace").decode()
         found = self._symbols("name IN (?, ?)", name, name.rpartition(".")[2])
         return [symbol for symbol in found if f".{symbol.qualified_name}".endswith(f".{name}")]
 
@@ -89,7 +92,9 @@ class Index:
 
     def _symbols(self, condition: str, *parameters: object) -> list[Symbol]:
         rows = self.database.rows(f"{_SYMBOLS} WHERE {condition} ORDER BY path, position", *parameters)
-        return [Symbol(name, qualified, kind, os.fsdecode(path), *lines) for name, qualified, kind, path, *lines in rows]
+        return [
+            Symbol(name, qualified, kind, os.fsdecode(path), *lines) for name, qualified, kind, path, *lines in rows
+        ]
 
     def _paths(self, sql: str, *parameters: object) -> set[str]:
         return {os.fsdecode(path) for (path,) in self.database.stream(sql, *parameters)}

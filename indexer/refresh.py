@@ -17,6 +17,7 @@ from myc.grammars import language_of
 from myc.indexer import listing
 from myc.workspace.database import Database
 from myc.workspace.root import Workspace
+from myc.workspace.stamps import code_stamp
 
 if TYPE_CHECKING:
     from myc.indexer.workers import Parsed
@@ -148,7 +149,9 @@ class _Update:
     def _forget_facts(self, file: int) -> None:
         database = self._database
         if mentions := database.value("DELETE FROM facts WHERE file = ? RETURNING mentions", file):
-            database.run("DELETE FROM mentions WHERE file = ? AND name IN (SELECT value FROM json_each(?))", file, mentions)
+            database.run(
+                "DELETE FROM mentions WHERE file = ? AND name IN (SELECT value FROM json_each(?))", file, mentions
+            )
             database.run("DELETE FROM symbols WHERE file = ?", file)
 
     def _record_change(self, path: str) -> None:
@@ -158,10 +161,5 @@ class _Update:
 def _toolchain() -> int:
     """Changes with anything that could change a file's facts: our code, the queries, the grammars."""
     pack = find_spec("tree_sitter_language_pack")
-    paths = [pack.origin] if pack and pack.origin else []
-    for top in (GRAMMARS_FOLDER, os.path.dirname(__file__)):
-        for folder, folders, names in os.walk(top):
-            folders[:] = sorted(name for name in folders if name not in ("__pycache__", "sample", "resolution"))
-            paths += [f"{folder}/{name}" for name in sorted(names)]
-    about = [os.stat(path) for path in paths]
-    return hash((sys.version_info[:2], *((stat.st_size, stat.st_mtime_ns) for stat in about)))
+    installed = [pack.origin] if pack and pack.origin else []
+    return hash((sys.version_info[:2], code_stamp(GRAMMARS_FOLDER, os.path.dirname(__file__), *installed)))

@@ -53,7 +53,14 @@ class ScopeTree:
         return scope
 
     def bind(
-        self, names: Bindings, name: str, node: Node, scope: int, position: int, value: Expression, declared: bool = False
+        self,
+        names: Bindings,
+        name: str,
+        node: Node,
+        scope: int,
+        position: int,
+        value: Expression,
+        declared: bool = False,
     ) -> None:
         bindings = names.setdefault(name, [])
         self._bound_by.append((bindings, len(bindings), node))

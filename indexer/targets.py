@@ -44,12 +44,33 @@ class Targets:
         if not isinstance(found, Target):
             return _only(written, list({(symbol.path, symbol.qualified_name): symbol for symbol in found}.values()))
         if found.lines is None:
-            raise InputError("not_a_symbol", f"{written} is a file. Name a symbol in it: {written}::NAME or {written}:LINE.")
+            raise InputError(
+                "not_a_symbol", f"{written} is a file. Name a symbol in it: {written}::NAME or {written}:LINE."
+            )
         start, end = found.lines
-        holders = [symbol for symbol in self._index().symbols_in(found.path) if symbol.start <= start <= end <= symbol.end]
+        holders = [
+            symbol for symbol in self._index().symbols_in(found.path) if symbol.start <= start <= end <= symbol.end
+        ]
         if not holders:
             raise InputError("no_such_symbol", f"No definition holds {written}. Give a line inside one, or its name.")
         return holders[-1]
+
+    def named(self, written: str) -> list[Symbol]:
+        """Every definition that a name, or `path::name`, may mean."""
+        path, name = self._split(written)
+        found = [symbol for symbol in self._index().symbols_named(name) if path in (None, symbol.path)]
+        return [symbol for symbol in found if path and symbol.qualified_name == name] or found
+
+    def suggestion(self, written: str) -> str | None:
+        close = self._index().similar_names(self._split(written)[1])
+        return f"Did you mean {', '.join(close)}?" if close else None
+
+    def _split(self, written: str) -> tuple[str | None, str]:
+        """`Type::method` is a qualified name, and `file.rs::Type::method` one with its path."""
+        path, _, name = written.partition("::")
+        if name and ("/" in path or "." in path or os.path.isfile(os.path.join(self._cwd, path))):
+            return self._file(path), name.replace("::", ".")
+        return None, written.replace("::", ".")
 
     def _read(self, written: str) -> Target | list[Symbol]:
         if not written.strip():
@@ -61,14 +82,13 @@ class Targets:
             if not 1 <= start <= end:
                 raise InputError("bad_range", f"{written} is no range. Lines start at 1, and START comes before END.")
             return Target(self._file(numbered[1]), (start, end))
-        path, _, name = written.partition("::")
-        if name and ("/" in path or "." in path or os.path.isfile(os.path.join(self._cwd, path))):
-            return self._named(name, self._file(path))
+        if self._split(written)[0]:
+            return self._required(written)
         if "/" in written:
             return Target(self._file(written), None)
         if re.search(r"(?<!:):(?!:)", written):
             raise InputError("bad_target", f"Cannot read {written}. Give path:LINE, path:START-END or path::Name.")
-        return self._named(written, None)
+        return self._required(written)
 
     def _file(self, written: str) -> str:
         path = self._workspace.relative(written, self._cwd)
@@ -78,18 +98,16 @@ class Targets:
             raise InputError("no_such_file", f"There is no file {written}. Paths start at the current folder.")
         return path
 
-    def _named(self, name: str, path: str | None) -> list[Symbol]:
-        name = name.replace("::", ".")
-        index = self._index()
-        found = [symbol for symbol in index.symbols_named(name) if path in (None, symbol.path)]
-        if path:
-            found = [symbol for symbol in found if symbol.qualified_name == name] or found
-        if not found:
-            place = f"in {path}" if path else "or file"
-            close = [known for known in index.similar_names(name) if known != name]
-            advice = f"Did you mean {', '.join(close)}?" if close else "Check the name, or give path:START-END."
-            raise InputError("no_such_symbol", f"There is no symbol {place} named {name}. {advice}")
-        return found
+    def _required(self, written: str) -> list[Symbol]:
+        if found := self.named(written):
+            return found
+        path, name = self._split(written)
+        if elsewhere := self.named(name) if path else []:
+            advice = f"There is one in {elsewhere[0].path}."
+        else:
+            advice = self.suggestion(written) or "Check the name, or give path:START-END."
+        missing = f"{path} has no symbol named {name}" if path else f"There is no symbol or file named {name}"
+        raise InputError("no_such_symbol", f"{missing}. {advice}")
 
 
 def _only(written: str, symbols: list[Symbol]) -> Symbol:

@@ -72,6 +72,17 @@ class Database:
             if self._connection.in_transaction:
                 self.run("ROLLBACK")
 
+    def is_locked(self) -> bool:
+        """Whether another process is writing right now."""
+        self._connection.set_busy_timeout(0)
+        try:
+            self.run("BEGIN IMMEDIATE; ROLLBACK")
+        except apsw.BusyError:
+            return True
+        finally:
+            self._connection.set_busy_timeout(LOCK_WAIT_SECONDS * 1000)
+        return False
+
     def close(self) -> None:
         self._connection.close(force=True)
 
@@ -100,8 +111,7 @@ def open_store(path: str, migrations: Sequence[str]) -> Database:
     if version > len(migrations):
         database.close()
         raise StorageError(
-            "store_too_new",
-            f"{path} has format {version}, and this myc reads up to {len(migrations)}. Upgrade myc.",
+            "store_too_new", f"{path} has format {version}, and this myc reads up to {len(migrations)}. Upgrade myc."
         )
     if version < len(migrations):
         with database.transaction():

@@ -64,6 +64,22 @@ def tree(root: str, commit: str) -> dict[str, str] | None:
     return {path: about.rpartition(" ")[2] for about, path in pairs} or None
 
 
+def steps_since(root: str, commit: str, most: int) -> list[dict[str, tuple[str | None, str | None]]]:
+    """For each first-parent commit after `commit`, oldest first: the old and new blob of each changed file."""
+    if not is_object_id(commit):
+        return []
+    options = ("--first-parent", "-m", "--reverse", "--raw", "--no-abbrev", "--no-renames", "--no-show-signature", "-z")
+    fields = iter(_paths(run(root, "log", *options, "--format=%H", f"-{most}", f"{commit}..HEAD", "--", may_fail=True)))
+    steps: list[dict[str, tuple[str | None, str | None]]] = []
+    for field in fields:
+        if field.lstrip().startswith(":"):
+            old_mode, new_mode, old, new, _ = field.lstrip()[1:].split()
+            steps[-1][next(fields)] = (old if old_mode[:3] == "100" else None, new if new_mode[:3] == "100" else None)
+        else:
+            steps.append({})
+    return steps
+
+
 def blobs(root: str, ids: Sequence[str]) -> dict[str, bytes]:
     """Read many blobs through one process. Those that git lacks are left out."""
     ids = [blob for blob in ids if is_object_id(blob)]

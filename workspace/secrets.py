@@ -42,7 +42,11 @@ _CREDENTIAL_NAMES = frozenset(
 
 # Each shape comes with text that it must contain, so that most input compiles no pattern at all.
 _SHAPES = (
-    ("a private key", ("private key",), r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----[\s\S]*?(?:-----END [A-Z ]*-----|\Z)"),
+    (
+        "a private key",
+        ("private key",),
+        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----[\s\S]*?(?:-----END [A-Z ]*-----|\Z)",
+    ),
     ("an AWS key", ("akia", "asia"), r"\b(?:AKIA|ASIA)[0-9A-Z]{16}\b"),
     ("a GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_"), r"\b(?:gh[pousr]|github_pat)_\w{20,}"),
     ("a GitLab token", ("glpat-",), r"\bglpat-[\w-]{20,}"),
@@ -64,7 +68,9 @@ _ASSIGNMENT = r"""(?x)
     ["']? (?P<sign> [ \t]{0,8} (?: =>|:=|=(?!=)|: ) [ \t]{0,8} )
     (?: (?P<quote>["']) (?P<quoted>[^\n]{1,500}?) (?P=quote) | (?P<bare>[^\s"'`,;&]+) )
 """
-_PLACEHOLDER = r"(?i)[$<{%\[(*…]|\.\.\.|(?:x+|none|null|nil|true|false|undefined|pass(?:word)?|secret|token|your[\w-]*)\W*$"
+_PLACEHOLDER = (
+    r"(?i)[$<{%\[(*…]|\.\.\.|(?:x+|none|null|nil|true|false|undefined|pass(?:word)?|secret|token|your[\w-]*)\W*$"
+)
 
 
 def _secrets(text: str) -> Iterator[Secret]:

@@ -57,3 +57,15 @@ def _unmarked_utf16(data: bytes) -> str | None:
             text = data.decode(encoding, "replace")
             return None if re.search(r"[\0-\x08]", text) else text
     return None
+
+
+def printable(text: str) -> str:
+    """Show control characters as escapes, so that a user's text cannot steer a terminal."""
+    if text.isprintable():
+        return text
+    hidden = "[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+    return re.sub(hidden, lambda found: ascii(found[0])[1:-1], text)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,7 @@
+"""Every command, by the heading that `myc --help` lists it under and the module that holds it."""
+
+GROUPS: dict[str, dict[str, str]] = {
+    "Code": dict.fromkeys(("init", "index", "symbol", "callers"), "code"),
+    "Anchors": dict.fromkeys(("anchor check", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"),
+    "Notes": dict.fromkeys(("remember", "recall", "prime", "notes", "show", "update", "retract"), "notes"),
+}

@@ -106,7 +106,9 @@ class JavaScriptModules:
     @cached_property
     def _packages(self) -> dict[str, str]:
         """The folder of each package that the project itself holds."""
-        manifests = sorted((path for path in self._paths if f"/{path}".endswith("/package.json")), key=len, reverse=True)
+        manifests = sorted(
+            (path for path in self._paths if f"/{path}".endswith("/package.json")), key=len, reverse=True
+        )
         return {name: dirname(path) for path in manifests for name in _strings(self._json(path).get("name"))}
 
     @staticmethod

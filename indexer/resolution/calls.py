@@ -46,7 +46,13 @@ class CallGraph:
             edges = [edge for entity in frontier for edge in step(entity)]
             found += sorted(
                 {call._replace(depth=level) for call, _ in edges},
-                key=lambda call: (call.confidence != "resolved", call.path, call.line, call.callee, call.callee_path or ""),
+                key=lambda call: (
+                    call.confidence != "resolved",
+                    call.path,
+                    call.line,
+                    call.callee,
+                    call.callee_path or "",
+                ),
             )
             reached = [entity for call, entity in edges if entity and call.confidence == "resolved"]
             reached += [twin for entity in reached for twin in self._constructed(entity, direction)]
@@ -96,7 +102,10 @@ class CallGraph:
                 elif name != own_name or not (doubt := self._by_name(site, target, reference[4])):
                     continue
                 caller = file.enclosing_definition(reference[1])
-                yield _call(file, reference, target, doubt), _first_among_equals((file, caller)) if caller >= 0 else None
+                yield (
+                    _call(file, reference, target, doubt),
+                    _first_among_equals((file, caller)) if caller >= 0 else None,
+                )
 
     def _callees(self, caller: Entity) -> Iterator[tuple[Call, Entity | None]]:
         file, position = caller
@@ -158,7 +167,9 @@ class CallGraph:
         if alias not in file.facts.exports and alias not in file.facts.scopes[0][4]:
             return True
         module = Value("module", detail=(file.family, (file.path,)))
-        values = (called for value in self._evaluator.member(module, alias) for called in self._evaluator.callable(value))
+        values = (
+            called for value in self._evaluator.member(module, alias) for called in self._evaluator.callable(value)
+        )
         return any(target in (self._target(value), value.holder) for value in values)
 
     def _constructed(self, entity: Entity, direction: Direction) -> list[Entity]:

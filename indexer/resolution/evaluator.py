@@ -29,8 +29,8 @@ class Evaluator:
         self._cut_short = 0
 
     def evaluate(self, file: File, scope: int, position: int, expression: Expression) -> Values:
-        def inner(part: Expression = expression[1] if len(expression) > 1 else ()) -> Values:
-            return self.evaluate(file, scope, position, part)
+        def inner(part: Expression = ()) -> Values:
+            return self.evaluate(file, scope, position, part or expression[1])
 
         match expression[0]:
             case "name":
@@ -55,7 +55,13 @@ class Evaluator:
                 return tuple(Value("super", own.entity) if own.entity else own for own in self._self(file, scope))
             case "module":
                 located = self.project.locate(expression[1], file)
-                return (Value("module", detail=(file.family, located)),) if located else LOST if located is None else FOREIGN
+                return (
+                    (Value("module", detail=(file.family, located)),)
+                    if located
+                    else LOST
+                    if located is None
+                    else FOREIGN
+                )
             case "either":
                 return union(inner(choice) for choice in expression[1:])
             case "record":
@@ -348,4 +354,6 @@ def _is_getter(value: Value) -> bool:
 
 
 def _is_self(file: File, result: Placed) -> bool:
-    return result[2] == ("self",) or (file.rules.explicit_self and result[2] in (("name", "self"), ("call", ("name", "cls"))))
+    return result[2] == ("self",) or (
+        file.rules.explicit_self and result[2] in (("name", "self"), ("call", ("name", "cls")))
+    )

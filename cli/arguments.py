@@ -1,0 +1,87 @@
+"""Read a command line. Only the chosen command's parser is ever built."""
+
+from __future__ import annotations
+
+import argparse
+from importlib import import_module
+from typing import NoReturn
+
+from myc.cli.command import Command, at_least
+from myc.cli.commands import GROUPS
+from myc.workspace.errors import InputError
+
+COMMANDS = {name: module for group in GROUPS.values() for name, module in group.items()}
+
+_INTRODUCTION = """\
+usage: myc [-C DIR] COMMAND ... [--json]
+
+Index a repository, and keep notes attached to the code they describe.
+"""
+_CLOSING = """\
+Options
+  -C DIR            run as if started in DIR
+  --json            print one JSON object
+  --version         print the version
+
+A TARGET is path:START-END, path:LINE, path::Qualified.name, a unique name, or a path.
+`myc COMMAND --help` gives a command's options and an example."""
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError("usage", f"{message}. See `{self.prog} --help`.")
+
+
+def load(name: str) -> Command:
+    found: Command = getattr(
+        import_module(f"myc.cli.commands.{COMMANDS[name]}"), name.replace(" ", "_").replace("-", "_")
+    )
+    return found
+
+
+def split_command(words: list[str]) -> tuple[str, list[str]]:
+    """The command's name, or as much of it as was given, and all the other words."""
+    position = 0
+    while position < len(words) and words[position].startswith("-"):
+        position += 2 if words[position] == "-C" else 1
+    for length in (2, 1):
+        name = " ".join(words[position : position + length])
+        if name in COMMANDS:
+            return name, words[:position] + words[position + len(name.split()) :]
+    given = [word for word in words[position : position + 2] if not word.startswith("-")]
+    if not given or (len(given) == 1 and any(name.startswith(f"{given[0]} ") for name in COMMANDS)):
+        return "".join(given), words
+    from difflib import get_close_matches
+
+    typed = " ".join(given) if any(name.startswith(f"{given[0]} ") for name in COMMANDS) else given[0]
+    close = "".join(f" Did you mean `myc {name}`?" for name in get_close_matches(typed, COMMANDS, n=1))
+    raise InputError("usage", f"There is no command {typed!r}.{close} `myc --help` lists them.")
+
+
+def parser_for(name: str, command: Command) -> Parser:
+    parser = Parser(
+        prog=f"myc {name}",
+        description=(command.run.__doc__ or "").replace("\n    ", "\n").strip(),
+        epilog="example:\n  " + command.example.replace("\n", "\n  "),
+        # A fixed width also spares argparse its import of shutil.
+        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100, max_help_position=28),
+        allow_abbrev=False,
+    )
+    for argument in command.arguments:
+        parser.add_argument(*argument.names, **argument.settings)
+    if command.pages:
+        parser.add_argument("--limit", type=at_least(1), metavar="N", help="give at most N rows")
+        parser.add_argument("--offset", type=at_least(0), default=0, metavar="N", help="pass over the first N rows")
+        parser.add_argument("--budget", type=at_least(100), metavar="BYTES", help="cut the rows to this size")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("-C", dest="directory", default=".", metavar="DIR", help="run as if started in DIR")
+    return parser
+
+
+def overview(prefix: str = "") -> str:
+    sections = [_INTRODUCTION]
+    for heading, group in GROUPS.items():
+        summaries = {name: (load(name).run.__doc__ or "").split("\n")[0] for name in group if name.startswith(prefix)}
+        if summaries:
+            sections.append("".join([f"{heading}\n", *(f"  {name:17} {text}\n" for name, text in summaries.items())]))
+    return "\n".join([*sections, _CLOSING])

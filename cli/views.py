@@ -1,0 +1,59 @@
+"""How notes and anchors look, as JSON and as text."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from myc.anchors.records import Place
+from myc.memory.records import Anchor, Note, tag, whereabouts
+
+# Lists show this much of each note. `myc show` gives the rest.
+PREVIEW_CHARACTERS = 600
+
+
+def anchor_data(anchor: Anchor) -> dict[str, Any]:
+    return {
+        "id": anchor.id,
+        "note": anchor.note,
+        "status": anchor.status,
+        "weight": anchor.weight,
+        **(anchor.place._asdict() if anchor.place else dict.fromkeys(Place._fields)),
+        "similarity": anchor.similarity,
+        "reason": anchor.reason,
+        "origin": {"path": anchor.origin.path, "start": anchor.origin.start, "end": anchor.origin.end},
+        "stage": anchor.stage,
+        "candidates": [candidate._asdict() for candidate in anchor.candidates],
+    }
+
+
+def note_data(note: Note) -> dict[str, Any]:
+    return {
+        **note._asdict(),
+        "status": note.status,
+        "weight": note.weight,
+        "anchors": list(map(anchor_data, note.anchors)),
+    }
+
+
+def anchor_text(anchor: Anchor) -> str:
+    line = f"{anchor.id}  {anchor.status:10}  {whereabouts(anchor)}  (note {anchor.note})"
+    return line if anchor.status == "fresh" else f"{line}\n    {anchor.reason}"
+
+
+def preview(note: Note) -> str:
+    text = note.text
+    if len(text) > PREVIEW_CHARACTERS:
+        text = f"{text[:PREVIEW_CHARACTERS]}… ({len(text) - PREVIEW_CHARACTERS:,} more characters: myc show {note.id})"
+    return text.replace("\n", "\n    ")
+
+
+def note_text(note: Note) -> str:
+    heading = " ".join(filter(None, (note.id, tag(note.status), *marks(note), preview(note))))
+    places = [
+        whereabouts(anchor) + (f" [{anchor.status}]" if anchor.status != note.status else "") for anchor in note.anchors
+    ]
+    return "\n    ".join([heading, *(f"→ {place}" for place in places)])
+
+
+def marks(note: Note) -> list[str]:
+    return ["[private]"] * note.private + ["[retracted]"] * note.retracted

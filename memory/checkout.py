@@ -1,0 +1,99 @@
+"""A workspace's databases, each opened only when a request needs it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from myc.workspace.root import find_workspace
+
+if TYPE_CHECKING:
+    from myc.anchors.archive import Archive
+    from myc.indexer.index import Index
+    from myc.indexer.targets import Targets
+    from myc.memory.log import Log
+    from myc.memory.places import Places
+
+
+class Checkout:
+    """The first argument of every library function.
+
+    The files are looked at once per request, so that an answer describes one state of them. A
+    long-lived caller starts each new request with `begin`.
+    """
+
+    def __init__(
+        self, cwd: str = ".", *, or_here: bool = False, progress: Callable[[int, int], None] | None = None
+    ) -> None:
+        self.workspace = find_workspace(cwd, or_here=or_here)
+        self.cwd = cwd
+        self.progress = progress
+        self.begin()
+
+    def begin(self) -> None:
+        # Whatever was skipped, stale, cut or degraded during this request.
+        self.warnings: list[str] = []
+        self._index_is_current = False
+        self._places_position: tuple[str, int] | None = None
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def current_index(self) -> Index:
+        if not self._index_is_current:
+            self.index.refresh(progress=self.progress)
+            self._index_is_current = True
+        return self.index
+
+    def current_places(self) -> Places:
+        if (position := self.log.position()) != self._places_position:
+            from myc.memory.tracking import catch_up
+
+            catch_up(self)
+            self._places_position = position
+        return self.places
+
+    @cached_property
+    def index(self) -> Index:
+        """As it was left, which may be stale."""
+        from myc.indexer.index import Index
+
+        return Index(self.workspace)
+
+    @cached_property
+    def places(self) -> Places:
+        """As they were left, which may be stale."""
+        from myc.memory.places import Places
+
+        return Places(self.workspace)
+
+    @cached_property
+    def log(self) -> Log:
+        from myc.memory.log import Log
+
+        return Log(self.workspace)
+
+    @cached_property
+    def archive(self) -> Archive:
+        from myc.anchors.archive import Archive
+
+        return Archive(self.workspace)
+
+    @cached_property
+    def targets(self) -> Targets:
+        from myc.indexer.targets import Targets
+
+        return Targets(self.workspace, self.cwd, self.current_index)
+
+    def close(self) -> None:
+        for name in ("index", "places", "log", "archive"):
+            if opened := self.__dict__.pop(name, None):
+                opened.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

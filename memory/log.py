@@ -1,0 +1,116 @@
+"""The append-only log of operations: the one path by which anything is written.
+
+An operation sets some fields of one item. An item is the fold of its operations in logical order,
+so replicas that hold the same operations agree, however they came by them.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from typing import Any, NamedTuple
+
+from myc.memory import tables
+from myc.memory.schema import MIGRATIONS
+from myc.workspace.database import open_store
+from myc.workspace.errors import InputError
+from myc.workspace.root import Workspace
+
+OPERATION_VERSION = 1
+
+
+class Edit(NamedTuple):
+    """An operation before the log has stamped it."""
+
+    entity: str
+    item: str
+    fields: dict[str, Any]
+    # A private operation never leaves this machine.
+    private: bool
+
+
+class Operation(NamedTuple):
+    id: str
+    replica: str
+    clock: int
+    version: int
+    # For people to read. It never decides an order.
+    time: str
+    entity: str
+    item: str
+    fields: dict[str, Any]
+    private: bool
+
+
+class Log:
+    def __init__(self, workspace: Workspace) -> None:
+        self.database = open_store(workspace.shared_file("store.db"), MIGRATIONS)
+
+    def write(self, edits: list[Edit]) -> None:
+        """All or nothing, and on disk when this returns."""
+        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        with self.database.transaction():
+            replica, clock = self.database.rows("SELECT id, clock FROM replica")[0]
+            self.take_in(
+                [
+                    Operation(os.urandom(12).hex(), replica, clock + step, OPERATION_VERSION, now, *edit)
+                    for step, edit in enumerate(edits, 1)
+                ]
+            )
+
+    def take_in(self, operations: list[Operation]) -> int:
+        """Append those that the log lacks, and return how many that was."""
+        database = self.database
+        touched: dict[tuple[str, str], int] = {}
+        added = 0
+        with database.transaction():
+            for operation in operations:
+                row = operation._replace(fields=json.dumps(operation.fields))  # type: ignore[arg-type]
+                sql = "INSERT OR IGNORE INTO operations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING sequence"
+                if sequence := database.value(sql, *row):
+                    touched[operation.entity, operation.item] = sequence
+                    added += 1
+            database.run("UPDATE replica SET clock = max(clock, ?)", max((op.clock for op in operations), default=0))
+            for (entity, item), sequence in touched.items():
+                if (derive := tables.DERIVERS.get(entity)) and (history := self.history(item)):
+                    derive(database, history, sequence)
+        return added
+
+    def history(self, item: str) -> list[Operation]:
+        """In logical order. Operations of a later version are kept in the log, but not read."""
+        rows = self.database.rows(
+            "SELECT id, replica, clock, version, time, entity, item, fields, private FROM operations"
+            " WHERE item = ? AND version <= ? ORDER BY clock, replica, id",
+            item,
+            OPERATION_VERSION,
+        )
+        return [Operation._make((*row[:7], json.loads(row[7]), bool(row[8]))) for row in rows]
+
+    def position(self) -> tuple[str, int]:
+        """The replica and its last sequence number. Together they change with every write."""
+        replica, sequence = self.database.rows("SELECT id, (SELECT max(sequence) FROM operations) FROM replica")[0]
+        return replica, sequence or 0
+
+    def full_id(self, entity: str, written: str) -> str:
+        """An id may be cut short, and may lose its prefix, as long as it stays unique."""
+        prefix = f"{entity[0]}-"
+        start = written if written.startswith(prefix) else prefix + written
+        sql = f"SELECT id FROM {entity}s WHERE id >= ? AND id < ? LIMIT 6"
+        is_readable = start != prefix and start.isascii()
+        found = [item for (item,) in self.database.rows(sql, start, start + "~")] if is_readable else []
+        if not found:
+            listing = "myc anchor check" if entity == "anchor" else f"myc {entity}s"
+            raise InputError("not_found", f"There is no {entity} {written}. `{listing}` lists them.")
+        if len(found) > 1:
+            raise InputError(
+                "ambiguous", f"Several {entity}s start with {written}, such as {', '.join(found)}. Give more of the id."
+            )
+        return str(found[0])
+
+    def close(self) -> None:
+        self.database.close()
+
+
+def new_id(entity: str) -> str:
+    return f"{entity[0]}-{os.urandom(6).hex()}"

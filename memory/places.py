@@ -1,0 +1,146 @@
+"""Where each anchor stands in this checkout. It is judged from the files, so it is never synced."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from myc.anchors.records import Place, Status
+from myc.memory.records import Anchor
+from myc.workspace.database import open_cache
+from myc.workspace.root import Workspace
+
+_VERSION = 1
+_SCHEMA = """
+CREATE TABLE state (replica TEXT, sequence INTEGER, epoch TEXT, generation INTEGER, toolchain INTEGER);
+INSERT INTO state VALUES ('', 0, '', 0, 0);
+
+CREATE TABLE places (
+    anchor TEXT PRIMARY KEY,
+    number INTEGER NOT NULL,
+    note TEXT NOT NULL,
+    status TEXT NOT NULL,
+    path BLOB,
+    record TEXT NOT NULL,
+    -- For an anchor that is not fresh: words whose arrival in any file could change its verdict.
+    clues TEXT,
+    sighting TEXT
+) WITHOUT ROWID;
+CREATE INDEX places_by_note ON places (note, status);
+CREATE INDEX places_by_path ON places (path);
+CREATE INDEX places_in_doubt ON places (anchor) WHERE clues IS NOT NULL;
+
+-- The files that each verdict rests on. Those outside the index, such as ignored ones, have a stamp.
+CREATE TABLE watches (path BLOB, anchor TEXT, stamp INTEGER, PRIMARY KEY (path, anchor)) WITHOUT ROWID;
+CREATE INDEX watches_by_anchor ON watches (anchor);
+CREATE INDEX watches_unlisted ON watches (path) WHERE stamp IS NOT NULL
+"""
+_IN = "IN (SELECT value FROM json_each(?))"
+
+
+class State(NamedTuple):
+    """What the places were last brought up to date with: the log, the index, and the relocator's own code."""
+
+    replica: str
+    sequence: int
+    epoch: str
+    generation: int
+    toolchain: int
+
+
+class Places:
+    def __init__(self, workspace: Workspace) -> None:
+        self.database = open_cache(workspace.local_file("places.db"), _SCHEMA, _VERSION)
+
+    def all(self) -> list[Anchor]:
+        return self._anchors("TRUE")
+
+    def named(self, anchors: Collection[str]) -> list[Anchor]:
+        return self._anchors(f"anchor {_IN}", json.dumps(list(anchors)))
+
+    def of_notes(self, notes: Collection[str]) -> list[Anchor]:
+        return self._anchors(f"note {_IN}", json.dumps(list(notes)))
+
+    def in_file(self, path: str) -> list[Anchor]:
+        return self._anchors("path = ?", os.fsencode(path))
+
+    def note_statuses(self) -> dict[str, Status]:
+        """The best status of each note that has an anchor which is not fresh."""
+        rows = self.database.rows(
+            "SELECT note, status, min(instr('fresh moved unverified gone', status)) FROM places"
+            " WHERE note IN (SELECT note FROM places WHERE clues IS NOT NULL) GROUP BY note"
+        )
+        return {note: status for note, status, _ in rows}
+
+    def state(self) -> State:
+        return State(*self.database.rows("SELECT * FROM state")[0])
+
+    def set_state(self, state: State) -> None:
+        self.database.run(
+            "UPDATE state SET (replica, sequence, epoch, generation, toolchain) = (?, ?, ?, ?, ?)", *state
+        )
+
+    def watching(self, paths: Collection[str]) -> set[str]:
+        sql = "SELECT anchor FROM watches WHERE path = ?"
+        return {anchor for path in paths for (anchor,) in self.database.rows(sql, os.fsencode(path))}
+
+    def unlisted_stamps(self) -> list[tuple[str, int]]:
+        rows = self.database.rows("SELECT DISTINCT path, stamp FROM watches WHERE stamp IS NOT NULL")
+        return [(os.fsdecode(path), stamp) for path, stamp in rows]
+
+    def clues(self) -> dict[str, list[str]]:
+        rows = self.database.rows("SELECT anchor, clues FROM places WHERE clues IS NOT NULL")
+        return {anchor: clues.split() for anchor, clues in rows}
+
+    def sightings(self) -> dict[str, tuple[Place, str]]:
+        rows = self.database.rows(
+            "SELECT anchor, sighting FROM places WHERE clues IS NOT NULL AND sighting IS NOT NULL"
+        )
+        return {anchor: (Place(*(seen := json.loads(sighting))[0]), seen[1]) for anchor, sighting in rows}
+
+    def put(
+        self,
+        number: int,
+        anchor: Anchor,
+        watches: dict[str, int | None],
+        clues: list[str] | None,
+        sighting: tuple[Place, str] | None,
+    ) -> None:
+        self.drop(anchor.id)
+        self.database.run(
+            "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            anchor.id,
+            number,
+            anchor.note,
+            anchor.status,
+            anchor.place and os.fsencode(anchor.place.path),
+            json.dumps(anchor),
+            None if clues is None else " ".join(clues),
+            sighting and json.dumps(sighting),
+        )
+        rows = [(os.fsencode(path), anchor.id, stamp) for path, stamp in watches.items()]
+        self.database.run_many("INSERT INTO watches VALUES (?, ?, ?)", rows)
+
+    def drop(self, anchor: str) -> None:
+        self.database.run("DELETE FROM places WHERE anchor = ?; DELETE FROM watches WHERE anchor = ?", anchor, anchor)
+
+    def clear(self) -> None:
+        self.database.run("DELETE FROM places; DELETE FROM watches")
+
+    def close(self) -> None:
+        self.database.close()
+
+    def _anchors(self, condition: str, *parameters: Any) -> list[Anchor]:
+        rows = self.database.rows(f"SELECT record FROM places WHERE {condition} ORDER BY number", *parameters)
+        return [_anchor(*json.loads(record)) for (record,) in rows]
+
+
+def _anchor(*fields: Any) -> Anchor:
+    anchor = Anchor(*fields)
+    return anchor._replace(
+        place=anchor.place and Place(*anchor.place),
+        origin=Place(*anchor.origin),
+        candidates=tuple(Place(*candidate) for candidate in anchor.candidates),
+    )

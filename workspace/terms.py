@@ -1,0 +1,55 @@
+"""Split text into search terms, the same way for what is stored and for what is asked.
+
+SQLite's tokenizer then folds case and accents, and strips English endings.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+TOKENIZER = "porter unicode61 remove_diacritics 2"
+
+STOP_WORDS = frozenset(
+    "a an and are as at be by can did do does for from how i if in is it its of on or our should so that the "  # noqa: SIM905
+    "their there this to us was we were what when where which who why will with would you".split()
+)
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+
+
+def index_terms(text: str) -> str:
+    """A name is stored whole and in parts, so that `getUser`, `get_user` and `user` all find it."""
+    return " ".join(term for word in words(text) for term in dict.fromkeys([word, *parts(word)]))
+
+
+def words(text: str) -> list[str]:
+    if text.isascii():
+        return re.findall(r"[A-Za-z0-9]+", text)
+    # Vietnamese đ and Russian ё are letters of their own to SQLite, but people type them without their marks.
+    text = unicodedata.normalize("NFKC", text).translate(str.maketrans("đĐёЁ", "dDеЕ"))  # noqa: RUF001
+    found = []
+    for unspaced, word in re.findall(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)", text):
+        # Scripts without spaces are cut into overlapping pairs, and single characters.
+        found += [word] if word else [*unspaced, *(unspaced[i : i + 2] for i in range(len(unspaced) - 1))]
+    return found
+
+
+def parts(word: str) -> list[str]:
+    """The humps of `camelCase`."""
+    if word.islower() or word.isupper() or word.istitle() or not word.isascii():
+        return [word]
+    return re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+", word)
+
+
+def query_terms(query: str) -> list[str]:
+    """One FTS5 expression for each word that matters. Quoting keeps operators in the query as text."""
+    found = list(dict.fromkeys(words(query)))
+    found = [word for word in found if word.lower() not in STOP_WORDS] or found
+    return list(dict.fromkeys(map(_expression, found)))
+
+
+def _expression(word: str) -> str:
+    pieces = parts(word)
+    whole = f'"{word.lower()}"'
+    return whole if len(pieces) == 1 else f'({whole} OR "{" ".join(pieces).lower()}")'
