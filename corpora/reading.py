@@ -7,8 +7,9 @@ similarity. So a fault in those cannot hide by spoiling the labels in the same w
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -21,6 +22,7 @@ from myc.indexer.sources import MAX_FILE_BYTES, is_minified
 from myc.workspace.secrets import is_credential_file
 from myc.workspace.text import decode, split_lines
 
+_BLOCKS = ("block", "statement_block", "constructor_body")
 _STRINGS = ("string", "string_literal", "template_string", "concatenated_string")
 
 
@@ -48,13 +50,29 @@ class Definition:
     def body(self) -> Node | None:
         return self.outlined.content.child_by_field_name("body")
 
+    @cached_property
+    def pairs(self) -> frozenset[tuple[str, str]]:
+        """Its neighbouring tokens, with its own name left blank."""
+        return token_pairs(["" if token == self.name else token for token in self.tokens])
+
     @property
     def statements(self) -> list[Node]:
         """Those directly in a function's body."""
         body = self.body
-        if not (self.is_function and body and body.type.endswith(("block", "body"))):
-            return []
-        return [node for node in body.named_children if not is_remark(node)]
+        return _statements(body) if self.is_function and body and body.type in _BLOCKS else []
+
+    def runs(self, longest: int) -> Iterator[Place]:
+        """Each run of up to `longest` whole statements in a function, at any depth, that has its lines to itself."""
+        pending = [self.body] if self.is_function and self.body else []
+        while pending:
+            node = pending.pop()
+            pending += node.named_children
+            statements = _statements(node) if node.type in _BLOCKS else []
+            for first in range(len(statements)):
+                for last in range(first, min(first + longest, len(statements))):
+                    run = statements[first : last + 1]
+                    if self.file.fills_lines(run):
+                        yield Place(self.file.path, *lines_of(run), self.symbol)
 
 
 class SourceFile:
@@ -92,6 +110,13 @@ class SourceFile:
     def written(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode(errors="replace")
 
+    def fills_lines(self, nodes: list[Node]) -> bool:
+        """Whether no other code shares a line with these neighbours."""
+        start, end = lines_of(nodes)
+        before = self.lines[start - 1].encode(errors="replace")[: nodes[0].start_point[1]]
+        after = self.lines[end - 1].encode(errors="replace")[nodes[-1].end_point[1] :].strip()
+        return not before.strip() and (after in (b"", b";", b",") or after.startswith((b"#", b"//")))
+
     @cached_property
     def _tokens(self) -> tuple[list[int], list[str]]:
         found = list(leaves(self.root))
@@ -124,3 +149,16 @@ def is_remark(node: Node) -> bool:
 def lines_of(nodes: list[Node]) -> tuple[int, int]:
     end_row, end_column = nodes[-1].end_point
     return nodes[0].start_point[0] + 1, end_row + (end_column > 0)
+
+
+def token_pairs(tokens: Sequence[str]) -> frozenset[tuple[str, str]]:
+    return frozenset(pairwise(tokens))
+
+
+def likeness(one: frozenset[tuple[str, str]], other: frozenset[tuple[str, str]]) -> float:
+    """Dice's coefficient, from 0 to 1."""
+    return 2 * len(one & other) / max(len(one) + len(other), 1)
+
+
+def _statements(block: Node) -> list[Node]:
+    return [node for node in block.named_children if not is_remark(node)]

@@ -7,12 +7,15 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from myc.cli.command import Answer, Argument, Context, command
+from myc.cli.command import Answer, Argument, Context, at_least, command
+from myc.workspace.errors import InputError
 from myc.workspace.text import counted, printable
 
 if TYPE_CHECKING:
     from myc.corpora.cases import Pair
 
+_SEED = Argument("--seed", type=at_least(0), default=0, metavar="N", help="for the random choices (default: 0)")
+_SAVE = Argument("--save", metavar="FILE", help="also write the labels there, one JSON case a line")
 _MISSES = Argument("--misses", action="store_true", help="list each wrong answer, and each edit that was called fresh")
 
 
@@ -32,6 +35,46 @@ def eval_corpus(context: Context, options: Namespace) -> Answer:
     from myc.corpora.labelled import labelled_pairs
 
     return _scored(labelled_pairs(options.pair, options.cache and Path(context.path(options.cache))), options)
+
+
+@command(
+    Argument("repository", nargs="?", default=".", metavar="REPO", help="a git repository (default: this one)"),
+    Argument("--from", dest="start", metavar="REV", help="the older end (default: 300 commits before the newer)"),
+    Argument("--to", dest="end", default="HEAD", metavar="REV", help="the newer end (default: HEAD)"),
+    Argument("--path", action="append", default=[], help="only this folder or file, from REPO's root; repeatable"),
+    Argument("--per-kind", type=at_least(1), default=60, metavar="N", help="at most N cases of a kind (default: 60)"),
+    _SEED,
+    _SAVE,
+    _MISSES,
+    example="myc eval history --from v1.0 --to v2.0 --path src",
+)
+def eval_history(context: Context, options: Namespace) -> Answer:
+    """Score the relocator on a git repository's history.
+
+    Labels come from following definitions commit by commit, while the relocator sees only the two
+    ends. The repository is only read.
+    """
+    from myc.corpora.history.mining import mine
+
+    repository = context.path(options.repository)
+    sampling = {"per_kind": options.per_kind, "seed": options.seed}
+    pair = mine(repository, options.start, options.end, folders=options.path, **sampling)
+    if not pair.cases:
+        raise InputError("no_cases", "The older end has no definition that can be labelled. Check --from and --path.")
+    _save(context, [pair], options.save)
+    return _scored([pair], options)
+
+
+def _save(context: Context, pairs: Iterable[Pair], file: str | None) -> None:
+    from pathlib import Path
+
+    from myc.corpora.cases import write_cases
+
+    try:
+        if file is not None:
+            write_cases(Path(context.path(file)), (case for pair in pairs for case in pair.cases))
+    except OSError as error:
+        raise InputError("cannot_write", f"Cannot write {file}: {error.strerror}. Choose another file.") from error
 
 
 def _scored(pairs: Iterable[Pair], options: Namespace) -> Answer:
