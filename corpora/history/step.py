@@ -6,7 +6,7 @@ definitions, and whatever they leave in doubt gets no label.
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -44,7 +44,9 @@ def fates(old: Sequence[Definition], new: Sequence[Definition]) -> dict[Definiti
     step.pair_by("same-name", lambda found: found.symbol, SAME_NAME)
     step.pair_by("same-name", lambda found: found.name, SAME_NAME)
     step.pair_mutual_best()
+    step.pair_containers()
     step.pair_members()
+    step.pair_mutual_best()
     step.settle_the_rest()
     return step.fates
 
@@ -99,13 +101,25 @@ class _Step:
             if new and _likeness(old, new) >= ANY_NAME and _clear_best(new, self._old) is old:
                 self._pair(old, new, "same-body")
 
+    def pair_containers(self) -> None:
+        """A class goes where most of its members went, if they make up most of that class too."""
+        sizes = Counter(found.parent for found in (*self._all_old, *self._all_new))
+        journeys = Counter((old.parent, new.parent) for old, (new, _) in self.fates.items() if new)
+        for (old, new), count in journeys.items():
+            is_free = old in self._old and new in self._new
+            if old and new and is_free and not old.is_function and count > max(sizes[old], sizes[new], 2) / 2:
+                self._pair(old, new, "with-members")
+
     def pair_members(self) -> None:
-        for old in list(self._old):
-            container = self.fates[old.parent].successor if old.parent in self.fates else None
-            found = [new for new in self._new if container and new.parent is container and new.name == old.name]
-            namesakes = [other for other in self._old if other.parent is old.parent and other.name == old.name]
-            if len(found) == len(namesakes) == 1 and _likeness(old, found[0]) >= IN_PLACE:
-                self._pair(old, found[0], "with-container")
+        """Within one container, a name or an unchanged body is enough, however short the code."""
+        keys: tuple[Callable[[Definition], Hashable], ...] = (lambda found: found.name, lambda found: found.pairs)
+        for key in keys:
+            for old in list(self._old):
+                container = self.fates[old.parent].successor if old.parent in self.fates else None
+                found = [new for new in self._new if container and new.parent is container and key(new) == key(old)]
+                twins = [other for other in self._old if other.parent is old.parent and key(other) == key(old)]
+                if len(found) == len(twins) == 1 and _likeness(old, found[0]) >= IN_PLACE:
+                    self._pair(old, found[0], "with-container")
 
     def settle_the_rest(self) -> None:
         if not self._old:
@@ -135,7 +149,8 @@ class _Step:
             return sum(other.place.identity == old.place.identity for other in self._all_old) == 1 or (
                 _signature(old) == _signature(new) or _likeness(old, new) >= ANY_NAME
             )
-        return not self._has_namesake_in_place(old) and _clear_best(old, self._new) is new
+        is_best = all(_likeness(old, other) < _likeness(old, new) for other in self._new if other is not new)
+        return is_best and not self._has_namesake_in_place(old)
 
     def _has_namesake_in_place(self, old: Definition) -> bool:
         return any(new.place.identity == old.place.identity for new in self._new)
