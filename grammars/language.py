@@ -18,6 +18,8 @@ class Spelling(NamedTuple):
     exact_tokens_in: tuple[str, ...] = ()
     # Nodes whose members may be separated by either `,` or `;`.
     optional_separators: tuple[str, ...] = ()
+    # Nodes that may start with their operator, as a union type does when it is set out in a column.
+    leading_operators: tuple[str, ...] = ()
     # Literals for which the choice of quotes is style. In C it is not: `'a'` is a number.
     strings: tuple[str, ...] = ()
     # `{a}`, which is `{a: a}` with the variable's name used as the key.

@@ -15,8 +15,10 @@ AT_HOME = 0.62
 # A window at home this similar ends the search.
 CERTAIN = 0.8
 # The similarity needed elsewhere: where a call ties the two places together, and where nothing does.
-LINKED = 0.65
+LINKED = {"extracted": 0.65, "inlined": 0.55, "moved with its definitions": 0.55}
 UNLINKED = 0.85
+# And how much more similar than anything that stood there before.
+GAIN = 0.15
 # With nothing to tie the places together, a block must also hold this much that is specific.
 DISTINCTIVE_MASS = 5.0
 # A block under this mass could be anywhere, so it has to be more alike.
@@ -43,11 +45,9 @@ class Blocks:
         if host not in self._forward:
             return Sighted([])
         pattern = Pattern(span, self._layout(host))
-        bar = AT_HOME + 0.25 * max(1 - pattern.mass / SLIGHT_MASS, 0)
+        bar = AT_HOME + 0.25 * _slightness(pattern)
         windows = [window for window in self._layout(self._forward[host]).best(pattern) if window.score >= bar]
-        return Sighted(
-            _leaders([window for window in windows if not self._stood_there(window, self._forward[host], span)])
-        )
+        return Sighted(_leaders([window for window in windows if not self._is_a_twins(window, host, span)]))
 
     def elsewhere(self, span: Span, host: Unit, *, linked_only: bool = False) -> Sighted:
         pattern = Pattern(span, self._layout(host))
@@ -56,32 +56,37 @@ class Blocks:
             link = self._link(span, host, other)
             if not link and (linked_only or pattern.mass < DISTINCTIVE_MASS):
                 continue
-            bar = (LINKED if link else UNLINKED) + 0.3 * max(1 - pattern.mass / SLIGHT_MASS, 0)
-            for window in self._layout(other).best(pattern):
-                is_new = window.similarity >= bar and not self._stood_there(window, other, span)
-                if is_new and not self._belongs_to_another(window, other, span):
+            bar = LINKED[link] if link else UNLINKED
+            windows = [
+                window
+                for window in self._layout(other).best(pattern)
+                if window.similarity >= bar + 0.3 * _slightness(pattern)
+            ]
+            before = self._likeness_before(pattern, other, span) if windows else 0.0
+            for window in windows:
+                if window.similarity >= before + GAIN and not self._belongs_to_another(window, other, span):
                     found.setdefault(window._replace(context=float(bool(link))), link)
         leaders = _leaders(list(found))
         return Sighted(leaders, found[leaders[0]] if leaders else "")
 
-    def _stood_there(self, window: Window, host: Unit, span: Span) -> bool:
-        """Whether the window is better explained by other code that its host already had."""
-        earlier = self._backward.get(host)
+    def _is_a_twins(self, window: Window, host: Unit, span: Span) -> bool:
+        """Whether another part of the block's own host has as good a claim to the window."""
+        claim = Pattern(window.span, self._layout(self._forward[host]))
+        return any(rival.score > window.score - MARGIN / 3 for rival in self._layout(host).best(claim, avoid=span))
+
+    def _likeness_before(self, pattern: Pattern, other: Unit, span: Span) -> float:
+        """How well another host could already match the block, before the change."""
+        earlier = self._backward.get(other)
         if earlier is None:
-            return not self._matching.is_unclaimed(host)
-        pattern = Pattern(window.span, self._layout(host))
-        is_home = earlier.document is span.document and earlier.start <= span.start and span.end <= earlier.end
-        rivals = self._layout(earlier).best(pattern, avoid=span if earlier.document is span.document else None)
-        if not rivals:
-            return False
-        if is_home:
-            return rivals[0].score > window.score - MARGIN / 3
-        return rivals[0].similarity > window.similarity - 0.15
+            return 0.0 if self._matching.is_unclaimed(other) else 1.0
+        windows = self._layout(earlier).best(pattern, avoid=span if earlier.document is span.document else None)
+        return max((window.similarity for window in windows), default=0.0)
 
     def _belongs_to_another(self, window: Window, host: Unit, span: Span) -> bool:
         """A window inside a nested definition is judged there, against that definition's own past."""
         inner = window.span.definition or window.span.host
-        return inner is not host and inner in self._backward and not _overlaps(self._backward[inner], span)
+        earlier = self._backward.get(inner)
+        return inner is not host and earlier is not None and (host.is_function or not _overlaps(earlier, span))
 
     def _link(self, span: Span, host: Unit, other: Unit) -> str:
         """What ties another host to the block's own, if anything does."""
@@ -89,7 +94,8 @@ class Blocks:
         name = other.name.lstrip("_#")
         if home and other.is_function and home.bag[name] > host.bag[name]:
             return "extracted"
-        if earlier and host.is_function and earlier.bag[host.name.lstrip("_#")] > other.bag[host.name.lstrip("_#")]:
+        own_name = host.name.lstrip("_#")
+        if earlier and host.is_function and other.is_function and earlier.bag[own_name] > other.bag[own_name]:
             return "inlined"
         if any(self._forward.get(child) in other.children for child in host.children if _overlaps(child, span)):
             return "moved with its definitions"
@@ -119,6 +125,10 @@ class Blocks:
         if host not in self._layouts:
             self._layouts[host] = Layout(host)
         return self._layouts[host]
+
+
+def _slightness(pattern: Pattern) -> float:
+    return max(1 - pattern.mass / SLIGHT_MASS, 0)
 
 
 def _leaders(windows: list[Window]) -> list[Window]:

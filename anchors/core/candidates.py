@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from heapq import nlargest
 
 from myc.anchors.core.document import Unit
-from myc.anchors.core.similarity import Rarity
+from myc.anchors.core.evidence import Comparer, plain_name
 
 # A token that more new definitions use than this points nowhere in particular.
 COMMON_TOKEN_USERS = 40
@@ -16,9 +16,9 @@ BY_NAME = 8
 
 
 class Candidates:
-    def __init__(self, units: list[Unit], rarity: Rarity, masses: dict[Unit, float]) -> None:
-        self._rarity = rarity
-        self._masses = masses
+    def __init__(self, units: list[Unit], comparer: Comparer) -> None:
+        self._rarity = comparer.rarity
+        self._masses = comparer.masses
         self._users: dict[str, list[Unit]] = defaultdict(list)
         self._named: dict[str, list[Unit]] = defaultdict(list)
         self._copies: dict[tuple[str, ...], list[Unit]] = defaultdict(list)
@@ -31,18 +31,14 @@ class Candidates:
     def like(self, old: Unit) -> list[Unit]:
         weights = self._rarity.weights
         telling = [token for token in old.bag if 0 < len(self._users.get(token, ())) <= COMMON_TOKEN_USERS]
-        shared: Counter[Unit] = Counter()
+        shared: dict[Unit, float] = defaultdict(float)
         for token in nlargest(RAREST_TOKENS, telling, key=weights.__getitem__):
             for user in self._users[token]:
-                shared[user] += weights[token]  # type: ignore[assignment]
+                shared[user] += weights[token]
 
         def closeness(new: Unit) -> float:
-            return shared[new] / (self._masses[old] + self._masses[new] or 1)
+            return shared.get(new, 0.0) / (self._masses[old] + self._masses[new] or 1)
 
         by_name = nlargest(BY_NAME, self._named.get(plain_name(old), ()), key=closeness)
         copies = self._copies.get(tuple(old.body), [])[:BY_NAME] if old.body else []
         return list(dict.fromkeys([*by_name, *copies, *nlargest(BY_TOKENS, shared, key=closeness)]))
-
-
-def plain_name(unit: Unit) -> str:
-    return unit.name.replace("_", "").lstrip("#").lower()

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from heapq import nlargest
 from posixpath import splitext
 from typing import NamedTuple, Protocol
 
 from myc.anchors.core.document import Document, Span
+from myc.anchors.core.files import resemblance
 from myc.grammars import language_of
 
-# A change of up to this many files is matched whole. In a larger one, each span picks a few.
-SMALL_CHANGE = 40
+# A change of up to this many characters is matched whole. In a larger one, each span picks a few files.
+SMALL_CHANGE = 400_000
+# Past this many changed files with no grammar, only those with a span's own extension are read.
+MANY_FILES = 200
 FILES_PER_SPAN = 6
 
 
@@ -40,7 +44,7 @@ def related_files(change: Change, spans: list[Span]) -> tuple[list[Document], li
     own = {span.document.path: span.document for span in spans}
     kind = kind_of(next(iter(own)))
     paths = {path for path in change.paths(spans) if kind_of(path) == kind} | own.keys()
-    if not kind and len(paths) > SMALL_CHANGE:
+    if not kind and len(paths) > MANY_FILES:
         extensions = {splitext(path)[1] for path in own}
         paths = {path for path in paths if splitext(path)[1] in extensions}
     old, new = change.before.documents(paths - own.keys()) | own, change.after.documents(paths)
@@ -49,7 +53,7 @@ def related_files(change: Change, spans: list[Span]) -> tuple[list[Document], li
         for path in old.keys() | new.keys()
         if path not in old or path not in new or old[path].text != new[path].text
     }
-    if len(paths) > SMALL_CHANGE:
+    if sum(len(side[path].text) for side in (old, new) for path in paths if path in side) > SMALL_CHANGE:
         paths = _most_related(
             spans, {path: old[path] for path in paths & old.keys()}, {path: new[path] for path in paths & new.keys()}
         )
@@ -69,10 +73,18 @@ def _most_related(spans: list[Span], old: dict[str, Document], new: dict[str, Do
             for word in side[path].words & every_word:
                 holders.setdefault(word, []).append((path, 0.35 if word in earlier else 1.0))
         for words in wanted:
-            scores: Counter[str] = Counter()
+            scores: dict[str, float] = defaultdict(float)
             for word in sorted(words & holders.keys()):
                 rarity = math.log(len(side) / len(holders[word]) + 0.1)
                 for path, novelty in holders[word] if rarity > 0.7 else ():
-                    scores[path] += rarity * novelty  # type: ignore[assignment]
+                    scores[path] += rarity * novelty
             chosen.update(nlargest(FILES_PER_SPAN, scores, key=scores.__getitem__))
-    return chosen
+    chosen |= _other_ends(chosen, old, new)
+    return chosen | _other_ends(chosen, new, old)
+
+
+def _other_ends(chosen: set[str], side: dict[str, Document], other: dict[str, Document]) -> set[str]:
+    """A file that came or went brings the one it may have been renamed from or to, whose code has first claim."""
+    unpaired = [other[path] for path in sorted(other.keys() - side.keys())]
+    alone = [side[path] for path in chosen if path in side and path not in other] if unpaired else []
+    return {max(unpaired, key=partial(resemblance, document)).path for document in alone}

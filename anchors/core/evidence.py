@@ -1,8 +1,15 @@
-"""The evidence that one definition became another, and what each piece of it is worth."""
+"""The evidence that one definition became another, and what each piece of it is worth.
+
+Each piece runs from 0 to 1 unless it says otherwise. The weights are log-odds, fitted by
+`benchmarks/fit_weights.py`: a total above zero makes a match more likely than none.
+"""
 
 from __future__ import annotations
 
 import math
+from collections import Counter, defaultdict
+from operator import mul
+from posixpath import basename, splitext
 from typing import NamedTuple
 
 from myc.anchors.core import similarity
@@ -24,9 +31,13 @@ class Likeness(NamedTuple):
     remarks: float
     name: float
     same_name: float
-    # The same name, and hardly anything else in the change has it.
+    # The same name, and hardly anything else that came or went has it.
     same_rare_name: float
+    # Of the names of their files and containers.
+    address: float
     other_kind: float
+    # The new one only wraps a definition that has the old one's name.
+    wrapper: float
 
 
 class Surroundings(NamedTuple):
@@ -40,59 +51,117 @@ class Surroundings(NamedTuple):
     members_followed: float
     # Code that used the old name now uses the new one.
     callers_followed: float
-    # The old one's class lives on elsewhere, or the new one's class is some other class's successor.
+    # They are members of two unrelated containers, one of which is accounted for.
     strange_container: float
-    # The same path, qualified name and kind.
+    # They are members of two classes, one of which inherits from the other.
+    related_class: float
+    # The same name in the same container.
     same_symbol: float
+    # From -1 to 1: how far the new one's code leads or trails that of the best other candidate.
+    stands_out: float
+    # What kept the old name has shrunk, and now calls the new one.
+    forwarded_to: float
 
 
-# Log-odds: a total above zero makes a match more likely than not.
-PRIOR = -9.0
+PRIOR = -9.2
 LIKENESS_WEIGHTS = Likeness(
-    tokens=4.0,
-    body=4.0,
-    header=0.7,
-    kept=1.0,
-    substance=3.0,
-    remarks=2.0,
-    name=1.5,
-    same_name=0.5,
-    same_rare_name=1.5,
-    other_kind=-2.5,
+    tokens=3.6,
+    body=3.5,
+    header=1.4,
+    kept=2.5,
+    substance=3.1,
+    remarks=0.7,
+    name=2.4,
+    same_name=1.6,
+    same_rare_name=3.1,
+    address=0.8,
+    other_kind=-2.6,
+    wrapper=-2.0,
 )
 SURROUNDINGS_WEIGHTS = Surroundings(
-    same_container=1.5,
-    same_file=0.7,
-    siblings_went_there=1.0,
-    same_neighbours=1.0,
-    members_followed=3.0,
-    callers_followed=3.0,
-    strange_container=-1.0,
-    same_symbol=2.5,
+    same_container=1.6,
+    same_file=0.9,
+    siblings_went_there=1.7,
+    same_neighbours=0.6,
+    members_followed=2.9,
+    callers_followed=2.5,
+    strange_container=-2.0,
+    related_class=1.2,
+    same_symbol=2.4,
+    stands_out=1.9,
+    forwarded_to=3.3,
 )
+
+# The mass of shared tokens at which `substance` reaches 63%, and the length at which a run of tokens does.
+_SUBSTANTIAL_MASS = 8
+_SUBSTANTIAL_RUN = 3
 
 
 def weigh(evidence: tuple[float, ...], weights: tuple[float, ...]) -> float:
-    return sum(map(float.__mul__, weights, evidence))
+    total: float = sum(map(mul, weights, evidence))
+    return total
 
 
-def likeness(old: Unit, new: Unit, rarity: Rarity, masses: dict[Unit, float], namesakes: int) -> Likeness:
-    """`namesakes` counts the unsettled definitions that have the old one's name, on both sides."""
-    shared = rarity.shared_mass(old.bag, new.bag)
-    same_name = float(old.name == new.name)
-    name = same_name or similarity.of_names(old.name, new.name)
-    return Likeness(
-        tokens=2 * shared / (masses[old] + masses[new] or 1),
-        body=similarity.in_order(old.body, new.body),
-        header=similarity.in_order(old.header, new.header),
-        kept=shared / (masses[old] or 1),
-        substance=1 - math.exp(-shared / 8),
-        remarks=similarity.overlap(old.remarks, new.remarks) * min(len(old.remarks) / 6, 1),
-        name=name,
-        same_name=same_name,
-        same_rare_name=(name > 0.99) * min(2 / namesakes, 1.0),
-        other_kind=float(_family(old) != _family(new)),
-    )
+class Comparer:
+    """Compares the definitions that a change left unsettled, knowing what is rare among them."""
+
+    def __init__(self, olds: list[Unit], news: list[Unit]) -> None:
+        self.rarity = Rarity([unit.bag for unit in olds + news])
+        self.masses = {unit: self.rarity.mass(unit.bag) for unit in olds + news}
+        self._remark_rarity = Rarity([unit.remarks for unit in olds + news])
+        self._remark_masses = {unit: self._remark_mass(unit.remarks) for unit in olds + news}
+        # Overloads, and a getter with its setter, count once.
+        holders: dict[tuple[str, bool], set[tuple[str, str]]] = defaultdict(set)
+        for is_new, units in enumerate((olds, news)):
+            for unit in units:
+                holders[plain_name(unit), bool(is_new)].add(unit.place.identity)
+        self._namesakes = Counter({key: len(places) for key, places in holders.items()})
+
+    def likeness(self, old: Unit, new: Unit) -> Likeness:
+        shared = self.rarity.shared_mass(old.bag, new.bag)
+        plain = plain_name(old)
+        same_plain_name = plain == plain_name(new)
+        shared_remarks = self._remark_mass(old.remarks & new.remarks)
+        return Likeness(
+            tokens=2 * shared / (self.masses[old] + self.masses[new] or 1),
+            body=_in_order(old.body, new.body),
+            header=_in_order(old.header, new.header),
+            kept=shared / (self.masses[old] or 1),
+            substance=1 - math.exp(-shared / _SUBSTANTIAL_MASS),
+            remarks=2 * shared_remarks / (self._remark_masses[old] + self._remark_masses[new] + 2),
+            name=1.0 if same_plain_name else similarity.of_names(old.name, new.name),
+            same_name=float(same_plain_name),
+            same_rare_name=same_plain_name and _name_specificity(old) * 2 / self._count_namesakes(plain),
+            address=similarity.overlap(_address(old), _address(new)),
+            other_kind=float(_family(old) != _family(new)),
+            wrapper=float(not same_plain_name and any(child.name == old.name for child in new.children)),
+        )
+
+    def _count_namesakes(self, plain: str) -> int:
+        return self._namesakes[plain, False] + self._namesakes[plain, True]
+
+    def _remark_mass(self, words: frozenset[str]) -> float:
+        return math.fsum(map(self._remark_rarity.weights.__getitem__, words))
+
+
+def plain_name(unit: Unit) -> str:
+    """`_get_user` and `getUser` are one name."""
+    return unit.name.replace("_", "").lstrip("#").lower()
+
+
+def _in_order(old: list[str], new: list[str]) -> float:
+    """Two runs of a few tokens are alike by chance."""
+    return similarity.in_order(old, new) * (1 - math.exp(-(len(old) + 1) / _SUBSTANTIAL_RUN))
+
+
+def _name_specificity(unit: Unit) -> float:
+    """A method called `close` is common in any project, however few of them one change touches."""
+    return min(len(plain_name(unit)) / (12 if unit.kind == "method" else 6), 1.0)
+
+
+def _address(unit: Unit) -> set[str]:
+    container = unit.parent.name if unit.parent else ""
+    return {*similarity.name_parts(splitext(basename(unit.document.path))[0]), *similarity.name_parts(container)}
 
 
 def _family(unit: Unit) -> str:
@@ -107,6 +176,8 @@ def in_words(alike: Likeness, around: Surroundings) -> list[str]:
         (alike.tokens >= 0.5, "it shares rare tokens"),
         (alike.remarks >= 0.6, "it has the same comments"),
         (around.callers_followed, "its callers now use the new name"),
+        (around.forwarded_to, "the old name forwards to it"),
+        (around.related_class, "its class is a base or an heir of the old one"),
         (around.members_followed >= 0.5, "its members went there"),
         (around.siblings_went_there >= 0.5, "its neighbours moved there too"),
         (around.same_neighbours == 1, "it stands between the same neighbours"),

@@ -24,7 +24,10 @@ def pair_files(
     old_paths = {document.path for document in old}
     added = [document for document in new if document.path not in old_paths]
     scored = [
-        (score, before, after) for before in vanished for after in added if (score := _score(before, after)) >= RENAMED
+        (score, before, after)
+        for before in vanished
+        for after in added
+        if (score := resemblance(before, after)) >= RENAMED
     ]
     scored.sort(key=lambda pair: -pair[0])
     ties: dict[Document, list[Document]] = {}
@@ -45,7 +48,7 @@ def pair_files(
     return successors, ties
 
 
-def _score(old: Document, new: Document) -> float:
+def resemblance(old: Document, new: Document) -> float:
     if not 0.2 * len(old.text) <= len(new.text) <= 5 * len(old.text):
         return 0.0
     same_stem = splitext(basename(old.path))[0].lstrip("_") == splitext(basename(new.path))[0].lstrip("_")

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from heapq import nlargest
 from typing import NamedTuple
 
 from myc.anchors.core import evidence, similarity
-from myc.anchors.core.candidates import Candidates, plain_name
+from myc.anchors.core.candidates import Candidates
 from myc.anchors.core.document import Document, Unit
-from myc.anchors.core.evidence import Likeness, Surroundings
+from myc.anchors.core.evidence import Comparer, Likeness, Surroundings
 from myc.anchors.core.files import pair_files
 from myc.anchors.core.succession import Succession
 
@@ -25,6 +26,12 @@ ROUNDS = (6.0, 3.0, 1.5, 0.0)
 MARGIN = 0.5
 # Pairs that look this unlike each other cannot be saved by their surroundings.
 HOPELESS = -7.5
+# A lead in content this large over the next candidate is as good as any.
+CLEAR_LEAD = 0.3
+# Unrelated code is about this alike, so a candidate that has no rival still has this to beat.
+CHANCE = 0.35
+# Merged copies fit their successor equally well, give or take this much.
+MERGE_SLACK = 0.05
 # In a container with more newcomers than this, position alone proposes nothing.
 MOST_SIBLINGS_TRIED = 30
 
@@ -43,6 +50,8 @@ class Matching:
         self.succession = Succession()
         # The evidence for each match that took more than a kept name.
         self.scored: dict[Unit, Scored] = {}
+        # Old definitions that share their successor with a copy of themselves.
+        self.merged: set[Unit] = set()
         self._old_documents = old
         self._existed = existed
         self._alike: dict[Unit, dict[Unit, tuple[float, Likeness]]] = {}
@@ -55,27 +64,35 @@ class Matching:
         succession = self.succession
         olds = [unit for document in self._old_documents for unit in document.units if unit not in succession.forward]
         news = [unit for document in self.new_documents for unit in document.units if self.is_unclaimed(unit)]
-        self._rarity = similarity.Rarity([unit.bag for unit in olds + news])
-        self._masses = {unit: self._rarity.mass(unit.bag) for unit in olds + news}
-        self._namesakes = Counter(map(plain_name, olds + news))
-        candidates = Candidates(news, self._rarity, self._masses)
+        self._comparer = Comparer(olds, news)
+        candidates = Candidates(news, self._comparer)
         for old in olds:
             self._alike[old] = {}
             self._consider(old, candidates.like(old))
         succession.watch_names({unit.name for unit in olds}, {unit.name for unit in news})
+        succession.note_inheritance(
+            [unit for side in (self._old_documents, self.new_documents) for document in side for unit in document.units]
+        )
         for bar in ROUNDS:
             while self._match_mutual_best(bar):
                 pass
+        for old in olds:
+            if old not in succession.forward:
+                self._match_leftover(old)
 
     def is_unclaimed(self, new: Unit) -> bool:
         return new not in self.succession.backward and (new.document.path, new.qualified_name) not in self._existed
 
     def options(self, old: Unit, *, claimed_too: bool = False) -> list[Scored]:
         """The candidates for an old definition, best first."""
+        known = self._alike.get(old, {})
+        leaders = nlargest(4, known, key=lambda new: _content(known[new][1]))
         scored = []
-        for new, (score, alike) in self._alike.get(old, {}).items():
-            if score > HOPELESS - 2.5 * (old.name == new.name) and (claimed_too or new not in self.succession.backward):
-                around = self.succession.surroundings(old, new)
+        for new, (score, alike) in known.items():
+            if (score > HOPELESS or alike.same_name) and (claimed_too or new not in self.succession.backward):
+                runner_up = next((_content(known[other][1]) for other in leaders if not _nested(other, new)), 0.0)
+                lead = max(-1.0, min((_content(alike) - max(runner_up, CHANCE)) / CLEAR_LEAD, 1.0))
+                around = self.succession.surroundings(old, new, lead)
                 scored.append(Scored(score + evidence.weigh(around, evidence.SURROUNDINGS_WEIGHTS), new, alike, around))
         return sorted(scored, key=lambda option: -option.score)
 
@@ -107,8 +124,8 @@ class Matching:
     def _consider(self, old: Unit, news: list[Unit]) -> None:
         known = self._alike[old]
         for new in news:
-            if new not in known and new in self._masses:
-                alike = evidence.likeness(old, new, self._rarity, self._masses, self._namesakes[plain_name(old)])
+            if new not in known and new in self._comparer.masses:
+                alike = self._comparer.likeness(old, new)
                 known[new] = (evidence.PRIOR + evidence.weigh(alike, evidence.LIKENESS_WEIGHTS), alike)
 
     def _match_mutual_best(self, bar: float) -> bool:
@@ -126,22 +143,69 @@ class Matching:
             if not options or options[0].score < bar:
                 continue
             best = options[0]
-            rivals = [option.score for option in options[1:2]]
-            rivals += [score for score, other in claims[best.unit] if other is not old]
+            # A definition and one inside it are not rival places: the better of the two simply wins.
+            rivals = [option.score for option in options[1:] if not _nested(option.unit, best.unit)]
+            rivals += [score - MARGIN * _nested(other, old) for score, other in claims[best.unit] if other is not old]
             if all(best.score - score >= MARGIN for score in rivals):
                 succession.add(old, best.unit)
                 self.scored[old] = best
                 matched = True
         return matched
 
+    def _match_leftover(self, old: Unit) -> None:
+        """Two cases that one-to-one scoring cannot see: copies merged into one, and a rewrite under the old name."""
+        succession = self.succession
+        if old.parent in self.merged:
+            namesakes = [unit for unit in succession.forward[old.parent].children if unit.name == old.name]
+            if len(namesakes) == 1:
+                succession.forward[old] = namesakes[0]
+                self.merged.add(old)
+            return
+        options = self.options(old, claimed_too=True)
+        free = [option for option in options if option.unit not in succession.backward]
+        if options and self._was_merged_into(old, options):
+            succession.forward[old] = options[0].unit
+            self.merged.add(old)
+        elif not free or free[0].score < ROUNDS[-1]:
+            in_place = [option for option in free if option.around.same_symbol and option.around.same_file]
+            if len(in_place) == 1 and not in_place[0].alike.other_kind:
+                succession.add(old, in_place[0].unit)
+                self.scored[old] = in_place[0]
+
+    def _was_merged_into(self, old: Unit, options: list[Scored]) -> bool:
+        """A twin that stayed in its file is never a destination. One that left may have met this one on the way."""
+        best = options[0]
+        if best.score < ROUNDS[1]:
+            return False
+        if any(best.score - other.score < MARGIN for other in options[1:] if not _nested(other.unit, best.unit)):
+            return False
+        twin = self.succession.backward.get(best.unit)
+        if twin is None:
+            return True  # Only another old definition's equal claim kept them apart.
+        if twin not in self.scored and twin.document.path == best.unit.document.path:
+            return False
+        its_fit = similarity.in_order(twin.body, best.unit.body)
+        fits_as_well = similarity.in_order(old.body, best.unit.body) >= its_fit - MERGE_SLACK
+        company = [*old.around()[1:-1], *(old.parent.children if old.parent else ())]
+        destinations = {self.succession.forward[unit].document for unit in company if unit in self.succession.forward}
+        return fits_as_well and best.unit.document in destinations and twin.document is not old.document
+
     def _by_position(self, old: Unit) -> list[Unit]:
         """Newcomers where the old definition stood, and those that took in its members."""
         forward = self.succession.forward
         home = forward.get(old.parent) if old.parent else None
-        newcomers = [unit for unit in home.children if unit not in self.succession.backward] if home else []
+        newcomers = [unit for unit in home.children if self.is_unclaimed(unit)] if home else []
         if len(newcomers) > MOST_SIBLINGS_TRIED:
             newcomers = [unit for unit in newcomers if unit.name == old.name]
         return newcomers + [parent for child in old.children if child in forward and (parent := forward[child].parent)]
+
+
+def _nested(a: Unit, b: Unit) -> bool:
+    return a.document is b.document and (a in b.around() or b in a.around())
+
+
+def _content(alike: Likeness) -> float:
+    return (alike.tokens + alike.body) / 2
 
 
 def _is_still_itself(old: Unit, new: Unit) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from myc.anchors.core.document import Document, Span, Unit
-from myc.anchors.core.spelling import Token, spell
+from myc.anchors.core.spelling import IMPLIED_COLON, Token, spell
 from myc.grammars import parsing
 from myc.grammars.expressions import UNKNOWN
 from myc.grammars.rules import rules_of, text
@@ -27,6 +27,10 @@ def is_same_code(old: Span, new: Span) -> bool:
     if len(old_tokens) != len(new_tokens):
         return False
     differing = [index for index, (a, b) in enumerate(zip(old_tokens, new_tokens, strict=True)) if a.text != b.text]
+    colons = {":", IMPLIED_COLON}
+    differing = [
+        i for i in differing if not ({old_tokens[i].text, new_tokens[i].text} == colons and i + 1 in differing)
+    ]
     before, after = old.definition, new.definition
     if before and after and before.name != after.name:
         differing = [i for i in differing if not (_names(before, old_tokens, i) and _names(after, new_tokens, i))]

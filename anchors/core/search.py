@@ -111,11 +111,19 @@ class _Finder:
     def _definition(self, old: Unit) -> Found:
         matched = self._matching
         if new := matched.succession.forward.get(old):
+            if old in matched.merged:
+                return Found("merged", _whole(new), ("a copy of it went there too",))
             if old not in matched.scored:
                 return Found("same name", _whole(new), certain=True)
             best = matched.scored[old]
             clues = tuple(evidence.in_words(best.alike, best.around))
-            stage = "same body" if best.alike.body == 1 else "similar body"
+            stage = (
+                "rewritten"
+                if best.score < matching.ROUNDS[-1]
+                else "same body"
+                if best.alike.body == 1
+                else "similar body"
+            )
             return Found(stage, _whole(new), clues, certain=best.score >= matching.ROUNDS[1])
         if not self._thorough:
             return Found("not found")

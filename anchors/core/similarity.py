@@ -14,6 +14,12 @@ from rapidfuzz.distance import Indel
 LONGEST_ORDERED = 20_000
 # With few samples every token looks rare, so rarity is judged as if this many more had been seen.
 _UNSEEN_SAMPLES = 30
+_EVERYWHERE = frozenset(
+    {
+        *("self", "this", "cls", "super", "return", "else", "elif", "while", "raise", "throw", "class", "static"),
+        *("None", "null", "undefined", "True", "true", "False", "false", "void", "async", "await", "Override"),
+    }
+)
 
 
 def in_order(a: list[str], b: list[str]) -> float:
@@ -28,19 +34,19 @@ def overlap(a: Set[str], b: Set[str]) -> float:
 
 def of_names(a: str, b: str) -> float:
     """`_get_user` and `getUser` are one name. Beyond that, shared words count and then shared letters."""
-    first, second = _name_parts(a), _name_parts(b)
+    first, second = name_parts(a), name_parts(b)
     letters = Indel.normalized_similarity("".join(first), "".join(second))
     return max(overlap(set(first), set(second)), 2 * letters - 1)
 
 
 @lru_cache(maxsize=50_000)
-def _name_parts(name: str) -> tuple[str, ...]:
+def name_parts(name: str) -> tuple[str, ...]:
     return tuple(part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+", name))
 
 
 def specificity(token: str) -> float:
     """A guess at a token's rarity from its looks alone: long names are rare, and operators common."""
-    return min(len(token), 10) / 10 if token[0].isalnum() else 0.15
+    return min(len(token), 10) / 10 if token[0].isalnum() and token not in _EVERYWHERE else 0.15
 
 
 class Rarity:
@@ -50,7 +56,7 @@ class Rarity:
         counts = Counter(token for sample in samples for token in sample)
         size = len(samples) + _UNSEEN_SAMPLES
         self.weights = {
-            token: math.log(1 + size / count) / math.log(size) * (0.4 + 0.6 * specificity(token))
+            token: math.log(1 + size / count) / math.log(size) * (0.25 + 0.75 * specificity(token))
             for token, count in counts.items()
         }
 

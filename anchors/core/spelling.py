@@ -12,6 +12,8 @@ from myc.grammars.rules import parts, text
 
 # The tree's shape stands in for the parentheses and indentation that are dropped.
 _OPEN, _CLOSE = "\0(", "\0)"
+# `{a}` is spelled as `{a: a}` with this for its colon, since renaming `a` turns one into the other.
+IMPLIED_COLON = "\0:"
 _CLOSERS = (")", "]", "}", ">")
 _STRING_EDGES = ("string_start", "string_end", '"', "'", "`")
 _STRING_TEXT = ("string_content", "string_fragment", "escape_sequence")
@@ -25,7 +27,9 @@ class Token(NamedTuple):
 
 
 def spell(span: Span) -> list[Token]:
-    return _Speller(span).tokens
+    tokens = _Speller(span).tokens
+    # A comma after the last entry belongs to the list around the span.
+    return tokens[:-1] if tokens and tokens[-1].text == "," else tokens
 
 
 class _Speller:
@@ -33,6 +37,7 @@ class _Speller:
         document = span.document
         assert document.language and document.syntax
         self._spelling = document.language.spelling
+        self._source = document.source
         self._comments = document.syntax.comments
         self._first, self._last = document.byte_range(span.start, span.end)
         self.tokens: list[Token] = []
@@ -49,7 +54,7 @@ class _Speller:
         inside = self._first <= node.start_byte and node.end_byte <= self._last
         if inside and node.type in self._spelling.strings:
             return self._string(node, parent)
-        if node.child_count == 0 or (inside and node.type.endswith(("string_literal", "string_content"))):
+        if node.child_count == 0 or (inside and self._has_text_of_its_own(node)):
             return self._leaf(node, parent)
         children = self._meaningful_children(node)
         shown: list[tuple[Node, Node | None] | Token] = [
@@ -58,6 +63,14 @@ class _Speller:
         # A body needs no marks, since its statement has them. So a span reads alike whether or not it fills one.
         is_group = inside and len(children) > 1 and parent is not None and not self._is_indented_body(node)
         return [Token(_OPEN), *shown, Token(_CLOSE)] if is_group else shown
+
+    def _has_text_of_its_own(self, node: Node) -> bool:
+        """Some grammars give no node to part of a literal, such as the `>3` in `f"{a:>3}"`."""
+        if "string" in node.type and node.type != "concatenated_string":
+            return True
+        edges = [node.start_byte, *(edge for child in node.children for edge in child.byte_range), node.end_byte]
+        gaps = (self._source[first:last] for first, last in zip(edges[::2], edges[1::2], strict=True))
+        return any(gap.strip(b" \t\n\f\\") for gap in gaps)
 
     def _is_indented_body(self, node: Node) -> bool:
         return node.type == "block" and self._spelling.indentation_matters
@@ -75,6 +88,8 @@ class _Speller:
             dropped.update(",;")
         if kind in spelling.optional_parentheses:
             dropped.update("()")
+        if kind in spelling.leading_operators and not children[0].is_named:
+            del children[0]
         commas = [child for child in children if child.type == ","]
         if commas and not (len(commas) == 1 and kind in spelling.lone_comma_matters):
             last = children[-2] if children[-1].type in _CLOSERS else children[-1]
@@ -94,7 +109,13 @@ class _Speller:
         kind = node.type
         written = (node.text or b"")[max(self._first - node.start_byte, 0) : self._last - node.start_byte].decode()
         if kind in self._spelling.shorthands:
-            return [Token(_OPEN), Token(written), Token(":"), Token(written, node, node.start_byte), Token(_CLOSE)]
+            return [
+                Token(_OPEN),
+                Token(written),
+                Token(IMPLIED_COLON),
+                Token(written, node, node.start_byte),
+                Token(_CLOSE),
+            ]
         if kind in self._spelling.variables and not self._is_label(node, parent):
             return [Token(written, node, node.start_byte)]
         if kind in ("number", "integer", "float"):

@@ -6,9 +6,12 @@ from collections import Counter, defaultdict
 
 from myc.anchors.core.document import Unit
 from myc.anchors.core.evidence import Surroundings
+from myc.indexer.records import CLASS_KINDS
 
 # A caller that swapped more names than this says little about which became which.
 MOST_NAMES_SWAPPED = 4
+# A function that shrank below this share of its length may be a mere stub.
+STUB_SIZE = 0.7
 
 
 class Succession:
@@ -20,6 +23,7 @@ class Succession:
         self._old_names: set[str] = set()
         self._new_names: set[str] = set()
         self._swaps: dict[tuple[str, str], float] = defaultdict(float)
+        self._kin: set[frozenset[str]] = set()
         self._positions: dict[Unit, int] = {}
 
     def add(self, old: Unit, new: Unit) -> None:
@@ -36,13 +40,22 @@ class Succession:
         for old, new in self.forward.items():
             self._note_swaps(old, new)
 
-    def surroundings(self, old: Unit, new: Unit) -> Surroundings:
+    def note_inheritance(self, units: list[Unit]) -> None:
+        """A class's header names its bases."""
+        classes = (unit for unit in units if unit.kind in CLASS_KINDS)
+        self._kin.update(frozenset((unit.name.lstrip("_"), base)) for unit in classes for base in unit.header)
+
+    def surroundings(self, old: Unit, new: Unit, stands_out: float) -> Surroundings:
         assert old.parent and new.parent
         home = self.forward.get(old.parent)
         same_container = home is new.parent
-        flows = self._flows.get(old.parent, Counter())
+        flows = self._flows[old.parent]
         left = 0 if same_container else flows.total() - (flows[home] if home else 0)
         is_member = old.parent.parent is not None and new.parent.parent is not None
+        related = (
+            not same_container and frozenset((old.parent.name.lstrip("_"), new.parent.name.lstrip("_"))) in self._kin
+        )
+        unrelated = is_member and not (related or same_container or flows[new.parent])
         return Surroundings(
             same_container=float(same_container),
             same_file=float(self.forward.get(old.document.root) is new.document.root),
@@ -50,11 +63,19 @@ class Succession:
             same_neighbours=sum(self._same_neighbour(old, new, step) for step in (-1, 1)) / 2,
             members_followed=self._flows[old][new] / (len(old.children) + 0.5) if old in self._flows else 0.0,
             callers_followed=min(self._swaps.get((old.name.lstrip("_#"), new.name.lstrip("_#")), 0.0), 1.0),
-            strange_container=float(
-                is_member and not same_container and (home is not None or new.parent in self.backward)
-            ),
+            strange_container=float(unrelated and (home is not None or new.parent in self.backward)),
+            related_class=float(related),
             same_symbol=float(old.name == new.name and (same_container or old.place.identity == new.place.identity)),
+            stands_out=stands_out,
+            forwarded_to=float(self._forwards(old, home, new)),
         )
+
+    def _forwards(self, old: Unit, home: Unit | None, new: Unit) -> bool:
+        name = new.name.lstrip("_#")
+        if home is None or not old.is_function or (new.parent is home and new.name == old.name):
+            return False
+        stubs = (unit for unit in home.children if unit.name == old.name and len(unit.body) < STUB_SIZE * len(old.body))
+        return any(stub.bag[name] > old.bag[name] for stub in stubs)
 
     def _same_neighbour(self, old: Unit, new: Unit, step: int) -> bool:
         before, after = self._neighbour(old, step), self._neighbour(new, step)

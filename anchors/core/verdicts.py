@@ -51,6 +51,10 @@ def _placed(confirmed: Sought, origin: Place, found: Found, new: Span) -> Verdic
     journey = _journey(origin, place)
     if same and found.stage == "block in place" and enclosing_statements(old) != enclosing_statements(new):
         return Verdict("unverified", place, 1.0, "the same statements, indented into or out of a block", found.stage)
+    if same and found.stage == "merged":
+        return Verdict(
+            "unverified", place, 1.0, f"the same code, {journey}, but a copy of it went there too", found.stage
+        )
     if same and not journey:
         return Verdict("fresh", place, 1.0, "the same code, in the same place", found.stage)
     if same:

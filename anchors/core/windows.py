@@ -93,11 +93,11 @@ class Layout:
         compared: dict[Lines, Window] = {}
         fitted = {self._fit(pattern, *run, compared) for run in nlargest(_MOST_COMPARED, runs, key=promise)}
         best: list[Window] = []
-        for window in sorted(fitted, key=lambda window: (-window.score, *window.span[1:])):
+        for window in sorted(fitted, key=lambda window: (-_fitness(window), *window.span[1:])):
             if is_free(*window.span[1:]) and len(best) < _MOST_KEPT:
                 best.append(window)
                 taken.append(window.span)
-        return best
+        return sorted(best, key=lambda window: -window.score)
 
     def _fit(
         self, pattern: Pattern, group: list[Lines], first: int, last: int, compared: dict[Lines, Window]
@@ -115,7 +115,8 @@ class Layout:
         while True:
             moves = [(first + a, last + b) for a, b in ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1), (0, 2), (-2, 0))]
             best = max(
-                (move for move in moves if 0 <= move[0] <= move[1] < len(group)), key=lambda move: window(move).score
+                (move for move in moves if 0 <= move[0] <= move[1] < len(group)),
+                key=lambda move: _fitness(window(move)),
             )
             if best == (first, last):
                 return window(best)
@@ -158,6 +159,11 @@ class Layout:
             if group:
                 groups.append(group)
         return groups
+
+
+def _fitness(window: Window) -> float:
+    """An exact match must not swallow the new lines beside it for the sake of its old context."""
+    return window.score + CONTEXT_WEIGHT * (window.similarity == 1)
 
 
 def _mass(bag: Counter[str]) -> float:

@@ -2,7 +2,9 @@
 
 GROUPS: dict[str, dict[str, str]] = {
     "Code": dict.fromkeys(("init", "index", "symbol", "callers"), "code"),
-    "Anchors": dict.fromkeys(("anchor check", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"),
+    "Anchors": dict.fromkeys(
+        ("anchor check", "anchor show", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"
+    ),
     "Notes": dict.fromkeys(("remember", "recall", "prime", "notes", "show", "update", "retract"), "notes"),
     "Evaluation": dict.fromkeys(("eval corpus", "eval history"), "evaluation"),
 }

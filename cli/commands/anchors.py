@@ -36,6 +36,26 @@ def anchor_check(context: Context, options: Namespace) -> Answer:
     return _listing(context.page(ordered), footer)._replace(exit_code=int(failed))
 
 
+@command(_ANCHOR, example="myc anchor show a-71c0")
+def anchor_show(context: Context, options: Namespace) -> Answer:
+    """Compare an anchor's confirmed code with today's, and with each candidate."""
+    from myc.memory.comparison import compare
+
+    anchor, confirmed, diffs = compare(context.checkout, options.anchor)
+    rows = [views.anchor_text(anchor)]
+    for place, diff in diffs:
+        rows += [
+            "",
+            f"--- confirmed {anchor.origin}",
+            f"+++ {'today' if place == anchor.place else 'candidate'} {place}",
+        ]
+        rows.append(diff or "(the same text)")
+    if not diffs:
+        rows += ["", f"--- confirmed {anchor.origin}", confirmed]
+    comparisons = [{**place._asdict(), "diff": diff} for place, diff in diffs]
+    return Answer({"anchors": [views.anchor_data(anchor)], "confirmed": confirmed, "diffs": comparisons}, rows)
+
+
 @command(
     Argument("note", metavar="NOTE", help="a note's id"), _TARGET, example="myc anchor add n-3f9a src/cart.py::total"
 )

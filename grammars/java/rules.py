@@ -87,6 +87,6 @@ _TYPES: dict[str, Reader] = {
     "array_type": lambda node, read: ("sequence", read(field(node, "element"))),
     "catch_type": rules.any_part,
 }
-_read_type = rules.reading(_TYPES)
+_read_type: Read = rules.reading(_TYPES)
 
 RULES = Rules(_VALUES, _TYPES, _links, JavaModules, _parameters, implicit_self=True)

@@ -15,6 +15,7 @@
 (for_statement left: (_) @variable right: (_) @items)
 (for_in_clause left: (_) @variable right: (_) @items)
 (with_item value: (as_pattern . (_) @entered alias: (as_pattern_target (_) @variable)))
+(with_item value: (_ (as_pattern . (_) @entered alias: (as_pattern_target (_) @variable))))
 (except_clause value: (as_pattern . (_) @type alias: (as_pattern_target (_) @variable)))
 (case_pattern (dotted_name . (identifier) @variable .))
 [(global_statement (identifier) @outer) (nonlocal_statement (identifier) @outer)]

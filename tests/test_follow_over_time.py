@@ -1,0 +1,147 @@
+"""Anchors through long histories, half-done edits, and checkouts that lack the past."""
+
+import shutil
+
+import pytest
+from test_follow_definitions import EDITED, OTHER, SUBTOTAL, TOTAL
+
+
+def version(step):
+    """Every line is replaced in turn, and the name and the file change on the way."""
+    lines = [f"    stage_{line}_{(step + 9 - line) // 10}(arg_{line}_{(step + 9 - line) // 10})" for line in range(10)]
+    return f"part{step // 40}.py", "\n".join([OTHER, f"def run_{'abcd'[(step + 7) // 30] * 5}():", *lines, ""])
+
+
+@pytest.mark.parametrize("watched", [True, False])
+def test_a_hundred_small_edits(repo, watched):
+    path, text = version(0)
+    repo.write(path, text)
+    repo.commit()
+    repo.remember("note", f"{path}:3-13")
+    for step in range(1, 101):
+        repo.remove(path)
+        path, text = version(step)
+        repo.write(path, text)
+        if watched:
+            assert repo.anchor()["status"] == "unverified"
+        else:
+            repo.commit()
+    anchor = repo.anchor()
+    assert (anchor["status"], anchor["path"], anchor["start"], anchor["end"]) == ("unverified", path, 3, 13)
+
+
+@pytest.fixture
+def anchored(repo):
+    repo.write("a.py", f"{OTHER}\n{TOTAL}\n")
+    repo.commit()
+    repo.remember("note", "total")
+    return repo
+
+
+def test_paste_save_and_delete_is_a_move(anchored):
+    anchored.write("b.py", TOTAL)
+    assert anchored.anchor()["status"] == "fresh"
+    anchored.commit()
+    anchored.write("a.py", OTHER)
+    assert (anchored.anchor()["status"], anchored.anchor()["path"]) == ("moved", "b.py")
+
+
+def test_cut_save_and_paste_is_a_move(anchored):
+    anchored.write("a.py", OTHER)
+    assert anchored.anchor()["status"] == "gone"
+    anchored.write("b.py", SUBTOTAL)
+    assert (anchored.anchor()["status"], anchored.anchor()["path"]) == ("moved", "b.py")
+
+
+def test_a_move_into_a_half_typed_file_is_not_gone(anchored):
+    anchored.write("a.py", OTHER)
+    anchored.write("b.py", f"x = foo([\n{TOTAL.replace('def total(', 'def total')}")
+    assert anchored.anchor()["status"] == "unverified"
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        f"{OTHER}\n{TOTAL.replace('(net)', '(net')}\n",
+        f"{OTHER}\n{TOTAL.replace('rate):', 'rate')}\n",
+        f"{OTHER}\ndef total(items,\n",
+        f"x = foo([\n{OTHER}\n{TOTAL}\n",
+        f'"""Unfinished\n{OTHER}\n{TOTAL}\n',
+        f"{OTHER}\n<<<<<<< HEAD\n{TOTAL}\n=======\n{EDITED}\n>>>>>>> other\n",
+        b"\0\1\2",
+    ],
+)
+def test_a_broken_file_never_makes_an_anchor_gone_and_spoils_nothing(anchored, broken):
+    anchored.write("a.py", broken)
+    anchor = anchored.anchor()
+    assert anchor["status"] in ("fresh", "unverified")
+    if anchor["status"] == "fresh":
+        assert "\n".join(broken.split("\n")[anchor["start"] - 1 : anchor["end"]]) == TOTAL
+        assert "<<<" not in broken
+    else:
+        assert "cannot tell" in anchor["reason"]
+    anchored.write("a.py", f"\n{TOTAL}\n{OTHER}\n")
+    assert anchored.anchor()["status"] == "fresh"
+
+
+def test_an_uncommitted_copy_is_no_destination(repo):
+    repo.commit()
+    repo.write_files(f"#- a.py\n{TOTAL}\n#- b.py\n{SUBTOTAL}")
+    repo.remember("note", "total")
+    repo.remove("a.py")
+    assert repo.anchor()["status"] == "gone"
+
+
+def forget_the_past(repo):
+    """Leave only the notes, as in a shallow clone."""
+    shutil.rmtree(repo.root / ".git")
+    for name in ("index", "places", "archive"):
+        for file in repo.root.glob(f".myc/local/{name}.db*"):
+            file.unlink()
+    repo.git("init", "-q")
+    repo.commit()
+
+
+@pytest.mark.parametrize(
+    ("after", "status", "path"),
+    [
+        (f"#- a.py\n# New.\n{TOTAL}", "fresh", "a.py"),
+        (f"#- a.py\n{OTHER}\n#- b.py\n{SUBTOTAL}", "moved", "b.py"),
+        (f"#- a.py\n{OTHER}\n#- b.py\n{EDITED}", "unverified", "b.py"),
+        (f"#- a.py\n{OTHER}", "gone", None),
+    ],
+)
+def test_a_capture_alone_is_enough(repo, after, status, path):
+    repo.write_files(f"#- a.py\n{OTHER}\n{TOTAL}\n#- twin.py\n{TOTAL.replace('def total', 'def gross')}")
+    repo.commit()
+    repo.remember("note", "total")
+    repo.write_files(after)
+    forget_the_past(repo)
+    assert (repo.anchor()["status"], repo.anchor()["path"]) == (status, path)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "lines"),
+    [
+        ("a.py", "class A(B):\n    x = 1\n    @c\n    def f(self):\n        g(1)\n        h(2)\n    y = 2\n", "6"),
+        ("a.py", "try:\n    import a\nexcept E:\n    def f():\n        return 1\n    b = 2\n", "4-5"),
+        ("a.ts", "export class A extends B {\n  x = 1\n  f(): void {\n    g(1)\n  }\n  y() {}\n}\n", "3-5"),
+        ("a.js", "describe('x', () => {\n  a()\n  it('y', () => {\n    g(1)\n  })\n})\n", "4"),
+        ("a.js", "module.exports = {\n  a: 1,\n  f() {\n    g(1)\n  },\n  b: 2,\n}\n", "3-5"),
+        ("A.java", "package p;\nclass A {\n  int x;\n  void f() {\n    g(1);\n  }\n}\n", "4-6"),
+    ],
+)
+def test_an_excerpt_reads_as_its_file_did(repo, path, text, lines):
+    repo.write(path, text)
+    repo.remember("note", f"{path}:{lines}")
+    repo.write(path, f"\n\n{text.replace('(1)', '( 1 )').replace('(2)', '( 2 )')}".encode())
+    forget_the_past(repo)
+    assert (repo.anchor()["status"], repo.anchor()["start"]) == ("fresh", int(lines[0]) + 2)
+
+
+def test_an_anchor_in_an_ignored_file_is_followed_there(repo):
+    repo.write_files(f"#- .gitignore\nlocal.py\n#- local.py\n{TOTAL}")
+    assert "ignored" in repo.remember("note", "local.py:1-5")["warnings"][0]
+    assert repo.anchor()["status"] == "fresh"
+    repo.write("local.py", EDITED)
+    assert repo.anchor()["status"] == "unverified"
