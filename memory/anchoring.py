@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from myc.anchors.records import Capture
+from myc.indexer.listing import list_files
 from myc.indexer.targets import Target
 from myc.memory import notes
 from myc.memory.log import Edit, new_id
 from myc.memory.records import Anchor
 from myc.memory.tracking import captures_of
-from myc.workspace import git
 from myc.workspace.errors import InputError
 from myc.workspace.secrets import find_secret
 
@@ -98,21 +98,19 @@ class Attacher:
         return anchor
 
     def edits(self) -> list[Edit]:
-        workspace = self._checkout.workspace
-        paths = {capture.path for _, capture, _ in self._captured}
-        ignored = git.ignored(workspace.root, paths) if workspace.git_dir else paths - self._checkout.index.paths()
+        listed = set(list_files(self._checkout.workspace))
         edits = []
         for anchor, capture, private in self._captured:
-            if not private and (why := _reason_for_privacy(capture, ignored)):
+            if not private and (why := _reason_for_privacy(capture, listed)):
                 self._checkout.warn(f"The anchor on {capture.place} stays on this machine, because {why}.")
                 private = True
             edits.append(Edit("anchor", anchor.id, {"note": anchor.note, "capture": capture._asdict()}, private))
         return edits
 
 
-def _reason_for_privacy(capture: Capture, ignored: set[str]) -> str | None:
-    if capture.path in ignored:
-        return "the file is ignored"
+def _reason_for_privacy(capture: Capture, listed: set[str]) -> str | None:
+    if capture.path not in listed:
+        return "the file is ignored, or belongs to another repository"
     secret = find_secret(f"{capture.before}{capture.text}\n{capture.after}")
     return secret and f"the code there seems to hold {secret.kind}"
 

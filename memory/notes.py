@@ -137,9 +137,10 @@ def _checked(text: str, private: bool) -> str:
             "bad_text", "The note is not valid UTF-8. Convert it, or check the terminal's locale."
         ) from None
     if not private and (secret := find_secret(text)):
+        # The message says where, since quoting the secret would copy it into logs.
         raise InputError(
             "secret",
-            f"The note seems to hold {secret.kind}, and shared notes travel in git."
+            f"The note seems to hold {secret.kind} at character {secret.start + 1:,}, and shared notes travel in git."
             " Take it out, or store it with `myc remember --private`.",
         )
     return text

@@ -62,7 +62,8 @@ def prime(checkout: Checkout, budget: int = DEFAULT_BUDGET) -> Primed:
 
 def _entry(note: Note) -> str:
     places = "; ".join(whereabouts(anchor) for anchor in note.anchors if anchor.status != "gone")
-    pieces = (note.id, tag(note.status), note.text.replace("\n", "\n  "), f"({places})" if places else "")
+    mark = "[private]" if note.private else ""
+    pieces = (note.id, tag(note.status), mark, note.text.replace("\n", "\n  "), f"({places})" if places else "")
     return printable(f"- {' '.join(filter(None, pieces))}\n")
 
 

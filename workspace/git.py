@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from myc.workspace.errors import StorageError
 
@@ -32,12 +32,6 @@ def run(root: str, *arguments: str, stdin: bytes = b"", may_fail: bool = False) 
 def listed_files(root: str) -> list[str]:
     """Tracked files, and untracked ones that are not ignored. A nested repository appears as one entry."""
     return _paths(run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
-
-
-def ignored(root: str, paths: Iterable[str]) -> set[str]:
-    request = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
-    answer = run(root, "check-ignore", "-z", "--stdin", stdin=request, may_fail=True)
-    return {path.removeprefix("./") for path in _paths(answer)}
 
 
 def head(root: str) -> str | None:

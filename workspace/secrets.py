@@ -23,20 +23,32 @@ def find_secret(text: str) -> Secret | None:
 
 def is_credential_file(path: str) -> bool:
     """Such a file is never opened."""
-    name = path.rpartition("/")[2].lower()
-    if name == ".env" or name.startswith(".env."):
+    path = f"/{path.lower()}"
+    while path.endswith(_BACKUP_SUFFIXES):
+        path = path[:-1] if path.endswith("~") else path.rpartition(".")[0]
+    name = path.rpartition("/")[2]
+    if name.startswith((".env.", ".env-", ".env_")):
         return not name.endswith(_TEMPLATE_SUFFIXES)
-    return name in _CREDENTIAL_NAMES or name.endswith(_CREDENTIAL_SUFFIXES) or f"/{path}".endswith(_CREDENTIAL_PATHS)
+    if name.startswith(_SSH_KEY_PREFIXES):
+        return "." not in name
+    if name.startswith(_CLOUD_KEY_PREFIXES):
+        return name.endswith(".json")
+    return name in _CREDENTIAL_NAMES or path.endswith(_CREDENTIAL_ENDINGS)
 
 
-_TEMPLATE_SUFFIXES = (".example", ".sample", ".template", ".dist")
-_CREDENTIAL_SUFFIXES = (".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".kdbx", ".env", ".tfstate")
-_CREDENTIAL_PATHS = ("/.aws/credentials", "/.docker/config.json", "/.kube/config")
+_BACKUP_SUFFIXES = ("~", ".bak", ".backup", ".old", ".orig")
+_TEMPLATE_SUFFIXES = ("example", "sample", "template", ".dist")
+_SSH_KEY_PREFIXES = ("id_dsa", "id_ecdsa", "id_ed25519", "id_rsa")
+_CLOUD_KEY_PREFIXES = ("client_secret", "service-account", "service_account", "serviceaccountkey")
+_CREDENTIAL_ENDINGS = (
+    *(".pem", ".key", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".kdbx", ".env", ".tfstate"),
+    *("/.aws/credentials", "/.docker/config.json", "/.kube/config", "/.cargo/credentials.toml"),
+)
 _CREDENTIAL_NAMES = frozenset(
     {
         *(".envrc", ".git-credentials", ".htpasswd", ".netrc", "_netrc", ".npmrc", ".pgpass", ".pypirc"),
-        *("id_dsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk", "id_rsa"),
-        *("credentials.json", "secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml"),
+        *(".dev.vars", ".vault-token", "credentials.json"),
+        *("secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml"),
     }
 )
 
@@ -45,32 +57,56 @@ _SHAPES = (
     (
         "a private key",
         ("private key",),
-        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----[\s\S]*?(?:-----END [A-Z ]*-----|\Z)",
+        # The header alone is only talk of keys. A run of base64 has to follow it.
+        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?=[\s\S]{0,200}?[A-Za-z0-9+/]{20}|(?:\s|\\n)+(?:MI|b3B))"
+        r"[\s\S]*?(?:-----END [A-Z ]*-----|\Z)",
     ),
+    ("a private key", ("age-secret-key-",), r"AGE-SECRET-KEY-1\w{40,}"),
     ("an AWS key", ("akia", "asia"), r"\b(?:AKIA|ASIA)[0-9A-Z]{16}\b"),
     ("a GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_"), r"\b(?:gh[pousr]|github_pat)_\w{20,}"),
     ("a GitLab token", ("glpat-",), r"\bglpat-[\w-]{20,}"),
-    ("a Slack token", ("xox",), r"\bxox[abeprs]-[\w-]{10,}"),
-    ("a Slack webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/T\w+/B\w+/\w+"),
-    ("an API key", ("sk-",), r"\bsk-(?=[\w-]{0,80}\d)[\w-]{20,}"),
-    ("a Stripe key", ("k_live_", "k_test_"), r"\b[sr]k_(?:live|test)_\w{16,}"),
-    ("a Google API key", ("aiza",), r"\bAIza[\w-]{35}"),
+    ("a Slack token", ("xox", "xapp-"), r"\b(?:xox[abeprs]|xapp-\d)-[\w-]{10,}"),
+    ("a webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/T\w+/B\w+/\w+"),
+    ("a webhook", ("/api/webhooks/",), r"/api/webhooks/\d{10,}/[\w-]{40,}"),
+    ("an API key", ("sk-",), r"\bsk-(?=[\w-]{0,80}(?:[A-Z]|[a-z0-9]{16}))[\w-]{20,}"),
+    ("a Stripe key", ("k_live_", "k_test_", "whsec_"), r"\b(?:[sr]k_(?:live|test)|whsec)_\w{16,}"),
+    ("a SendGrid key", ("sg.",), r"\bSG\.[\w-]{20,}\.[\w-]{40,}"),
+    ("a Google key", ("aiza", "ya29.", "gocspx-"), r"\b(?:AIza[\w-]{35}|(?:ya29\.|GOCSPX-)[\w-]{24,})"),
     ("a registry token", ("npm_", "hf_", "pypi-"), r"\b(?:(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-Ag[\w-]{30,})"),
-    ("a JSON web token", ("eyj",), r"\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"),
-    ("a bearer token", ("bearer ",), r"(?i)\bbearer (?=[\w.~+/-]{0,80}\d)(?P<value>[\w.~+/=-]{16,})"),
+    ("a JSON web token", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"),
+    ("a bearer token", ("bearer ",), r"(?i)\bbearer (?=(?:[\w.~+/-]{0,80}?\d){2})(?P<value>[\w.~+/=-]{16,})"),
     ("basic credentials", ("basic ",), r"(?i)\bauthorization\W{1,4}basic (?P<value>[\w+/=]{12,})"),
-    ("a password in a URL", ("://",), r"://[^\s/:@]{0,200}:(?P<value>[^\s/@]{1,200})@"),
+    ("a password in a URL", ("://",), r"://[^\s/:@]{0,200}:(?!\d+[?#])(?P<value>[^\s/@]{1,200})@"),
+    ("a token in a URL", ("://",), r"https?://(?P<value>[A-Za-z0-9]{32,200})@"),
+    ("a password", ("curl ",), r"""\bcurl [^\n]{0,300}?(?:-u|--user) ["']?[^\s:]{1,100}:(?P<value>[^\s"']{4,})"""),
 )
+
 _KEYWORD_HINTS = ("pass", "pwd", "secret", "token", "key")
 _ASSIGNMENT = r"""(?x)
-    (?: (?<![A-Za-z]) | (?<=[a-z])(?=[A-Z]) | (?<=PG) )
-    (?i: pass(?:word|wd|phrase) | pwd | secret | token | (?:api|access|secret|private|signing)[_-]?key )
-    ["']? (?P<sign> [ \t]{0,8} (?: =>|:=|=(?!=)|: ) [ \t]{0,8} )
-    (?: (?P<quote>["']) (?P<quoted>[^\n]{1,500}?) (?P=quote) | (?P<bare>[^\s"'`,;&]+) )
+    (?P<keyword> (?i:
+        pass(?:word|wd|phrase) | (?<=[a-z]_)pass | (?<![a-z])pwd | secret(?:_key_base)? | token
+        | (?:api|access|account|auth|encryption|master|secret|private|signing)[ _-]?key
+    ))
+    # What may close the name: quotes, Markdown, a subscript, a type.
+    ["'`*\]]{0,3} (?: :[ ](?:str|string|bytes)(?=[ ]=) )?
+    (?P<sign> [ \t]{0,8} (?: =>|:=|=(?!=)|:\*{0,2} ) [ \t]{0,8} | [ ](?:is|was):?[ ] | >(?=[^\s<]{1,200}</) | [ ] )
+    (?= [bru]?["'“‘] (?P<quoted>[^\n"'”’]{1,500}) ["'”’] | `?(?P<bare>[^\s"'`,;&<]{1,500}) )
+"""  # noqa: RUF001
+_PLACEHOLDER = r"""(?xi)
+    [<{\[(…] | \$[{(] | \$[a-z_]\w*$ | %[s(] | %\w+%$ | \*{3} | \.\.\. | [\W_]+$
+    | (?: x+ | none | null | nil | true | false | undefined | redacted | required | optional | str(?:ing)?
+        | pass(?:word)? | secret | token | your[\w -]* ) \W*$
 """
-_PLACEHOLDER = (
-    r"(?i)[$<{%\[(*…]|\.\.\.|(?:x+|none|null|nil|true|false|undefined|pass(?:word)?|secret|token|your[\w-]*)\W*$"
-)
+# A call, a subscript, an attribute, a variable or a path: it says where the secret is, not what it is.
+_REFERENCE = r"""(?x)
+    [A-Za-z_][\w.$]*[(\[] | [A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+$ | [a-z_]+_[a-z]+\d?$ | [A-Z_]+_[A-Z]+\d?$
+    | [a-z]+(?:[A-Z][a-z]+)+$ | (?:~|\.{0,2})/[a-z._-]+(?:/[\w.-]+)*$ | \w+://
+"""
+# These mix letters and digits, as secrets do.
+_TECHNICAL_TERM = r"""(?xi)
+    (?: (?:sha|md|aes|rsa|hs|rs|es|ed|utf|base|u?int|float|argon|pbkdf|oauth|erc|rfc|x) -?\d+ [a-z_-]* (?:sha\d+)?
+        | \d+ -? (?:m?s|[mhd]|(?:sec|min|hour|day|bit|byte|char|digit)[a-z]*) ) $
+"""
 
 
 def _secrets(text: str) -> Iterator[Secret]:
@@ -81,21 +117,42 @@ def _secrets(text: str) -> Iterator[Secret]:
                 group = "value" if "value" in found.re.groupindex else 0
                 if not re.match(_PLACEHOLDER, found[group]):
                     yield Secret(kind, *found.span(group))
-    if ("=" in text or ":" in text) and any(hint in lowered for hint in _KEYWORD_HINTS):
+    if any(hint in lowered for hint in _KEYWORD_HINTS):
         for found in re.finditer(_ASSIGNMENT, text):
             if _assigns_a_secret(found):
                 yield Secret("a password or key", *found.span("quoted" if found["quoted"] else "bare"))
 
 
 def _assigns_a_secret(found: re.Match[str]) -> bool:
-    value = found["quoted"] or found["bare"].rstrip(".):")
-    if len(value) < 4 or re.match(_PLACEHOLDER, value):
+    keyword, sign, quoted = found["keyword"].lower(), found["sign"], found["quoted"]
+    value = quoted or found["bare"].rstrip(".):]}")
+    before = found.string[max(0, found.start() - 40) : found.start()]
+    if len(value) < 4 or re.match(_PLACEHOLDER, value) or re.match(_TECHNICAL_TERM, value):
         return False
-    if found["quoted"]:
+    if not quoted and re.match(_REFERENCE, value):
+        return False
+    if sign == " ":
+        # Without a sign, only a command-line option or a long random value gives a secret away.
+        return _looks_random(value) and (len(value) >= 20 or re.search(r"(?<!\S)--[\w-]*$", before) is not None)
+    if _looks_random(value):
         return True
-    if re.match(r"[A-Za-z_][\w.]*[(\[]|[A-Za-z_]+(?:\.[A-Za-z_]\w*)+$|[a-z]+(?:_[a-z]+)+$", value):
-        return False  # Code that fetches the secret: a call, an attribute, a variable.
-    if found["sign"] == "=":
-        return value.lower() not in found.string[max(0, found.start() - 40) : found.start("sign")].lower()
-    # After a colon or a spaced sign, a plain word is a sentence going on, or a type.
-    return len(value) >= 6 and re.search(r"\d", value) is not None and re.search(r"[A-Za-z]", value) is not None
+    if keyword in ("token", "pass"):
+        # Parsers, pagers and compilers have these too, and give them words.
+        return len(value) >= 16 and value.isalnum() and keyword not in value.lower() and (sign == "=" or bool(quoted))
+    if value.isdigit():
+        return len(value) >= 6 or sign == "="
+    if quoted:
+        # A label, a message or a field's name speaks of the secret.
+        return not re.search(rf"(?i)(?<![a-z]){re.escape(keyword)}s?(?![a-z])|\s.*[.:!?]$", value)
+    # After a colon or a spaced sign, a plain word is a sentence going on, a type or a variable.
+    return sign in ("=", ">") and value.lower() not in f"{before.lower()}{keyword}"
+
+
+def _looks_random(value: str) -> bool:
+    if len(value) < 6 or " " in value:
+        return False
+    if re.search(r"\d", value) and re.search(r"[A-Za-z]", value):
+        return True
+    # Names are made of words, while base64 changes case every letter or two.
+    runs = re.findall(r"[a-z]+|[A-Z]", value)
+    return re.fullmatch(r"[A-Za-z+/=]{20,}", value) is not None and len(runs) > len(value) / 2 and not value.isupper()
