@@ -46,6 +46,8 @@ class Operation(NamedTuple):
 class Log:
     def __init__(self, workspace: Workspace) -> None:
         self.database = open_store(workspace.shared_file("store.db"), MIGRATIONS)
+        if self._derivation() != tables.VERSION:
+            self._derive_afresh()
 
     def write(self, edits: list[Edit]) -> None:
         """All or nothing, and on disk when this returns."""
@@ -73,8 +75,7 @@ class Log:
                     added += 1
             database.run("UPDATE replica SET clock = max(clock, ?)", max((op.clock for op in operations), default=0))
             for (entity, item), sequence in touched.items():
-                if (derive := tables.DERIVERS.get(entity)) and (history := self.history(item)):
-                    derive(database, history, sequence)
+                self._derive(entity, item, sequence)
         return added
 
     def history(self, item: str) -> list[Operation]:
@@ -95,6 +96,7 @@ class Log:
     def full_id(self, entity: str, written: str) -> str:
         """An id may be cut short, and may lose its prefix, as long as it stays unique."""
         prefix = f"{entity[0]}-"
+        written = written.strip().lower()
         start = written if written.startswith(prefix) else prefix + written
         sql = f"SELECT id FROM {entity}s WHERE id >= ? AND id < ? LIMIT 6"
         is_readable = start != prefix and start.isascii()
@@ -110,6 +112,22 @@ class Log:
 
     def close(self) -> None:
         self.database.close()
+
+    def _derive(self, entity: str, item: str, sequence: int) -> None:
+        if (derive := tables.DERIVERS.get(entity)) and (history := self.history(item)):
+            derive(self.database, history, sequence)
+
+    def _derivation(self) -> int:
+        return int(self.database.value("SELECT derivation FROM replica"))
+
+    def _derive_afresh(self) -> None:
+        with self.database.transaction():
+            if self._derivation() == tables.VERSION:
+                return  # Another process did it while we waited for the lock.
+            self.database.run(f"{tables.SCHEMA}; UPDATE replica SET derivation = ?", tables.VERSION)
+            sql = "SELECT entity, item, max(sequence) FROM operations GROUP BY entity, item ORDER BY min(sequence)"
+            for entity, item, sequence in self.database.rows(sql):
+                self._derive(entity, item, sequence)
 
 
 def new_id(entity: str) -> str:

@@ -6,10 +6,41 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from myc.workspace.database import Database
-from myc.workspace.terms import index_terms
+from myc.workspace.terms import TOKENIZER, index_terms
 
 if TYPE_CHECKING:
     from myc.memory.log import Operation
+
+# Raise this when the tables, a deriver or the search terms change, or when a new kind or version of
+# operation becomes readable. The tables are then derived again from the log, so they need no migrations.
+VERSION = 1
+SCHEMA = f"""
+DROP TABLE IF EXISTS notes;
+DROP TABLE IF EXISTS note_terms;
+DROP TABLE IF EXISTS anchors;
+
+CREATE TABLE notes (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    text TEXT NOT NULL,
+    private INTEGER NOT NULL,
+    retracted INTEGER NOT NULL,
+    created TEXT NOT NULL,
+    updated TEXT NOT NULL
+);
+CREATE VIRTUAL TABLE note_terms USING fts5 (terms, content = '', contentless_delete = 1, tokenize = '{TOKENIZER}');
+
+CREATE TABLE anchors (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    note TEXT NOT NULL,
+    removed INTEGER NOT NULL,
+    -- The sequence of the last operation on it.
+    revision INTEGER NOT NULL
+);
+CREATE INDEX anchors_by_note ON anchors (note);
+CREATE INDEX anchors_by_revision ON anchors (revision)
+"""
 
 
 def _note(database: Database, history: list[Operation], sequence: int) -> None:
@@ -31,9 +62,8 @@ def _note(database: Database, history: list[Operation], sequence: int) -> None:
         database.run("DELETE FROM note_terms WHERE rowid = ?", number)
     if not retracted:
         database.run("INSERT INTO note_terms (rowid, terms) VALUES (?, ?)", number, index_terms(fields["text"]))
-    if len(history) > 1:
-        # The anchors of a retracted note are not followed.
-        database.run("UPDATE anchors SET revision = ? WHERE note = ?", sequence, history[0].item)
+    # Anchors are followed only while their note is here and not retracted, and they may have arrived first.
+    database.run("UPDATE anchors SET revision = max(revision, ?) WHERE note = ?", sequence, history[0].item)
 
 
 def _anchor(database: Database, history: list[Operation], sequence: int) -> None:
