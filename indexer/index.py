@@ -31,15 +31,15 @@ class Index:
 
     def summary(self, parsed: int) -> IndexSummary:
         files, other_files, symbols = self.database.rows(
-            "SELECT (SELECT count(*) FROM facts), (SELECT count(*) FROM files WHERE family IS NULL),"
-            " (SELECT count(*) FROM symbols)"
+            "SELECT (SELECT count(*) FROM facts),"
+            " (SELECT count(*) FROM files WHERE family IS NULL AND problem IS NULL), (SELECT count(*) FROM symbols)"
         )[0]
         return IndexSummary(
             files, parsed, symbols, self.problems(skipped=True), self.problems(skipped=False), other_files
         )
 
     def problems(self, *, skipped: bool) -> list[Problem]:
-        """The source files that were skipped, or else those that parsed only in part."""
+        """The files that were skipped, or else those that parsed only in part."""
         rows = self.database.rows(
             "SELECT path, problem FROM files WHERE problem IS NOT NULL"
             " AND EXISTS (SELECT 1 FROM facts WHERE file = files.id) != ? ORDER BY path",

@@ -88,5 +88,8 @@ def _ignore_rules(path: str) -> Verdict | None:
         return True
 
     with open(path, "rb") as file:
-        spec = GitIgnoreSpec.from_lines(filter(is_valid, split_lines(decode(file.read()) or "")))
+        text = decode(file.read()) or ""
+    # Patterns must be spelled as file names are, and those are not decoded as UTF-8 in every locale.
+    lines = split_lines(os.fsdecode(text.encode(errors="replace")))
+    spec = GitIgnoreSpec.from_lines(filter(is_valid, lines))
     return lambda candidate: spec.check_file(candidate).include

@@ -15,8 +15,10 @@ from typing import TYPE_CHECKING
 from myc.grammars import FOLDER as GRAMMARS_FOLDER
 from myc.grammars import language_of
 from myc.indexer import listing
+from myc.indexer.sources import CREDENTIAL_FILE
 from myc.workspace.database import Database
 from myc.workspace.root import Workspace
+from myc.workspace.secrets import is_credential_file
 from myc.workspace.stamps import code_stamp
 
 if TYPE_CHECKING:
@@ -97,7 +99,7 @@ class _Update:
         self._generation = generation
 
     def apply(self, root: str, changed: dict[str, int | None], progress: Progress | None) -> int:
-        from myc.indexer.workers import Job, parse_files
+        from myc.indexer.workers import Job, Parsed, parse_files
 
         jobs = []
         stored = {}
@@ -115,6 +117,8 @@ class _Update:
             )[0]
             if language:
                 jobs.append(Job(path, stored[path][1]))
+            elif is_credential_file(path):
+                self._store(stored[path][0], Parsed(path, problem=CREDENTIAL_FILE))
             else:
                 self._record_change(path)
         parsed = 0

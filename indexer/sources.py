@@ -14,6 +14,8 @@ MAX_FILE_BYTES = 4_000_000
 MAX_AVERAGE_LINE = 1_000
 _SMALL_FILE = 20_000
 
+CREDENTIAL_FILE = "a credential file"
+
 
 class Unreadable(Exception):
     """The file is there, but its text is not to be had. The message is the reason."""
@@ -22,7 +24,7 @@ class Unreadable(Exception):
 def read_bytes(root: str, path: str) -> bytes:
     """Raises FileNotFoundError for a missing file, and Unreadable for any other refusal."""
     if is_credential_file(path):
-        raise Unreadable("a credential file")
+        raise Unreadable(CREDENTIAL_FILE)
     absolute = f"{root}/{path}"
     try:
         about = os.lstat(absolute)

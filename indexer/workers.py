@@ -11,11 +11,13 @@ from typing import NamedTuple
 from myc.grammars import language_of
 from myc.indexer import sources
 from myc.indexer.facts import StoredDefinition
+from myc.workspace.errors import StorageError
 
 # Starting workers costs about as much as parsing this many files.
 _WORTH_WORKERS = 24
 _MOST_WORKERS = 8
 _BATCH = 12
+_TOO_DEEP = "nested too deeply"
 
 
 class Job(NamedTuple):
@@ -46,22 +48,46 @@ def _parse_in_workers(root: str, jobs: list[Job], workers: int) -> Iterator[Pars
     import multiprocessing
     import threading
     from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures.process import BrokenProcessPool
     from functools import partial
 
     # Forking is much the faster, but is only safe while this process has one thread.
     context = multiprocessing.get_context("fork" if threading.active_count() == 1 else "spawn")
-    pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
+    parse = partial(_parse_file, root)
     try:
-        yield from pool.map(partial(_parse_file, root), jobs, chunksize=_BATCH)
+        pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
+    except (OSError, NotImplementedError):
+        # Some sandboxes deny the shared memory that a pool's locks need.
+        yield from map(parse, jobs)
+        return
+    try:
+        yield from pool.map(parse, jobs, chunksize=_BATCH)
+    except BrokenProcessPool:
+        raise StorageError(
+            "worker_died",
+            "A parsing process died, perhaps for lack of memory. Try again, or list huge sources in .mycignore.",
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def _start_worker() -> None:
+    import threading
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     # Extraction makes many tuples and hardly any cycles, so frequent collections only cost time.
     gc.freeze()
     gc.set_threshold(100_000)
+
+
+def _end_with_parent() -> None:
+    """An orphan would wait for work for ever, and hold open the output that the caller is reading."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _parse_file(root: str, job: Job) -> Parsed:
@@ -77,7 +103,10 @@ def _parse_file(root: str, job: Job) -> Parsed:
         return Parsed(job.path, problem=str(refusal))
     if sources.is_minified(text):
         return Parsed(job.path, content, "minified")
-    return _parse_text(job.path, content, text)
+    try:
+        return _parse_text(job.path, content, text)
+    except RecursionError:
+        return Parsed(job.path, content, _TOO_DEEP)
 
 
 def _parse_text(path: str, content: str, text: str) -> Parsed:
@@ -92,4 +121,8 @@ def _parse_text(path: str, content: str, text: str) -> Parsed:
     broken = parsing.broken_lines(root)
     problem = f"syntax error at line {broken[0][0]}" if broken else None
     mentions = tuple(sorted({*facts.references, *facts.aliases}))
-    return Parsed(path, content, problem, facts.pack(), tuple(facts.definitions), mentions)
+    try:
+        packed = facts.pack()
+    except ValueError:
+        return Parsed(path, content, _TOO_DEEP)
+    return Parsed(path, content, problem, packed, tuple(facts.definitions), mentions)

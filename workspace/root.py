@@ -28,9 +28,11 @@ class Workspace(NamedTuple):
 
     def relative(self, path: str, cwd: str) -> str:
         """Turn a path as the user typed it into one that starts at the root, with links followed."""
-        if "\0" in path:
-            raise InputError("bad_path", "A path cannot hold a NUL character.")
-        real = os.path.realpath(os.path.join(cwd, path))
+        try:
+            real = os.path.realpath(os.path.join(cwd, path))
+            os.access(real, os.F_OK)
+        except ValueError:
+            raise InputError("bad_path", f"{path!r} holds a character that no path can.") from None
         if os.path.commonpath([real, self.root]) != self.root:
             raise InputError(
                 "outside_workspace", f"{path} is outside the workspace {self.root}. Name a file inside it."
@@ -48,7 +50,10 @@ class Workspace(NamedTuple):
 
 def find_workspace(start: str, *, or_here: bool = False) -> Workspace:
     """Climb from `start` to the nearest checkout. With `or_here`, `start` itself serves if there is none."""
-    start = os.path.realpath(start)
+    try:
+        start = os.path.realpath(start)
+    except FileNotFoundError:
+        raise InputError("no_such_folder", "The current folder has been deleted. Change to another.") from None
     if not os.path.isdir(start):
         raise InputError("no_such_folder", f"{start} is not a folder. Check the path.")
     user_home = os.path.realpath(os.path.expanduser("~"))
@@ -98,6 +103,12 @@ def _untracked_folder(checkout: str) -> str:
     """The folder ignores itself, so setting it up changes no tracked file."""
     folder = os.path.join(checkout, STATE_FOLDER, "local")
     ignore_file = os.path.join(folder, ".gitignore")
+    # A cloned repository can bring links here, which would send private notes into a tracked folder.
+    for path in (os.path.dirname(folder), folder, ignore_file):
+        if os.path.islink(path):
+            raise StorageError(
+                "linked_state", f"{path} is a symbolic link, which myc will not write through. Remove it."
+            )
     if not os.path.isfile(ignore_file) or not os.path.getsize(ignore_file):
         try:
             os.makedirs(folder, mode=0o700, exist_ok=True)

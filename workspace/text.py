@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+from contextlib import suppress
 
 # UTF-32 comes first, since its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -40,13 +41,13 @@ def _characters(data: bytes) -> str | None:
         return data.decode()
     except UnicodeDecodeError:
         pass
-    declared = re.match(_CODING_LINE, data[:_SNIFFED_BYTES])
-    for encoding in (declared[1].decode() if declared else "cp1252", "cp1252"):
-        try:
-            return data.decode(encoding)
-        except (LookupError, ValueError):
-            continue
-    return data.decode("latin-1")
+    if declared := re.match(_CODING_LINE, data[:_SNIFFED_BYTES]):
+        with suppress(LookupError, ValueError):
+            return data.decode(declared[1].decode())
+    # Only the stray bytes are read as Windows-1252, so that one pasted character cannot garble the rest.
+    return data.decode(errors="surrogateescape").translate(
+        {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0x100)}
+    )
 
 
 def _unmarked_utf16(data: bytes) -> str | None:
