@@ -7,12 +7,16 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from myc.indexer import sources
 from myc.indexer.index import Index
 from myc.indexer.records import Symbol
 from myc.workspace.errors import InputError
 from myc.workspace.root import Workspace
+from myc.workspace.text import counted, split_lines
 
 _MOST_CHOICES_SHOWN = 12
+# Also as tools print them: `path:LINE:COLUMN`, `path#L1-L5`, and with a typographic dash.
+_RANGE = r"(.*?[^:])(?::|#L)(\d{1,12})(?:[-–]L?(\d{1,12})|:\d+)?"
 
 
 class Target(NamedTuple):
@@ -29,18 +33,21 @@ class Targets:
         self._workspace = workspace
         self._cwd = cwd
         self._index = index
+        self._lengths: dict[str, int] = {}
 
     def span(self, written: str) -> Target:
         """Overloads share a name but not a span, so here they are ambiguous."""
         found = self._read(written)
         if isinstance(found, Target):
+            if namesakes := self._namesakes_of_file(written):
+                raise _ambiguity(f"{written} names both a file and code", namesakes, f"./{written}  (the file)")
             return found
         symbol = _only(written, found)
         return Target(symbol.path, (symbol.start, symbol.end), symbol)
 
     def definition(self, written: str) -> Symbol:
         """A line stands for the innermost definition that holds it. Overloads count as one."""
-        found = self._read(written)
+        found = self._namesakes_of_file(written) or self._read(written)
         if not isinstance(found, Target):
             return _only(written, list({(symbol.path, symbol.qualified_name): symbol for symbol in found}.values()))
         if found.lines is None:
@@ -57,6 +64,8 @@ class Targets:
 
     def named(self, written: str) -> list[Symbol]:
         """Every definition that a name, or `path::name`, may mean."""
+        if not written.strip():
+            raise InputError("bad_target", "The name is empty. Give a name, Qualified.name or path::Qualified.name.")
         path, name = self._split(written)
         found = [symbol for symbol in self._index().symbols_named(name) if path in (None, symbol.path)]
         return [symbol for symbol in found if path and symbol.qualified_name == name] or found
@@ -64,6 +73,11 @@ class Targets:
     def suggestion(self, written: str) -> str | None:
         close = self._index().similar_names(self._split(written)[1])
         return f"Did you mean {', '.join(close)}?" if close else None
+
+    def _namesakes_of_file(self, written: str) -> list[Symbol]:
+        """A script called `build` must not hide a function called `build`."""
+        is_both = written.isidentifier() and os.path.isfile(os.path.join(self._cwd, written))
+        return self.named(written) if is_both else []
 
     def _split(self, written: str) -> tuple[str | None, str]:
         """`Type::method` is a qualified name, and `file.rs::Type::method` one with its path."""
@@ -77,25 +91,44 @@ class Targets:
             raise InputError("bad_target", "The target is empty. Give path:START-END, path::Name, a name or a path.")
         if os.path.isfile(os.path.join(self._cwd, written)):
             return Target(self._file(written), None)
-        if numbered := re.fullmatch(r"(.*[^:]):(\d{1,12})(?:-(\d{1,12}))?", written, re.DOTALL | re.ASCII):
+        if numbered := re.fullmatch(_RANGE, written, re.DOTALL | re.ASCII):
             start, end = int(numbered[2]), int(numbered[3] or numbered[2])
             if not 1 <= start <= end:
                 raise InputError("bad_range", f"{written} is no range. Lines start at 1, and START comes before END.")
-            return Target(self._file(numbered[1]), (start, end))
+            return self._range(self._file(numbered[1]), start, end)
         if self._split(written)[0]:
             return self._required(written)
-        if "/" in written:
-            return Target(self._file(written), None)
-        if re.search(r"(?<!:):(?!:)", written):
+        if re.search(r"(?<!:):(?!:)|::$", written):
             raise InputError("bad_target", f"Cannot read {written}. Give path:LINE, path:START-END or path::Name.")
+        if "/" in written or (os.path.isdir(os.path.join(self._cwd, written)) and not self.named(written)):
+            return Target(self._file(written), None)
         return self._required(written)
+
+    def _range(self, path: str, start: int, end: int) -> Target:
+        if end > (length := self._length(path, end)):
+            raise InputError(
+                "bad_range", f"{path} has {counted(length, 'line')}, so there is no line {end}. Give a range within it."
+            )
+        return Target(path, (start, end))
+
+    def _length(self, path: str, wanted: int) -> int:
+        """A file is read again only if it seems too short, so a batch reads each one once."""
+        if self._lengths.get(path, 0) < wanted:
+            try:
+                self._lengths[path] = len(split_lines(sources.read_text(self._workspace.root, path)))
+            except sources.Unreadable:
+                return wanted  # Whoever needs its text will say why it cannot be had.
+        return self._lengths[path]
 
     def _file(self, written: str) -> str:
         path = self._workspace.relative(written, self._cwd)
         if os.path.isdir(self._workspace.absolute(path)):
             raise InputError("not_a_file", f"{written} is a folder. Name a file in it.")
         if not os.path.exists(self._workspace.absolute(path)):
-            raise InputError("no_such_file", f"There is no file {written}. Paths start at the current folder.")
+            # Output gives paths from the root, and they get pasted back in other folders.
+            from_root = self._workspace.absolute(written)
+            hint = f" Did you mean {os.path.relpath(from_root, self._cwd)}?" if os.path.isfile(from_root) else ""
+            raise InputError("no_such_file", f"There is no file {written}. Paths start at the current folder.{hint}")
         return path
 
     def _required(self, written: str) -> list[Symbol]:
@@ -113,7 +146,16 @@ class Targets:
 def _only(written: str, symbols: list[Symbol]) -> Symbol:
     if len(symbols) == 1:
         return symbols[0]
-    choices = [f"  {s.path}::{s.qualified_name}  ({s.path}:{s.start}-{s.end})" for s in symbols[:_MOST_CHOICES_SHOWN]]
-    if len(symbols) > len(choices):
-        choices.append(f"  and {len(symbols) - len(choices)} more, which `myc symbol` lists")
-    raise InputError("ambiguous", "\n".join([f"{written} names {len(symbols)} definitions. Choose one:", *choices]))
+    raise _ambiguity(f"{written} names {len(symbols)} definitions", symbols)
+
+
+def _ambiguity(fault: str, symbols: list[Symbol], *others: str) -> InputError:
+    """Each choice starts with a target that names it alone."""
+    names = [f"{symbol.path}::{symbol.qualified_name}" for symbol in symbols]
+    choices = list(others)
+    for name, symbol in zip(names[:_MOST_CHOICES_SHOWN], symbols, strict=False):
+        lines = f"{symbol.path}:{symbol.start}-{symbol.end}"
+        choices.append(f"{name}  ({lines})" if names.count(name) == 1 else f"{lines}  ({name})")
+    if len(symbols) > _MOST_CHOICES_SHOWN:
+        choices.append(f"and {len(symbols) - _MOST_CHOICES_SHOWN} more, which `myc symbol` lists")
+    return InputError("ambiguous", "\n  ".join([f"{fault}. Choose one:", *choices]))

@@ -36,6 +36,8 @@ class Checkout:
         self.warnings: list[str] = []
         self._index_is_current = False
         self._places_position: tuple[str, int] | None = None
+        # It remembers the lengths of files.
+        self.__dict__.pop("targets", None)
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:

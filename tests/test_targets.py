@@ -1,0 +1,88 @@
+import pytest
+
+
+@pytest.fixture
+def shop(repo):
+    repo.write_files("""
+        #- src/cart.py
+        class Cart:
+            @property
+            def size(self):
+                return 1
+            @size.setter
+            def size(self, value):
+                build()
+        def build():
+            return 2
+        #- build
+        make all
+        #- odd:1
+        text
+    """)
+    return repo
+
+
+@pytest.mark.parametrize(
+    ("target", "place"),
+    [
+        ("src/cart.py:8-9", ("src/cart.py", 8, 9)),
+        ("src/cart.py:8–9", ("src/cart.py", 8, 9)),
+        ("src/cart.py#L8-L9", ("src/cart.py", 8, 9)),
+        ("src/cart.py:4", ("src/cart.py", 4, 4)),
+        ("src/cart.py:4:9", ("src/cart.py", 4, 4)),
+        ("src/cart.py::build", ("src/cart.py", 8, 9)),
+        ("src/../src/cart.py", ("src/cart.py", 1, 9)),
+        ("Cart", ("src/cart.py", 1, 7)),
+        ("./build", ("build", 1, 1)),
+        ("odd:1", ("odd:1", 1, 1)),
+    ],
+)
+def test_each_form_names_its_place(shop, target, place):
+    (anchor,) = shop.remember("note", target)["anchors"]
+    assert (anchor["path"], anchor["start"], anchor["end"]) == place
+
+
+@pytest.mark.parametrize("command", [("remember", "note", "--anchor"), ("anchor", "of"), ("callers",)])
+@pytest.mark.parametrize(
+    ("target", "code"),
+    [
+        ("", "bad_target"),
+        ("src/cart.py::", "bad_target"),
+        ("src/cart.py:build", "bad_target"),
+        ("src/cart.py:0", "bad_range"),
+        ("src/cart.py:5-2", "bad_range"),
+        ("src/cart.py:10", "bad_range"),
+        ("src/cart.py::absent", "no_such_symbol"),
+        ("src", "not_a_file"),
+        ("a\0/b.py", "bad_path"),
+        ("\ud800/b.py", "bad_path"),
+    ],
+    ids=ascii,
+)
+def test_every_command_refuses_a_bad_target_alike(shop, command, target, code):
+    assert shop.error(*command, target)["code"] == code
+
+
+@pytest.mark.parametrize("name", ["Cart.size", "build"])
+def test_every_choice_for_an_ambiguous_name_can_be_used(shop, name):
+    choices = [line.split()[0] for line in shop.error("remember", "note", "--anchor", name)["message"].split("\n")[1:]]
+    assert len(shop.remember("note", *choices)["anchors"]) == 2
+
+
+def test_a_file_does_not_hide_a_function_from_callers(shop):
+    assert [call["line"] for call in shop.json("callers", "build")["calls"]] == [7]
+
+
+def test_paths_start_at_the_current_folder(shop):
+    assert shop.json("-C", str(shop.root / "src"), "remember", "note", "--anchor", "cart.py:1")["anchors"]
+    error = shop.error("-C", str(shop.root / "src"), "remember", "note", "--anchor", "src/cart.py:1")
+    assert "Did you mean cart.py?" in error["message"]
+
+
+def test_a_link_opens_nothing_that_its_target_would_not(shop, tmp_path):
+    (tmp_path / "outside.py").write_text("x = 1\n")
+    shop.write(".env", "A=1\n")
+    (shop.root / "out.py").symlink_to(tmp_path / "outside.py")
+    (shop.root / "env.txt").symlink_to(".env")
+    assert shop.error("remember", "note", "--anchor", "out.py:1")["code"] == "outside_workspace"
+    assert shop.error("remember", "note", "--anchor", "env.txt:1")["code"] == "unreadable_file"
