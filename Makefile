@@ -7,7 +7,7 @@ SOURCES := $(shell find workspace grammars indexer anchors memory corpora cli -t
 .PHONY: index test lint
 
 index: .venv/installed
-	$(BIN)/myc -C "$(REPO)" index
+	$(BIN)/myc -C "$(REPO:~/%=$(HOME)/%)" index
 
 test: .venv/installed
 	$(BIN)/pytest -n auto

@@ -27,9 +27,32 @@ A TARGET is path:START-END, path:LINE, path::Qualified.name, a unique name, or a
 `myc COMMAND --help` gives a command's options and an example."""
 
 
+# No argument from a shell can hold this, so it can mark those that follow `--`.
+_LITERAL = "\0"
+
+
 class Parser(argparse.ArgumentParser):
+    def read(self, words: list[str]) -> argparse.Namespace:
+        """Options may stand anywhere before `--`, which argparse forgets when it allows that."""
+        options, literals = split_at_dashes(words)
+        marked = [_LITERAL + word if word.startswith("-") else word for word in literals]
+        parsed = self.parse_intermixed_args([*options, *marked])
+        return argparse.Namespace(**{name: _unmarked(value) for name, value in vars(parsed).items()})
+
     def error(self, message: str) -> NoReturn:
-        raise InputError("usage", f"{message}. See `{self.prog} --help`.")
+        raise InputError("usage", f"{message.replace(_LITERAL, '')}. See `{self.prog} --help`.")
+
+
+def split_at_dashes(words: list[str]) -> tuple[list[str], list[str]]:
+    """The words that may be options, and those after `--`, which never are."""
+    position = words.index("--") if "--" in words else len(words)
+    return words[:position], words[position + 1 :]
+
+
+def _unmarked(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_unmarked, value))
+    return value.removeprefix(_LITERAL) if isinstance(value, str) else value
 
 
 def load(name: str) -> Command:
@@ -44,6 +67,8 @@ def split_command(words: list[str]) -> tuple[str, list[str]]:
     position = 0
     while position < len(words) and words[position].startswith("-"):
         position += 2 if words[position] == "-C" else 1
+    if words[position : position + 1] == ["help"]:
+        return split_command([*words[:position], *words[position + 1 :], "--help"])
     for length in (2, 1):
         name = " ".join(words[position : position + length])
         if name in COMMANDS:

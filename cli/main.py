@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import io
 import os
 import sys
+from contextlib import suppress
 
 from myc.cli import arguments, output
 from myc.cli.command import Context
@@ -19,29 +19,37 @@ PIPE_CLOSED = 141
 
 def main(words: list[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    as_json = "--json" in (words[: words.index("--")] if "--" in words else words)
+    output.prepare_streams()
+    flags = set(arguments.split_at_dashes(words)[0])
     try:
-        return _run(words, as_json)
-    except MycError as error:
-        output.print_error(error, as_json)
-        return BAD_INPUT if isinstance(error, InputError) else STORAGE_TROUBLE
+        return _run(words, flags)
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
+    except Exception as failure:
+        if os.environ.get("MYC_TRACEBACK"):
+            raise
+        error = failure if isinstance(failure, MycError) else _internal_error(failure)
+        with suppress(BrokenPipeError, StorageError):
+            output.print_error(error, "--json" in flags)
+        return BAD_INPUT if isinstance(error, InputError) else STORAGE_TROUBLE
 
 
-def _run(words: list[str], as_json: bool) -> int:
+def _run(words: list[str], flags: set[str]) -> int:
     name, rest = arguments.split_command(words)
+    wants_help = not words or not {"-h", "--help"}.isdisjoint(arguments.split_at_dashes(rest)[0])
+    if "--version" in flags:
+        return _say("version", VERSION, f"myc {VERSION}", flags)
     if name not in arguments.COMMANDS:
-        return _without_command(name, rest, as_json)
+        if not wants_help:
+            raise _missing_command(name)
+        return _say("help", text := arguments.overview(name), text, flags)
     command = arguments.load(name)
-    options = arguments.parser_for(name, command).parse_intermixed_args(rest)
+    parser = arguments.parser_for(name, command)
+    if wants_help:
+        return _say("help", text := parser.format_help().rstrip(), text, flags)
+    options = parser.read(rest)
     from myc.workspace.database import DatabaseError
 
     context = Context(options.directory, options)
@@ -59,14 +67,28 @@ def _run(words: list[str], as_json: bool) -> int:
     return answer.exit_code
 
 
-def _without_command(group: str, words: list[str], as_json: bool) -> int:
-    if "--version" in words:
-        output.print_json({"version": VERSION, "warnings": []}) if as_json else print(f"myc {VERSION}")
-    elif not words or {"-h", "--help"} & set(words):
-        print(arguments.overview(group))
+def _say(key: str, value: str, text: str, flags: set[str]) -> int:
+    if "--json" in flags:
+        output.print_json({key: value, "warnings": []})
     else:
-        choices = ", ".join(name.split()[1] for name in arguments.COMMANDS if group and name.startswith(f"{group} "))
-        raise InputError(
-            "usage", f"`myc {group}` needs one of: {choices}." if group else "Give a command. `myc --help` lists them."
-        )
+        output.write(f"{text}\n")
     return 0
+
+
+def _missing_command(group: str) -> InputError:
+    choices = ", ".join(name.split()[1] for name in arguments.COMMANDS if group and name.startswith(f"{group} "))
+    return InputError(
+        "usage", f"`myc {group}` needs one of: {choices}." if group else "Give a command. `myc --help` lists them."
+    )
+
+
+def _internal_error(failure: Exception) -> MycError:
+    """Left alone, Python would print no JSON and exit with 1, which means that a check found something."""
+    from traceback import extract_tb
+
+    frame = extract_tb(failure.__traceback__)[-1]
+    return MycError(
+        "internal",
+        f"This is a bug in myc: {failure!r} at {os.path.basename(frame.filename)}:{frame.lineno}."
+        " MYC_TRACEBACK=1 shows more.",
+    )

@@ -3,16 +3,40 @@
 from __future__ import annotations
 
 import argparse
+import io
 import json
+import os
 import sys
 from typing import Any
 
 from myc.cli.command import Answer
-from myc.workspace.errors import MycError
+from myc.workspace.errors import MycError, StorageError
 from myc.workspace.text import printable
 
 # About 2,000 tokens: enough for most answers, and cheap for an agent to read.
 DEFAULT_BUDGET = 8_000
+
+
+def prepare_streams() -> None:
+    """Make the standard streams safe to use, even where they are closed or the locale is plain ASCII."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, open(os.devnull, mode, errors="backslashreplace"))  # noqa: SIM115
+        elif mode == "w" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if stream.encoding == "ascii" else None, errors="backslashreplace")
+
+
+def write(text: str) -> None:
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except OSError as error:
+        # Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise StorageError("cannot_write", f"Cannot write the answer: {error.strerror}.") from error
 
 
 def print_answer(answer: Answer, pages: str | None, options: argparse.Namespace, warnings: list[str]) -> None:
@@ -21,7 +45,7 @@ def print_answer(answer: Answer, pages: str | None, options: argparse.Namespace,
         if pages and options.budget:
             kept = _count_within([json.dumps(row) for row in data[pages]], options.budget)
             if kept < len(data[pages]):
-                warnings = [*warnings, _left_out(len(data[pages]) - kept, options.offset + kept)]
+                warnings = [*warnings, _left_out(len(data[pages]) - kept, kept, options.offset)]
             data = {**data, pages: data[pages][:kept]}
         print_json({**data, "warnings": warnings})
         return
@@ -29,9 +53,8 @@ def print_answer(answer: Answer, pages: str | None, options: argparse.Namespace,
     if pages:
         kept = _count_within(rows, options.budget or DEFAULT_BUDGET)
         if kept < len(rows):
-            rows[kept:] = [f"… {_left_out(len(rows) - kept, options.offset + kept)}"]
-    sys.stdout.write("".join(f"{row}\n" for row in [*rows, *filter(None, [printable(answer.footer)])]))
-    sys.stdout.flush()
+            rows[kept:] = [f"… {_left_out(len(rows) - kept, kept, options.offset)}"]
+    write("".join(f"{row}\n" for row in [*rows, *filter(None, [printable(answer.footer)])]))
     sys.stderr.write("".join(f"warning: {printable(warning)}\n" for warning in warnings))
 
 
@@ -43,7 +66,7 @@ def print_error(error: MycError, as_json: bool) -> None:
 
 
 def print_json(document: dict[str, Any]) -> None:
-    print(json.dumps(document), flush=True)
+    write(f"{json.dumps(document)}\n")
 
 
 def _count_within(rows: list[str], budget: int) -> int:
@@ -54,5 +77,7 @@ def _count_within(rows: list[str], budget: int) -> int:
     return len(rows)
 
 
-def _left_out(count: int, offset: int) -> str:
-    return f"{count:,} more left out by the budget. Go on with --offset {offset}, or raise --budget."
+def _left_out(count: int, kept: int, offset: int) -> str:
+    if not kept:
+        return f"{count:,} left out, because the first alone is over the budget. Raise --budget."
+    return f"{count:,} more left out by the budget. Go on with --offset {offset + kept}, or raise --budget."

@@ -35,7 +35,7 @@ def recall(checkout: Checkout, query: str, limit: int = 10) -> Recalled:
     terms = query_terms(query)
     if len(terms) > MOST_QUERY_WORDS:
         checkout.warn(f"Only the query's first {MOST_QUERY_WORDS} words were used.")
-    matches = _matches(checkout, terms[:MOST_QUERY_WORDS]) if terms else []
+    matches = _matches(checkout, terms[:MOST_QUERY_WORDS]) if terms else _holding(checkout, query.strip())
     statuses = checkout.current_places().note_statuses() if matches else {}
     scored = ((relevance * WEIGHTS[statuses.get(note, "fresh")], number) for number, note, relevance in matches)
     best = nlargest(limit, scored)
@@ -54,3 +54,9 @@ def _matches(checkout: Checkout, terms: list[str]) -> list[tuple[int, str, float
     )
     best = max((score for _, _, score in rows), default=1.0)
     return [(number, note, score / best) for number, note, score in rows]
+
+
+def _holding(checkout: Checkout, signs: str) -> list[tuple[int, str, float]]:
+    """A query with no words, such as `??=`, is looked for as it stands."""
+    sql = "SELECT number, id, 1.0 FROM notes WHERE NOT retracted AND instr(CAST(text AS BLOB), ?)"
+    return checkout.log.database.rows(sql, signs.encode(errors="surrogatepass"))

@@ -28,8 +28,10 @@ def words(text: str) -> list[str]:
         return re.findall(r"[A-Za-z0-9]+", text)
     # Vietnamese đ and Russian ё are letters of their own to SQLite, but people type them without their marks.
     text = unicodedata.normalize("NFKC", text).translate(str.maketrans("đĐёЁ", "dDеЕ"))  # noqa: RUF001
+    # A word includes its combining marks, such as Hindi's vowels, which `\w` leaves out.
+    text = "".join(character if unicodedata.category(character)[0] in "LNM" else " " for character in text)
     found = []
-    for unspaced, word in re.findall(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)", text):
+    for unspaced, word in re.findall(rf"([{_UNSPACED}]+)|(\w[^ {_UNSPACED}]*)", text):
         # Scripts without spaces are cut into overlapping pairs, and single characters.
         found += [word] if word else [*unspaced, *(unspaced[i : i + 2] for i in range(len(unspaced) - 1))]
     return found

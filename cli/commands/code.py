@@ -45,8 +45,8 @@ def index(context: Context, options: Namespace) -> Answer:
             rows.append(f"… and {len(problems) - _MOST_PROBLEMS_SHOWN:,} more {fate}, which --json lists")
     footer = (
         f"Indexed {counted(summary.files, 'file')} ({summary.parsed:,} parsed now), "
-        f"{counted(summary.symbols, 'symbol')}; {len(summary.skipped):,} skipped, {len(summary.partly_parsed):,} partly parsed,"
-        f" {summary.other_files:,} in no known language."
+        f"{counted(summary.symbols, 'symbol')}; {len(summary.skipped):,} skipped, "
+        f"{len(summary.partly_parsed):,} partly parsed, {summary.other_files:,} in no known language."
     )
     return Answer(data, rows, footer)
 

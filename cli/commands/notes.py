@@ -7,6 +7,7 @@ from argparse import Namespace
 from myc.anchors.records import WEIGHTS
 from myc.cli import views
 from myc.cli.command import Answer, Argument, Context, at_least, command
+from myc.cli.reading import given_text
 from myc.memory import notes as library
 from myc.memory import prime as priming
 from myc.memory.records import Note, tag
@@ -18,7 +19,7 @@ _DEFAULT_RESULTS = 10
 
 
 @command(
-    Argument("text", nargs="?", metavar="TEXT"),
+    Argument("text", nargs="?", metavar="TEXT", help="the note, or - for stdin"),
     Argument("--anchor", action="append", default=[], metavar="TARGET", help="the code it is about; may be repeated"),
     Argument("--private", action="store_true", help="keep it on this machine; it may then hold secrets"),
     Argument("--batch", metavar="FILE", help='read lines of {"text", "anchors"} from FILE, or - for stdin'),
@@ -32,13 +33,16 @@ def remember(context: Context, options: Namespace) -> Answer:
     if options.batch is None:
         if options.text is None:
             raise InputError("usage", "Give the note's TEXT, or --batch FILE. See `myc remember --help`.")
-        (note,) = library.remember(context.checkout, [library.Draft(options.text, options.anchor, options.private)])
+        draft = library.Draft(given_text(options.text), options.anchor, options.private)
+        (note,) = library.remember(context.checkout, [draft])
         return Answer(views.note_data(note), [f"Remembered {note.id}", *map(views.anchor_text, note.anchors)])
     if options.text is not None or options.anchor:
         raise InputError("usage", "--batch takes texts and anchors from its lines. Leave out TEXT and --anchor.")
     from myc.cli.batch import read_batch
 
     drafts = read_batch(None if options.batch == "-" else context.path(options.batch), options.private)
+    if not drafts:
+        context.warn("The batch is empty.")
     stored = library.remember(context.checkout, drafts)
     anchors = sum(len(note.anchors) for note in stored)
     footer = f"Remembered {counted(len(stored), 'note')} with {counted(anchors, 'anchor')}."
@@ -46,7 +50,9 @@ def remember(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    Argument("query", nargs="+", metavar="QUERY"), example='myc recall "why do we round per line"', pages="results"
+    Argument("query", nargs="+", metavar="QUERY", help="words, names or a question"),
+    example='myc recall "why do we round per line"',
+    pages="results",
 )
 def recall(context: Context, options: Namespace) -> Answer:
     """Search the notes, and say where each one's code is now.
@@ -100,11 +106,13 @@ def show(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    _ID, Argument("--text", required=True, metavar="TEXT"), example='myc update n-3f9a --text "Round once, at the end"'
+    _ID,
+    Argument("--text", required=True, metavar="TEXT", help="the new text, or - for stdin"),
+    example='myc update n-3f9a --text "Round once, at the end"',
 )
 def update(context: Context, options: Namespace) -> Answer:
     """Change a note's text. The earlier text is kept."""
-    return _whole(context, library.update(context.checkout, options.id, options.text))
+    return _whole(context, library.update(context.checkout, options.id, given_text(options.text)))
 
 
 @command(_ID, example="myc retract n-3f9a")

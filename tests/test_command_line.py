@@ -1,0 +1,108 @@
+import json
+import os
+import shlex
+import subprocess
+import sys
+
+import pytest
+from conftest import MYC
+
+from myc.cli import arguments
+
+
+@pytest.mark.parametrize("name", arguments.COMMANDS)
+def test_every_command_has_help_with_an_example_that_parses(repo, name):
+    shown = repo.run(*name.split(), "--help")
+    assert shown.code == 0 and f"\n  myc {name}" in shown.out
+    assert repo.run("help", *name.split()) == shown
+    assert name in repo.run("--help").out
+    command = arguments.load(name)
+    for example in command.example.splitlines():
+        found, rest = arguments.split_command(shlex.split(example)[1:])
+        arguments.parser_for(found, arguments.load(found)).read(rest)
+
+
+@pytest.mark.parametrize(
+    "words", ["--version", "--help", "notes --help", "init", "index", "notes", "prime", "recall x"]
+)
+def test_json_is_one_object_with_warnings(repo, words):
+    assert repo.json(*words.split())["warnings"] == []
+
+
+@pytest.mark.parametrize("words", ["recal x", "anchor", "anchor chek", "show", "notes --limit 0", "notes --nope"])
+def test_bad_usage_exits_with_2_in_both_forms(repo, words):
+    assert repo.error(*words.split())["code"] == "usage"
+    result = repo.run(*words.split())
+    assert (result.code, result.out) == (2, "") and result.err.startswith("myc: ")
+
+
+@pytest.mark.parametrize("text", ["-x", "--json", "--help", "--version", "--"])
+def test_what_follows_two_dashes_is_text(repo, text):
+    assert repo.run("remember", "--private", "--", text).out.startswith("Remembered")
+    assert json.loads(repo.run("recall", "--json", "--", text).out)["results"][0]["text"] == text
+
+
+def test_a_dash_reads_the_text_from_standard_input(repo):
+    note = json.loads(repo.spawn("remember", "-", "--json", stdin="it's `café`\r\ntwo\n".encode()).out)
+    assert note["text"] == "it's `café`\ntwo"
+    repo.spawn("update", note["id"], "--text", "-", stdin=b"new")
+    assert repo.json("show", note["id"])["text"] == "new"
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("remember --batch - <&-", 0),
+        ("notes >&-", 0),
+        ("show nothing 2>&-", 2),
+        pytest.param(
+            "notes >/dev/full", 3, marks=pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+        ),
+    ],
+)
+def test_unusable_streams_give_no_traceback(repo, line, code):
+    done = subprocess.run(f"{shlex.quote(MYC)} {line}", shell=True, cwd=repo.root, capture_output=True, text=True)
+    assert done.returncode == code and "Traceback" not in done.stderr
+
+
+def test_a_closed_pipe_ends_the_command_quietly(repo):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([MYC, "notes"], cwd=repo.root, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_bug_is_reported_as_one_and_not_as_a_failed_check(repo, monkeypatch):
+    monkeypatch.setattr("myc.memory.notes.list_notes", lambda *_: 1 / 0)
+    assert repo.error("notes", exit_code=3)["code"] == "internal"
+
+
+def test_a_note_cannot_steer_the_terminal(repo):
+    note = repo.remember("red \x1b[31m alert")["id"]
+    for words in (["notes"], ["prime"], ["recall", "alert"], ["show", note]):
+        assert "red \\x1b[31m alert" in repo.run(*words).out
+
+
+def test_text_is_cut_to_a_budget_and_json_is_whole(repo):
+    for number in range(20):
+        repo.remember(f"{number} " + "word " * 110)
+    assert "left out by the budget. Go on with --offset 14" in repo.run("notes").out
+    assert "the first alone is over the budget" in repo.run("notes", "--budget", "100").out
+    assert len(repo.json("notes")["notes"]) == 20
+    page = repo.json("notes", "--offset", "3", "--limit", "2")
+    assert [note["text"][0] for note in page["notes"]] == ["3", "4"] and "--offset 5" in page["warnings"][0]
+
+
+def test_outside_a_workspace_a_query_creates_nothing(tmp_path):
+    done = subprocess.run([MYC, "notes"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 3 and "myc init" in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_query_without_anchors_loads_nothing_heavy(repo):
+    repo.remember("light")
+    script = "import sys; from myc.cli.main import main; main(['recall', 'light']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], cwd=repo.root, capture_output=True, text=True).stdout
+    assert "apsw" in loaded.split()
+    assert not {"tree_sitter", "rapidfuzz", "pathspec", "multiprocessing", "dataclasses"} & set(loaded.split())
