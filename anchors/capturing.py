@@ -8,7 +8,7 @@ from functools import cached_property
 
 from myc.anchors.archive import Archive
 from myc.anchors.core.change import kind_of
-from myc.anchors.core.document import Document, Span, Unit
+from myc.anchors.core.document import Document, Span, Unit, words_of
 from myc.anchors.core.excerpts import context_of
 from myc.anchors.core.similarity import in_order
 from myc.anchors.records import Capture
@@ -94,7 +94,7 @@ class Capturer:
         """The few files that call the same rare names as the span, or were being edited with it."""
         path = span.document.path
         votes = Counter({other: 1 for other in self._baseline[1][:100] if kind_of(other) == kind_of(path)})
-        for word in sorted(Document("", span.text).words)[:200]:
+        for word in sorted(words_of(span.text))[:200]:
             if word not in self._mentions:
                 self._mentions[word] = self._index.paths_mentioning(word, most=_RARE_NAME_FILES + 1)
             if len(self._mentions[word]) <= _RARE_NAME_FILES:

@@ -16,7 +16,7 @@ from myc.anchors import history
 from myc.anchors.archive import Archive
 from myc.anchors.core import verdicts
 from myc.anchors.core.change import Change
-from myc.anchors.core.document import Document, Span
+from myc.anchors.core.document import Span, words_of
 from myc.anchors.core.excerpts import span_from
 from myc.anchors.core.search import Found, Sought, search
 from myc.anchors.records import WEIGHTS, Capture, Place, Verdict
@@ -179,7 +179,7 @@ class Relocator:
                 paths.update(path for path in self._listed if path.endswith(extension))
                 continue
             paths.update(symbol.path for unit in own.around()[:-1] for symbol in self._index.symbols_named(unit.name))
-            users = [self._index.paths_mentioning(word) for word in Document("", own.source.decode()).words]
+            users = [self._index.paths_mentioning(word) for word in words_of(own.source.decode())]
             users = sorted(filter(None, users), key=len)
             paths.update(
                 path for rank, files in enumerate(users) if rank < 2 or len(files) <= _RARE_NAME_FILES for path in files

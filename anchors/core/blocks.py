@@ -86,7 +86,9 @@ class Blocks:
         """A window inside a nested definition is judged there, against that definition's own past."""
         inner = window.span.definition or window.span.host
         earlier = self._backward.get(inner)
-        return inner is not host and earlier is not None and (host.is_function or not _overlaps(earlier, span))
+        if earlier is None or inner is host:
+            return False
+        return not (_overlaps(earlier, span) and span.host.kind == "file")
 
     def _link(self, span: Span, host: Unit, other: Unit) -> str:
         """What ties another host to the block's own, if anything does."""

@@ -5,13 +5,11 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from functools import partial
 from heapq import nlargest
 from posixpath import splitext
 from typing import NamedTuple, Protocol
 
-from myc.anchors.core.document import Document, Span
-from myc.anchors.core.files import resemblance
+from myc.anchors.core.document import Document, Span, words_of
 from myc.grammars import language_of
 
 # A change of up to this many characters is matched whole. In a larger one, each span picks a few files.
@@ -19,6 +17,7 @@ SMALL_CHANGE = 400_000
 # Past this many changed files with no grammar, only those with a span's own extension are read.
 MANY_FILES = 200
 FILES_PER_SPAN = 6
+SOURCES_PER_FILE = 2
 
 
 class Snapshot(Protocol):
@@ -63,28 +62,33 @@ def related_files(change: Change, spans: list[Span]) -> tuple[list[Document], li
 
 def _most_related(spans: list[Span], old: dict[str, Document], new: dict[str, Document]) -> set[str]:
     """Files that gained a span's words may hold it. Files that lost them hold its rivals."""
-    wanted = [Document("", span.text).words | Document("", span.host.name).words for span in spans]
+    wanted = [words_of(f"{span.host.name} {span.text}") for span in spans]
+    gainers = _best_holders(wanted, new, old, FILES_PER_SPAN)
+    losers = _best_holders(wanted, old, new, FILES_PER_SPAN)
+    # Whatever arrived in those files came from somewhere, and its old self has first claim to it.
+    gainers |= _best_holders(_novelties(losers, old, new), new, old, 1)
+    return gainers | losers | _best_holders(_novelties(gainers, new, old), old, new, SOURCES_PER_FILE)
+
+
+def _novelties(paths: set[str], side: dict[str, Document], other: dict[str, Document]) -> list[frozenset[str]]:
+    """For each file, the words that it has only on this side."""
+    return [side[path].words - (other[path].words if path in other else frozenset()) for path in paths]
+
+
+def _best_holders(wanted: list[frozenset[str]], side: dict[str, Document], other: dict[str, Document], most: int) -> set[str]:
+    """For each set of words, the files that hold most of the rare ones, above all on this side only."""
     every_word = frozenset().union(*wanted)
+    holders: dict[str, list[tuple[str, float]]] = defaultdict(list)
+    for path in sorted(side):
+        on_both_sides = other[path].words if path in other else frozenset()
+        for word in side[path].words & every_word:
+            holders[word].append((path, 0.35 if word in on_both_sides else 1.0))
     chosen: set[str] = set()
-    for side, other in ((new, old), (old, new)):
-        holders: dict[str, list[tuple[str, float]]] = {}
-        for path in sorted(side):
-            earlier = other[path].words if path in other else frozenset()
-            for word in side[path].words & every_word:
-                holders.setdefault(word, []).append((path, 0.35 if word in earlier else 1.0))
-        for words in wanted:
-            scores: dict[str, float] = defaultdict(float)
-            for word in sorted(words & holders.keys()):
-                rarity = math.log(len(side) / len(holders[word]) + 0.1)
-                for path, novelty in holders[word] if rarity > 0.7 else ():
-                    scores[path] += rarity * novelty
-            chosen.update(nlargest(FILES_PER_SPAN, scores, key=scores.__getitem__))
-    chosen |= _other_ends(chosen, old, new)
-    return chosen | _other_ends(chosen, new, old)
-
-
-def _other_ends(chosen: set[str], side: dict[str, Document], other: dict[str, Document]) -> set[str]:
-    """A file that came or went brings the one it may have been renamed from or to, whose code has first claim."""
-    unpaired = [other[path] for path in sorted(other.keys() - side.keys())]
-    alone = [side[path] for path in chosen if path in side and path not in other] if unpaired else []
-    return {max(unpaired, key=partial(resemblance, document)).path for document in alone}
+    for words in wanted:
+        scores: dict[str, float] = defaultdict(float)
+        for word in sorted(word for word in words if 0 < len(holders.get(word, ())) <= max(len(side) / 3, most)):
+            rarity = math.log(1 + len(side) / len(holders[word]))
+            for path, novelty in holders[word]:
+                scores[path] += rarity * novelty
+        chosen.update(nlargest(most, scores, key=scores.__getitem__))
+    return chosen

@@ -32,6 +32,10 @@ def tokenize(text: str) -> list[str]:
     return [token for token in _TOKEN.findall(text) if token not in _STYLE_WORDS]
 
 
+def words_of(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text))
+
+
 class Unit:
     """A definition, or a whole file. Units compare by identity."""
 
@@ -163,7 +167,7 @@ class Document:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(_WORD.findall(self.text))
+        return words_of(self.text)
 
     @cached_property
     def _file(self) -> Unit:

@@ -165,7 +165,9 @@ def _address(unit: Unit) -> set[str]:
 
 
 def _family(unit: Unit) -> str:
-    return "function" if unit.is_function else "variable" if unit.kind == "variable" else "type"
+    if unit.is_function:
+        return "function" if unit.node and unit.node.child_by_field_name("body") else "signature"
+    return "variable" if unit.kind == "variable" else "type"
 
 
 def in_words(alike: Likeness, around: Surroundings) -> list[str]:

@@ -27,7 +27,7 @@ def pair_files(
         (score, before, after)
         for before in vanished
         for after in added
-        if (score := resemblance(before, after)) >= RENAMED
+        if (score := _resemblance(before, after)) >= RENAMED
     ]
     scored.sort(key=lambda pair: -pair[0])
     ties: dict[Document, list[Document]] = {}
@@ -48,7 +48,7 @@ def pair_files(
     return successors, ties
 
 
-def resemblance(old: Document, new: Document) -> float:
+def _resemblance(old: Document, new: Document) -> float:
     if not 0.2 * len(old.text) <= len(new.text) <= 5 * len(old.text):
         return 0.0
     same_stem = splitext(basename(old.path))[0].lstrip("_") == splitext(basename(new.path))[0].lstrip("_")

@@ -74,7 +74,8 @@ class Matching:
             [unit for side in (self._old_documents, self.new_documents) for document in side for unit in document.units]
         )
         for bar in ROUNDS:
-            while self._match_mutual_best(bar):
+            # Where a container went is strong evidence about its members, so it is settled first.
+            while self._match_mutual_best(bar, containers_first=True) or self._match_mutual_best(bar):
                 pass
         for old in olds:
             if old not in succession.forward:
@@ -128,7 +129,7 @@ class Matching:
                 alike = self._comparer.likeness(old, new)
                 known[new] = (evidence.PRIOR + evidence.weigh(alike, evidence.LIKENESS_WEIGHTS), alike)
 
-    def _match_mutual_best(self, bar: float) -> bool:
+    def _match_mutual_best(self, bar: float, *, containers_first: bool = False) -> bool:
         succession = self.succession
         ranked: dict[Unit, list[Scored]] = {}
         claims: dict[Unit, list[tuple[float, Unit]]] = defaultdict(list)
@@ -141,6 +142,8 @@ class Matching:
         matched = False
         for old, options in ranked.items():
             if not options or options[0].score < bar:
+                continue
+            if containers_first and old.parent in ranked and any(o.score >= ROUNDS[1] for o in ranked[old.parent][:1]):
                 continue
             best = options[0]
             # A definition and one inside it are not rival places: the better of the two simply wins.
@@ -181,7 +184,7 @@ class Matching:
             return False
         twin = self.succession.backward.get(best.unit)
         if twin is None:
-            return True  # Only another old definition's equal claim kept them apart.
+            return bool(best.alike.same_name)  # Only another old definition's equal claim kept them apart.
         if twin not in self.scored and twin.document.path == best.unit.document.path:
             return False
         its_fit = similarity.in_order(twin.body, best.unit.body)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from myc.anchors.core.document import Unit
 from myc.anchors.core.evidence import Surroundings
@@ -32,6 +34,19 @@ class Succession:
         if old.parent and new.parent:
             self._flows[old.parent][new.parent] += 1
         self._note_swaps(old, new)
+
+    @contextmanager
+    def without(self, old: Unit) -> Iterator[None]:
+        """Set one match aside for a while, so that it is no evidence for itself."""
+        new = self.forward.get(old)
+        if not (new and new.parent and old.parent and self.backward[new] is old):
+            yield
+            return
+        del self.forward[old], self.backward[new]
+        self._flows[old.parent][new.parent] -= 1
+        yield
+        self.forward[old], self.backward[new] = new, old
+        self._flows[old.parent][new.parent] += 1
 
     def watch_names(self, old_names: set[str], new_names: set[str]) -> None:
         """Start to notice callers that drop one of the old names and take up one of the new."""

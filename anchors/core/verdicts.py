@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from myc.anchors.core import similarity
-from myc.anchors.core.document import Document, Span
+from myc.anchors.core.document import Document, Span, words_of
 from myc.anchors.core.sameness import enclosing_statements, is_same_code
 from myc.anchors.core.search import Found, Sought
 from myc.anchors.records import Place, Verdict
@@ -111,7 +111,7 @@ def _touches(stretches: list[tuple[int, int]], span: Span) -> bool:
 
 
 def _may_hide(document: Document, old: Span) -> bool:
-    words = Document("", old.text).words
+    words = words_of(old.text)
     return document.path == old.document.path or len(words & document.words) >= MAY_HIDE * max(len(words), 1)
 
 

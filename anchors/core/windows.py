@@ -10,7 +10,9 @@ from heapq import nlargest
 from itertools import accumulate
 from typing import NamedTuple
 
-from myc.anchors.core.document import Span, Unit
+from tree_sitter import Node
+
+from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.similarity import in_order, specificity
 
 # How many tokens on each side of a span make up its context.
@@ -150,15 +152,26 @@ class Layout:
             children = [child for child in pending.pop().named_children if child.id not in document.syntax.comments]
             group = []
             for child in children:
-                (row, column), (end_row, end_column) = child.start_point, child.end_point
-                if end_row > row:
+                if child.end_point[0] > child.start_point[0]:
                     pending.append(child)
-                if not document.source[child.start_byte - column : child.start_byte].strip() and child.type != "block":
-                    code = Span(document, row + 1, end_row + (end_column > 0)).code
-                    group += [(code.start, code.end)] if code else []
+                if child.type != "block" and (own := _own_lines(document, child)):
+                    group.append(own)
             if group:
                 groups.append(group)
         return groups
+
+
+def _own_lines(document: Document, node: Node) -> Lines | None:
+    """A node's lines, if no other code shares them."""
+    assert document.syntax
+    end_row, end_column = node.end_point
+    start, end = node.start_point[0] + 1, end_row + (end_column > 0)
+    first, last = document.byte_range(start, end)
+    code = document.syntax.code
+    if code[first : node.start_byte].strip() or code[node.end_byte : last].strip(b" \t\n,;"):
+        return None
+    trimmed = Span(document, start, end).code
+    return trimmed and (trimmed.start, trimmed.end)
 
 
 def _fitness(window: Window) -> float:

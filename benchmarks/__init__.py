@@ -1,0 +1,1 @@
+"""Measurements that back the figures in the docs. Run each as `python -m benchmarks.NAME`."""
