@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import signal
 import sys
 from contextlib import suppress
 
@@ -20,6 +21,9 @@ PIPE_CLOSED = 141
 def main(words: list[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
     output.prepare_streams()
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        with suppress(ValueError):  # Only the main thread may set a handler.
+            signal.signal(signal.SIGINT, _interrupt)
     flags = set(arguments.split_at_dashes(words)[0])
     try:
         return _run(words, flags)
@@ -65,6 +69,12 @@ def _run(words: list[str], flags: set[str]) -> int:
         context.close()
     output.print_answer(answer, command.pages, options, context.warnings)
     return answer.exit_code
+
+
+def _interrupt(*_: object) -> None:
+    """A second Ctrl-C ends the process at once. Raised during clean-up, it would leave us waiting on workers."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    raise KeyboardInterrupt
 
 
 def _say(key: str, value: str, text: str, flags: set[str]) -> int:

@@ -119,3 +119,32 @@ def test_state_is_never_written_through_a_link(repo, link):
     (repo.root / link).symlink_to(repo.root / ("docs/new" if link.endswith("ignore") else "docs"))
     assert repo.error("remember", "text", exit_code=3)["code"] == "linked_state"
     assert not list((repo.root / "docs").iterdir())
+
+
+@pytest.mark.parametrize(("interrupts", "code"), [(1, 130), (2, -signal.SIGINT)])
+def test_ctrl_c_ends_an_index_run_quietly(repo, interrupts, code):
+    for number in range(40):
+        repo.write(f"m{number}.py", FUNCTION)
+    repo.write(
+        "interrupted",
+        f"""
+        import signal, sys
+        from myc.cli.main import main
+        from myc.indexer.refresh import _Update
+
+        def interrupt(*_):
+            try:
+                signal.raise_signal(signal.SIGINT)
+            finally:
+                if {interrupts} == 2:
+                    signal.raise_signal(signal.SIGINT)
+
+        # A suite that runs in the background inherits an ignored SIGINT.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        _Update._store = interrupt
+        sys.exit(main(["index"]))
+        """,
+    )
+    done = subprocess.run([sys.executable, "interrupted"], cwd=repo.root, capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (code, b"")
+    assert len(indexed(repo)) == 40
