@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from myc.anchors.archive import Archive
 from myc.anchors.core.change import kind_of
@@ -35,6 +35,7 @@ class Capturer:
         self._archive = archive
         self._workspace = index.workspace
         self._tree = WorkingTree(self._workspace.root)
+        self._symbols_named = cache(index.symbols_named)
         self._mentions: dict[str, set[str]] = {}
 
     def capture(self, target: Target) -> Capture:
@@ -84,9 +85,8 @@ class Capturer:
             yield from ((document.path, "") for document in self._other_files(span) if span.text in document.text)
             return
         for document in (span.document, *self._other_files(span)):
-            alike = (unit for unit in document.units if _resembles(own, unit))
-            yield from ((document.path, unit.qualified_name) for unit in alike)
-        namesakes = [s for s in self._index.symbols_named(own.name) if (s.path, s.qualified_name) != own.place.identity]
+            yield from ((document.path, unit.qualified_name) for unit in _resembling(own, document))
+        namesakes = [s for s in self._symbols_named(own.name) if (s.path, s.qualified_name) != own.place.identity]
         namesakes.sort(key=lambda symbol: abs((symbol.end - symbol.start) - (own.end - own.start)))
         yield from ((symbol.path, symbol.qualified_name) for symbol in namesakes[:MOST_LOOKALIKES])
 
@@ -103,7 +103,13 @@ class Capturer:
         return list(self._tree.documents([other for other, _ in votes.most_common(_MOST_FILES_OPENED)]).values())
 
 
-def _resembles(own: Unit, other: Unit) -> bool:
-    if other.place.identity == own.place.identity or other in own.around() or own in other.around():
-        return False
-    return 0.3 * len(own.body) <= len(other.body) <= 3 * len(own.body) and in_order(own.body, other.body) >= LOOKALIKE
+def _resembling(own: Unit, document: Document) -> list[Unit]:
+    size = len(own.body)
+    alike = [
+        unit
+        for unit in document.units
+        if unit.is_function == own.is_function
+        and size <= 2 * len(unit.body) <= 4 * size
+        and in_order(own.body, unit.body) >= LOOKALIKE
+    ]
+    return [unit for unit in alike if unit.place.identity != own.place.identity and not own.is_nested_with(unit)]

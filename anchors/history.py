@@ -6,7 +6,7 @@ costs a few parses rather than one per commit.
 
 from __future__ import annotations
 
-from myc.anchors.core.change import Change, Snapshot
+from myc.anchors.core.change import Change
 from myc.anchors.core.search import Found, Sought, search, search_own_files
 from myc.anchors.snapshots import OldTree, OldVersions
 
@@ -35,6 +35,8 @@ def follow(sought: Sought, steps: list[Step], versions: OldVersions) -> Sought |
 
 
 def _leap(sought: Sought, step: Step, versions: OldVersions, thorough: bool) -> Found:
-    before: Snapshot = OldTree(versions, {path: old for path, (old, _) in step.items()})
-    after: Snapshot = OldTree(versions, {path: new for path, (_, new) in step.items()})
-    return (search if thorough else search_own_files)([sought], Change(before, after, lambda _: step))[0]
+    after = OldTree(versions, {path: new for path, (_, new) in step.items()})
+    if not thorough:
+        return search_own_files([sought], after)[0]
+    before = OldTree(versions, {path: old for path, (old, _) in step.items()})
+    return search([sought], Change(before, after, lambda _: step))[0]

@@ -66,3 +66,5 @@ class Verdict(NamedTuple):
     stage: str
     # Places that tie, or that came close and were turned down.
     candidates: tuple[Place, ...] = ()
+    # Files that must be mended before there can be a better verdict.
+    suspects: tuple[str, ...] = ()

@@ -1,31 +1,29 @@
-"""Judge confirmed captures against the working tree.
+"""Judge confirmed captures against the working tree, by the cheapest means that gives a sure answer.
 
-This is where the pure core meets files and git: it gathers the old tree of each capture, searches from
-there, and falls back on the last sighting and on history when that is not enough.
+This is where the pure core meets files and git. Each stage takes what the ones before it left.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cached_property
-from posixpath import splitext
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from myc.anchors import history
 from myc.anchors.archive import Archive
 from myc.anchors.core import verdicts
 from myc.anchors.core.change import Change
-from myc.anchors.core.document import Span, words_of
+from myc.anchors.core.document import Span
 from myc.anchors.core.excerpts import span_from
-from myc.anchors.core.search import Found, Sought, search
+from myc.anchors.core.search import Found, Party, Sought, plan, search, search_own_files
+from myc.anchors.past import Pasts
 from myc.anchors.records import WEIGHTS, Capture, Place, Verdict
-from myc.anchors.snapshots import OldTree, OldVersions, WorkingTree
+from myc.anchors.snapshots import WorkingTree
 from myc.indexer.index import Index
-from myc.workspace import git
+from myc.workspace.processes import forked_map
 
-# Without the old tree, candidates are the files that mention a name this rare.
-_RARE_NAME_FILES = 20
+# Starting workers costs about as much as comparing this many files with their old selves.
+_WORTH_WORKERS = 12
 
 
 class Sighting(NamedTuple):
@@ -39,11 +37,17 @@ class Request(NamedTuple):
     # Oldest first.
     captures: list[Capture]
     sighting: Sighting | None = None
+    # The last verdict, if nothing like the code has turned up anywhere else since.
+    standing: Verdict | None = None
 
 
 class _Job(NamedTuple):
+    number: int
     capture: Capture
-    sighting: Sighting | None
+    request: Request
+
+
+Judged = Iterable[tuple[_Job, Verdict]]
 
 
 class Relocator:
@@ -51,140 +55,142 @@ class Relocator:
 
     def __init__(self, index: Index, archive: Archive) -> None:
         self.tree = WorkingTree(index.workspace.root)
-        self._index = index
-        self._archive = archive
-        self._versions = OldVersions(archive)
-        self._in_git = index.workspace.git_dir is not None
-        self._root = index.workspace.root
-        self._pasts: dict[tuple[str | None, str | None], Change] = {}
-        self._steps: dict[str, list[history.Step]] = {}
+        self._pasts = Pasts(index, archive, self.tree)
+        self._versions = self._pasts.versions
 
     def relocate(self, requests: list[Request]) -> list[Verdict]:
         """An anchor stands as well as the best of its captures. Among equals, the latest speaks."""
-        verdicts: dict[int, Verdict] = {}
-        for number, request in enumerate(requests):
-            for capture in request.captures:
-                if self.tree.content(capture.path) == capture.content:
-                    verdicts[number] = Verdict("fresh", capture.place, 1.0, "the file is unchanged", "same file")
-        jobs = {
-            number: [_Job(capture, request.sighting) for capture in reversed(request.captures)]
+        jobs = [
+            _Job(number, capture, request)
             for number, request in enumerate(requests)
-            if number not in verdicts
-        }
-        judged = self._judge(list(dict.fromkeys(job for own in jobs.values() for job in own)))
-        verdicts.update((number, max((judged[job] for job in own), key=_merit)) for number, own in jobs.items())
-        return [verdicts[number] for number in range(len(requests))]
+            for capture in reversed(request.captures)
+        ]
+        best: dict[int, Verdict] = {}
+        for stage in (self._same_file, self._own_file, self._as_last_seen, self._whole_change):
+            judged = set()
+            for job, verdict in stage(jobs) if jobs else ():
+                judged.add(id(job))
+                best[job.number] = max(best.get(job.number, verdict), verdict, key=_merit)
+            jobs = [job for job in jobs if id(job) not in judged and not _is_fresh(best.get(job.number))]
+        return [best[number] for number in range(len(requests))]
 
-    def _judge(self, jobs: list[_Job]) -> dict[_Job, Verdict]:
-        judged = {}
-        # One match covers all captures of one state of the tree. An excerpt stands for its file alone.
-        groups: dict[tuple[object, ...], dict[_Job, Sought]] = defaultdict(dict)
-        files = self._versions.load({(job.capture.path, job.capture.content) for job in jobs})
+    def _same_file(self, jobs: list[_Job]) -> Judged:
         for job in jobs:
-            capture = job.capture
-            if refusal := self.tree.refusals.get(capture.path):
-                judged[job] = Verdict(
-                    "unverified", None, None, f"cannot tell: {capture.path} is {refusal}", "unreadable"
+            path = job.capture.path
+            if self.tree.content(path) == job.capture.content:
+                yield job, Verdict("fresh", job.capture.place, 1.0, "the file is unchanged", "same file")
+            elif refusal := self.tree.refusals.get(path):
+                yield job, Verdict("unverified", None, None, f"cannot tell: {path} is {refusal}", "unreadable")
+
+    def _own_file(self, jobs: list[_Job]) -> Judged:
+        self._versions.load({(job.capture.path, job.capture.content) for job in jobs})
+        files = _grouped([job for job in jobs if self.tree.document(job.capture.path)], lambda job: job.capture.path)
+
+        def judge_file(own: list[_Job]) -> list[Verdict | None]:
+            sought = [self._sought(job.capture) for job in own]
+            current = self.tree.documents([own[0].capture.path])
+            found = search_own_files(sought, self.tree)
+            judged = [
+                verdicts.judge(item, job.capture.place, result) if result.certain else None
+                for job, item, result in zip(own, sought, found, strict=True)
+            ]
+            for document in {item.span.document for item in sought} | set(current.values()) if in_workers else ():
+                document.forget()
+            return judged
+
+        def give_up(own: list[_Job]) -> list[Verdict | None]:
+            return [None] * len(own)
+
+        in_workers = len(files) >= _WORTH_WORKERS
+        results = forked_map(judge_file, files, give_up) if in_workers else map(judge_file, files)
+        for own, judged in zip(files, results, strict=True):
+            yield from ((job, verdict) for job, verdict in zip(own, judged, strict=True) if verdict)
+
+    def _as_last_seen(self, jobs: list[_Job]) -> Judged:
+        """A verdict that took a wide search still holds while the code that it found is untouched."""
+        for job in jobs:
+            standing = job.request.standing
+            if standing and standing.place is None:
+                yield job, standing
+            elif standing and standing.place and (last := self._last_seen(job)):
+                (found,) = search_own_files([last], self.tree)
+                new = found.span
+                if found.certain and new and new.code and last.span.code and new.code.text == last.span.code.text:
+                    shift = new.code.start - last.span.code.start
+                    _, start, end, _ = standing.place
+                    yield job, standing._replace(place=standing.place._replace(start=start + shift, end=end + shift))
+
+    def _whole_change(self, jobs: list[_Job]) -> Judged:
+        def shared_past(job: _Job) -> Hashable:
+            """One match serves all captures of one state of the tree, if that state is known in full."""
+            return (job.capture.commit, job.capture.baseline) if self._is_past_known(job.capture) else id(job)
+
+        for group in _grouped(jobs, shared_past):
+            yield from self._judge_together(group)
+
+    def _is_past_known(self, capture: Capture) -> bool:
+        return bool(self._confirmed_span(capture)) and self._pasts.since(capture.commit, capture.baseline).is_complete
+
+    def _judge_together(self, group: list[_Job]) -> Judged:
+        first = group[0].capture
+        change = self._pasts.since(first.commit, first.baseline).change
+        sought = [self._sought(job.capture) for job in group]
+        existed = frozenset(() if self._is_past_known(first) else first.lookalikes)
+        parties = list(plan(sought, change))
+
+        def judge_party(party: Party) -> list[Verdict]:
+            members = zip(party.positions, party.sought, party.search(existed), strict=True)
+            return [verdicts.judge(item, group[position].capture.place, found) for position, item, found in members]
+
+        results = forked_map(judge_party, parties, judge_party) if len(parties) > 1 else map(judge_party, parties)
+        for party, judged in zip(parties, list(results), strict=True):
+            for position, item, verdict in zip(party.positions, party.sought, judged, strict=True):
+                job = group[position]
+                detour = (
+                    next(self._detours(job, item, change), None)
+                    if verdict.place is None and not verdict.suspects
+                    else None
                 )
-                continue
-            document = files.get((capture.path, capture.content))
-            span = Span(document, capture.start, capture.end) if document else None
-            if span is None or span.text != capture.text:
-                span = span_from(capture)
-            is_complete = span.document is document and self._knows_past(capture)
-            groups[capture.commit, capture.baseline, None if is_complete else job][job] = Sought(
-                span, capture.whole_file
-            )
-        for group in groups.values():
-            judged.update(self._judge_together(group))
-        return judged
+                yield job, verdicts.judge(item, job.capture.place, detour) if detour else verdict
 
-    def _judge_together(self, group: dict[_Job, Sought]) -> Iterable[tuple[_Job, Verdict]]:
-        first = next(iter(group)).capture
-        change = self._past(first)
-        existed = frozenset(first.lookalikes if len(group) == 1 else ())
-        for (job, sought), found in zip(group.items(), search(list(group.values()), change, existed), strict=True):
-            if not found.certain:
-                found = self._by_detour(job, sought, found, change) or found
-            yield job, verdicts.judge(sought, job.capture.place, found)
-
-    def _by_detour(self, job: _Job, sought: Sought, direct: Found, change: Change) -> Found | None:
+    def _detours(self, job: _Job, confirmed: Sought, change: Change) -> Iterator[Found]:
         """States seen in between may propose a place, but never rule one out."""
-        starts = []
-        if job.sighting and job.sighting.content != job.capture.content and direct.span is None:
-            place, content = job.sighting
-            for document in self._versions.load([(place.path, content)]).values():
-                starts.append(
-                    ("last sighting", Sought(Span(document, place.start, place.end), sought.whole_file), change)
-                )
-        steps = self._history(job.capture.commit) if direct.span is None else []
-        if steps and (latest := history.follow(sought, steps, self._versions)):
-            starts.append(("history", latest, self._uncommitted))
-        for stage, start, since in starts:
-            found = search([start], since, frozenset(job.capture.lookalikes))[0]
-            if found.span and found.span.place.identity not in job.capture.lookalikes:
-                way = "commit by commit" if stage == "history" else "from where it was last seen"
-                return found._replace(stage=stage, clues=(f"followed {way}",))
-        return None
+        lookalikes = frozenset(job.capture.lookalikes)
 
-    def _history(self, commit: str | None) -> list[history.Step]:
-        """Empty unless there is some state between the commit and the working tree."""
-        if commit is None or not self._in_git:
-            return []
-        if commit not in self._steps:
-            steps = git.steps_since(self._root, commit, history.MOST_COMMITS)
-            self._steps[commit] = steps if len(steps) > 1 or (steps and git.uncommitted_files(self._root)) else []
-        return self._steps[commit]
+        def onwards(start: Sought | None, since: Change, stage: str, way: str) -> Iterator[Found]:
+            for found in search([start], since, lookalikes) if start else ():
+                if found.span and found.span.place.identity not in lookalikes:
+                    yield found._replace(stage=stage, clues=(f"followed {way}",))
 
-    @cached_property
-    def _uncommitted(self) -> Change:
-        return self._change_since(git.head(self._root), None)
+        yield from onwards(self._last_seen(job), change, "last sighting", "from where it was last seen")
+        if steps := self._pasts.steps_since(job.capture.commit):
+            latest = history.follow(confirmed, steps, self._versions)
+            yield from onwards(latest, self._pasts.uncommitted, "history", "commit by commit")
 
-    def _knows_past(self, capture: Capture) -> bool:
-        has_overlay = capture.baseline is None or self._archive.baseline(capture.baseline) is not None
-        return has_overlay and self._past(capture).paths != self._paths_by_words
+    def _sought(self, capture: Capture) -> Sought:
+        return Sought(self._confirmed_span(capture) or span_from(capture), capture.whole_file)
 
-    def _past(self, capture: Capture) -> Change:
-        key = (capture.commit, capture.baseline)
-        if key not in self._pasts:
-            self._pasts[key] = self._change_since(*key)
-        return self._pasts[key]
+    def _confirmed_span(self, capture: Capture) -> Span | None:
+        """In its whole file, if that version is still to be had."""
+        document = self._versions.get(capture.path, capture.content)
+        span = document and Span(document, capture.start, capture.end)
+        return span if span and span.text == capture.text else None
 
-    def _change_since(self, commit: str | None, baseline: str | None) -> Change:
-        committed = git.tree(self._root, commit) if commit and self._in_git else None
-        overlay = self._archive.baseline(baseline) if baseline else None
-        if committed is None and (commit or overlay is None):
-            return Change(OldTree(self._versions, {}), self.tree, self._paths_by_words)
-        contents = {**(committed or {}), **(overlay or {})}
+    def _last_seen(self, job: _Job) -> Sought | None:
+        seen = job.request.sighting
+        document = seen and self._versions.get(seen.place.path, seen.content)
+        return Sought(Span(document, *seen.place[1:3]), job.capture.whole_file) if seen and document else None
 
-        def changed_paths(spans: list[Span]) -> set[str]:
-            tracked = git.files_changed_since(self._root, commit) if commit else ()
-            listed = self._listed
-            paths = {*tracked, *(overlay or ()), *(listed - contents.keys())}
-            return {path for path in paths if path in listed or self.tree.document(path) is None}
 
-        return Change(OldTree(self._versions, contents), self.tree, changed_paths)
+def _grouped(jobs: list[_Job], key: Callable[[_Job], Hashable]) -> list[list[_Job]]:
+    groups = defaultdict(list)
+    for job in jobs:
+        groups[key(job)].append(job)
+    return list(groups.values())
 
-    @cached_property
-    def _listed(self) -> set[str]:
-        return self._index.paths()
 
-    def _paths_by_words(self, spans: list[Span]) -> set[str]:
-        """With no old tree to compare, ask the index where a span's name and its rare words occur."""
-        paths: set[str] = set()
-        for span in spans:
-            own = span.definition or span.host
-            if own.kind == "file":
-                extension = splitext(span.document.path)[1]
-                paths.update(path for path in self._listed if path.endswith(extension))
-                continue
-            paths.update(symbol.path for unit in own.around()[:-1] for symbol in self._index.symbols_named(unit.name))
-            users = [self._index.paths_mentioning(word) for word in words_of(own.source.decode())]
-            users = sorted(filter(None, users), key=len)
-            paths.update(
-                path for rank, files in enumerate(users) if rank < 2 or len(files) <= _RARE_NAME_FILES for path in files
-            )
-        return paths
+def _is_fresh(verdict: Verdict | None) -> bool:
+    return verdict is not None and verdict.status == "fresh"
 
 
 def _merit(verdict: Verdict) -> tuple[float, bool, float]:

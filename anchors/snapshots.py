@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Mapping
 
 from myc.anchors.archive import Archive
@@ -17,6 +18,7 @@ class WorkingTree:
     def __init__(self, root: str) -> None:
         self._root = root
         self._documents: dict[str, Document | None] = {}
+        self._contents: dict[str, str] = {}
         self.data: dict[str, bytes] = {}
         # Why a file that exists has no document.
         self.refusals: dict[str, str] = {}
@@ -36,14 +38,22 @@ class WorkingTree:
                 self.refusals[path] = str(refusal)
         return self._documents[path]
 
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(f"{self._root}/{path}")
+
     def content(self, path: str) -> str | None:
-        return sources.content_id(self.data[path]) if self.document(path) else None
+        if path not in self._contents and self.document(path):
+            self._contents[path] = sources.content_id(self.data[path])
+        return self._contents.get(path)
 
 
 class OldVersions:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         self._documents: dict[tuple[str, str], Document | None] = {}
+
+    def get(self, path: str, content: str) -> Document | None:
+        return self.load([(path, content)]).get((path, content))
 
     def load(self, versions: Collection[tuple[str, str]]) -> dict[tuple[str, str], Document]:
         """Each version is a path and the id of its content. Those that cannot be had are left out."""

@@ -12,7 +12,7 @@ from myc.memory.records import Anchor
 from myc.workspace.database import open_cache
 from myc.workspace.root import Workspace
 
-_VERSION = 1
+_VERSION = 2
 _SCHEMA = """
 CREATE TABLE state (replica TEXT, sequence INTEGER, epoch TEXT, generation INTEGER, toolchain INTEGER);
 INSERT INTO state VALUES ('', 0, '', 0, 0);
@@ -90,9 +90,10 @@ class Places:
         rows = self.database.rows("SELECT DISTINCT path, stamp FROM watches WHERE stamp IS NOT NULL")
         return [(os.fsdecode(path), stamp) for path, stamp in rows]
 
-    def clues(self) -> dict[str, list[str]]:
-        rows = self.database.rows("SELECT anchor, clues FROM places WHERE clues IS NOT NULL")
-        return {anchor: clues.split() for anchor, clues in rows}
+    def clues(self) -> dict[str, tuple[str | None, list[Any]]]:
+        """For each anchor that is looked for in other files: its own file, and what to look for."""
+        rows = self.database.rows("SELECT anchor, path, clues FROM places WHERE clues IS NOT NULL AND clues != '[]'")
+        return {anchor: (path and os.fsdecode(path), json.loads(clues)) for anchor, path, clues in rows}
 
     def sightings(self) -> dict[str, tuple[Place, str]]:
         rows = self.database.rows(
@@ -105,7 +106,7 @@ class Places:
         number: int,
         anchor: Anchor,
         watches: dict[str, int | None],
-        clues: list[str] | None,
+        clues: list[Any] | None,
         sighting: tuple[Place, str] | None,
     ) -> None:
         self.drop(anchor.id)
@@ -117,7 +118,7 @@ class Places:
             anchor.status,
             anchor.place and os.fsencode(anchor.place.path),
             json.dumps(anchor),
-            None if clues is None else " ".join(clues),
+            None if clues is None else json.dumps(clues),
             sighting and json.dumps(sighting),
         )
         rows = [(os.fsencode(path), anchor.id, stamp) for path, stamp in watches.items()]

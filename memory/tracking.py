@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import json
 import os
-import re
+from functools import cache
 from typing import TYPE_CHECKING
 
 from myc import anchors
-from myc.anchors.records import Capture, capture_from
+from myc.anchors.records import Capture, Verdict, capture_from
 from myc.indexer import listing, sources
 from myc.indexer.index import Moment
-from myc.memory.places import Places, State
+from myc.memory.places import State
 from myc.memory.records import Anchor
 from myc.workspace.stamps import code_stamp
 
@@ -19,13 +19,11 @@ if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
     from myc.memory.log import Log
 
-# Code that is lost or changed is looked for again when a changed file holds this share of its clues.
-CLUES_PRESENT = 0.5
-MOST_CLUES = 12
 # After a change of more files than this, every anchor in doubt is judged again without a look for clues.
 MOST_FILES_SCANNED = 200
 # The stamp of a watched file that does not exist.
 _MISSING = -1
+_LIGHTLY_EDITED = 0.7
 
 _LIVE_ANCHORS = (
     "SELECT anchors.id, anchors.number, note FROM anchors JOIN notes ON notes.id = note"
@@ -52,7 +50,7 @@ def catch_up(checkout: Checkout) -> list[str]:
         if stale:
             _judge(checkout, stale)
         places.set_state(state)
-    return stale
+    return sorted(stale)
 
 
 def captures_of(log: Log, anchor: str) -> list[Capture]:
@@ -61,18 +59,19 @@ def captures_of(log: Log, anchor: str) -> list[Capture]:
     ]
 
 
-def _stale_anchors(checkout: Checkout, then: State, now: State) -> list[str]:
+def _stale_anchors(checkout: Checkout, then: State, now: State) -> dict[str, bool]:
+    """Each anchor to judge again, and whether its last verdict may stand if its own code is untouched."""
     places = checkout.places
     if then.replica != now.replica or then.sequence > now.sequence:
         places.clear()
         then = then._replace(sequence=0)
     changed = checkout.index.changed_since(Moment(then.epoch, then.generation))
     since = 0 if changed is None or then.toolchain != now.toolchain else then.sequence
-    stale = {anchor for (anchor,) in checkout.log.database.rows("SELECT id FROM anchors WHERE revision > ?", since)}
-    stale |= places.watching({*(changed or ()), *_changed_unlisted(checkout)})
-    if changed:
-        stale |= _with_new_clues(checkout.workspace.root, places, changed)
-    return sorted(stale)
+    stale = dict.fromkeys(places.watching(changed or ()), True)
+    stale.update(dict.fromkeys(places.watching(_changed_unlisted(checkout)), False))
+    stale.update(dict.fromkeys(_with_new_clues(checkout, changed) if changed else (), False))
+    stale.update(checkout.log.database.rows("SELECT id, FALSE FROM anchors WHERE revision > ?", since))
+    return stale
 
 
 def _changed_unlisted(checkout: Checkout) -> set[str]:
@@ -81,56 +80,66 @@ def _changed_unlisted(checkout: Checkout) -> set[str]:
     return {path for path, stamp in known if stamps.get(path, _MISSING) != stamp or stamp == listing.UNSETTLED}
 
 
-def _with_new_clues(root: str, places: Places, changed: set[str]) -> set[str]:
-    in_doubt = places.clues()
+def _with_new_clues(checkout: Checkout, changed: set[str]) -> set[str]:
+    """The anchors in doubt whose code may have turned up in a changed file other than their own."""
+    in_doubt = checkout.places.clues()
     if not in_doubt or len(changed) > MOST_FILES_SCANNED:
         return set(in_doubt)
+    from myc.anchors.clues import Clues, Haystack
+
     stale: set[str] = set()
     for path in changed:
         try:
-            words = set(re.findall(r"\w+", sources.read_text(root, path)))
+            text = sources.read_text(checkout.workspace.root, path)
         except (FileNotFoundError, sources.Unreadable):
-            words = set()
+            continue
+        haystack = Haystack(text, {symbol.name for symbol in checkout.index.symbols_in(path)})
         stale.update(
             anchor
-            for anchor, clues in in_doubt.items()
-            if not clues or clues[0] in words or len(words.intersection(clues)) >= CLUES_PRESENT * len(clues)
+            for anchor, (own_path, clues) in in_doubt.items()
+            if path != own_path and any(haystack.may_hold(Clues(*clue)) for clue in clues)
         )
     return stale
 
 
-def _judge(checkout: Checkout, stale: list[str]) -> None:
+def _judge(checkout: Checkout, stale: dict[str, bool]) -> None:
+    from myc.anchors.clues import clues_of
     from myc.anchors.relocator import Relocator, Request, Sighting
 
     places, log = checkout.places, checkout.log
     sql = f"{_LIVE_ANCHORS} AND anchors.id IN (SELECT value FROM json_each(?)) ORDER BY anchors.number"
-    live = log.database.rows(sql, json.dumps(stale))
+    live = log.database.rows(sql, json.dumps(list(stale)))
     for anchor in set(stale).difference(row[0] for row in live):
         places.drop(anchor)
     seen = {anchor: Sighting(*sighting) for anchor, sighting in places.sightings().items()}
-    requests = [Request(captures_of(log, anchor), seen.get(anchor)) for anchor, _, _ in live]
+    standing = {
+        last.id: Verdict(last.status, last.place, last.similarity, last.reason, last.stage, last.candidates)
+        for last in places.named([anchor for anchor, may_stand in stale.items() if may_stand])
+        if last.status == "gone" or (last.place and last.status != "fresh")
+    }
+    requests = [Request(captures_of(log, anchor), seen.get(anchor), standing.get(anchor)) for anchor, _, _ in live]
     listed = checkout.index.paths()
     unlisted = list({capture.path for request in requests for capture in request.captures} - listed)
     stamps = listing.stamps(checkout.workspace, unlisted)
     relocator = Relocator(checkout.index, checkout.archive)
+    save = cache(lambda path: checkout.archive.save(relocator.tree.data[path], for_now=True))
     for (anchor, number, note), request, verdict in zip(live, requests, relocator.relocate(requests), strict=True):
-        status, place, similarity, reason, stage, candidates = verdict
+        status, place, similarity, reason, stage, candidates, suspects = verdict
         paths = {capture.path for capture in request.captures} | {spot.path for spot in (place, *candidates) if spot}
         sighting = None if status == "fresh" else request.sighting
-        if place and status != "fresh":
-            sighting = Sighting(place, checkout.archive.save(relocator.tree.data[place.path], for_now=True))
+        if place and status != "fresh" and relocator.tree.document(place.path):
+            sighting = Sighting(place, save(place.path))
         places.put(
             number,
             Anchor(anchor, note, status, place, similarity, reason, request.captures[-1].place, stage, candidates),
-            {path: None if path in listed else stamps.get(path, _MISSING) for path in paths},
-            None if status == "fresh" else [] if stage == "broken file" else _clues(request.captures[-1]),
+            {path: None if path in listed else stamps.get(path, _MISSING) for path in paths | set(suspects)},
+            None if status == "fresh" else [] if _is_at_home(verdict, request.captures) else clues_of(request.captures),
             sighting,
         )
     checkout.archive.keep_only({content for _, content in places.sightings().values()})
 
 
-def _clues(capture: Capture) -> list[str]:
-    """The symbol's name, then the span's longest words."""
-    name = re.findall(r"\w+", capture.symbol or "")[-1:]
-    longest = sorted(set(re.findall(r"\w+", capture.text)), key=lambda word: (-len(word), word))
-    return list(dict.fromkeys(name + longest[:MOST_CLUES]))
+def _is_at_home(verdict: Verdict, captures: list[Capture]) -> bool:
+    """Code that was only edited where it stands is not looked for in other files."""
+    at_home = verdict.place is not None and any(verdict.place.identity == c.place.identity for c in captures)
+    return at_home and (verdict.similarity or 0) >= _LIGHTLY_EDITED

@@ -52,7 +52,8 @@ CASES = {
     "deleted while its async twin moves": (f"#- a.py\n«{TOTAL}»\n{ASYNC_TWIN}", f"#- b.py\n{ASYNC_TWIN}", "gone"),
     "deleted while other code arrives": (f"#- a.py\n«{TOTAL}»", f"#- a.py\n{OTHER}", "gone"),
     "short, and deleted while a namesake arrives": (
-        "#- a.py\nclass Pool:\n    «def close(self):\n        self.open = False»\n    def size(self): return len(self.all)",
+        "#- a.py\nclass Pool:\n    «def close(self):\n        self.open = False»\n"
+        "    def size(self): return len(self.all)",
         "#- a.py\nclass Pool:\n    def size(self): return len(self.all)\n"
         "#- b.py\nclass Door:\n    def close(self):\n        self.motor.run()",
         "gone",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -34,12 +35,37 @@ class Sighted(NamedTuple):
     how: str = ""
 
 
+def untouched(span: Span, host: Unit, home: Unit) -> Span | None:
+    """The short cut for most blocks: the very same lines, once in the host before and once after."""
+    text = f"\n{span.text}\n"
+    old, new = (f"\n{unit.document.text_of(unit.start, unit.end)}\n" for unit in (host, home))
+    if old == new:
+        start = span.start + home.start - host.start
+    elif old.count(text) == new.count(text) == 1:
+        start = home.start + new.count("\n", 0, new.index(text))
+    else:
+        return None
+    same = Span(home.document, start, start + span.end - span.start)
+    return same if _goes_on(span) == _goes_on(same) and bool(span.code) == bool(same.code) else None
+
+
+def _goes_on(span: Span) -> bool:
+    """Whether the next line of code is indented under the span."""
+    document, start, end = span
+    following = next((line for line in range(end + 1, len(document.lines) + 1) if document.has_code(line)), start)
+    first, after = (
+        len(text) - len(text.lstrip()) for text in (document.lines[start - 1], document.lines[following - 1])
+    )
+    return after > first
+
+
 class Blocks:
-    def __init__(self, matching: Matching, layouts: dict[Unit, Layout]) -> None:
+    def __init__(self, matching: Matching) -> None:
         self._matching = matching
         self._forward = matching.succession.forward
         self._backward = matching.succession.backward
-        self._layouts = layouts
+        self._layouts: dict[Unit, Layout] = {}
+        self._users_by_kind: dict[bool, dict[str, list[Unit]]] = {}
 
     def at_home(self, span: Span, host: Unit) -> Sighted:
         if host not in self._forward:
@@ -50,7 +76,7 @@ class Blocks:
         return Sighted(_leaders([window for window in windows if not self._is_a_twins(window, host, span)]))
 
     def elsewhere(self, span: Span, host: Unit, *, linked_only: bool = False) -> Sighted:
-        pattern = Pattern(span, self._layout(host))
+        pattern = Pattern(span, self._layout(host), with_context=False)
         found: dict[Window, str] = {}
         for other in self._likely_hosts(pattern, host):
             link = self._link(span, host, other)
@@ -106,22 +132,26 @@ class Blocks:
     def _likely_hosts(self, pattern: Pattern, host: Unit) -> list[Unit]:
         """The new or changed units that hold most of the block's words."""
         words = {token: specificity(token) for token in pattern.bag if len(token) > 2 and token[0].isalnum()}
+        shares: dict[Unit, float] = defaultdict(float)
+        for word, weight in words.items():
+            for unit in self._users(host.is_function).get(word, ()):
+                shares[unit] += weight
         needed = 0.5 * sum(words.values())
-        held = {}
-        for document in self._matching.new_documents:
-            if (document.language is None) != (host.document.language is None):
-                continue
-            if sum(weight for word, weight in words.items() if word in document.text) < needed:
-                continue
-            for unit in (document.root, *document.units):
+        held = [unit for unit, share in shares.items() if share >= needed and self._backward.get(unit) is not host]
+        return nlargest(_MOST_HOSTS_SEARCHED, held, key=lambda unit: shares[unit] - 0.05 * len(unit.bag) ** 0.5)
+
+    def _users(self, for_statements: bool) -> dict[str, list[Unit]]:
+        """The changed units that use each token. A function's statements go to functions, or to new files."""
+        if for_statements not in self._users_by_kind:
+            users = self._users_by_kind[for_statements] = defaultdict(list)
+            for unit in (
+                unit for document in self._matching.new_documents for unit in (document.root, *document.units)
+            ):
                 earlier = self._backward.get(unit)
-                if earlier is host or (earlier and earlier.source == unit.source):
-                    continue
-                if unit.is_function or not host.is_function or unit.kind == "file":
-                    share = sum(weight for word, weight in words.items() if word in unit.bag)
-                    if share >= needed:
-                        held[unit] = share - 0.05 * len(unit.bag) ** 0.5
-        return nlargest(_MOST_HOSTS_SEARCHED, held, key=held.__getitem__)
+                may_host = unit.is_function or not for_statements or (unit.kind == "file" and not earlier)
+                for token in unit.bag if may_host and not (earlier and earlier.source == unit.source) else ():
+                    users[token].append(unit)
+        return self._users_by_kind[for_statements]
 
     def _layout(self, host: Unit) -> Layout:
         if host not in self._layouts:

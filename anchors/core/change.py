@@ -18,6 +18,10 @@ SMALL_CHANGE = 400_000
 MANY_FILES = 200
 FILES_PER_SPAN = 6
 SOURCES_PER_FILE = 2
+# A file whose score is under this share of the best one's is not among the few.
+NEAR_THE_BEST = 0.4
+# Nor is one with less than this share of the score that all the words would give.
+ENOUGH = 0.08
 
 
 class Snapshot(Protocol):
@@ -75,7 +79,9 @@ def _novelties(paths: set[str], side: dict[str, Document], other: dict[str, Docu
     return [side[path].words - (other[path].words if path in other else frozenset()) for path in paths]
 
 
-def _best_holders(wanted: list[frozenset[str]], side: dict[str, Document], other: dict[str, Document], most: int) -> set[str]:
+def _best_holders(
+    wanted: list[frozenset[str]], side: dict[str, Document], other: dict[str, Document], most: int
+) -> set[str]:
     """For each set of words, the files that hold most of the rare ones, above all on this side only."""
     every_word = frozenset().union(*wanted)
     holders: dict[str, list[tuple[str, float]]] = defaultdict(list)
@@ -90,5 +96,7 @@ def _best_holders(wanted: list[frozenset[str]], side: dict[str, Document], other
             rarity = math.log(1 + len(side) / len(holders[word]))
             for path, novelty in holders[word]:
                 scores[path] += rarity * novelty
-        chosen.update(nlargest(most, scores, key=scores.__getitem__))
+        best = nlargest(most, scores, key=scores.__getitem__)
+        whole = math.fsum(math.log(1 + len(side) / max(len(holders.get(word, ())), 1)) for word in words)
+        chosen.update(path for path in best if scores[path] >= max(NEAR_THE_BEST * scores[best[0]], ENOUGH * whole))
     return chosen

@@ -23,7 +23,7 @@ _TOKEN = re.compile(r"[^\W_]\w*|[-+*/%=<>!&|^~?(\[]+")
 _STYLE_WORDS = frozenset(
     {"const", "let", "var", "export", "public", "private", "protected", "final", "readonly", "function", "def"}
 )
-_WORD = re.compile(r"\w{3,}")
+_WORD = re.compile(r"[^\W_]\w{2,}")
 _TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _CONFLICT = re.compile(r"^<{7}(?: .*)?\n[\s\S]*?^={7}\n[\s\S]*?^>{7}(?: .*)?$", re.MULTILINE)
 
@@ -53,7 +53,7 @@ class Unit:
         # The first byte, the first of the body, and the last.
         self.bytes = (0, 0, len(document.source))
 
-    @property
+    @cached_property
     def place(self) -> Place:
         return Place(self.document.path, self.start, self.end, self.qualified_name or None)
 
@@ -92,6 +92,10 @@ class Unit:
     def around(self) -> list[Unit]:
         """This unit and those that hold it, from the inside out."""
         return [self, *self.parent.around()] if self.parent else [self]
+
+    def is_nested_with(self, other: Unit) -> bool:
+        """Whether one of the two holds the other."""
+        return self.document is other.document and self.bytes[0] < other.bytes[2] and other.bytes[0] < self.bytes[2]
 
     def __repr__(self) -> str:
         return f"{self.document.path}::{self.qualified_name}"
@@ -213,6 +217,10 @@ class Document:
     @cached_property
     def broken(self) -> list[tuple[int, int]]:
         return self.conflicts + (parsing.broken_lines(self.syntax.root) if self.syntax else [])
+
+    def forget(self) -> None:
+        """Free the syntax tree and all else that can be worked out again."""
+        self.__dict__ = {name: self.__dict__[name] for name in ("path", "text", "language", "source")}
 
     def starting_near(self, line: int) -> list[Unit]:
         """The units for which `line` is the first, or lies among the decorators. Outermost first."""

@@ -91,7 +91,7 @@ class Matching:
         scored = []
         for new, (score, alike) in known.items():
             if (score > HOPELESS or alike.same_name) and (claimed_too or new not in self.succession.backward):
-                runner_up = next((_content(known[other][1]) for other in leaders if not _nested(other, new)), 0.0)
+                runner_up = next((_content(known[other][1]) for other in leaders if not other.is_nested_with(new)), 0.0)
                 lead = max(-1.0, min((_content(alike) - max(runner_up, CHANCE)) / CLEAR_LEAD, 1.0))
                 around = self.succession.surroundings(old, new, lead)
                 scored.append(Scored(score + evidence.weigh(around, evidence.SURROUNDINGS_WEIGHTS), new, alike, around))
@@ -102,10 +102,11 @@ class Matching:
         for unit in new.units:
             by_name[unit.qualified_name].append(unit)
         old_counts = Counter(unit.qualified_name for unit in old.units)
-        for before in old.units:
+        # Members come before their class, which they can then vouch for.
+        for before in reversed(old.units):
             rivals = by_name.get(before.qualified_name, [])
             if len(rivals) == old_counts[before.qualified_name] == 1:
-                if before.source == rivals[0].source or _is_still_itself(before, rivals[0]):
+                if before.source == rivals[0].source or self._is_still_itself(before, rivals[0]):
                     self.succession.add(before, rivals[0])
                 continue
             # Overloads pair up by their text. Identical ones do so in order, if none came or went.
@@ -121,6 +122,14 @@ class Matching:
             )
             if copies and len(copies) == len(twins):
                 self.succession.add(before, copies[twins.index(before)])
+
+    def _is_still_itself(self, old: Unit, new: Unit) -> bool:
+        if old.is_function != new.is_function:
+            return False
+        kept = sum(child.end - child.start + 1 for child in old.children if child in self.succession.forward)
+        return (
+            kept >= STILL_ITSELF * (old.end - old.start) > 0 or similarity.in_order(old.body, new.body) >= STILL_ITSELF
+        )
 
     def _consider(self, old: Unit, news: list[Unit]) -> None:
         known = self._alike[old]
@@ -147,8 +156,10 @@ class Matching:
                 continue
             best = options[0]
             # A definition and one inside it are not rival places: the better of the two simply wins.
-            rivals = [option.score for option in options[1:] if not _nested(option.unit, best.unit)]
-            rivals += [score - MARGIN * _nested(other, old) for score, other in claims[best.unit] if other is not old]
+            rivals = [option.score for option in options[1:] if not option.unit.is_nested_with(best.unit)]
+            rivals += [
+                score - MARGIN * other.is_nested_with(old) for score, other in claims[best.unit] if other is not old
+            ]
             if all(best.score - score >= MARGIN for score in rivals):
                 succession.add(old, best.unit)
                 self.scored[old] = best
@@ -180,7 +191,7 @@ class Matching:
         best = options[0]
         if best.score < ROUNDS[1]:
             return False
-        if any(best.score - other.score < MARGIN for other in options[1:] if not _nested(other.unit, best.unit)):
+        if any(best.score - other.score < MARGIN for other in options[1:] if not other.unit.is_nested_with(best.unit)):
             return False
         twin = self.succession.backward.get(best.unit)
         if twin is None:
@@ -203,15 +214,5 @@ class Matching:
         return newcomers + [parent for child in old.children if child in forward and (parent := forward[child].parent)]
 
 
-def _nested(a: Unit, b: Unit) -> bool:
-    return a.document is b.document and (a in b.around() or b in a.around())
-
-
 def _content(alike: Likeness) -> float:
     return (alike.tokens + alike.body) / 2
-
-
-def _is_still_itself(old: Unit, new: Unit) -> bool:
-    if old.is_function != new.is_function:
-        return False
-    return similarity.in_order(old.body, new.body) >= STILL_ITSELF

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections.abc import Iterator
 
@@ -15,6 +16,7 @@ from myc.grammars.rules import rules_of, text
 
 # In these, lines may be wrapped anew without a change of meaning.
 _PROSE_EXTENSIONS = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc")
+_OPTIONAL_WORDS = ("export", "default", "u", "U")
 _SELF_WORDS = ("self", "cls", "this")
 
 
@@ -23,6 +25,10 @@ def is_same_code(old: Span, new: Span) -> bool:
         return True
     if old.document.language is None or new.document.language is None:
         return _plain(old) == _plain(new)
+    if _without_comments(old) == _without_comments(new):
+        return True
+    if _differ_in_length(old, new):
+        return False
     old_tokens, new_tokens = spell(old), spell(new)
     if len(old_tokens) != len(new_tokens):
         return False
@@ -59,6 +65,26 @@ def enclosing_statements(span: Span) -> list[str]:
             kinds.append(node.parent.type)
         node = node.parent
     return kinds
+
+
+def _without_comments(span: Span) -> list[str]:
+    pairs = zip(span.text.split("\n"), span.document.code_of(span.start, span.end).split("\n"), strict=False)
+    return [line if line == code else code.rstrip() for line, code in pairs if line == code or code.strip()]
+
+
+def _differ_in_length(old: Span, new: Span) -> bool:
+    """Most edits add or remove a word, and counting words is far cheaper than walking two trees."""
+    before, after = (
+        [
+            word
+            for word in re.findall(r"\w+", span.document.code_of(span.start, span.end))
+            if word not in _OPTIONAL_WORDS
+        ]
+        for span in (old, new)
+    )
+    # Renaming a variable in `{a}` adds a word.
+    may_expand = old.document.language and old.document.language.spelling.shorthands and set(before) != set(after)
+    return len(before) != len(after) and not may_expand
 
 
 def _plain(span: Span) -> list[str]:

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from myc.anchors.core import blocks, evidence, matching
 from myc.anchors.core.blocks import Blocks, Sighted
-from myc.anchors.core.change import Change, kind_of, related_files
+from myc.anchors.core.change import Change, Snapshot, kind_of, related_files
 from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.matching import Matching
-from myc.anchors.core.windows import Layout
 
 # A candidate within this many log-odds of the bar is worth showing to a person.
 NEAR_MISS = -2.5
 MOST_CANDIDATES = 5
+MOST_FILES_IN_A_PARTY = 40
 
 
 class Sought(NamedTuple):
@@ -38,22 +39,43 @@ class Found(NamedTuple):
 
 
 def search(sought: list[Sought], change: Change, existed: Collection[tuple[str, str]] = ()) -> list[Found]:
-    found = search_own_files(sought, change, existed)
-    by_kind: dict[str, list[int]] = defaultdict(list)
-    for index, result in enumerate(found):
-        if not result.certain:
-            by_kind[kind_of(sought[index].span.document.path)].append(index)
-    for indexes in by_kind.values():
-        old, new = related_files(change, [sought[index].span for index in indexes])
-        finder = _Finder(old, new, existed, thorough=True)
-        for index in indexes:
-            found[index] = finder.find(sought[index])
+    found = search_own_files(sought, change.after, existed)
+    missing = [index for index, result in enumerate(found) if not result.certain]
+    for party in plan([sought[index] for index in missing], change):
+        for position, result in zip(party.positions, party.search(existed), strict=True):
+            found[missing[position]] = result
     return found
 
 
-def search_own_files(sought: list[Sought], change: Change, existed: Collection[tuple[str, str]] = ()) -> list[Found]:
+class Party(NamedTuple):
+    """Spans that are searched for together, with the files that bear on them. Parties are independent."""
+
+    positions: list[int]
+    sought: list[Sought]
+    old: list[Document]
+    new: list[Document]
+
+    def search(self, existed: Collection[tuple[str, str]]) -> list[Found]:
+        return list(map(_Finder(self.old, self.new, existed, thorough=True).find, self.sought))
+
+
+def plan(sought: list[Sought], change: Change) -> Iterator[Party]:
+    """Divide spans by their kind of file, and very many of one kind by their place in the tree."""
+    by_kind: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for position, (span, _) in enumerate(sought):
+        by_kind[kind_of(span.document.path)][span.document.path].append(position)
+    for by_path in by_kind.values():
+        paths = sorted(by_path)
+        size = math.ceil(len(paths) / math.ceil(len(paths) / MOST_FILES_IN_A_PARTY))
+        for first in range(0, len(paths), size):
+            positions = [position for path in paths[first : first + size] for position in by_path[path]]
+            members = [sought[position] for position in positions]
+            yield Party(positions, members, *related_files(change, [span for span, _ in members]))
+
+
+def search_own_files(sought: list[Sought], now: Snapshot, existed: Collection[tuple[str, str]] = ()) -> list[Found]:
     """The cheap first pass. Only its certain answers count."""
-    current = change.after.documents({span.document.path for span, _ in sought})
+    current = now.documents({span.document.path for span, _ in sought})
     finders = {
         document: _Finder([document], [current[document.path]], existed, thorough=False)
         for document in {span.document for span, _ in sought}
@@ -73,8 +95,7 @@ class _Finder:
         self._matching = Matching(old, new, existed)
         if thorough:
             self._matching.match_the_rest()
-        layouts: dict[Unit, Layout] = {}
-        self._blocks = Blocks(self._matching, layouts)
+        self._blocks = Blocks(self._matching)
         self._prose: _Finder | None = None
 
     def find(self, sought: Sought) -> Found:
@@ -99,6 +120,9 @@ class _Finder:
 
     def _comment(self, span: Span) -> Found:
         """Comments are invisible to the search for code, so these are looked for in the files' plain text."""
+        home = self._matching.succession.forward.get(span.host)
+        if home and (same := blocks.untouched(span, span.host, home)):
+            return Found("block in place", same, certain=True)
         if self._prose is None:
             old, new = ([document.prose for document in side] for side in (self._old, self._new))
             self._prose = _Finder(old, new, self._existed, self._thorough)
@@ -139,9 +163,8 @@ class _Finder:
     def _block(self, span: Span) -> Found:
         host = span.host
         home = self._matching.succession.forward.get(host)
-        if home and home.source == host.source:
-            shift = home.start - host.start
-            return Found("block in place", Span(home.document, span.start + shift, span.end + shift), certain=True)
+        if home and (same := blocks.untouched(span, host, home)):
+            return Found("block in place", same, certain=True)
         near = self._blocks.at_home(span, host)
         likeness = near.windows[0].similarity if near.windows else 0.0
         if self._thorough and likeness < blocks.CERTAIN:

@@ -132,4 +132,4 @@ def _in_broken_file(old: Span, origin: Place, document: Document, guess: Span | 
     near = [stretch for stretch in document.broken if guess is None or _touches([stretch], guess)]
     fault = "a merge conflict" if near[0] in document.conflicts else "a syntax error"
     reason = f"cannot tell: {document.path} has {fault} at line {near[0][0]}"
-    return Verdict("unverified", None, None, reason, "broken file", (guess.place,) if guess else ())
+    return Verdict("unverified", None, None, reason, "broken file", (guess.place,) if guess else (), (document.path,))

@@ -40,11 +40,11 @@ class Window(NamedTuple):
 class Pattern:
     """A span, with what stands before and after it in its host."""
 
-    def __init__(self, span: Span, host: Layout) -> None:
+    def __init__(self, span: Span, host: Layout, *, with_context: bool = True) -> None:
         self.tokens = host.tokens(span.start, span.end)
         self.bag = Counter(self.tokens)
         self.mass = _mass(self.bag)
-        self.context = host.context(span.start, span.end)
+        self.context = host.context(span.start, span.end) if with_context else ()
         # Whole statements are looked for among whole statements.
         self.is_statements = host.is_run_of_statements(span.start, span.end)
 

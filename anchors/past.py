@@ -1,0 +1,87 @@
+"""What the tree was like when a capture was made, and which files have changed since."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from posixpath import splitext
+from typing import NamedTuple
+
+from myc.anchors import history
+from myc.anchors.archive import Archive
+from myc.anchors.core.change import Change
+from myc.anchors.core.document import Span, words_of
+from myc.anchors.snapshots import OldTree, OldVersions, WorkingTree
+from myc.indexer.index import Index
+from myc.workspace import git
+
+# Without the old tree, candidates are the files that mention a name this rare.
+_RARE_NAME_FILES = 20
+
+
+class Past(NamedTuple):
+    change: Change
+    # False when the commit, or what was uncommitted at the time, is not to be had in this checkout.
+    is_complete: bool
+
+
+class Pasts:
+    def __init__(self, index: Index, archive: Archive, tree: WorkingTree) -> None:
+        self.versions = OldVersions(archive)
+        self._index = index
+        self._archive = archive
+        self._tree = tree
+        self._in_git = index.workspace.git_dir is not None
+        self._root = index.workspace.root
+        self._pasts: dict[tuple[str | None, str | None], Past] = {}
+        self._steps: dict[str, list[history.Step]] = {}
+
+    def since(self, commit: str | None, baseline: str | None) -> Past:
+        if (commit, baseline) not in self._pasts:
+            self._pasts[commit, baseline] = self._load(commit, baseline)
+        return self._pasts[commit, baseline]
+
+    @cached_property
+    def uncommitted(self) -> Change:
+        return self.since(git.head(self._root), None).change
+
+    def steps_since(self, commit: str | None) -> list[history.Step]:
+        """Empty unless there is some state between the commit and the working tree."""
+        if commit is None or not self._in_git:
+            return []
+        if commit not in self._steps:
+            steps = git.steps_since(self._root, commit, history.MOST_COMMITS)
+            self._steps[commit] = steps if len(steps) > 1 or (steps and git.uncommitted_files(self._root)) else []
+        return self._steps[commit]
+
+    def _load(self, commit: str | None, baseline: str | None) -> Past:
+        committed = git.tree(self._root, commit) if commit and self._in_git else None
+        overlay = self._archive.baseline(baseline) if baseline else None
+        if committed is None and (commit or overlay is None):
+            return Past(Change(OldTree(self.versions, {}), self._tree, self._paths_by_words), is_complete=False)
+        contents = {**(committed or {}), **(overlay or {})}
+        tracked = git.files_changed_since(self._root, commit) if commit else ()
+        paths = {*tracked, *(overlay or ()), *(self._listed - contents.keys())}
+        # An excluded file is no destination, but a deleted one still has claims to make.
+        paths = {path for path in paths if path in self._listed or not self._tree.exists(path)}
+        change = Change(OldTree(self.versions, contents), self._tree, lambda spans: paths)
+        return Past(change, is_complete=baseline is None or overlay is not None)
+
+    @cached_property
+    def _listed(self) -> set[str]:
+        return self._index.paths()
+
+    def _paths_by_words(self, spans: list[Span]) -> set[str]:
+        """With no old tree to compare, ask the index where a span's name and its rare words occur."""
+        paths: set[str] = set()
+        for span in spans:
+            own = span.definition or span.host
+            if own.kind == "file":
+                extension = splitext(span.document.path)[1]
+                paths.update(path for path in self._listed if path.endswith(extension))
+                continue
+            paths.update(symbol.path for unit in own.around()[:-1] for symbol in self._index.symbols_named(unit.name))
+            users = sorted(
+                filter(None, map(self._index.paths_mentioning, sorted(words_of(own.source.decode())))), key=len
+            )
+            paths.update(*users[:2], *(files for files in users if len(files) <= _RARE_NAME_FILES))
+        return paths
