@@ -13,6 +13,7 @@ from myc.anchors.records import Capture
 MOST_WORDS = 16
 # The share of the words that must stand close together. It is low, since a miss leaves a verdict stale.
 WORDS_PRESENT = 0.4
+RARE_NAME_LENGTH = 12
 
 
 class Clues(NamedTuple):
@@ -42,9 +43,10 @@ class Haystack:
                 self._lines_by_word[word].append(number)
 
     def may_hold(self, clues: Clues) -> bool:
-        if clues.name in self._names:
-            return True
         needed = max(WORDS_PRESENT * len(clues.words), min(len(clues.words), 2))
+        if clues.name in self._names:
+            # A rare name is clue enough. With a common one, half the usual number of words will do.
+            needed = 0 if len(clues.name.strip("_")) >= RARE_NAME_LENGTH else needed / 2
         present = [word for word in clues.words if word in self._lines_by_word]
         if len(present) < needed:
             return False

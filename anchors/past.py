@@ -44,14 +44,17 @@ class Pasts:
     def uncommitted(self) -> Change:
         return self.since(git.head(self._root), None).change
 
-    def steps_since(self, commit: str | None) -> list[history.Step]:
-        """Empty unless there is some state between the commit and the working tree."""
+    def steps_since(self, commit: str | None, path: str) -> list[history.Step]:
+        """Empty unless the file's code had some state between the commit and the working tree."""
         if commit is None or not self._in_git:
             return []
         if commit not in self._steps:
-            steps = git.steps_since(self._root, commit, history.MOST_COMMITS)
-            self._steps[commit] = steps if len(steps) > 1 or (steps and git.uncommitted_files(self._root)) else []
-        return self._steps[commit]
+            self._steps[commit] = git.steps_since(self._root, commit, history.MOST_COMMITS)
+        steps = self._steps[commit]
+        first = next((index for index, step in enumerate(steps) if path in step), None)
+        if first is None:
+            return []
+        return steps if first < len(steps) - 1 or path in self.uncommitted.paths([]) else []
 
     def _load(self, commit: str | None, baseline: str | None) -> Past:
         committed = git.tree(self._root, commit) if commit and self._in_git else None

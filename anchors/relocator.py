@@ -39,6 +39,8 @@ class Request(NamedTuple):
     sighting: Sighting | None = None
     # The last verdict, if nothing like the code has turned up anywhere else since.
     standing: Verdict | None = None
+    # History has been walked in vain before, and that is too slow to do again at every edit.
+    was_gone: bool = False
 
 
 class _Job(NamedTuple):
@@ -163,7 +165,8 @@ class Relocator:
                     yield found._replace(stage=stage, clues=(f"followed {way}",))
 
         yield from onwards(self._last_seen(job), change, "last sighting", "from where it was last seen")
-        if steps := self._pasts.steps_since(job.capture.commit):
+        steps = [] if job.request.was_gone else self._pasts.steps_since(job.capture.commit, job.capture.path)
+        if steps:
             latest = history.follow(confirmed, steps, self._versions)
             yield from onwards(latest, self._pasts.uncommitted, "history", "commit by commit")
 

@@ -112,12 +112,18 @@ def _judge(checkout: Checkout, stale: dict[str, bool]) -> None:
     for anchor in set(stale).difference(row[0] for row in live):
         places.drop(anchor)
     seen = {anchor: Sighting(*sighting) for anchor, sighting in places.sightings().items()}
-    standing = {
-        last.id: Verdict(last.status, last.place, last.similarity, last.reason, last.stage, last.candidates)
-        for last in places.named([anchor for anchor, may_stand in stale.items() if may_stand])
-        if last.status == "gone" or (last.place and last.status != "fresh")
+    last = {
+        a.id: Verdict(a.status, a.place, a.similarity, a.reason, a.stage, a.candidates) for a in places.named(stale)
     }
-    requests = [Request(captures_of(log, anchor), seen.get(anchor), standing.get(anchor)) for anchor, _, _ in live]
+    requests = [
+        Request(
+            captures_of(log, anchor),
+            seen.get(anchor),
+            standing=last.get(anchor) if stale[anchor] and _may_stand(last.get(anchor)) else None,
+            was_gone=anchor in last and last[anchor].status == "gone",
+        )
+        for anchor, _, _ in live
+    ]
     listed = checkout.index.paths()
     unlisted = list({capture.path for request in requests for capture in request.captures} - listed)
     stamps = listing.stamps(checkout.workspace, unlisted)
@@ -143,3 +149,8 @@ def _is_at_home(verdict: Verdict, captures: list[Capture]) -> bool:
     """Code that was only edited where it stands is not looked for in other files."""
     at_home = verdict.place is not None and any(verdict.place.identity == c.place.identity for c in captures)
     return at_home and (verdict.similarity or 0) >= _LIGHTLY_EDITED
+
+
+def _may_stand(verdict: Verdict | None) -> bool:
+    """A tie or a broken file has to be looked at again."""
+    return verdict is not None and verdict.status != "fresh" and (verdict.status == "gone" or verdict.place is not None)
