@@ -37,7 +37,8 @@ class Result(NamedTuple):
 
     @property
     def has_wrong_status(self) -> bool:
-        return not self.case.allows(self.anchor.status)
+        """The place is right, but the status is not."""
+        return self.outcome == "correct" and not self.case.allows(self.anchor.status)
 
     @property
     def fault(self) -> str | None:

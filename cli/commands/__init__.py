@@ -6,5 +6,5 @@ GROUPS: dict[str, dict[str, str]] = {
         ("anchor check", "anchor show", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"
     ),
     "Notes": dict.fromkeys(("remember", "recall", "prime", "notes", "show", "update", "retract"), "notes"),
-    "Evaluation": dict.fromkeys(("eval corpus", "eval history"), "evaluation"),
+    "Evaluation": dict.fromkeys(("eval corpus", "eval history", "eval refactors"), "evaluation"),
 }

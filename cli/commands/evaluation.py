@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
@@ -63,6 +64,33 @@ def eval_history(context: Context, options: Namespace) -> Answer:
         raise InputError("no_cases", "The older end has no definition that can be labelled. Check --from and --path.")
     _save(context, [pair], options.save)
     return _scored([pair], options)
+
+
+@command(
+    Argument("folder", nargs="?", default=".", metavar="PATH", help="a folder of source code (default: this one)"),
+    Argument("--count", type=at_least(1), default=8, metavar="N", help="refactors of each kind a round (default: 8)"),
+    Argument("--rounds", type=at_least(1), default=3, metavar="N", help="each with the next seed (default: 3)"),
+    Argument("--kind", action="append", default=[], help="only this refactor, such as one_token; repeatable"),
+    _SEED,
+    _MISSES,
+    example="myc eval refactors src --kind extracted --kind inlined --misses",
+)
+def eval_refactors(context: Context, options: Namespace) -> Answer:
+    """Score the relocator on mechanical refactors of a copy of your code.
+
+    The truth is known by construction, statuses included. The same seed gives the same refactors.
+    """
+    from myc.corpora.refactors.generating import refactored
+    from myc.corpora.refactors.project import read_folder
+
+    folder = os.path.realpath(context.path(options.folder))
+    choices = {"count": options.count, "rounds": options.rounds, "seed": options.seed, "kinds": options.kind}
+    pairs = list(refactored(os.path.basename(folder), read_folder(folder), **choices))
+    if not any(pair.cases for pair in pairs):
+        raise InputError(
+            "no_cases", f"{folder} has no Python, TypeScript, JavaScript or Java function that suits. Check the path."
+        )
+    return _scored(pairs, options)
 
 
 def _save(context: Context, pairs: Iterable[Pair], file: str | None) -> None:

@@ -107,7 +107,8 @@ class _Lineages:
         newcomers = [found for found in standing if found not in self._living]
         for lineage in self._vanished:
             old, evidence = lineage.origin, tuple(lineage.evidence)
-            if any(_may_succeed(version, new) for version in (old, lineage.latest) for new in newcomers):
+            has_namesake = any(new.place.identity == old.place.identity for new in standing)
+            if has_namesake or any(_may_succeed(seen, new) for seen in (old, lineage.latest) for new in newcomers):
                 self.dropped["deleted, with a later lookalike"] += 1
                 continue
             yield Case(pair, "deleted", "definition", old.place, None, evidence=evidence)

@@ -20,6 +20,8 @@ ANY_NAME = 0.8
 MARGIN = 0.15
 # Code this alike may be a rewrite, so its presence spoils a label of "deleted".
 LOOKALIKE = 0.45
+# For a newcomer in the same file and container, much less is enough to raise that doubt.
+LOOKALIKE_BESIDE = 0.25
 # Shorter code is too common to be known without its name.
 DISTINCTIVE_TOKENS = 16
 MOST_BLOCK_STATEMENTS = 6
@@ -130,11 +132,17 @@ class _Step:
         is_broken = any(new.file.root.has_error for new in self._all_new)
         for old in self._old:
             body = old.pairs - token_pairs(_signature(old))
+            container = self.fates[old.parent].successor if old.parent in self.fates else None
+            # An inner function's tokens were its holder's already, so inlining it gains the holder nothing.
+            absorbers = [*gains, container.pairs] if container and container.is_function else gains
+            beside = [new for new in self._new if new.parent is container and new.file.path == old.file.path]
             if self._has_namesake_in_place(old):
                 self.fates[old] = Fate(None, "rewritten")
+            elif any(_likeness(old, new) >= LOOKALIKE_BESIDE for new in beside):
+                self.fates[old] = Fate(None, "no clear successor")
             elif any(new.name == old.name or _likeness(old, new) >= LOOKALIKE for new in self._new):
                 self.fates[old] = Fate(None, "no clear successor")
-            elif any(len(body & gained) > len(body) / 2 for gained in gains):
+            elif any(len(body & gained) > len(body) / 2 for gained in absorbers):
                 self.fates[old] = Fate(None, "perhaps inlined")
             elif is_broken and any(old.name in new.file.text for new in self._all_new if new.file.root.has_error):
                 self.fates[old] = Fate(None, "syntax error")
