@@ -16,6 +16,8 @@ from myc.corpora.reading import Definition, SourceFile, likeness, source_files, 
 # Most code never changes. Without a cap for each kind, those easy cases would drown the rest.
 DEFAULT_PER_KIND = 60
 BLOCK_LINES = range(3, 13)
+# A block has no name or brackets to hold it, so over many steps it can slide onto its neighbours.
+BLOCK_KEPT = 0.75
 # Across many commits there are more newcomers to resemble by chance, so this is laxer than one step's bar.
 LATER_LOOKALIKE = 0.6
 
@@ -95,10 +97,12 @@ class _Lineages:
             old, new = lineage.origin, lineage.latest
             kind = _relocation(old.place, new.place, renames)
             yield _survivor(pair, lineage, old.place, new.place, kind)
-            if lineage.first_block and lineage.block:
-                yield _survivor(pair, lineage, lineage.first_block, lineage.block, kind)._replace(unit="block")
-            elif lineage.first_block:
-                self.dropped["block lost in its function"] += 1
+            if lineage.first_block:
+                block = _survivor(pair, lineage, lineage.first_block, lineage.block, kind) if lineage.block else None
+                if block and (block.similarity or 0) >= BLOCK_KEPT:
+                    yield block._replace(unit="block")
+                else:
+                    self.dropped["block lost in its function"] += 1
         yield from self._deletions(pair)
 
     def _deletions(self, pair: str) -> Iterator[Case]:

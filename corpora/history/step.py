@@ -135,12 +135,9 @@ class _Step:
             container = self.fates[old.parent].successor if old.parent in self.fates else None
             # An inner function's tokens were its holder's already, so inlining it gains the holder nothing.
             absorbers = [*gains, container.pairs] if container and container.is_function else gains
-            beside = [new for new in self._new if new.parent is container and new.file.path == old.file.path]
             if self._has_namesake_in_place(old):
                 self.fates[old] = Fate(None, "rewritten")
-            elif any(_likeness(old, new) >= LOOKALIKE_BESIDE for new in beside):
-                self.fates[old] = Fate(None, "no clear successor")
-            elif any(new.name == old.name or _likeness(old, new) >= LOOKALIKE for new in self._new):
+            elif any(_may_be_rewrite(old, new, container) for new in self._new):
                 self.fates[old] = Fate(None, "no clear successor")
             elif any(len(body & gained) > len(body) / 2 for gained in absorbers):
                 self.fates[old] = Fate(None, "perhaps inlined")
@@ -170,6 +167,11 @@ class _Step:
 
 def _likeness(one: Definition, other: Definition) -> float:
     return likeness(one.pairs, other.pairs) if one.is_function == other.is_function else 0
+
+
+def _may_be_rewrite(old: Definition, new: Definition, container: Definition | None) -> bool:
+    is_beside = new.parent is container and new.file.path == old.file.path
+    return new.name == old.name or _likeness(old, new) >= (LOOKALIKE_BESIDE if is_beside else LOOKALIKE)
 
 
 def _clear_best(wanted: Definition, among: Iterable[Definition]) -> Definition | None:
