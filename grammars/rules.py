@@ -18,11 +18,14 @@ Role = Literal["plain", "static", "class", "getter"]
 
 
 class Link(NamedTuple):
-    """One name that an import or export statement provides. `*` stands for all of a module's."""
+    """One name that an import or export statement provides. `*` stands for all of a module's.
 
-    kind: Literal["import", "export"]
+    A `package` link instead names the package or namespace that the file's definitions belong to.
+    """
+
+    kind: Literal["import", "export", "package"]
     name: str
-    expression: Expression
+    expression: Expression = UNKNOWN
 
 
 class Parameter(NamedTuple):
@@ -39,6 +42,9 @@ class Files(Protocol):
     def paths(self) -> Collection[str]: ...
 
     def read(self, path: str) -> str | None: ...
+
+    def in_package(self, name: str) -> tuple[str, ...]:
+        """The files, of any language, that have a `package` link of this name."""
 
 
 class Modules(Protocol):
@@ -72,6 +78,10 @@ class Rules(NamedTuple):
     role: Callable[[str, str], Role] = lambda header, name: "plain"
     # Whether a name that nothing binds can be another file's, as in scripts that share a page.
     shared_globals: bool = False
+    # Whether it is sure to be: every file sees every other's top-level definitions, unless they are `static`.
+    one_namespace: bool = False
+    # Whether other files can add methods to a class: attached by `@owner`, or in a class of the same name.
+    open_classes: bool = False
     # What calling a class runs.
     constructors: tuple[str, ...] = ()
     # Whether a method's first parameter is the object, rather than a keyword such as `this`.
@@ -167,3 +177,16 @@ def dotted(written: str, separator: str = ".") -> Expression:
 
 def named_type(node: Node, read: Read) -> Expression:
     return ("instance", dotted(text(node)))
+
+
+class Packages:
+    """Modules for a language whose files declare their package, wherever they lie."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+
+    def locate(self, specifier: str, importer: str) -> Located:
+        return self._files.in_package(specifier)
+
+    def submodule(self, module: str, name: str) -> tuple[str, ...]:
+        return ()

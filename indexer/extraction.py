@@ -39,7 +39,7 @@ class _Extraction:
         self._tree = self._scope_tree()
         self._variables: dict[int, int] = {}
         self._outer_names = {(self._tree.at(node.start_byte), text(node)) for node in self._nodes("outer")}
-        self.facts = Facts([], self._tree.scopes, {}, {}, {}, [], [], [], {}, {}, {}, {})
+        self.facts = Facts([], self._tree.scopes, {}, {}, {}, [], [], [], [], {}, {}, {}, {})
 
         self._read_definitions()
         self._read_links()
@@ -71,7 +71,7 @@ class _Extraction:
         return [captures[capture][0] for captures in self._found[capture]]
 
     def _role(self, definition: Outlined, source: bytes) -> Role:
-        if definition.kind != "method":
+        if definition.kind not in FUNCTION_KINDS:
             return "plain"
         header = source[definition.start_byte : definition.name_node.start_byte].decode()
         return self._rules.role(header, definition.name)
@@ -105,15 +105,23 @@ class _Extraction:
                 around = own
             elif definition.owner or (definition.form == "method" and tree.scopes[around][1] != "class"):
                 continue
+            elif definition.kind == "method" and self._is_named_as_its_class(definition):
+                continue  # A constructor. Its name goes on meaning the class.
             position = definition.start_byte if around == own else definition.whole.end_byte
             tree.bind(
                 tree.scopes[around][4], definition.name, definition.whole, around, position, ("definition", index)
             )
 
+    def _is_named_as_its_class(self, method: Outlined) -> bool:
+        return self._rules.implicit_self and method.name == self._definitions[method.parent].name
+
     def _read_links(self) -> None:
         for node in self._nodes("link"):
             scope = self._tree.at(node.start_byte)
             for kind, name, expression in self._rules.links(node, self._value):
+                if kind == "package":
+                    self.facts.packages.append(name)
+                    continue
                 if name == "*":
                     (self.facts.star_imports if kind == "import" else self.facts.star_exports).append(expression)
                     continue
@@ -252,8 +260,10 @@ class _Extraction:
                 self._read_reference(node, ("member", self._value(captures["receiver"][0]), text(node)), is_call=True)
             else:
                 self._read_reference(node, self._value(node), is_call=True)
+        bases = set(self._nodes("base"))
         for node in self._nodes("reference"):
-            self._read_reference(node, self._value(node), is_call=False)
+            if node not in bases:
+                self._read_reference(node, self._value(node), is_call=False)
 
     def _read_reference(self, node: Node, expression: Expression, is_call: bool) -> None:
         if expression[0] not in ("name", "member") and not (is_call and expression is SUPER):

@@ -43,6 +43,7 @@ class Facts(NamedTuple):
     star_exports: list[Expression]
     # What a star import takes from this file, where it says so.
     listed_exports: list[str]
+    packages: list[str]
     # The rest are by definition. Members are a class's own names and its instances' fields.
     members: dict[int, Bindings]
     bases: dict[int, list[Placed]]
@@ -53,6 +54,11 @@ class Facts(NamedTuple):
     def pack(self) -> bytes:
         # Version 2 has no back-references, whose use depends on memory layout: equal facts give equal bytes.
         return zlib.compress(marshal.dumps(tuple(self), 2), 1)
+
+
+def package_mention(name: str) -> str:
+    """Packages share the index of mentioned names, in which no real name has a space."""
+    return f"package {name}"
 
 
 def unpack(data: bytes) -> Facts:

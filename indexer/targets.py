@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from myc.indexer import sources
 from myc.indexer.index import Index
-from myc.indexer.records import Symbol
+from myc.indexer.records import CLASS_KINDS, Symbol
 from myc.workspace.errors import InputError
 from myc.workspace.root import Workspace
 from myc.workspace.text import counted, split_lines
@@ -133,7 +133,13 @@ class Targets:
 
     def _required(self, written: str) -> list[Symbol]:
         if found := self.named(written):
-            return found
+            # A constructor may have its class's name, which then means the class.
+            constructors = {
+                (symbol.path, f"{symbol.qualified_name}.{symbol.name}")
+                for symbol in found
+                if symbol.kind in CLASS_KINDS
+            }
+            return [symbol for symbol in found if (symbol.path, symbol.qualified_name) not in constructors]
         path, name = self._split(written)
         if elsewhere := self.named(name) if path else []:
             advice = f"There is one in {elsewhere[0].path}."

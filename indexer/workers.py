@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from myc.grammars import language_of
 from myc.indexer import sources
-from myc.indexer.facts import StoredDefinition
+from myc.indexer.facts import StoredDefinition, package_mention
 from myc.workspace.processes import forked_map
 
 # Starting workers costs about as much as parsing this many files.
@@ -70,7 +70,7 @@ def _parse_text(path: str, content: str, text: str) -> Parsed:
     facts = extract(language, source, root)
     broken = parsing.broken_lines(root)
     problem = f"syntax error at line {broken[0][0]}" if broken else None
-    mentions = tuple(sorted({*facts.references, *facts.aliases}))
+    mentions = tuple(sorted({*facts.references, *facts.aliases, *map(package_mention, facts.packages)}))
     try:
         packed = facts.pack()
     except ValueError:

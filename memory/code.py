@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.grammars import language_of
-from myc.indexer.records import CLASS_KINDS, Call, Direction, Symbol
+from myc.indexer.records import Call, Direction, Symbol
 from myc.workspace.text import counted
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def symbols(checkout: Checkout, name: str) -> list[NotedSymbol]:
 def calls(checkout: Checkout, target: str, direction: Direction = "in", depth: int | None = 1) -> Calls:
     """A `depth` of None has no end."""
     from myc.grammars.rules import rules_of
-    from myc.indexer.resolution.calls import CallGraph
+    from myc.indexer.resolution.calls import CallGraph, is_constructor
 
     symbol = checkout.targets.definition(target)
     language = language_of(symbol.path)
@@ -41,7 +41,7 @@ def calls(checkout: Checkout, target: str, direction: Direction = "in", depth: i
     if direction == "in":
         _warn_of_gaps(checkout, language.family)
         owner = symbol.qualified_name.rpartition(".")[0]
-        if symbol.name in rules_of(language.family).constructors and symbol.kind not in CLASS_KINDS:
+        if is_constructor(symbol, rules_of(language.family)):
             checkout.warn(f"Constructing {owner} counts as a call of the class: `myc callers {symbol.path}::{owner}`.")
     return Calls(noted(checkout, symbol), CallGraph(checkout.current_index()).calls(symbol, direction, depth))
 

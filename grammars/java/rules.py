@@ -2,38 +2,18 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
-from posixpath import dirname
 from typing import TYPE_CHECKING
 
 from myc.grammars import rules
 from myc.grammars.expressions import FOREIGN, NOTHING, SELF, SUPER, UNKNOWN, Expression
-from myc.grammars.rules import Files, Link, Located, Parameter, Read, Reader, Rules, field, parts, text
+from myc.grammars.rules import Link, Parameter, Read, Reader, Rules, field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _COLLECTIONS = {"List", "ArrayList", "LinkedList", "Set", "HashSet", "Collection", "Iterable", "Deque", "Optional"}
 _MAPPINGS = {"Map", "HashMap", "LinkedHashMap", "TreeMap", "ConcurrentMap", "ConcurrentHashMap"}
-
-
-class JavaModules:
-    """A package is every folder whose path ends with its name, such as its sources' and its tests'."""
-
-    def __init__(self, files: Files) -> None:
-        self._folders: dict[str, list[str]] = defaultdict(list)
-        for path in sorted(files.paths):
-            if path.endswith(".java"):
-                self._folders[dirname(path)].append(path)
-
-    def locate(self, specifier: str, importer: str) -> Located:
-        ending = "/" + specifier.replace(".", "/")
-        folders = (paths for folder, paths in self._folders.items() if f"/{folder}".endswith(ending))
-        return tuple(path for paths in folders for path in paths)
-
-    def submodule(self, module: str, name: str) -> tuple[str, ...]:
-        return ()
 
 
 def _links(node: Node, read: Read) -> Iterator[Link]:
@@ -43,6 +23,8 @@ def _links(node: Node, read: Read) -> Iterator[Link]:
     expression: Expression = ("module", ".".join(written[:length]))
     for name in written[length:]:
         expression = ("member", expression, name)
+    if node.type == "package_declaration":
+        yield Link("package", ".".join(written))
     takes_all = node.type == "package_declaration" or parts(node)[-1].type == "asterisk"
     yield Link("import", "*" if takes_all else written[-1], expression)
 
@@ -89,4 +71,4 @@ _TYPES: dict[str, Reader] = {
 }
 _read_type: Read = rules.reading(_TYPES)
 
-RULES = Rules(_VALUES, _TYPES, _links, JavaModules, _parameters, implicit_self=True)
+RULES = Rules(_VALUES, _TYPES, _links, rules.Packages, _parameters, implicit_self=True)

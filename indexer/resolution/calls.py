@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from myc.grammars.rules import Rules
 from myc.indexer.facts import Reference
 from myc.indexer.index import Index
 from myc.indexer.records import CLASS_KINDS, Call, Direction, Symbol
@@ -177,14 +178,21 @@ class CallGraph:
         file, position = entity
         name, qualified_name, *_ = file.facts.definitions[position]
         if direction == "in":
-            own_class = self._evaluator.class_of(entity) if name in file.rules.constructors else None
+            own_class = self._evaluator.class_of(entity) if is_constructor(file.symbol(position), file.rules) else None
             return [own_class] if own_class else []
-        constructors = (file.by_qualified_name.get(f"{qualified_name}.{method}") for method in file.rules.constructors)
+        constructors = (
+            file.by_qualified_name.get(f"{qualified_name}.{method}") for method in (*file.rules.constructors, name)
+        )
         return [(file, constructor) for constructor in constructors if constructor is not None]
 
     def _entities(self, symbols: list[Symbol]) -> list[Entity]:
         files = ((self._project.file(symbol.path), symbol.qualified_name) for symbol in symbols)
         return list(dict.fromkeys((file, file.by_qualified_name[name]) for file, name in files if file))
+
+
+def is_constructor(symbol: Symbol, rules: Rules) -> bool:
+    owner = symbol.qualified_name.split(".")[-2:-1]
+    return symbol.kind == "method" and (symbol.name in rules.constructors or owner == [symbol.name])
 
 
 def _kind(entity: Entity) -> str:

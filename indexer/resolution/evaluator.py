@@ -131,16 +131,26 @@ class Evaluator:
         while scope >= 0:
             around, kind, definition, end, names = scopes[scope]
             if kind == "class" and file.rules.implicit_self:
-                found = self.member(Value("instance", (file, definition)), name)
-                if found and found[0].kind not in ("absent", "unknown"):
+                if found := self._own_member((file, definition), name):
                     return found
             elif name in names and not (kind == "class" and runs_later and self._hides_members(file, definition)):
                 bindings = _in_force(names[name], end if runs_later else position)
                 if bindings or kind != "class":
                     return self._bound(file, bindings or names[name])
+            is_attached = kind == "function" and file.rules.implicit_self and file.facts.definitions[definition][6]
+            if is_attached and (found := self._own_member(self.class_of((file, definition)), name)):
+                return found
             runs_later = runs_later or kind not in ("block", "class")
             scope = around
         return self._once((file, name), lambda: self._global(file, name))
+
+    def _own_member(self, own_class: Entity | None, name: str) -> Values:
+        """What a bare name means inside a class, where that may be a member."""
+        if own_class is None:
+            return ()
+        found = self.member(Value("instance", own_class), name)
+        declares = any(name in file.facts.members.get(at, ()) for file, at in self.hierarchy.lineage(own_class).classes)
+        return found if declares or any(value.kind == "definition" for value in found) else ()
 
     @staticmethod
     def _hides_members(file: File, definition: int) -> bool:
@@ -158,9 +168,23 @@ class Evaluator:
 
     def _global(self, file: File, name: str) -> Values:
         found = self._starred(file, file.facts.star_imports, name)
+        if found is None and file.rules.one_namespace:
+            found = self._anywhere(file, name) or None
         if found is None and file.rules.shared_globals and not (file.facts.exports or file.facts.star_exports):
             return LOST
         return FOREIGN if found is None else found
+
+    def _anywhere(self, file: File, name: str) -> Values:
+        """The top-level definitions of a name in all the language's files, or else the namespace of that name."""
+        visible = [
+            (other, at)
+            for other, at in self.project.definitions_named(name, file.family)
+            if other.facts.definitions[at][1] == name and other.facts.definitions[at][7] != "static"
+        ]
+        if visible:
+            return union(self._exported(other, name) or (Value("definition", (other, at)),) for other, at in visible)
+        files = self.project.in_package(name)
+        return (Value("module", detail=(file.family, files)),) if files else ()
 
     def _starred(self, file: File, stars: list[Expression], name: str) -> Values | None:
         """Search the modules that a file takes everything from. The last one wins."""
@@ -184,14 +208,14 @@ class Evaluator:
 
     def _module_member(self, module: tuple[str, tuple[str, ...]], name: str) -> Values:
         family, paths = module
-        files = [file for path in paths if (file := self.project.file(path))]
+        files = [file for path in paths if (file := self.project.file(path)) and file.family == family]
         for file in files:
             if found := self._exported(file, name):
                 return found
         if nested := self.project.modules(family).submodule(paths[0], name):
             return (Value("module", detail=(family, nested)),)
         for file in files:
-            stars = file.facts.star_exports if file.rules.explicit_exports else file.facts.star_imports
+            stars = file.facts.star_imports if file.rules.listed_exports else file.facts.star_exports
             if found := self._starred(file, stars, name) or ():
                 return found
             if file.rules.explicit_exports and name == "default":
@@ -240,8 +264,22 @@ class Evaluator:
     def _attached(self, owner: Entity, name: str) -> Values:
         """A method that is written outside its class or object."""
         file, position = owner
-        found = file.by_qualified_name.get(f"{file.facts.definitions[position][1]}.{name}")
-        return (Value("definition", (file, found)),) if found is not None and file.facts.definitions[found][6] else ()
+        own_name, qualified_name, *_ = file.facts.definitions[position]
+        found = file.by_qualified_name.get(f"{qualified_name}.{name}")
+        if found is not None and file.facts.definitions[found][6] and name != own_name:
+            return (Value("definition", (file, found)),)
+        if not file.rules.open_classes or name == own_name:
+            return ()
+        namesakes = self.project.definitions_named(f"{own_name}.{name}", file.family)
+        return tuple(Value("definition", method) for method in namesakes if self._extends(method, owner))
+
+    def _extends(self, method: Entity, owner: Entity) -> bool:
+        """Whether a method in another file belongs to this class."""
+        file, position = method
+        if file.facts.definitions[position][6]:
+            return self.class_of(method) == owner
+        is_reopened = file.facts.definitions[position][1].rpartition(".")[0] == owner[0].facts.definitions[owner[1]][1]
+        return is_reopened and file is not owner[0] and file.facts.packages == owner[0].facts.packages
 
     def read(self, owner: Value, name: str) -> Values:
         """Like `member`, but a property gives what its getter returns."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from myc.grammars import language_of
 from myc.grammars.rules import Located, Modules, Rules, rules_of
 from myc.indexer import sources
-from myc.indexer.facts import Facts, unpack
+from myc.indexer.facts import Facts, package_mention, unpack
 from myc.indexer.index import Index
 from myc.indexer.records import Symbol
 
@@ -52,6 +52,15 @@ class Project:
             return sources.read_text(self.index.workspace.root, path) if path in self.paths else None
         except (FileNotFoundError, sources.Unreadable):
             return None
+
+    def in_package(self, name: str) -> tuple[str, ...]:
+        return tuple(sorted(self.index.paths_mentioning(package_mention(name))))
+
+    def definitions_named(self, name: str, family: str) -> list[tuple[File, int]]:
+        """`name` may be the end of a qualified name. Overloads count once."""
+        files = ((self.file(symbol.path), symbol.qualified_name) for symbol in self.index.symbols_named(name))
+        found = ((file, file.by_qualified_name[whole]) for file, whole in files if file and file.family == family)
+        return list(dict.fromkeys(found))
 
     def file(self, path: str) -> File | None:
         if path not in self._files:
