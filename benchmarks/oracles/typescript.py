@@ -1,0 +1,36 @@
+"""Ask the TypeScript checker at each call site. This needs Node and npm."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import tarfile
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.oracles import Answer, Declaration
+from myc.corpora.releases import default_cache
+
+TYPESCRIPT_VERSION = "5.6.3"
+
+
+def answers(tree: Path) -> Iterator[Answer]:
+    script = Path(__file__).with_name("checker.cjs")
+    command = ["node", str(script), str(npm_package("typescript", TYPESCRIPT_VERSION)), str(tree)]
+    for path, line, name, declarations in json.loads(subprocess.check_output(command)):
+        yield Answer(path, line, name, [Declaration(*declaration) for declaration in declarations])
+
+
+def npm_package(package: str, version: str) -> Path:
+    """A release's unpacked files, downloaded on first use. None of its scripts are run."""
+    tree = default_cache() / "npm" / f"{package.replace('/', '+')}-{version}"
+    if not tree.is_dir():
+        tree.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=tree.parent) as scratch:
+            command = ["npm", "pack", "--silent", "--ignore-scripts", f"{package}@{version}"]
+            subprocess.run(command, cwd=scratch, check=True, stdout=subprocess.DEVNULL)
+            with tarfile.open(next(Path(scratch).glob("*.tgz"))) as archive:
+                archive.extractall(f"{scratch}/tree", filter="data")
+            next(Path(scratch, "tree").iterdir()).rename(tree)
+    return tree
