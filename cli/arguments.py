@@ -56,9 +56,10 @@ def _unmarked(value: object) -> object:
 
 
 def load(name: str) -> Command:
-    found: Command = getattr(
-        import_module(f"myc.cli.commands.{COMMANDS[name]}"), name.replace(" ", "_").replace("-", "_")
-    )
+    module = vars(import_module(f"myc.cli.commands.{COMMANDS[name]}"))
+    function = name.replace(" ", "_").replace("-", "_")
+    # A trailing underscore keeps a command such as `map` from hiding the built-in.
+    found: Command = module.get(f"{function}_") or module[function]
     return found
 
 

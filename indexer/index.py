@@ -59,6 +59,9 @@ class Index:
     def paths(self) -> set[str]:
         return self._paths("SELECT path FROM files")
 
+    def source_paths(self) -> set[str]:
+        return self._paths("SELECT path FROM facts JOIN files ON files.id = file")
+
     def paths_mentioning(self, name: str, most: int = -1) -> set[str]:
         """The files that call, pass or rename something of this name."""
         return self._paths("SELECT path FROM mentions JOIN files ON files.id = file WHERE name = ? LIMIT ?", name, most)

@@ -83,25 +83,25 @@ class Targets:
         """`Type::method` is a qualified name, and `file.rs::Type::method` one with its path."""
         path, _, name = written.partition("::")
         if name and ("/" in path or "." in path or os.path.isfile(os.path.join(self._cwd, path))):
-            return self._file(path), name.replace("::", ".")
+            return self.file(path), name.replace("::", ".")
         return None, written.replace("::", ".")
 
     def _read(self, written: str) -> Target | list[Symbol]:
         if not written.strip():
             raise InputError("bad_target", "The target is empty. Give path:START-END, path::Name, a name or a path.")
         if os.path.isfile(os.path.join(self._cwd, written)):
-            return Target(self._file(written), None)
+            return Target(self.file(written), None)
         if numbered := re.fullmatch(_RANGE, written, re.DOTALL | re.ASCII):
             start, end = int(numbered[2]), int(numbered[3] or numbered[2])
             if not 1 <= start <= end:
                 raise InputError("bad_range", f"{written} is no range. Lines start at 1, and START comes before END.")
-            return self._range(self._file(numbered[1]), start, end)
+            return self._range(self.file(numbered[1]), start, end)
         if self._split(written)[0]:
             return self._required(written)
         if re.search(r"(?<!:):(?!:)|::$", written):
             raise InputError("bad_target", f"Cannot read {written}. Give path:LINE, path:START-END or path::Name.")
         if "/" in written or (os.path.isdir(os.path.join(self._cwd, written)) and not self.named(written)):
-            return Target(self._file(written), None)
+            return Target(self.file(written), None)
         return self._required(written)
 
     def _range(self, path: str, start: int, end: int) -> Target:
@@ -120,7 +120,7 @@ class Targets:
                 return wanted  # Whoever needs its text will say why it cannot be had.
         return self._lengths[path]
 
-    def _file(self, written: str) -> str:
+    def file(self, written: str) -> str:
         path = self._workspace.relative(written, self._cwd)
         if os.path.isdir(self._workspace.absolute(path)):
             raise InputError("not_a_file", f"{written} is a folder. Name a file in it.")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from myc.indexer.targets import Targets
     from myc.memory.log import Log
     from myc.memory.places import Places
+    from myc.memory.records import Anchor
 
 
 class Checkout:
@@ -35,6 +36,7 @@ class Checkout:
         # Whatever was skipped, stale, cut or degraded during this request.
         self.warnings: list[str] = []
         self._index_is_current = False
+        self._anchors_by_path: dict[str, list[Anchor]] = {}
         self._places_position: tuple[str, int] | None = None
         # It remembers the lengths of files.
         self.__dict__.pop("targets", None)
@@ -55,7 +57,14 @@ class Checkout:
 
             catch_up(self)
             self._places_position = position
+            self._anchors_by_path.clear()
         return self.places
+
+    def anchors_in(self, path: str) -> list[Anchor]:
+        """For marking many rows of one answer, which would otherwise each ask the database."""
+        if path not in self._anchors_by_path:
+            self._anchors_by_path[path] = self.current_places().in_file(path)
+        return self._anchors_by_path[path]
 
     @cached_property
     def index(self) -> Index:

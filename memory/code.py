@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.grammars import language_of
 from myc.indexer.records import Call, Direction, Symbol
+from myc.workspace.errors import InputError
+from myc.workspace.terms import MOST_QUERY_WORDS
 from myc.workspace.text import counted
 
 if TYPE_CHECKING:
+    from myc.indexer.questions.centrality import CentralFile
+    from myc.indexer.questions.grep import Occurrence
+    from myc.indexer.questions.search import Hit
+    from myc.indexer.questions.skeleton import Signature
     from myc.memory.checkout import Checkout
 
 
@@ -46,11 +53,64 @@ def calls(checkout: Checkout, target: str, direction: Direction = "in", depth: i
     return Calls(noted(checkout, symbol), CallGraph(checkout.current_index()).calls(symbol, direction, depth))
 
 
+def skeleton(checkout: Checkout, file: str) -> list[Signature]:
+    from myc.indexer.questions.skeleton import skeleton
+
+    path = checkout.targets.file(file)
+    signatures = skeleton(checkout.workspace.root, path)
+    for problem in checkout.current_index().problems(skipped=False):
+        if problem.path == path:
+            checkout.warn(f"This may be incomplete: {path} has a {problem.reason}.")
+    return signatures
+
+
+def central_files(checkout: Checkout, under: str | None = None) -> list[CentralFile]:
+    """The ranking is always the whole project's. `under` only chooses which files to list."""
+    from myc.indexer.questions.centrality import central_files
+
+    prefix = _subtree(checkout, under)
+    _warn_of_gaps(checkout, None)
+    return [
+        file
+        for file in central_files(checkout.current_index())
+        if not prefix or f"{file.path}/".startswith(f"{prefix}/")
+    ]
+
+
+def search(checkout: Checkout, query: str, limit: int = 10) -> tuple[list[Hit], int]:
+    """The best definitions, and how many match in all."""
+    from myc.indexer.questions.search import search
+
+    if not query.strip():
+        raise InputError("empty_query", "The query is empty. Give some words that the code or its docs might use.")
+    if len(query.split()) > MOST_QUERY_WORDS:
+        checkout.warn(f"Only the query's first {MOST_QUERY_WORDS} words were used.")
+    _warn_of_gaps(checkout, None)
+    return search(checkout.current_index(), " ".join(query.split()[:MOST_QUERY_WORDS]), limit)
+
+
+def grep(checkout: Checkout, text: str, under: str | None = None, *, ignore_case: bool = False) -> list[Occurrence]:
+    from myc.indexer.questions.grep import grep
+
+    if not text or "\n" in text:
+        raise InputError("bad_text", "Give some text to look for, within one line.")
+    found, unread = grep(checkout.current_index(), text, ignore_case=ignore_case, under=_subtree(checkout, under))
+    if unread:
+        others = f", nor were {counted(len(unread) - 1, 'other file')}" if len(unread) > 1 else ""
+        checkout.warn(f"{unread[0].path} was not searched ({unread[0].reason}){others}.")
+    return found
+
+
+def notes_at(checkout: Checkout, path: str, line: int) -> list[str]:
+    anchors = checkout.anchors_in(path)
+    return list(dict.fromkeys(a.note for a in anchors if a.place and a.place.start <= line <= a.place.end))
+
+
 def noted(checkout: Checkout, symbol: Symbol) -> NotedSymbol:
     """With the notes on the definition or on lines inside it, but not those on what merely holds it."""
     own = [
         anchor.note
-        for anchor in checkout.current_places().in_file(symbol.path)
+        for anchor in checkout.anchors_in(symbol.path)
         if (place := anchor.place)
         and place.start <= symbol.end
         and symbol.start <= place.end
@@ -59,15 +119,22 @@ def noted(checkout: Checkout, symbol: Symbol) -> NotedSymbol:
     return NotedSymbol(symbol, list(dict.fromkeys(own)))
 
 
+def _subtree(checkout: Checkout, written: str | None) -> str:
+    """A file or folder as a path from the root. Empty for the whole workspace."""
+    path = checkout.workspace.relative(written, checkout.cwd) if written else "."
+    if not os.path.exists(checkout.workspace.absolute(path)):
+        raise InputError("no_such_file", f"There is no file or folder {written}. Paths start at the current folder.")
+    return "" if path == "." else path
+
+
 def _warn_of_gaps(checkout: Checkout, family: str | None) -> None:
     index = checkout.current_index()
-    for skipped, fate in ((True, "skipped"), (False, "only partly parsed")):
-        problems = index.problems(skipped=skipped)
+    gaps = [
+        path
+        for path, reason in index.problems(skipped=True) + index.problems(skipped=False)
         # A link's target is indexed under its own name.
-        problems = [problem for problem in problems if problem.reason != "a symbolic link"]
-        paths = [path for path, _ in problems if (language := language_of(path)) and family in (None, language.family)]
-        if paths:
-            which = paths[0] if len(paths) == 1 else counted(len(paths), "file")
-            checkout.warn(
-                f"This may be incomplete: {which} {'was' if len(paths) == 1 else 'were'} {fate}. `myc index` says why."
-            )
+        if reason != "a symbolic link" and (language := language_of(path)) and family in (None, language.family)
+    ]
+    if gaps:
+        which = f"{gaps[0]} was" if len(gaps) == 1 else f"{counted(len(gaps), 'file')} were"
+        checkout.warn(f"This may be incomplete: {which} skipped or only partly parsed. `myc index` says why.")

@@ -9,12 +9,10 @@ from myc.anchors.records import WEIGHTS
 from myc.memory import notes
 from myc.memory.records import Note
 from myc.workspace.errors import InputError
-from myc.workspace.terms import query_terms
+from myc.workspace.terms import MOST_QUERY_WORDS, query_terms
 
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
-
-MOST_QUERY_WORDS = 200
 
 
 class Result(NamedTuple):

@@ -10,6 +10,8 @@ import unicodedata
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 
+MOST_QUERY_WORDS = 200
+
 STOP_WORDS = frozenset(
     "a an and are as at be by can did do does for from how i if in is it its of on or our should so that the "  # noqa: SIM905
     "their there this to us was we were what when where which who why will with would you".split()

@@ -2,6 +2,7 @@
 
 GROUPS: dict[str, dict[str, str]] = {
     "Code": dict.fromkeys(("init", "index", "symbol", "callers"), "code"),
+    "Exploring": dict.fromkeys(("skeleton", "map", "search", "grep"), "explore"),
     "Anchors": dict.fromkeys(
         ("anchor check", "anchor show", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"
     ),

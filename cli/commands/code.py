@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from typing import TYPE_CHECKING, Any
 
+from myc.cli.code_views import call_text, symbol_data, symbol_text
 from myc.cli.command import Answer, Argument, Context, at_least, command
 from myc.workspace.text import counted
-
-if TYPE_CHECKING:
-    from myc.indexer.records import Call
-    from myc.memory.code import NotedSymbol
 
 _MOST_PROBLEMS_SHOWN = 10
 
@@ -84,30 +80,16 @@ def symbol(context: Context, options: Namespace) -> Answer:
 def callers(context: Context, options: Namespace) -> Answer:
     """List the calls of a definition, or the calls that it makes.
 
-    A call is resolved when scopes, imports or types prove it. Possible calls are listed apart.
+    A call is resolved when scopes, imports or types prove it. Possible calls come last, marked `?`.
+    In a tree, `↺` marks a definition that is expanded elsewhere.
     """
+    from myc.cli.call_tree import as_tree
     from myc.memory import code
 
     target, calls = code.calls(context.checkout, options.target, options.direction, options.depth)
-    shown = context.page(calls)
+    tree = context.page(as_tree(target.symbol, calls, options.direction))
+    shown = [(branch, code.notes_at(context.checkout, branch.call.path, branch.call.line)) for branch in tree]
     resolved = sum(call.confidence == "resolved" for call in calls)
     footer = f"{resolved:,} resolved and {len(calls) - resolved:,} possible: {symbol_text(target)}"
-    data = {"target": symbol_data(target), "calls": [call._asdict() for call in shown]}
-    return Answer(data, (_call_text(call, options.direction) for call in shown), footer)
-
-
-def symbol_data(noted: NotedSymbol) -> dict[str, Any]:
-    return {**noted.symbol._asdict(), "notes": noted.notes}
-
-
-def symbol_text(noted: NotedSymbol) -> str:
-    _, qualified_name, kind, path, start, end = noted.symbol
-    return f"{path}:{start}-{end}  {kind} {qualified_name}" + (
-        f"  notes: {' '.join(noted.notes)}" if noted.notes else ""
-    )
-
-
-def _call_text(call: Call, direction: str) -> str:
-    other = call.caller if direction == "in" else f"{call.callee} ({call.callee_path or 'many files'})"
-    doubt = f"  [possible: {call.reason}]" if call.reason else ""
-    return f"{'  ' * (call.depth - 1)}{call.path}:{call.line}  {other}{doubt}"
+    data = {"target": symbol_data(target), "calls": [{**b.call._asdict(), "notes": notes} for b, notes in shown]}
+    return Answer(data, (call_text(b, options.direction, options.depth != 1, notes) for b, notes in shown), footer)

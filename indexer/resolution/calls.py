@@ -61,6 +61,16 @@ class CallGraph:
             seen.update(frontier)
         return found
 
+    def resolved_in(self, path: str) -> Iterator[tuple[int, Symbol]]:
+        """Every resolved call in a file: the caller's position in its outline, or -1, and the callee."""
+        file = self._project.file(path)
+        if file is None:
+            return
+        calls = (reference for references in file.facts.references.values() for reference in references if reference[4])
+        for call in calls:
+            sure = (callee for callee, doubt in self.site(file, call).callees.items() if doubt is None)
+            yield from ((file.enclosing_definition(call[1]), home.symbol(position)) for home, position in sure)
+
     def site(self, file: File, reference: Reference) -> Site:
         evaluator = self._evaluator
         _, scope, position, expression, is_call = reference

@@ -1,0 +1,58 @@
+"""A file's signatures without their bodies."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from myc.grammars import language_of, parsing
+from myc.indexer import sources
+from myc.indexer.outline import Outlined, outline
+from myc.indexer.records import Symbol
+from myc.workspace.errors import InputError
+
+LONGEST_SIGNATURE = 400
+# A variable's value is not its signature, but the start of it says what the variable is.
+LONGEST_VARIABLE = 80
+
+
+class Signature(NamedTuple):
+    symbol: Symbol
+    # How many definitions hold this one.
+    depth: int
+    text: str
+
+
+def skeleton(root: str, path: str) -> list[Signature]:
+    language = language_of(path)
+    if language is None:
+        raise InputError("no_grammar", f"{path} is in no language that myc parses. `myc grep` searches any file.")
+    try:
+        text = sources.read_text(root, path)
+        if sources.is_minified(text):
+            raise sources.Unreadable("minified")
+    except sources.Unreadable as refusal:
+        raise InputError("unreadable_file", f"{path} is not indexed, because it is {refusal}.") from None
+    source = text.encode(errors="replace")
+    found = parsing.matches(language, ("definitions", "shape"), parsing.parse(language, source).root_node)
+    code = bytearray(source)
+    for comment in (node for _, captures in found for node in captures.get("comment", ())):
+        code[comment.start_byte : comment.end_byte] = b" " * (comment.end_byte - comment.start_byte)
+    signatures: list[Signature] = []
+    for definition in outline(language, (match for match in found if "name" in match[1])):
+        name, qualified_name, kind, start, end, parent, *_ = definition
+        depth = signatures[parent].depth + 1 if parent >= 0 else 0
+        signatures.append(
+            Signature(Symbol(name, qualified_name, kind, path, start, end), depth, _head(definition, code))
+        )
+    return signatures
+
+
+def _head(definition: Outlined, code: bytearray) -> str:
+    content = definition.content
+    bodies = (child for child in content.named_children if child.type.endswith(("body", "block")))
+    body = None if definition.kind == "variable" else content.child_by_field_name("body") or next(bodies, None)
+    written = code[definition.start_byte : body.start_byte if body else definition.whole.end_byte].decode()
+    text = re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", " ".join(written.split())).rstrip(" :;{")
+    longest = LONGEST_VARIABLE if definition.kind == "variable" else LONGEST_SIGNATURE
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"

@@ -1,0 +1,105 @@
+"""skeleton, map, search, grep, and callers as a tree."""
+
+import pytest
+
+
+@pytest.fixture
+def shop(repo):
+    repo.write_files('''
+        #- money.py
+        CURRENCY = "EUR"
+
+        def round_cents(amount: float,  # never negative
+                        digits=2) -> float:
+            """Round half up, as the tax office does."""
+            return int(amount * 10**digits + 0.5) / 10**digits
+        #- cart.py
+        from money import round_cents
+
+        class Cart:
+            def __init__(self):
+                self.fee = round_cents(1.5)
+
+            @property
+            def total(self):
+                return round_cents(self.fee)
+        #- checkout.py
+        from cart import Cart
+        from money import round_cents
+
+        def pay(tries):
+            round_cents(Cart().fee)
+            return retry(tries - 1)
+
+        def retry(tries):
+            return pay(tries)
+        #- upload.ts
+        /** Sends the file again after a network failure. */
+        export async function resendWithBackoff(file: File): Promise<void> {
+          await sleep(jitter())
+        }
+        #- README.md
+        Call round_cents, then round_cents again.
+    ''')
+    return repo
+
+
+def test_a_skeleton_has_signatures_and_no_bodies(shop):
+    note = shop.remember("Half up", "round_cents")["id"]
+    rows = [(s["signature"], s["notes"]) for s in shop.json("skeleton", "money.py")["symbols"]]
+    assert rows == [('CURRENCY = "EUR"', []), ("def round_cents(amount: float, digits=2) -> float", [note])]
+    assert "7-9    @property def total(self)\n" in shop.run("skeleton", "cart.py").out
+    assert shop.error("skeleton", "README.md")["code"] == "no_grammar"
+
+
+def test_the_map_leads_with_what_most_code_leans_on_and_follows_edits(shop):
+    first = shop.json("map")["files"][0]
+    assert (first["path"], first["dependents"], first["symbols"][0]["callers"]) == ("money.py", 2, 3)
+    shop.write("money.py", "")
+    assert shop.json("map")["files"][0]["path"] == "cart.py"
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("backoff", "resendWithBackoff"),
+        ("network failures", "resendWithBackoff"),
+        ("jitter", "resendWithBackoff"),
+        ('tax "OR* rounding', "round_cents"),
+    ],
+)
+def test_search_reads_names_docs_and_bodies(shop, words, name):
+    assert shop.json("search", words)["results"][0]["name"] == name
+
+
+def test_search_follows_edits(shop):
+    assert shop.json("search", "zebra")["results"] == []
+    shop.write("upload.ts", "function feedZebra() {}")
+    assert [row["name"] for row in shop.json("search", "zebra backoff")["results"]] == ["feedZebra"]
+
+
+def test_grep_names_the_symbol_around_each_line(shop):
+    shop.write(".env", "round_cents")
+    found = shop.json("grep", "round_cents")
+    rows = {(row["path"], row["line"]): (row["symbol"], row["columns"]) for row in found["matches"]}
+    assert rows["README.md", 1] == (None, [6, 24])
+    assert rows["cart.py", 9] == ("Cart.total", [16])
+    assert len(rows) == 7 and ".env" in found["warnings"][0]
+    assert len(shop.json("grep", "-i", "CART(", "checkout.py")["matches"]) == 1
+
+
+def test_callers_form_a_tree_that_survives_a_cycle(shop):
+    assert shop.run("callers", "round_cents", "--depth", "all").out.split("\n")[:-2] == [
+        "cart.py:5  Cart.__init__",
+        "  checkout.py:5  pay  ↺",
+        "cart.py:9  Cart.total",
+        "checkout.py:5  pay",
+        "  checkout.py:9  retry",
+        "    checkout.py:6  pay  ↺",
+    ]
+    out = shop.json("callers", "retry", "--direction", "out", "--depth", "3")["calls"]
+    assert [(call["depth"], call["callee"]) for call in out][:3] == [(1, "pay"), (2, "Cart"), (3, "round_cents")]
+
+
+def test_a_near_miss_is_suggested(shop):
+    assert "round_cents" in shop.json("symbol", "roundCents")["warnings"][0]
