@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 
 class Spelling(NamedTuple):
@@ -46,4 +49,19 @@ class Language(NamedTuple):
     preludes: tuple[str, ...] = ()
     # Owners that add nothing to a name: `exports.f = ...` defines plain `f`.
     unnamed_owners: tuple[str, ...] = ()
+    # Whether the family's `naming.py` has the last word on each definition, as no query can in C's declarators.
+    has_naming: bool = False
+    # A pattern for text that the parser must step over, such as a macro that stands for an attribute.
+    # The text is the pattern's last group to match.
+    unparsed: bytes = b""
     spelling: Spelling = Spelling()
+
+
+class Naming(NamedTuple):
+    """What `naming(definition, name, owner)` makes of the nodes that a query captured. None is no definition."""
+
+    node: Node
+    name: str
+    owner: str = ""
+    # The node that holds the definition's scope, where that is not the captured one.
+    content: Node | None = None

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import cache
+from itertools import pairwise
 from typing import Any, cast
 
 import tree_sitter
-from tree_sitter import Node, Query, QueryCursor, Tree
+from tree_sitter import Node, Query, QueryCursor, Range, Tree
 
 from myc.grammars import FOLDER
 from myc.grammars.language import Language
@@ -16,7 +18,10 @@ Captures = dict[str, list[Node]]
 
 
 def parse(language: Language, source: bytes) -> Tree:
-    return tree_sitter.Parser(_grammar(language.name)).parse(source)
+    parser = tree_sitter.Parser(_grammar(language.name))
+    if language.unparsed:
+        parser.included_ranges = _ranges_around(language.unparsed, source)
+    return parser.parse(source)
 
 
 def broken_lines(root: Node) -> list[tuple[int, int]]:
@@ -49,6 +54,17 @@ def _grammar(name: str) -> tree_sitter.Language:
     from tree_sitter_language_pack import get_language
 
     return get_language(cast(Any, name))
+
+
+def _ranges_around(pattern: bytes, source: bytes) -> list[Range]:
+    """The text stays in the source, so an edit to it still changes the node that holds it."""
+    gaps = [edge for found in re.finditer(pattern, source) for edge in found.span(found.lastindex or 0)]
+    edges = [0, *gaps, len(source)]
+    points, row = [], 0
+    for before, edge in pairwise([0, *edges]):
+        row += source.count(b"\n", before, edge)
+        points.append((row, edge - source.rfind(b"\n", 0, edge) - 1))
+    return [Range(points[at], points[at + 1], edges[at], edges[at + 1]) for at in range(0, len(edges), 2)]
 
 
 def _read(path: str) -> str:

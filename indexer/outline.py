@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib import import_module
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from myc.grammars.language import Language
+from myc.grammars.language import Language, Naming
 from myc.grammars.parsing import Captures
 from myc.grammars.rules import text
 from myc.indexer.records import CLASS_KINDS
@@ -40,15 +42,15 @@ def outline(language: Language, matches: Iterable[tuple[int, Captures]]) -> list
     """Definitions come in source order, each before those that it holds."""
     found: list[Outlined] = []
     open_definitions: list[int] = []
+    naming = _naming_of(language)
     for node, form, captures in _distinct(matches):
         while open_definitions and found[open_definitions[-1]].whole.end_byte <= node.start_byte:
             open_definitions.pop()
-        name_node = captures["name"][0]
-        name = text(name_node).strip("'\"")
-        if not name or len(open_definitions) > DEEPEST_NESTING:
+        named = naming(node, captures["name"][0], captures["owner"][0] if "owner" in captures else None)
+        if not named or not named.name or len(open_definitions) > DEEPEST_NESTING:
             continue
+        name_node, name, owner, content = named
         parent = open_definitions[-1] if open_definitions else -1
-        owner = _owner_name(language, captures["owner"][0]) if "owner" in captures else ""
         container = found[parent].qualified_name if open_definitions else ""
         in_class = parent >= 0 and found[parent].kind in CLASS_KINDS
         if form in ("function", "expression") or (form == "method" and "owner" in captures and not container):
@@ -69,7 +71,7 @@ def outline(language: Language, matches: Iterable[tuple[int, Captures]]) -> list
                 owner,
                 form,
                 name_node,
-                captures["content"][0] if "content" in captures else node,
+                content or (captures["content"][0] if "content" in captures else node),
                 whole,
                 first.start_byte,
             )
@@ -102,6 +104,14 @@ def _extent(language: Language, node: Node) -> tuple[Node, Node]:
     while language.preludes and (before := first.prev_named_sibling) and before.type in language.preludes:
         first = before
     return first, node
+
+
+@cache
+def _naming_of(language: Language) -> Callable[[Node, Node, Node | None], Naming | None]:
+    def as_written(definition: Node, name: Node, owner: Node | None) -> Naming | None:
+        return Naming(name, text(name).strip("'\""), _owner_name(language, owner) if owner else "")
+
+    return import_module(f"myc.grammars.{language.family}.naming").naming if language.has_naming else as_written
 
 
 def _owner_name(language: Language, node: Node) -> str:
