@@ -1,0 +1,42 @@
+(call_expression function: (_) @call)
+(composite_literal type: [(type_identifier) (qualified_type) (generic_type)] @call)
+; `f[T](x)` parses as a conversion.
+(type_conversion_expression type: (generic_type) @call)
+
+[(package_clause) (import_spec)] @link
+
+[
+  (block) (if_statement) (for_statement) (expression_switch_statement) (type_switch_statement)
+  (expression_case) (type_case) (default_case) (communication_case)
+] @scope.block
+; The last two name parameters that must not leak into the code around them.
+[(func_literal) (function_type) (method_elem)] @scope
+
+(parameter_list) @parameters
+(type_parameter_declaration name: (_) @type.parameter type: (_) @type)
+(function_declaration result: (_) @returns)
+(method_declaration result: (_) @returns)
+(method_elem result: (_) @returns)
+
+; An embedded type lends its methods, and is also a field named after it.
+(type_spec type: (struct_type (field_declaration_list (field_declaration !name type: (_) @base.type))))
+(type_spec type: (struct_type (field_declaration_list (field_declaration !name type: (_) @type) @field)))
+(type_spec type: (struct_type (field_declaration_list (field_declaration name: (_) @field type: (_) @type))))
+(type_spec type: (interface_type (type_elem . (_) @base.type .)))
+(type_alias type: (_) @base.type)
+
+(short_var_declaration left: (_) @variable right: (_) @value)
+(var_spec name: (identifier) @variable type: (_) @type)
+(var_spec . name: (identifier) @variable !type value: (expression_list . (_) @value))
+(var_spec name: (identifier) name: (identifier) @variable !type)
+(const_spec name: (identifier) @variable type: (_)? @type)
+(range_clause left: (_) @variable ":=" right: (_) @items)
+(receive_statement left: (_) @variable ":=" right: (_) @value)
+(type_switch_statement alias: (_) @variable value: (_) @items)
+
+; Places where a function may be handed on, to be called elsewhere.
+(argument_list [(identifier) (selector_expression)] @reference)
+(keyed_element value: (literal_element [(identifier) (selector_expression)] @reference))
+(literal_value (literal_element [(identifier) (selector_expression)] @reference))
+(assignment_statement right: (expression_list [(identifier) (selector_expression)] @reference))
+(return_statement (expression_list [(identifier) (selector_expression)] @reference))
