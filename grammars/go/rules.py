@@ -36,7 +36,7 @@ def _usual_names(path: str) -> list[str]:
 
 def _call(node: Node, read: Read) -> Expression:
     callee = read(field(node, "function"))
-    if callee in (("name", "new"), ("name", "make"), ("name", "append")):
+    if callee[0] == "name" and callee[1] in ("new", "make", "append"):
         first = next(iter(parts(field(node, "arguments"))), None)
         return read(first) if callee[1] == "append" else _read_type(first)
     return ("call", callee)
