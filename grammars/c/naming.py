@@ -1,0 +1,65 @@
+"""Name the definitions of C and C++. A prototype is none."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from myc.grammars.c.declarators import declared, qualified
+from myc.grammars.language import Naming
+from myc.grammars.rules import field, parts, text
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_GOOGLE_TESTS = ("TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P")
+_KEYWORDS = ("if", "for", "while", "switch")
+_AT_FILE_LEVEL = ("translation_unit", "declaration_list")
+
+
+def naming(definition: Node, declarator: Node, owner: Node | None) -> Naming | None:
+    parent = definition.parent
+    is_variable = parent is not None and parent.type == "declaration" and definition == declarator
+    if is_variable and parent and not _defines_globals(parent):
+        return None
+    whole_name, parameters, _ = declared(declarator)
+    scopes, node = qualified(whole_name)
+    name = text(node)
+    if name.startswith("operator"):
+        name = re.sub(r"\s+(?!\w)|(?<!\w)\s+", "", name.partition("(")[0] if node.type == "operator_cast" else name)
+    if definition.type == "function_definition":
+        if not _is_function(definition, name, parameters):
+            return None
+        if name in _GOOGLE_TESTS and len(arguments := parts(parameters)) == 2:
+            # Named as GoogleTest names its class, and with the fixture's members in reach.
+            return Naming(arguments[1], f"{text(arguments[1])}_Test", text(arguments[0]))
+    elif (is_variable and parameters) or _adds_no_name(definition, declarator, name):
+        return None
+    # A template's parameters belong in the scope of what it declares.
+    template = parent if parent and parent.type == "template_declaration" else None
+    return Naming(node, name, ".".join(filter(None, scopes)), template)
+
+
+def _defines_globals(declaration: Node) -> bool:
+    around = declaration.parent
+    while around and around.type.startswith("preproc_"):
+        around = around.parent
+    if around is None or around.type not in _AT_FILE_LEVEL:
+        return False
+    return not any(text(part) == "extern" for part in parts(declaration) if part.type == "storage_class_specifier")
+
+
+def _is_function(definition: Node, name: str, parameters: Node | None) -> bool:
+    """In a body, `for_each(item) { ... }` is a macro's loop, and `else if` after an `#endif` is no definition."""
+    if name in _KEYWORDS or not (parameters or name.startswith("operator")):
+        return False
+    return not (definition.parent and definition.parent.type == "compound_statement")
+
+
+def _adds_no_name(definition: Node, declarator: Node, name: str) -> bool:
+    """`typedef struct a a` only spares the keyword, and a typedef beside a named body is captured twice."""
+    typedef = declarator.parent
+    if not typedef or typedef.type != "type_definition" or not (kind := field(typedef, "type")):
+        return False
+    tag = text(field(kind, "name")) if kind.type.endswith("_specifier") else ""
+    return tag == name or bool(tag and field(kind, "body") and definition == typedef)
