@@ -1,0 +1,16 @@
+from myc.grammars.language import Language, Spelling
+
+LANGUAGE = Language(
+    name="csharp",
+    extensions=(".cs", ".csx"),
+    family="csharp",
+    wrappers=("variable_declaration", "field_declaration", "event_field_declaration"),
+    has_naming=True,
+    spelling=Spelling(
+        strings=("interpolated_string_expression",),
+        labels=(
+            *(("member_access_expression", "name"), ("member_binding_expression", "name")),
+            *(("argument", "name"), ("qualified_name", "name")),
+        ),
+    ),
+)

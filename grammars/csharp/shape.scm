@@ -1,0 +1,1 @@
+[(comment) (preproc_region) (preproc_endregion)] @comment
