@@ -1,0 +1,17 @@
+from myc.grammars.language import Language, Spelling
+
+LANGUAGE = Language(
+    name="ruby",
+    extensions=(".rb", ".rake", ".gemspec", ".ru"),
+    family="ruby",
+    has_naming=True,
+    spelling=Spelling(
+        optional_parentheses=("parenthesized_statements", "argument_list", "method_parameters"),
+        # `|a,|` and `a, = pair` take the first of several.
+        lone_comma_matters=("block_parameters", "left_assignment_list", "array_pattern"),
+        optional_tokens=(";",),
+        exact_tokens_in=("block_parameters",),
+        strings=("string",),
+        labels=(("call", "method"),),
+    ),
+)

@@ -1,0 +1,18 @@
+(class name: (_) @name) @definition.class
+(module name: (_) @name) @definition.namespace
+
+; Where two patterns take one node, the earlier wins.
+(program (method name: (_) @name) @definition.function)
+(method name: (_) @name) @definition.method
+(singleton_method object: [(self) (constant)] name: (_) @name) @definition.method
+(alias name: (_) @name) @definition.method
+(call
+  !receiver
+  method: (identifier) @_macro (#any-of? @_macro "attr_reader" "attr_accessor" "attr")
+  arguments: (argument_list (simple_symbol) @name @definition.method))
+(call
+  !receiver
+  method: (identifier) @_macro (#any-of? @_macro "define_method" "alias_method")
+  arguments: (argument_list . (simple_symbol) @name)) @definition.method
+
+(assignment left: (constant) @name) @definition.variable
