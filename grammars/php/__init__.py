@@ -1,0 +1,18 @@
+from myc.grammars.language import Language, Spelling
+
+_NAMED_BY_FIELD = (
+    *("member_access_expression", "nullsafe_member_access_expression", "member_call_expression"),
+    *("nullsafe_member_call_expression", "scoped_call_expression", "argument"),
+)
+
+LANGUAGE = Language(
+    name="php",
+    extensions=(".php", ".phtml"),
+    family="php",
+    wrappers=("property_declaration", "const_declaration"),
+    spelling=Spelling(
+        strings=("string", "encapsed_string"),
+        variables=("name",),
+        labels=(("function_call_expression", "function"), *((parent, "name") for parent in _NAMED_BY_FIELD)),
+    ),
+)

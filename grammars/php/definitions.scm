@@ -1,0 +1,12 @@
+(class_declaration name: (_) @name) @definition.class
+(interface_declaration name: (_) @name) @definition.interface
+(trait_declaration name: (_) @name) @definition.trait
+(enum_declaration name: (_) @name) @definition.enum
+(anonymous_class "class" @name) @definition.class
+
+(function_definition name: (_) @name) @definition.function
+(method_declaration name: (_) @name) @definition.method
+
+; A property keeps its `$`, which tells it from a method of the same name.
+(property_element name: (_) @name) @definition.variable
+(const_element . (name) @name) @definition.variable
