@@ -1,0 +1,18 @@
+from myc.grammars.language import Language, Spelling
+
+LANGUAGE = Language(
+    name="swift",
+    extensions=(".swift",),
+    family="swift",
+    has_naming=True,
+    # The grammar fails on an attribute's empty parentheses, and on a macro as a default value.
+    unparsed=rb"@\w+(\(\))|= (#)_",
+    spelling=Spelling(
+        # The grammar gives `a + b.f()` the tree of `(a + b).f()`, so `shape.scm` lists the safe places instead.
+        optional_parentheses=(),
+        optional_tokens=(";",),
+        strings=("line_string_literal",),
+        variables=("simple_identifier",),
+        labels=(("navigation_suffix", "suffix"), ("prefix_expression", "operation")),
+    ),
+)
