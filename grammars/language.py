@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -52,8 +53,8 @@ class Language(NamedTuple):
     # Whether the family's `naming.py` has the last word on each definition, as no query can in C's declarators.
     has_naming: bool = False
     # A pattern for text that the parser must step over, such as a macro that stands for an attribute.
-    # The text is the pattern's last group to match.
-    unparsed: bytes = b""
+    # The text is the pattern's last group to match. A function instead gives the byte ranges, in order.
+    unparsed: bytes | Callable[[bytes], list[tuple[int, int]]] = b""
     spelling: Spelling = Spelling()
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from functools import cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, cast
 
 import tree_sitter
@@ -19,8 +19,11 @@ Captures = dict[str, list[Node]]
 
 def parse(language: Language, source: bytes) -> Tree:
     parser = tree_sitter.Parser(_grammar(language.name))
-    if language.unparsed:
-        parser.included_ranges = _ranges_around(language.unparsed, source)
+    if callable(language.unparsed):
+        parser.included_ranges = _ranges_around(language.unparsed(source), source)
+    elif language.unparsed:
+        stretches = [found.span(found.lastindex or 0) for found in re.finditer(language.unparsed, source)]
+        parser.included_ranges = _ranges_around(stretches, source)
     return parser.parse(source)
 
 
@@ -56,10 +59,10 @@ def _grammar(name: str) -> tree_sitter.Language:
     return get_language(cast(Any, name))
 
 
-def _ranges_around(pattern: bytes, source: bytes) -> list[Range]:
+def _ranges_around(stretches: list[tuple[int, int]], source: bytes) -> list[Range]:
     """The text stays in the source, so an edit to it still changes the node that holds it."""
-    gaps = [edge for found in re.finditer(pattern, source) for edge in found.span(found.lastindex or 0)]
-    edges = [0, *gaps, len(source)]
+    # The running maximum folds a stretch into one that it overlaps.
+    edges = list(accumulate([0, *(edge for stretch in stretches for edge in stretch), len(source)], max))
     points, row = [], 0
     for before, edge in pairwise([0, *edges]):
         row += source.count(b"\n", before, edge)

@@ -5,6 +5,8 @@
 
 ; Any other variable is global, so renaming it is a change.
 (declaration_command "local" [(variable_name) @variable (variable_assignment name: (variable_name) @variable)])
+; Strings are compared as text, so a variable that one uses must keep its name.
+(string [(simple_expansion (variable_name) @outer) (expansion (variable_name) @outer)])
 
 ; A function may be handed to `trap`, `complete -F` or a wrapper.
 (command argument: (word) @reference)
