@@ -6,6 +6,12 @@ from typing import Any, Literal, NamedTuple
 
 Status = Literal["fresh", "moved", "unverified", "gone"]
 
+# The step of the relocator that settled a verdict, from the cheapest to the dearest.
+Stage = Literal[
+    "same file", "same text", "same name", "block in place", "file", "same body", "similar body", "rewritten", "merged",
+    "inlined", "block elsewhere", "last sighting", "history", "tie", "broken file", "unreadable", "not found",
+]  # fmt: skip
+
 WEIGHTS: dict[Status, float] = {"fresh": 1.0, "moved": 0.64, "unverified": 0.5, "gone": 0.2}
 
 
@@ -62,8 +68,7 @@ class Verdict(NamedTuple):
     # From 0 to 1, between the confirmed code and what stands at `place`.
     similarity: float | None
     reason: str
-    # The step of the relocator that settled it.
-    stage: str
+    stage: Stage
     # Places that tie, or that came close and were turned down.
     candidates: tuple[Place, ...] = ()
     # Files that must be mended before there can be a better verdict.

@@ -17,7 +17,7 @@ from myc.anchors.core.document import Span
 from myc.anchors.core.excerpts import span_from
 from myc.anchors.core.search import Found, Party, Sought, plan, search, search_own_files
 from myc.anchors.past import Pasts
-from myc.anchors.records import WEIGHTS, Capture, Place, Verdict
+from myc.anchors.records import WEIGHTS, Capture, Place, Stage, Verdict
 from myc.anchors.snapshots import WorkingTree
 from myc.indexer.index import Index
 from myc.workspace.processes import forked_map
@@ -159,7 +159,7 @@ class Relocator:
         """States seen in between may propose a place, but never rule one out."""
         lookalikes = frozenset(job.capture.lookalikes)
 
-        def onwards(start: Sought | None, since: Change, stage: str, way: str) -> Iterator[Found]:
+        def onwards(start: Sought | None, since: Change, stage: Stage, way: str) -> Iterator[Found]:
             for found in search([start], since, lookalikes) if start else ():
                 if found.span and found.span.place.identity not in lookalikes:
                     yield found._replace(stage=stage, clues=(f"followed {way}",))

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 import os
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from myc import anchors
-from myc.anchors.records import Capture, Verdict, capture_from
+from myc.anchors.records import Capture, Stage, Verdict, capture_from
 from myc.indexer import listing, sources
 from myc.indexer.index import Moment
 from myc.memory.places import State
@@ -113,7 +113,8 @@ def _judge(checkout: Checkout, stale: dict[str, bool]) -> None:
         places.drop(anchor)
     seen = {anchor: Sighting(*sighting) for anchor, sighting in places.sightings().items()}
     last = {
-        a.id: Verdict(a.status, a.place, a.similarity, a.reason, a.stage, a.candidates) for a in places.named(stale)
+        a.id: Verdict(a.status, a.place, a.similarity, a.reason, cast("Stage", a.stage), a.candidates)
+        for a in places.named(stale)
     }
     requests = [
         Request(

@@ -32,3 +32,14 @@ def check(repo, before, after, status):
     found = (anchor["path"], anchor["start"], anchor["end"]) if anchor["path"] else None
     assert (anchor["status"], found) == (status, expected), anchor["reason"]
     return anchor
+
+
+def replay(repo, before, after):
+    """Undo a checked change, and make it again with a query after each file."""
+    (old, _), (new, _) = unmark(before), unmark(after)
+    replace_tree(repo, new, old)
+    assert repo.anchor()["status"] == "fresh"
+    for path in sorted(old.keys() | new.keys()):
+        repo.write(path, new[path].encode()) if path in new else repo.remove(path)
+        anchor = repo.anchor()
+    return anchor

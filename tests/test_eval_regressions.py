@@ -12,15 +12,7 @@ from myc.corpora.scoring import score
 CORPUS = Path(__file__).with_name("corpus")
 LANGUAGES = ("python", "typescript", "java")
 # Today's wrong answers, as (kind, symbol). Take one out when it is mended; a new one is a regression.
-KNOWN_FAULTS = {
-    "python": {
-        ("extracted", "Targets._file"),
-        ("deleted_beside_lookalike", "_stored"),
-        ("deleted_beside_lookalike", "retract"),
-    },
-    "typescript": {("deleted_beside_lookalike", "Cart.removeLine")},
-    "java": {("deleted_beside_lookalike", "Catalogue.isValidIsbn")},
-}
+KNOWN_FAULTS = {"python": set(), "typescript": set(), "java": set()}
 
 
 def frozen(language):

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from heapq import nlargest
 from typing import NamedTuple
 
+from myc.anchors.core import extents
+from myc.anchors.core.alignment import Alignment
 from myc.anchors.core.document import Span, Unit
 from myc.anchors.core.matching import Matching
-from myc.anchors.core.similarity import specificity
+from myc.anchors.core.similarity import is_specific, specificity
 from myc.anchors.core.windows import Layout, Pattern, Window
 
 # The score, context included, that a window needs in the block's own host.
@@ -24,6 +27,12 @@ GAIN = 0.15
 DISTINCTIVE_MASS = 5.0
 # A block under this mass could be anywhere, so it has to be more alike.
 SLIGHT_MASS = 3.0
+# What replaced several lines between their old neighbours, and begins as they did, must be this similar.
+REWRITTEN = 0.45
+# A line of mere keywords, such as `return None`, is known only by this much of its context.
+BARE_CONTEXT = 0.5
+# How much similarity a window may give up to hold the block's lines on both sides of an insertion.
+INSERTION_COST = 0.15
 MARGIN = 0.03
 _MOST_HOSTS_SEARCHED = 6
 
@@ -46,17 +55,25 @@ def untouched(span: Span, host: Unit, home: Unit) -> Span | None:
     else:
         return None
     same = Span(home.document, start, start + span.end - span.start)
-    return same if _goes_on(span) == _goes_on(same) and bool(span.code) == bool(same.code) else None
+    if bool(span.code) != bool(same.code):
+        return None
+    return same if old == new or _has_the_same_edges(span, same) else None
 
 
-def _goes_on(span: Span) -> bool:
-    """Whether the next line of code is indented under the span."""
-    document, start, end = span
-    following = next((line for line in range(end + 1, len(document.lines) + 1) if document.has_code(line)), start)
-    first, after = (
-        len(text) - len(text.lstrip()) for text in (document.lines[start - 1], document.lines[following - 1])
+def _has_the_same_edges(old: Span, new: Span) -> bool:
+    """The lines may be the same, and yet be a chance copy, or part of something that has grown."""
+    pairs = zip(_neighbours(old), _neighbours(new), strict=True)
+    is_beside_the_same = old.code is None or any(before == after for before, after in pairs)
+    return (
+        is_beside_the_same and extents.cut_nodes(old) == extents.cut_nodes(new) and extents.completed(old, new) == new
     )
-    return after > first
+
+
+def _neighbours(span: Span) -> Iterator[list[str]]:
+    """The nearest tokens on each side."""
+    document, start, end = span
+    for lines in (range(start - 1, 0, -1), range(end + 1, len(document.lines) + 1)):
+        yield next(filter(None, (document.tokens(line, line) for line in lines)), [])
 
 
 class Blocks:
@@ -65,15 +82,27 @@ class Blocks:
         self._forward = matching.succession.forward
         self._backward = matching.succession.backward
         self._layouts: dict[Unit, Layout] = {}
+        self._alignments: dict[Unit, Alignment] = {}
         self._users_by_kind: dict[bool, dict[str, list[Unit]]] = {}
 
     def at_home(self, span: Span, host: Unit) -> Sighted:
         if host not in self._forward:
             return Sighted([])
-        pattern = Pattern(span, self._layout(host))
-        bar = AT_HOME + 0.25 * _slightness(pattern)
-        windows = [window for window in self._layout(self._forward[host]).best(pattern) if window.score >= bar]
-        return Sighted(_leaders([window for window in windows if not self._is_a_twins(window, host, span)]))
+        if host not in self._alignments:
+            self._alignments[host] = Alignment(host, self._layout(self._forward[host]))
+        aligned = self._alignments[host]
+        pattern = Pattern(span, aligned.old)
+        windows = _leaders(
+            [window for window in aligned.new.best(pattern) if _is_credible(window, span, pattern, aligned)]
+        )
+        is_adrift = pattern.mass < SLIGHT_MASS and not any(aligned.has_old_neighbour(span, w.span) for w in windows)
+        if (not windows or is_adrift) and (rewritten := aligned.rewritten(span)):
+            window = aligned.new.window(pattern, rewritten.start, rewritten.end)
+            if span.start == span.end or extents.is_section(span) or window.similarity >= REWRITTEN:
+                return Sighted([window])
+        if not windows and (joined := aligned.joined(span)):
+            return Sighted([aligned.new.window(pattern, joined.start, joined.end)])
+        return Sighted([_widened(windows[0], span, pattern, aligned)] if len(windows) == 1 else windows)
 
     def elsewhere(self, span: Span, host: Unit, *, linked_only: bool = False) -> Sighted:
         pattern = Pattern(span, self._layout(host), with_context=False)
@@ -93,12 +122,8 @@ class Blocks:
                 if window.similarity >= before + GAIN and not self._belongs_to_another(window, other, span):
                     found.setdefault(window._replace(context=float(bool(link))), link)
         leaders = _leaders(list(found))
-        return Sighted(leaders, found[leaders[0]] if leaders else "")
-
-    def _is_a_twins(self, window: Window, host: Unit, span: Span) -> bool:
-        """Whether another part of the block's own host has as good a claim to the window."""
-        claim = Pattern(window.span, self._layout(self._forward[host]))
-        return any(rival.score > window.score - MARGIN / 3 for rival in self._layout(host).best(claim, avoid=span))
+        whole = [window._replace(span=extents.completed(span, window.span)) for window in leaders]
+        return Sighted(whole, found[leaders[0]] if leaders else "")
 
     def _likeness_before(self, pattern: Pattern, other: Unit, span: Span) -> float:
         """How well another host could already match the block, before the change."""
@@ -157,6 +182,27 @@ class Blocks:
         if host not in self._layouts:
             self._layouts[host] = Layout(host)
         return self._layouts[host]
+
+
+def _is_credible(window: Window, span: Span, pattern: Pattern, aligned: Alignment) -> bool:
+    """Whether a window in the block's own host is the block, and not other code of the same shape."""
+    if window.score < AT_HOME + 0.25 * _slightness(pattern):
+        return False
+    if not any(map(is_specific, pattern.bag)) and window.context < BARE_CONTEXT:
+        return False
+    if window.similarity < CERTAIN and not aligned.keeps_own_words(span, window.span):
+        return False
+    # Another part of the old host may have as good a claim to the window.
+    rivals = aligned.old.best(Pattern(window.span, aligned.new), avoid=span)
+    return not any(rival.score > window.score - MARGIN / 3 for rival in rivals)
+
+
+def _widened(window: Window, span: Span, pattern: Pattern, aligned: Alignment) -> Window:
+    """The most similar run of lines may be only a part of what the block has become."""
+    whole = window.span if window.similarity == 1 else aligned.stretched(span, window.span)
+    if pattern.similarity(aligned.new.tokens(whole.start, whole.end)) < window.similarity - INSERTION_COST:
+        whole = window.span
+    return window._replace(span=extents.completed(span, whole))
 
 
 def _slightness(pattern: Pattern) -> float:

@@ -58,6 +58,10 @@ class Unit:
         return Place(self.document.path, self.start, self.end, self.qualified_name or None)
 
     @property
+    def span(self) -> Span:
+        return Span(self.document, self.start, self.end)
+
+    @property
     def source(self) -> bytes:
         return self.document.source[self.bytes[0] : self.bytes[2]]
 
@@ -159,6 +163,11 @@ class Document:
         self.text = text
         self.language = None if as_prose or is_minified(text) else language_of(path)
         self.source = text.encode(errors="replace")
+
+    @property
+    def has_grammar(self) -> bool:
+        """True also while the file is being read as prose."""
+        return language_of(self.path) is not None
 
     @cached_property
     def lines(self) -> list[str]:

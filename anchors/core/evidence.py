@@ -63,6 +63,15 @@ class Surroundings(NamedTuple):
     forwarded_to: float
 
 
+class Scored(NamedTuple):
+    """A candidate for an old definition."""
+
+    score: float
+    unit: Unit
+    alike: Likeness
+    around: Surroundings
+
+
 PRIOR = -9.2
 LIKENESS_WEIGHTS = Likeness(
     tokens=3.6,
@@ -95,6 +104,7 @@ SURROUNDINGS_WEIGHTS = Surroundings(
 # The mass of shared tokens at which `substance` reaches 63%, and the length at which a run of tokens does.
 _SUBSTANTIAL_MASS = 8
 _SUBSTANTIAL_RUN = 3
+SIMILAR_NAME = 0.6
 
 
 def weigh(evidence: tuple[float, ...], weights: tuple[float, ...]) -> float:
@@ -174,7 +184,7 @@ def in_words(alike: Likeness, around: Surroundings) -> list[str]:
     """The pieces of evidence that a reader would find telling."""
     clues = (
         (alike.same_name, "it has the same name"),
-        (alike.name >= 0.6 and not alike.same_name, "its name is similar"),
+        (alike.name >= SIMILAR_NAME and not alike.same_name, "its name is similar"),
         (alike.tokens >= 0.5, "it shares rare tokens"),
         (alike.remarks >= 0.6, "it has the same comments"),
         (around.callers_followed, "its callers now use the new name"),

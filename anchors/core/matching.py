@@ -6,15 +6,14 @@ claimed by its own old self. Sure matches are made first, and then count as evid
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 from heapq import nlargest
-from typing import NamedTuple
 
-from myc.anchors.core import evidence, similarity
+from myc.anchors.core import doubts, evidence, similarity
 from myc.anchors.core.candidates import Candidates
 from myc.anchors.core.document import Document, Unit
-from myc.anchors.core.evidence import Comparer, Likeness, Surroundings
+from myc.anchors.core.evidence import Comparer, Likeness, Scored
 from myc.anchors.core.files import pair_files
 from myc.anchors.core.succession import Succession
 
@@ -26,6 +25,8 @@ ROUNDS = (6.0, 3.0, 1.5, 0.0)
 MARGIN = 0.5
 # Pairs that look this unlike each other cannot be saved by their surroundings.
 HOPELESS = -7.5
+# The most that an overruled pair scores: no match, but worth showing to a person.
+OVERRULED = -1.0
 # A lead in content this large over the next candidate is as good as any.
 CLEAR_LEAD = 0.3
 # Unrelated code is about this alike, so a candidate that has no rival still has this to beat.
@@ -34,13 +35,6 @@ CHANCE = 0.35
 MERGE_SLACK = 0.05
 # In a container with more newcomers than this, position alone proposes nothing.
 MOST_SIBLINGS_TRIED = 30
-
-
-class Scored(NamedTuple):
-    score: float
-    unit: Unit
-    alike: Likeness
-    around: Surroundings
 
 
 class Matching:
@@ -94,36 +88,24 @@ class Matching:
                 runner_up = next((_content(known[other][1]) for other in leaders if not other.is_nested_with(new)), 0.0)
                 lead = max(-1.0, min((_content(alike) - max(runner_up, CHANCE)) / CLEAR_LEAD, 1.0))
                 around = self.succession.surroundings(old, new, lead)
-                scored.append(Scored(score + evidence.weigh(around, evidence.SURROUNDINGS_WEIGHTS), new, alike, around))
-        return sorted(scored, key=lambda option: -option.score)
+                option = Scored(score + evidence.weigh(around, evidence.SURROUNDINGS_WEIGHTS), new, alike, around)
+                is_overruled = option.score > OVERRULED and doubts.is_mere_lookalike(old, option)
+                scored.append(option._replace(score=OVERRULED) if is_overruled else option)
+        scored.sort(key=lambda option: -option.score)
+        loser = doubts.stub_or_helper(old, scored)
+        return [option for option in scored if option is not loser]
 
     def _match_kept_names(self, old: Document, new: Document) -> None:
-        by_name: dict[str, list[Unit]] = defaultdict(list)
-        for unit in new.units:
-            by_name[unit.qualified_name].append(unit)
-        old_counts = Counter(unit.qualified_name for unit in old.units)
+        olds, news = _by_name(old), _by_name(new)
         # Members come before their class, which they can then vouch for.
         for before in reversed(old.units):
-            rivals = by_name.get(before.qualified_name, [])
-            if len(rivals) == old_counts[before.qualified_name] == 1:
-                if before.source == rivals[0].source or self._is_still_itself(before, rivals[0]):
-                    self.succession.add(before, rivals[0])
-                continue
-            # Overloads pair up by their text. Identical ones do so in order, if none came or went.
-            copies = [after for after in rivals if after.source == before.source]
-            twins = (
-                [
-                    unit
-                    for unit in old.units
-                    if unit.qualified_name == before.qualified_name and unit.source == before.source
-                ]
-                if copies
-                else []
-            )
-            if copies and len(copies) == len(twins):
-                self.succession.add(before, copies[twins.index(before)])
+            after = _namesake(before, olds[before.qualified_name], news[before.qualified_name])
+            if after and after not in self.succession.backward and self._is_still_itself(before, after):
+                self.succession.add(before, after)
 
     def _is_still_itself(self, old: Unit, new: Unit) -> bool:
+        if old.source == new.source:
+            return True
         if old.is_function != new.is_function:
             return False
         kept = sum(child.end - child.start + 1 for child in old.children if child in self.succession.forward)
@@ -167,7 +149,7 @@ class Matching:
         return matched
 
     def _match_leftover(self, old: Unit) -> None:
-        """Two cases that one-to-one scoring cannot see: copies merged into one, and a rewrite under the old name."""
+        """What scoring cannot see: copies merged into one, a rewrite under the old name, and every local renamed."""
         succession = self.succession
         if old.parent in self.merged:
             namesakes = [unit for unit in succession.forward[old.parent].children if unit.name == old.name]
@@ -182,9 +164,11 @@ class Matching:
             self.merged.add(old)
         elif not free or free[0].score < ROUNDS[-1]:
             in_place = [option for option in free if option.around.same_symbol and option.around.same_file]
-            if len(in_place) == 1 and not in_place[0].alike.other_kind:
-                succession.add(old, in_place[0].unit)
-                self.scored[old] = in_place[0]
+            heirs = [option for option in in_place if not option.alike.other_kind]
+            heirs = heirs or [option for option in free if doubts.holds_the_body(old, option.unit)]
+            if len(heirs) == 1:
+                succession.add(old, heirs[0].unit)
+                self.scored[old] = heirs[0]
 
     def _was_merged_into(self, old: Unit, options: list[Scored]) -> bool:
         """A twin that stayed in its file is never a destination. One that left may have met this one on the way."""
@@ -212,6 +196,24 @@ class Matching:
         if len(newcomers) > MOST_SIBLINGS_TRIED:
             newcomers = [unit for unit in newcomers if unit.name == old.name]
         return newcomers + [parent for child in old.children if child in forward and (parent := forward[child].parent)]
+
+
+def _by_name(document: Document) -> dict[str, list[Unit]]:
+    named = defaultdict(list)
+    for unit in document.units:
+        named[unit.qualified_name].append(unit)
+    return named
+
+
+def _namesake(old: Unit, overloads: list[Unit], rivals: list[Unit]) -> Unit | None:
+    """Overloads pair up by their text, or else by their header. Identical ones do so in order, if none came or went."""
+    if len(overloads) == len(rivals) == 1:
+        return rivals[0]
+    twins, copies = ([unit for unit in side if unit.source == old.source] for side in (overloads, rivals))
+    if copies:
+        return copies[twins.index(old)] if len(copies) == len(twins) else None
+    twins, copies = ([unit for unit in side if unit.header == old.header] for side in (overloads, rivals))
+    return copies[0] if len(twins) == len(copies) == 1 else None
 
 
 def _content(alike: Likeness) -> float:

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from myc.anchors.core.document import Document, Span, Unit
+from myc.anchors.core.extents import is_prose
 from myc.anchors.core.spelling import IMPLIED_COLON, Token, spell
 from myc.grammars import parsing
 from myc.grammars.expressions import UNKNOWN
 from myc.grammars.rules import rules_of, text
 
-# In these, lines may be wrapped anew without a change of meaning.
-_PROSE_EXTENSIONS = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc")
+_COMMENT_MARKS = re.compile(r"^[ \t]*(?:#+|//+|/?\*+/?)|\*/$", re.MULTILINE)
 _OPTIONAL_WORDS = ("export", "default", "u", "U")
 _SELF_WORDS = ("self", "cls", "this")
 
@@ -49,22 +49,9 @@ def is_same_code(old: Span, new: Span) -> bool:
     return not differing or _only_locals_renamed(old, new, old_tokens, new_tokens, differing)
 
 
-def enclosing_statements(span: Span) -> list[str]:
-    """The kinds of block between a span and its definition, where indentation alone decides that."""
-    document = span.document
-    if not (document.language and document.language.spelling.indentation_matters and document.syntax):
-        return []
-    first, _ = document.byte_range(span.start, span.start)
-    line = document.lines[span.start - 1]
-    first += len(line) - len(line.lstrip())
-    node = document.syntax.root.descendant_for_byte_range(first, first + 1)
-    host = span.host.node
-    kinds = []
-    while node and node != host:
-        if node.type == "block" and node.parent and node.parent != host:
-            kinds.append(node.parent.type)
-        node = node.parent
-    return kinds
+def is_same_remark(old: Span, new: Span) -> bool:
+    """Comments compare by their words, so that they may be wrapped anew."""
+    return _COMMENT_MARKS.sub("", old.text).split() == _COMMENT_MARKS.sub("", new.text).split()
 
 
 def _without_comments(span: Span) -> list[str]:
@@ -88,10 +75,11 @@ def _differ_in_length(old: Span, new: Span) -> bool:
 
 
 def _plain(span: Span) -> list[str]:
-    path = span.document.path
-    if path.lower().endswith(_PROSE_EXTENSIONS) and "```" not in span.text:
+    if is_prose(span.document) and "```" not in span.text:
         return span.text.split()
-    return [line.rstrip() for line in textwrap.dedent(span.text).split("\n") if line.strip()]
+    lines = [line.rstrip() for line in textwrap.dedent(span.text).split("\n") if line.strip()]
+    # In JSON, the last entry gains a comma when another follows it.
+    return [line.removesuffix(",") for line in lines] if span.document.path.endswith(".json") else lines
 
 
 def _names(unit: Unit, tokens: list[Token], index: int) -> bool:

@@ -12,6 +12,7 @@ from myc.anchors.core.blocks import Blocks, Sighted
 from myc.anchors.core.change import Change, Snapshot, kind_of, related_files
 from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.matching import Matching
+from myc.anchors.records import Stage
 
 # A candidate within this many log-odds of the bar is worth showing to a person.
 NEAR_MISS = -2.5
@@ -27,7 +28,7 @@ class Sought(NamedTuple):
 class Found(NamedTuple):
     """Where a span is. With no span, `tied` says whether it is undecidable or just not there."""
 
-    stage: str
+    stage: Stage
     span: Span | None = None
     clues: tuple[str, ...] = ()
     candidates: tuple[Span, ...] = ()
@@ -112,10 +113,10 @@ class _Finder:
 
     def _file(self, document: Document) -> Found:
         if successor := self._matching.succession.forward.get(document.root):
-            return Found("file", _whole(successor), certain=successor.document.path == document.path)
+            return Found("file", successor.span, certain=successor.document.path == document.path)
         copies = self._matching.tied_files.get(document, [])
         return Found(
-            "tie" if copies else "not found", candidates=tuple(_whole(copy.root) for copy in copies), tied=bool(copies)
+            "tie" if copies else "not found", candidates=tuple(copy.root.span for copy in copies), tied=bool(copies)
         )
 
     def _comment(self, span: Span) -> Found:
@@ -136,29 +137,22 @@ class _Finder:
         matched = self._matching
         if new := matched.succession.forward.get(old):
             if old in matched.merged:
-                return Found("merged", _whole(new), ("a copy of it went there too",))
+                return Found("merged", new.span, ("a copy of it went there too",))
             if old not in matched.scored:
-                return Found("same name", _whole(new), certain=True)
+                return Found("same name", new.span, certain=True)
             best = matched.scored[old]
             clues = tuple(evidence.in_words(best.alike, best.around))
-            stage = (
-                "rewritten"
-                if best.score < matching.ROUNDS[-1]
-                else "same body"
-                if best.alike.body == 1
-                else "similar body"
-            )
-            return Found(stage, _whole(new), clues, certain=best.score >= matching.ROUNDS[1])
+            return Found(_stage_of(best), new.span, clues, certain=best.score >= matching.ROUNDS[1])
         if not self._thorough:
             return Found("not found")
         options = matched.options(old)
         if options and options[0].score >= matching.ROUNDS[-1]:
             close = [option.unit for option in options if options[0].score - option.score < matching.MARGIN]
-            return Found("tie", candidates=tuple(map(_whole, close[:MOST_CANDIDATES])), tied=True)
+            return Found("tie", candidates=tuple(unit.span for unit in close[:MOST_CANDIDATES]), tied=True)
         if (body := _body(old)) and (inlined := self._blocks.elsewhere(body, old, linked_only=True)).windows:
             return _from_windows(inlined, "inlined")
         near = [option.unit for option in matched.options(old, claimed_too=True) if option.score > NEAR_MISS]
-        return Found("not found", candidates=tuple(map(_whole, near[:MOST_CANDIDATES])))
+        return Found("not found", candidates=tuple(unit.span for unit in near[:MOST_CANDIDATES]))
 
     def _block(self, span: Span) -> Found:
         host = span.host
@@ -179,15 +173,17 @@ class _Finder:
         return tuple(document for document in self._new if len(document.broken) > faults_before.get(document.path, 0))
 
 
-def _from_windows(sighted: Sighted, stage: str) -> Found:
+def _from_windows(sighted: Sighted, stage: Stage) -> Found:
     spans = tuple(window.span for window in sighted.windows)
     if len(spans) == 1:
         return Found(stage, spans[0], (f"it was {sighted.how}",) if sighted.how else ())
     return Found("tie" if spans else "not found", candidates=spans, tied=bool(spans))
 
 
-def _whole(unit: Unit) -> Span:
-    return Span(unit.document, unit.start, unit.end)
+def _stage_of(match: evidence.Scored) -> Stage:
+    if match.alike.body == 1:
+        return "same body"
+    return "rewritten" if match.score < matching.ROUNDS[-1] else "similar body"
 
 
 def _body(function: Unit) -> Span | None:

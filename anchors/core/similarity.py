@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Set
 from functools import lru_cache
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, LCSseq
 
 # Comparing in order is quadratic, so for longer runs than this only the counts of tokens are compared.
 LONGEST_ORDERED = 20_000
@@ -20,12 +20,18 @@ _EVERYWHERE = frozenset(
         *("None", "null", "undefined", "True", "true", "False", "false", "void", "async", "await", "Override"),
     }
 )
+_PLACEHOLDERS = frozenset({"pass", "new", "break", "continue", "NotImplementedError", "UnsupportedOperationException"})
 
 
 def in_order(a: list[str], b: list[str]) -> float:
     if min(len(a), len(b)) > LONGEST_ORDERED:
         return 2 * (Counter(a) & Counter(b)).total() / (len(a) + len(b))
     return Indel.normalized_similarity(a, b)
+
+
+def share_kept(old: list[str], new: list[str]) -> float:
+    """How much of the old run the new one holds, in order."""
+    return LCSseq.similarity(old, new) / len(old) if 0 < len(old) <= LONGEST_ORDERED else 0.0
 
 
 def overlap(a: Set[str], b: Set[str]) -> float:
@@ -47,6 +53,13 @@ def name_parts(name: str) -> tuple[str, ...]:
 def specificity(token: str) -> float:
     """A guess at a token's rarity from its looks alone: long names are rare, and operators common."""
     return min(len(token), 10) / 10 if token[0].isalnum() and token not in _EVERYWHERE else 0.15
+
+
+def is_specific(token: str) -> bool:
+    """Whether a token says anything about what code is for. Keywords, signs and small numbers do not."""
+    if token.isdigit():
+        return len(token) > 2
+    return token[0].isalnum() and token not in _EVERYWHERE and token not in _PLACEHOLDERS
 
 
 class Rarity:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from myc.anchors.core.document import Unit
 from myc.anchors.core.evidence import Surroundings
+from myc.anchors.core.similarity import in_order
 from myc.indexer.records import CLASS_KINDS
 
 # A caller that swapped more names than this says little about which became which.
@@ -89,8 +90,8 @@ class Succession:
         name = new.name.lstrip("_#")
         if home is None or not old.is_function or (new.parent is home and new.name == old.name):
             return False
-        stubs = (unit for unit in home.children if unit.name == old.name and len(unit.body) < STUB_SIZE * len(old.body))
-        return any(stub.bag[name] > old.bag[name] for stub in stubs)
+        stubs = (unit for unit in home.children if unit.name == old.name and unit.bag[name] > old.bag[name])
+        return any(_is_hollowed(stub, old, new) for stub in stubs)
 
     def _same_neighbour(self, old: Unit, new: Unit, step: int) -> bool:
         before, after = self._neighbour(old, step), self._neighbour(new, step)
@@ -115,3 +116,10 @@ class Succession:
             for before in dropped:
                 for after in taken_up:
                     self._swaps[before, after] += 1 / max(len(dropped), len(taken_up))
+
+
+def _is_hollowed(stub: Unit, old: Unit, new: Unit) -> bool:
+    """The stub of a short function may be no shorter than the function was."""
+    if len(stub.body) < STUB_SIZE * len(old.body):
+        return True
+    return new.body == old.body and in_order(stub.body, old.body) < STUB_SIZE

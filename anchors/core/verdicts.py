@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from myc.anchors.core import similarity
+from myc.anchors.core import extents, similarity
 from myc.anchors.core.document import Document, Span, words_of
-from myc.anchors.core.sameness import enclosing_statements, is_same_code
+from myc.anchors.core.sameness import is_same_code, is_same_remark
 from myc.anchors.core.search import Found, Sought
 from myc.anchors.records import Place, Verdict
 
@@ -16,6 +16,8 @@ def judge(confirmed: Sought, origin: Place, found: Found) -> Verdict:
     """`found` may have been reached by way of later versions. The status compares with the confirmed one."""
     old = confirmed.span
     candidates = tuple(span.place for span in found.candidates)
+    if found.span and _is_misfiled(old, origin, found.span) and (verdict := _by_text(old, origin, found.span.document)):
+        return verdict
     if found.span and not _is_newly_broken(old, found.span):
         return _placed(confirmed, origin, found, found.span)
     suspects = [found.span.document] if found.span else [d for d in found.suspects if _may_hide(d, old)]
@@ -43,14 +45,14 @@ def _placed(confirmed: Sought, origin: Place, found: Found, new: Span) -> Verdic
         new = _without_decorators(old, new)
         place = _with_margins(old, new).place
     if old.code is None or new.code is None:
-        same = old.text.split() == new.text.split()
+        same = is_same_remark(old, new)
         old, new = (Span(span.document.prose, span.start, span.end) for span in (old, new))
     else:
         old, new = old.code, new.code
         same = is_same_code(old, new)
     journey = _journey(origin, place)
-    if same and found.stage == "block in place" and enclosing_statements(old) != enclosing_statements(new):
-        return Verdict("unverified", place, 1.0, "the same statements, indented into or out of a block", found.stage)
+    if same and found.stage == "block in place" and extents.nesting(old) != extents.nesting(new):
+        return Verdict("unverified", place, 1.0, "the same lines, indented under something else", found.stage)
     if same and found.stage == "merged":
         return Verdict(
             "unverified", place, 1.0, f"the same code, {journey}, but a copy of it went there too", found.stage
@@ -115,20 +117,32 @@ def _may_hide(document: Document, old: Span) -> bool:
     return document.path == old.document.path or len(words & document.words) >= MAY_HIDE * max(len(words), 1)
 
 
-def _in_broken_file(old: Span, origin: Place, document: Document, guess: Span | None) -> Verdict:
-    """The parser cannot be trusted here, but the very same lines, standing once in their own file, can."""
+def _is_misfiled(old: Span, origin: Place, new: Span) -> bool:
+    """Whether a half-typed edit further up may be all that put the span in another container."""
+    document = new.document
+    if len(document.broken) <= len(old.document.broken) or new.place.symbol == origin.symbol:
+        return False
+    containers = new.host.around()[:-1]
+    is_in_a_fault = any(_touches(document.broken, unit.span) for unit in containers)
+    return is_in_a_fault or not {unit.name for unit in old.host.around()[:-1]} <= {unit.name for unit in document.units}
+
+
+def _by_text(old: Span, origin: Place, document: Document) -> Verdict | None:
+    """The parser cannot be trusted in a broken file, but the very same lines, standing once in their own file, can."""
     text, lines = f"\n{old.text}\n", f"\n{document.text}\n"
-    if document.path == origin.path and lines.count(text) == 1 == f"\n{old.document.text}\n".count(text):
-        start = lines.count("\n", 0, lines.index(text)) + 1
-        span = Span(document, start, start + old.end - old.start)
-        if not _touches(document.conflicts, span) and guess is None:
-            return Verdict(
-                "fresh",
-                origin._replace(start=span.start, end=span.end),
-                1.0,
-                "the same lines, in a file that does not parse",
-                "same text",
-            )
+    if document.path != origin.path or not lines.count(text) == 1 == f"\n{old.document.text}\n".count(text):
+        return None
+    start = lines.count("\n", 0, lines.index(text)) + 1
+    span = Span(document, start, start + old.end - old.start)
+    if _touches(document.conflicts, span):
+        return None
+    place = origin._replace(start=span.start, end=span.end)
+    return Verdict("fresh", place, 1.0, "the same lines, in a file that does not parse", "same text")
+
+
+def _in_broken_file(old: Span, origin: Place, document: Document, guess: Span | None) -> Verdict:
+    if guess is None and (verdict := _by_text(old, origin, document)):
+        return verdict
     near = [stretch for stretch in document.broken if guess is None or _touches([stretch], guess)]
     fault = "a merge conflict" if near[0] in document.conflicts else "a syntax error"
     reason = f"cannot tell: {document.path} has {fault} at line {near[0][0]}"

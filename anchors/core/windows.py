@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from heapq import nlargest
 from itertools import accumulate
@@ -56,10 +56,12 @@ class Pattern:
 class Layout:
     """A host's tokens line by line, and its statements."""
 
-    def __init__(self, host: Unit) -> None:
+    def __init__(self, host: Unit, renames: Mapping[str, str] | None = None) -> None:
         self.host = host
         lines = [host.document.tokens(line, line) for line in range(host.start, host.end + 1)]
         self._tokens = [token for line in lines for token in line]
+        if renames:
+            self._tokens = [renames.get(token, token) for token in self._tokens]
         self._offsets = [0, *accumulate(map(len, lines))]
 
     def tokens(self, start: int, end: int) -> list[str]:
@@ -76,6 +78,17 @@ class Layout:
             for group in self._statements
         )
 
+    def occurrences(self, tokens: list[str]) -> list[Span]:
+        """The lines of each run of exactly these tokens."""
+        size = len(tokens)
+        firsts = (at for at, token in enumerate(self._tokens) if token == tokens[0])
+        runs = [(at, at + size - 1) for at in firsts if self._tokens[at : at + size] == tokens]
+        return [Span(self.host.document, self._line_of(first), self._line_of(last)) for first, last in runs]
+
+    def window(self, pattern: Pattern, start: int, end: int) -> Window:
+        context = sum(map(in_order, pattern.context, self.context(start, end))) / 2
+        return Window(Span(self.host.document, start, end), pattern.similarity(self.tokens(start, end)), context)
+
     def best(self, pattern: Pattern, avoid: Span | None = None) -> list[Window]:
         """The best few windows that do not overlap each other, or `avoid`. Best first."""
         gains = [0.0, *accumulate(specificity(token) * (token in pattern.bag) for token in self._tokens)]
@@ -89,7 +102,7 @@ class Layout:
             return not any(start <= span.end and span.start <= end for span in taken)
 
         taken = [avoid] if avoid else []
-        groups = self._statements if pattern.is_statements and self._statements else [self._lines]
+        groups = self._statements if pattern.is_statements and self._statements else [self.lines]
         runs = [run for group in groups for run in self._runs(group, len(pattern.tokens))]
         runs = [(group, first, last) for group, first, last in runs if is_free(group[first][0], group[last][1])]
         compared: dict[Lines, Window] = {}
@@ -109,9 +122,7 @@ class Layout:
         def window(ends: tuple[int, int]) -> Window:
             lines = (group[ends[0]][0], group[ends[1]][1])
             if lines not in compared:
-                context = map(in_order, pattern.context, self.context(*lines))
-                span = Span(self.host.document, *lines)
-                compared[lines] = Window(span, pattern.similarity(self.tokens(*lines)), sum(context) / 2)
+                compared[lines] = self.window(pattern, *lines)
             return compared[lines]
 
         while True:
@@ -131,12 +142,15 @@ class Layout:
             for last in {min(bisect_left(ends, low + size * factor, first), len(group) - 1) for factor in _SIZES}:
                 yield group, first, last
 
+    def _line_of(self, position: int) -> int:
+        return self.host.start + bisect_right(self._offsets, position) - 1
+
     def _bounds(self, start: int, end: int) -> tuple[int, int]:
         host = self.host
         return self._offsets[max(start, host.start) - host.start], self._offsets[min(end, host.end) - host.start + 1]
 
     @cached_property
-    def _lines(self) -> list[Lines]:
+    def lines(self) -> list[Lines]:
         host = self.host
         return [(line, line) for line in range(host.start, host.end + 1) if host.document.has_code(line)]
 
