@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import SELF, Expression
@@ -71,6 +71,17 @@ def package_links(*visible: str) -> Iterator[Link]:
     yield Link("package", visible[-1])
     for package in visible:
         yield Link("import", "*", ("module", package))
+
+
+def file_links(package: str, starred: Iterable[Sequence[str]]) -> Iterator[Link]:
+    """The links of a Java or Kotlin file, whose own package wins over those that it imports with `*`."""
+    yield from (Link("import", "*", qualified(path)) for path in starred if path)
+    yield from package_links(package)
+
+
+def import_link(path: Sequence[str], alias: str = "") -> Link:
+    owner = qualified(path[:-1]) if path[1:] else ("module", "")
+    return Link("import", alias or path[-1], ("member", owner, path[-1]))
 
 
 def qualified(names: Sequence[str]) -> Expression:

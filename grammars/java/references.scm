@@ -1,9 +1,9 @@
 (method_invocation object: (_)? @receiver name: (_) @call)
 (object_creation_expression type: (_) @call)
-(explicit_constructor_invocation constructor: (super) @call)
+(explicit_constructor_invocation constructor: [(super) (this)] @call)
 (method_reference) @reference
 
-[(package_declaration) (import_declaration)] @link
+[(program) (import_declaration)] @link
 
 [(block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement)] @scope.block
 (lambda_expression) @scope
@@ -11,14 +11,20 @@
 (superclass (_) @base)
 (super_interfaces (type_list (_) @base))
 (extends_interfaces (type_list (_) @base))
+(object_creation_expression (class_body) @base)
+(enum_constant (class_body) @base)
+(type_parameter (type_identifier) @type.parameter (type_bound)? @type)
 (method_declaration type: (_) @returns)
 (formal_parameters) @parameters
 (lambda_expression parameters: [(identifier) (inferred_parameters)] @parameters)
 
 (field_declaration type: (_) @type declarator: (variable_declarator name: (_) @field))
 (constant_declaration type: (_) @type declarator: (variable_declarator name: (_) @field))
+(enum_constant name: (_) @field !body) @value
 (local_variable_declaration type: (_) @type declarator: (variable_declarator name: (_) @variable value: (_)? @value))
 (enhanced_for_statement type: (_) @type name: (_) @variable value: (_) @items)
 (resource type: (_) @type name: (_) @variable value: (_) @value)
 (catch_formal_parameter (catch_type) @type name: (_) @variable)
+(type_pattern (_) @type (identifier) @variable)
+(record_pattern_component (_) @type (identifier) @variable)
 (instanceof_expression right: (_) @type name: (_) @variable)

@@ -5,28 +5,49 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars import rules
+from myc.grammars import readers, rules
 from myc.grammars.expressions import FOREIGN, NOTHING, SELF, SUPER, UNKNOWN, Expression
+from myc.grammars.readers import OWN_CLASS, ancestors, child, children
 from myc.grammars.rules import Link, Parameter, Read, Reader, Rules, field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_COLLECTIONS = {"List", "ArrayList", "LinkedList", "Set", "HashSet", "Collection", "Iterable", "Deque", "Optional"}
-_MAPPINGS = {"Map", "HashMap", "LinkedHashMap", "TreeMap", "ConcurrentMap", "ConcurrentHashMap"}
-
 
 def _links(node: Node, read: Read) -> Iterator[Link]:
-    written = next((text(part) for part in parts(node) if part.type.endswith("identifier")), "").split(".")
-    # By convention, the package ends where the capitals begin.
-    length = next((position for position, name in enumerate(written) if name[:1].isupper()), len(written))
-    expression: Expression = ("module", ".".join(written[:length]))
-    for name in written[length:]:
-        expression = ("member", expression, name)
-    if node.type == "package_declaration":
-        yield Link("package", ".".join(written))
-    takes_all = node.type == "package_declaration" or parts(node)[-1].type == "asterisk"
-    yield Link("import", "*" if takes_all else written[-1], expression)
+    if node.type == "program":
+        starred = (_path(line) for line in children(node, "import_declaration") if child(line, "asterisk"))
+        yield from readers.file_links(".".join(_path(child(node, "package_declaration"))), starred)
+    elif not child(node, "asterisk"):
+        yield readers.import_link(_path(node))
+
+
+def _path(declaration: Node | None) -> list[str]:
+    return text(child(declaration, "identifier", "scoped_identifier")).split(".")
+
+
+def _scoped_type(node: Node, read: Read) -> Expression:
+    return readers.qualified(text(node).split("."))
+
+
+def _field_access(node: Node, read: Read) -> Expression:
+    owner, name = read(field(node, "object")), text(field(node, "field"))
+    return ("instance", owner) if name == "this" else FOREIGN if name == "class" else ("member", owner, name)
+
+
+def _method_reference(node: Node, read: Read) -> Expression:
+    owner, name = rules.inner(node, read), text(node.children[-1])
+    return owner if name == "new" else ("member", owner, name)
+
+
+def _this(node: Node, read: Read) -> Expression:
+    return OWN_CLASS if node.parent and node.parent.type == "explicit_constructor_invocation" else SELF
+
+
+def _implied_base(body: Node, read: Read) -> Expression:
+    """An anonymous class extends the type after `new`, and a constant with a body extends its enum."""
+    holder = next(ancestors(body, ("object_creation_expression", "enum_declaration")), None)
+    return read(field(holder, "type") or field(holder, "name")) if holder else UNKNOWN
 
 
 def _invocation(node: Node, read: Read) -> Expression:
@@ -35,10 +56,7 @@ def _invocation(node: Node, read: Read) -> Expression:
 
 
 def _generic(node: Node, read: Read) -> Expression:
-    name, arguments = text(parts(node)[0]), parts(parts(node)[-1])
-    if arguments and name in _COLLECTIONS | _MAPPINGS:
-        return ("sequence" if name in _COLLECTIONS else "mapping", read(arguments[-1]))
-    return rules.inner(node, read)
+    return readers.generic(text(parts(node)[0]), parts(parts(node)[-1]), read, rules.inner(node, read))
 
 
 def _parameters(node: Node) -> Iterator[Parameter]:
@@ -50,23 +68,27 @@ def _parameters(node: Node) -> Iterator[Parameter]:
 _VALUES: dict[str, Reader] = {
     **dict.fromkeys(("identifier", "type_identifier"), rules.name),
     **dict.fromkeys(("parenthesized_expression", "generic_type"), rules.inner),
-    "scoped_type_identifier": lambda node, read: rules.dotted(text(node)),
+    "scoped_type_identifier": _scoped_type,
     "string_literal": rules.constant(FOREIGN),
     "null_literal": rules.constant(NOTHING),
-    "this": rules.constant(SELF),
+    "this": _this,
+    "enum_constant": rules.constant(SELF),
+    "class_body": _implied_base,
     "super": rules.constant(SUPER),
-    "field_access": rules.member("object", "field"),
+    "field_access": _field_access,
     "method_invocation": _invocation,
-    "method_reference": lambda node, read: ("member", rules.inner(node, read), text(node.children[-1])),
+    "method_reference": _method_reference,
     "object_creation_expression": lambda node, read: _read_type(field(node, "type")),
     "cast_expression": lambda node, read: _read_type(field(node, "type")),
     "array_access": lambda node, read: ("lookup", read(field(node, "array"))),
 }
 _TYPES: dict[str, Reader] = {
     "type_identifier": lambda node, read: UNKNOWN if text(node) == "var" else rules.named_type(node, read),
-    "scoped_type_identifier": rules.named_type,
+    "scoped_type_identifier": lambda node, read: ("instance", _scoped_type(node, read)),
     "generic_type": _generic,
     "array_type": lambda node, read: ("sequence", read(field(node, "element"))),
+    "type_bound": rules.inner,
+    "wildcard": lambda node, read: readers.last_part(node, read) if child(node, "extends") else UNKNOWN,
     "catch_type": rules.any_part,
 }
 _read_type: Read = rules.reading(_TYPES)

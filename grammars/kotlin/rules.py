@@ -26,14 +26,15 @@ _KEEP_THIS = (
 
 def _links(node: Node, read: Read) -> Iterator[Link]:
     if node.type == "source_file":
-        yield from readers.package_links(text(child(child(node, "package_header"), "identifier")))
-    elif names := [text(part) for part in parts(child(node, "identifier"))]:
-        if child(node, "wildcard_import"):
-            yield Link("import", "*", readers.qualified(names))
-        else:
-            owner = readers.qualified(names[:-1]) if names[1:] else ("module", "")
-            alias = text(child(child(node, "import_alias"), "type_identifier"))
-            yield Link("import", alias or names[-1], ("member", owner, names[-1]))
+        imports = (header for group in children(node, "import_list") for header in children(group, "import_header"))
+        starred = (_path(header) for header in imports if child(header, "wildcard_import"))
+        yield from readers.file_links(".".join(_path(child(node, "package_header"))), starred)
+    elif (path := _path(node)) and not child(node, "wildcard_import"):
+        yield readers.import_link(path, text(child(child(node, "import_alias"), "type_identifier")))
+
+
+def _path(header: Node | None) -> list[str]:
+    return [text(part) for part in parts(child(header, "identifier"))]
 
 
 def _receivers(node: Node, read: Read) -> Iterator[Expression]:
