@@ -5,13 +5,12 @@ LANGUAGE = Language(
     extensions=(".swift",),
     family="swift",
     has_naming=True,
-    # The grammar fails on an attribute's empty parentheses, and on a macro as a default value.
-    unparsed=rb"@\w+(\(\))|= (#)_",
+    # The grammar fails on an attribute's empty parentheses, a macro as a default value, and typed `throws`.
+    unparsed=rb"@\w+(\(\))|= (#)_|\bthrows(\([\w. ]+\))",
     spelling=Spelling(
         # The grammar gives `a + b.f()` the tree of `(a + b).f()`, so `shape.scm` lists the safe places instead.
         optional_parentheses=(),
         optional_tokens=(";",),
-        strings=("line_string_literal",),
         variables=("simple_identifier",),
         labels=(("navigation_suffix", "suffix"), ("prefix_expression", "operation")),
     ),
