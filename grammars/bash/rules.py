@@ -28,7 +28,7 @@ def _links(node: Node, read: Read) -> Iterator[Link]:
         return
     # Of `"$(dirname "$0")/lib.sh"`, only what follows the last expansion is known.
     written = re.sub(r"[\"']", "", text(field(node, "argument")))
-    if path := re.fullmatch(r"(?:.*[$`][^/]*/)?([\w.@+-][\w./@+ -]*)", written, re.DOTALL):
+    if path := re.fullmatch(r"(?:.*(?:[})`]|\$\w+)/)?([\w.@+-][\w./@+ -]*)", written, re.DOTALL):
         yield from (Link("import", "*", ("module", path[1])), Link("export", "*", ("module", path[1])))
 
 

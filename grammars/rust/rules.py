@@ -136,7 +136,9 @@ def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
     if not node.type.endswith("_pattern"):
         return
     kind, label = field(node, "type"), field(node, "name") if field(node, "pattern") else field(node, "condition")
-    inside = [part for part in parts(node) if part not in (kind, label)]
+    # `_` binds nothing, but it takes a place.
+    inside = [part for part in node.children if part.type == "_" or (part.is_named and not part.is_extra)]
+    inside = [part for part in inside if part not in (kind, label)]
     in_order = node.type == "tuple_pattern" and all(part.type != "remaining_field_pattern" for part in inside)
     for position, part in enumerate(inside):
         # A capital tells a constant or a variant, such as `None`, from a new variable.

@@ -9,6 +9,7 @@
 (type_definition) @base.type
 
 (declaration type: (_) @type declarator: (_) @variable)
+(declaration (storage_class_specifier "extern") declarator: (identifier) @outer)
 (field_declaration type: (_) @type declarator: (_) @field)
 
 ; Places where a function may be handed on, to be called elsewhere.
