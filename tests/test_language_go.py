@@ -17,6 +17,7 @@ DIFFERENT = [
     ("func f() { for ; a(); {} }", "func f() { for a(); ; {} }"),
     ("func f() { g((a + b) * c) }", "func f() { g(a + b*c) }"),
     ("func (t T) f() {}", "func (t *T) f() {}"),
+    ("func f() { a := 1; g(T{a: a}) }", "func f() { b := 1; g(T{b: b}) }"),
     ("func f(int) {}", "func f() int {}"),
     ('type T struct { A int `json:"a"` }', 'type T struct { A int `json:"b"` }'),
 ]

@@ -17,6 +17,7 @@ DIFFERENT = [
     ("fn f() { g((a,)) }", "fn f() { g((a)) }"),
     ("fn f() { m!((a,)) }", "fn f() { m!((a)) }"),
     ("fn f(a: &A) {}", "fn f(a: &mut A) {}"),
+    ("fn f() { let (x, y) = g(); A { x, y } }", "fn f() { let (y, x) = g(); A { y, x } }"),
     ("fn f() { g()? }", "fn f() { g() }"),
     ("fn f() { match g() { A => 1 } }", "fn f() { match g() { B => 1 } }"),
     ("fn f() { g('a') }", 'fn f() { g("a") }'),

@@ -33,6 +33,8 @@
 (range_clause left: (_) @variable ":=" right: (_) @items)
 (receive_statement left: (_) @variable ":=" right: (_) @value)
 (type_switch_statement alias: (_) @variable value: (_) @items)
+; The key in `T{a: 1}` may be a field, so anchors must not let it be renamed along with a variable.
+(keyed_element key: (literal_element (identifier))) @outer
 
 ; Places where a function may be handed on, to be called elsewhere.
 (argument_list [(identifier) (selector_expression)] @reference)

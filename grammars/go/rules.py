@@ -73,6 +73,8 @@ def _parameters(node: Node) -> Iterator[Parameter]:
 
 
 def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
+    if node.type == "keyed_element":
+        yield from ((key, UNKNOWN) for key in parts(field(node, "key")))
     targets = parts(node) if node.type == "expression_list" else []
     statement = node.parent.type if node.parent and value[0] == "item" else ""
     for position, target in enumerate(targets):

@@ -28,6 +28,8 @@
 (match_expression value: (_) @value body: (match_block (match_arm pattern: (_) @variable)))
 (const_item name: (_) @variable type: (_) @type)
 (static_item name: (_) @variable type: (_) @type)
+; `A { x }` names a field too, so anchors must not let `x` be renamed.
+(field_initializer_list (shorthand_field_initializer)) @outer
 
 ; Places where a function may be handed on, to be called elsewhere.
 (arguments [(identifier) (scoped_identifier)] @reference)

@@ -133,6 +133,8 @@ def _parameters(node: Node) -> Iterator[Parameter]:
 
 
 def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
+    if node.type == "field_initializer_list":
+        yield from ((parts(part)[-1], UNKNOWN) for part in parts(node) if part.type == "shorthand_field_initializer")
     if not node.type.endswith("_pattern"):
         return
     kind, label = field(node, "type"), field(node, "name") if field(node, "pattern") else field(node, "condition")
