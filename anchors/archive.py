@@ -33,7 +33,7 @@ Overlay = dict[str, str | None]
 class Archive:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._database = open_cache(workspace.local_file("archive.db"), _SCHEMA, _VERSION)
+        self.database = open_cache(workspace.local_file("archive.db"), _SCHEMA, _VERSION)
 
     def save_baseline(self, commit: str | None) -> tuple[str | None, list[str]]:
         """Save whatever differs from the commit. Return the record's name and the files in it."""
@@ -41,7 +41,7 @@ class Archive:
         paths = git.uncommitted_files(root) if commit else listing.list_files(self._workspace)
         overlay: Overlay = {}
         room = MOST_BYTES_PER_BASELINE
-        with self._database.transaction():
+        with self.database.transaction():
             for path in sorted(paths):
                 try:
                     data = sources.read_bytes(root, path) if room > 0 else b""
@@ -57,30 +57,30 @@ class Archive:
                 return None, []
             files = json.dumps(overlay)
             name = sources.content_id(files.encode())
-            self._database.run("INSERT OR IGNORE INTO baselines VALUES (?, ?)", name, files)
+            self.database.run("INSERT OR IGNORE INTO baselines VALUES (?, ?)", name, files)
         return name, [path for path, content in overlay.items() if content]
 
     def baseline(self, name: str) -> Overlay | None:
-        files = self._database.value("SELECT files FROM baselines WHERE id = ?", name)
+        files = self.database.value("SELECT files FROM baselines WHERE id = ?", name)
         return json.loads(files) if files else None
 
     def save(self, data: bytes, *, for_now: bool = False) -> str:
         """What is saved only `for_now` lasts until `keep_only` leaves it out."""
         content = sources.content_id(data)
-        known = self._database.value("SELECT for_now FROM contents WHERE id = ?", content)
+        known = self.database.value("SELECT for_now FROM contents WHERE id = ?", content)
         if known is None or known > for_now:
-            self._database.run(
+            self.database.run(
                 "INSERT OR REPLACE INTO contents VALUES (?, ?, ?)", content, zlib.compress(data, 1), for_now
             )
         return content
 
     def keep_only(self, ids: Collection[str]) -> None:
         sql = "DELETE FROM contents WHERE for_now AND id NOT IN (SELECT value FROM json_each(?))"
-        self._database.run(sql, json.dumps(list(ids)))
+        self.database.run(sql, json.dumps(list(ids)))
 
     def contents(self, ids: Collection[str]) -> dict[str, bytes]:
         """Those that can be had."""
-        rows = self._database.rows(
+        rows = self.database.rows(
             "SELECT id, data FROM contents WHERE id IN (SELECT value FROM json_each(?))", json.dumps(list(ids))
         )
         found = {content: zlib.decompress(data) for content, data in rows}
@@ -89,4 +89,4 @@ class Archive:
         return found
 
     def close(self) -> None:
-        self._database.close()
+        self.database.close()

@@ -9,7 +9,7 @@ import sys
 from contextlib import suppress
 
 from myc.cli import arguments, output
-from myc.cli.command import Context
+from myc.cli.command import Answer, Command, Context
 from myc.workspace import VERSION
 from myc.workspace.errors import InputError, MycError, StorageError
 
@@ -57,21 +57,33 @@ def _run(words: list[str], flags: set[str]) -> int:
     if wants_help:
         return _say("help", text := parser.format_help().rstrip(), text, flags)
     options = parser.read(rest)
-    from myc.workspace.database import DatabaseError
-
     context = Context(options.directory, options)
-    try:
-        answer = command.run(context, options)
-    except (DatabaseError, OSError) as error:
-        if isinstance(error, BrokenPipeError):
-            raise
-        raise StorageError(
-            "storage", f"Cannot use the workspace: {error}. Check its disk space and permissions."
-        ) from error
-    finally:
-        context.close()
+    answer = _answer(command, context)
     output.print_answer(answer, command.pages, options, context.warnings)
     return answer.exit_code
+
+
+def _answer(command: Command, context: Context, *, may_mend: bool = True) -> Answer:
+    from myc.workspace.database import DAMAGE, DatabaseError
+
+    try:
+        return command.run(context, context.options)
+    except DAMAGE as error:
+        from myc.memory.health import discard_damaged
+
+        context.close()
+        discarded = discard_damaged(context.checkout.workspace)
+        if not (discarded and may_mend):
+            raise StorageError("storage", f"A database is damaged: {error}. Run `myc doctor`.") from error
+    except BrokenPipeError:
+        raise
+    except (DatabaseError, OSError) as error:
+        advice = "Check its disk space and permissions."
+        raise StorageError("storage", f"Cannot use the workspace: {error}. {advice}") from error
+    finally:
+        context.close()
+    context.warn(f"{' and '.join(discarded)} was damaged, and has been built again.")
+    return _answer(command, context, may_mend=False)
 
 
 def _interrupt(*_: object) -> None:

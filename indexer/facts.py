@@ -10,6 +10,7 @@ import zlib
 from typing import Literal, NamedTuple
 
 from myc.grammars.expressions import Expression
+from myc.workspace.database import Garbled
 
 # name, qualified name, kind, first line, last line, enclosing definition or -1, owner, role
 StoredDefinition = tuple[str, str, str, int, int, int, str, str]
@@ -62,4 +63,7 @@ def package_mention(name: str) -> str:
 
 
 def unpack(data: bytes) -> Facts:
-    return Facts(*marshal.loads(zlib.decompress(data)))
+    try:
+        return Facts(*marshal.loads(zlib.decompress(data)))
+    except zlib.error as error:
+        raise Garbled(f"a file's facts cannot be read: {error}") from error

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 from typing import NamedTuple
 
 from myc.indexer import refresh
 from myc.indexer.records import IndexSummary, Problem, Symbol
+from myc.indexer.watching.barrier import watcher_vouches
 from myc.workspace.database import open_cache
 from myc.workspace.root import Workspace
 
@@ -25,9 +27,25 @@ class Index:
         self.workspace = workspace
         self.database = open_cache(workspace.local_file("index.db"), refresh.SCHEMA, refresh.VERSION)
 
-    def refresh(self, *, full: bool = False, progress: refresh.Progress | None = None) -> int:
-        """Catch up with the files, and return how many were parsed."""
-        return refresh.refresh(self.database, self.workspace, full=full, progress=progress)
+    def refresh(
+        self,
+        *,
+        full: bool = False,
+        alone: bool = False,
+        only: Collection[str] | None = None,
+        progress: refresh.Progress | None = None,
+    ) -> int:
+        """Catch up with the files, and return how many this process parsed.
+
+        A running watcher is asked to do it, unless `alone` is set. `only` names all that may have changed.
+        """
+        if not (full or alone or only) and watcher_vouches(self.workspace, self.moment().epoch, refresh.toolchain):
+            return 0
+        return refresh.refresh(self.database, self.workspace, full=full, only=only, progress=progress)
+
+    def among(self, paths: Collection[str]) -> set[str]:
+        """Those of the paths that the index lists."""
+        return set(refresh.known_stamps(self.database, paths))
 
     def summary(self, parsed: int) -> IndexSummary:
         files, other_files, symbols = self.database.rows(

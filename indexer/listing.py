@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterator
-from stat import S_ISDIR
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from stat import S_ISDIR, S_ISLNK
 
 from myc.workspace import git
 from myc.workspace.root import STATE_FOLDER, Workspace
@@ -17,7 +18,7 @@ _FINE_TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_000_000_000
 UNSETTLED = 0
 
-_VERSION_CONTROL_FOLDERS = (".git", ".hg", ".svn")
+NEVER_LISTED = (".git", ".hg", ".svn", STATE_FOLDER)
 
 
 def list_files(workspace: Workspace) -> list[str]:
@@ -28,11 +29,38 @@ def list_files(workspace: Workspace) -> list[str]:
     return paths
 
 
-def stamps(workspace: Workspace, paths: list[str]) -> dict[str, int]:
-    """Paths that are missing, or are folders such as submodules, are left out."""
+def ignored_folders(workspace: Workspace, folders: list[str]) -> set[str]:
+    """Those that no new file could be listed in. Each ends with a slash, and its parent is not ignored."""
+    if not folders:
+        return set()
+    if workspace.git_dir:
+        ignored = {f"{folder}/" for folder in git.ignored(workspace.root, (folder[:-1] for folder in folders))}
+    else:
+        rules = cache(lambda base: _ignore_rules(workspace.absolute(f"{base}.gitignore")))
+
+        def rules_above(folder: str) -> list[tuple[str, Verdict]]:
+            bases = [folder[: end + 1] for end in range(len(folder) - 2, -2, -1) if end < 0 or folder[end] == "/"]
+            return [(base, own) for base in bases if (own := rules(base))]
+
+        ignored = {folder for folder in folders if _is_ignored(folder, rules_above(folder))}
+    excluded = _ignore_rules(workspace.absolute(".mycignore"))
+    return ignored | {folder for folder in folders if excluded and excluded(folder)}
+
+
+def stamp_of(absolute: str) -> int | None:
+    try:
+        about = os.stat(absolute)
+    except OSError:
+        return None
+    return hash((about.st_size, about.st_mtime_ns, about.st_ctime_ns, about.st_ino))
+
+
+def stamps(workspace: Workspace, paths: Iterable[str]) -> dict[str, int]:
+    """Missing paths are left out. So are folders, unless they are repositories: those end with a slash."""
     now = time.time_ns()
     prefix = workspace.absolute("")
     found = {}
+    links = []
     for path in paths:
         try:
             about = os.lstat(prefix + path)
@@ -42,14 +70,20 @@ def stamps(workspace: Workspace, paths: list[str]) -> dict[str, int]:
         except OSError:
             continue
         if S_ISDIR(about.st_mode):
+            if os.path.lexists(f"{prefix}{path}/.git"):
+                found[f"{path.rstrip('/')}/"] = 1
             continue
+        if S_ISLNK(about.st_mode):
+            links.append(f"{path}/")
         # A tool can put the modification time back, but not the change time.
         changed = about.st_ctime_ns
         if 0 <= now - changed < _COARSE_TICK_NS and (now - changed < _FINE_TICK_NS or changed % 10**9 == 0):
             found[path] = UNSETTLED
         else:
             found[path] = hash((about.st_size, about.st_mtime_ns, changed, about.st_ino)) or 1
-    return found
+    # Git still lists the files of a tracked folder that has become a link, which may lead anywhere.
+    linked = tuple(link for link in links if os.path.isdir(prefix + link))
+    return {path: stamp for path, stamp in found.items() if not path.startswith(linked)} if linked else found
 
 
 # True to ignore a path, False to take it back, None where no rule speaks of it.
@@ -66,13 +100,18 @@ def _walk(root: str, folder: str, rules: list[tuple[str, Verdict]]) -> Iterator[
     for entry in entries:
         is_folder = entry.is_dir(follow_symlinks=False)
         path = f"{folder}{entry.name}/" if is_folder else folder + entry.name
-        verdicts = (verdict(path.removeprefix(base)) for base, verdict in rules)
-        if entry.name in _VERSION_CONTROL_FOLDERS or next((v for v in verdicts if v is not None), False):
+        if entry.name in NEVER_LISTED or _is_ignored(path, rules):
             continue
         if is_folder:
             yield from _walk(root, path, rules)
         else:
             yield path
+
+
+def _is_ignored(path: str, rules: list[tuple[str, Verdict]]) -> bool:
+    """The rules of the nearest folder come first, and the first to speak decides."""
+    verdicts = (verdict(path.removeprefix(base)) for base, verdict in rules)
+    return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
 def _ignore_rules(path: str) -> Verdict | None:

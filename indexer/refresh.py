@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 # Called with the number of files read so far, and the number to read.
 Progress = Callable[[int, int], None]
 
-# Raise this when the tables change. A change of code or grammar needs nothing: see `_toolchain`.
+# Raise this when the tables change. A change of code or grammar needs nothing: see `toolchain`.
 VERSION = 1
 SCHEMA = """
 CREATE TABLE state (epoch TEXT NOT NULL, generation INTEGER NOT NULL, toolchain INTEGER NOT NULL);
@@ -64,28 +64,43 @@ CREATE INDEX symbols_by_name ON symbols (name)
 """
 
 
-def refresh(database: Database, workspace: Workspace, *, full: bool, progress: Progress | None) -> int:
-    """Return the number of files parsed."""
-    toolchain = _toolchain()
+def refresh(
+    database: Database, workspace: Workspace, *, full: bool, only: Collection[str] | None, progress: Progress | None
+) -> int:
+    """Return the number of files parsed. With `only`, no other file is looked at."""
+    code = toolchain()
     generation, built_with = database.rows("SELECT generation, toolchain FROM state")[0]
-    stamps = listing.stamps(workspace, listing.list_files(workspace))
-    if not full and built_with == toolchain and not _differences(database, stamps):
+    only = only if built_with == code else None
+
+    def look() -> dict[str, int]:
+        return listing.stamps(workspace, listing.list_files(workspace) if only is None else only)
+
+    stamps = look()
+    if not full and built_with == code and not _differences(database, stamps, only):
         return 0
     with database.transaction():
         latest, built_with = database.rows("SELECT generation, toolchain FROM state")[0]
+        if full or built_with != code:
+            database.run("DELETE FROM files; DELETE FROM facts; DELETE FROM mentions; DELETE FROM symbols")
+            database.run("DELETE FROM changes; UPDATE state SET epoch = hex(randomblob(8)), toolchain = ?", code)
+            only = None
         if latest != generation:
             # Another process wrote while we waited for the lock, and may have seen newer files.
-            stamps = listing.stamps(workspace, listing.list_files(workspace))
-        if full or built_with != toolchain:
-            database.run("DELETE FROM files; DELETE FROM facts; DELETE FROM mentions; DELETE FROM symbols")
-            database.run("DELETE FROM changes; UPDATE state SET epoch = hex(randomblob(8)), toolchain = ?", toolchain)
+            stamps = look()
         database.run("UPDATE state SET generation = ?", latest + 1)
-        return _Update(database, latest + 1).apply(workspace.root, _differences(database, stamps), progress)
+        return _Update(database, latest + 1).apply(workspace.root, _differences(database, stamps, only), progress)
 
 
-def _differences(database: Database, stamps: dict[str, int]) -> dict[str, int | None]:
+def known_stamps(database: Database, only: Collection[str] | None) -> dict[str, int]:
+    sql = "SELECT path, stamp FROM files"
+    if only is None:
+        return {os.fsdecode(path): stamp for path, stamp in database.rows(sql)}
+    return {path: row[1] for path in only for row in database.rows(f"{sql} WHERE path = ?", os.fsencode(path))}
+
+
+def _differences(database: Database, stamps: dict[str, int], only: Collection[str] | None) -> dict[str, int | None]:
     """The new stamp of each path that may have changed, or None for one that is gone."""
-    known = {os.fsdecode(path): stamp for path, stamp in database.stream("SELECT path, stamp FROM files")}
+    known = known_stamps(database, only)
     changed: dict[str, int | None] = dict.fromkeys(known.keys() - stamps.keys())
     changed.update(
         (path, stamp) for path, stamp in stamps.items() if stamp == listing.UNSETTLED or known.get(path) != stamp
@@ -119,6 +134,8 @@ class _Update:
                 jobs.append(Job(path, stored[path][1]))
             elif is_credential_file(path):
                 self._store(stored[path][0], Parsed(path, problem=CREDENTIAL_FILE))
+            elif path.endswith("/"):
+                self._store(stored[path][0], Parsed(path, problem="another repository, with an index of its own"))
             else:
                 self._record_change(path)
         parsed = 0
@@ -162,7 +179,7 @@ class _Update:
         self._database.run("INSERT OR REPLACE INTO changes VALUES (?, ?)", os.fsencode(path), self._generation)
 
 
-def _toolchain() -> int:
+def toolchain() -> int:
     """Changes with anything that could change a file's facts: our code, the queries, the grammars."""
     pack = find_spec("tree_sitter_language_pack")
     installed = [pack.origin] if pack and pack.origin else []

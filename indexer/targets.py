@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from myc.grammars import language_of
 from myc.indexer import sources
 from myc.indexer.index import Index
 from myc.indexer.records import CLASS_KINDS, Symbol
@@ -67,12 +68,15 @@ class Targets:
         if not written.strip():
             raise InputError("bad_target", "The name is empty. Give a name, Qualified.name or path::Qualified.name.")
         path, name = self._split(written)
-        found = [symbol for symbol in self._index().symbols_named(name) if path in (None, symbol.path)]
+        found = self._symbols(path, name)
         return [symbol for symbol in found if path and symbol.qualified_name == name] or found
 
     def suggestion(self, written: str) -> str | None:
         close = self._index().similar_names(self._split(written)[1])
         return f"Did you mean {', '.join(close)}?" if close else None
+
+    def _symbols(self, path: str | None, name: str) -> list[Symbol]:
+        return [symbol for symbol in self._index().symbols_named(name) if path in (None, symbol.path)]
 
     def _namesakes_of_file(self, written: str) -> list[Symbol]:
         """A script called `build` must not hide a function called `build`."""
@@ -147,6 +151,26 @@ class Targets:
             advice = self.suggestion(written) or "Check the name, or give path:START-END."
         missing = f"{path} has no symbol named {name}" if path else f"There is no symbol or file named {name}"
         raise InputError("no_such_symbol", f"{missing}. {advice}")
+
+
+class HurriedTargets(Targets):
+    """For a write, which must not wait while another process indexes. It parses the files in question itself."""
+
+    def __init__(self, cwd: str, busy: Index, index: Callable[[], Index], warn: Callable[[str], None]) -> None:
+        super().__init__(busy.workspace, cwd, index)
+        self._busy = busy
+        self._warn = warn
+
+    def _symbols(self, path: str | None, name: str) -> list[Symbol]:
+        from myc.indexer.questions.skeleton import skeleton
+
+        paths = [path] if path else sorted({symbol.path for symbol in self._busy.symbols_named(name)})
+        present = (path for path in paths if language_of(path) and os.path.isfile(self._workspace.absolute(path)))
+        symbols = (signature.symbol for path in present for signature in skeleton(self._workspace.root, path))
+        found = [symbol for symbol in symbols if f".{symbol.qualified_name}".endswith(f".{name}")]
+        if found and not path:
+            self._warn(f"The index is being updated, so a definition of {name} that is new would not have been seen.")
+        return found or super()._symbols(path, name)
 
 
 def _only(written: str, symbols: list[Symbol]) -> Symbol:

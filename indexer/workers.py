@@ -1,4 +1,4 @@
-"""Read and parse files: in this process when they are few, and on every core when they are many."""
+"""Read and parse files: on every core, and in workers even when they are few, so that a crash costs one file."""
 
 from __future__ import annotations
 
@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from myc.grammars import language_of
 from myc.indexer import sources
-from myc.indexer.facts import StoredDefinition, package_mention
-from myc.workspace.processes import forked_map
+from myc.indexer.facts import Facts, StoredDefinition, package_mention
+from myc.workspace.processes import cpu_limit, forked_map
 
-# Starting workers costs about as much as parsing this many files.
-_WORTH_WORKERS = 24
+# Real files take under a second. Error recovery in a generated one can take minutes.
+MAX_PARSE_SECONDS = 5
+_FEW = 8
+_FATAL = f"it crashed the parser, or took it over {MAX_PARSE_SECONDS} seconds"
 _TOO_DEEP = "nested too deeply"
 
 
@@ -34,10 +36,10 @@ class Parsed(NamedTuple):
 
 def parse_files(root: str, jobs: list[Job]) -> Iterator[Parsed]:
     """A file whose content is already known comes back with only its path and content."""
-    parse = partial(_parse_file, root)
-    if len(jobs) < _WORTH_WORKERS:
-        return map(parse, jobs)
-    return forked_map(parse, jobs, lambda job: Parsed(job.path, problem="it crashed the parser"))
+    # Grammars that are loaded here are ready in every worker, and in the watcher for the next save too.
+    for path in {language_of(job.path): job.path for job in jobs if len(jobs) < _FEW}.values():
+        _parse_text(path, "", "")
+    return forked_map(partial(_parse_file, root), jobs, lambda job: Parsed(job.path, problem=_FATAL))
 
 
 def _parse_file(root: str, job: Job) -> Parsed:
@@ -54,21 +56,27 @@ def _parse_file(root: str, job: Job) -> Parsed:
     if sources.is_minified(text):
         return Parsed(job.path, content, "minified")
     try:
-        return _parse_text(job.path, content, text)
+        with cpu_limit(MAX_PARSE_SECONDS):
+            return _parse_text(job.path, content, text)
     except RecursionError:
         return Parsed(job.path, content, _TOO_DEEP)
 
 
 def _parse_text(path: str, content: str, text: str) -> Parsed:
     from myc.grammars import parsing
+    from myc.grammars.mending import mend
     from myc.indexer.extraction import extract
 
     language = language_of(path)
     assert language, "only source files are queued"
     source = text.encode(errors="replace")
     root = parsing.parse(language, source).root_node
-    facts = extract(language, source, root)
     broken = parsing.broken_lines(root)
+    facts = extract(language, source, root)
+    if broken and (mended := mend(source, lambda part: not parsing.parse(language, part).root_node.has_error)):
+        around = extract(language, mended, parsing.parse(language, mended).root_node)
+        if _is_better(around, facts):
+            facts = around
     problem = f"syntax error at line {broken[0][0]}" if broken else None
     mentions = tuple(sorted({*facts.references, *facts.aliases, *map(package_mention, facts.packages)}))
     try:
@@ -76,3 +84,8 @@ def _parse_text(path: str, content: str, text: str) -> Parsed:
     except ValueError:
         return Parsed(path, content, _TOO_DEEP)
     return Parsed(path, content, problem, packed, tuple(facts.definitions), mentions)
+
+
+def _is_better(mended: Facts, recovered: Facts) -> bool:
+    """The parser's own recovery is kept unless it lost or misplaced a definition."""
+    return not {definition[1:5] for definition in mended.definitions} <= {d[1:5] for d in recovered.definitions}

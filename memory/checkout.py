@@ -11,10 +11,13 @@ from myc.workspace.root import find_workspace
 if TYPE_CHECKING:
     from myc.anchors.archive import Archive
     from myc.indexer.index import Index
-    from myc.indexer.targets import Targets
-    from myc.memory.log import Log
+    from myc.indexer.targets import Target, Targets
     from myc.memory.places import Places
     from myc.memory.records import Anchor
+    from myc.memory.store import Store
+
+
+_DATABASES = ("index", "places", "log", "archive")
 
 
 class Checkout:
@@ -32,14 +35,18 @@ class Checkout:
         self.progress = progress
         self.begin()
 
-    def begin(self) -> None:
+    def begin(self, *, index_is_current: bool = False) -> None:
         # Whatever was skipped, stale, cut or degraded during this request.
         self.warnings: list[str] = []
-        self._index_is_current = False
+        self._index_is_current = index_is_current
         self._anchors_by_path: dict[str, list[Anchor]] = {}
         self._places_position: tuple[str, int] | None = None
         # It remembers the lengths of files.
         self.__dict__.pop("targets", None)
+        if not all(self.__dict__[name].database.is_still_there() for name in _DATABASES if name in self.__dict__):
+            self.close()
+        if "log" in self.__dict__:
+            self.log.level()
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:
@@ -81,10 +88,12 @@ class Checkout:
         return Places(self.workspace)
 
     @cached_property
-    def log(self) -> Log:
-        from myc.memory.log import Log
+    def log(self) -> Store:
+        from myc.memory.store import Store
 
-        return Log(self.workspace)
+        store = Store(self.workspace, self.warn)
+        store.level()
+        return store
 
     @cached_property
     def archive(self) -> Archive:
@@ -98,8 +107,16 @@ class Checkout:
 
         return Targets(self.workspace, self.cwd, self.current_index)
 
+    def span(self, written: str) -> Target:
+        """The code that a note is to be anchored to."""
+        from myc.indexer.targets import HurriedTargets
+
+        if not self._index_is_current and self.index.database.is_locked():
+            return HurriedTargets(self.cwd, self.index, self.current_index, self.warn).span(written)
+        return self.targets.span(written)
+
     def close(self) -> None:
-        for name in ("index", "places", "log", "archive"):
+        for name in _DATABASES:
             if opened := self.__dict__.pop(name, None):
                 opened.close()
 

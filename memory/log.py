@@ -9,15 +9,16 @@ from __future__ import annotations
 import json
 import os
 import time
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from myc.memory import tables
 from myc.memory.schema import MIGRATIONS
-from myc.workspace.database import open_store
+from myc.workspace.database import Database, open_store
 from myc.workspace.errors import InputError
-from myc.workspace.root import Workspace
 
 OPERATION_VERSION = 1
+_COLUMNS = "id, replica, clock, version, time, entity, item, fields, private"
 
 
 class Edit(NamedTuple):
@@ -44,8 +45,8 @@ class Operation(NamedTuple):
 
 
 class Log:
-    def __init__(self, workspace: Workspace) -> None:
-        self.database = open_store(workspace.shared_file("store.db"), MIGRATIONS)
+    def __init__(self, path: str) -> None:
+        self.database = open_store(path, MIGRATIONS)
         if self._derivation() != tables.VERSION:
             self._derive_afresh()
 
@@ -81,12 +82,11 @@ class Log:
     def history(self, item: str) -> list[Operation]:
         """In logical order. Operations of a later version are kept in the log, but not read."""
         rows = self.database.rows(
-            "SELECT id, replica, clock, version, time, entity, item, fields, private FROM operations"
-            " WHERE item = ? AND version <= ? ORDER BY clock, replica, id",
+            f"SELECT {_COLUMNS} FROM operations WHERE item = ? AND version <= ? ORDER BY clock, replica, id",
             item,
             OPERATION_VERSION,
         )
-        return [Operation._make((*row[:7], json.loads(row[7]), bool(row[8]))) for row in rows]
+        return list(map(operation_from, rows))
 
     def position(self) -> tuple[str, int]:
         """The replica and its last sequence number. Together they change with every write."""
@@ -128,6 +128,18 @@ class Log:
             sql = "SELECT entity, item, max(sequence) FROM operations GROUP BY entity, item ORDER BY min(sequence)"
             for entity, item, sequence in self.database.rows(sql):
                 self._derive(entity, item, sequence)
+
+
+def operation_from(row: Sequence[Any]) -> Operation:
+    return Operation._make((*row[:7], json.loads(row[7]), bool(row[8])))
+
+
+def operations_after(database: Database, sequence: int, batch: int) -> Iterator[list[list[Any]]]:
+    """Rows as they are stored, in batches, in their order of arrival."""
+    sql = f"SELECT sequence, {_COLUMNS} FROM operations WHERE sequence > ? ORDER BY sequence LIMIT ?"
+    while rows := database.rows(sql, sequence, batch):
+        yield [list(row[1:]) for row in rows]
+        sequence = rows[-1][0]
 
 
 def new_id(entity: str) -> str:

@@ -41,7 +41,7 @@ def remember(checkout: Checkout, drafts: Sequence[Draft]) -> list[Note]:
                 from myc.memory.anchoring import Attacher
 
                 attacher = attacher or Attacher(checkout)
-                for target in dict.fromkeys(map(checkout.targets.span, draft.anchors)):
+                for target in dict.fromkeys(map(checkout.span, draft.anchors)):
                     anchors[note].append(attacher.attach(new_id("anchor"), note, target, draft.private))
         except InputError as error:
             if not draft.label:

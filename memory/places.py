@@ -74,6 +74,11 @@ class Places:
         )
         return {note: status for note, status, _ in rows}
 
+    def standings(self) -> dict[str, tuple[str, bytes | None, str | None]]:
+        """The status, file and symbol of each anchor that is not fresh."""
+        sql = "SELECT anchor, status, path, record ->> '$[3][3]' FROM places WHERE clues IS NOT NULL"
+        return {row[0]: row[1:] for row in self.database.rows(sql)}
+
     def state(self) -> State:
         return State(*self.database.rows("SELECT * FROM state")[0])
 

@@ -22,4 +22,11 @@ MIGRATIONS = (
     """,
     # The `tables.VERSION` that the other tables were derived with.
     "ALTER TABLE replica ADD COLUMN derivation INTEGER NOT NULL DEFAULT 0",
+    """
+    -- The last sequence number that the recovery copy has, and that copy's size in bytes.
+    ALTER TABLE replica ADD COLUMN copied INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE replica ADD COLUMN copy_size INTEGER NOT NULL DEFAULT 0;
+    -- How far each other store on this machine, such as a worktree's spool, has been taken in.
+    CREATE TABLE sources (replica TEXT PRIMARY KEY, sequence INTEGER NOT NULL)
+    """,
 )

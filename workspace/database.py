@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import apsw
@@ -14,28 +15,32 @@ from myc.workspace.errors import StorageError
 
 # A query may have to wait for another process's first index of a very large tree.
 LOCK_WAIT_SECONDS = 600
+_LONGEST_NAP = 0.01
 
 DatabaseError = apsw.Error
+# For damage that SQLite cannot see, inside a value.
+Garbled = apsw.CorruptError
 DAMAGE = (apsw.CorruptError, apsw.NotADBError)
+DISK_TROUBLE = (apsw.FullError, apsw.IOError, apsw.ReadOnlyError)
 
 
 class Database:
-    def __init__(self, path: str, *, durable: bool) -> None:
+    def __init__(self, path: str, connection: apsw.Connection) -> None:
         self.path = path
+        self._connection = connection
+        self._inode = os.stat(path).st_ino
+        connection.set_busy_handler(_wait_for_lock)
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._connection.in_transaction
+
+    def is_still_there(self) -> bool:
+        """False once the file has been deleted or replaced while it was open, as by `git clean`."""
         try:
-            # SQLite gives its side files the mode of this one.
-            if not os.path.exists(path):
-                os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
-        except OSError as error:
-            raise StorageError("cannot_write", f"Cannot create {path}: {error.strerror}.") from error
-        self._connection = apsw.Connection(path)
-        self._connection.set_busy_timeout(LOCK_WAIT_SECONDS * 1000)
-        try:
-            self._enter_wal_mode()
-            self.run(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-        except DatabaseError:
-            self.close()
-            raise
+            return os.stat(self.path).st_ino == self._inode
+        except OSError:
+            return False
 
     def run(self, sql: str, *parameters: Any) -> None:
         self._connection.execute(sql, parameters).fetchall()
@@ -59,55 +64,99 @@ class Database:
         return rows[0][0] if rows else None
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, *, durable: bool = True) -> Iterator[None]:
         """Take the write lock at once, since a reader that upgrades later cannot wait for it."""
-        if self._connection.in_transaction:
+        if self.in_transaction:
             yield
             return
-        self.run("BEGIN IMMEDIATE")
+        usual = None if durable else self.value("PRAGMA synchronous")
+        self.run("BEGIN IMMEDIATE" if durable else "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE")
         try:
             yield
             self.run("COMMIT")
         finally:
-            if self._connection.in_transaction:
+            if self.in_transaction:
                 self.run("ROLLBACK")
+            if usual is not None:
+                self.run(f"PRAGMA synchronous = {usual}")
 
     def is_locked(self) -> bool:
         """Whether another process is writing right now."""
-        self._connection.set_busy_timeout(0)
+        self._connection.set_busy_handler(None)
         try:
             self.run("BEGIN IMMEDIATE; ROLLBACK")
         except apsw.BusyError:
             return True
         finally:
-            self._connection.set_busy_timeout(LOCK_WAIT_SECONDS * 1000)
+            self._connection.set_busy_handler(_wait_for_lock)
         return False
 
     def close(self) -> None:
         self._connection.close(force=True)
 
-    def _enter_wal_mode(self) -> None:
-        """SQLite does not wait for the lock that this switch needs, so first users race for it."""
-        deadline = time.monotonic() + LOCK_WAIT_SECONDS
-        while True:
+
+def _wait_for_lock(attempts: int) -> bool:
+    """SQLite's own waiting could not be interrupted by Ctrl-C, and backs off for too long."""
+    time.sleep(min(0.001 * (attempts + 1), _LONGEST_NAP))
+    return attempts < LOCK_WAIT_SECONDS / _LONGEST_NAP
+
+
+def _open_for_writing(path: str, *, durable: bool) -> Database:
+    try:
+        # SQLite gives its side files the mode of this one.
+        if not os.path.exists(path):
+            os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
+    except OSError as error:
+        raise StorageError("cannot_write", f"Cannot create {path}: {error.strerror}. Check its folder.") from error
+    database = Database(path, apsw.Connection(path))
+    try:
+        for attempt in itertools.count():
             try:
-                self.run("PRAGMA journal_mode = WAL")
-                return
+                database.run(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+                break
             except apsw.BusyError:
-                if time.monotonic() > deadline:
+                # SQLite does not wait for the lock that this switch needs, so first users race for it.
+                if not _wait_for_lock(attempt):
                     raise
-                time.sleep(0.005)
+    except DatabaseError:
+        database.close()
+        raise
+    return database
+
+
+def open_read_only(path: str) -> Database:
+    """This works even in a folder that cannot be written to, where SQLite cannot make its side files."""
+    is_frozen = not os.path.exists(f"{path}-wal") and not os.access(os.path.dirname(path), os.W_OK)
+    escaped = "".join(f"%{byte:02x}" if byte != ord("/") else "/" for byte in os.fsencode(path))
+    address = f"file:{escaped}?{'immutable=1' if is_frozen else 'mode=ro'}"
+    return Database(path, apsw.Connection(address, flags=apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI))
+
+
+def damage_in(path: str) -> str | None:
+    """What is wrong with a database, by reading all of it."""
+    try:
+        with closing(open_read_only(path)) as database:
+            verdict = str(database.value("PRAGMA quick_check(1)"))
+    except DAMAGE as error:
+        return str(error)
+    return None if verdict == "ok" else verdict.rpartition("\n")[2]
+
+
+def store_damaged(path: str) -> StorageError:
+    return StorageError(
+        "store_damaged",
+        f"{path} is damaged, and was left as it is. Move it aside, and myc restores the notes from its"
+        " recovery copy in git's folder. `myc doctor` says whether there is one.",
+    )
 
 
 def open_store(path: str, migrations: Sequence[str]) -> Database:
     """Open data that must never be lost. Its version is the number of migrations applied."""
     try:
-        database = Database(path, durable=True)
+        database = _open_for_writing(path, durable=True)
         version = database.value("PRAGMA user_version")
     except DAMAGE as error:
-        raise StorageError(
-            "store_damaged", f"{path} is damaged, and was left as it is. Move it aside or restore a copy."
-        ) from error
+        raise store_damaged(path) from error
     if version > len(migrations):
         database.close()
         raise StorageError(
@@ -124,7 +173,7 @@ def open_store(path: str, migrations: Sequence[str]) -> Database:
 def open_cache(path: str, schema: str, version: int) -> Database:
     """Open data that can be derived again. One that is damaged or of another version starts afresh."""
     try:
-        database = Database(path, durable=False)
+        database = _open_for_writing(path, durable=False)
         found = database.value("PRAGMA user_version")
         if found == version:
             return database

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from myc.workspace.errors import StorageError
 
@@ -32,6 +32,22 @@ def run(root: str, *arguments: str, stdin: bytes = b"", may_fail: bool = False) 
 def listed_files(root: str) -> list[str]:
     """Tracked files, and untracked ones that are not ignored. A nested repository appears as one entry."""
     return _paths(run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+
+
+def ignored(root: str, paths: Iterable[str]) -> set[str]:
+    """Those that an ignore rule matches, tracked or not."""
+    request = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+    answer = run(root, "check-ignore", "--no-index", "-z", "--stdin", stdin=request, may_fail=True)
+    return {path.removeprefix("./") for path in _paths(answer)}
+
+
+def ignore_sources(root: str) -> list[str]:
+    """The files outside the working tree that decide what git lists. They need not exist."""
+    own = run(root, "rev-parse", *(f for name in ("index", "info/exclude", "config") for f in ("--git-path", name)))
+    settings = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
+    chosen = run(root, "config", "--path", "core.excludesFile", may_fail=True)
+    paths = [*os.fsdecode(own + chosen).splitlines(), f"{settings}/ignore", f"{settings}/config"]
+    return [os.path.join(root, path) for path in (*paths, os.path.expanduser("~/.gitconfig"))]
 
 
 def head(root: str) -> str | None:

@@ -13,7 +13,7 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 if TYPE_CHECKING:
@@ -47,7 +47,19 @@ def forked_map(
         pool.close()
 
 
+@contextmanager
+def cpu_limit(seconds: float) -> Iterator[None]:
+    """In a worker, the system ends the process past the limit, even inside a C library. Elsewhere there is none."""
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds * _Pool.is_worker)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
 class _Pool:
+    is_worker = False
+
     def __init__(self, work: Callable[[int], Any], on_crash: Callable[[int], Any], count: int) -> None:
         self._work = work
         self._on_crash = on_crash
@@ -110,6 +122,7 @@ class _Pool:
     def _serve(self, connection: Connection) -> NoReturn:
         try:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
+            _Pool.is_worker = True
             gc.freeze()
             while True:
                 index = connection.recv()

@@ -6,11 +6,13 @@ No git process runs here: every command starts with this, so it has to be instan
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 from myc.workspace.errors import InputError, StorageError
 
 STATE_FOLDER = ".myc"
+LOCAL_FOLDER = f"{STATE_FOLDER}/local"
 
 
 class Workspace(NamedTuple):
@@ -39,6 +41,13 @@ class Workspace(NamedTuple):
             )
         return os.path.relpath(real, self.root)
 
+    def worktrees(self) -> list[str]:
+        """The roots of the repository's linked worktrees."""
+        records = f"{self.common_git_dir}/worktrees"
+        names = os.listdir(records) if self.common_git_dir and os.path.isdir(records) else []
+        pointers = (f"{records}/{name}/gitdir" for name in names if os.path.isfile(f"{records}/{name}/gitdir"))
+        return [os.path.dirname(_pointed_at(pointer)) for pointer in pointers]
+
     def local_file(self, name: str) -> str:
         """A file of this checkout's own, out of git's sight."""
         return os.path.join(_untracked_folder(self.root), name)
@@ -62,7 +71,7 @@ def find_workspace(start: str, *, or_here: bool = False) -> Workspace:
     while folder != user_home or folder == start:
         if git_dir := _git_dir(folder):
             return _git_workspace(folder, git_dir)
-        if os.path.isdir(os.path.join(folder, STATE_FOLDER, "local")):
+        if os.path.isdir(os.path.join(folder, LOCAL_FOLDER)):
             return Workspace(folder, None, None, folder)
         if folder == (folder := os.path.dirname(folder)):
             break
@@ -86,12 +95,26 @@ def _git_dir(folder: str) -> str | None:
 
 
 def _git_workspace(root: str, git_dir: str) -> Workspace:
-    pointer = os.path.join(git_dir, "commondir")
-    if not os.path.isfile(pointer):
+    if git_dir == f"{root}/.git":
         return Workspace(root, git_dir, git_dir, root)
-    common = os.path.realpath(os.path.join(git_dir, _first_line(pointer)))
-    home = os.path.dirname(common) if os.path.basename(common) == ".git" else common
-    return Workspace(root, git_dir, common, home)
+    common = _pointed_at(f"{git_dir}/commondir") if os.path.isfile(f"{git_dir}/commondir") else git_dir
+    return Workspace(root, git_dir, common, _main_checkout(common))
+
+
+def _main_checkout(common: str) -> str:
+    """Git's own folder stands in where nothing leads from it to a checkout, as in a bare repository."""
+    if os.path.basename(common) == ".git":
+        return os.path.dirname(common)
+    # A submodule's settings name its checkout.
+    with suppress(OSError), open(f"{common}/config", "rb") as settings:
+        for key, _, value in (line.partition(b"=") for line in settings):
+            if key.strip() == b"worktree":
+                return os.path.realpath(os.path.join(common, os.fsdecode(value.strip().strip(b'"'))))
+    return common
+
+
+def _pointed_at(pointer: str) -> str:
+    return os.path.realpath(os.path.join(os.path.dirname(pointer), _first_line(pointer)))
 
 
 def _first_line(path: str) -> str:
@@ -101,7 +124,7 @@ def _first_line(path: str) -> str:
 
 def _untracked_folder(checkout: str) -> str:
     """The folder ignores itself, so setting it up changes no tracked file."""
-    folder = os.path.join(checkout, STATE_FOLDER, "local")
+    folder = os.path.join(checkout, LOCAL_FOLDER)
     ignore_file = os.path.join(folder, ".gitignore")
     # A cloned repository can bring links here, which would send private notes into a tracked folder.
     for path in (os.path.dirname(folder), folder, ignore_file):

@@ -7,5 +7,6 @@ GROUPS: dict[str, dict[str, str]] = {
         ("anchor check", "anchor show", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"
     ),
     "Notes": dict.fromkeys(("remember", "recall", "prime", "notes", "show", "update", "retract"), "notes"),
+    "Upkeep": {"watch": "watch", "status": "health", "doctor": "health"},
     "Evaluation": dict.fromkeys(("eval corpus", "eval history", "eval refactors"), "evaluation"),
 }

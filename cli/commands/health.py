@@ -1,0 +1,69 @@
+"""Commands that say how things stand."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from myc.cli import service
+from myc.cli.command import Answer, Context, command
+from myc.memory import health
+from myc.memory.health import Finding
+from myc.workspace.root import Workspace
+from myc.workspace.text import counted
+
+
+@command(example="myc status")
+def status(context: Context, options: Namespace) -> Answer:
+    """Show the index, the notes, their anchors and the watcher at a glance."""
+    workspace = context.checkout.workspace
+    index, notes, private, anchors = health.overview(context.checkout)
+    watcher = service.running(workspace)
+    gaps = f"{len(index.skipped):,} skipped, {len(index.partly_parsed):,} partly parsed"
+    rows = {
+        "root": workspace.root
+        + (f" (notes are shared with {workspace.home})" if workspace.home != workspace.root else ""),
+        "index": f"{counted(index.files, 'file')}, {counted(index.symbols, 'symbol')}; {gaps}",
+        "notes": f"{notes:,}, of which {private:,} private",
+        "anchors": ", ".join(f"{count:,} {status}" for status, count in anchors.items()),
+        "watcher": f"running ({watcher.mode}), process {watcher.pid}" if watcher else "not running",
+    }
+    data = {
+        "root": workspace.root,
+        "files": index.files,
+        "symbols": index.symbols,
+        "skipped": [problem._asdict() for problem in index.skipped],
+        "partly_parsed": [problem._asdict() for problem in index.partly_parsed],
+        "notes": notes,
+        "private_notes": private,
+        "anchors": anchors,
+        "watcher": watcher and watcher._asdict(),
+    }
+    return Answer(data, (f"{label:9}{text}" for label, text in rows.items()))
+
+
+@command(example="myc doctor", pages="findings")
+def doctor(context: Context, options: Namespace) -> Answer:
+    """Check the databases, grammars and watcher, and say how to mend what is wrong.
+
+    It lists every file that was skipped or partly parsed, and exits with 1 if it finds a fault.
+    """
+    findings = [*health.examine(context.checkout), _watcher(context.checkout.workspace)]
+    findings.sort(key=lambda finding: ("fault", "ok", "warning").index(finding.level))
+    shown = context.page(findings)
+    rows = []
+    for previous, (subject, level, detail, remedy) in zip([None, *shown], shown, strict=False):
+        is_new = remedy and remedy != (previous and previous.remedy)
+        rows.append(f"{level:8} {subject}: {detail}" + (f"\n         → {remedy}" if is_new else ""))
+    faults, warnings = (sum(finding.level == level for finding in findings) for level in ("fault", "warning"))
+    data = {"healthy": not faults, "findings": [finding._asdict() for finding in shown]}
+    return Answer(data, rows, f"{counted(faults, 'fault')}, {counted(warnings, 'warning')}.", exit_code=int(faults > 0))
+
+
+def _watcher(workspace: Workspace) -> Finding:
+    watcher, words = service.running(workspace), service.last_words(workspace)
+    state = f"running ({watcher.mode}), process {watcher.pid}" if watcher else "not running, and not required"
+    if words:
+        return Finding(
+            "watcher", "warning", f"{state}; it last said: {words}", "`myc watch --detach` starts it afresh."
+        )
+    return Finding("watcher", "ok", state)

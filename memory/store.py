@@ -1,0 +1,123 @@
+"""Open the log that a checkout writes to, and keep it level with its recovery copy and with any spools.
+
+Every copy is a set of operations with unique ids, so levelling two of them is only taking in what the
+other has. It can be repeated, interrupted, and done in any order.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import closing
+
+from myc.memory.journal import Journal, journal_of
+from myc.memory.log import Edit, Log, operation_from, operations_after
+from myc.workspace.database import DISK_TROUBLE, DatabaseError, open_read_only
+from myc.workspace.root import LOCAL_FOLDER, Workspace
+from myc.workspace.text import counted
+
+STORE = "store.db"
+# Where a worktree writes when a sandbox keeps it out of the main checkout.
+SPOOL = "spool.db"
+_OPERATIONS_PER_LINE = 5_000
+
+
+class Store(Log):
+    """The log, with the copies that keep it safe."""
+
+    def __init__(self, workspace: Workspace, warn: Callable[[str], None]) -> None:
+        self._workspace = workspace
+        self._warn = warn
+        self.is_spool = workspace.home != workspace.root and not _can_write(f"{workspace.home}/{LOCAL_FOLDER}/{STORE}")
+        super().__init__(workspace.local_file(SPOOL) if self.is_spool else workspace.shared_file(STORE))
+        self.journal = None if self.is_spool else journal_of(workspace)
+
+    def level(self) -> None:
+        self._level_journal()
+        spools = (f"{root}/{LOCAL_FOLDER}/{SPOOL}" for root in self._workspace.worktrees())
+        for path in [f"{self._workspace.home}/{LOCAL_FOLDER}/{STORE}"] if self.is_spool else spools:
+            if os.path.exists(path):
+                self._pull(path)
+
+    def write(self, edits: list[Edit]) -> None:
+        super().write(edits)
+        self._level_journal()
+        if self.is_spool:
+            self._warn(f"{self._workspace.home} cannot be written to, so this waits in the worktree until it can be.")
+        elif self.journal and not self.journal.is_writable():
+            self._warn(
+                "Git's folder is read-only, so this has no recovery copy yet, and `git clean -x` would erase it."
+            )
+
+    def _level_journal(self) -> None:
+        if self.journal is None or self.database.in_transaction or not self._is_out_of_step(self.journal):
+            return
+        try:
+            # The marks need not be durable: without them, some operations are only copied twice.
+            with self.database.transaction(durable=False):
+                self._restore(self.journal)
+                self._copy_out(self.journal)
+        except (OSError, *DISK_TROUBLE) as error:
+            self._warn(f"The store and its recovery copy {self.journal.path} could not be levelled: {error}.")
+
+    def _marks(self) -> tuple[int, int]:
+        """The last sequence number copied to the journal, and the journal's size after that."""
+        sequence, size = self.database.rows("SELECT copied, copy_size FROM replica")[0]
+        return sequence, size
+
+    def _is_out_of_step(self, journal: Journal) -> bool:
+        copied, size = self._marks()
+        is_behind = journal.size() < size or copied < self.position()[1]
+        return journal.size() > size or (is_behind and journal.is_writable())
+
+    def _restore(self, journal: Journal) -> None:
+        """Take in whatever the journal has beyond what this store wrote there."""
+        copied, size = self._marks()
+        actual = journal.size()
+        if actual == size:
+            return
+        was_level = copied == self.position()[1]
+        was_empty = self.position()[1] == 0
+        batches = journal.read(size if actual > size else 0) if actual else ()
+        restored = sum(self.take_in(list(map(operation_from, batch))) for batch in batches)
+        if restored and was_empty:
+            self._warn(f"The store was missing. {counted(restored, 'operation')} came back from {journal.path}.")
+        copied = 0 if actual < size else self.position()[1] if was_level else copied
+        self.database.run("UPDATE replica SET copied = ?, copy_size = ?", copied, actual)
+
+    def _copy_out(self, journal: Journal) -> None:
+        copied, _ = self._marks()
+        latest = self.position()[1]
+        if copied < latest and journal.is_writable():
+            journal.append(operations_after(self.database, copied, _OPERATIONS_PER_LINE))
+            self.database.run("UPDATE replica SET copied = ?, copy_size = ?", latest, journal.size())
+
+    def _pull(self, path: str) -> None:
+        try:
+            with closing(open_read_only(path)) as other:
+                replica, latest = other.rows("SELECT id, (SELECT max(sequence) FROM operations) FROM replica")[0]
+                known = self.database.value("SELECT sequence FROM sources WHERE replica = ?", replica) or 0
+                if (latest or 0) > known:
+                    with self.database.transaction():
+                        for batch in operations_after(other, known, _OPERATIONS_PER_LINE):
+                            self.take_in(list(map(operation_from, batch)))
+                        self.database.run("INSERT OR REPLACE INTO sources VALUES (?, ?)", replica, latest)
+                    self._level_journal()
+        except (DatabaseError, PermissionError) as error:
+            self._warn(f"Notes in {path} may be missing here, since it cannot be read: {error}.")
+
+
+def _can_write(path: str) -> bool:
+    """SQLite needs the folder as well as the file."""
+    folder = os.path.dirname(path)
+    while not os.path.exists(folder):
+        folder = os.path.dirname(folder)
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        return False
+    # Some sandboxes let `access` say yes and then refuse, so only a real attempt tells.
+    try:
+        os.mkdir(probe := f"{folder}/.myc-probe-{os.urandom(4).hex()}")
+        os.rmdir(probe)
+    except OSError:
+        return False
+    return True
