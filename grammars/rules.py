@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 Read = Callable[["Node | None"], Expression]
 Reader = Callable[["Node", Read], Expression]
-Role = Literal["plain", "static", "class", "getter"]
+Role = Literal["plain", "static", "class", "getter", "extension"]
 
 
 class Link(NamedTuple):
@@ -33,6 +33,15 @@ class Parameter(NamedTuple):
     type: Node | None = None
     # TypeScript's `constructor(private x: X)` also declares a field.
     is_field: bool = False
+
+
+class Guard(NamedTuple):
+    """Between two bytes, a test has shown that `subject` is such a value."""
+
+    subject: Expression
+    value: Expression
+    start: int
+    end: int
 
 
 class Files(Protocol):
@@ -90,6 +99,33 @@ class Rules(NamedTuple):
     implicit_self: bool = False
     # Whether other files see only what is exported.
     explicit_exports: bool = False
+    # Names that no file declares, with what they stand for. `NOTHING` is something of the language's own.
+    built_ins: Mapping[str, Expression] = {}
+    # Bases from outside the project that bring no members.
+    empty_bases: tuple[str, ...] = ()
+    # The methods of foreign collections that give one item, and those that give such a collection again.
+    give_an_item: Collection[str] = ("get", "pop", "popleft", "shift", "find", "at", "setdefault")
+    give_items: Collection[str] = ("values", "copy", "slice", "filter", "concat", "reverse", "sort")
+    # Whether a loop over a mapping yields each key with its value.
+    loops_over_entries: bool = False
+    # Reads a node captured as `@guard`.
+    guards: Callable[[Node, Read], Iterable[Guard]] = lambda node, read: ()
+    # The type that is expected of a function where it stands, in a language whose callbacks take theirs from it.
+    expected: Callable[[Node, Read], Expression] | None = None
+    # Whether a declaration makes a new variable from there on, so that `let x = x()` reads an outer `x`.
+    shadowing: bool = False
+    # Whether a variable with a declared type takes that of a later assignment.
+    assignments_narrow: bool = False
+    # Whether calling an object's own class, as `type(self)()` does, is written mainly for the sake of subclasses.
+    own_class_may_differ: bool = False
+    # Whether methods of one name differ by their parameters. Calls then capture `@arguments`.
+    overloads: bool = False
+    # Whether a type meets an interface by having its methods, without naming it.
+    implicit_interfaces: bool = False
+    # Whether a type, a namespace and a value may share a name, and a type be declared twice in a scope.
+    merged_declarations: bool = False
+    # Whether classes with one qualified name, in files of the same packages, are parts of one class.
+    reopened_classes: bool = False
 
 
 @cache

@@ -3,25 +3,47 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from functools import cached_property
 
 from tree_sitter import Node
 
 from myc.grammars import parsing
-from myc.grammars.expressions import SELF, SUPER, UNKNOWN, UNSET, Expression
+from myc.grammars.expressions import (
+    FOREIGN,
+    NAMES,
+    NOTHING,
+    OWN_CLASS,
+    SELF,
+    SUPER,
+    THIS,
+    UNKNOWN,
+    UNSET,
+    Expression,
+    is_import,
+    last_name,
+)
 from myc.grammars.language import Language
 from myc.grammars.parsing import Captures
-from myc.grammars.rules import Role, reading, rules_of, text
-from myc.indexer.facts import Bindings, Facts, ScopeKind
+from myc.grammars.rules import Role, parts, reading, rules_of, text
+from myc.indexer import facts
+from myc.indexer.aliases import Aliases
+from myc.indexer.facts import MODULE, Bindings, Facts, Placed, ScopeKind
 from myc.indexer.outline import Outlined, outline
 from myc.indexer.records import FUNCTION_KINDS
-from myc.indexer.scopes import MODULE, ScopeTree
+from myc.indexer.scopes import ScopeTree
 
 QUERIES = ("definitions", "references")
 
 _SCOPE_CAPTURES: dict[str, ScopeKind] = {"scope": "closure", "scope.block": "block", "scope.unbound": "unbound"}
 # Captures that only add to another in their match.
-_DETAILS = frozenset({"name", "content", "owner", "type", "value", "items", "entered", "receiver"})
-_OWN_CLASS: Expression = ("member", SELF, "__class__")
+_DETAILS = frozenset(
+    {"name", "content", "owner", "type", "value", "items", "initial", "entered", "receiver", "arguments"}
+)
+_OWN_CLASS: Expression = ("member", SELF, OWN_CLASS)
+_SOURCES = ("value", "initial", "items", "entered")
+_REFERENCES = (*NAMES, "member")
+# No function or class can be reached by name through a variable that holds one of these.
+_DATA = frozenset({"unknown", "instance", "parameter", "self", "foreign", "call"})
 
 
 def extract(language: Language, source: bytes, root: Node) -> Facts:
@@ -39,7 +61,10 @@ class _Extraction:
         self._tree = self._scope_tree()
         self._variables: dict[int, int] = {}
         self._outer_names = {(self._tree.at(node.start_byte), text(node)) for node in self._nodes("outer")}
-        self.facts = Facts([], self._tree.scopes, {}, {}, {}, [], [], [], [], {}, {}, {}, {})
+        self._aliases = Aliases(self._is_data, self._defined_name)
+        self.facts = facts.empty(self._tree.scopes, self._aliases.known)
+        if self._rules.expected:
+            self.facts.opened.update(self._tree.opened)
 
         self._read_definitions()
         self._read_links()
@@ -48,6 +73,8 @@ class _Extraction:
         self._read_variables()
         self._read_results()
         self._read_references()
+        self._read_guards()
+        self._note_unlisted_exports(source)
         self._tree.finish()
 
     def _sort_matches(self, language: Language, root: Node) -> list[tuple[int, Captures]]:
@@ -91,6 +118,9 @@ class _Extraction:
 
     def _read_definitions(self) -> None:
         tree = self._tree
+        for node in self._nodes("extension"):
+            if (extension := tree.scopes[tree.at(node.start_byte)][2]) >= 0:
+                self._roles[extension] = "extension"
         for index, definition in enumerate(self._definitions):
             self.facts.definitions.append((*definition[:7], self._roles[index]))
             if definition.kind == "variable":
@@ -122,27 +152,58 @@ class _Extraction:
                 if kind == "package":
                     self.facts.packages.append(name)
                     continue
+                if kind == "export" and scope != MODULE:
+                    if any(outer[1] == "class" for outer in self._tree.outwards(scope)):
+                        continue
+                    expression = ("within", scope, expression)
                 if name == "*":
                     (self.facts.star_imports if kind == "import" else self.facts.star_exports).append(expression)
-                    continue
-                self._note_alias(name, expression, scope)
-                if kind == "export" and scope == MODULE:
+                elif kind == "export":
+                    self._aliases.note(name, expression[2] if scope != MODULE else expression, MODULE, shared=True)
                     self.facts.exports[name] = expression
-                elif kind == "import":
-                    self._tree.bind(self._tree.scopes[scope][4], name, node, scope, node.end_byte, expression)
+                else:
+                    self._aliases.note(name, expression, scope, self._is_shared(scope))
+                    position = node.start_byte if self._rules.shadowing else node.end_byte
+                    self._tree.bind(self._tree.scopes[scope][4], name, node, scope, position, expression)
 
     def _read_parameters(self) -> None:
-        tree = self._tree
+        tree, rules = self._tree, self._rules
         for node in self._nodes("parameters"):
-            scope = tree.at(node.start_byte)
-            around, _, definition, _, names = tree.scopes[scope]
+            position = node.start_byte
+            scope = tree.at(position)
+            around, kind, definition, _, names = tree.scopes[scope]
             receiver = self._receiver(definition)
-            for pattern, annotation, is_field in self._rules.parameters(node):
-                value = receiver or (self._type(annotation) if annotation else UNKNOWN)
+            parameters = list(rules.parameters(node))
+            needs_context = kind == "unbound" or any(parameter.type is None for parameter in parameters)
+            has_context = needs_context and self._read_context(node, scope)
+            signature: list[Placed] = []
+            for pattern, annotation, is_field in parameters:
+                declared = self._type(annotation) if annotation else UNKNOWN
+                if annotation and f"{text(pattern)}." in text(annotation):
+                    declared = ("within", around, declared)  # In `box: box.Box`, the second is the module.
+                if pattern.type == THIS:
+                    tree.bind(names, THIS, pattern, scope, position, declared, declared=True)
+                    continue
+                value = receiver or (
+                    ("parameter", scope, len(signature)) if has_context and not annotation else declared
+                )
                 receiver = None
-                self._bind_pattern(names, pattern, scope, node.start_byte, value, annotation is not None)
+                signature.append((scope, position, declared))
+                self._bind_pattern(names, pattern, scope, position, value, declared is not UNKNOWN)
                 if is_field and tree.scopes[around][1] == "class":
-                    self._bind_pattern(tree.scopes[around][4], pattern, scope, node.start_byte, value, True)
+                    self._bind_pattern(tree.scopes[around][4], pattern, scope, position, value, True)
+            if has_context and kind == "unbound" and THIS not in names:
+                tree.bind(names, THIS, node, scope, position, ("parameter", scope, -1))
+            if rules.overloads or (rules.expected and any(parameter.type for parameter in parameters)):
+                self.facts.signatures[scope] = signature
+
+    def _read_context(self, parameters: Node, scope: int) -> bool:
+        """Whether anything is expected of the function that has these parameters."""
+        if not self._rules.expected or not (function := parameters.parent):
+            return False
+        if (expected := self._rules.expected(function, self._value)) is not UNKNOWN:
+            self.facts.contexts[scope] = (self._tree.scopes[scope][0], function.start_byte, expected)
+        return expected is not UNKNOWN
 
     def _receiver(self, definition: int) -> Expression | None:
         """What a function's first parameter holds, where the language passes the object there."""
@@ -150,20 +211,29 @@ class _Extraction:
             return None
         role = self._roles[definition]
         if role == "class":
-            self._add_alias(self._definitions[self._definitions[definition].parent].name, "cls", False)
+            self._aliases.add(self._definitions[self._definitions[definition].parent].name, "cls", shared=False)
             return _OWN_CLASS
         return None if role == "static" else SELF
 
     def _read_bases(self) -> None:
-        written = [(node, self._value(node)) for node in self._nodes("base")]
-        written += [(node, self._type(node)) for node in self._nodes("base.type")]
-        for node, expression in sorted(written, key=lambda base: base[0].start_byte):
-            around, _, definition, _, _ = self._tree.scopes[self._tree.at(node.start_byte)]
-            # `Base[T]` is `Base`.
-            expression = expression[1] if expression[0] == "lookup" else expression
-            self.facts.bases.setdefault(definition, []).append((around, node.start_byte, expression))
-            if expression[0] in ("name", "member") and not self._rules.explicit_self:
-                self._add_alias(expression[-1], "super", False)
+        written = [(captures["base"][0], self._value, captures) for captures in self._found["base"]]
+        written += [(captures["base.type"][0], self._type, captures) for captures in self._found["base.type"]]
+        for node, read, captures in sorted(written, key=lambda base: base[0].start_byte):
+            scope = self._tree.at(node.start_byte)
+            if "owner" in captures:
+                definition = self._classes_by_name.get(text(captures["owner"][0]).partition("<")[0], -1)
+            else:
+                scope, _, definition, _, _ = self._tree.scopes[scope]
+            expression = read(node)
+            self.facts.bases.setdefault(definition, []).append((scope, node.start_byte, expression))
+            if read is self._value and not self._rules.explicit_self and (name := last_name(expression)):
+                self._aliases.add(name, "super", shared=False)
+
+    @cached_property
+    def _classes_by_name(self) -> dict[str, int]:
+        """A function counts, since JavaScript's may be constructors. Of several, the first."""
+        named = reversed(list(enumerate(self._definitions)))
+        return {definition.name: index for index, definition in named if definition.kind not in ("method", "variable")}
 
     def _read_variables(self) -> None:
         for capture in ("type.parameter", "field", "variable.hoisted", "variable", "assigned"):
@@ -174,84 +244,119 @@ class _Extraction:
         tree = self._tree
         target = captures[capture][0]
         scope = home = tree.at(target.start_byte)
-        source, value = self._assigned_value(captures)
+        source, value, declared = self._assigned_value(captures)
         position = max(target.end_byte, source.end_byte if source else 0)
-        declared = "type" in captures and value is not UNKNOWN
         named = self._value(target)
         if capture == "type.parameter":
-            position, value = 0, ("member", value, "__class__")
+            position, value = 0, ("generic", target.start_byte, value if declared else UNKNOWN)
         elif named[0] == "member":
-            if (fields := self._fields_of(named[1], scope)) is not None:
-                tree.bind(fields, named[2], target, scope, position, value, declared)
+            self._bind_field(named, target, scope, position, value, declared)
             return
         elif capture == "variable.hoisted":
             home = tree.outside_blocks(scope)
+        elif capture == "field":
+            home = tree.around(target)
         elif named[0] == "name" and (capture == "assigned" or (scope, named[1]) in self._outer_names):
             search_from = scope if capture == "assigned" else tree.scopes[scope][0]
             home = max(tree.binding_scope(named[1], search_from), MODULE)
         if source and (listed := self._rules.listed_exports) and named == ("name", listed[0]):
-            self.facts.listed_exports.extend(listed[1](source) or ())
-        if value[0] != "written" or value[1] not in self.facts.written or capture == "assigned":
-            self._bind_pattern(tree.scopes[home][4], target, scope, position, value, declared)
+            self.facts.listed_exports.extend(listed[1](source) or "*")
+        in_place = self._defined_in_place(value[2] if value[0] == "typed" else value)
+        if in_place is None or capture == "assigned" or (value[0] == "scope" and in_place.name_node != target):
+            self._bind_pattern(tree.scopes[home][4], target, scope, position, value, declared, named)
 
-    def _assigned_value(self, captures: Captures) -> tuple[Node | None, Expression]:
-        source = next((captures[name][0] for name in ("value", "items", "entered") if name in captures), None)
-        if "type" in captures and (declared := self._type(captures["type"][0])) is not UNKNOWN:
-            return source, declared
-        if source is None:
-            return None, UNKNOWN if len(captures) > 1 or "field" in captures else UNSET
-        if "value" in captures:
-            return source, self._value(source)
-        return source, ("item" if "items" in captures else "entered", self._value(source))
+    def _assigned_value(self, captures: Captures) -> tuple[Node | None, Expression, bool]:
+        """The node that gives a variable its value, the value, and whether that is its type from then on."""
+        declared = self._type(captures["type"][0]) if "type" in captures else UNKNOWN
+        how = "value" if "value" in captures else next((name for name in _SOURCES if name in captures), None)
+        if how is None:
+            return None, declared if len(captures) > 1 or "field" in captures else UNSET, declared is not UNKNOWN
+        source = captures[how][0]
+        value = self._value(source)
+        if how in ("items", "entered"):
+            value = ("item" if how == "items" else how, value)
+        if declared is UNKNOWN:
+            return source, value, how == "initial" and value not in (UNKNOWN, NOTHING, FOREIGN)
+        return source, declared if value in (UNKNOWN, NOTHING, FOREIGN) else ("typed", declared, value), True
 
     def _bind_pattern(
-        self, names: Bindings, pattern: Node, scope: int, position: int, value: Expression, declared: bool
+        self,
+        names: Bindings,
+        pattern: Node,
+        scope: int,
+        position: int,
+        value: Expression,
+        declared: bool,
+        named: Expression | None = None,
     ) -> None:
-        pending = [(pattern, value)]
-        while pending:
-            node, value = pending.pop()
-            named = self._value(node)
-            if named[0] == "name":
-                self._note_alias(named[1], value, scope)
-                if node.start_byte in self._variables:
-                    value = ("variable", self._variables[node.start_byte], value)
-                self._tree.bind(names, named[1], node, scope, position, value, declared)
-            elif named[0] != "member":
-                pending += self._rules.unpack(node, value)
-            elif (fields := self._fields_of(named[1], scope)) is not None:
-                self._tree.bind(fields, named[2], node, scope, position, value)
+        named = named or self._value(pattern)
+        if named[0] == "member":
+            self._bind_field(named, pattern, scope, position, value, declared=False)
+        elif named[0] in NAMES:
+            if value[0] not in _DATA:
+                self._aliases.note(named[1], value, scope, self._is_shared(scope))
+                self._note_own_class(value, scope)
+            if pattern.start_byte in self._variables and not is_import(value):
+                value = ("variable", self._variables[pattern.start_byte], value)
+            self._tree.bind(names, named[1], pattern, scope, position, value, declared)
+        else:
+            for part, taken in self._rules.unpack(pattern, value):
+                self._bind_pattern(names, part, scope, position, taken, declared)
 
-    def _fields_of(self, owner: Expression, scope: int) -> Bindings | None:
-        """The members that `owner.name = ...` adds to, if `owner` is the object that a method runs on."""
+    def _bind_field(
+        self, target: Expression, node: Node, scope: int, position: int, value: Expression, declared: bool
+    ) -> None:
+        if (owner := self._owner_of(target[1], scope)) >= 0:
+            self._aliases.note(target[2], value, scope, shared=True)
+            self._tree.bind(self.facts.members.setdefault(owner, {}), target[2], node, scope, position, value, declared)
+
+    def _owner_of(self, owner: Expression, scope: int) -> int:
+        """The definition whose members `owner.name = ...` adds to, or -1."""
         tree = self._tree
+        if owner[0] == "instance":  # `Owner.prototype`
+            owner = owner[1]
         if owner[0] == "name":
-            scope = tree.binding_scope(owner[1], scope)
-            if scope < 0 or tree.scopes[scope][4][owner[1]][0][2] not in (SELF, _OWN_CLASS):
-                return None
-        elif owner is not SELF:
-            return None
-        for around, kind, definition, _, _ in tree.outwards(scope):
-            if kind == "function" and tree.scopes[around][1] == "class":
+            if (scope := tree.binding_scope(owner[1], scope)) < 0:
+                return -1
+            owner = tree.scopes[scope][4][owner[1]][0][2]
+            if owner[0] in ("definition", "variable"):
+                return int(owner[1])
+        return self._class_around(scope) if owner in (SELF, _OWN_CLASS) else -1
+
+    def _class_around(self, scope: int) -> int:
+        """The class, or the old-style constructor function, whose object a scope runs on."""
+        for around, kind, definition, _, _ in self._tree.outwards(scope):
+            if kind == "function" and self._tree.scopes[around][1] == "class":
                 continue
             if kind in ("function", "class"):
-                return self.facts.members.setdefault(definition, {})
+                owner = self._definitions[definition].owner
+                return self._classes_by_name.get(owner, definition) if owner else definition
             if kind == "unbound":
                 break
-        return None
+        return -1
 
     def _read_results(self) -> None:
-        tree = self._tree
-        declared = set()
-        for capture, read in (("returns", self._type), ("returned", self._value)):
-            for node in self._nodes(capture):
-                scope = tree.at(node.start_byte)
-                function = tree.scopes[tree.outside_blocks(scope)][2]
-                if capture == "returned" and node.named_child_count < 3:
-                    self._read_reference(node, read(node), is_call=False)
-                if function >= 0 and function not in declared:
-                    self.facts.results.setdefault(function, []).append((scope, node.start_byte, read(node)))
-                    if capture == "returns":
-                        declared.add(function)
+        tree, results = self._tree, self.facts.results
+
+        def scope_of(node: Node) -> int:
+            """Where functions have types, one may be another's result. Elsewhere it stands for its own."""
+            return tree.around(node) if self._rules.expected else tree.at(node.start_byte)
+
+        for node in self._nodes("returns"):
+            scope = scope_of(node)
+            function = tree.outside_blocks(scope)
+            declared = self._type(node)
+            # A name for an object's type has members of its own, as a class does.
+            if function not in results and not (declared[0] == "record" and tree.scopes[function][1] == "class"):
+                results[function] = [(scope, node.start_byte, declared)]
+        with_declared = set(results)
+        for node in self._nodes("returned"):
+            scope = scope_of(node)
+            function = tree.outside_blocks(scope)
+            value = self._value(node)
+            self._read_reference(node, value, is_call=False)
+            if function not in with_declared and (tree.scopes[function][2] >= 0 or self._rules.expected):
+                results.setdefault(function, []).append((scope, node.start_byte, value))
 
     def _read_references(self) -> None:
         for captures in self._found["call"]:
@@ -260,50 +365,66 @@ class _Extraction:
                 self._read_reference(node, ("member", self._value(captures["receiver"][0]), text(node)), is_call=True)
             else:
                 self._read_reference(node, self._value(node), is_call=True)
-        bases = set(self._nodes("base"))
+            if "arguments" in captures:
+                self.facts.argument_counts[node.start_byte] = len(parts(captures["arguments"][0]))
+        # These name a definition without handing it on.
+        others = {*self._nodes("base"), *self._nodes("exported")}
         for node in self._nodes("reference"):
-            if node not in bases:
+            if node not in others:
                 self._read_reference(node, self._value(node), is_call=False)
 
     def _read_reference(self, node: Node, expression: Expression, is_call: bool) -> None:
-        if expression[0] not in ("name", "member") and not (is_call and expression is SUPER):
+        if expression[0] not in _REFERENCES and not (is_call and expression is SUPER):
             return
         position = node.start_byte
         scope = self._tree.at(position)
-        if not is_call and expression[0] == "name" and self._is_plain_local(expression[1], scope):
-            return
         name = expression[-1]
-        if name == "__class__" and (fields := self._fields_of(SELF, scope)) is not None:
-            owner = next(index for index, members in self.facts.members.items() if members is fields)
-            self._add_alias(self._definitions[owner].name, name, False)
+        if not is_call and expression[0] != "member" and self._is_plain_local(name, scope):
+            return
+        if name == OWN_CLASS:
+            self._note_own_class(expression, scope)
         reference = (node.end_point[0] + 1, scope, position, expression, is_call)
         self.facts.references.setdefault(name, []).append(reference)
+
+    def _read_guards(self) -> None:
+        for node in self._nodes("guard"):
+            for subject, value, start, end in self._rules.guards(node, self._value):
+                if subject[0] in _REFERENCES:
+                    test = (self._tree.at(node.start_byte), node.start_byte, value)
+                    self.facts.guards.setdefault(subject[-1], []).append((subject, test, start, end))
+
+    def _note_unlisted_exports(self, source: bytes) -> None:
+        listed = self._rules.listed_exports
+        if listed and self.facts.listed_exports and source.count(listed[0].encode()) > 1:
+            self.facts.listed_exports.append("*")
+
+    def _note_own_class(self, value: Expression, scope: int) -> None:
+        if value[-1] == OWN_CLASS and (owner := self._class_around(scope)) >= 0:
+            self._aliases.add(self._definitions[owner].name, OWN_CLASS, shared=False)
+
+    def _is_shared(self, scope: int) -> bool:
+        return scope == MODULE or self._tree.scopes[scope][1] == "class"
 
     def _is_plain_local(self, name: str, scope: int) -> bool:
         home = self._tree.binding_scope(name, scope)
         if home <= MODULE:
             return False
         value = self._tree.scopes[home][4][name][0][2]
-        return value[0] != "definition" and not (value[0] == "member" and value[1][0] == "module")
+        return value[0] not in ("definition", "scope") and not is_import(value)
 
-    def _note_alias(self, name: str, value: Expression, scope: int) -> None:
-        """Remember `name` as a way to reach something else, so that its callers can be found by name."""
-        shared = scope == MODULE or self._tree.scopes[scope][1] == "class"
-        kind = value[0]
-        if kind in ("name", "member") and value[-1] != name:
-            self._add_alias(value[-1], name, shared)
-        elif kind == "module" and self._rules.explicit_exports:
-            self._add_alias("default", name, shared)
-        elif kind == "written" and value[1] in self.facts.written:
-            self._note_alias(name, ("name", self._definitions[self.facts.written[value[1]]].name), scope)
-        elif kind == "either":
-            for choice in value[1:]:
-                self._note_alias(name, choice, scope)
-        elif kind == "record":
-            for key, entry in value[1]:
-                self._note_alias(key, entry, scope)
+    def _is_data(self, name: str, scope: int) -> bool:
+        home = self._tree.binding_scope(name, scope)
+        return home > MODULE and all(binding[2][0] in _DATA for binding in self._tree.scopes[home][4][name])
 
-    def _add_alias(self, original: str, alias: str, shared: bool) -> None:
-        known = self.facts.aliases.setdefault(original, [])
-        if (alias, shared) not in known[-8:]:
-            known.append((alias, shared))
+    def _defined_in_place(self, value: Expression) -> Outlined | None:
+        if value[0] == "scope":
+            index = self._tree.scopes[self._tree.opened.get(value[1], MODULE)][2]
+        else:
+            index = self.facts.written.get(value[1], -1) if value[0] == "written" else -1
+        return self._definitions[index] if index >= 0 else None
+
+    def _defined_name(self, value: Expression) -> str | None:
+        """The name behind a value that has none written in it."""
+        if value[0] == "module":
+            return "default" if self._rules.explicit_exports else None
+        return definition.name if (definition := self._defined_in_place(value)) else None

@@ -12,6 +12,10 @@ from typing import Literal, NamedTuple
 from myc.grammars.expressions import Expression
 from myc.workspace.database import Garbled
 
+# The outermost scope, and a position past the last byte of any file.
+MODULE = 0
+FILE_END = 1 << 30
+
 # name, qualified name, kind, first line, last line, enclosing definition or -1, owner, role
 StoredDefinition = tuple[str, str, str, int, int, int, str, str]
 
@@ -31,6 +35,9 @@ Scope = tuple[int, ScopeKind, int, int, Bindings]
 # line, scope, byte position, what is named, whether it is called or only handed on
 Reference = tuple[int, int, int, Expression, bool]
 
+# What is tested, the test's place with the value that it proves, and the bytes between which that holds.
+StoredGuard = tuple[Expression, Placed, int, int]
+
 
 class Facts(NamedTuple):
     definitions: list[StoredDefinition]
@@ -42,19 +49,31 @@ class Facts(NamedTuple):
     exports: dict[str, Expression]
     star_imports: list[Expression]
     star_exports: list[Expression]
-    # What a star import takes from this file, where it says so.
+    # What a star import takes from this file, where it says so. `*` stands for names that it adds as it runs.
     listed_exports: list[str]
     packages: list[str]
-    # The rest are by definition. Members are a class's own names and its instances' fields.
+    # By definition. Members are a class's own names and its instances' fields.
     members: dict[int, Bindings]
     bases: dict[int, list[Placed]]
+    # By a function's scope: its result, its parameters' types, and the type that is expected of it.
     results: dict[int, list[Placed]]
-    # Definitions by their last byte, for those written inside an expression.
+    signatures: dict[int, list[Placed]]
+    contexts: dict[int, Placed]
+    # For what is written inside an expression: definitions by their last byte, and scopes by their first.
     written: dict[int, int]
+    opened: dict[int, int]
+    # By the last name of what is tested.
+    guards: dict[str, list[StoredGuard]]
+    # By the position of the called name.
+    argument_counts: dict[int, int]
 
     def pack(self) -> bytes:
         # Version 2 has no back-references, whose use depends on memory layout: equal facts give equal bytes.
         return zlib.compress(marshal.dumps(tuple(self), 2), 1)
+
+
+def empty(scopes: list[Scope], aliases: dict[str, list[tuple[str, bool]]]) -> Facts:
+    return Facts([], scopes, {}, aliases, {}, [], [], [], [], {}, {}, {}, {}, {}, {}, {}, {}, {})
 
 
 def package_mention(name: str) -> str:

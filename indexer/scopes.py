@@ -8,11 +8,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from myc.grammars.expressions import Expression
-from myc.indexer.facts import Binding, Bindings, Scope, ScopeKind
-
-MODULE = 0
-# Past the last byte of any file.
-FILE_END = 1 << 30
+from myc.indexer.facts import FILE_END, MODULE, Binding, Bindings, Scope, ScopeKind
 
 
 class ScopeTree:
@@ -20,20 +16,32 @@ class ScopeTree:
         """Each region is a start byte, an end byte, a kind, and the definition that opens it or -1."""
         self.scopes: list[Scope] = [(-1, "module", -1, FILE_END, {})]
         self.of_definition: dict[int, int] = {}
+        # The innermost function or class that starts at each byte.
+        self.opened: dict[int, int] = {}
         self._bounds = [0]
         self._scope_from_bound = [MODULE]
         self._bound_by: list[tuple[list[Binding], int, Node]] = []
         current = MODULE
         for start, end, kind, definition in sorted(regions, key=lambda region: (region[0], -region[1])):
             current = self._close(current, start)
+            if kind == "block" and self.scopes[current][1:4:2] == ("class", end):
+                continue  # A namespace's body, whose names are its members.
             self.scopes.append((current, kind, definition, end, {}))
             current = self.of_definition[definition] = len(self.scopes) - 1
+            if kind != "block":
+                self.opened[start] = current
             self._bounds.append(start)
             self._scope_from_bound.append(current)
         self._close(current, FILE_END - 1)
 
     def at(self, position: int) -> int:
         return self._scope_from_bound[bisect_right(self._bounds, position) - 1]
+
+    def around(self, node: Node) -> int:
+        """Like `at`, but a node that is itself a function lies in the scope outside it."""
+        start, end = node.byte_range
+        scope = self.at(start)
+        return self.scopes[scope][0] if self.opened.get(start) == scope and self.scopes[scope][3] <= end else scope
 
     def outwards(self, scope: int) -> Iterator[Scope]:
         while scope >= 0:

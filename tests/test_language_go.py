@@ -108,7 +108,6 @@ def test_receivers_follow_from_types(repo):
     )
 
 
-@pytest.mark.xfail(reason="A variable hides its name in the whole block.")
 def test_a_variable_shadows_only_what_follows_it(repo):
     check_all_calls(
         repo,
@@ -129,7 +128,6 @@ def test_a_variable_shadows_only_what_follows_it(repo):
     )
 
 
-@pytest.mark.xfail(reason="Implementations are not linked to an interface.")
 def test_an_interface_may_lead_to_any_method_of_the_name(repo):
     check_all_calls(
         repo,
@@ -147,7 +145,6 @@ def test_an_interface_may_lead_to_any_method_of_the_name(repo):
     )
 
 
-@pytest.mark.xfail(reason="The first file of a package wins.")
 def test_build_tags_leave_a_choice(repo):
     check_all_calls(
         repo,

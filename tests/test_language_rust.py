@@ -142,7 +142,6 @@ def test_macros_and_their_arguments(repo):
     )
 
 
-@pytest.mark.xfail(reason="A variable hides its name in the whole block.")
 def test_a_variable_shadows_only_what_follows_it(repo):
     check_all_calls(
         repo,

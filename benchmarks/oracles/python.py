@@ -19,6 +19,8 @@ SEED = 1
 def answers(tree: Path) -> Iterator[Answer]:
     import jedi  # type: ignore[import-untyped,import-not-found,unused-ignore]
 
+    # jedi carries stubs for an older Django, and would answer with those instead of the tree's own code.
+    jedi.inference.gradual.typeshed.DJANGO_INIT_PATH = tree / "no stubs.pyi"
     lines: dict[tuple[Path, int], list[tuple[int, str]]] = defaultdict(list)
     for file in sorted(tree.rglob("*.py")):
         for line, column, name in _call_sites(file.read_bytes()):

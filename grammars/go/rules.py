@@ -128,4 +128,14 @@ _TYPES: dict[str, Reader] = {
 }
 _read_type: Read = rules.reading(_TYPES)
 
-RULES = Rules(_VALUES, _TYPES, _links, GoModules, _parameters, _unpack, open_classes=True)
+RULES = Rules(
+    _VALUES,
+    _TYPES,
+    _links,
+    GoModules,
+    _parameters,
+    _unpack,
+    open_classes=True,
+    shadowing=True,
+    implicit_interfaces=True,
+)

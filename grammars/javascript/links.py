@@ -68,10 +68,15 @@ def _commonjs_exports(node: Node, read: Read) -> Iterator[Link]:
     target, value = text(field(node, "left")), field(node, "right")
     if value is None:
         return
-    owner, _, name = target.rpartition(".")
     while value.type == "assignment_expression":
-        yield from _commonjs_exports(value, read)
         value = parts(value)[-1]
+    owner, _, name = target.rpartition(".")
+    # In `const app = module.exports = {}`, what is added to `app` later is exported too.
+    outer = node.parent
+    while outer and outer.type == "assignment_expression":
+        outer = outer.parent
+    if outer and outer.type == "variable_declarator":
+        value = field(outer, "name") or value
     if target == "module.exports":
         yield from _whole_export(value, read)
     elif owner in ("exports", "module.exports"):
@@ -80,7 +85,11 @@ def _commonjs_exports(node: Node, read: Read) -> Iterator[Link]:
 
 def _whole_export(value: Node, read: Read) -> Iterator[Link]:
     expression = read(value)
-    yield Link("export", "*" if expression[0] == "module" else "default", expression)
+    if expression[0] == "module":
+        yield Link("export", "*", expression)
+        yield Link("export", "default", ("member", expression, "default"))
+    elif expression != ("name", "exports"):
+        yield Link("export", "default", expression)
 
 
 def _declared_names(declaration: Node) -> Iterator[str]:

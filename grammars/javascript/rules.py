@@ -1,12 +1,15 @@
-"""Read the expressions, types and parameters of JavaScript and TypeScript."""
+"""Read the expressions and parameters of JavaScript and TypeScript."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars import rules
-from myc.grammars.expressions import FOREIGN, NOTHING, SELF, SUPER, UNKNOWN, Expression
+from myc.grammars.expressions import FOREIGN, NOTHING, OWN_CLASS, OWN_MODULE, SELF, SUPER, UNKNOWN, Expression
+from myc.grammars.javascript import annotations as types
+from myc.grammars.javascript import contexts
+from myc.grammars.javascript.annotations import read_type
 from myc.grammars.javascript.links import links, required_module
 from myc.grammars.javascript.modules import JavaScriptModules
 from myc.grammars.rules import Parameter, Read, Reader, Role, Rules, field, parts, text
@@ -14,15 +17,93 @@ from myc.grammars.rules import Parameter, Read, Reader, Role, Rules, field, part
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_LITERALS = ("string", "template_string", "number", "regex", "true", "false", "array", "unary_expression")
-_COLLECTIONS = {"Array", "ReadonlyArray", "Set", "ReadonlySet", "Iterable", "IterableIterator", "ArrayLike"}
-_MAPPINGS = {"Map", "ReadonlyMap", "WeakMap", "Record"}
-# `Promise` is among these because `await` is read as a plain wrapper.
-_QUALIFIERS = {"Readonly", "Partial", "Required", "NonNullable", "Promise", "Awaited"}
+_LITERALS = ("string", "template_string", "number", "regex", "true", "false", "unary_expression")
+# Arguments are kept only to tell a generic function's types, which the first few decide.
+_MOST_ARGUMENTS = 3
+_LITERAL_ARGUMENTS = ("object", "array", "template_string")
+_LONGEST_LIST = 6
+
+# What well-known functions make of their first argument.
+_KNOWN_RESULTS: dict[str, Callable[[Expression], Expression]] = {
+    **dict.fromkeys(("Object.freeze", "Object.seal", "Object.create", "Promise.resolve"), lambda first: first),
+    **dict.fromkeys(("memo", "React.memo", "useCallback", "React.useCallback"), lambda first: first),
+    **dict.fromkeys(("useMemo", "React.useMemo"), lambda first: ("call", first)),
+    "Object.values": lambda first: ("sequence", ("lookup", first)),
+    "Object.entries": lambda first: ("sequence", ("tuple", FOREIGN, ("lookup", first))),
+    "Array.from": lambda first: ("sequence", ("item", first)),
+}
+_GLOBALS = (
+    *("Array", "Boolean", "Date", "Error", "JSON", "Map", "Math", "Number", "Object", "Promise", "Reflect", "RegExp"),
+    *("Set", "String", "Symbol", "WeakMap", "WeakSet", "console", "document", "process"),
+)
+_OWN_MODULE: Expression = ("module", OWN_MODULE)
 
 
 def _call(node: Node, read: Read) -> Expression:
-    return required_module(node) or ("call", read(field(node, "function")))
+    if module := required_module(node):
+        return module
+    callee = read(field(node, "function"))
+    listed = field(node, "arguments")
+    written = parts(listed) if listed and listed.type == "arguments" else []
+    name = callee[1] if callee[0] == "name" else f"{callee[1][-1]}.{callee[2]}" if callee[0] == "member" else ""
+    if name == "Object.assign" and written:
+        return ("library", callee, ("both", *map(read, written)), UNKNOWN)
+    if name in _KNOWN_RESULTS and (len(written) == 1 or (written and name != "Array.from")):
+        return ("library", callee, _KNOWN_RESULTS[name](read(written[0])), ("call", callee))
+    arguments = [UNKNOWN if part.type in _LITERAL_ARGUMENTS else read(part) for part in written[:_MOST_ARGUMENTS]]
+    while arguments and arguments[-1] in (UNKNOWN, FOREIGN):
+        arguments.pop()
+    type_arguments = _type_arguments(node)
+    return (
+        ("call", callee, tuple(arguments), tuple(type_arguments)) if arguments or type_arguments else ("call", callee)
+    )
+
+
+def _type_arguments(node: Node) -> list[Expression]:
+    return list(map(read_type, parts(field(node, "type_arguments"))))
+
+
+def _new(node: Node, read: Read) -> Expression:
+    return types.generic_type(read(field(node, "constructor")), _type_arguments(node))
+
+
+def _base(node: Node, read: Read) -> Expression:
+    base, arguments = read(field(node, "value")), _type_arguments(node)
+    return ("applied", base, *arguments) if arguments else base
+
+
+def _member(node: Node, read: Read) -> Expression:
+    owner, name = read(field(node, "object")), text(field(node, "property"))
+    if name == "prototype":
+        return ("instance", owner)
+    return ("member", owner, OWN_CLASS if name == "constructor" else name)
+
+
+def _subscript(node: Node, read: Read) -> Expression:
+    owner, index = read(field(node, "object")), field(node, "index")
+    if index and index.type == "string":
+        return ("member", owner, text(index)[1:-1])
+    return (
+        ("element", owner, int(text(index)))
+        if index and index.type == "number" and text(index).isdigit()
+        else ("lookup", owner)
+    )
+
+
+def _array(node: Node, read: Read) -> Expression:
+    """Only new objects and spread collections say what a list holds."""
+    items = parts(node) if node.named_child_count <= _LONGEST_LIST else []
+    if not items or any(item.type not in ("new_expression", "spread_element") for item in items):
+        return FOREIGN
+    return ("sequence", ("either", *dict.fromkeys(map(read, items))))
+
+
+def _non_null(node: Node, read: Read) -> Expression:
+    """The grammar takes `a - b!.c` for `(a - b)!.c`."""
+    operand = next(iter(parts(node)), None)
+    while operand and operand.type in ("binary_expression", "unary_expression"):
+        operand = parts(operand)[-1]
+    return read(operand)
 
 
 def _binary(node: Node, read: Read) -> Expression:
@@ -57,26 +138,7 @@ def _cast(node: Node, read: Read) -> Expression:
     pieces = parts(node)
     if len(pieces) < 2:  # `as const`
         return rules.inner(node, read)
-    return _read_type(pieces[0] if node.type == "type_assertion" else pieces[1])
-
-
-def _generic(node: Node, read: Read) -> Expression:
-    name = text(field(node, "name"))
-    arguments = parts(field(node, "type_arguments"))
-    if arguments and name in _QUALIFIERS:
-        return read(arguments[0])
-    if arguments and name in _COLLECTIONS:
-        return ("sequence", read(arguments[0]))
-    if arguments and name in _MAPPINGS:
-        return ("mapping", read(arguments[-1]))
-    return read(field(node, "name"))
-
-
-def _predefined(node: Node, read: Read) -> Expression:
-    name = text(node)
-    if name in ("null", "undefined", "void", "never"):
-        return NOTHING
-    return UNKNOWN if name in ("any", "unknown", "object") else FOREIGN
+    return read_type(pieces[0] if node.type == "type_assertion" else pieces[1])
 
 
 def _parameters(node: Node) -> Iterator[Parameter]:
@@ -92,7 +154,11 @@ def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
     if node.type in ("assignment_pattern", "rest_pattern"):
         yield from ((part, value) for part in parts(node)[:1])
     elif node.type == "array_pattern":
-        yield from ((part, FOREIGN if part.type == "rest_pattern" else ("item", value)) for part in parts(node))
+        index = 0
+        for part in node.children:
+            index += part.type == ","
+            if part.is_named and not part.is_extra:
+                yield part, FOREIGN if part.type == "rest_pattern" else ("element", value, index)
     elif node.type == "object_pattern":
         for part in parts(node):
             key = field(part, "key") or field(part, "left") or part
@@ -107,38 +173,30 @@ _VALUES: dict[str, Reader] = {
     **dict.fromkeys(_LITERALS, rules.constant(FOREIGN)),
     **dict.fromkeys(("null", "undefined"), rules.constant(NOTHING)),
     **dict.fromkeys(_NAMES + _SHORTHANDS, rules.name),
-    **dict.fromkeys(
-        ("parenthesized_expression", "await_expression", "non_null_expression", "satisfies_expression"), rules.inner
-    ),
+    **dict.fromkeys(("parenthesized_expression", "await_expression", "satisfies_expression"), rules.inner),
     **dict.fromkeys(("as_expression", "type_assertion"), _cast),
-    **dict.fromkeys(_FUNCTIONS, lambda node, read: ("written", node.end_byte)),
+    **dict.fromkeys(_FUNCTIONS, types.function),
+    **{kind: rules.constant(("name", name)) for kind, name in types.SPECIAL_MEMBERS.items()},
     "object": _record,
     "instantiation_expression": rules.inner,
     "this": rules.constant(SELF),
     "super": rules.constant(SUPER),
-    "member_expression": rules.member("object", "property"),
-    "subscript_expression": lambda node, read: ("lookup", read(field(node, "object"))),
+    "member_expression": _member,
+    "subscript_expression": _subscript,
     "call_expression": _call,
-    "new_expression": lambda node, read: ("instance", read(field(node, "constructor"))),
+    "new_expression": _new,
+    "extends_clause": _base,
+    "array": _array,
+    "spread_element": lambda node, read: ("item", rules.inner(node, read)),
+    "non_null_expression": _non_null,
     "assignment_expression": rules.through("right"),
     "binary_expression": _binary,
     "ternary_expression": _ternary,
 }
-_TYPES: dict[str, Reader] = {
-    **dict.fromkeys(("type_annotation", "parenthesized_type", "readonly_type", "type_arguments"), rules.inner),
-    **dict.fromkeys(("type_identifier", "nested_type_identifier"), rules.named_type),
-    **dict.fromkeys(("predefined_type", "literal_type"), _predefined),
-    **dict.fromkeys(("union_type", "intersection_type"), rules.any_part),
-    "generic_type": _generic,
-    "array_type": lambda node, read: ("sequence", rules.inner(node, read)),
-    "this_type": rules.constant(SELF),
-    "type_query": lambda node, read: rules.dotted(text(node).removeprefix("typeof")),
-}
-_read_type = rules.reading(_TYPES)
 
 RULES = Rules(
     values=_VALUES,
-    types=_TYPES,
+    types=types.TYPES,
     links=links,
     modules=JavaScriptModules,
     parameters=_parameters,
@@ -147,4 +205,17 @@ RULES = Rules(
     shared_globals=True,
     constructors=("constructor",),
     explicit_exports=True,
+    built_ins={
+        **dict.fromkeys(_GLOBALS, NOTHING),
+        "exports": _OWN_MODULE,
+        "module": ("record", (("exports", _OWN_MODULE),)),
+    },
+    give_an_item=("get", "pop", "shift", "find", "findLast", "at"),
+    give_items=("values", "slice", "splice", "filter", "concat", "reverse", "sort", "toReversed", "toSorted"),
+    loops_over_entries=True,
+    own_class_may_differ=True,
+    guards=contexts.guards,
+    expected=contexts.expected,
+    implicit_interfaces=True,
+    merged_declarations=True,
 )

@@ -5,7 +5,10 @@
 
 [(lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
 
-(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript) (call)] @base))
+(class_definition superclasses: (argument_list [(identifier) (attribute) (call)] @base))
+(class_definition superclasses: (argument_list (subscript) @base.type))
+(class_definition type_parameters: (type_parameter (type (identifier) @type.parameter)))
+(type_alias_statement right: (_) @returns)
 (function_definition return_type: (_) @returns)
 (return_statement (_) @returned)
 [(parameters) (lambda_parameters)] @parameters
@@ -20,8 +23,15 @@
 (case_pattern (dotted_name . (identifier) @variable .))
 [(global_statement (identifier) @outer) (nonlocal_statement (identifier) @outer)]
 
+(call function: (identifier) @_name (#eq? @_name "isinstance")) @guard
+
 ; Places where a function may be handed on, to be called elsewhere.
 (argument_list [(identifier) (attribute)] @reference)
 (keyword_argument value: [(identifier) (attribute)] @reference)
 (pair value: [(identifier) (attribute)] @reference)
 (list [(identifier) (attribute)] @reference)
+(tuple [(identifier) (attribute)] @reference)
+(set [(identifier) (attribute)] @reference)
+(default_parameter value: [(identifier) (attribute)] @reference)
+(typed_default_parameter value: [(identifier) (attribute)] @reference)
+(assignment left: [(attribute) (subscript)] right: [(identifier) (attribute)] @reference)

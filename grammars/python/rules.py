@@ -7,44 +7,110 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars import rules
-from myc.grammars.expressions import FOREIGN, NOTHING, SELF, SUPER, UNKNOWN, Expression
+from myc.grammars.expressions import FOREIGN, NOTHING, OWN_CLASS, SUPER, UNKNOWN, Expression
+from myc.grammars.guards import guarded_spans
+from myc.grammars.python.annotations import TYPES, is_special_form, read_type
 from myc.grammars.python.modules import PythonModules
-from myc.grammars.rules import Link, Parameter, Read, Reader, Role, Rules, field, parts, text
+from myc.grammars.rules import Guard, Link, Parameter, Read, Reader, Role, Rules, field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _LITERALS = (
     *("string", "concatenated_string", "integer", "float", "true", "false", "comparison_operator", "not_operator"),
-    *("dictionary", "dictionary_comprehension", "list", "list_comprehension", "set", "set_comprehension"),
-    *("tuple", "generator_expression"),
+    *("dictionary", "dictionary_comprehension", "list_comprehension", "set", "set_comprehension"),
+    "generator_expression",
 )
-_COLLECTIONS = {
-    *("list", "set", "frozenset", "deque", "List", "Set", "FrozenSet", "Deque", "Sequence", "MutableSequence"),
-    *("Collection", "Iterable", "Iterator", "Generator", "AsyncIterable", "AsyncIterator"),
-}
-_MAPPINGS = {"dict", "defaultdict", "Dict", "DefaultDict", "OrderedDict", "Mapping", "MutableMapping"}
-# These say something about their first argument, and leave its type as it is.
-_QUALIFIERS = {"Optional", "Annotated", "ClassVar", "Final", "Required", "NotRequired", "Awaitable"}
-_SPECIAL_TYPES = {"None": NOTHING, "Self": SELF, "Any": UNKNOWN, "object": UNKNOWN, "Callable": UNKNOWN}
+# A longer tuple is a table, not something to unpack.
+_LONGEST_TUPLE = 6
+_GIVE_THE_ITEMS = ("list", "tuple", "set", "frozenset", "sorted", "reversed", "iter", "deque")
+_GIVE_FOREIGN = ("dict", "str", "bytes", "int", "float", "open", "defaultdict", "OrderedDict")
+_KNOWN_FUNCTIONS = frozenset(
+    {
+        *_GIVE_THE_ITEMS,
+        *_GIVE_FOREIGN,
+        "super",
+        "cast",
+        "type",
+        "TypeVar",
+        "enumerate",
+        "zip",
+        "next",
+        "copy",
+        "deepcopy",
+    }
+)
 
 
 def _call(node: Node, read: Read) -> Expression:
     callee = read(field(node, "function"))
+    if callee[0] not in ("name", "member") or callee[-1] not in _KNOWN_FUNCTIONS:
+        return ("call", callee)
     if callee == ("name", "super"):
         return SUPER
-    if callee[-1] in ("cast", "type") and (arguments := parts(field(node, "arguments"))):
-        if callee[-1] == "cast" and len(arguments) == 2 and callee[1] in ("cast", ("name", "typing"), ("name", "t")):
-            return _read_type(arguments[0])
-        if callee == ("name", "type") and len(arguments) == 1:
-            return ("member", read(arguments[0]), "__class__")
-    return ("call", callee)
+    is_plain = callee[0] == "name" or callee[1] in (("name", "typing"), ("name", "t"), ("name", "copy"))
+    known = _known_result(callee[-1], node, read) if is_plain else None
+    if known and known[-1] == OWN_CLASS:
+        return known
+    return ("library", callee, known, ("call", callee)) if known else ("call", callee)
+
+
+def _known_result(function: str, call: Node, read: Read) -> Expression | None:
+    """What a function of the standard library gives."""
+    written = field(call, "arguments")
+    arguments = parts(written) if written and written.type == "argument_list" else []
+    if function in _GIVE_FOREIGN or not arguments:
+        return FOREIGN if function in _GIVE_FOREIGN or function in _GIVE_THE_ITEMS else None
+    if function == "cast":
+        return read_type(arguments[0])
+    if function == "TypeVar":
+        bounds = (field(argument, "value") for argument in arguments if text(field(argument, "name")) == "bound")
+        return ("generic", call.start_byte, read_type(next(bounds, None)))
+    first = read(arguments[0])
+    if function == "type":
+        return ("member", first, OWN_CLASS) if len(arguments) == 1 else None
+    if function == "enumerate":
+        return ("sequence", ("tuple", FOREIGN, ("item", first)))
+    if function == "zip":
+        return ("sequence", ("tuple", *(("item", read(argument)) for argument in arguments)))
+    if function == "next":
+        return ("item", first)
+    return ("sequence", ("item", first)) if function in _GIVE_THE_ITEMS else first
 
 
 def _subscript(node: Node, read: Read) -> Expression:
     value = read(field(node, "value"))
     index = field(node, "subscript")
-    return value if index and index.type == "slice" else ("lookup", value)
+    if value[0] in ("name", "member") and is_special_form(value[-1]):
+        return ("alias", read_type(node))
+    if index and index.type == "integer" and text(index).isdigit():
+        return ("element", value, int(text(index)))
+    if index and index.type == "slice":
+        return value
+    # `Stack[int]()` makes a `Stack`.
+    is_class = value[0] == "name" and re.match("[A-Z][a-z]", value[1])
+    return ("applied", value, *map(read_type, parts(node)[1:])) if is_class else ("lookup", value)
+
+
+def _tuple(node: Node, read: Read) -> Expression:
+    if node.named_child_count > _LONGEST_TUPLE or any(part.type == "list_splat" for part in node.named_children):
+        return FOREIGN
+    return ("tuple", *map(read, parts(node)))
+
+
+def _list(node: Node, read: Read) -> Expression:
+    """Only a short list of new objects says what it holds."""
+    if not 0 < node.named_child_count <= _LONGEST_TUPLE or any(part.type != "call" for part in node.named_children):
+        return FOREIGN
+    return ("sequence", ("either", *dict.fromkeys(map(read, node.named_children))))
+
+
+def _binary(node: Node, read: Read) -> Expression:
+    """`A | B` may name a type. Text that is joined or formatted is still text."""
+    if text(field(node, "operator")) == "|" and re.fullmatch(r"[A-Z][\w\s.|]*|[\w\s.|]*\| None", text(node)):
+        return ("alias", read_type(node))
+    left = field(node, "left")
+    return FOREIGN if left and left.type in ("string", "list") else UNKNOWN
 
 
 def _conditional(node: Node, read: Read) -> Expression:
@@ -52,35 +118,10 @@ def _conditional(node: Node, read: Read) -> Expression:
     return ("either", read(choices[0]), read(choices[-1]))
 
 
-def _generic(node: Node, read: Read) -> Expression:
-    head, *arguments = parts(node)
-    if node.type == "generic_type":
-        arguments = parts(arguments[0])
-    if not arguments:
-        return UNKNOWN
-    name = text(head).rpartition(".")[2]
-    if name in _QUALIFIERS:
-        return read(arguments[0])
-    if name == "Union":
-        return ("either", *map(read, arguments))
-    if name in ("type", "Type"):
-        return ("member", read(arguments[0]), "__class__")
-    if name in _COLLECTIONS or (name in ("tuple", "Tuple") and text(arguments[-1]) == "..."):
-        return ("sequence", read(arguments[0]))
-    if name in _MAPPINGS:
-        return ("mapping", read(arguments[-1]))
-    return read(head)
-
-
-def _named_type(written: str) -> Expression:
-    return _SPECIAL_TYPES.get(written.rpartition(".")[2]) or ("instance", rules.dotted(written))
-
-
-def _quoted_type(node: Node, read: Read) -> Expression:
-    """A forward reference. Names, unions and `Optional` cover nearly all that are written."""
-    written = re.sub(r"^(?:\w+\.)?Optional\[(.*)\]$", r"\1", text(node).strip("\"' "))
-    choices = [choice.strip() for choice in re.sub(r"\[.*\]", "", written).split("|")]
-    return ("either", *(_named_type(name) if re.fullmatch(r"[\w.]+", name) else UNKNOWN for name in choices))
+def _guards(call: Node, read: Read) -> Iterator[Guard]:
+    arguments = parts(field(call, "arguments"))
+    if len(arguments) == 2:
+        yield from (Guard(read(arguments[0]), read_type(arguments[1]), *span) for span in guarded_spans(call))
 
 
 def _links(node: Node, read: Read) -> Iterator[Link]:
@@ -114,13 +155,16 @@ def _parameters(node: Node) -> Iterator[Parameter]:
 
 
 def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
-    for part in parts(node):
+    # Past a `*rest`, positions cannot be counted.
+    is_counted = True
+    for index, part in enumerate(parts(node)):
+        is_counted = is_counted and part.type != "list_splat_pattern"
         if node.type == "list_splat_pattern":
             yield part, ("sequence", value)
         elif node.type == "dictionary_splat_pattern":
             yield part, ("mapping", value)
         elif node.type != "subscript":
-            yield part, UNKNOWN
+            yield part, ("element", value, index) if is_counted and value is not UNKNOWN else UNKNOWN
 
 
 def _listed_exports(node: Node) -> list[str] | None:
@@ -145,6 +189,10 @@ _VALUES: dict[str, Reader] = {
     "identifier": rules.name,
     "attribute": rules.member("object", "attribute"),
     "call": _call,
+    "tuple": _tuple,
+    "expression_list": _tuple,
+    "list": _list,
+    "binary_operator": _binary,
     "subscript": _subscript,
     "await": rules.inner,
     "parenthesized_expression": rules.inner,
@@ -153,20 +201,10 @@ _VALUES: dict[str, Reader] = {
     "boolean_operator": rules.any_part,
     "conditional_expression": _conditional,
 }
-_TYPES: dict[str, Reader] = {
-    **dict.fromkeys(("identifier", "attribute"), lambda node, read: _named_type(text(node))),
-    **dict.fromkeys(("binary_operator", "union_type", "tuple"), rules.any_part),
-    **dict.fromkeys(("generic_type", "subscript"), _generic),
-    "none": rules.constant(NOTHING),
-    "type": rules.inner,
-    "parenthesized_expression": rules.inner,
-    "string": _quoted_type,
-}
-_read_type = rules.reading(_TYPES)
 
 RULES = Rules(
     values=_VALUES,
-    types=_TYPES,
+    types=TYPES,
     links=_links,
     modules=PythonModules,
     parameters=_parameters,
@@ -175,4 +213,8 @@ RULES = Rules(
     role=_role,
     constructors=("__init__", "__new__"),
     explicit_self=True,
+    empty_bases=("object", "ABC", "Generic", "Protocol"),
+    own_class_may_differ=True,
+    guards=_guards,
+    assignments_narrow=True,
 )

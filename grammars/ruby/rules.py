@@ -197,6 +197,7 @@ RULES = Rules(
     _unpack,
     one_namespace=True,
     open_classes=True,
+    reopened_classes=True,
     constructors=("initialize",),
     implicit_self=True,
 )

@@ -186,4 +186,14 @@ _TYPES: dict[str, Reader] = {
     "tuple_type": lambda node, read: tuple_of([read(part) for part in parts(node)]),
 }
 
-RULES = Rules(_VALUES, _TYPES, links, RustModules, _parameters, _unpack, open_classes=True)
+RULES = Rules(
+    _VALUES,
+    _TYPES,
+    links,
+    RustModules,
+    _parameters,
+    _unpack,
+    open_classes=True,
+    shadowing=True,
+    implicit_interfaces=True,
+)

@@ -1,7 +1,6 @@
-(extends_clause value: (_) @base)
+(extends_clause) @base
 (implements_clause (_) @base.type)
 (extends_type_clause type: (_) @base.type)
-(type_alias_declaration value: (_) @base.type)
 (type_parameter name: (_) @type.parameter constraint: (constraint (_) @type)?)
 
 (function_declaration return_type: (_) @returns)
@@ -11,12 +10,23 @@
 (method_definition return_type: (_) @returns)
 (method_signature return_type: (_) @returns)
 (abstract_method_signature return_type: (_) @returns)
+(function_type return_type: (_) @returns)
+(constructor_type type: (_) @returns)
+(call_signature return_type: (_) @returns)
+(index_signature type: (_) @returns)
+(type_alias_declaration value: (_) @returns)
 
 ; These name parameters that must not leak into the code around them.
-[(function_type) (constructor_type) (call_signature) (construct_signature)] @scope
+[(function_type) (constructor_type) (call_signature) (construct_signature) (index_signature)] @scope
+(method_signature) @scope.unbound
 
-(public_field_definition name: (_) @field type: (_)? @type value: (_)? @value)
+(public_field_definition name: (_) @field type: (_)? @type value: (_)? @initial)
 (interface_body (property_signature name: (_) @field type: (_)? @type))
 (type_alias_declaration value: (object_type (property_signature name: (_) @field type: (_)? @type)))
-(lexical_declaration (variable_declarator name: (_) @variable type: (_)? @type value: (_)? @value))
-(variable_declaration (variable_declarator name: (_) @variable.hoisted type: (_)? @type value: (_)? @value))
+(interface_body [(call_signature) (index_signature)] @field @type)
+(type_alias_declaration value: (object_type [(call_signature) (index_signature)] @field @type))
+(lexical_declaration (variable_declarator name: (_) @variable type: (_)? @type value: (_)? @initial))
+(variable_declaration (variable_declarator name: (_) @variable.hoisted type: (_)? @type value: (_)? @initial))
+
+; It may be a call of a type predicate.
+(call_expression arguments: (arguments . [(identifier) (member_expression)] .)) @guard

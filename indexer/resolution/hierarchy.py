@@ -5,46 +5,57 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from myc.indexer.resolution.values import Entity
+from myc.indexer.resolution.generics import substitute
+from myc.indexer.resolution.memo import Memo
+from myc.indexer.resolution.values import Entity, Given, Value, Values
 
-DEEPEST_INHERITANCE = 60
+_FOREIGN = ("foreign", "sequence", "mapping", "tuple")
 
 
 class Lineage(NamedTuple):
     # The class itself comes first.
     classes: list[Entity]
-    has_foreign_base: bool
+    has_foreign_base: bool = False
+    # Whether a base cannot be told, and so may be any class of the project.
+    has_unknown_base: bool = False
+    # What the class makes of its ancestors' type parameters.
+    given: Given = ()
 
 
 class Hierarchy:
-    def __init__(self, bases: Callable[[Entity], list[Entity | None]]) -> None:
+    def __init__(self, memo: Memo, bases: Callable[[Entity], list[Value]]) -> None:
+        self._memo = memo
         self._bases = bases
-        self._known: dict[Entity, Lineage] = {}
-        self._open: set[Entity] = set()
 
     def lineage(self, entity: Entity) -> Lineage:
-        if entity in self._known:
-            return self._known[entity]
-        if entity in self._open or len(self._open) > DEEPEST_INHERITANCE:
-            return Lineage([entity], has_foreign_base=False)
-        self._open.add(entity)
+        return self._memo.once(("lineage", entity), lambda: self._lineage(entity), Lineage([entity]))
+
+    def _lineage(self, entity: Entity) -> Lineage:
         written = self._bases(entity)
-        bases = list(dict.fromkeys(base for base in written if base and base not in self._open))
+        bases = {base.entity: base for base in written if base.entity and base.entity != entity}
         above = [self.lineage(base) for base in bases]
-        self._open.remove(entity)
-        self._known[entity] = Lineage(
-            [entity, *_merge([*(lineage.classes for lineage in above), bases])],
-            None in written or any(lineage.has_foreign_base for lineage in above),
+        given: dict[Value, Values] = {}
+        for base, lineage in zip(bases.values(), above, strict=True):
+            given.update((parameter, substitute(values, base.given)) for parameter, values in lineage.given)
+            given.update(base.given)
+        ancestors = _merge([*(lineage.classes for lineage in above), list(bases)])
+        return Lineage(
+            [entity, *(ancestor for ancestor in ancestors if ancestor != entity)],
+            any(base.kind in _FOREIGN for base in written) or any(lineage.has_foreign_base for lineage in above),
+            any(base.entity is None and base.kind not in _FOREIGN for base in written)
+            or any(lineage.has_unknown_base for lineage in above),
+            tuple(given.items()),
         )
-        return self._known[entity]
 
 
 def _merge(orders: list[list[Entity]]) -> list[Entity]:
     """C3 linearisation, as Python does it. Where no order satisfies all, the leftmost class goes first."""
+    if len(orders) == 2:
+        return orders[0]
     merged = []
     while orders := [order for order in orders if order]:
-        free = (order[0] for order in orders if not any(order[0] in other[1:] for other in orders))
-        chosen = next(free, orders[0][0])
+        waiting = {entity for order in orders for entity in order[1:]}
+        chosen = next((order[0] for order in orders if order[0] not in waiting), orders[0][0])
         merged.append(chosen)
         orders = [[entity for entity in order if entity != chosen] for order in orders]
     return merged

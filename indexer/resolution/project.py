@@ -7,7 +7,7 @@ from functools import cached_property
 from myc.grammars import language_of
 from myc.grammars.rules import Located, Modules, Rules, rules_of
 from myc.indexer import sources
-from myc.indexer.facts import Facts, package_mention, unpack
+from myc.indexer.facts import MODULE, Facts, package_mention, unpack
 from myc.indexer.index import Index
 from myc.indexer.records import Symbol
 
@@ -30,6 +30,23 @@ class File:
         """Of several definitions with one name, such as overloads, the last stands for all."""
         return {definition[1]: position for position, definition in enumerate(self.facts.definitions)}
 
+    @cached_property
+    def twins(self) -> dict[str, list[int]]:
+        """All the definitions of each qualified name."""
+        twins: dict[str, list[int]] = {}
+        for position, definition in enumerate(self.facts.definitions):
+            twins.setdefault(definition[1], []).append(position)
+        return twins
+
+    @cached_property
+    def scope_of(self) -> dict[int, int]:
+        """The scope that each definition opens. A variable opens none."""
+        return {scope[2]: position for position, scope in enumerate(self.facts.scopes) if scope[2] >= 0}
+
+    def home_of(self, definition: int) -> int:
+        """The scope that a definition is written in."""
+        return self.facts.scopes[self.scope_of[definition]][0] if definition in self.scope_of else MODULE
+
     def enclosing_definition(self, scope: int) -> int:
         while scope > 0 and self.facts.scopes[scope][2] < 0:
             scope = self.facts.scopes[scope][0]
@@ -42,6 +59,7 @@ class Project:
         self._files: dict[str, File | None] = {}
         self._modules: dict[str, Modules] = {}
         self._located: dict[tuple[str, str, str], Located] = {}
+        self._only_functions: dict[str, bool] = {}
 
     @cached_property
     def paths(self) -> set[str]:
@@ -61,6 +79,11 @@ class Project:
         files = ((self.file(symbol.path), symbol.qualified_name) for symbol in self.index.symbols_named(name))
         found = ((file, file.by_qualified_name[whole]) for file, whole in files if file and file.family == family)
         return list(dict.fromkeys(found))
+
+    def only_functions_are_named(self, name: str) -> bool:
+        if name not in self._only_functions:
+            self._only_functions[name] = all(symbol.kind != "variable" for symbol in self.index.symbols_named(name))
+        return self._only_functions[name]
 
     def file(self, path: str) -> File | None:
         if path not in self._files:

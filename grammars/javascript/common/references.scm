@@ -3,7 +3,7 @@
 (decorator [(identifier) (member_expression)] @call)
 
 [(import_statement) (export_statement)] @link
-(program (expression_statement (assignment_expression) @link))
+(assignment_expression left: (member_expression) @_target (#match? @_target "^(module\\.)?exports\\b")) @link
 
 [(statement_block) (for_statement) (for_in_statement) (catch_clause) (switch_body)] @scope.block
 (arrow_function) @scope
@@ -14,13 +14,46 @@
 (arrow_function parameter: (_) @parameters)
 
 (return_statement (_) @returned)
-(arrow_function body: [(call_expression) (new_expression) (identifier)] @returned)
+(arrow_function
+  body: [
+    (call_expression) (new_expression) (identifier) (member_expression) (parenthesized_expression) (arrow_function)
+  ] @returned)
 
-(for_in_statement left: (_) @variable right: (_) @items)
+(for_in_statement left: (_) @variable operator: "of" right: (_) @items)
+(for_in_statement left: (_) @variable operator: "in")
+(function_expression name: (_) @variable) @value
 (catch_clause parameter: (_) @variable)
 (assignment_expression left: [(identifier) (member_expression)] @assigned right: (_) @value)
+
+; Inheritance as it was written before classes.
+(call_expression
+  function: (_) @_function (#match? @_function "^(\\w+\\.)?inherits$")
+  arguments: (arguments . (identifier) @owner . (_) @base .))
+(call_expression
+  function: (member_expression) @_function (#eq? @_function "Object.setPrototypeOf")
+  arguments: (arguments . (member_expression object: (identifier) @owner) . (_) @base .))
+(assignment_expression
+  left: (member_expression object: (identifier) @owner property: (_) @_property (#eq? @_property "prototype"))
+  right: [(call_expression) (new_expression)] @base)
+
+(binary_expression operator: "instanceof") @guard
 
 ; Places where a function may be handed on, to be called elsewhere.
 (arguments [(identifier) (member_expression)] @reference)
 (pair value: [(identifier) (member_expression)] @reference)
 (array [(identifier) (member_expression)] @reference)
+(shorthand_property_identifier) @reference
+(ternary_expression consequence: (identifier) @reference)
+(ternary_expression alternative: (identifier) @reference)
+(assignment_pattern right: [(identifier) (member_expression)] @reference)
+(assignment_expression
+  left: [(member_expression) (subscript_expression)] @_target (#not-match? @_target "^(module\\.)?exports\\b")
+  right: [(identifier) (member_expression)] @reference)
+(member_expression
+  object: [(identifier) (member_expression)] @reference
+  property: (_) @_method (#any-of? @_method "bind" "call" "apply"))
+
+; Exporting is not one of them.
+(assignment_expression
+  left: (member_expression) @_target (#eq? @_target "module.exports")
+  right: (object [(shorthand_property_identifier) @exported (pair value: (_) @exported)]))
