@@ -69,6 +69,7 @@ def test_a_lambda_may_have_a_receiver(repo):
                 names.forEach { add() } // calls Page.add
                 row.apply { this.add() } // calls Row.add
                 build { add() } // may call Page.add; may call Row.add
+                rows.forEach { it.add() } // may call Page.add; may call Row.add
                 row.add() // calls Row.add
             }
         }

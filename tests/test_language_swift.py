@@ -71,6 +71,7 @@ def test_operators_subscripts_and_bindings(repo):
             print(1 + bill.cart.total()) // calls Cart.total
             if let found = maybe { found.total() } // calls Cart.total
             for cart in carts { cart.total() } // calls Cart.total
+            others.map { $0.total() } // may call Cart.total
             others.map { bill in bill.total() } // may call Cart.total
         }
         """,

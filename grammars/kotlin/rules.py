@@ -70,6 +70,8 @@ def _lambda_receiver(function: Node, read: Read) -> Expression | None:
 
 def _identifier(node: Node, read: Read) -> Expression:
     name = text(node)
+    if name == "it":
+        return UNKNOWN  # Nothing declares it, yet it is no name from outside the project.
     if name[:1].isupper() or not (node.parent and node.parent.type == "call_expression"):
         return ("name", name)
     receiver = next(_receivers(node, read), None)

@@ -22,7 +22,11 @@ _OPERATIONS = (
 
 
 def _identifier(node: Node, read: Read) -> Expression:
-    return OWN_CLASS if text(node) == "Self" else ("name", text(node))
+    name = text(node)
+    # Nothing declares these, yet they are no names from outside the project.
+    if name.startswith("$") or name in ("newValue", "oldValue"):
+        return UNKNOWN
+    return OWN_CLASS if name == "Self" else ("name", name)
 
 
 def _navigation(node: Node, read: Read) -> Expression:
