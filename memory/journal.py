@@ -10,6 +10,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from myc.memory.log import Operation, operation_from
 from myc.workspace.root import Workspace
 
 Batch = list[list[Any]]
@@ -31,14 +32,16 @@ class Journal:
             nearest = os.path.dirname(nearest)
         return os.access(nearest, os.W_OK)
 
-    def read(self, offset: int) -> Iterator[Batch]:
+    def read(self, offset: int) -> Iterator[list[Operation]]:
         with open(self.path, "rb") as file:
             file.seek(offset)
             for line in file:
                 try:
-                    yield json.loads(line)
-                except ValueError:
+                    batch = json.loads(line)
+                    operations = list(map(operation_from, batch))
+                except (ValueError, TypeError, LookupError):
                     continue
+                yield operations
 
     def append(self, batches: Iterable[Batch]) -> None:
         os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)

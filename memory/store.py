@@ -79,7 +79,7 @@ class Store(Log):
         was_level = copied == self.position()[1]
         was_empty = self.position()[1] == 0
         batches = journal.read(size if actual > size else 0) if actual else ()
-        restored = sum(self.take_in(list(map(operation_from, batch))) for batch in batches)
+        restored = sum(map(self.take_in, batches))
         if restored and was_empty:
             self._warn(f"The store was missing. {counted(restored, 'operation')} came back from {journal.path}.")
         copied = 0 if actual < size else self.position()[1] if was_level else copied

@@ -189,6 +189,42 @@ def test_a_damaged_store_is_never_overwritten_and_the_doctor_shows_the_way_back(
     assert note_ids(shop) == {note}
 
 
+DYING_WRITER = """
+import apsw, os, sys
+(connection := apsw.Connection(sys.argv[1])).execute(sys.argv[2]).fetchall()
+os._exit(0)
+"""
+
+
+@pytest.mark.parametrize("journal", ["WAL", "DELETE"])
+def test_a_newer_store_is_left_byte_for_byte(shop, journal):
+    shop.remember("note")
+    store = shop.root / ".myc/local/store.db"
+    upgrade = f"PRAGMA journal_mode = {journal}; PRAGMA user_version = 999"
+    subprocess.run([sys.executable, "-c", DYING_WRITER, store, upgrade], check=True)
+    before = store.read_bytes()
+    for command in (["remember", "another"], ["status"], ["watch"]):
+        assert json.loads(shop.spawn(*command, "--json").out)["error"]["code"] == "store_too_new"
+    assert shop.run("doctor").code == 1 and store.read_bytes() == before
+
+
+def test_a_damaged_store_is_left_as_it_is_even_with_writes_waiting_in_its_log(shop):
+    shop.remember("note")
+    store = shop.root / ".myc/local/store.db"
+    subprocess.run([sys.executable, "-c", DYING_WRITER, store, "UPDATE replica SET clock = 9"], check=True)
+    damaged = scribble(store)
+    assert shop.error("remember", "another", exit_code=3)["code"] == "store_damaged"
+    assert store.read_bytes() == damaged
+
+
+def test_garbage_in_the_recovery_copy_costs_only_its_own_lines(shop):
+    note = shop.remember("note")["id"]
+    with open(shop.root / ".git/myc/recovery.jsonl", "ab") as copy:
+        copy.write(b'\n7\n[[1]]\n{"a": 1}\n\xff[["unfinished')
+    shop.git("clean", "-xfdq")
+    assert note_ids(shop) == {note}
+
+
 def test_a_worker_that_crashes_or_hangs_costs_one_item():
     script = """
 import os

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fcntl
 import itertools
 import os
 import time
@@ -43,7 +44,7 @@ class Database:
             return False
 
     def run(self, sql: str, *parameters: Any) -> None:
-        self._connection.execute(sql, parameters).fetchall()
+        self.rows(sql, *parameters)
 
     def run_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
         self._connection.executemany(sql, rows)
@@ -53,7 +54,11 @@ class Database:
         return self._connection.last_insert_rowid()
 
     def rows(self, sql: str, *parameters: Any) -> list[Any]:
-        return self._connection.execute(sql, parameters).fetchall()
+        try:
+            return self._connection.execute(sql, parameters).fetchall()
+        except DAMAGE:
+            self.leave_as_it_is()
+            raise
 
     def stream(self, sql: str, *parameters: Any) -> Iterator[Any]:
         return self._connection.execute(sql, parameters)
@@ -91,6 +96,10 @@ class Database:
             self._connection.set_busy_handler(_wait_for_lock)
         return False
 
+    def leave_as_it_is(self) -> None:
+        """Closing would otherwise fold the write-ahead log into the file."""
+        self._connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)
+
     def close(self) -> None:
         self._connection.close(force=True)
 
@@ -101,27 +110,38 @@ def _wait_for_lock(attempts: int) -> bool:
     return attempts < LOCK_WAIT_SECONDS / _LONGEST_NAP
 
 
-def _open_for_writing(path: str, *, durable: bool) -> Database:
+def _connect(path: str) -> Database:
+    if not os.path.exists(path):
+        try:
+            _create(path)
+        except OSError as error:
+            raise StorageError("cannot_write", f"Cannot create {path}: {error.strerror}. Check its folder.") from error
+    return Database(path, apsw.Connection(path))
+
+
+def _create(path: str) -> None:
+    """A database that was moved or deleted while open leaves side files, which the new one must not share."""
+    folder = os.open(os.path.dirname(path) or ".", os.O_RDONLY)
     try:
-        # SQLite gives its side files the mode of this one.
+        with suppress(OSError):  # Some network drives cannot lock a folder.
+            fcntl.flock(folder, fcntl.LOCK_EX)
         if not os.path.exists(path):
+            _remove(f"{path}-wal", f"{path}-shm")
+            # SQLite gives its side files the mode of this one.
             os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
-    except OSError as error:
-        raise StorageError("cannot_write", f"Cannot create {path}: {error.strerror}. Check its folder.") from error
-    database = Database(path, apsw.Connection(path))
-    try:
-        for attempt in itertools.count():
-            try:
-                database.run(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-                break
-            except apsw.BusyError:
-                # SQLite does not wait for the lock that this switch needs, so first users race for it.
-                if not _wait_for_lock(attempt):
-                    raise
-    except DatabaseError:
-        database.close()
-        raise
-    return database
+    finally:
+        os.close(folder)
+
+
+def _prepare_for_writing(database: Database, *, durable: bool) -> None:
+    for attempt in itertools.count():
+        try:
+            database.run(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            return
+        except apsw.BusyError:
+            # SQLite does not wait for the lock that this switch needs, so first users race for it.
+            if not _wait_for_lock(attempt):
+                raise
 
 
 def open_read_only(path: str) -> Database:
@@ -152,44 +172,55 @@ def store_damaged(path: str) -> StorageError:
 
 def open_store(path: str, migrations: Sequence[str]) -> Database:
     """Open data that must never be lost. Its version is the number of migrations applied."""
+    database = _connect(path)
     try:
-        database = _open_for_writing(path, durable=True)
-        version = database.value("PRAGMA user_version")
-    except DAMAGE as error:
-        raise store_damaged(path) from error
-    if version > len(migrations):
+        _migrate(database, migrations)
+    except BaseException as error:
+        database.leave_as_it_is()
         database.close()
-        raise StorageError(
-            "store_too_new", f"{path} has format {version}, and this myc reads up to {len(migrations)}. Upgrade myc."
-        )
+        if isinstance(error, DAMAGE):
+            raise store_damaged(path) from error
+        raise
+    return database
+
+
+def _migrate(database: Database, migrations: Sequence[str]) -> None:
+    version = database.value("PRAGMA user_version")
+    if version > len(migrations):
+        formats = f"has format {version}, and this myc reads up to {len(migrations)}"
+        raise StorageError("store_too_new", f"{database.path} {formats}. Upgrade myc.")
+    _prepare_for_writing(database, durable=True)
     if version < len(migrations):
         with database.transaction():
             for migration in migrations[database.value("PRAGMA user_version") :]:
                 database.run(migration)
             database.run(f"PRAGMA user_version = {len(migrations)}")
-    return database
 
 
 def open_cache(path: str, schema: str, version: int) -> Database:
     """Open data that can be derived again. One that is damaged or of another version starts afresh."""
-    try:
-        database = _open_for_writing(path, durable=False)
-        found = database.value("PRAGMA user_version")
-        if found == version:
-            return database
-        if found == 0:
+    database = _connect(path)
+    with suppress(*DAMAGE):
+        _prepare_for_writing(database, durable=False)
+        if database.value("PRAGMA user_version") == 0:
             with database.transaction():
                 if database.value("PRAGMA user_version") == 0:
                     database.run(f"{schema}; PRAGMA user_version = {version}")
+        if database.value("PRAGMA user_version") == version:
             return database
-        database.close()
-    except DAMAGE:
-        pass
-    discard(path)
+    # A rival that met the same file may have replaced it already.
+    if database.is_still_there():
+        discard(path)
+    database.close()
     return open_cache(path, schema, version)
 
 
 def discard(path: str) -> None:
-    for suffix in ("-wal", "-shm", ""):
+    """The side files go when the next database is created, which no rival can then be using."""
+    _remove(path)
+
+
+def _remove(*paths: str) -> None:
+    for path in paths:
         with suppress(FileNotFoundError):
-            os.remove(path + suffix)
+            os.remove(path)

@@ -134,7 +134,10 @@ def _untracked_folder(checkout: str) -> str:
             )
     if not os.path.isfile(ignore_file) or not os.path.getsize(ignore_file):
         try:
-            os.makedirs(folder, mode=0o700, exist_ok=True)
+            # Not `makedirs`, which would bring back a checkout that was just moved or deleted.
+            for path, mode in ((os.path.dirname(folder), 0o777), (folder, 0o700)):
+                with suppress(FileExistsError):
+                    os.mkdir(path, mode)
             with open(ignore_file, "w") as file:
                 file.write("*\n")
         except OSError as error:
