@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from stat import S_ISDIR, S_ISLNK
 
@@ -29,22 +29,23 @@ def list_files(workspace: Workspace) -> list[str]:
     return paths
 
 
-def ignored_folders(workspace: Workspace, folders: list[str]) -> set[str]:
-    """Those that no new file could be listed in. Each ends with a slash, and its parent is not ignored."""
-    if not folders:
+def ignored(workspace: Workspace, paths: Collection[str]) -> set[str]:
+    """Those that a rule ignores, given that none ignores their parents. A folder ends with a slash."""
+    if not paths:
         return set()
     if workspace.git_dir:
-        ignored = {f"{folder}/" for folder in git.ignored(workspace.root, (folder[:-1] for folder in folders))}
+        matched = git.ignored(workspace.root, (path.removesuffix("/") for path in paths))
+        found = {path for path in paths if path.removesuffix("/") in matched}
     else:
         rules = cache(lambda base: _ignore_rules(workspace.absolute(f"{base}.gitignore")))
 
-        def rules_above(folder: str) -> list[tuple[str, Verdict]]:
-            bases = [folder[: end + 1] for end in range(len(folder) - 2, -2, -1) if end < 0 or folder[end] == "/"]
+        def rules_above(path: str) -> list[tuple[str, Verdict]]:
+            bases = [path[: end + 1] for end in range(len(path) - 2, -2, -1) if end < 0 or path[end] == "/"]
             return [(base, own) for base in bases if (own := rules(base))]
 
-        ignored = {folder for folder in folders if _is_ignored(folder, rules_above(folder))}
+        found = {path for path in paths if _is_ignored(path, rules_above(path))}
     excluded = _ignore_rules(workspace.absolute(".mycignore"))
-    return ignored | {folder for folder in folders if excluded and excluded(folder)}
+    return found | {path for path in paths if excluded and excluded(path)}
 
 
 def stamp_of(absolute: str) -> int | None:

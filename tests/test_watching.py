@@ -4,17 +4,21 @@ import json
 import os
 import queue
 import select
+import shutil
 import signal
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import pytest
 from conftest import MYC
 from test_follow_definitions import TOTAL
 
+from myc.indexer import listing
 from myc.indexer.index import Index
+from myc.indexer.refresh import toolchain
 from myc.indexer.watching import events
 from myc.indexer.watching.watcher import Watcher
 from myc.workspace.root import find_workspace
@@ -158,10 +162,30 @@ def test_at_the_watch_limit_it_says_so_and_polls(repo, monkeypatch):
     # The real limit is the whole machine's, and a test must not use it up.
     monkeypatch.setattr(events.InotifyEvents, "add", refuse)
     warnings = []
-    watcher = Watcher(Index(find_workspace(repo.root)), warnings.append)
+    watcher = Watcher(index := Index(find_workspace(repo.root)), toolchain(), warnings.append)
     assert watcher.mode == "polling" and "limit of watches" in warnings[0]
     repo.write("a.py", "")
-    assert next(watcher.changes()) == {"a.py"}
+    watcher.advance()
+    assert index.paths() == {"a.py"}
+
+
+@on_linux
+def test_a_new_file_that_was_away_while_git_listed_is_not_taken_for_ignored(repo, monkeypatch):
+    def while_away(workspace):
+        repo.remove("a.py")
+        listed = list_files(workspace)
+        repo.write("a.py", "")
+        return listed
+
+    list_files = listing.list_files
+    watcher = Watcher(index := Index(find_workspace(repo.root)), toolchain(), print)
+    repo.write("a.py", "")
+    with monkeypatch.context() as patch:
+        patch.setattr(listing, "list_files", while_away)
+        watcher.advance()
+    watcher.advance()
+    watcher.close()
+    assert index.paths() == {"a.py"}
 
 
 def test_the_portable_observer_gives_hints_for_watched_folders_only(repo):
@@ -184,6 +208,61 @@ def test_it_starts_over_after_git_clean(repo, start):
         pass
     repo.write("a.py", "")
     assert watching.until("a.py")[1][0]["status"] == "gone"
+
+
+def wait_for_mode(repo, mode):
+    deadline = time.monotonic() + PATIENCE
+    while repo.json("watch", "--status").get("mode") != mode:
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_it_pauses_while_git_fails_and_then_tells_what_it_missed(repo, start):
+    repo.write("a.py", TOTAL)
+    repo.remember("note", "total")
+    watching = start(repo)
+    repo.write(".git/index", "not an index")
+    repo.write("b.py", "")
+    wait_for_mode(repo, "paused")
+    assert repo.error("symbol", "total", exit_code=3)["code"] == "git_failed"
+    repo.write("a.py", "")
+    repo.remove(".git/index")
+    assert "git ls-files failed" in watching.next()["warnings"][0]
+    assert watching.until("a.py", "b.py")[1][0]["status"] == "gone"
+
+
+@on_linux
+def test_it_outlasts_a_full_disk(repo, start):
+    import resource
+
+    watching = start(repo)
+    limits = resource.prlimit(watching.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(watching.process.pid, resource.RLIMIT_FSIZE, (100, limits[1]))
+    repo.write("a.py", "def f(): pass")
+    wait_for_mode(repo, "paused")
+    resource.prlimit(watching.process.pid, resource.RLIMIT_FSIZE, limits)
+    watching.until("a.py")
+    assert defined(repo, "f") == ["a.py"]
+
+
+@pytest.mark.parametrize("name", ["store.db", "index.db"])
+def test_a_database_can_be_moved_aside_under_it(repo, start, name):
+    repo.write("a.py", TOTAL)
+    start(repo)
+    note = repo.remember("note", "total")["id"]
+    os.rename(repo.root / ".myc/local" / name, repo.root / ".myc/local/old.db")
+    assert (repo.anchor()["note"], repo.anchor()["status"]) == (note, "fresh")
+
+
+@pytest.mark.parametrize("fate", [lambda root: root.rename(root.with_name("renamed")), shutil.rmtree])
+def test_it_ends_with_its_folder_and_does_not_bring_it_back(repo, start, fate):
+    repo.write("src/a.py", TOTAL)
+    watching = start(repo)
+    fate(repo.root)
+    while "error" not in (event := watching.next()):
+        pass
+    assert event["error"]["code"] == "workspace_gone" and watching.process.wait(PATIENCE) == 3
+    assert not repo.root.exists()
 
 
 def test_the_service_is_one_per_worktree(repo):

@@ -25,7 +25,7 @@ def status(context: Context, options: Namespace) -> Answer:
         "index": f"{counted(index.files, 'file')}, {counted(index.symbols, 'symbol')}; {gaps}",
         "notes": f"{notes:,}, of which {private:,} private",
         "anchors": ", ".join(f"{count:,} {status}" for status, count in anchors.items()),
-        "watcher": f"running ({watcher.mode}), process {watcher.pid}" if watcher else "not running",
+        "watcher": f"running ({watcher})" if watcher else "not running",
     }
     data = {
         "root": workspace.root,
@@ -61,9 +61,8 @@ def doctor(context: Context, options: Namespace) -> Answer:
 
 def _watcher(workspace: Workspace) -> Finding:
     watcher, words = service.running(workspace), service.last_words(workspace)
-    state = f"running ({watcher.mode}), process {watcher.pid}" if watcher else "not running, and not required"
+    state = f"running ({watcher})" if watcher else "not running, and not required"
     if words:
-        return Finding(
-            "watcher", "warning", f"{state}; it last said: {words}", "`myc watch --detach` starts it afresh."
-        )
+        remedy = f"{'`myc watch --stop`, then ' if watcher else ''}`myc watch --detach` starts it afresh."
+        return Finding("watcher", "warning", f"{state}; it last said: {words}", remedy)
     return Finding("watcher", "ok", state)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import os
 import signal
 import sys
 from argparse import Namespace
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
 from myc.cli import output, service, views
 from myc.cli.command import Answer, Argument, Context, command
-from myc.workspace.errors import InputError, StorageError
+from myc.workspace.errors import InputError
 from myc.workspace.text import counted, printable
 
 if TYPE_CHECKING:
@@ -42,45 +43,68 @@ def watch(context: Context, options: Namespace) -> Answer:
         _in_foreground(context, options)
     found = service.start(workspace, *["--poll"] * options.poll) if options.detach else service.running(workspace)
     if words := service.last_words(workspace):
-        context.warn(f"The watcher's last message: {words.removeprefix('warning: ')}")
-    text = f"Watching {workspace.root} ({found.mode}), process {found.pid}." if found else "No watcher is running."
+        context.warn(f"The watcher's last message: {words}")
+    text = f"Watching {workspace.root} ({found})." if found else "No watcher is running."
     return Answer({"running": found is not None, **(found._asdict() if found else {})}, [text])
 
 
 def _in_foreground(context: Context, options: Namespace) -> NoReturn:
     from myc.indexer.watching.watcher import Outdated
-    from myc.memory.watching import Ready, watch
-
-    def warn(warning: str) -> None:
-        print(f"warning: {printable(warning)}", file=sys.stderr, flush=True)
+    from myc.memory.watching import Paused, Ready, watch
 
     workspace = context.checkout.workspace
+    printer = _Printer(workspace.root, options.json)
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(0))
-    try:
-        with service.sole_watcher(workspace) as publish:
-            for event in watch(context.checkout, warn, poll=options.poll):
-                if not isinstance(event, Ready):
-                    _print_indexed(event, options.json)
-                    continue
+    with suppress(Outdated), service.sole_watcher(workspace) as publish:
+        for event in watch(context.checkout, printer.warn, poll=options.poll):
+            if isinstance(event, Ready):
                 publish(event.mode)
-                if options.json:
-                    output.print_json({"event": "ready", "mode": event.mode, "warnings": []})
-                else:
-                    output.write(printable(f"Watching {workspace.root} ({event.mode}). Ctrl-C ends it.\n"))
-    except Outdated:
-        context.close()
-    if not os.path.isdir(workspace.git_dir or workspace.root):
-        raise StorageError("workspace_gone", f"{workspace.root} was moved or deleted, so the watcher has ended.")
-    # A new process, since the code on disk may be newer than this.
-    os.execv(sys.executable, service.command_line(workspace, *["--poll"] * options.poll, *["--json"] * options.json))
+                printer.ready(event.mode)
+            elif isinstance(event, Paused):
+                publish(service.PAUSED)
+                printer.paused(event.reason)
+            else:
+                printer.indexed(event)
+    context.close()
+    service.start_over(workspace, *["--poll"] * options.poll, *["--json"] * options.json)
 
 
-def _print_indexed(event: Indexed, as_json: bool) -> None:
-    paths, anchors = event
-    if as_json:
-        data = list(map(views.anchor_data, anchors))
-        output.print_json({"event": "indexed", "paths": paths, "anchors": data, "warnings": []})
-        return
-    others = f" and {counted(len(paths) - _MOST_PATHS_SHOWN, 'other')}" if len(paths) > _MOST_PATHS_SHOWN else ""
-    rows = [f"indexed {', '.join(paths[:_MOST_PATHS_SHOWN])}{others}", *map(views.anchor_text, anchors)]
-    output.write(printable("\n  ".join(rows)) + "\n")
+class _Printer:
+    """Warnings go to stderr at once, and with --json into the next event too."""
+
+    def __init__(self, root: str, as_json: bool) -> None:
+        self._root = root
+        self._as_json = as_json
+        self._warnings: list[str] = []
+        self._trouble: str | None = None
+
+    def warn(self, warning: str) -> None:
+        self._warnings.append(warning)
+        # The log lies on the disk that may be full.
+        with suppress(OSError):
+            print(f"warning: {printable(' '.join(warning.splitlines()))}", file=sys.stderr, flush=True)
+
+    def paused(self, reason: str) -> None:
+        if reason != self._trouble:
+            self.warn(f"The watcher has paused, and keeps trying: {reason}.")
+        self._trouble = reason
+
+    def ready(self, mode: str) -> None:
+        if self._trouble:
+            self.warn(f"The watcher is working again, after this: {self._trouble}.")
+        self._trouble = None
+        self._print({"event": "ready", "mode": mode}, f"Watching {self._root} ({mode}). Ctrl-C ends it.")
+
+    def indexed(self, event: Indexed) -> None:
+        paths, anchors = event
+        hidden = len(paths) - _MOST_PATHS_SHOWN
+        names = ", ".join(paths[:_MOST_PATHS_SHOWN]) + (f" and {counted(hidden, 'other')}" if hidden > 0 else "")
+        data = {"event": "indexed", "paths": paths, "anchors": list(map(views.anchor_data, anchors))}
+        self._print(data, "\n  ".join([f"indexed {names}", *map(views.anchor_text, anchors)]))
+
+    def _print(self, data: Mapping[str, object], text: str) -> None:
+        warnings, self._warnings = self._warnings, []
+        if self._as_json:
+            output.print_json({**data, "warnings": warnings})
+        else:
+            output.write(f"{printable(text)}\n")

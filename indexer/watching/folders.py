@@ -31,7 +31,7 @@ def visit_folders(workspace: Workspace, listed: set[str], visit: Callable[[str],
             visit(folder)
             found.add(folder)
             below += _subfolders(workspace, folder)
-        ignored = listing.ignored_folders(workspace, [folder for folder in below if folder not in listed])
+        ignored = listing.ignored(workspace, [folder for folder in below if folder not in listed])
         level = [folder for folder in below if folder not in ignored]
     return found
 

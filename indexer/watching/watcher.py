@@ -6,8 +6,8 @@ import os
 import select
 import socket
 import time
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 
 from myc.indexer import listing, refresh
 from myc.indexer.index import Index
@@ -15,6 +15,7 @@ from myc.indexer.watching import barrier
 from myc.indexer.watching.events import EVERYTHING, CannotWatch, Events, open_events
 from myc.indexer.watching.folders import folders_of, visit_folders
 from myc.workspace import git
+from myc.workspace.errors import StorageError
 
 # An editor's save is a few events within milliseconds. A checkout is thousands, and worth waiting out.
 QUIET_SECONDS = 0.025
@@ -34,15 +35,17 @@ class Outdated(Exception):
 
 
 class Watcher:
-    def __init__(self, index: Index, warn: Callable[[str], None], *, poll: bool = False) -> None:
+    """After any error it has to be closed, since the hints in hand are lost. A new one starts with a scan."""
+
+    def __init__(self, index: Index, toolchain: int, warn: Callable[[str], None], *, poll: bool = False) -> None:
         self._index = index
         self._workspace = index.workspace
         self._warn = warn
-        self._toolchain = refresh.toolchain()
+        self._toolchain = toolchain
         self._rule_files = git.ignore_sources(self._workspace.root) if self._workspace.git_dir else []
         self._rule_stamps: list[int | None] = []
-        # Files that raise events but are not listed, such as logs, and so need no new listing each time.
-        self._unlisted: set[str] = set()
+        # Ignored files that raise events, such as logs, and so need no new listing each time.
+        self._ignored: set[str] = set()
         self._last_scan = 0.0
         self._events: Events | None = None
         self._listener: socket.socket | None = None
@@ -50,44 +53,41 @@ class Watcher:
             self._events = None if poll else open_events(self._workspace.root)
         except CannotWatch as refusal:
             self._fall_back(refusal)
-        self._scan()
-        self._listen()
+        try:
+            self._scan()
+            self._listen()
+        except BaseException:
+            self.close()
+            raise
 
     @property
     def mode(self) -> str:
         return self._events.name if self._events else "polling"
 
-    def changes(self) -> Iterator[set[str]]:
-        """For ever, the paths that have changed. The index holds them by the time they are yielded."""
-        seen = self._index.moment()
-        while True:
-            hints, asking = self._wait()
-            try:
-                self._check_still_valid()
-                questions = {connection: _question(connection) for connection in asking}
-                # Read after the questions have come, so that every save before them is in the queue.
-                self._apply(hints | (self._events.read() if self._events else {EVERYTHING}))
-                self._answer(questions)
-            finally:
-                for connection in asking:
-                    connection.close()
-            if (now := self._index.moment()) != seen:
-                changed = self._index.changed_since(seen)
-                seen = now
-                if changed is None or changed:
-                    yield changed or self._index.paths()
+    def advance(self) -> None:
+        """Wait for something to do, and bring the index up to date. Nothing need have changed."""
+        hints, query = self._wait()
+        with query or nullcontext():
+            if not self._index.database.is_still_there() or refresh.toolchain() != self._toolchain:
+                raise Outdated
+            asked = query and _question(query)
+            # Read after the question has come, so that every save before it is in the queue.
+            self._apply(hints | (self._events.read() if self._events else {EVERYTHING}))
+            if query and asked == barrier.question(self._index.moment().epoch, self._toolchain):
+                with suppress(OSError):
+                    query.sendall(barrier.AGREED)
 
     def close(self) -> None:
         if self._listener:
             if self._index.database.is_still_there():
-                with suppress(FileNotFoundError):
+                with suppress(OSError, StorageError):
                     os.remove(self._workspace.local_file(barrier.SOCKET))
             self._listener.close()
         if self._events:
             self._events.close()
         self._listener = self._events = None
 
-    def _wait(self) -> tuple[set[str], list[socket.socket]]:
+    def _wait(self) -> tuple[set[str], socket.socket | None]:
         """Until events have gone quiet, a query asks, or it is time for a look round."""
         hints: set[str] = set()
         sources: list[Events | socket.socket] = [source for source in (self._events, self._listener) if source]
@@ -95,18 +95,18 @@ class Watcher:
         deadline = None
         while ready := select.select(sources, [], [], timeout)[0]:
             if self._listener and self._listener in ready:
-                return hints, [self._listener.accept()[0]]
+                return hints, self._listener.accept()[0]
             hints |= self._events.read() if self._events else set()
             deadline = deadline or time.monotonic() + LONGEST_WAIT
             if time.monotonic() > deadline:
                 break
             timeout = QUIET_AFTER_A_STORM if len(hints) > STORM else QUIET_SECONDS
-        return hints, []
+        return hints, None
 
     def _apply(self, hints: set[str]) -> None:
         known = self._index.among(hints)
         # An editor's temporary file is gone by now. A new file that stays needs git's word on whether it counts.
-        arrived = {path for path in hints - known - self._unlisted if os.path.lexists(self._workspace.absolute(path))}
+        arrived = {path for path in hints - known - self._ignored if os.path.lexists(self._workspace.absolute(path))}
         rules_changed = any(os.path.basename(path) in _RULE_FILES for path in hints)
         is_due = time.monotonic() > self._last_scan + RESCAN_SECONDS or self._stamps_of_rules() != self._rule_stamps
         if EVERYTHING in hints or rules_changed or is_due:
@@ -115,11 +115,12 @@ class Watcher:
             self._index.refresh(alone=True)
         elif known:
             self._index.refresh(only=known)
-        self._unlisted |= arrived - self._index.among(arrived)
+        # To be missing from the listing is no proof: the file may have been away for just that moment.
+        self._ignored |= listing.ignored(self._workspace, arrived - self._index.among(arrived))
 
     def _scan(self) -> None:
         self._rule_stamps = self._stamps_of_rules()
-        self._unlisted.clear()
+        self._ignored.clear()
         listed = folders_of(self._index.paths()) if self._events else set()
         for _ in range(2):
             watched = self._watch(listed)
@@ -148,10 +149,6 @@ class Watcher:
     def _stamps_of_rules(self) -> list[int | None]:
         return [listing.stamp_of(path) for path in self._rule_files]
 
-    def _check_still_valid(self) -> None:
-        if not self._index.database.is_still_there() or refresh.toolchain() != self._toolchain:
-            raise Outdated
-
     def _listen(self) -> None:
         if not (self._events and self._events.is_exact):
             return
@@ -167,12 +164,6 @@ class Watcher:
             self._warn(f"Queries will scan the files themselves, since no socket can be opened: {error.strerror}.")
             return
         self._listener = listener
-
-    def _answer(self, questions: dict[socket.socket, bytes]) -> None:
-        for connection, asked in questions.items():
-            if self._events and asked == barrier.question(self._index.moment().epoch, self._toolchain):
-                with suppress(OSError):
-                    connection.sendall(barrier.AGREED)
 
 
 def _question(connection: socket.socket) -> bytes:
