@@ -1,0 +1,110 @@
+import re
+from collections import Counter
+
+import pytest
+
+from myc.corpora.ranking import scoring
+from myc.corpora.ranking.corpus import ANSWERABLE, PARTS, UNANSWERABLE, Query, read_notes, read_queries
+from myc.corpora.ranking.docstrings import first_sentence, without_docstrings
+
+NOTES = {note.id: note for note in read_notes()}
+QUERIES = read_queries()
+
+
+def test_the_corpus_is_large_enough_and_repeats_nothing():
+    assert len(read_notes()) == len(NOTES) == len({note.text for note in NOTES.values()}) >= 300
+    assert len(QUERIES) == len({query.id for query in QUERIES}) == len({query.text for query in QUERIES})
+    assert sum(bool(query.relevant) for query in QUERIES) >= 100
+    assert sum(not query.relevant for query in QUERIES) >= 30
+
+
+def test_notes_are_well_formed():
+    for note in NOTES.values():
+        assert note.kind in ("note", "decision") and 0 <= note.priority <= 4 and note.age_days >= 0, note
+        assert set(note.links) <= NOTES.keys() - {note.id}, note
+        assert all(re.fullmatch(r"flask/[\w/]+\.py(::[\w.]+|:\d+-\d+)?", anchor) for anchor in note.anchors), note
+
+
+def test_labels_name_notes_that_exist():
+    for query in QUERIES:
+        assert set(query.relevant) <= NOTES.keys(), query
+        assert query.type in (ANSWERABLE if query.relevant else UNANSWERABLE), query
+
+
+def test_each_part_has_half_of_every_type():
+    tuning, held_back = (Counter(query.type for query in read_queries(part)) for part in PARTS)
+    assert tuning == held_back and tuning.keys() == {*ANSWERABLE, *UNANSWERABLE}
+    assert tuning.total() * 2 == len(QUERIES)
+
+
+def test_a_question_about_a_function_shares_no_telling_word_with_its_answer():
+    def words(text):
+        return set(re.findall("[a-z]+", text.lower())) - {"any", "in", "is", "to"}
+
+    for query in QUERIES:
+        if query.type == "code":
+            for note in map(NOTES.get, query.relevant):
+                assert not words(query.text) & words(note.text), query
+                function = re.split("[:.]", note.anchors[0])[-1]
+                assert (function in re.findall(r"\w+", query.text)) == (query.via == "own"), query
+
+
+def outcome(type, relevant, found):
+    return scoring.Outcome(Query("q-1", type, "", list(relevant)), list(found))
+
+
+@pytest.mark.parametrize(
+    ("relevant", "found", "score"),
+    [("a", "ab", 1), ("cb", "abc", 0.5), ("a", "", 0), ("j", "abcdefghijk", 0.1), ("k", "abcdefghijk", 0)],
+)
+def test_only_the_first_right_answer_in_the_top_ten_counts(relevant, found, score):
+    assert outcome("keyword", relevant, found).score == score
+
+
+def test_silence_is_scored_apart_from_ranks():
+    outcomes = [outcome("keyword", "a", "a"), outcome("keyword", "a", "ba"), outcome("code", "a", "")]
+    outcomes += [outcome("unstored", "", ""), outcome("unstored", "", "a")]
+    assert scoring.mean_reciprocal_ranks(outcomes) == {"keyword": (2, 0.75), "code": (1, 0), "all": (3, 0.5)}
+    assert scoring.silences(outcomes) == {"unstored": (2, 0.5), "all": (2, 0.5)}
+    assert scoring.misses(outcomes) == [outcomes[1], outcomes[2], outcomes[4]]
+    assert scoring.silences(outcomes[:3]) == {}
+
+
+@pytest.mark.parametrize(
+    ("docstring", "sentence"),
+    [
+        ("Add up the\n    prices. Then round.", "Add up the prices"),
+        ("Add up the :func:`prices <shop.price>`.", "Add up the prices"),
+        ("Add up the prices\n\nThen round.", "Add up the prices"),
+        ("Add a fee, e.g. for :class:`~shop.Cart`.", "Add a fee, e.g. for shop.Cart"),
+        ("Add up the prices\n:param items: what was bought", "Add up the prices"),
+    ],
+)
+def test_first_sentence(docstring, sentence):
+    assert first_sentence(docstring) == sentence
+
+
+def test_docstrings_become_queries_and_leave_the_code():
+    source = '''"""A shop."""
+class Cart:
+    """Holds what was bought."""
+    async def total(self):
+        """Add up the prices.
+
+        Tax is extra."""  # Kept.
+        return "kept"
+    size = 0
+    "How many items."
+if True:
+    def café(): "Add up the prices."
+def old(): "Deprecated."
+'''
+    tree, queries = without_docstrings({"shop.py": source.encode(), "broken.py": b"def (", "shop.js": b"f()"})
+    assert list(tree) == ["shop.py"]
+    assert tree["shop.py"].decode().splitlines() == [
+        *("...", "class Cart:", "    ...", "    async def total(self):", "        ...  # Kept."),
+        *('        return "kept"', "    size = 0", "    ...", "if True:", "    def café(): ...", "def old(): ..."),
+    ]
+    assert [(query.text, query.relevant) for query in queries] == [
+        ("Add up the prices", ["shop.py::Cart.total", "shop.py::café"])
+    ]
