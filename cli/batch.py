@@ -10,16 +10,18 @@ from myc.workspace.errors import InputError
 from myc.workspace.text import split_lines
 
 _SHAPE = 'Each line is an object such as {"text": "...", "anchors": ["path:1-5"]}. Nothing was stored.'
-_KEYS = {"text": str, "anchors": list, "private": bool}
+_KEYS = {"text": str, "anchors": list, "private": bool, "kind": str, "priority": int, "tags": list, "reach": str}
 
 
-def read_batch(path: str | None, private: bool) -> list[Draft]:
+def read_batch(path: str | None, defaults: Draft) -> list[Draft]:
     """Without a path, read standard input."""
     text = read_input(path)
-    return [_draft(line, f"line {number}", private) for number, line in enumerate(split_lines(text), 1) if line.strip()]
+    return [
+        _draft(line, f"line {number}", defaults) for number, line in enumerate(split_lines(text), 1) if line.strip()
+    ]
 
 
-def _draft(line: str, label: str, private: bool) -> Draft:
+def _draft(line: str, label: str, defaults: Draft) -> Draft:
     def refusal(fault: str) -> InputError:
         return InputError("bad_batch", f"{label}: {fault}. {_SHAPE}")
 
@@ -36,7 +38,7 @@ def _draft(line: str, label: str, private: bool) -> Draft:
             raise refusal(f"unknown key {json.dumps(key)}")
         if not isinstance(value, _KEYS[key]) and (value is not None or key == "text"):
             raise refusal(f'"{key}" has the wrong type')
-    anchors = row.get("anchors") or []
-    if not all(isinstance(anchor, str) for anchor in anchors):
-        raise refusal("an anchor is not a string")
-    return Draft(row["text"], anchors, private or bool(row.get("private")), label)
+    given = {key: value for key, value in row.items() if value is not None}
+    if not all(isinstance(item, str) for key in ("anchors", "tags") for item in given.get(key, ())):
+        raise refusal("an anchor or a tag is not a string")
+    return defaults._replace(**{**given, "label": label, "private": defaults.private or given.get("private", False)})

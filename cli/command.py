@@ -40,6 +40,7 @@ class Context:
         from myc.memory.checkout import Checkout
 
         self.checkout = Checkout(self.cwd, or_here=or_here, progress=ProgressBar() if sys.stderr.isatty() else None)
+        self.checkout.session = getattr(self.options, "session", None) or self.checkout.session
         return self.checkout
 
     def path(self, written: str) -> str:

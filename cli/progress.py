@@ -13,7 +13,9 @@ _WIDTH = 30
 
 
 class ProgressBar:
-    def __init__(self) -> None:
+    def __init__(self, doing: str = "Indexing", noun: str = "file") -> None:
+        self._doing = doing
+        self._noun = noun
         self._next_draw: float | None = None
         self._is_shown = False
 
@@ -25,6 +27,6 @@ class ProgressBar:
             self._next_draw, self._is_shown = None, False
         elif now >= self._next_draw:
             bar = ("█" * (_WIDTH * done // total)).ljust(_WIDTH, "░")
-            sys.stderr.write(f"\rIndexing {bar} {done:,} of {counted(total, 'file')}")
+            sys.stderr.write(f"\r{self._doing} {bar} {done:,} of {counted(total, self._noun)}")
             self._next_draw, self._is_shown = now + _REDRAW_SECONDS, True
         sys.stderr.flush()

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from myc.anchors.records import Place
-from myc.memory.records import Anchor, Note, tag, whereabouts
+from myc.memory.records import Anchor, Note, marks, tag, whereabouts
+
+if TYPE_CHECKING:
+    from myc.memory.links import Link
 
 # Lists show this much of each note. `myc show` gives the rest.
 PREVIEW_CHARACTERS = 600
@@ -48,12 +51,28 @@ def preview(note: Note) -> str:
 
 
 def note_text(note: Note) -> str:
-    heading = " ".join(filter(None, (note.id, tag(note.status), *marks(note), preview(note))))
+    heading = " ".join(
+        filter(None, (note.id, tag(note.status), *marks(note), preview(note), *(f"#{name}" for name in note.tags)))
+    )
     places = [
         whereabouts(anchor) + (f" [{anchor.status}]" if anchor.status != note.status else "") for anchor in note.anchors
     ]
     return "\n    ".join([heading, *(f"→ {place}" for place in places)])
 
 
-def marks(note: Note) -> list[str]:
-    return ["[private]"] * note.private + ["[retracted]"] * note.retracted
+def link_text(link: Link) -> str:
+    return f"{link.source} {'relates to' if link.kind == 'relates' else link.kind} {link.target}"
+
+
+def explanation_text(score: float, explanation: dict[str, Any], *, in_full: bool) -> str:
+    """Lines to follow a result. A note that the graph brought in always says how."""
+    lines = [f"via: {explanation['via']}"] if explanation["via"] else []
+    if in_full:
+        evidence = (
+            f"{name} {explanation[name]:.2f}"
+            for name in ("bm25", "coverage", "cosine")
+            if explanation[name] is not None
+        )
+        factors = " × ".join(f"{name} {value:.2f}" for name, value in explanation["factors"].items())
+        lines += [f"evidence: {', '.join(evidence) or 'the graph alone'}", f"score {score:.3f} = {factors}"]
+    return "".join(f"\n    {line}" for line in lines)

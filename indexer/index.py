@@ -84,9 +84,11 @@ class Index:
         """The files that call, pass or rename something of this name."""
         return self._paths("SELECT path FROM mentions JOIN files ON files.id = file WHERE name = ? LIMIT ?", name, most)
 
-    def symbols_named(self, name: str) -> list[Symbol]:
-        """Definitions whose qualified name is `name`, or ends with it after a dot."""
+    def symbols_named(self, name: str, path: str | None = None) -> list[Symbol]:
+        """Definitions whose qualified name is `name`, or ends with it after a dot. With a path, only the former."""
         name = name.encode(errors="replace").decode()
+        if path is not None:
+            return self._symbols("path = ? AND qualified_name = ?", os.fsencode(path), name)
         found = self._symbols("name IN (?, ?)", name, name.rpartition(".")[2])
         return [symbol for symbol in found if f".{symbol.qualified_name}".endswith(f".{name}")]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -11,13 +12,16 @@ from myc.workspace.root import find_workspace
 if TYPE_CHECKING:
     from myc.anchors.archive import Archive
     from myc.indexer.index import Index
+    from myc.indexer.questions.search import WordIndex
     from myc.indexer.targets import Target, Targets
     from myc.memory.places import Places
     from myc.memory.records import Anchor
     from myc.memory.store import Store
+    from myc.workspace.vectors import VectorIndex
 
 
-_DATABASES = ("index", "places", "log", "archive")
+_DATABASES = ("index", "places", "log", "archive", "words")
+_SESSION_VARIABLES = ("MYC_SESSION", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
 
 
 class Checkout:
@@ -33,12 +37,18 @@ class Checkout:
         self.workspace = find_workspace(cwd, or_here=or_here)
         self.cwd = cwd
         self.progress = progress
+        # The agent session that is asking. It sees its own notes as well as the project's.
+        self.session = next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), None)
+        # The open vector indexes, each with what it was opened for.
+        self.vectors: dict[str, tuple[object, VectorIndex]] = {}
         self.begin()
 
     def begin(self, *, index_is_current: bool = False) -> None:
         # Whatever was skipped, stale, cut or degraded during this request.
         self.warnings: list[str] = []
-        self._index_is_current = index_is_current
+        # What a search found too much of still waiting to be embedded.
+        self.unembedded: set[str] = set()
+        self.has_scanned = index_is_current
         self._anchors_by_path: dict[str, list[Anchor]] = {}
         self._places_position: tuple[str, int] | None = None
         # It remembers the lengths of files.
@@ -53,9 +63,9 @@ class Checkout:
             self.warnings.append(warning)
 
     def current_index(self) -> Index:
-        if not self._index_is_current:
+        if not self.has_scanned:
             self.index.refresh(progress=self.progress)
-            self._index_is_current = True
+            self.has_scanned = True
         return self.index
 
     def current_places(self) -> Places:
@@ -66,6 +76,10 @@ class Checkout:
             self._places_position = position
             self._anchors_by_path.clear()
         return self.places
+
+    def current_words(self) -> WordIndex:
+        self.words.catch_up(self.current_index())
+        return self.words
 
     def anchors_in(self, path: str) -> list[Anchor]:
         """For marking many rows of one answer, which would otherwise each ask the database."""
@@ -96,6 +110,12 @@ class Checkout:
         return store
 
     @cached_property
+    def words(self) -> WordIndex:
+        from myc.indexer.questions.search import WordIndex
+
+        return WordIndex(self.workspace)
+
+    @cached_property
     def archive(self) -> Archive:
         from myc.anchors.archive import Archive
 
@@ -111,11 +131,13 @@ class Checkout:
         """The code that a note is to be anchored to."""
         from myc.indexer.targets import HurriedTargets
 
-        if not self._index_is_current and self.index.database.is_locked():
+        if not self.has_scanned and self.index.database.is_locked():
             return HurriedTargets(self.cwd, self.index, self.current_index, self.warn).span(written)
         return self.targets.span(written)
 
     def close(self) -> None:
+        while self.vectors:
+            self.vectors.popitem()[1][1].close()
         for name in _DATABASES:
             if opened := self.__dict__.pop(name, None):
                 opened.close()

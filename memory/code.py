@@ -14,9 +14,13 @@ from myc.workspace.text import counted
 if TYPE_CHECKING:
     from myc.indexer.questions.centrality import CentralFile
     from myc.indexer.questions.grep import Occurrence
-    from myc.indexer.questions.search import Hit
     from myc.indexer.questions.skeleton import Signature
     from myc.memory.checkout import Checkout
+
+SEARCH_CANDIDATES = 60
+SEARCH_VECTOR_WEIGHT = 1.0
+# A definition that shares no word with the query must be at least this near it in meaning.
+SEARCH_FLOOR = 0.35
 
 
 class NotedSymbol(NamedTuple):
@@ -27,6 +31,18 @@ class NotedSymbol(NamedTuple):
 class Calls(NamedTuple):
     target: NotedSymbol
     calls: list[Call]
+
+
+class Hit(NamedTuple):
+    symbol: Symbol
+    summary: str
+    score: float
+
+
+class Searched(NamedTuple):
+    mode: str
+    hits: list[Hit]
+    has_more: bool
 
 
 def symbols(checkout: Checkout, name: str) -> list[NotedSymbol]:
@@ -77,16 +93,29 @@ def central_files(checkout: Checkout, under: str | None = None) -> list[CentralF
     ]
 
 
-def search(checkout: Checkout, query: str, limit: int = 10) -> tuple[list[Hit], int]:
-    """The best definitions, and how many match in all."""
-    from myc.indexer.questions.search import search
+def search(checkout: Checkout, query: str, limit: int = 10, *, lexical: bool = False) -> Searched:
+    from myc.memory import semantics
+    from myc.workspace.fusion import fuse
 
     if not query.strip():
         raise InputError("empty_query", "The query is empty. Give some words that the code or its docs might use.")
     if len(query.split()) > MOST_QUERY_WORDS:
         checkout.warn(f"Only the query's first {MOST_QUERY_WORDS} words were used.")
     _warn_of_gaps(checkout, None)
-    return search(checkout.current_index(), " ".join(query.split()[:MOST_QUERY_WORDS]), limit)
+    words = checkout.current_words()
+    scores = words.match(" ".join(query.split()[:MOST_QUERY_WORDS]), max(SEARCH_CANDIDATES, limit + 1))
+    cosines = None if lexical else semantics.similarities(checkout, semantics.code_source(checkout), query, scores)
+    entries = words.entries(scores.keys() | (cosines or {}).keys())
+    if cosines is not None:
+        near = {
+            n: cosine * entries[n].weight
+            for n, cosine in cosines.items()
+            if n in entries and (n in scores or cosine >= SEARCH_FLOOR)
+        }
+        scores = fuse((scores, 1.0), (near, SEARCH_VECTOR_WEIGHT))
+    best = sorted(scores, key=lambda number: (-scores[number], entries[number].symbol[3:]))[:limit]
+    hits = [Hit(entries[number].symbol, entries[number].summary, scores[number]) for number in best]
+    return Searched("lexical" if cosines is None else "hybrid", hits, len(scores) > limit)
 
 
 def grep(checkout: Checkout, text: str, under: str | None = None, *, ignore_case: bool = False) -> list[Occurrence]:

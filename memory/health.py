@@ -37,7 +37,7 @@ class Finding(NamedTuple):
 def overview(checkout: Checkout) -> Overview:
     summary = checkout.index.summary(checkout.index.refresh(progress=checkout.progress))
     checkout.begin(index_is_current=True)
-    sql = "SELECT count(*), count(*) FILTER (WHERE private) FROM notes WHERE NOT retracted"
+    sql = "SELECT count(*), count(*) FILTER (WHERE private) FROM notes WHERE live"
     notes, private = checkout.log.database.rows(sql)[0]
     statuses = Counter(anchor.status for anchor in checkout.current_places().all())
     return Overview(summary, notes, private, {status: statuses[status] for status in WEIGHTS})
@@ -89,7 +89,11 @@ def _caches(workspace: Workspace) -> list[str]:
     folder = f"{workspace.root}/{LOCAL_FOLDER}"
     names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
     # Only by name: a store that someone moved aside is a database too.
-    return [f"{folder}/{name}" for name in names if name in _CACHES]
+    return [
+        f"{folder}/{name}"
+        for name in names
+        if name in _CACHES or (name.startswith("vectors-") and name.endswith(".db"))
+    ]
 
 
 _CACHES = ("index.db", "places.db", "archive.db", "search.db", "map.db")

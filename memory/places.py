@@ -66,13 +66,33 @@ class Places:
     def in_file(self, path: str) -> list[Anchor]:
         return self._anchors("path = ?", os.fsencode(path))
 
-    def note_statuses(self) -> dict[str, Status]:
-        """The best status of each note that has an anchor which is not fresh."""
-        rows = self.database.rows(
-            "SELECT note, status, min(instr('fresh moved unverified gone', status)) FROM places"
-            " WHERE note IN (SELECT note FROM places WHERE clues IS NOT NULL) GROUP BY note"
+    def notes_in(self, paths: Collection[str]) -> set[str]:
+        sql = "SELECT note FROM places WHERE path = ?"
+        return {note for path in paths for (note,) in self.database.rows(sql, os.fsencode(path))}
+
+    def note_statuses(self, notes: Collection[str] | None = None) -> dict[str, Status]:
+        """The best status of each of these notes. By default, of those that have an anchor which is not fresh."""
+        which = (
+            "IN (SELECT note FROM places INDEXED BY places_in_doubt WHERE clues IS NOT NULL)" if notes is None else _IN
         )
+        sql = "SELECT note, status, min(instr('fresh moved unverified gone', status)) FROM places"
+        sql += f" WHERE note {which} GROUP BY note"
+        rows = self.database.rows(sql, *[json.dumps(list(notes))] if notes is not None else [])
         return {note: status for note, status, _ in rows}
+
+    def files_if_all_fresh(self, notes: Collection[str] | None) -> set[str] | None:
+        """The files that these notes' anchors are in, or None if any is in doubt. None for `notes` means all."""
+        if notes is None:
+            in_doubt = self.database.value(
+                "SELECT 1 FROM places INDEXED BY places_in_doubt WHERE clues IS NOT NULL LIMIT 1"
+            )
+            return (
+                None
+                if in_doubt
+                else {os.fsdecode(path) for (path,) in self.database.rows("SELECT DISTINCT path FROM places")}
+            )
+        rows = self.database.rows(f"SELECT status, path FROM places WHERE note {_IN}", json.dumps(list(notes)))
+        return {os.fsdecode(path) for _, path in rows} if all(status == "fresh" for status, _ in rows) else None
 
     def standings(self) -> dict[str, tuple[str, bytes | None, str | None]]:
         """The status, file and symbol of each anchor that is not fresh."""

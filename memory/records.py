@@ -6,6 +6,11 @@ from typing import NamedTuple
 
 from myc.anchors.records import WEIGHTS, Place, Status
 
+KINDS = ("decision", "note")
+# From 0, the highest, to 4.
+PRIORITIES = range(5)
+DEFAULT_PRIORITY = 2
+
 
 class Anchor(NamedTuple):
     """An anchor as it stands in this checkout."""
@@ -34,6 +39,15 @@ class Note(NamedTuple):
     retracted: bool
     created: str
     updated: str
+    kind: str = "note"
+    priority: int = DEFAULT_PRIORITY
+    tags: tuple[str, ...] = ()
+    # Set where the note reaches only one agent session, and not the whole project.
+    session: str | None = None
+    # Lifted from a transcript, and not yet confirmed by a person.
+    pending: bool = False
+    # Whether searches may return it.
+    live: bool = True
     anchors: tuple[Anchor, ...] = ()
 
     @property
@@ -48,6 +62,20 @@ class Note(NamedTuple):
 
 def tag(status: Status | None) -> str:
     return f"[code {status} ×{WEIGHTS[status]}]" if status and status != "fresh" else ""
+
+
+def marks(note: Note) -> list[str]:
+    """Whatever sets a note apart from the ordinary."""
+    holds = {
+        "decision": note.kind == "decision",
+        f"P{note.priority}": note.priority != DEFAULT_PRIORITY,
+        "private": note.private,
+        "session": note.session,
+        "retracted": note.retracted,
+        "pending review": note.pending and not note.retracted,
+        "superseded": not (note.live or note.retracted or note.pending),
+    }
+    return [f"[{mark}]" for mark in holds if holds[mark]]
 
 
 def whereabouts(anchor: Anchor) -> str:

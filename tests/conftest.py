@@ -1,3 +1,4 @@
+import fcntl
 import io
 import json
 import os
@@ -11,7 +12,9 @@ from typing import NamedTuple
 import pytest
 
 from myc.cli.main import main
+from myc.workspace import models
 
+MODELS = Path(__file__).parent.parent / ".models_cache"
 MYC = str(Path(sys.executable).with_name("myc"))
 
 
@@ -97,9 +100,10 @@ def split_fixture(fixture):
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     """No test reads or changes the settings of whoever runs it."""
-    for name in [name for name in os.environ if name.startswith(("GIT_", "XDG_", "MYC_"))]:
+    for name in [name for name in os.environ if name.startswith(("GIT_", "XDG_", "MYC_", "CLAUDE_", "CODEX_"))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("MYC_BACKGROUND", "0")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
@@ -117,3 +121,16 @@ def folder(tmp_path):
     plain = Repo(tmp_path / "folder", git=False)
     plain.json("init")
     return plain
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """Turn semantic search on, with the real model. It is downloaded once, into the checkout."""
+    MODELS.mkdir(parents=True, exist_ok=True)
+    monkeypatch.setenv("MYC_MODELS", str(MODELS))
+    chosen = models.chosen_model(None)
+    with open(MODELS / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if chosen.weights is None:
+            models.fetch(chosen)
+    return chosen

@@ -85,6 +85,11 @@ class Database:
             if usual is not None:
                 self.run(f"PRAGMA synchronous = {usual}")
 
+    def load_extension(self, path: str) -> None:
+        self._connection.enable_load_extension(True)
+        self._connection.load_extension(path)
+        self._connection.enable_load_extension(False)
+
     def is_locked(self) -> bool:
         """Whether another process is writing right now."""
         self._connection.set_busy_handler(None)

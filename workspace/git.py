@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 from collections.abc import Iterable, Sequence
 
 from myc.workspace.errors import StorageError
@@ -15,6 +14,8 @@ _REDIRECTING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COM
 
 def run(root: str, *arguments: str, stdin: bytes = b"", may_fail: bool = False) -> bytes:
     """Return what git prints. With `may_fail`, a failure reads as no output."""
+    import subprocess
+
     environment = {key: value for key, value in os.environ.items() if key not in _REDIRECTING_VARIABLES}
     # A partial clone would otherwise fetch missing objects over the network.
     environment.update(GIT_OPTIONAL_LOCKS="0", GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none")

@@ -6,7 +6,8 @@ GROUPS: dict[str, dict[str, str]] = {
     "Anchors": dict.fromkeys(
         ("anchor check", "anchor show", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"
     ),
-    "Notes": dict.fromkeys(("remember", "recall", "prime", "notes", "show", "update", "retract"), "notes"),
-    "Upkeep": {"watch": "watch", "status": "health", "doctor": "health"},
+    "Notes": dict.fromkeys(("remember", "recall", "prime", "notes", "show", "update", "retract", "link"), "notes"),
+    "Upkeep": {"watch": "watch", "status": "health", "doctor": "health"}
+    | dict.fromkeys(("models fetch", "models embed"), "models"),
     "Evaluation": dict.fromkeys(("eval corpus", "eval history", "eval refactors"), "evaluation"),
 }

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from myc.cli import searching
 from myc.cli.code_views import notes_text, symbol_data, symbol_text
 from myc.cli.command import Answer, Argument, Context, command
 from myc.memory import code
 from myc.workspace.text import counted
-
-_DEFAULT_HITS = 10
 
 
 @command(Argument("file", metavar="FILE"), example="myc skeleton src/cart.py", pages="symbols")
@@ -47,20 +46,24 @@ def map_(context: Context, options: Namespace) -> Answer:
     )
 
 
-@command(Argument("words", nargs="+", metavar="WORDS"), example='myc search "retry failed upload"', pages="results")
+@command(
+    Argument("words", nargs="+", metavar="WORDS"),
+    searching.LEXICAL,
+    example='myc search "retry failed upload"',
+    pages="results",
+)
 def search(context: Context, options: Namespace) -> Answer:
     """Find definitions by the words in their names, docs and bodies.
 
     Ten results are given by default.
     """
-    last = options.offset + (options.limit or _DEFAULT_HITS)
-    hits, matches = code.search(context.checkout, " ".join(options.words), last)
-    if matches > last:
-        context.warn(f"{matches - last:,} weaker matches left out. Go on with --offset {last}.")
+    last = options.offset + (options.limit or searching.DEFAULT_RESULTS)
+    mode, hits, has_more = code.search(context.checkout, " ".join(options.words), last, lexical=options.lexical)
+    footer = searching.finish(context, mode, has_more and last, "" if hits else "No definition matches.")
     shown = [(hit, code.noted(context.checkout, hit.symbol)) for hit in hits[options.offset :]]
     data = [{**symbol_data(noted), "summary": hit.summary, "score": round(hit.score, 6)} for hit, noted in shown]
     rows = (symbol_text(noted) + (f"\n    {hit.summary}" if hit.summary else "") for hit, noted in shown)
-    return Answer({"mode": "lexical", "results": data}, rows, "" if matches else "No definition matches.")
+    return Answer({"mode": mode, "results": data}, rows, footer)
 
 
 @command(

@@ -5,23 +5,30 @@ from __future__ import annotations
 from argparse import Namespace
 
 from myc.anchors.records import WEIGHTS
-from myc.cli import views
+from myc.cli import searching, views
 from myc.cli.command import Answer, Argument, Context, at_least, command
 from myc.cli.reading import given_text
 from myc.memory import notes as library
-from myc.memory import prime as priming
-from myc.memory.records import Note, tag
+from myc.memory.records import DEFAULT_PRIORITY, KINDS, PRIORITIES, Note, marks, tag
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted
 
 _ID = Argument("id", metavar="ID", help="an id, or the start of it")
-_DEFAULT_RESULTS = 10
+_KIND = Argument("--kind", choices=KINDS, help="a decision, or a plain note")
+_PRIORITY = Argument("--priority", type=int, choices=PRIORITIES, metavar="0-4", help="0 is the highest, and 2 usual")
+_TAG = Argument("--tag", action="append", dest="tags", metavar="TAG", help="may be repeated")
+_SESSION = Argument("--session", metavar="ID", help="the agent session that is asking; by default, the host's")
 
 
 @command(
     Argument("text", nargs="?", metavar="TEXT", help="the note, or - for stdin"),
     Argument("--anchor", action="append", default=[], metavar="TARGET", help="the code it is about; may be repeated"),
     Argument("--private", action="store_true", help="keep it on this machine; it may then hold secrets"),
+    _KIND,
+    _PRIORITY,
+    _TAG,
+    Argument("--reach", choices=("project", "session"), default="project", help="who sees it (default: project)"),
+    _SESSION,
     Argument("--batch", metavar="FILE", help='read lines of {"text", "anchors"} from FILE, or - for stdin'),
     example='myc remember "Round per line, as the tax office does" --anchor src/cart.py::total',
 )
@@ -30,17 +37,21 @@ def remember(context: Context, options: Namespace) -> Answer:
 
     A batch is stored whole or not at all.
     """
+    priority = DEFAULT_PRIORITY if options.priority is None else options.priority
+    labelled = library.Draft(
+        "", options.anchor, options.private, "", options.kind or "note", priority, options.tags or (), options.reach
+    )
     if options.batch is None:
         if options.text is None:
             raise InputError("usage", "Give the note's TEXT, or --batch FILE. See `myc remember --help`.")
-        draft = library.Draft(given_text(options.text), options.anchor, options.private)
+        draft = labelled._replace(text=given_text(options.text))
         (note,) = library.remember(context.checkout, [draft])
         return Answer(views.note_data(note), [f"Remembered {note.id}", *map(views.anchor_text, note.anchors)])
     if options.text is not None or options.anchor:
         raise InputError("usage", "--batch takes texts and anchors from its lines. Leave out TEXT and --anchor.")
     from myc.cli.batch import read_batch
 
-    drafts = read_batch(None if options.batch == "-" else context.path(options.batch), options.private)
+    drafts = read_batch(None if options.batch == "-" else context.path(options.batch), labelled)
     if not drafts:
         context.warn("The batch is empty.")
     stored = library.remember(context.checkout, drafts)
@@ -50,7 +61,13 @@ def remember(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    Argument("query", nargs="+", metavar="QUERY", help="words, names or a question"),
+    Argument("query", nargs="*", metavar="QUERY", help="words, names or a question"),
+    Argument("--near", metavar="TARGET", help="ask from a place in the code: its notes, its callers' and its callees'"),
+    _KIND,
+    _TAG,
+    searching.LEXICAL,
+    Argument("--explain", action="store_true", help="show the evidence and each factor of the score"),
+    _SESSION,
     example='myc recall "why do we round per line"',
     pages="results",
 )
@@ -59,20 +76,32 @@ def recall(context: Context, options: Namespace) -> Answer:
 
     A note whose code has moved, changed or gone ranks lower. Ten results are given by default.
     """
-    from myc.memory.recall import recall
+    from myc.memory.ranking.recall import Method, recall
 
-    last = options.offset + (options.limit or _DEFAULT_RESULTS)
-    mode, results, matches = recall(context.checkout, " ".join(options.query), last)
-    if matches > last:
-        context.warn(f"{matches - last:,} weaker matches left out. Go on with --offset {last}.")
-    results = results[options.offset :]
-    data = [{**views.note_data(note), "score": round(score, 6)} for note, score in results]
-    rows = (views.note_text(note) for note, _ in results)
-    return Answer({"mode": mode, "results": data}, rows, "" if matches else "No note matches.")
+    last = options.offset + (options.limit or searching.DEFAULT_RESULTS)
+    method = Method(vector=not options.lexical)
+    mode, results, has_more = recall(
+        context.checkout,
+        " ".join(options.query),
+        last,
+        method,
+        near=options.near,
+        kind=options.kind,
+        tags=options.tags or (),
+    )
+    data, rows = [], []
+    for note, score, explanation in results[options.offset :]:
+        data.append(
+            {**views.note_data(note), "score": round(score, 6), **({"explain": explanation} if options.explain else {})}
+        )
+        rows.append(views.note_text(note) + views.explanation_text(score, explanation, in_full=options.explain))
+    footer = searching.finish(context, mode, has_more and last, "" if results else "No note matches.")
+    return Answer({"mode": mode, "results": data}, rows, footer)
 
 
 @command(
-    Argument("--budget", type=at_least(0), default=priming.DEFAULT_BUDGET, metavar="BYTES", help="default %(default)s"),
+    Argument("--budget", type=at_least(0), metavar="BYTES", help="default 4000"),
+    _SESSION,
     example="myc prime --budget 2000",
 )
 def prime(context: Context, options: Namespace) -> Answer:
@@ -80,13 +109,18 @@ def prime(context: Context, options: Namespace) -> Answer:
 
     Notes whose code is gone are left out, and the footer counts them.
     """
-    primed = priming.prime(context.checkout, options.budget)
+    from myc.memory.ranking.prime import DEFAULT_BUDGET, prime
+
+    primed = prime(context.checkout, DEFAULT_BUDGET if options.budget is None else options.budget)
     data = {"notes": list(map(views.note_data, primed.notes)), "hidden": primed.hidden._asdict()}
     return Answer(data, footer=primed.text.removesuffix("\n") or "No notes yet. `myc remember` stores one.")
 
 
 @command(
-    Argument("--status", choices=(*WEIGHTS, "none", "retracted"), metavar="S", help="one of: %(choices)s"),
+    Argument(
+        "--status", choices=(*WEIGHTS, "none", "retracted", "superseded"), metavar="S", help="one of: %(choices)s"
+    ),
+    _SESSION,
     example="myc notes --status unverified",
     pages="notes",
 )
@@ -107,12 +141,19 @@ def show(context: Context, options: Namespace) -> Answer:
 
 @command(
     _ID,
-    Argument("--text", required=True, metavar="TEXT", help="the new text, or - for stdin"),
+    Argument("--text", metavar="TEXT", help="the new text, or - for stdin"),
+    _KIND,
+    _PRIORITY,
+    Argument("--tag", action="append", dest="tags", metavar="TAG", help="replaces the tags; may be repeated, or empty"),
     example='myc update n-3f9a --text "Round once, at the end"',
 )
 def update(context: Context, options: Namespace) -> Answer:
-    """Change a note's text. The earlier text is kept."""
-    return _whole(context, library.update(context.checkout, options.id, given_text(options.text)))
+    """Change a note's text, kind, priority or tags. The earlier text is kept."""
+    labels = {"kind": options.kind, "priority": options.priority, "tags": options.tags}
+    if options.text is None and all(value is None for value in labels.values()):
+        raise InputError("usage", "Say what to change: --text, --kind, --priority or --tag.")
+    text = None if options.text is None else given_text(options.text)
+    return _whole(context, library.update(context.checkout, options.id, text, **labels))
 
 
 @command(_ID, example="myc retract n-3f9a")
@@ -121,13 +162,44 @@ def retract(context: Context, options: Namespace) -> Answer:
     return _whole(context, library.retract(context.checkout, options.id))
 
 
+@command(
+    Argument("source", metavar="NOTE"),
+    Argument("target", metavar="OTHER"),
+    Argument("--supersedes", action="store_true", help="NOTE replaces OTHER, which leaves every search"),
+    Argument("--remove", action="store_true", help="undo the links between the two"),
+    example="myc link n-3f9a n-77b1 --supersedes",
+)
+def link(context: Context, options: Namespace) -> Answer:
+    """Link two notes, so that finding one brings up the other."""
+    from myc.memory import links
+
+    if options.remove:
+        found = links.unlink(context.checkout, options.source, options.target)
+    else:
+        kind: links.LinkKind = "supersedes" if options.supersedes else "relates"
+        found = [links.link(context.checkout, options.source, options.target, kind)]
+    rows = (f"{'Removed: ' * options.remove}{views.link_text(made)}" for made in found)
+    return Answer({"links": [made._asdict() for made in found]}, rows)
+
+
 def _whole(context: Context, note: Note) -> Answer:
+    from myc.memory.links import links_of
+
+    links = links_of(context.checkout, [note.id])
     earlier = library.earlier_texts(context.checkout, note)
-    heading = " ".join(filter(None, (note.id, tag(note.status), *views.marks(note), f"written {note.created}")))
+    heading = " ".join(
+        filter(
+            None,
+            (note.id, tag(note.status), *marks(note), *(f"#{name}" for name in note.tags), f"written {note.created}"),
+        )
+    )
     rows = [
         heading,
         note.text,
         *map(views.anchor_text, note.anchors),
+        *map(views.link_text, links),
         *(f"earlier: {text}" for text in reversed(earlier)),
     ]
-    return Answer({**views.note_data(note), "earlier_texts": earlier}, rows)
+    return Answer(
+        {**views.note_data(note), "links": [link._asdict() for link in links], "earlier_texts": earlier}, rows
+    )

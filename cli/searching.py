@@ -1,0 +1,20 @@
+"""What `myc recall` and `myc search` have in common."""
+
+from __future__ import annotations
+
+from myc.cli.background import embed_the_rest
+from myc.cli.command import Argument, Context
+
+DEFAULT_RESULTS = 10
+LEXICAL = Argument("--lexical", action="store_true", help="search by words alone, without loading the model")
+
+
+def finish(context: Context, mode: str, next_offset: int, outcome: str) -> str:
+    """Say what was left out, start on whatever is not embedded yet, and return the footer."""
+    if next_offset:
+        context.warn(f"Weaker matches were left out. Go on with --offset {next_offset}.")
+    embed_the_rest(context.checkout)
+    if mode == "hybrid":
+        return outcome
+    advice = "" if context.options.lexical else "; `myc models fetch` adds search by meaning"
+    return f"{outcome} (lexical search{advice})".strip()

@@ -1,0 +1,1 @@
+"""Choose and order notes: for a question, and for the start of a session."""

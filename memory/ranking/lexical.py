@@ -1,0 +1,89 @@
+"""Find notes by their words, with BM25, at a cost that does not grow with the number of notes."""
+
+from __future__ import annotations
+
+import json
+import math
+from typing import NamedTuple
+
+from myc.workspace.database import Database
+
+# Scoring a note takes about 2 µs, so common words are not allowed to bring in more notes than this.
+MOST_SCORED = 2_000
+
+
+class Matches(NamedTuple):
+    # By note number, the best having 1.
+    scores: dict[int, float]
+    # The share of the query that each holds, counting rare words for more. All of it gives exactly 1.
+    coverage: dict[int, float]
+    # Whether so many notes fit that only the newest were scored.
+    is_cut: bool = False
+
+
+def match(database: Database, terms: list[str], most: int) -> Matches:
+    counts = {term: database.value("SELECT count(*) FROM note_terms(?)", term) for term in terms}
+    present = sorted(filter(counts.__getitem__, terms), key=counts.__getitem__)
+    if not present:
+        return Matches({}, {})
+    allowance = max(MOST_SCORED, 4 * most)
+    expression, oldest = _affordable(database, present, counts, allowance, most)
+    sql = "SELECT rowid, -rank FROM note_terms(?) WHERE rowid > ? ORDER BY rank, rowid DESC LIMIT ?"
+    scores = dict(database.rows(sql, expression, oldest, most))
+    if len(present) == len(terms) > 1 and len(scores) == most:
+        # A long note scores low, but one that holds every word must not be lost.
+        whole = database.rows("SELECT rowid FROM note_terms(?) ORDER BY rowid DESC LIMIT ?", " AND ".join(terms), most)
+        scores = dict.fromkeys((number for (number,) in whole), min(scores.values())) | scores
+    best = max(scores.values(), default=1.0)
+    return Matches(
+        {number: score / best for number, score in scores.items()},
+        _coverage(database, counts, list(scores)),
+        oldest > 0,
+    )
+
+
+def holding(database: Database, signs: str, most: int) -> Matches:
+    """A query with no words, such as `??=`, is looked for as it stands."""
+    sql = "SELECT number, 1.0 FROM notes WHERE live AND instr(CAST(text AS BLOB), ?) ORDER BY number DESC LIMIT ?"
+    found = dict(database.rows(sql, signs.encode(errors="surrogatepass"), most))
+    return Matches(found, found)
+
+
+def _affordable(
+    database: Database, rarest_first: list[str], counts: dict[str, int], allowance: int, most: int
+) -> tuple[str, int]:
+    """An expression for the notes worth scoring, and the number that they must be newer than."""
+    any_term = " OR ".join(rarest_first)
+    rare, left = [], allowance
+    for term in rarest_first:
+        if (left := left - counts[term]) >= 0:
+            rare.append(term)
+    if len(rare) == len(rarest_first):
+        return any_term, 0
+    if rare:
+        # Common words still add to the score of the notes that the rare ones bring in.
+        return f"({' OR '.join(rare)}) AND ({any_term})", 0
+    # Every word is common, so require as many of them as still leaves something.
+    for length in range(min(len(rarest_first), 4), 0, -1):
+        required = " AND ".join(rarest_first if length == 4 else rarest_first[:length])
+        sql = "SELECT count(*), min(rowid) FROM (SELECT rowid FROM note_terms(?) ORDER BY rowid DESC LIMIT ?)"
+        count, oldest = database.rows(sql, required, allowance + 1)[0]
+        if count:
+            break
+    return required, oldest if count > allowance else 0
+
+
+def _coverage(database: Database, counts: dict[str, int], numbers: list[int]) -> dict[int, float]:
+    notes = database.value("SELECT max(number) FROM notes")
+    # A word that no note has counts as much as one that a single note has.
+    weights = {term: math.log(1 + (notes + 1) / max(count, 1)) for term, count in counts.items()}
+    missing = dict.fromkeys(numbers, 0.0)
+    for term, count in counts.items():
+        # For a rare word, reading all its notes is quicker than looking up each of ours.
+        among = "+rowid" if count < 40 * len(numbers) else "rowid"
+        sql = f"SELECT rowid FROM note_terms(?) WHERE {among} IN (SELECT value FROM json_each(?))"
+        holders = {number for (number,) in database.rows(sql, term, json.dumps(numbers))} if count else set()
+        for number in missing.keys() - holders:
+            missing[number] += weights[term]
+    total = sum(weights.values())
+    return {number: 1 - weight / total for number, weight in missing.items()}

@@ -1,0 +1,144 @@
+"""Boosts, links, reach, the graph, and what prime puts first."""
+
+import json
+
+import pytest
+
+from myc.memory.checkout import Checkout
+from myc.memory.notes import Draft, remember
+from myc.memory.ranking import lexical
+from myc.memory.ranking.prime import prime
+from myc.memory.ranking.recall import recall
+from myc.workspace.database import Database
+
+
+def found(repo, *arguments):
+    return [row["text"] for row in repo.json("recall", *arguments)["results"]]
+
+
+def everywhere(repo, *options):
+    """The texts that each retrieval path gives, which must agree."""
+    listed = {row["text"] for row in repo.json("notes", *options)["notes"]}
+    assert (
+        listed == set(found(repo, "cache", *options)) == {row["text"] for row in repo.json("prime", *options)["notes"]}
+    )
+    assert repo.json("prime", *options)["hidden"]["over_budget"] == 0
+    return listed
+
+
+@pytest.mark.parametrize("boost", [{"priority": 0}, {"kind": "decision"}, {"written": None}])
+def test_each_boost_settles_a_tie(repo, boost):
+    plain = Draft("cache rule two", written="2020-01-02T00:00:00Z")
+    with Checkout(repo.root) as checkout:
+        remember(
+            checkout, [plain._replace(text="cache rule one", written="2020-01-01T00:00:00Z")._replace(**boost), plain]
+        )
+    assert found(repo, "cache") == ["cache rule one", "cache rule two"]
+
+
+def test_the_explanation_multiplies_out_to_the_score(repo):
+    repo.json("remember", "cache rule", "--kind", "decision", "--priority", "1", "--tag", "Speed,db")
+    (row,) = repo.json("recall", "speed", "--explain", "--tag", "db")["results"]
+    relevance, priority, freshness, kind, weight = row["explain"]["factors"].values()
+    assert row["score"] == pytest.approx(relevance * priority * freshness * kind * weight) and row["tags"] == [
+        "db",
+        "speed",
+    ]
+    assert "× priority" in repo.run("recall", "cache", "--explain").out
+    assert found(repo, "cache", "--kind", "note") == []
+
+
+def test_a_superseded_note_leaves_every_path_until_that_is_undone(repo):
+    old, new = (repo.remember(f"cache {age}")["id"] for age in ("old", "new"))
+    repo.json("link", new, old, "--supersedes")
+    assert everywhere(repo) == {"cache new"}
+    assert repo.error("link", old, new, "--supersedes")["code"] == "cycle"
+    repo.json("link", old, new, "--remove")
+    assert everywhere(repo) == {"cache old", "cache new"}
+    repo.json("link", new, old, "--supersedes")
+    repo.json("retract", new)
+    assert everywhere(repo) == {"cache old"}
+
+
+def test_a_sessions_note_reaches_only_that_session(repo):
+    repo.remember("cache for all")
+    repo.json("remember", "cache for one", "--reach", "session", "--session", "s1")
+    assert everywhere(repo) == everywhere(repo, "--session", "s2") == {"cache for all"}
+    assert everywhere(repo, "--session", "s1") == {"cache for all", "cache for one"}
+    assert repo.error("remember", "x", "--reach", "session")["code"] == "no_session"
+
+
+def test_links_are_followed_for_two_hops(repo):
+    chain = [repo.remember(text)["id"] for text in ("cache", "first", "second", "third")]
+    for near, far in zip(chain, chain[1:], strict=False):
+        repo.json("link", far, near)
+    assert found(repo, "cache") == ["cache", "first", "second"]
+
+
+def test_asking_about_a_function_finds_the_notes_on_its_callers_and_callees(repo):
+    names = ["top", "upper", "caller", "send_mail", "callee", "apart"]
+    repo.write(
+        "a.py", "".join(f"def {a}():\n    {b}()\n" for a, b in zip(names, [*names[1:5], "print", "print"], strict=True))
+    )
+    for number, name in enumerate(names):
+        repo.remember(f"remark {number}", name)
+    for question in (["what if I change send_mail?"], ["--near", "a.py:8"]):
+        first, *near, far = found(repo, *question)
+        assert (first, set(near), far) == ("remark 3", {"remark 2", "remark 4"}, "remark 1")
+
+
+def test_a_question_about_something_never_stored_finds_nothing(repo):
+    repo.remember("The cache is flushed on deploy")
+    assert found(repo, "which colour is the deploy button on mobile phones") == []
+
+
+def test_a_note_with_every_word_is_a_result_whatever_its_weight(repo):
+    repo.write("a.py", "def f(): pass")
+    repo.remember("red cache " + "and much else besides " * 20, "f")
+    repo.write("a.py", "")
+    for number in range(15):
+        repo.remember(f"red {number}")
+        repo.remember(f"cache {number}")
+    assert any(text.startswith("red cache") for text in found(repo, "red cache"))
+
+
+def test_common_words_in_a_large_store_still_find_the_right_note(repo, monkeypatch):
+    monkeypatch.setattr(lexical, "MOST_SCORED", 0)
+    rows = [{"text": "cache user zebra"}, *({"text": f"cache user {number}"} for number in range(300))]
+    repo.write("batch", "\n".join(map(json.dumps, rows)))
+    repo.json("remember", "--batch", "batch")
+    assert found(repo, "user zebra cache")[0] == "cache user zebra"
+    answer = repo.json("recall", "user cache")
+    assert len(answer["results"]) == 10 and "only the newest" in answer["warnings"][0]
+
+
+def test_prime_puts_the_code_being_changed_first_and_then_priority(repo):
+    repo.write_files("#- a.py\ndef f():\n    return 1\n#- b.py\ndef g(): pass")
+    repo.commit()
+    repo.remember("on a", "f")
+    repo.json("remember", "urgent", "--priority", "0")
+    repo.remember("on b", "g")
+    assert [note["text"] for note in repo.json("prime")["notes"]] == ["urgent", "on b", "on a"]
+    repo.write("a.py", "def f():\n    return 2\n")
+    assert [note["text"] for note in repo.json("prime")["notes"]] == ["on a", "urgent", "on b"]
+    repo.commit()
+    assert [note["text"] for note in repo.json("prime")["notes"]] == ["urgent", "on b", "on a"]
+
+
+def test_no_fast_path_reads_a_whole_table_of_notes(repo, monkeypatch):
+    repo.write("a.py", "def f(): pass")
+    repo.remember("cache", "f")
+    repo.anchor()
+    plans = []
+    rows = Database.rows
+
+    def spy(database, sql, *parameters):
+        if sql.startswith("SELECT"):
+            plans.extend(step[3] for step in rows(database, f"EXPLAIN QUERY PLAN {sql}", *parameters))
+        return rows(database, sql, *parameters)
+
+    monkeypatch.setattr(Database, "rows", spy)
+    with Checkout(repo.root) as checkout:
+        assert recall(checkout, "cache").results and prime(checkout).notes and remember(checkout, [Draft("more")])
+    assert any("notes_by_importance" in step for step in plans)
+    assert [step for step in plans if step in ("SCAN notes", "SCAN operations", "SCAN links", "SCAN places")] == []

@@ -1,0 +1,98 @@
+"""A set of numbered texts, searchable by meaning. sqlite-vec scans one bit a dimension, and the best are rescored."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Collection, Sequence
+from importlib.util import find_spec
+
+import numpy as np
+
+from myc.workspace.database import open_cache
+from myc.workspace.embedding import Embedder, Vectors
+
+RESCORED = 150
+
+_VERSION = 1
+_SCHEMA = """
+-- Whose numbers these are, and the mark up to which that source has been embedded.
+CREATE TABLE state (source TEXT NOT NULL, mark INTEGER NOT NULL);
+INSERT INTO state VALUES ('', 0);
+CREATE TABLE vectors (number INTEGER PRIMARY KEY, digest BLOB NOT NULL, vector BLOB NOT NULL);
+CREATE INDEX vectors_by_digest ON vectors (digest)
+"""
+
+
+class VectorIndex:
+    def __init__(self, path: str, embedder: Embedder, source: str) -> None:
+        """Each model has a file of its own. If `source` is not the one last seen, the set starts afresh."""
+        self.embedder = embedder
+        self.database = database = open_cache(path, _SCHEMA, _VERSION)
+        package = find_spec("sqlite_vec")
+        assert package and package.origin
+        database.load_extension(os.path.join(os.path.dirname(package.origin), "vec0"))
+        if database.value("SELECT source FROM state") != source:
+            bits = -(-embedder.dimensions // 8) * 8
+            with database.transaction():
+                database.run(
+                    "DROP TABLE IF EXISTS signs; DELETE FROM vectors; UPDATE state SET source = ?, mark = 0", source
+                )
+                database.run(f"CREATE VIRTUAL TABLE signs USING vec0 (bits bit[{bits}])")
+
+    @property
+    def mark(self) -> int:
+        return int(self.database.value("SELECT mark FROM state"))
+
+    def put(self, items: Sequence[tuple[int, str]], mark: int) -> None:
+        """A text that is here already, under any number, is not embedded again."""
+        database = self.database
+        digests = [hashlib.blake2b(text.encode(errors="replace"), digest_size=12).digest() for _, text in items]
+        stored = {digest: database.value("SELECT vector FROM vectors WHERE digest = ?", digest) for digest in digests}
+        new = {digest: text for digest, (_, text) in zip(digests, items, strict=True) if stored[digest] is None}
+        vectors = self.embedder.embed(list(new.values())).astype(np.float16)
+        stored.update(zip(new, (vector.tobytes() for vector in vectors), strict=True))
+        with database.transaction():
+            if self.mark >= mark:
+                return  # Another process got there first, perhaps with newer texts.
+            self.remove([number for number, _ in items])
+            for (number, _), digest in zip(items, digests, strict=True):
+                database.run("INSERT INTO vectors VALUES (?, ?, ?)", number, digest, stored[digest])
+                database.run(
+                    "INSERT INTO signs (rowid, bits) VALUES (?, vec_bit(?))", number, _signs(_vectors(stored[digest]))
+                )
+            database.run("UPDATE state SET mark = ?", mark)
+
+    def remove(self, numbers: Collection[int]) -> None:
+        with self.database.transaction():
+            for number in numbers:
+                if self.database.value("DELETE FROM vectors WHERE number = ? RETURNING 1", number):
+                    self.database.run("DELETE FROM signs WHERE rowid = ?", number)
+
+    def numbers(self) -> set[int]:
+        return {number for (number,) in self.database.stream("SELECT number FROM vectors INDEXED BY vectors_by_digest")}
+
+    def similarities(self, query: str, also: Collection[int] = ()) -> dict[int, float]:
+        """The cosine to the query of the nearest texts, and of those numbered in `also`."""
+        (vector,) = self.embedder.embed([query])
+        near = self.database.rows(
+            "SELECT rowid FROM signs WHERE bits MATCH vec_bit(?) AND k = ?", _signs(vector), RESCORED
+        )
+        wanted = json.dumps([*also, *(number for (number,) in near)])
+        rows = self.database.rows(
+            "SELECT number, vector FROM vectors WHERE number IN (SELECT value FROM json_each(?))", wanted
+        )
+        cosines = _vectors(b"".join(data for _, data in rows)).reshape(-1, len(vector)) @ vector
+        return dict(zip((number for number, _ in rows), cosines.tolist(), strict=True))
+
+    def close(self) -> None:
+        self.database.close()
+
+
+def _vectors(data: bytes) -> Vectors:
+    return np.frombuffer(data, np.float16).astype(np.float32)
+
+
+def _signs(vector: Vectors) -> bytes:
+    return np.packbits(vector > 0).tobytes()
