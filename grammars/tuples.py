@@ -1,4 +1,4 @@
-"""A tuple, or a list of results, is a record whose keys are positions."""
+"""Tuples, and lists of results, in languages where one value needs no tuple."""
 
 from __future__ import annotations
 
@@ -6,13 +6,12 @@ from myc.grammars.expressions import Expression
 
 
 def tuple_of(elements: list[Expression]) -> Expression:
-    if len(elements) == 1:
-        return elements[0]
-    return ("record", tuple((str(position), value) for position, value in enumerate(elements)))
+    return elements[0] if len(elements) == 1 else ("tuple", *elements)
 
 
 def element(value: Expression, position: int) -> Expression:
-    if value[0] == "record" and position < len(value[1]):
-        written: Expression = value[1][position][1]
+    """An element of a tuple that is written out is taken at once, so that `f, g := a, b` makes plain aliases."""
+    if value[0] == "tuple" and position + 1 < len(value):
+        written: Expression = value[position + 1]
         return written
-    return ("member", value, str(position))
+    return ("element", value, position)

@@ -65,6 +65,22 @@ def test_receivers_follow_from_types(repo):
     )
 
 
+def test_a_nested_class_may_be_defined_outside(repo):
+    check_all_calls(
+        repo,
+        """
+        #- a.h
+        class Table { struct Rep; void open(); };
+        #- a.cc
+        struct Table::Rep { void flush() {} };
+        void Table::open() {
+            Rep* rep = new Rep; // calls Table.Rep
+            rep->flush(); // calls Table.Rep.flush
+        }
+        """,
+    )
+
+
 def test_namespaces(repo):
     check_all_calls(
         repo,
@@ -87,7 +103,6 @@ def test_namespaces(repo):
     )
 
 
-@pytest.mark.xfail(reason="Namespaces and variables share their names.")
 def test_a_variable_does_not_hide_a_namespace(repo):
     check_all_calls(
         repo,

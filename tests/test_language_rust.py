@@ -57,6 +57,7 @@ def test_modules_and_crates(repo):
         #[path = "other.rs"]
         mod renamed;
         pub use net::*;
+        pub use crate::net::open as exported;
         pub fn top() { renamed::odd() } // calls odd
         #- core/src/other.rs
         pub fn odd() {}
@@ -86,6 +87,7 @@ def test_modules_and_crates(repo):
         [package
         #- app/src/main.rs
         fn main() { my_core::tcp::send(1) } // calls send
+        fn other() { my_core::exported() } // calls open
         """,
     )
 
@@ -106,6 +108,8 @@ def test_receivers_follow_from_types(repo):
                 self.b()?.run(); // calls A.b; calls B.run
                 if let Ok(b) = self.b() { b.run() } // calls A.b; calls B.run
                 for b in &self.all { b.run() } // calls B.run
+                self.all.first().unwrap().run(); // calls B.run
+                pair.1.run(); // calls B.run
                 let (_, second) = pair;
                 second.run(); // calls B.run
                 second.elsewhere(); // calls B.elsewhere
@@ -162,7 +166,6 @@ def test_a_variable_shadows_only_what_follows_it(repo):
     )
 
 
-@pytest.mark.xfail(reason="Implementations are not linked to a trait.")
 def test_traits(repo):
     check_all_calls(
         repo,
@@ -171,7 +174,7 @@ def test_traits(repo):
         trait Shape { fn area(&self); fn show(&self) {} }
         struct Square;
         impl Shape for Square { fn area(&self) {} }
-        fn f<T: Shape>(a: &dyn Shape, b: T, c: Square) {
+        fn f<T: Shape + Send + 'static>(a: &dyn Shape, b: T, c: Square) {
             a.area(); // calls Shape.area; may call Square.area
             b.area(); // calls Shape.area; may call Square.area
             c.area(); // calls Square.area

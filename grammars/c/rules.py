@@ -68,8 +68,10 @@ def _links(node: Node, read: Read) -> Iterator[Link]:
 def _name(node: Node, read: Read) -> Expression:
     scopes, last = qualified(node)
     first, *rest = (*(scopes[1:] if len(scopes) > 1 and not scopes[0] else scopes), text(last))
+    # A variable may be named as a namespace or a tag is, as in `log::Writer log` and `struct stat stat`.
+    sort = "type" if first.islower() and (rest or node.type in _TYPE_NAMES) else "name"
     # `::f` asks for a global, so neither a member nor a local of that name is meant.
-    expression: Expression = ("name", first) if first else ("module", _GLOBAL)
+    expression: Expression = (sort, first) if first else ("module", _GLOBAL)
     for name in rest:
         expression = ("member", expression, name)
     return expression
@@ -166,7 +168,8 @@ def _role(header: str, name: str) -> Role:
     return "static" if re.search(r"\bstatic\b|^#", header) else "plain"
 
 
-_CLASS_NAMES = ("type_identifier", "qualified_identifier", "template_type")
+_TYPE_NAMES = ("type_identifier", "template_type")
+_CLASS_NAMES = (*_TYPE_NAMES, "qualified_identifier")
 _VALUES: dict[str, Reader] = {
     **dict.fromkeys(("identifier", "field_identifier"), rules.name),
     **dict.fromkeys((*_CLASS_NAMES, "template_function"), _name),
@@ -203,4 +206,8 @@ RULES = Rules(
     one_namespace=True,
     open_classes=True,
     implicit_self=True,
+    give_an_item=("front", "back", "at", "value"),
+    give_items=("get", "release", "data", "begin"),
+    shadowing=True,
+    overloads=True,
 )

@@ -84,7 +84,7 @@ def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
             yield target, ("lookup", value[1]) if position else UNKNOWN
         elif statement == "type_switch_statement":
             yield target, UNKNOWN
-        elif len(targets) > 1 and value[0] in ("call", "record"):
+        elif len(targets) > 1 and value[0] in ("call", "tuple"):
             yield target, element(value, position)
         else:
             # The second of `value, ok := table[key]` is a plain boolean.

@@ -73,6 +73,19 @@ def _inline_modules(node: Node) -> list[Node]:
 
 
 def links(node: Node, read: Read) -> Iterator[Link]:
+    for link in _links(node):
+        is_item = link.name != "*" and node.type in ("use_declaration", "mod_item")
+        yield link._replace(expression=_as_item(link.expression)) if is_item else link
+
+
+def _as_item(imported: Expression) -> Expression:
+    """A file with `package` links keeps its imports to itself. But other modules see a `use`, so it is not one."""
+    if imported[0] == "member":
+        return ("member", _as_item(imported[1]), imported[2])
+    return ("either", imported) if imported[0] == "module" else imported
+
+
+def _links(node: Node) -> Iterator[Link]:
     name = text(field(node, "name"))
     if node.type == "source_file":
         yield Link("import", "*", ("module", CRATES))

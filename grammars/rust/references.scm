@@ -19,6 +19,7 @@
 (function_signature_item return_type: (_) @returns)
 
 (trait_item bounds: (trait_bounds (_) @base.type))
+(impl_item trait: (_) @base.type type: (_) @owner)
 (source_file (type_item type: (_) @base.type))
 (struct_item body: (field_declaration_list (field_declaration name: (_) @field type: (_) @type)))
 

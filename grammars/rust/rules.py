@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars import rules
-from myc.grammars.expressions import FOREIGN, NOTHING, SELF, UNKNOWN, Expression
+from myc.grammars.expressions import FOREIGN, SELF, UNKNOWN, Expression
 from myc.grammars.rules import Parameter, Read, Reader, Rules, field, parts, text
 from myc.grammars.rust.modules import RustModules
 from myc.grammars.rust.paths import links, path, segments
@@ -36,7 +36,7 @@ def _field(node: Node, read: Read) -> Expression:
     owner, name = read(field(node, "value")), text(field(node, "field"))
     parent = node.parent
     is_called = parent is not None and parent.type in ("call_expression", "generic_function")
-    return ("member", owner, name if is_called or name.isdigit() else f".{name}")
+    return element(owner, int(name)) if name.isdecimal() else ("member", owner, name if is_called else f".{name}")
 
 
 def _call(node: Node, read: Read) -> Expression:
@@ -51,8 +51,6 @@ def _result_of(callee: Expression) -> Expression:
     if callee[0] == "member":
         owner: Expression = callee[1]
         name = callee[2]
-        if name in ("unwrap", "expect"):
-            return ("item", owner)
         if name in ("clone", "default"):
             return owner if name == "clone" else ("instance", owner)
     return ("call", callee)
@@ -81,7 +79,7 @@ def _tokens(last: Node | None, macro: Node, room: int, prefix: str = "") -> Expr
         return UNKNOWN
     before = last.prev_sibling
     if last.type == "?":
-        return ("item", _tokens(before, macro, room - 1, "."))
+        return ("lookup", _tokens(before, macro, room - 1, "."))
     if last.type == "token_tree" and text(last)[0] == "(" and before and before.type == "identifier":
         return _result_of(_tokens(before, macro, room - 1))
     if last.type not in ("identifier", "self") or text(before) == "fn":
@@ -125,6 +123,11 @@ def _named_type(node: Node, read: Read) -> Expression:
     return SELF if written == "Self" else UNKNOWN if written == "_" else ("instance", _path(node, read))
 
 
+def _bounds(node: Node, read: Read) -> Expression:
+    traits = [read(part) for part in parts(node) if part.type not in ("lifetime", "removed_trait_bound")]
+    return ("both", *traits) if len(traits) > 1 else next(iter(traits), UNKNOWN)
+
+
 def _parameters(node: Node) -> Iterator[Parameter]:
     for parameter in parts(node):
         if parameter.type not in ("self_parameter", "attribute_item"):
@@ -151,7 +154,7 @@ def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
         elif node.type == "struct_pattern":
             yield part, ("member", ("instance", path(segments(kind), node)), f".{text(field(part, 'name'))}")
         elif text(kind) in ("Some", "Ok"):
-            yield part, ("item", value)
+            yield part, ("lookup", value)
         else:
             yield part, value if node.type in _TRANSPARENT_PATTERNS else UNKNOWN
 
@@ -168,7 +171,7 @@ _VALUES: dict[str, Reader] = {
     "call_expression": _call,
     "generic_function": rules.through("function"),
     "reference_expression": rules.through("value"),
-    "try_expression": lambda node, read: ("item", rules.inner(node, read)),
+    "try_expression": lambda node, read: ("lookup", rules.inner(node, read)),
     "struct_expression": lambda node, read: ("instance", read(field(node, "name"))),
     "tuple_expression": lambda node, read: tuple_of([read(part) for part in parts(node)]),
     "index_expression": lambda node, read: UNKNOWN if ".." in text(node) else ("lookup", rules.inner(node, read)),
@@ -179,8 +182,7 @@ _TYPES: dict[str, Reader] = {
     **dict.fromkeys(("type_identifier", "scoped_type_identifier"), _named_type),
     **dict.fromkeys(("reference_type", "pointer_type"), rules.through("type")),
     **dict.fromkeys(("dynamic_type", "abstract_type"), rules.through("trait")),
-    **dict.fromkeys(("trait_bounds", "bounded_type"), rules.any_part),
-    **dict.fromkeys(("lifetime", "removed_trait_bound"), rules.constant(NOTHING)),
+    **dict.fromkeys(("trait_bounds", "bounded_type"), _bounds),
     "generic_type": _generic,
     "array_type": lambda node, read: ("sequence", read(field(node, "element"))),
     "tuple_type": lambda node, read: tuple_of([read(part) for part in parts(node)]),
@@ -194,6 +196,11 @@ RULES = Rules(
     _parameters,
     _unpack,
     open_classes=True,
+    give_an_item=("unwrap", "expect", "unwrap_or", "unwrap_or_else", "unwrap_or_default"),
+    give_items=(
+        *("iter", "iter_mut", "into_iter", "values", "filter", "rev", "skip", "take", "cloned", "copied", "as_ref"),
+        *("as_mut", "get", "get_mut", "first", "last", "next", "find", "pop", "ok", "ok_or", "ok_or_else", "map_err"),
+    ),
     shadowing=True,
     implicit_interfaces=True,
 )
