@@ -1,11 +1,14 @@
 import re
 from collections import Counter
+from datetime import UTC, datetime
 
 import pytest
 
-from myc.corpora.ranking import scoring
-from myc.corpora.ranking.corpus import ANSWERABLE, PARTS, UNANSWERABLE, Query, read_notes, read_queries
+from myc.corpora.ranking import recalling, scoring, scratch
+from myc.corpora.ranking.corpus import ANSWERABLE, PARTS, UNANSWERABLE, CorpusNote, Query, read_notes, read_queries
 from myc.corpora.ranking.docstrings import first_sentence, without_docstrings
+from myc.memory import notes
+from myc.memory.checkout import Checkout
 
 NOTES = {note.id: note for note in read_notes()}
 QUERIES = read_queries()
@@ -108,3 +111,61 @@ def old(): "Deprecated."
     assert [(query.text, query.relevant) for query in queries] == [
         ("Add up the prices", ["shop.py::Cart.total", "shop.py::café"])
     ]
+
+
+SHOP = {"shop.py": b'def total(items):\n    """Add up the prices of the items."""\n    return sum(items)\n'}
+SHOP_NOTES = [
+    CorpusNote("cents", "Prices are whole cents.", ["shop.py::total"], "decision", 0, 3, ["money"], ["tax"]),
+    CorpusNote("tax", "Tax is rounded once.", [], "note", 3, 400, [], []),
+]
+
+
+def test_notes_are_stored_oldest_first_with_all_that_ranks_them(repo):
+    repo.write("shop.py", SHOP["shop.py"])
+    with Checkout(str(repo.root)) as checkout:
+        names = recalling.store(checkout, SHOP_NOTES)
+        tax, cents = notes.list_notes(checkout)
+    assert names == {tax.id: "tax", cents.id: "cents"}
+    assert (cents.kind, cents.priority, list(cents.tags), cents.status) == ("decision", 0, ["money"], "fresh")
+    assert (datetime.now(UTC) - datetime.fromisoformat(tax.created)).days == 400
+    assert tax.id in repo.run("show", cents.id, "--json").out
+
+
+@pytest.fixture
+def small_corpus(monkeypatch):
+    queries = [Query("keyword-1", "keyword", "whole cents", ["cents"]), Query("off-1", "off_topic", "penguins", [])]
+    queries.append(Query("code-1", "code", "shop.py::total", ["absent"]))
+    monkeypatch.setattr(scratch, "flask_sources", lambda cache: SHOP)
+    monkeypatch.setattr("myc.corpora.ranking.corpus.read_notes", lambda: SHOP_NOTES)
+    monkeypatch.setattr("myc.corpora.ranking.corpus.read_queries", lambda part: queries)
+
+
+def test_eval_ranking_reports_every_system_and_leaves_the_repository_alone(repo, small_corpus, model):
+    answer = repo.json("eval", "ranking", "--misses")
+    assert list(answer["mrr"]) == list(answer["returned_nothing"]) == list(recalling.SYSTEMS)
+    assert answer["mrr"]["expansion"]["all"] == {"queries": 2, "score": 0.5}
+    assert answer["returned_nothing"]["expansion"]["all"] == {"queries": 1, "score": 1}
+    assert [miss["id"] for miss in answer["misses"]] == ["code-1"]
+    text = repo.run("eval", "ranking", "--misses").out
+    assert "+ expansion" in text and "code-1 (not found)" in text
+    assert not (repo.root / ".myc").exists()
+
+
+def test_eval_search_finds_a_function_in_a_folder(repo, model):
+    repo.write("shop.py", SHOP["shop.py"])
+    repo.write("broken.py", "def (")
+    answer = repo.json("eval", "search", ".")
+    assert [answer["mrr"][system]["all"]["score"] for system in ("lexical", "hybrid")] == [1, 1]
+    assert "Left out 1 source file" in answer["warnings"][0]
+    assert not (repo.root / ".myc").exists()
+
+
+@pytest.mark.parametrize("name", ["ranking", "search"])
+def test_a_missing_model_is_an_error_and_no_lexical_score(repo, small_corpus, name):
+    assert "myc models fetch" in repo.error("eval", name)["message"]
+
+
+def test_eval_search_needs_docstrings(repo):
+    repo.write("shop.py", "def total(): pass")
+    assert repo.error("eval", "search", ".")["code"] == "no_cases"
+    assert repo.error("eval", "search", "absent")["code"] == "no_such_folder"

@@ -9,5 +9,6 @@ GROUPS: dict[str, dict[str, str]] = {
     "Notes": dict.fromkeys(("remember", "recall", "prime", "notes", "show", "update", "retract", "link"), "notes"),
     "Upkeep": {"watch": "watch", "status": "health", "doctor": "health"}
     | dict.fromkeys(("models fetch", "models embed"), "models"),
-    "Evaluation": dict.fromkeys(("eval corpus", "eval history", "eval refactors"), "evaluation"),
+    "Evaluation": dict.fromkeys(("eval corpus", "eval history", "eval refactors"), "evaluation")
+    | dict.fromkeys(("eval ranking", "eval search"), "ranking"),
 }

@@ -1,0 +1,56 @@
+"""Do as a team would: store the corpus's notes in a copy of the code, and ask each system every query."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+from myc.corpora.cases import Tree
+from myc.corpora.ranking.corpus import CorpusNote, Query
+from myc.corpora.ranking.scoring import DEPTH, Outcome
+from myc.corpora.ranking.scratch import scratch_checkout
+from myc.memory import links, notes, semantics
+from myc.memory.checkout import Checkout
+from myc.memory.ranking.recall import Method, recall
+
+# The last is what users get.
+SYSTEMS = {
+    "lexical": Method(lexical=True, vector=False, boosts=False, expansion=False),
+    "vector": Method(lexical=False, vector=True, boosts=False, expansion=False),
+    "hybrid": Method(lexical=True, vector=True, boosts=False, expansion=False),
+    "boosts": Method(lexical=True, vector=True, boosts=True, expansion=False),
+    "expansion": Method(lexical=True, vector=True, boosts=True, expansion=True),
+}
+
+
+def recall_outcomes(tree: Tree, corpus: Sequence[CorpusNote], queries: Sequence[Query]) -> dict[str, list[Outcome]]:
+    """By system."""
+    with scratch_checkout(tree) as checkout:
+        names = store(checkout, corpus)
+        semantics.embed_pending(checkout)
+
+        def ask(query: Query, method: Method) -> Outcome:
+            results = recall(checkout, query.text, limit=DEPTH, method=method).results
+            return Outcome(query, [names[result.note.id] for result in results])
+
+        return {system: [ask(query, method) for query in queries] for system, method in SYSTEMS.items()}
+
+
+def store(checkout: Checkout, corpus: Sequence[CorpusNote]) -> dict[str, str]:
+    """Gives the corpus's id for each stored note's id."""
+    # In the order of writing, as in real use. The file's order would break ties in favour of the right answers.
+    ordered = sorted(corpus, key=lambda note: (-note.age_days, note.id))
+    now = datetime.now(UTC)
+    stored = notes.remember(checkout, [_draft(note, now) for note in ordered])
+    ids = {note.id: kept.id for note, kept in zip(ordered, stored, strict=True)}
+    for note in ordered:
+        for other in note.links:
+            links.link(checkout, ids[note.id], ids[other])
+    return {stored_id: name for name, stored_id in ids.items()}
+
+
+def _draft(note: CorpusNote, now: datetime) -> notes.Draft:
+    written = (now - timedelta(days=note.age_days)).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return notes.Draft(
+        note.text, note.anchors, label=note.id, kind=note.kind, tags=note.tags, priority=note.priority, written=written
+    )
