@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from myc.grammars import expressions
 from myc.grammars.expressions import SELF, Expression
 from myc.grammars.rules import Link, Read, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-OWN_CLASS: Expression = ("member", SELF, "__class__")
+OWN_CLASS: Expression = ("member", SELF, expressions.OWN_CLASS)
 
 # The standard collections of Java, Kotlin, C# and Swift, whose last type argument is what they hold.
 _SEQUENCES = {
@@ -87,7 +88,7 @@ def import_link(path: Sequence[str], alias: str = "") -> Link:
 def qualified(names: Sequence[str]) -> Expression:
     """Read `java.util.Map.Entry`. By convention, the package ends where the capitals begin."""
     length = next((position for position, name in enumerate(names) if name[:1].isupper()), len(names))
-    expression: Expression = ("module", ".".join(names[:length])) if length else ("name", names[0])
+    expression: Expression = ("module", ".".join(names[:length])) if length else ("type", names[0])
     for name in names[length or 1 :]:
         expression = ("member", expression, name)
     return expression

@@ -76,3 +76,22 @@ def test_the_own_package_wins_over_a_star(repo):
         """,
         "money/Tax.java::Tax.rate",
     )
+
+
+def test_overloads_and_variables_named_as_methods(repo):
+    check_calls(
+        repo,
+        """
+        #- Cart.java
+        class Base { void add(int a, int b) {} }
+        class Cart extends Base {
+            void add(int a) {}
+            void run(int add) {
+                add(add); // calls Cart.add
+                add(1, 2); // calls Base.add
+            }
+        }
+        """,
+        "Base.add",
+        "Cart.add",
+    )

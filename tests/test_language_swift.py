@@ -91,3 +91,28 @@ def test_a_private_function_stays_in_its_file(repo):
         """,
         "helper",
     )
+
+
+def test_extensions_and_rebinding(repo):
+    check_calls(
+        repo,
+        """
+        #- Cart.swift
+        protocol Priced {}
+        extension Priced {
+            func price() -> Int { 1 }
+        }
+        struct Cart {}
+        extension Cart: Priced {}
+        extension String {
+            func slug() {}
+        }
+        func run(cart: Cart?, name: String) {
+            guard let cart else { return }
+            if let cart = cart.price() { print(cart) } // calls Priced.price
+            name.slug() // may call String.slug
+        }
+        """,
+        "Priced.price",
+        "String.slug",
+    )

@@ -1,4 +1,9 @@
-(invocation_expression function: (_) @call)
+(invocation_expression
+  function: [
+    (identifier) @call (generic_name) @call (member_binding_expression) @call
+    (member_access_expression name: (_) @call)
+  ]
+  arguments: (_) @arguments)
 (object_creation_expression type: (_) @call)
 (implicit_object_creation_expression "new" @call)
 (constructor_initializer ["base" "this"] @call)
@@ -12,6 +17,7 @@
 [(lambda_expression) (anonymous_method_expression) (query_expression)] @scope
 
 (base_list [(identifier) (generic_name) (qualified_name)] @base)
+(parameter (modifier) @extension (#eq? @extension "this"))
 (type_parameter name: (_) @type.parameter)
 (method_declaration returns: (_) @returns)
 (local_function_statement type: (_) @returns)

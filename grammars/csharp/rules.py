@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 # The files with a `global using` make up this package, which no namespace can be named as.
 _GLOBAL_USINGS = "global using"
 _NAMESPACES = ("namespace_declaration", "file_scoped_namespace_declaration")
+_NAME_TYPES = ("base_list", "type_argument_list", "qualified_name", "attribute")
 _CLASSES = ("class_declaration", "record_declaration", "struct_declaration")
 
 
@@ -80,6 +81,15 @@ def _as_written(node: Node, name: str) -> str:
     return name.removesuffix("Attribute") + "Attribute" if is_attribute else name
 
 
+def _name(node: Node, read: Read) -> Expression:
+    """A call is captured by its last name, since the calls of a chain all start at one byte."""
+    around = node.parent
+    if around and around.type == "member_access_expression" and field(around, "name") == node:
+        return read(around)
+    is_type = around and (around.type in _NAME_TYPES or node in (field(around, "type"), field(around, "returns")))
+    return ("type" if is_type else "name", _as_written(node, _simple_name(node)))
+
+
 def _member(owner: str) -> Reader:
     return lambda node, read: ("member", read(field(node, owner)), _as_written(node, _simple_name(field(node, "name"))))
 
@@ -136,9 +146,8 @@ _VALUES: dict[str, Reader] = {
     **dict.fromkeys(("parenthesized_expression", "await_expression", "postfix_unary_expression"), rules.inner),
     **dict.fromkeys(("string_literal", "interpolated_string_expression", "predefined_type"), rules.constant(FOREIGN)),
     **dict.fromkeys(("this", "base"), _this_or_base),
-    "identifier": lambda node, read: ("name", _as_written(node, text(node))),
+    **dict.fromkeys(("identifier", "generic_name"), _name),
     "implicit_parameter": rules.name,
-    "generic_name": lambda node, read: ("name", _as_written(node, _simple_name(node))),
     "nullable_type": rules.inner,
     "qualified_name": _member("qualifier"),
     "alias_qualified_name": lambda node, read: ("member", ("module", ""), _simple_name(field(node, "name"))),
@@ -165,4 +174,14 @@ _TYPES: dict[str, Reader] = {
 _read_value: Read = rules.reading(_VALUES)
 _read_type: Read = rules.reading(_TYPES)
 
-RULES = Rules(_VALUES, _TYPES, _links, _Namespaces, _parameters, open_classes=True, implicit_self=True)
+RULES = Rules(
+    _VALUES,
+    _TYPES,
+    _links,
+    _Namespaces,
+    _parameters,
+    open_classes=True,
+    implicit_self=True,
+    overloads=True,
+    reopened_classes=True,
+)

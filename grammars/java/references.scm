@@ -1,4 +1,4 @@
-(method_invocation object: (_)? @receiver name: (_) @call)
+(method_invocation object: (_)? @receiver name: (_) @call arguments: (_) @arguments)
 (object_creation_expression type: (_) @call)
 (explicit_constructor_invocation constructor: [(super) (this)] @call)
 (method_reference) @reference

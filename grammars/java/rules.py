@@ -26,8 +26,18 @@ def _path(declaration: Node | None) -> list[str]:
     return text(child(declaration, "identifier", "scoped_identifier")).split(".")
 
 
-def _scoped_type(node: Node, read: Read) -> Expression:
-    return readers.qualified(text(node).split("."))
+def _identifier(node: Node, read: Read) -> Expression:
+    """A variable never hides a method."""
+    after = node.next_sibling
+    return ("function" if after and after.type == "argument_list" and not _is_constant(node) else "name", text(node))
+
+
+def _is_constant(name: Node) -> bool:
+    return name.parent is not None and name.parent.type == "enum_constant"
+
+
+def _type_name(node: Node, read: Read) -> Expression:
+    return readers.qualified(text(node).split(".")) if "." in text(node) else ("type", text(node))
 
 
 def _field_access(node: Node, read: Read) -> Expression:
@@ -52,7 +62,7 @@ def _implied_base(body: Node, read: Read) -> Expression:
 
 def _invocation(node: Node, read: Read) -> Expression:
     name, receiver = text(field(node, "name")), field(node, "object")
-    return ("call", ("member", read(receiver), name) if receiver else ("name", name))
+    return ("call", ("member", read(receiver), name) if receiver else ("function", name))
 
 
 def _generic(node: Node, read: Read) -> Expression:
@@ -66,9 +76,10 @@ def _parameters(node: Node) -> Iterator[Parameter]:
 
 
 _VALUES: dict[str, Reader] = {
-    **dict.fromkeys(("identifier", "type_identifier"), rules.name),
+    "identifier": _identifier,
+    "type_identifier": _type_name,
     **dict.fromkeys(("parenthesized_expression", "generic_type"), rules.inner),
-    "scoped_type_identifier": _scoped_type,
+    "scoped_type_identifier": _type_name,
     "string_literal": rules.constant(FOREIGN),
     "null_literal": rules.constant(NOTHING),
     "this": _this,
@@ -83,8 +94,8 @@ _VALUES: dict[str, Reader] = {
     "array_access": lambda node, read: ("lookup", read(field(node, "array"))),
 }
 _TYPES: dict[str, Reader] = {
-    "type_identifier": lambda node, read: UNKNOWN if text(node) == "var" else rules.named_type(node, read),
-    "scoped_type_identifier": lambda node, read: ("instance", _scoped_type(node, read)),
+    "type_identifier": lambda node, read: UNKNOWN if text(node) == "var" else ("instance", _type_name(node, read)),
+    "scoped_type_identifier": lambda node, read: ("instance", _type_name(node, read)),
     "generic_type": _generic,
     "array_type": lambda node, read: ("sequence", read(field(node, "element"))),
     "type_bound": rules.inner,
@@ -93,4 +104,4 @@ _TYPES: dict[str, Reader] = {
 }
 _read_type: Read = rules.reading(_TYPES)
 
-RULES = Rules(_VALUES, _TYPES, _links, rules.Packages, _parameters, implicit_self=True)
+RULES = Rules(_VALUES, _TYPES, _links, rules.Packages, _parameters, implicit_self=True, shadowing=True, overloads=True)

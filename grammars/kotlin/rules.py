@@ -176,4 +176,6 @@ RULES = Rules(
     open_classes=True,
     constructors=("constructor",),
     implicit_self=True,
+    shadowing=True,
+    overloads=True,
 )

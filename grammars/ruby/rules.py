@@ -84,7 +84,7 @@ def _own_method(word: Node) -> Expression:
         return OWN_CLASS if own is SELF else UNKNOWN
     if own is NOTHING:
         return ("name", name)
-    return ("member", ("either", own, readers.offering(name, ("name", name))), name)
+    return ("member", ("either", own, readers.offering(name, ("function", name))), name)
 
 
 def _callee(call: Node, read: Read) -> Expression:

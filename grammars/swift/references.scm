@@ -7,6 +7,7 @@
 (lambda_literal) @scope
 
 (class_declaration name: (type_identifier) (inheritance_specifier (user_type) @base))
+(class_declaration name: (user_type) @owner (inheritance_specifier (user_type) @base))
 (protocol_declaration (inheritance_specifier (user_type) @base))
 (type_parameter . (type_identifier) @type.parameter (user_type)? @type)
 (function_declaration "->" . (_) @returns)
@@ -14,9 +15,9 @@
 (property_declaration (type_annotation) @returns (computed_property))
 (parameter) @parameters
 
-(property_declaration name: (pattern) @variable @type)
+(property_declaration name: (pattern) @variable @type) @value
 (protocol_property_declaration name: (pattern) @variable @type)
-((value_binding_pattern) . (simple_identifier) @variable @type)
+((value_binding_pattern) . (simple_identifier) @variable @type . (type_annotation)? . "=" . (_) @value)
 (for_statement item: (pattern) @variable collection: (_) @items)
 (switch_pattern (pattern) @variable) @value
 (catch_block error: (pattern) @variable @type)

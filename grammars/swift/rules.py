@@ -61,7 +61,7 @@ def _call(node: Node, read: Read) -> Expression:
 
 def _type_name(node: Node, read: Read) -> Expression:
     written = ".".join(text(part) for part in children(node, "type_identifier"))
-    return OWN_CLASS if written == "Self" else rules.dotted(written)
+    return OWN_CLASS if written == "Self" else rules.dotted(written) if "." in written else ("type", written)
 
 
 def _user_type(node: Node, read: Read) -> Expression:
@@ -145,4 +145,6 @@ RULES = Rules(
     open_classes=True,
     constructors=("init",),
     implicit_self=True,
+    shadowing=True,
+    overloads=True,
 )
