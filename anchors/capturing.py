@@ -34,7 +34,7 @@ class Capturer:
         self._index = index
         self._archive = archive
         self._workspace = index.workspace
-        self._tree = WorkingTree(self._workspace.root)
+        self._tree = WorkingTree(index)
         self._symbols_named = cache(index.symbols_named)
         self._mentions: dict[str, set[str]] = {}
 

@@ -26,7 +26,7 @@ class Past(NamedTuple):
 
 class Pasts:
     def __init__(self, index: Index, archive: Archive, tree: WorkingTree) -> None:
-        self.versions = OldVersions(archive)
+        self.versions = OldVersions(index, archive)
         self._index = index
         self._archive = archive
         self._tree = tree

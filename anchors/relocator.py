@@ -56,7 +56,7 @@ class Relocator:
     """Serves one state of the working tree."""
 
     def __init__(self, index: Index, archive: Archive) -> None:
-        self.tree = WorkingTree(index.workspace.root)
+        self.tree = WorkingTree(index)
         self._pasts = Pasts(index, archive, self.tree)
         self._versions = self._pasts.versions
 

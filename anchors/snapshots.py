@@ -8,6 +8,8 @@ from collections.abc import Collection, Mapping
 from myc.anchors.archive import Archive
 from myc.anchors.core.document import Document
 from myc.indexer import sources
+from myc.indexer.index import Index
+from myc.indexer.trials import Trials
 from myc.workspace.secrets import is_credential_file
 from myc.workspace.text import decode
 
@@ -15,8 +17,9 @@ from myc.workspace.text import decode
 class WorkingTree:
     """The files as they are now. Each is read once, so that one run sees one state."""
 
-    def __init__(self, root: str) -> None:
-        self._root = root
+    def __init__(self, index: Index) -> None:
+        self._root = index.workspace.root
+        self._trials = Trials(index)
         self._documents: dict[str, Document | None] = {}
         self._contents: dict[str, str] = {}
         self.data: dict[str, bytes] = {}
@@ -31,7 +34,10 @@ class WorkingTree:
             self._documents[path] = None
             try:
                 self.data[path] = sources.read_bytes(self._root, path)
-                self._documents[path] = Document(path, sources.as_text(self.data[path]))
+                text = sources.as_text(self.data[path])
+                self._contents[path] = sources.content_id(self.data[path])
+                as_prose = bool(self._trials.unparsable({(path, self._contents[path]): text}))
+                self._documents[path] = Document(path, text, as_prose=as_prose)
             except FileNotFoundError:
                 pass
             except sources.Unreadable as refusal:
@@ -42,13 +48,12 @@ class WorkingTree:
         return os.path.lexists(f"{self._root}/{path}")
 
     def content(self, path: str) -> str | None:
-        if path not in self._contents and self.document(path):
-            self._contents[path] = sources.content_id(self.data[path])
-        return self._contents.get(path)
+        return self._contents[path] if self.document(path) else None
 
 
 class OldVersions:
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, index: Index, archive: Archive) -> None:
+        self._trials = Trials(index)
         self._archive = archive
         self._documents: dict[tuple[str, str], Document | None] = {}
 
@@ -60,10 +65,15 @@ class OldVersions:
         missing = [version for version in versions if version not in self._documents]
         wanted = {content for path, content in missing if not is_credential_file(path)}
         contents = self._archive.contents(wanted) if wanted else {}
+        texts = {}
         for path, content in missing:
+            self._documents[path, content] = None
             data = contents.get(content)
-            text = decode(data) if data is not None and len(data) <= sources.MAX_FILE_BYTES else None
-            self._documents[path, content] = None if text is None else Document(path, text)
+            if data is not None and len(data) <= sources.MAX_FILE_BYTES and (text := decode(data)) is not None:
+                texts[path, content] = text
+        unparsable = self._trials.unparsable(texts)
+        for version, text in texts.items():
+            self._documents[version] = Document(version[0], text, as_prose=version in unparsable)
         return {version: document for version in versions if (document := self._documents[version])}
 
 

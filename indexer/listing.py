@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -18,11 +19,16 @@ _FINE_TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_000_000_000
 UNSETTLED = 0
 
+# A folder is listed only to say why its files are not. In place of a stamp it has one of these.
+_REPOSITORY, _SHUT = 1, 2
+SHUT_FOLDER = "a folder that cannot be read"
+FOLDER_PROBLEMS = {_REPOSITORY: "another repository, with an index of its own", _SHUT: SHUT_FOLDER}
+
 NEVER_LISTED = (".git", ".hg", ".svn", STATE_FOLDER)
 
 
 def list_files(workspace: Workspace) -> list[str]:
-    paths = git.listed_files(workspace.root) if workspace.git_dir else list(_walk(workspace.root, "", []))
+    paths = git.listed_files(workspace.root) if workspace.git_dir else list(_walk(workspace.root))
     paths = [path for path in paths if not path.startswith(f"{STATE_FOLDER}/")]
     if verdict := _ignore_rules(workspace.absolute(".mycignore")):
         return [path for path in paths if not verdict(path)]
@@ -57,7 +63,7 @@ def stamp_of(absolute: str) -> int | None:
 
 
 def stamps(workspace: Workspace, paths: Iterable[str]) -> dict[str, int]:
-    """Missing paths are left out. So are folders, unless they are repositories: those end with a slash."""
+    """Missing paths are left out. So are folders, unless they have a problem: those end with a slash."""
     now = time.time_ns()
     prefix = workspace.absolute("")
     found = {}
@@ -65,14 +71,14 @@ def stamps(workspace: Workspace, paths: Iterable[str]) -> dict[str, int]:
     for path in paths:
         try:
             about = os.lstat(prefix + path)
-        except PermissionError:
-            found[path] = UNSETTLED
-            continue
-        except OSError:
+        except OSError as error:
+            if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP):
+                found[path] = _SHUT if path.endswith("/") else UNSETTLED
             continue
         if S_ISDIR(about.st_mode):
-            if os.path.lexists(f"{prefix}{path}/.git"):
-                found[f"{path.rstrip('/')}/"] = 1
+            is_repository = os.path.lexists(f"{prefix}{path}/.git")
+            if is_repository or not _can_list(prefix + path):
+                found[f"{path.rstrip('/')}/"] = _REPOSITORY if is_repository else _SHUT
             continue
         if S_ISLNK(about.st_mode):
             links.append(f"{path}/")
@@ -87,26 +93,38 @@ def stamps(workspace: Workspace, paths: Iterable[str]) -> dict[str, int]:
     return {path: stamp for path, stamp in found.items() if not path.startswith(linked)} if linked else found
 
 
+def _can_list(folder: str) -> bool:
+    try:
+        os.scandir(folder).close()
+    except OSError:
+        return False
+    return True
+
+
 # True to ignore a path, False to take it back, None where no rule speaks of it.
 Verdict = Callable[[str], bool | None]
 
 
-def _walk(root: str, folder: str, rules: list[tuple[str, Verdict]]) -> Iterator[str]:
-    if own := _ignore_rules(os.path.join(root, folder, ".gitignore")):
-        rules = [(folder, own), *rules]
-    try:
-        entries = list(os.scandir(os.path.join(root, folder)))
-    except OSError:
-        return
-    for entry in entries:
-        is_folder = entry.is_dir(follow_symlinks=False)
-        path = f"{folder}{entry.name}/" if is_folder else folder + entry.name
-        if entry.name in NEVER_LISTED or _is_ignored(path, rules):
+def _walk(root: str) -> Iterator[str]:
+    pending: list[tuple[str, list[tuple[str, Verdict]]]] = [("", [])]
+    while pending:
+        folder, rules = pending.pop()
+        if own := _ignore_rules(os.path.join(root, folder, ".gitignore")):
+            rules = [(folder, own), *rules]
+        try:
+            entries = list(os.scandir(os.path.join(root, folder)))
+        except OSError:
+            yield folder
             continue
-        if is_folder:
-            yield from _walk(root, path, rules)
-        else:
-            yield path
+        for entry in entries:
+            is_folder = entry.is_dir(follow_symlinks=False)
+            path = f"{folder}{entry.name}/" if is_folder else folder + entry.name
+            if entry.name in NEVER_LISTED or _is_ignored(path, rules):
+                continue
+            if is_folder:
+                pending.append((path, rules))
+            else:
+                yield path
 
 
 def _is_ignored(path: str, rules: list[tuple[str, Verdict]]) -> bool:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 Progress = Callable[[int, int], None]
 
 # Raise this when the tables change. A change of code or grammar needs nothing: see `toolchain`.
-VERSION = 1
+VERSION = 2
 SCHEMA = """
 CREATE TABLE state (epoch TEXT NOT NULL, generation INTEGER NOT NULL, toolchain INTEGER NOT NULL);
 INSERT INTO state VALUES (hex(randomblob(8)), 0, 0);
@@ -47,6 +47,15 @@ CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL;
 -- The generation in which each path last appeared, changed or went.
 CREATE TABLE changes (path BLOB PRIMARY KEY, generation INTEGER NOT NULL) WITHOUT ROWID;
 CREATE INDEX changes_by_generation ON changes (generation);
+
+-- Whether each version of a file that was ever met could be parsed. Anchors need the old ones too.
+CREATE TABLE trials (
+    language TEXT,
+    content TEXT,
+    passed INTEGER NOT NULL,
+    PRIMARY KEY (language, content)
+) WITHOUT ROWID;
+CREATE INDEX trials_failed ON trials (passed) WHERE NOT passed;
 
 CREATE TABLE facts (file INTEGER PRIMARY KEY, data BLOB NOT NULL, mentions TEXT NOT NULL);
 CREATE TABLE mentions (name TEXT, file INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;
@@ -83,6 +92,7 @@ def refresh(
         if full or built_with != code:
             database.run("DELETE FROM files; DELETE FROM facts; DELETE FROM mentions; DELETE FROM symbols")
             database.run("DELETE FROM changes; UPDATE state SET epoch = hex(randomblob(8)), toolchain = ?", code)
+            database.run("DELETE FROM trials WHERE NOT passed OR ?", built_with != code)
             only = None
         if latest != generation:
             # Another process wrote while we waited for the lock, and may have seen newer files.
@@ -135,7 +145,7 @@ class _Update:
             elif is_credential_file(path):
                 self._store(stored[path][0], Parsed(path, problem=CREDENTIAL_FILE))
             elif path.endswith("/"):
-                self._store(stored[path][0], Parsed(path, problem="another repository, with an index of its own"))
+                self._store(stored[path][0], Parsed(path, problem=listing.FOLDER_PROBLEMS[stamp]))
             else:
                 self._record_change(path)
         parsed = 0
@@ -153,6 +163,9 @@ class _Update:
         self._forget_facts(file)
         self._record_change(result.path)
         database.run("UPDATE files SET content = ?, problem = ? WHERE id = ?", result.content, result.problem, file)
+        if result.content and (language := language_of(result.path)):
+            passed = result.facts is not None
+            database.run("INSERT OR REPLACE INTO trials VALUES (?, ?, ?)", language.name, result.content, passed)
         if result.facts is None:
             return
         mentions = json.dumps(result.mentions)

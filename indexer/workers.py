@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
@@ -39,7 +40,15 @@ def parse_files(root: str, jobs: list[Job]) -> Iterator[Parsed]:
     # Grammars that are loaded here are ready in every worker, and in the watcher for the next save too.
     for path in {language_of(job.path): job.path for job in jobs if len(jobs) < _FEW}.values():
         _parse_text(path, "", "")
-    return forked_map(partial(_parse_file, root), jobs, lambda job: Parsed(job.path, problem=_FATAL))
+    return forked_map(partial(_parse_file, root), jobs, partial(_fatal, root))
+
+
+def _fatal(root: str, job: Job) -> Parsed:
+    """The content is recorded, so that the same bytes are not parsed again, here or by an anchor."""
+    try:
+        return Parsed(job.path, sources.content_id(sources.read_bytes(root, job.path)), _FATAL)
+    except (FileNotFoundError, sources.Unreadable):
+        return Parsed(job.path, problem=_FATAL)
 
 
 def _parse_file(root: str, job: Job) -> Parsed:
@@ -60,6 +69,11 @@ def _parse_file(root: str, job: Job) -> Parsed:
             return _parse_text(job.path, content, text)
     except RecursionError:
         return Parsed(job.path, content, _TOO_DEEP)
+    except Exception as bug:
+        # One odd file must not stop every command in the repository.
+        if os.environ.get("MYC_TRACEBACK"):
+            raise
+        return Parsed(job.path, content, f"it met a bug in myc: {bug!r}")
 
 
 def _parse_text(path: str, content: str, text: str) -> Parsed:
@@ -77,13 +91,25 @@ def _parse_text(path: str, content: str, text: str) -> Parsed:
         around = extract(language, mended, parsing.parse(language, mended).root_node)
         if _is_better(around, facts):
             facts = around
-    problem = f"syntax error at line {broken[0][0]}" if broken else None
+    problem = f"syntax error at line {broken[0][0]}" if broken else _past_nesting_limit(facts)
     mentions = tuple(sorted({*facts.references, *facts.aliases, *map(package_mention, facts.packages)}))
     try:
         packed = facts.pack()
     except ValueError:
         return Parsed(path, content, _TOO_DEEP)
     return Parsed(path, content, problem, packed, tuple(facts.definitions), mentions)
+
+
+def _past_nesting_limit(facts: Facts) -> str | None:
+    """The outline takes one level more than the limit, which shows that there may be others below it."""
+    from myc.indexer.outline import DEEPEST_NESTING
+
+    depths: list[int] = []
+    for _, _, _, start, _, parent, *_ in facts.definitions:
+        depths.append(depths[parent] + 1 if parent >= 0 else 1)
+        if depths[-1] > DEEPEST_NESTING:
+            return f"definition nested over {DEEPEST_NESTING} deep at line {start}"
+    return None
 
 
 def _is_better(mended: Facts, recovered: Facts) -> bool:

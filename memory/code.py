@@ -6,6 +6,7 @@ import os
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.grammars import language_of
+from myc.indexer.listing import SHUT_FOLDER
 from myc.indexer.records import Call, Direction, Symbol
 from myc.workspace.errors import InputError
 from myc.workspace.terms import MOST_QUERY_WORDS
@@ -73,7 +74,7 @@ def skeleton(checkout: Checkout, file: str) -> list[Signature]:
     from myc.indexer.questions.skeleton import skeleton
 
     path = checkout.targets.file(file)
-    signatures = skeleton(checkout.workspace.root, path)
+    signatures = skeleton(checkout.current_index(), path)
     for problem in checkout.current_index().problems(skipped=False):
         if problem.path == path:
             checkout.warn(f"This may be incomplete: {path} has a {problem.reason}.")
@@ -162,7 +163,8 @@ def _warn_of_gaps(checkout: Checkout, family: str | None) -> None:
         path
         for path, reason in index.problems(skipped=True) + index.problems(skipped=False)
         # A link's target is indexed under its own name.
-        if reason != "a symbolic link" and (language := language_of(path)) and family in (None, language.family)
+        if (reason != "a symbolic link" and (language := language_of(path)) and family in (None, language.family))
+        or reason == SHUT_FOLDER
     ]
     if gaps:
         which = f"{gaps[0]} was" if len(gaps) == 1 else f"{counted(len(gaps), 'file')} were"

@@ -25,7 +25,7 @@ class Comparison(NamedTuple):
 def compare(checkout: Checkout, anchor_id: str) -> Comparison:
     anchor = anchoring.find(checkout, anchor_id)
     confirmed = captures_of(checkout.log, anchor.id)[-1].text
-    tree = WorkingTree(checkout.workspace.root)
+    tree = WorkingTree(checkout.index)
     diffs = []
     for place in filter(None, (anchor.place, *anchor.candidates)):
         if document := tree.document(place.path):

@@ -43,8 +43,9 @@ def confined(repo, *arguments, most_bytes=None):
 
     def restrict():
         if os.geteuid() == 0:
-            drop_capability, override_permissions = 24, 1
-            ctypes.CDLL(None).prctl(drop_capability, override_permissions, 0, 0, 0)
+            drop_capability, write_anything, read_anything = 24, 1, 2
+            for capability in (write_anything, read_anything):
+                ctypes.CDLL(None).prctl(drop_capability, capability, 0, 0, 0)
         if most_bytes:
             resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
 

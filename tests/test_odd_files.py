@@ -1,6 +1,10 @@
 import os
 
 import pytest
+from test_faults import confined
+
+from myc.grammars import parsing
+from myc.indexer import extraction
 
 BROKEN = {
     "bracket.py": "def before():\n    x = foo([1, 2\n    return x\n\ndef after():\n    return before()\n",
@@ -74,3 +78,68 @@ def test_a_tracked_folder_that_became_a_link_is_not_read_through(repo, tmp_path)
     (repo.root / "lib").rename(tmp_path / "elsewhere")
     (repo.root / "lib").symlink_to(tmp_path / "elsewhere")
     assert repo.json("symbol", "mine")["symbols"] == []
+
+
+@pytest.fixture
+def frail_parser(monkeypatch):
+    """It dies on any text that holds FATAL. Workers are forked, so they have it too."""
+    parse, ourselves = parsing.parse, os.getpid()
+
+    def parse_or_die(language, source):
+        if b"FATAL" in source:
+            assert os.getpid() != ourselves, "parsed outside a worker"
+            os._exit(1)
+        return parse(language, source)
+
+    monkeypatch.setattr(parsing, "parse", parse_or_die)
+
+
+@pytest.mark.parametrize("ignored", ["", "bad.py"])
+def test_a_file_that_kills_the_parser_is_read_as_text_everywhere(repo, frail_parser, ignored):
+    code = "def total(items):\n    return sum(item.price for item in items)\n"
+    repo.write_files(f"#- .gitignore\n{ignored}\n#- good.py\n{code}#- bad.py\n{code}FATAL = 1")
+    repo.commit()
+    assert [problem["path"] for problem in repo.json("index")["skipped"]] == ([] if ignored else ["bad.py"])
+    assert repo.error("skeleton", "bad.py")["code"] == "unreadable_file"
+    repo.remember("note", "bad.py:1-2", "good.py::total")
+    # Once the file parses, text is compared with code, which gives the place but cannot prove it unchanged.
+    for text, status in ((f"\n{code}FATAL = 2\n", "fresh"), (f"\n{code}", "unverified")):
+        repo.write("bad.py", text.encode())
+        anchors = repo.json("anchor", "check")["anchors"]
+        assert [(anchor["status"], anchor["start"]) for anchor in anchors] == [(status, 2), ("fresh", 1)]
+
+
+def test_an_old_version_that_kills_the_parser_is_read_as_text_though_the_index_never_met_it(repo, frail_parser):
+    repo.write("a.py", "def total(items):\n    return sum(items)\nFATAL = 1\n")
+    repo.commit()
+    repo.remember("note", "a.py:1-2")
+    repo.write("a.py", "def total(items):\n    return sum(items)\n")
+    repo.git("clean", "-xfdq")
+    assert (repo.anchor()["start"], repo.anchor()["end"]) == (1, 2)
+
+
+def test_a_bug_in_extraction_costs_one_file(repo, monkeypatch):
+    extract = extraction.extract
+    monkeypatch.setattr(extraction, "extract", lambda *given: {}["odd"] if b"odd" in given[1] else extract(*given))
+    repo.write_files("#- a.py\ndef plain(): pass\n#- b.py\ndef odd(): pass")
+    summary = repo.json("index")
+    assert summary["symbols"] == 1 and "KeyError" in summary["skipped"][0]["reason"]
+
+
+@pytest.mark.parametrize("depth", [60, 100])
+def test_definitions_past_the_nesting_limit_are_not_dropped_silently(repo, depth):
+    repo.write("a.js", "".join(f"function f{level}() {{\n" for level in range(depth)) + "}\n" * depth)
+    reasons = [problem["reason"] for problem in repo.json("index")["partly_parsed"]]
+    assert reasons == ["definition nested over 60 deep at line 61"] * (depth > 60)
+
+
+@pytest.mark.parametrize("kind", ["repo", "folder"])
+def test_a_folder_that_cannot_be_read_is_named(request, kind):
+    repo = request.getfixturevalue(kind)
+    repo.write("shut/a.py", "def f(): pass")
+    (repo.root / "shut").chmod(0)
+    skipped = confined(repo, "index")[1]["skipped"]
+    warnings = confined(repo, "symbol", "f")[1]["warnings"]
+    (repo.root / "shut").chmod(0o755)
+    assert skipped == [{"path": "shut/", "reason": "a folder that cannot be read"}] and "shut/" in warnings[0]
+    assert repo.json("index")["skipped"] == []

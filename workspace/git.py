@@ -14,25 +14,35 @@ _REDIRECTING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COM
 
 def run(root: str, *arguments: str, stdin: bytes = b"", may_fail: bool = False) -> bytes:
     """Return what git prints. With `may_fail`, a failure reads as no output."""
+    return _run(root, arguments, stdin, may_fail)[0]
+
+
+def _run(root: str, arguments: Sequence[str], stdin: bytes = b"", may_fail: bool = False) -> tuple[bytes, bytes]:
     import subprocess
 
     environment = {key: value for key, value in os.environ.items() if key not in _REDIRECTING_VARIABLES}
     # A partial clone would otherwise fetch missing objects over the network.
     environment.update(GIT_OPTIONAL_LOCKS="0", GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none")
+    # Some of git's warnings are read, so they must not be translated.
+    environment.update(LANGUAGE="en")
     try:
         done = subprocess.run(["git", "-C", root, *arguments], input=stdin, capture_output=True, env=environment)
     except OSError as error:
         raise StorageError("no_git", f"Cannot run git: {error.strerror}. Install it, or mend PATH.") from error
     if done.returncode == 0:
-        return done.stdout
+        return done.stdout, done.stderr
     if may_fail:
-        return b""
+        return b"", b""
     raise StorageError("git_failed", f"git {arguments[0]} failed: {os.fsdecode(done.stderr).strip()}")
 
 
 def listed_files(root: str) -> list[str]:
-    """Tracked files, and untracked ones that are not ignored. A nested repository appears as one entry."""
-    return _paths(run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+    """Tracked files, and untracked ones that are not ignored.
+
+    A nested repository appears as one entry, and so does a folder that git could not open.
+    """
+    listed, warnings = _run(root, ("ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+    return _paths(listed) + re.findall(r"could not open directory '(.*/)': ", os.fsdecode(warnings))
 
 
 def ignored(root: str, paths: Iterable[str]) -> set[str]:

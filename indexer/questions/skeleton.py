@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from myc.grammars import language_of, parsing
 from myc.indexer import sources
+from myc.indexer.index import Index
 from myc.indexer.outline import Outlined, outline
 from myc.indexer.records import Symbol
+from myc.indexer.trials import Trials
 from myc.workspace.errors import InputError
 
 LONGEST_SIGNATURE = 400
@@ -23,14 +25,17 @@ class Signature(NamedTuple):
     text: str
 
 
-def skeleton(root: str, path: str) -> list[Signature]:
+def skeleton(index: Index, path: str) -> list[Signature]:
     language = language_of(path)
     if language is None:
         raise InputError("no_grammar", f"{path} is in no language that myc parses. `myc grep` searches any file.")
     try:
-        text = sources.read_text(root, path)
+        data = sources.read_bytes(index.workspace.root, path)
+        text = sources.as_text(data)
         if sources.is_minified(text):
             raise sources.Unreadable("minified")
+        if Trials(index).unparsable({(path, sources.content_id(data)): text}):
+            raise sources.Unreadable("more than the parser can take")
     except sources.Unreadable as refusal:
         raise InputError("unreadable_file", f"{path} is not indexed, because it is {refusal}.") from None
     source = text.encode(errors="replace")
