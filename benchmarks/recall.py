@@ -57,9 +57,8 @@ def warm(label: str, checkout: Checkout, inputs: Sequence[str], request: Callabl
         checkout.begin()
         request(given)
         delays.append(1000 * (time.perf_counter() - started))
-    print(
-        f"{label:34} median {statistics.median(delays[1:]):6.1f} ms   p99 {statistics.quantiles(delays[1:], n=100)[-1]:6.1f} ms"
-    )
+    median, slow = statistics.median(delays[1:]), statistics.quantiles(delays[1:], n=100, method="inclusive")[-1]
+    print(f"{label:34} median {median:6.1f} ms   p99 {slow:6.1f} ms")
 
 
 def measure(folder: Path, checkout: Checkout, pool: list[str], chance: random.Random, hybrid: bool) -> None:

@@ -1,6 +1,7 @@
 """Boosts, links, reach, the graph, and what prime puts first."""
 
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -70,7 +71,7 @@ def test_a_sessions_note_reaches_only_that_session(repo):
 
 def test_links_are_followed_for_two_hops(repo):
     chain = [repo.remember(text)["id"] for text in ("cache", "first", "second", "third")]
-    for near, far in zip(chain, chain[1:], strict=False):
+    for near, far in pairwise(chain):
         repo.json("link", far, near)
     assert found(repo, "cache") == ["cache", "first", "second"]
 

@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
 
 # They are small, because they should settle near ties and never outvote the question.
-PRIORITY = (1.24, 1.12, 1.0, 0.92, 0.85)
-DECISION = 1.08
-NEWEST = 1.12
+PRIORITY = (1.2, 1.1, 1.0, 0.93, 0.87)
+DECISION = 1.06
+NEWEST = 1.08
 HALF_LIFE_DAYS = 90
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 HOPS = 2
 # What each hop keeps of a note's relevance.
-DECAY = 0.55
+DECAY = 0.65
 # A name with more definitions than this names none of them.
 MOST_NAMESAKES = 3
 MOST_NAMES = 4
@@ -37,8 +37,12 @@ def named_symbols(checkout: Checkout, query: str) -> list[Symbol]:
     """A plain word such as `run` counts only if it is marked as code, or is all that is asked."""
     words = [(tick or suffix, name) for tick, name, suffix in _NAME.findall(query) if name.lower() not in STOP_WORDS]
     looks_like_code = re.compile(r"[_.:$]|[a-z\d][A-Z]").search
-    names = [name.replace("::", ".") for marked, name in words if marked or looks_like_code(name) or len(words) <= 2]
-    if not names or not checkout.log.database.value("SELECT 1 FROM anchors LIMIT 1"):
+    names = [name.replace("::", ".") for marked, name in words if marked or looks_like_code(name)]
+    if not checkout.log.database.value("SELECT 1 FROM anchors LIMIT 1"):
+        return []
+    # Most short queries are no names, and the index as it stands can say so without a scan of the tree.
+    names = names or [name for _, name in words if len(words) <= 2 and checkout.index.symbols_named(name)]
+    if not names:
         return []
     index = checkout.current_index()
     found = (

@@ -25,16 +25,18 @@ if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
 
 CANDIDATES = 60
-VECTOR_WEIGHT = 1.0
-GRAPH_WEIGHT = 1.0
+VECTOR_WEIGHT = 1.5
+GRAPH_WEIGHT = 0.5
+# Relevance is the fused rank times the evidence to this power.
+CONFIDENCE = 2.0
 # Links are followed from this many of the best matches.
 LINK_STARTS = 3
 
 # Evidence is the cosine plus this much of the coverage, or without a model the coverage alone. The best note
 # must reach the floor for there to be any answer, and the others a share of it.
 COVERAGE_WEIGHT = 0.35
-HYBRID_FLOOR = 0.58
-LEXICAL_FLOOR = 0.42
+HYBRID_FLOOR = 0.45
+LEXICAL_FLOOR = 0.35
 COMPANY = 0.7
 
 
@@ -77,21 +79,22 @@ def recall(
         raise InputError("empty_query", "The query is empty. Give some words, or list everything with `myc notes`.")
     # A filter is applied to the candidates, so it needs many more of them.
     words = _by_words(checkout, query, max(CANDIDATES, 2 * limit) * (20 if kind or tags else 1), method)
-    wants_vectors = method.vector and query.strip()
-    cosines = (
-        semantics.similarities(checkout, semantics.note_source(checkout), query, words.scores)
-        if wants_vectors
-        else None
-    )
-    found = {s.number: s for s in standings(checkout, "number", words.scores.keys() | (cosines or {}).keys())}
+    ways = _in_code(checkout, query, near) if method.expansion else {}
+    found = {s.number: s for s in standings(checkout, "id", ways)}
+    cosines = None
+    if method.vector and query.strip():
+        cosines = semantics.similarities(checkout, semantics.note_source(checkout), query, [*words.scores, *found])
+    found.update((s.number, s) for s in standings(checkout, "number", words.scores.keys() | (cosines or {}).keys()))
     relevance = _relevance(words, cosines, set(found))
-    ways = (
-        _expand(checkout, query, near, {found[n].id: value for n, value in relevance.items()})
-        if method.expansion
-        else {}
-    )
-    found.update((s.number, s) for s in standings(checkout, "id", ways))
-    chosen = [s for s in found.values() if s.number in relevance or s.id in ways]
+    if method.expansion:
+        ways = _linked(checkout, ways, {found[number].id: value for number, value in relevance.items()}) | ways
+        found.update((s.number, s) for s in standings(checkout, "id", ways))
+    for number, standing in found.items():
+        if way := ways.get(standing.id):
+            # Text and graph are two chances for a note to be right. Meaning orders those that only the graph found.
+            by_graph = min(way.relevance * (GRAPH_WEIGHT + (cosines or {}).get(number, 0.0) / 2), 1.0)
+            relevance[number] = 1 - (1 - relevance.get(number, 0.0)) * (1 - by_graph)
+    chosen = [found[number] for number in relevance]
     if kind or tags:
         labelled = notes.with_labels(checkout, [s.number for s in chosen], kind, tags)
         chosen = [s for s in chosen if s.number in labelled]
@@ -101,9 +104,8 @@ def recall(
     statuses = places.note_statuses(ids) if places else {}
 
     def factors(standing: Standing) -> dict[str, float]:
-        graph = GRAPH_WEIGHT * ways[standing.id].relevance if standing.id in ways else 0.0
         return {
-            "relevance": relevance.get(standing.number, 0.0) + graph,
+            "relevance": relevance[standing.number],
             **(standing.boosts if method.boosts else {}),
             "weight": WEIGHTS[statuses.get(standing.id, "fresh")],
         }
@@ -145,13 +147,13 @@ def _by_words(checkout: Checkout, query: str, most: int, method: Method) -> lexi
 def _relevance(words: lexical.Matches, cosines: dict[int, float] | None, allowed: set[int]) -> dict[int, float]:
     """For the notes that the evidence supports: none at all, if the question is about something never stored."""
     if cosines is None:
-        evidence = {n: words.coverage[n] / LEXICAL_FLOOR for n in allowed}
+        evidence = {n: words.coverage.get(n, 0.0) / LEXICAL_FLOOR for n in allowed}
     else:
         # A note that is not embedded yet is judged by its words alone.
         evidence = {
             n: (cosines[n] + COVERAGE_WEIGHT * words.coverage.get(n, 0.0)) / HYBRID_FLOOR
             if n in cosines
-            else words.coverage[n] / LEXICAL_FLOOR
+            else words.coverage.get(n, 0.0) / LEXICAL_FLOOR
             for n in allowed
         }
     complete = {n for n in allowed if words.coverage.get(n) == 1}
@@ -160,14 +162,20 @@ def _relevance(words: lexical.Matches, cosines: dict[int, float] | None, allowed
     supported = complete | {n for n in allowed if evidence[n] >= COMPANY}
     by_words = {n: score for n, score in words.scores.items() if n in supported}
     if cosines is None:
-        return by_words
-    return fuse((by_words, 1.0), ({n: cosine for n, cosine in cosines.items() if n in supported}, VECTOR_WEIGHT))
+        # BM25 gives the best match 1, however little of the question it holds.
+        return {n: score * words.coverage[n] ** 0.5 for n, score in by_words.items()}
+    fused = fuse((by_words, 1.0), ({n: cosine for n, cosine in cosines.items() if n in supported}, VECTOR_WEIGHT))
+    # Ranks forget how good a match was: the first of several poor ones must not equal a sure one.
+    return {n: value * min(max(evidence[n], 0.1) * HYBRID_FLOOR, 1.0) ** CONFIDENCE for n, value in fused.items()}
 
 
-def _expand(checkout: Checkout, query: str, near: str | None, matches: dict[str, float]) -> dict[str, Reached]:
+def _in_code(checkout: Checkout, query: str, near: str | None) -> dict[str, Reached]:
     here, symbols = expansion.from_place(checkout, near) if near is not None else ({}, [])
-    in_code = expansion.through_code(checkout, symbols + expansion.named_symbols(checkout, query)) | here
+    return expansion.through_code(checkout, symbols + expansion.named_symbols(checkout, query)) | here
+
+
+def _linked(checkout: Checkout, in_code: dict[str, Reached], matches: dict[str, float]) -> dict[str, Reached]:
     best = sorted(matches, key=matches.__getitem__, reverse=True)[:LINK_STARTS]
     linked = expansion.through_links(checkout, in_code | {note: Reached(matches[note], 0, "") for note in best})
     # A note that matches by itself gains nothing from a link, or two linked notes would lift each other.
-    return {note: way for note, way in linked.items() if note not in matches} | in_code
+    return {note: way for note, way in linked.items() if note not in matches}
