@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import argparse
+import ast
 import json
 import os
 import random
 import statistics
 import subprocess
 import time
+from functools import cache
 from pathlib import Path
+from typing import IO
 
 from benchmarks import harness, relocation
 
@@ -25,43 +28,67 @@ def cpu_seconds(process: int) -> float:
     return int(Path(f"/proc/{process}/schedstat").read_text().split()[0]) / 1e9
 
 
+def edited(text: str, start: int, end: int, count: int) -> str:
+    """Half the edits add a statement inside the anchored lines. The others undo that, and shift the whole file."""
+    lines = text.split("\n")
+    inside = [
+        node
+        for node in (ast.walk(ast.parse(text)) if count % 2 else ())
+        if isinstance(node, ast.Assign | ast.Return | ast.Expr) and start < node.lineno <= end
+        if lines[node.lineno - 1][: node.col_offset].isspace()
+    ]
+    row, indent = (inside[-1].lineno - 1, inside[-1].col_offset) if inside else (0, 0)
+    lines.insert(row, f"{' ' * indent}edited = {count}")
+    return "\n".join(lines)
+
+
+def report_idling(process: int) -> None:
+    busy = cpu_seconds(process)
+    time.sleep(IDLE_SECONDS)
+    print(f"idle: {(cpu_seconds(process) - busy) / IDLE_SECONDS:.3%} of a core, {resident_mb(process):.0f} MB")
+
+
+def report_saves(folder: Path, targets: list[str], edits: int, process: int, events: IO[bytes]) -> None:
+    original = cache(lambda path: (folder / path).read_text())
+    delays = []
+    for count, target in enumerate(random.Random(1).choices(targets, k=edits), 1):
+        path, _, lines = target.partition(":")
+        start, end = map(int, lines.split("-"))
+        text = edited(original(path), start, end, count)
+        started = time.perf_counter()
+        (folder / path).write_text(text)
+        while path not in json.loads(events.readline())["paths"]:
+            pass
+        delays.append(1000 * (time.perf_counter() - started))
+        if count % max(edits // 5, 1) == 0:
+            print(f"after {count:,} edits: {resident_mb(process):.0f} MB", flush=True)
+    slow = statistics.quantiles(delays, n=20)[-1]
+    print(f"save to indexed and relocated: median {statistics.median(delays):.0f} ms, p95 {slow:.0f} ms")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--edits", type=int, default=5_000)
     edits = parser.parse_args().edits
     with harness.repository(harness.wheel("django", "5.1")) as folder:
+
+        def query() -> harness.Cost:
+            return harness.median(lambda: harness.myc(folder, "symbol", "get_random_string"))
+
         targets = relocation.targets(folder)[:ANCHORS]
         batch = "\n".join(json.dumps({"text": "A note", "anchors": [target]}) for target in targets)
         harness.myc(folder, "remember", "--batch", "-", stdin=batch)
-        unwatched = harness.median(lambda: harness.myc(folder, "symbol", "get_random_string"))
+        unwatched = query()
+        harness.report("query, unwatched", unwatched, unwatched)
         with subprocess.Popen([harness.MYC, "watch", "--json"], cwd=folder, stdout=subprocess.PIPE) as watcher:
             try:
                 assert watcher.stdout
                 watcher.stdout.readline()
-                harness.report("query, unwatched", unwatched, unwatched)
-                watched = harness.median(lambda: harness.myc(folder, "symbol", "get_random_string"))
-                harness.report("query, watched", watched, unwatched)
-                busy = cpu_seconds(watcher.pid)
-                time.sleep(IDLE_SECONDS)
-                share = (cpu_seconds(watcher.pid) - busy) / IDLE_SECONDS
-                print(f"idle: {share:.3%} of a core, {resident_mb(watcher.pid):.0f} MB")
-                paths = sorted({target.partition(":")[0] for target in targets})
-                delays = []
-                for count, path in enumerate(random.Random(1).choices(paths, k=edits), 1):
-                    text = (folder / path).read_text()
-                    started = time.perf_counter()
-                    (folder / path).write_text(
-                        text.removeprefix("EDITED = 1\n") if "EDITED" in text else f"EDITED = 1\n{text}"
-                    )
-                    while path not in json.loads(watcher.stdout.readline())["paths"]:
-                        pass
-                    delays.append(1000 * (time.perf_counter() - started))
-                    if count % (edits // 5) == 0:
-                        print(f"after {count:,} edits: {resident_mb(watcher.pid):.0f} MB")
+                harness.report("query, watched", query(), unwatched)
+                report_idling(watcher.pid)
+                report_saves(folder, targets, edits, watcher.pid, watcher.stdout)
             finally:
                 watcher.terminate()
-        slow = statistics.quantiles(delays, n=20)[-1]
-        print(f"save to indexed and relocated: median {statistics.median(delays):.0f} ms, p95 {slow:.0f} ms")
 
 
 if __name__ == "__main__":

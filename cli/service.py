@@ -18,6 +18,7 @@ from myc.workspace.errors import InputError, StorageError
 from myc.workspace.root import Workspace, find_workspace
 
 _LOCK = "watch.lock"
+_TURN = "watch.turn"
 LOG = "watch.log"
 STARTING = "starting"
 PAUSED = "paused"
@@ -69,15 +70,10 @@ def sole_watcher(workspace: Workspace) -> Iterator[Callable[[str], None]]:
 
 def start(workspace: Workspace, *options: str) -> Service:
     """Return once a watcher has caught up with the files."""
-    process = None
-    while (service := running(workspace)) is None or service.mode == STARTING:
-        if service is None and process is None:
-            process = _spawn(workspace, *options)
-        elif service is None and process and process.poll() is not None:
-            words = last_words(workspace) or "no message"
-            raise StorageError("watcher_failed", f"The watcher stopped at once: {words}")
-        time.sleep(0.03)
-    return service
+    # Of two rival starts, the loser would leave its complaint in the winner's log.
+    with open(workspace.local_file(_TURN), "w") as turn:
+        fcntl.flock(turn, fcntl.LOCK_EX)
+        return _start(workspace, *options)
 
 
 def start_over(workspace: Workspace, *options: str) -> NoReturn:
@@ -121,6 +117,18 @@ def last_words(workspace: Workspace) -> str:
             return log.read().strip().rpartition("\n")[2].removeprefix("warning: ").removeprefix("myc: ")
     except FileNotFoundError:
         return ""
+
+
+def _start(workspace: Workspace, *options: str) -> Service:
+    process = None
+    while (service := running(workspace)) is None or service.mode == STARTING:
+        if service is None and process is None:
+            process = _spawn(workspace, *options)
+        elif service is None and process and process.poll() is not None:
+            words = last_words(workspace) or "no message"
+            raise StorageError("watcher_failed", f"The watcher stopped at once: {words}")
+        time.sleep(0.03)
+    return service
 
 
 def _spawn(workspace: Workspace, *options: str) -> subprocess.Popen[bytes]:

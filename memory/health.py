@@ -76,8 +76,8 @@ def discard_damaged(workspace: Workspace) -> list[str]:
     return [os.path.basename(path) for path in damaged]
 
 
-_SKIPPED_REMEDY = "If it should be skipped, list it in .mycignore. docs/usage.md gives the limits."
-_PARTIAL_REMEDY = "Mend the syntax. If it is valid, the grammar lacks a feature, and only that part is missing."
+_SKIPPED_REMEDY = "If it should be skipped, list it in .mycignore. If not, mend it, or try `myc index --full`."
+_PARTIAL_REMEDY = "Mend its syntax or encoding. If they are sound, only the part that myc cannot follow is missing."
 
 
 def _stores(workspace: Workspace) -> list[str]:

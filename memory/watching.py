@@ -63,8 +63,9 @@ def watch(checkout: Checkout, warn: Callable[[str], None], *, poll: bool = False
         except _TROUBLE as trouble:
             if news is None:
                 raise
-            reason = _mend(checkout, trouble)
-        yield Paused(reason)
+            lasting = _mend(checkout, trouble, warn)
+        if lasting:
+            yield Paused(str(lasting).rstrip("."))
         time.sleep(pause)
         pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
         if not index.database.is_still_there():
@@ -108,11 +109,12 @@ def _free_syntax_trees() -> None:
     gc.collect()
 
 
-def _mend(checkout: Checkout, trouble: Exception) -> str:
-    """Do what can be done, and say what the matter is."""
+def _mend(checkout: Checkout, trouble: Exception, warn: Callable[[str], None]) -> Exception | None:
+    """Return the trouble that remains."""
+    if not isinstance(trouble, DAMAGE):
+        return trouble
     try:
-        if isinstance(trouble, DAMAGE):
-            return f"{' and '.join(discard_damaged(checkout.workspace))} was damaged, and is being built again"
+        warn(f"{' and '.join(discard_damaged(checkout.workspace))} was damaged, so it was discarded to be built again.")
     except _TROUBLE as worse:
-        trouble = worse
-    return str(trouble).rstrip(".")
+        return worse
+    return None

@@ -10,10 +10,13 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from conftest import MYC
+from test_faults import scribble
 from test_follow_definitions import TOTAL
 
 from myc.indexer import listing
@@ -254,6 +257,19 @@ def test_a_database_can_be_moved_aside_under_it(repo, start, name):
     assert (repo.anchor()["note"], repo.anchor()["status"]) == (note, "fresh")
 
 
+def test_a_damaged_index_is_rebuilt_under_it_every_time(repo, start):
+    repo.write("a.py", TOTAL)
+    watching = start(repo)
+    for _ in range(2):
+        with closing(Index(find_workspace(repo.root))) as index:
+            index.database.run("PRAGMA wal_checkpoint(TRUNCATE)")
+        scribble(repo.root / ".myc/local/index.db")
+        repo.write("a.py", TOTAL)
+        while watching.next()["event"] != "ready":
+            pass
+    assert defined(repo, "total") == ["a.py"]
+
+
 @pytest.mark.parametrize("fate", [lambda root: root.rename(root.with_name("renamed")), shutil.rmtree])
 def test_it_ends_with_its_folder_and_does_not_bring_it_back(repo, start, fate):
     repo.write("src/a.py", TOTAL)
@@ -267,9 +283,10 @@ def test_it_ends_with_its_folder_and_does_not_bring_it_back(repo, start, fate):
 
 def test_the_service_is_one_per_worktree(repo):
     assert repo.json("watch", "--status")["running"] is False
-    first = json.loads(repo.spawn("watch", "--detach", "--json").out)
     try:
-        assert json.loads(repo.spawn("watch", "--detach", "--json").out)["pid"] == first["pid"]
+        with ThreadPoolExecutor(2) as pool:
+            first, rival = pool.map(lambda _: json.loads(repo.spawn("watch", "--detach", "--json").out), range(2))
+        assert first == rival and first["warnings"] == []
         assert repo.json("status")["watcher"]["pid"] == first["pid"]
         assert "already running" in repo.spawn("watch").err
     finally:
