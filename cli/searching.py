@@ -16,5 +16,8 @@ def finish(context: Context, mode: str, next_offset: int, outcome: str) -> str:
     embed_the_rest(context.checkout)
     if mode == "hybrid":
         return outcome
-    advice = "" if context.options.lexical else "; `myc models fetch` adds search by meaning"
+    from myc.memory.semantics import LEXICAL_ONLY
+
+    is_explained = any(warning.startswith(LEXICAL_ONLY) for warning in context.checkout.warnings)
+    advice = "" if context.options.lexical or is_explained else "; `myc models fetch` adds search by meaning"
     return f"{outcome} (lexical search{advice})".strip()

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
 
 SEARCH_CANDIDATES = 60
-SEARCH_VECTOR_WEIGHT = 1.0
+SEARCH_VECTOR_WEIGHT = 1.5
 # A definition that shares no word with the query must be at least this near it in meaning.
 SEARCH_FLOOR = 0.35
 

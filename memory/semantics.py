@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 EMBEDDED_BY_A_QUERY = 48
 _BATCH = 256
 
+LEXICAL_ONLY = "This search is lexical only."
+
 
 class Source(NamedTuple):
     """Texts to keep embedded."""
@@ -59,7 +61,10 @@ def similarities(checkout: Checkout, source: Source, query: str, also: Collectio
         vectors = _open(checkout, source)
     except InputError as error:
         if error.code != "not_fetched":
-            checkout.warn(f"This search is lexical only. {error}")
+            checkout.warn(f"{LEXICAL_ONLY} {error}")
+        return None
+    if not vectors.embedder.can_read(query):
+        checkout.warn(f"{LEXICAL_ONLY} The model cannot read this query. Other languages need a multilingual `model`.")
         return None
     _embed(vectors, source, EMBEDDED_BY_A_QUERY)
     if waiting := source.count_after(vectors.mark):

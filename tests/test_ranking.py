@@ -101,6 +101,8 @@ def test_a_note_with_every_word_is_a_result_whatever_its_weight(repo):
         repo.remember(f"red {number}")
         repo.remember(f"cache {number}")
     assert any(text.startswith("red cache") for text in found(repo, "red cache"))
+    pages = [text for offset in range(0, 40, 10) for text in found(repo, "red cache", f"--offset={offset}")]
+    assert sorted(pages) == sorted(found(repo, "red cache", "--limit=40"))
 
 
 def test_common_words_in_a_large_store_still_find_the_right_note(repo, monkeypatch):

@@ -8,6 +8,8 @@ import time
 
 import pytest
 
+from myc.workspace.embedding import embedder
+
 NOTES = [
     "Uploads are tried three times, with a pause that doubles",
     "Prices are kept in whole cents to avoid floating point drift",
@@ -36,6 +38,21 @@ def test_a_paraphrase_finds_its_note_and_a_stranger_finds_none(noted, model):
     assert (answer["mode"], texts(answer)) == ("hybrid", [NOTES[2]])
     assert texts(noted.json("recall", "how do we deploy to kubernetes?")) == []
     assert noted.json("recall", "cents", "--lexical")["mode"] == "lexical"
+
+
+@pytest.mark.parametrize("stranger", ["今天天气怎么样", "где купить хлеб", "thời tiết hôm nay thế nào", "🚀"])
+def test_an_english_model_is_not_trusted_with_other_scripts(repo, model, stranger):
+    for text in ("缓存每小时刷新一次", "Пользователи хранятся в базе данных", "Đăng nhập bị khóa sau năm lần thử"):
+        repo.remember(text)
+    answer = repo.json("recall", stranger)
+    assert (answer["mode"], texts(answer)) == ("lexical", []) and "cannot read" in answer["warnings"][0]
+    assert "models fetch" not in repo.run("recall", stranger).out
+    assert texts(repo.json("recall", "缓存多久刷新")) == ["缓存每小时刷新一次"]
+
+
+def test_a_vector_does_not_depend_on_what_was_embedded_with_it(model):
+    embed = embedder(model, model.identity).embed
+    assert (embed(NOTES)[0] == embed(NOTES[:1])[0]).all()
 
 
 def test_vectors_follow_edits_and_retractions(noted, model):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import onnxruntime
@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
 from myc.workspace.models import TOKENIZER, Model
+from myc.workspace.terms import words
 
 Vectors = NDArray[np.float32]
 
 # The rest of a longer text counts for lexical search only.
 MOST_TOKENS = 256
 _MOST_CHARACTERS = 4_000
-_BATCH = 16
+# Tokenizers give up on a longer one.
+_LONGEST_WORD = 100
 
 
 class BrokenModel(Exception):
@@ -36,32 +38,34 @@ class Embedder:
             tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MOST_TOKENS)
             self._tokenizer = tokenizer.compile()
             self._inputs = [found.name for found in self._session.get_inputs()]
-            self.dimensions: int = self._embed_batch([self._token_ids("")]).shape[1]
+            self.dimensions = len(self._vector(""))
         except Exception as error:  # Both libraries raise plain exceptions.
             raise BrokenModel(str(error).strip().split("\n")[0][:200]) from error
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        tokens = list(map(self._token_ids, texts))
-        vectors = np.zeros((len(texts), self.dimensions), np.float32)
-        # Texts of like length go together, so that little is padding.
-        order = sorted(range(len(texts)), key=lambda index: len(tokens[index]))
-        for first in range(0, len(order), _BATCH):
-            batch = order[first : first + _BATCH]
-            vectors[batch] = self._embed_batch([tokens[index] for index in batch])
-        return vectors
+        """One at a time. A quantised model scales by the whole batch, so a vector would depend on its company."""
+        return np.array([self._vector(text) for text in texts], np.float32).reshape(-1, self.dimensions)
+
+    def can_read(self, text: str) -> bool:
+        """To an English model all texts in another script look alike, so any of them would match any other."""
+        found = words(text[:_MOST_CHARACTERS])
+        legible = [word for word in found if len(word) <= _LONGEST_WORD and (word.isascii() or not self._is_english)]
+        return 2 * len(legible) >= max(len(found), 1)
+
+    @cached_property
+    def _is_english(self) -> bool:
+        """Its vocabulary lacks everyday Chinese characters, and spells Russian letter by letter."""
+        return self._token_ids("缓") == self._token_ids("库") and len(self._token_ids("время")) >= len("время")
 
     def _token_ids(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text[:_MOST_CHARACTERS].encode(errors="replace").decode()).ids)
 
-    def _embed_batch(self, tokens: list[list[int]]) -> Vectors:
-        ids = np.zeros((len(tokens), max(map(len, tokens))), np.int64)
-        mask = np.zeros_like(ids)
-        for row, own in enumerate(tokens):
-            ids[row, : len(own)], mask[row, : len(own)] = own, 1
-        given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        output = self._session.run(None, {name: given[name] for name in self._inputs})[0]
-        pooled = (output * mask[:, :, None]).sum(axis=1) if output.ndim == 3 else output
-        return np.asarray(pooled / np.maximum(np.linalg.norm(pooled, axis=1, keepdims=True), 1e-9), np.float32)
+    def _vector(self, text: str) -> Vectors:
+        ids = np.array([self._token_ids(text)], np.int64)
+        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        (output,) = self._session.run(None, {name: given[name] for name in self._inputs})[0]
+        pooled = output.mean(axis=0) if output.ndim == 2 else output
+        return np.asarray(pooled / max(np.linalg.norm(pooled), 1e-9), np.float32)
 
 
 @lru_cache(maxsize=1)

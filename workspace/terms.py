@@ -14,10 +14,16 @@ MOST_QUERY_WORDS = 200
 
 STOP_WORDS = frozenset(
     "a an and are as at be by can did do does for from how i if in is it its of on or our should so that the "  # noqa: SIM905
-    "their there this to us was we were what when where which who why will with would you".split()
+    "their there this to us was we were what when where which who why will with would you "
+    "а в где для зачем и из как когда ли мы на о по почему с у что это".split()  # noqa: RUF001
 )
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+# A Russian word's stem, of three letters or more, and then its ending.
+_RUSSIAN = (
+    "([а-я]{3,}?)(?:(?:[аеиуыя]?(?:ть|л[аио])|[еиую]т|[еи]шь)(?:ся|сь)?|[ая]тся"  # noqa: RUF001
+    "|и?[ая](?:ми?|х)|[ео](?:го|му|в)|[иы](?:ми|х)|[еиоы][йм]|[аеиоуыьюя]{1,2}|й)?"  # noqa: RUF001
+)
 
 
 def index_terms(text: str) -> str:
@@ -54,6 +60,9 @@ def query_terms(query: str) -> list[str]:
 
 
 def _expression(word: str) -> str:
+    if not word.isascii() and (russian := re.fullmatch(_RUSSIAN, word.lower())):
+        # SQLite strips only English endings, so the stem is asked for with any ending.
+        return f'"{russian[1]}"*'
     pieces = parts(word)
     whole = f'"{word.lower()}"'
     return whole if len(pieces) == 1 else f'({whole} OR "{" ".join(pieces).lower()}")'

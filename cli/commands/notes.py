@@ -78,24 +78,25 @@ def recall(context: Context, options: Namespace) -> Answer:
     """
     from myc.memory.ranking.recall import Method, recall
 
-    last = options.offset + (options.limit or searching.DEFAULT_RESULTS)
+    limit = options.limit or searching.DEFAULT_RESULTS
     method = Method(vector=not options.lexical)
     mode, results, has_more = recall(
         context.checkout,
         " ".join(options.query),
-        last,
+        limit,
         method,
         near=options.near,
         kind=options.kind,
         tags=options.tags or (),
+        offset=options.offset,
     )
     data, rows = [], []
-    for note, score, explanation in results[options.offset :]:
+    for note, score, explanation in results:
         data.append(
             {**views.note_data(note), "score": round(score, 6), **({"explain": explanation} if options.explain else {})}
         )
         rows.append(views.note_text(note) + views.explanation_text(score, explanation, in_full=options.explain))
-    footer = searching.finish(context, mode, has_more and last, "" if results else "No note matches.")
+    footer = searching.finish(context, mode, has_more and options.offset + limit, "" if results else "No note matches.")
     return Answer({"mode": mode, "results": data}, rows, footer)
 
 

@@ -74,57 +74,63 @@ def recall(
     near: str | None = None,
     kind: str | None = None,
     tags: Sequence[str] = (),
+    offset: int = 0,
 ) -> Recalled:
     if not query.strip() and near is None:
         raise InputError("empty_query", "The query is empty. Give some words, or list everything with `myc notes`.")
     # A filter is applied to the candidates, so it needs many more of them.
-    words = _by_words(checkout, query, max(CANDIDATES, 2 * limit) * (20 if kind or tags else 1), method)
+    most = max(CANDIDATES, 2 * (offset + limit)) * (20 if kind or tags else 1)
+    evidence = _gather(checkout, query, near, most, method)
+    relevance = _by_text(evidence)
+    if method.expansion:
+        _follow_links(checkout, evidence, relevance)
+        relevance = _with_graph(evidence, relevance)
+    if kind or tags:
+        relevance = {number: relevance[number] for number in notes.with_labels(checkout, [*relevance], kind, tags)}
+    results = _page(checkout, evidence, relevance, method, slice(offset, offset + limit)) if relevance else []
+    return Recalled("lexical" if evidence.cosines is None else "hybrid", results, len(relevance) > offset + limit)
+
+
+class _Evidence(NamedTuple):
+    # The candidates that may be retrieved, by number.
+    found: dict[int, Standing]
+    words: lexical.Matches
+    # None without a model.
+    cosines: dict[int, float] | None
+    # By note id.
+    ways: dict[str, Reached]
+
+    def cosine(self, number: int) -> float | None:
+        return self.cosines.get(number) if self.cosines else None
+
+    def strength(self, number: int) -> float:
+        """1 at the floor. A note that is not embedded yet is judged by its words alone."""
+        coverage, cosine = self.words.coverage.get(number, 0.0), self.cosine(number)
+        return coverage / LEXICAL_FLOOR if cosine is None else (cosine + COVERAGE_WEIGHT * coverage) / HYBRID_FLOOR
+
+    def holds_every_word(self, number: int) -> bool:
+        return self.words.coverage.get(number) == 1
+
+    def explanation(self, number: int) -> dict[str, Any]:
+        way = self.ways.get(self.found[number].id)
+        return {
+            "bm25": self.words.scores.get(number),
+            "coverage": self.words.coverage.get(number),
+            "cosine": self.cosine(number),
+            "via": way and way.via,
+        }
+
+
+def _gather(checkout: Checkout, query: str, near: str | None, most: int, method: Method) -> _Evidence:
+    words = _by_words(checkout, query, most, method)
     ways = _in_code(checkout, query, near) if method.expansion else {}
-    found = {s.number: s for s in standings(checkout, "id", ways)}
+    found = standings(checkout, "id", ways)
     cosines = None
     if method.vector and query.strip():
-        cosines = semantics.similarities(checkout, semantics.note_source(checkout), query, [*words.scores, *found])
-    found.update((s.number, s) for s in standings(checkout, "number", words.scores.keys() | (cosines or {}).keys()))
-    relevance = _relevance(words, cosines, set(found))
-    if method.expansion:
-        ways = _linked(checkout, ways, {found[number].id: value for number, value in relevance.items()}) | ways
-        found.update((s.number, s) for s in standings(checkout, "id", ways))
-    for number, standing in found.items():
-        if way := ways.get(standing.id):
-            # Text and graph are two chances for a note to be right. Meaning orders those that only the graph found.
-            by_graph = min(way.relevance * (GRAPH_WEIGHT + (cosines or {}).get(number, 0.0) / 2), 1.0)
-            relevance[number] = 1 - (1 - relevance.get(number, 0.0)) * (1 - by_graph)
-    chosen = [found[number] for number in relevance]
-    if kind or tags:
-        labelled = notes.with_labels(checkout, [s.number for s in chosen], kind, tags)
-        chosen = [s for s in chosen if s.number in labelled]
-
-    ids = [s.id for s in chosen]
-    places = places_for(checkout, ids) if chosen else None
-    statuses = places.note_statuses(ids) if places else {}
-
-    def factors(standing: Standing) -> dict[str, float]:
-        return {
-            "relevance": relevance[standing.number],
-            **(standing.boosts if method.boosts else {}),
-            "weight": WEIGHTS[statuses.get(standing.id, "fresh")],
-        }
-
-    scores = {s.number: math.prod(factors(s).values()) for s in chosen}
-    ranked = sorted(scores, key=lambda number: (-scores[number], -found[number].written, found[number].id))
-    # A note that holds every word keeps its place among the results, however low its weight.
-    kept = set(sorted(ranked, key=lambda number: words.coverage.get(number) != 1)[:limit])
-    best = [number for number in ranked if number in kept]
-    results = []
-    for number, note in zip(best, notes.numbered(checkout, best, places), strict=True):
-        evidence = {
-            "bm25": words.scores.get(number),
-            "coverage": words.coverage.get(number),
-            "cosine": (cosines or {}).get(number),
-        }
-        via = ways[note.id].via if note.id in ways else None
-        results.append(Result(note, scores[number], {**evidence, "via": via, "factors": factors(found[number])}))
-    return Recalled("lexical" if cosines is None else "hybrid", results, len(ranked) > limit)
+        others = [*words.scores, *(standing.number for standing in found)]
+        cosines = semantics.similarities(checkout, semantics.note_source(checkout), query, others)
+    found += standings(checkout, "number", {*words.scores, *(cosines or ())})
+    return _Evidence({standing.number: standing for standing in found}, words, cosines, ways)
 
 
 def _by_words(checkout: Checkout, query: str, most: int, method: Method) -> lexical.Matches:
@@ -144,38 +150,72 @@ def _by_words(checkout: Checkout, query: str, most: int, method: Method) -> lexi
     return matches
 
 
-def _relevance(words: lexical.Matches, cosines: dict[int, float] | None, allowed: set[int]) -> dict[int, float]:
-    """For the notes that the evidence supports: none at all, if the question is about something never stored."""
-    if cosines is None:
-        evidence = {n: words.coverage.get(n, 0.0) / LEXICAL_FLOOR for n in allowed}
-    else:
-        # A note that is not embedded yet is judged by its words alone.
-        evidence = {
-            n: (cosines[n] + COVERAGE_WEIGHT * words.coverage.get(n, 0.0)) / HYBRID_FLOOR
-            if n in cosines
-            else words.coverage.get(n, 0.0) / LEXICAL_FLOOR
-            for n in allowed
-        }
-    complete = {n for n in allowed if words.coverage.get(n) == 1}
-    if not complete and max(evidence.values(), default=0.0) < 1:
-        return {}
-    supported = complete | {n for n in allowed if evidence[n] >= COMPANY}
-    by_words = {n: score for n, score in words.scores.items() if n in supported}
-    if cosines is None:
-        # BM25 gives the best match 1, however little of the question it holds.
-        return {n: score * words.coverage[n] ** 0.5 for n, score in by_words.items()}
-    fused = fuse((by_words, 1.0), ({n: cosine for n, cosine in cosines.items() if n in supported}, VECTOR_WEIGHT))
-    # Ranks forget how good a match was: the first of several poor ones must not equal a sure one.
-    return {n: value * min(max(evidence[n], 0.1) * HYBRID_FLOOR, 1.0) ** CONFIDENCE for n, value in fused.items()}
-
-
 def _in_code(checkout: Checkout, query: str, near: str | None) -> dict[str, Reached]:
     here, symbols = expansion.from_place(checkout, near) if near is not None else ({}, [])
     return expansion.through_code(checkout, symbols + expansion.named_symbols(checkout, query)) | here
 
 
-def _linked(checkout: Checkout, in_code: dict[str, Reached], matches: dict[str, float]) -> dict[str, Reached]:
+def _by_text(evidence: _Evidence) -> dict[int, float]:
+    """The relevance of the notes that the evidence supports: none, if the question is about something never stored."""
+    strengths = {number: evidence.strength(number) for number in evidence.found}
+    complete = set(filter(evidence.holds_every_word, strengths))
+    if not complete and max(strengths.values(), default=0.0) < 1:
+        return {}
+    supported = complete | {number for number, strength in strengths.items() if strength >= COMPANY}
+    by_words = {number: score for number, score in evidence.words.scores.items() if number in supported}
+    if evidence.cosines is None:
+        # BM25 gives the best match 1, however little of the question it holds.
+        return {number: score * evidence.words.coverage[number] ** 0.5 for number, score in by_words.items()}
+    by_meaning = {number: cosine for number, cosine in evidence.cosines.items() if number in supported}
+    # Ranks forget how good a match was: the first of several poor ones must not equal a sure one.
+    return {
+        number: fused * min(max(strengths[number], 0.1) * HYBRID_FLOOR, 1.0) ** CONFIDENCE
+        for number, fused in fuse((by_words, 1.0), (by_meaning, VECTOR_WEIGHT)).items()
+    }
+
+
+def _follow_links(checkout: Checkout, evidence: _Evidence, relevance: dict[int, float]) -> None:
+    """Add to the evidence the notes that are linked to the best matches, or to those found through the code."""
+    matches = {evidence.found[number].id: value for number, value in relevance.items()}
     best = sorted(matches, key=matches.__getitem__, reverse=True)[:LINK_STARTS]
-    linked = expansion.through_links(checkout, in_code | {note: Reached(matches[note], 0, "") for note in best})
+    linked = expansion.through_links(checkout, evidence.ways | {note: Reached(matches[note], 0, "") for note in best})
     # A note that matches by itself gains nothing from a link, or two linked notes would lift each other.
-    return {note: way for note, way in linked.items() if note not in matches}
+    for standing in standings(checkout, "id", linked.keys() - matches.keys()):
+        evidence.found[standing.number] = standing
+        evidence.ways[standing.id] = linked[standing.id]
+
+
+def _with_graph(evidence: _Evidence, by_text: dict[int, float]) -> dict[int, float]:
+    """Text and graph are two chances for a note to be right. Meaning orders those that only the graph found."""
+    relevance = dict(by_text)
+    for number, standing in evidence.found.items():
+        if way := evidence.ways.get(standing.id):
+            by_graph = min(way.relevance * (GRAPH_WEIGHT + (evidence.cosine(number) or 0.0) / 2), 1.0)
+            relevance[number] = 1 - (1 - by_text.get(number, 0.0)) * (1 - by_graph)
+    return relevance
+
+
+def _page(
+    checkout: Checkout, evidence: _Evidence, relevance: dict[int, float], method: Method, rows: slice
+) -> list[Result]:
+    found = evidence.found
+    ids = [found[number].id for number in relevance]
+    places = places_for(checkout, ids)
+    statuses = places.note_statuses(ids)
+    factors = {
+        number: {
+            "relevance": value,
+            **(found[number].boosts if method.boosts else {}),
+            "weight": WEIGHTS[statuses.get(found[number].id, "fresh")],
+        }
+        for number, value in relevance.items()
+    }
+    scores = {number: math.prod(own.values()) for number, own in factors.items()}
+    ranked = sorted(scores, key=lambda number: (-scores[number], -found[number].written, -number))
+    # A note that holds every word has the first claim to a row, however low its weight.
+    kept = set(sorted(ranked, key=evidence.holds_every_word, reverse=True)[rows])
+    best = [number for number in ranked if number in kept]
+    return [
+        Result(note, scores[number], {**evidence.explanation(number), "factors": factors[number]})
+        for number, note in zip(best, notes.numbered(checkout, best, places), strict=True)
+    ]
