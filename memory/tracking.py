@@ -125,8 +125,8 @@ def _judge(checkout: Checkout, stale: dict[str, bool]) -> None:
         )
         for anchor, _, _ in live
     ]
-    listed = checkout.index.paths()
-    unlisted = list({capture.path for request in requests for capture in request.captures} - listed)
+    is_listed = cache(lambda path: bool(checkout.index.among([path])))
+    unlisted = {capture.path for request in requests for capture in request.captures if not is_listed(capture.path)}
     stamps = listing.stamps(checkout.workspace, unlisted)
     relocator = Relocator(checkout.index, checkout.archive)
     save = cache(lambda path: checkout.archive.save(relocator.tree.data[path], for_now=True))
@@ -139,7 +139,7 @@ def _judge(checkout: Checkout, stale: dict[str, bool]) -> None:
         places.put(
             number,
             Anchor(anchor, note, status, place, similarity, reason, request.captures[-1].place, stage, candidates),
-            {path: None if path in listed else stamps.get(path, _MISSING) for path in paths | set(suspects)},
+            {path: None if is_listed(path) else stamps.get(path, _MISSING) for path in paths | set(suspects)},
             None if status == "fresh" else [] if _is_at_home(verdict, request.captures) else clues_of(request.captures),
             sighting,
         )

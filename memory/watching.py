@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import gc
 import time
 from collections.abc import Callable, Iterator
@@ -21,6 +22,7 @@ from myc.workspace.errors import StorageError
 # Most trouble passes at once, as when git is caught in the middle of a write. The rest waits for a person.
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 10.0
+_C_LIBRARY = ctypes.CDLL(None)
 _TROUBLE = (StorageError, DatabaseError, OSError)
 
 
@@ -53,6 +55,7 @@ def watch(checkout: Checkout, warn: Callable[[str], None], *, poll: bool = False
                 _relocate(checkout, warn)
                 news = news or _News(checkout)
                 yield Ready(watcher.mode)
+                _free_syntax_trees()
                 while True:
                     if paths := news.paths():
                         _relocate(checkout, warn)
@@ -107,6 +110,9 @@ def _relocate(checkout: Checkout, warn: Callable[[str], None]) -> None:
 def _free_syntax_trees() -> None:
     """They hang in cycles, and their size is hidden from the collector, which would let hundreds pile up."""
     gc.collect()
+    # glibc would keep for good what the largest file once needed.
+    if trim := getattr(_C_LIBRARY, "malloc_trim", None):
+        trim(0)
 
 
 def _mend(checkout: Checkout, trouble: Exception, warn: Callable[[str], None]) -> Exception | None:
