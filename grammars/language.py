@@ -26,11 +26,16 @@ class Spelling(NamedTuple):
     leading_operators: tuple[str, ...] = ()
     # Literals for which the choice of quotes is style. In C it is not: `'a'` is a number.
     strings: tuple[str, ...] = ()
+    # The opening quotes of those in which a backslash is only a backslash.
+    raw_quotes: tuple[str, ...] = ()
+    # Nodes that may stand anywhere, as comments do, but are code: a Ruby heredoc's text.
+    floating_code: tuple[str, ...] = ()
     # `{a}`, which is `{a: a}` with the variable's name used as the key.
     shorthands: tuple[str, ...] = ()
     # Nodes that can name a variable.
     variables: tuple[str, ...] = ("identifier",)
     # (parent, field) pairs where such a node names something else: an attribute, a keyword argument.
+    # Where the grammar has no field, give the token that follows the node, or `*` for any child.
     labels: tuple[tuple[str, str], ...] = ()
     # Whether indentation alone puts a statement in a block.
     indentation_matters: bool = False

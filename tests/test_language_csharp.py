@@ -23,13 +23,11 @@ DIFFERENT = [
     ("var a = 1; G(new { a });", "var b = 1; G(new { b });"),
     ("if (p) G();", "if (p); G();"),
 ]
-# Known misses: these get the wrong answer, which is asserted so that a fix is noticed.
-MISJUDGED = [("var a = 1; G(new { a });", "var b = 1; G(new { b });")]
 
 
 @pytest.mark.parametrize(("old", "new"), SAME + DIFFERENT)
 def test_only_meaning_is_a_change(old, new):
-    assert same_code("a.cs", FUNCTION, old, new) == (((old, new) in SAME) != ((old, new) in MISJUDGED))
+    assert same_code("a.cs", FUNCTION, old, new) == ((old, new) in SAME)
 
 
 def test_an_anchor_follows_a_function_renamed_and_moved(repo):

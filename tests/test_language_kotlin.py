@@ -26,18 +26,11 @@ DIFFERENT = [
     ("val a = 1\ng(p.a)", "val b = 1\ng(p.b)"),
     ("return p\n-1", "return p - 1"),
 ]
-# Known misses: these get the wrong answer, which is asserted so that a fix is noticed.
-MISJUDGED = [
-    ("g(); h();", "g()\nh()"),
-    ('val a = p.x\ng(a, "$a ${a}")', 'val b = p.x\ng(b, "$b ${b}")'),
-    ("val a = p.a\ng(a = a)", "val b = p.a\ng(a = b)"),
-    ("val a = 1\ng(p.a)", "val b = 1\ng(p.b)"),
-]
 
 
 @pytest.mark.parametrize(("old", "new"), SAME + DIFFERENT)
 def test_only_meaning_is_a_change(old, new):
-    assert same_code("a.kt", FUNCTION, old, new) == (((old, new) in SAME) != ((old, new) in MISJUDGED))
+    assert same_code("a.kt", FUNCTION, old, new) == ((old, new) in SAME)
 
 
 def test_an_anchor_follows_a_function_renamed_and_moved(repo):

@@ -22,13 +22,11 @@ DIFFERENT = [
     ("if ($p) g();", "if ($p); g();"),
     ("[, $a] = $p;", "[$a] = $p;"),
 ]
-# Known misses: these get the wrong answer, which is asserted so that a fix is noticed.
-MISJUDGED = [("g('a\\n');", 'g("a\\n");')]
 
 
 @pytest.mark.parametrize(("old", "new"), SAME + DIFFERENT)
 def test_only_meaning_is_a_change(old, new):
-    assert same_code("a.php", FUNCTION, old, new) == (((old, new) in SAME) != ((old, new) in MISJUDGED))
+    assert same_code("a.php", FUNCTION, old, new) == ((old, new) in SAME)
 
 
 def test_an_anchor_follows_a_function_renamed_and_moved(repo):

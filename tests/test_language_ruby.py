@@ -28,13 +28,11 @@ DIFFERENT = [
     ("%w[a b]", "%w[a c]"),
     ("g(h(p), 1)", "g(h(p, 1))"),
 ]
-# Known misses: these get the wrong answer, which is asserted so that a fix is noticed.
-MISJUDGED = [("'a\\n'", '"a\\n"'), ("<<~A\n x\nA", "<<~A\n y\nA"), ('g("a" => 1)', "g(a => 1)")]
 
 
 @pytest.mark.parametrize(("old", "new"), SAME + DIFFERENT)
 def test_only_meaning_is_a_change(old, new):
-    assert same_code("a.rb", FUNCTION, old, new) == (((old, new) in SAME) != ((old, new) in MISJUDGED))
+    assert same_code("a.rb", FUNCTION, old, new) == ((old, new) in SAME)
 
 
 def test_an_anchor_follows_a_function_renamed_and_moved(repo):

@@ -25,18 +25,11 @@ DIFFERENT = [
     ("g((1, 2))", "g(1, 2)"),
     ('g("a b")', 'g("a  b")'),
 ]
-# Known misses: these get the wrong answer, which is asserted so that a fix is noticed.
-MISJUDGED = [
-    ("g(); h();", "g()\nh()"),
-    ('let a = p.a\ng(x: a, "\\(a)")', 'let b = p.a\ng(x: b, "\\(b)")'),
-    ("let a = p.x\ng(a: a)", "let b = p.x\ng(a: b)"),
-    ("let a = 1\ng(a: a)", "let b = 1\ng(b: b)"),
-]
 
 
 @pytest.mark.parametrize(("old", "new"), SAME + DIFFERENT)
 def test_only_meaning_is_a_change(old, new):
-    assert same_code("a.swift", FUNCTION, old, new) == (((old, new) in SAME) != ((old, new) in MISJUDGED))
+    assert same_code("a.swift", FUNCTION, old, new) == ((old, new) in SAME)
 
 
 def test_an_anchor_follows_a_function_renamed_and_moved(repo):

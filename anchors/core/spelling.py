@@ -16,7 +16,7 @@ _OPEN, _CLOSE = "\0(", "\0)"
 IMPLIED_COLON = "\0:"
 _CLOSERS = (")", "]", "}", ">")
 _STRING_EDGES = ("string_start", "string_end", '"', "'", "`")
-_STRING_TEXT = ("string_content", "string_fragment", "escape_sequence")
+_STRING_TEXT = ("string_content", "string_fragment", "escape_sequence", "line_str_text")
 
 
 class Token(NamedTuple):
@@ -37,6 +37,8 @@ class _Speller:
         document = span.document
         assert document.language and document.syntax
         self._spelling = document.language.spelling
+        # Some grammars give no node to an optional semicolon either.
+        self._blanks = b" \t\n\f\\" + b";" * (";" in self._spelling.optional_tokens)
         self._source = document.source
         self._comments = document.syntax.comments
         self._first, self._last = document.byte_range(span.start, span.end)
@@ -70,7 +72,7 @@ class _Speller:
             return True
         edges = [node.start_byte, *(edge for child in node.children for edge in child.byte_range), node.end_byte]
         gaps = (self._source[first:last] for first, last in zip(edges[::2], edges[1::2], strict=True))
-        return any(gap.strip(b" \t\n\f\\") for gap in gaps)
+        return any(gap.strip(self._blanks) for gap in gaps)
 
     def _is_indented_body(self, node: Node) -> bool:
         return node.type == "block" and self._spelling.indentation_matters
@@ -81,7 +83,8 @@ class _Speller:
         children = [
             child
             for child in node.children
-            if child.id not in self._comments and not (child.is_extra and not child.is_error)
+            if child.id not in self._comments
+            and (not child.is_extra or child.is_error or child.type in spelling.floating_code)
         ]
         dropped = set(() if kind in spelling.exact_tokens_in else spelling.optional_tokens)
         if kind in spelling.optional_separators:
@@ -91,7 +94,11 @@ class _Speller:
         if kind in spelling.leading_operators and not children[0].is_named:
             del children[0]
         commas = [child for child in children if child.type == ","]
-        if commas and not (len(commas) == 1 and kind in spelling.lone_comma_matters):
+        if (
+            commas
+            and kind not in spelling.exact_tokens_in
+            and not (len(commas) == 1 and kind in spelling.lone_comma_matters)
+        ):
             last = children[-2] if children[-1].type in _CLOSERS else children[-1]
             children = [child for child in children if child != last or child.type != ","]
         kept = [child for child in children if child.is_named or child.type not in dropped]
@@ -127,12 +134,16 @@ class _Speller:
     def _is_label(self, node: Node, parent: Node | None) -> bool:
         if parent is None:
             return False
+        places = [place for kind, place in self._spelling.labels if kind == parent.type]
+        after = node.next_sibling if places else None
         return any(
-            kind == parent.type and parent.child_by_field_name(name) == node for kind, name in self._spelling.labels
+            place in ("*", after and after.type) or parent.child_by_field_name(place) == node for place in places
         )
 
     def _string(self, node: Node, parent: Node | None) -> list[tuple[Node, Node | None] | Token]:
         prefix = "".join(sorted(re.split("['\"`]", text(node)[:4])[0].lower().replace("u", "")))
+        if text(node).startswith(self._spelling.raw_quotes) and re.search(r"\\(?!')", text(node)):
+            prefix += "r"
         pieces: list[tuple[Node, Node | None] | Token] = []
         written = ""
         for part in parts(node):
@@ -141,12 +152,7 @@ class _Speller:
             elif part.type not in _STRING_EDGES:
                 pieces += [Token(_unescaped(written, prefix)), (part, node)]
                 written = ""
-        if (
-            not pieces
-            and parent
-            and parent.child_by_field_name("key") == node
-            and not self._spelling.indentation_matters
-        ):
+        if not pieces and parent and parent.child_by_field_name("key") == node and self._spelling.shorthands:
             return [Token(written)]  # In JavaScript, `{"a": 1}` is `{a: 1}`.
         return [Token(f'{prefix}"'), *pieces, Token(_unescaped(written, prefix)), Token('"')]
 

@@ -7,11 +7,11 @@ LANGUAGE = Language(
     wrappers=("variable_declaration", "field_declaration", "event_field_declaration"),
     has_naming=True,
     spelling=Spelling(
-        lone_comma_matters=("array_rank_specifier",),
+        exact_tokens_in=("array_rank_specifier",),
         strings=("interpolated_string_expression",),
         labels=(
             *(("member_access_expression", "name"), ("member_binding_expression", "name")),
-            *(("argument", "name"), ("qualified_name", "name")),
+            *(("argument", "name"), ("qualified_name", "name"), ("anonymous_object_creation_expression", "*")),
         ),
     ),
 )

@@ -12,6 +12,9 @@ LANGUAGE = Language(
     spelling=Spelling(
         optional_parentheses=("parenthesized_expression", "parenthesized_type"),
         optional_tokens=(";",),
+        strings=("string_literal",),
+        raw_quotes=('"""',),
+        labels=(("navigation_suffix", "*"), ("value_argument", "=")),
         variables=("simple_identifier", "interpolated_identifier"),
     ),
 )

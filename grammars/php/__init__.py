@@ -12,6 +12,7 @@ LANGUAGE = Language(
     wrappers=("property_declaration", "const_declaration"),
     spelling=Spelling(
         strings=("string", "encapsed_string"),
+        raw_quotes=("'",),
         variables=("name",),
         labels=(("function_call_expression", "function"), *((parent, "name") for parent in _NAMED_BY_FIELD)),
     ),

@@ -12,6 +12,8 @@ LANGUAGE = Language(
         optional_tokens=(";",),
         exact_tokens_in=("block_parameters",),
         strings=("string",),
+        raw_quotes=("'",),
+        floating_code=("heredoc_body",),
         labels=(("call", "method"),),
     ),
 )

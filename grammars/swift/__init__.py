@@ -11,7 +11,8 @@ LANGUAGE = Language(
         # The grammar gives `a + b.f()` the tree of `(a + b).f()`, so `shape.scm` lists the safe places instead.
         optional_parentheses=(),
         optional_tokens=(";",),
+        strings=("line_string_literal",),
         variables=("simple_identifier",),
-        labels=(("navigation_suffix", "suffix"), ("prefix_expression", "operation")),
+        labels=(("navigation_suffix", "suffix"), ("value_argument_label", "*")),
     ),
 )
