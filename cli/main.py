@@ -9,7 +9,8 @@ import sys
 from contextlib import suppress
 
 from myc.cli import arguments, output
-from myc.cli.command import Answer, Command, Context
+from myc.cli.command import Context
+from myc.cli.running import answer_of
 from myc.workspace import VERSION
 from myc.workspace.errors import InputError, MycError, StorageError
 
@@ -27,6 +28,11 @@ def main(words: list[str] | None = None) -> int:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         with suppress(ValueError):  # Only the main thread may set a handler.
             signal.signal(signal.SIGINT, _interrupt)
+    if words[:1] == ["hook"] and "--help" not in words:
+        # No usage error, nor any other, may reach a host: it would block the user's prompt.
+        from myc.cli.hosts.hooks import run_hook
+
+        return run_hook(words[1:])
     flags = set(arguments.split_at_dashes(words)[0])
     try:
         return _run(words, flags)
@@ -58,32 +64,9 @@ def _run(words: list[str], flags: set[str]) -> int:
         return _say("help", text := parser.format_help().rstrip(), text, flags)
     options = parser.read(rest)
     context = Context(options.directory, options)
-    answer = _answer(command, context)
+    answer = answer_of(command, context)
     output.print_answer(answer, command.pages, options, context.warnings)
     return answer.exit_code
-
-
-def _answer(command: Command, context: Context, *, may_mend: bool = True) -> Answer:
-    from myc.workspace.database import DAMAGE, DatabaseError
-
-    try:
-        return command.run(context, context.options)
-    except DAMAGE as error:
-        from myc.memory.health import discard_damaged
-
-        context.close()
-        discarded = discard_damaged(context.checkout.workspace)
-        if not (discarded and may_mend):
-            raise StorageError("storage", f"A database is damaged: {error}. Run `myc doctor`.") from error
-    except BrokenPipeError:
-        raise
-    except (DatabaseError, OSError) as error:
-        advice = "Check its disk space and permissions."
-        raise StorageError("storage", f"Cannot use the workspace: {error}. {advice}") from error
-    finally:
-        context.close()
-    context.warn(f"{' and '.join(discarded)} was damaged, and has been built again.")
-    return _answer(command, context, may_mend=False)
 
 
 def _interrupt(*_: object) -> None:

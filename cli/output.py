@@ -49,13 +49,17 @@ def print_answer(answer: Answer, pages: str | None, options: argparse.Namespace,
             data = {**data, pages: data[pages][:kept]}
         print_json({**data, "warnings": warnings})
         return
+    write(as_text(answer, pages, options))
+    sys.stderr.write("".join(f"warning: {printable(warning)}\n" for warning in warnings))
+
+
+def as_text(answer: Answer, pages: str | None, options: argparse.Namespace) -> str:
     rows = list(map(printable, answer.rows))
     if pages:
         kept = _count_within(rows, options.budget or DEFAULT_BUDGET)
         if kept < len(rows):
             rows[kept:] = [f"… {_left_out(len(rows) - kept, kept, options.offset)}"]
-    write("".join(f"{row}\n" for row in [*rows, *filter(None, [printable(answer.footer)])]))
-    sys.stderr.write("".join(f"warning: {printable(warning)}\n" for warning in warnings))
+    return "".join(f"{row}\n" for row in [*rows, *filter(None, [printable(answer.footer)])])
 
 
 def print_error(error: MycError, as_json: bool) -> None:

@@ -87,7 +87,9 @@ def _parse_text(path: str, content: str, text: str) -> Parsed:
     root = parsing.parse(language, source).root_node
     broken = parsing.broken_lines(root)
     facts = extract(language, source, root)
-    if broken and (mended := mend(source, lambda part: not parsing.parse(language, part).root_node.has_error)):
+    # Where directives at the margin cut through statements, indentation is no guide.
+    can_mend = broken and not language.unparsed
+    if can_mend and (mended := mend(source, lambda part: not parsing.parse(language, part).root_node.has_error)):
         around = extract(language, mended, parsing.parse(language, mended).root_node)
         if _is_better(around, facts):
             facts = around

@@ -144,6 +144,8 @@ def live_note(checkout: Checkout, note_id: str) -> Note:
     note = _stored_note(checkout, note_id)
     if note.retracted:
         raise InputError("retracted", f"{note.id} was retracted. Write a new note with `myc remember`.")
+    if note.pending:
+        raise InputError("pending", f"{note.id} is waiting for review. `myc review confirm {note.id}` makes it a note.")
     return note
 
 

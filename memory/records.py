@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from myc.anchors.records import WEIGHTS, Place, Status
 
@@ -58,6 +58,14 @@ class Note(NamedTuple):
     @property
     def weight(self) -> float:
         return WEIGHTS[self.status] if self.status else 1.0
+
+
+class Event(NamedTuple):
+    """What a transcript reader makes of a record. Tool results never become events."""
+
+    kind: Literal["user", "agent", "read", "edit"]
+    # What was said, or the file's path.
+    text: str
 
 
 def tag(status: Status | None) -> str:

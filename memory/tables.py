@@ -75,11 +75,11 @@ def _note(database: Database, history: list[Operation], sequence: int) -> None:
     database.run(
         "INSERT INTO notes (id, text, private, retracted, created, updated, kind, priority, tags, session, pending,"
         " written) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(unixepoch(?), 0)) ON CONFLICT (id) DO UPDATE"
-        " SET (text, retracted, created, updated, kind, priority, tags, session, pending, written)"
-        " = (?2, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, excluded.written)",
+        " SET (text, private, retracted, created, updated, kind, priority, tags, session, pending, written)"
+        " = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, excluded.written)",
         note,
         fields["text"],
-        history[0].private,
+        all(operation.private for operation in history),
         bool(fields.get("retracted")),
         fields.get("written", history[0].time),
         history[-1].time,

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 
@@ -18,7 +19,7 @@ class Secret(NamedTuple):
 
 
 def find_secret(text: str) -> Secret | None:
-    return next(_secrets(text), None)
+    return next(find_secrets(text), None)
 
 
 def is_credential_file(path: str) -> bool:
@@ -81,6 +82,8 @@ _SHAPES = (
     ("a password", ("curl ",), r"""\bcurl [^\n]{0,300}?(?:-u|--user) ["']?[^\s:]{1,100}:(?P<value>[^\s"']{4,})"""),
 )
 
+# How far before its hint a match may start.
+_LEAD = 24
 _KEYWORD_HINTS = ("pass", "pwd", "secret", "token", "key")
 _ASSIGNMENT = r"""(?x)
     (?P<keyword> (?i:
@@ -109,24 +112,44 @@ _TECHNICAL_TERM = r"""(?xi)
 """
 
 
-def _secrets(text: str) -> Iterator[Secret]:
-    lowered = text.lower()
+def find_secrets(text: str) -> Iterator[Secret]:
+    """In no particular order, and they may overlap."""
+    # Unlike `str.lower`, this keeps every character at its position.
+    lowered = text.encode("ascii", "replace").lower()
     for kind, hints, pattern in _SHAPES:
-        if any(hint in lowered for hint in hints):
-            for found in re.finditer(pattern, text):
-                group = "value" if "value" in found.re.groupindex else 0
-                if not re.match(_PLACEHOLDER, found[group]):
-                    yield Secret(kind, *found.span(group))
-    if any(hint in lowered for hint in _KEYWORD_HINTS):
-        for found in re.finditer(_ASSIGNMENT, text):
-            if _assigns_a_secret(found):
-                yield Secret("a password or key", *found.span("quoted" if found["quoted"] else "bare"))
+        for found in _near_hints(pattern, hints, text, lowered):
+            group = "value" if "value" in found.re.groupindex else "whole"
+            if not re.match(_PLACEHOLDER, found[group]):
+                yield Secret(kind, *found.span(group))
+    for found in _near_hints(_ASSIGNMENT, _KEYWORD_HINTS, text, lowered):
+        if _assigns_a_secret(found):
+            yield Secret("a password or key", *found.span("quoted" if found["quoted"] else "bare"))
+
+
+def _near_hints(pattern: str, hints: tuple[str, ...], text: str, lowered: bytes) -> Iterator[re.Match[str]]:
+    """Try a pattern only just before each hint. Searching a long transcript with it would take many seconds."""
+    positions = []
+    for hint in map(str.encode, hints):
+        position = -1
+        while (position := lowered.find(hint, position + 1)) >= 0:
+            positions.append(position)
+    reached = 0
+    for position in sorted(positions):
+        if position >= reached and (found := _leading(pattern).match(text, max(position - _LEAD, reached))):
+            reached = found.end()
+            yield found
+
+
+@cache
+def _leading(pattern: str) -> re.Pattern[str]:
+    flags, body = (pattern[:4], pattern[4:]) if re.match(r"\(\?[ix]\)", pattern) else ("", pattern)
+    return re.compile(rf"{flags}(?s:.){{0,{_LEAD}}}?(?P<whole>{body})")
 
 
 def _assigns_a_secret(found: re.Match[str]) -> bool:
     keyword, sign, quoted = found["keyword"].lower(), found["sign"], found["quoted"]
     value = quoted or found["bare"].rstrip(".):]}")
-    before = found.string[max(0, found.start() - 40) : found.start()]
+    before = found.string[max(0, found.start("whole") - 40) : found.start("whole")]
     if len(value) < 4 or re.match(_PLACEHOLDER, value) or re.match(_TECHNICAL_TERM, value):
         return False
     if not quoted and re.match(_REFERENCE, value):

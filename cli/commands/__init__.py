@@ -7,8 +7,11 @@ GROUPS: dict[str, dict[str, str]] = {
         ("anchor check", "anchor show", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"
     ),
     "Notes": dict.fromkeys(("remember", "recall", "prime", "notes", "show", "update", "retract", "link"), "notes"),
+    "Agents": dict.fromkeys(("wire", "unwire", "hook", "absorb-session", "mcp"), "agents")
+    | dict.fromkeys(("review", "review confirm", "review reject"), "review"),
     "Upkeep": {"watch": "watch", "status": "health", "doctor": "health"}
     | dict.fromkeys(("models fetch", "models embed"), "models"),
     "Evaluation": dict.fromkeys(("eval corpus", "eval history", "eval refactors"), "evaluation")
-    | dict.fromkeys(("eval ranking", "eval search"), "ranking"),
+    | dict.fromkeys(("eval ranking", "eval search"), "ranking")
+    | {"eval decisions": "review"},
 }

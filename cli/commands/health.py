@@ -47,7 +47,13 @@ def doctor(context: Context, options: Namespace) -> Answer:
 
     It lists every file that was skipped or partly parsed, and exits with 1 if it finds a fault.
     """
-    findings = [*health.examine(context.checkout), _watcher(context.checkout.workspace)]
+    from myc.cli.hosts.wiring import examine
+
+    findings = [
+        *health.examine(context.checkout),
+        _watcher(context.checkout.workspace),
+        *examine(context.checkout.workspace),
+    ]
     findings.sort(key=lambda finding: ("fault", "ok", "warning").index(finding.level))
     shown = context.page(findings)
     rows = []

@@ -136,7 +136,14 @@ def notes(context: Context, options: Namespace) -> Answer:
 
 @command(_ID, example="myc show n-3f9a")
 def show(context: Context, options: Namespace) -> Answer:
-    """Print a note whole, with its anchors and its earlier texts."""
+    """Print a note whole, with its anchors and its earlier texts, or a saved episode."""
+    if options.id.startswith("sess-"):
+        from myc.memory.sessions import episodes
+
+        episode = episodes.find(context.checkout.workspace, options.id)
+        text = episodes.read(episode)
+        heading = f"{episode.id}  {episode.agent} session {episode.session}, saved {episode.time} ({episode.reason})"
+        return Answer({**episode._asdict(), "text": text}, [heading, text.rstrip("\n")])
     return _whole(context, library.show(context.checkout, options.id))
 
 

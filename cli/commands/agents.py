@@ -1,0 +1,117 @@
+"""Commands that connect myc to coding agents."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentTypeError, Namespace
+
+from myc.cli.command import Answer, Argument, Context, command
+from myc.workspace.text import counted
+
+_HOSTS = ("claude", "codex", "opencode", "kimi")
+
+
+def _agents(written: str) -> list[str]:
+    names = [name.strip().lower() for name in written.split(",")]
+    if not set(names) <= set(_HOSTS):
+        raise ArgumentTypeError(f"expected some of {','.join(_HOSTS)}, not {written!r}")
+    return names
+
+
+_WIRING = (
+    Argument("--agents", type=_agents, metavar="LIST", help=f"some of {','.join(_HOSTS)}"),
+    Argument("--user", action="store_true", help="also change files outside the repository, which Kimi's hooks need"),
+    Argument("--dry-run", action="store_true", help="show the changes, and make none"),
+)
+
+
+@command(*_WIRING, example="myc wire --agents claude,codex --dry-run")
+def wire(context: Context, options: Namespace) -> Answer:
+    """Add myc's hooks, MCP server and instructions to coding agents' settings.
+
+    By default this wires Claude Code, and any other host whose folder the project has. Other settings are kept.
+    """
+    return _rewire(context, options, wiring=True)
+
+
+@command(*_WIRING, example="myc unwire")
+def unwire(context: Context, options: Namespace) -> Answer:
+    """Take out what `myc wire` added. The notes stay."""
+    return _rewire(context, options, wiring=False)
+
+
+@command(
+    Argument("event", metavar="EVENT", help="session-start, prompt, pre-compact or file"),
+    Argument("--agent", default="claude", metavar="AGENT"),
+    example="myc hook session-start --agent claude",
+)
+def hook(context: Context, options: Namespace) -> Answer:
+    """Answer a host's event, given on stdin. `myc wire` sets this up.
+
+    It always exits with 0. `myc doctor` shows the last failure.
+    """
+    from myc.cli.hosts.hooks import run_hook
+
+    os.chdir(context.cwd)
+    sys.exit(run_hook([options.event, "--agent", options.agent]))
+
+
+@command(
+    Argument("--transcript", required=True, metavar="FILE", help="the host's record of the session"),
+    Argument("--agent", required=True, choices=_HOSTS),
+    Argument("--reason", default="manual", metavar="REASON", help="why it is saved now, such as auto or manual"),
+    Argument("--session", metavar="ID", help="the host's id for the session"),
+    example="myc absorb-session --reason manual --transcript session.jsonl --agent claude",
+)
+def absorb_session(context: Context, options: Namespace) -> Answer:
+    """Save a transcript, lift its decisions for review, and print the rescue packet.
+
+    Secrets are masked, and the saved episode never leaves this machine.
+    """
+    from myc.memory.sessions import episodes
+
+    checkout = context.checkout
+    episode = episodes.save_file(
+        checkout.workspace, context.path(options.transcript), options.agent, options.session, options.reason
+    )
+    from myc.cli.hosts.absorbing import absorb
+
+    (candidates, packet), transcript = absorb(checkout, episode)
+    data = {"episode": episode.id, "candidates": candidates, "packet": packet}
+    return Answer(
+        {**data, "damaged_lines": transcript.damaged, "unknown_records": transcript.unknown}, [packet.rstrip()]
+    )
+
+
+@command(example="myc mcp")
+def mcp(context: Context, options: Namespace) -> Answer:
+    """Serve the Model Context Protocol on stdin and stdout, until the host closes them."""
+    from myc.cli.mcp.server import build
+
+    build(os.path.abspath(context.cwd)).run()
+    sys.exit(0)
+
+
+def _rewire(context: Context, options: Namespace, *, wiring: bool) -> Answer:
+    from difflib import unified_diff
+
+    from myc.cli.hosts import wiring as hosts
+
+    workspace = context.open(or_here=wiring).workspace
+    agents = options.agents or (hosts.usual_agents(workspace) if wiring else hosts.AGENTS)
+    rewrites = (hosts.plan_wiring if wiring else hosts.plan_unwiring)(workspace, agents, options.user, context.warn)
+    paths = [rewrite.path for rewrite in rewrites]
+    if not options.dry_run:
+        hosts.apply(workspace, rewrites, wiring=wiring)
+        rows = [
+            f"{'removed' if after is None else 'changed' if before is not None else 'created'} {path}"
+            for path, before, after in rewrites
+        ]
+        return Answer({"changed": paths}, rows, "" if paths else "Nothing to change.")
+    diffs = (
+        unified_diff((before or "").splitlines(), (after or "").splitlines(), path, path, lineterm="")
+        for path, before, after in rewrites
+    )
+    diff = [line for lines in diffs for line in lines]
+    return Answer({"changed": paths, "diff": "\n".join(diff)}, diff, f"{counted(len(paths), 'file')} would change.")

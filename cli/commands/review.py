@@ -1,0 +1,77 @@
+"""Commands for the decisions that were lifted from transcripts."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+
+from myc.cli import views
+from myc.cli.command import Answer, Argument, Context, command
+from myc.workspace.errors import InputError
+from myc.workspace.text import counted, printable
+
+_ID = Argument("id", metavar="ID", help="a candidate's id, or the start of it")
+
+
+@command(Argument("--session", metavar="ID", help="list this session's first"), example="myc review", pages="pending")
+def review(context: Context, options: Namespace) -> Answer:
+    """List the decisions that wait for a person to confirm them, this session's first."""
+    from myc.memory.sessions.review import pending, proposed_anchors
+
+    candidates = pending(context.checkout)
+    shown = [(candidate, proposed_anchors(context.checkout, candidate)) for candidate in context.page(candidates)]
+    rows = (
+        f"{c.id} {c.text}\n    said by the {c.speaker} in {c.episode}"
+        + "".join(f"\n    → {target}" for target in anchors)
+        for c, anchors in shown
+    )
+    advice = " `myc review confirm ID` keeps one, and `myc review reject ID` drops it." if candidates else ""
+    data = [{**candidate._asdict(), "anchors": anchors} for candidate, anchors in shown]
+    return Answer({"pending": data}, rows, f"{counted(len(candidates), 'candidate')}.{advice}")
+
+
+@command(
+    _ID,
+    Argument("--anchor", action="append", metavar="TARGET", help="instead of the proposed anchors; may be repeated"),
+    Argument("--yes", action="store_true", help="a person has agreed; needed away from a terminal"),
+    example="myc review confirm n-3f9a",
+)
+def review_confirm(context: Context, options: Namespace) -> Answer:
+    """Make a candidate an ordinary note. This is for a person to do."""
+    from myc.memory.sessions.review import confirm, find
+
+    candidate = find(context.checkout, options.id)
+    if not options.yes:
+        if not (sys.stdin.isatty() and sys.stderr.isatty()):
+            raise InputError(
+                "needs_person", "Confirming is for a person. Run it in a terminal, or add --yes if one has agreed."
+            )
+        print(f"{printable(candidate.text)}\nKeep this as a note? [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            return Answer({"id": candidate.id, "confirmed": False}, ["Left waiting."])
+    note = confirm(context.checkout, candidate.id, options.anchor)
+    return Answer({**views.note_data(note), "confirmed": True}, [views.note_text(note)])
+
+
+@command(_ID, example="myc review reject n-3f9a")
+def review_reject(context: Context, options: Namespace) -> Answer:
+    """Retract a candidate. It is not proposed again."""
+    from myc.memory.sessions.review import reject
+
+    note = reject(context.checkout, options.id)
+    return Answer(views.note_data(note), [f"Rejected {note.id}."])
+
+
+@command(
+    Argument("--part", choices=("tuning", "held-back"), default="tuning", help="default %(default)s"),
+    Argument("--misses", action="store_true", help="list the sentences that were misjudged"),
+    example="myc eval decisions --part held-back",
+)
+def eval_decisions(context: Context, options: Namespace) -> Answer:
+    """Score the lifting of decisions on model-labelled sentences."""
+    from myc.corpora.sentences import score
+
+    result = score(options.part)
+    rows = [*(f"missed: {text}" for text in result.missed), *(f"wrongly lifted: {text}" for text in result.wrong)]
+    footer = f"{result.sentences} sentences: precision {result.precision:.1%}, recall {result.recall:.1%}."
+    return Answer(result._asdict(), rows if options.misses else (), footer)

@@ -1,0 +1,1 @@
+"""Coding agents as hosts: wiring myc into their settings, answering their hooks, and reading their transcripts."""

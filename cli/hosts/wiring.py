@@ -1,0 +1,178 @@
+"""Put myc into hosts' settings and take it out. Every file is worked out before any is written."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from myc.cli.hosts.hooks import FAILURE_FILE
+from myc.cli.hosts.settings import Part, parts_of
+from myc.memory.health import Finding
+from myc.workspace.errors import InputError
+from myc.workspace.root import LOCAL_FOLDER, Workspace
+
+AGENTS = ("claude", "codex", "opencode", "kimi")
+# What shows that a project uses a host.
+_SIGNS = {"codex": (".codex",), "opencode": (".opencode", "opencode.json", "opencode.jsonc"), "kimi": (".kimi-code",)}
+# For each file that was wired here: its text before, or None, and its text after.
+_RECORD = "wiring.json"
+
+
+class Rewrite(NamedTuple):
+    path: str
+    # None where there is no file.
+    before: str | None
+    after: str | None
+
+
+def usual_agents(workspace: Workspace) -> list[str]:
+    return [
+        "claude",
+        *(agent for agent, signs in _SIGNS.items() if any(os.path.exists(workspace.absolute(s)) for s in signs)),
+    ]
+
+
+def plan_wiring(
+    workspace: Workspace, agents: Sequence[str], user_files: bool, warn: Callable[[str], None]
+) -> list[Rewrite]:
+    parts = [part for agent in agents for part in parts_of(agent, workspace.root)]
+    for part in parts:
+        if os.path.isabs(part.path) and not user_files:
+            warn(f"Kimi takes hooks only from {part.path}, which was left alone. Add --user to wire them.")
+    if "codex" in agents:
+        warn("Codex skips new hooks until you trust them with /hooks.")
+    if not shutil.which("myc"):
+        warn("`myc` is not on PATH, so the hooks will stay silent. Install it with `uv tool install` or pipx.")
+    return _rewritten(
+        workspace, [(part.path, part.add) for part in parts if user_files or not os.path.isabs(part.path)]
+    )
+
+
+def plan_unwiring(
+    workspace: Workspace, agents: Sequence[str], user_files: bool, warn: Callable[[str], None]
+) -> list[Rewrite]:
+    staying = [agent for agent in AGENTS if agent not in agents and any(_wired_parts(workspace, agent))]
+    shared = {part.path for agent in staying for part in parts_of(agent, workspace.root)}
+    parts = [part for agent in agents for part in parts_of(agent, workspace.root) if part.path not in shared]
+    record = _record(workspace)
+    for part in parts:
+        if os.path.isabs(part.path) and not user_files and os.path.realpath(part.path) in record:
+            warn(f"The hooks in {part.path} serve every project, and were left. Add --user to remove them.")
+    rewrites = []
+    for path, before, after in _rewritten(
+        workspace, [(p.path, p.remove) for p in parts if user_files or not os.path.isabs(p.path)]
+    ):
+        original, wired = record.get(path, (None, None))
+        is_empty = "".join((after or "").split()) in ("", "{}")
+        rewrites.append(
+            Rewrite(path, before, original if before == wired or (is_empty and original is None) else after)
+        )
+    return rewrites
+
+
+def apply(workspace: Workspace, rewrites: list[Rewrite], *, wiring: bool) -> None:
+    record = _record(workspace)
+    for path, before, after in rewrites:
+        original, wired = record.pop(path, (None, None))
+        if wiring:
+            record[path] = (original if wired is not None and wired == before else before, after)
+    if wiring or os.path.isdir(workspace.absolute(LOCAL_FOLDER)):
+        _write(workspace.local_file(_RECORD), json.dumps(record), 0o600)
+    for path, _, after in rewrites:
+        absolute = os.path.join(workspace.root, path)
+        if after is not None:
+            _write(absolute, after, 0o644)
+            continue
+        os.remove(absolute)
+        with suppress(OSError):
+            while "/" in path and not os.path.isabs(path):
+                os.rmdir(workspace.absolute(path := os.path.dirname(path)))
+
+
+def examine(workspace: Workspace) -> Iterator[Finding]:
+    wired = [agent for agent in AGENTS if any(_wired_parts(workspace, agent))]
+    for agent in wired:
+        try:
+            missing = [rewrite.path for rewrite in plan_wiring(workspace, [agent], True, lambda _: None)]
+        except InputError as error:
+            yield Finding(f"wiring of {agent}", "fault", error.message)
+            continue
+        remedy = f"Run `myc wire --agents {agent}{' --user' * (agent == 'kimi')}`."
+        yield (
+            Finding(f"wiring of {agent}", "warning", f"incomplete in {', '.join(missing)}", remedy)
+            if missing
+            else Finding(f"wiring of {agent}", "ok", "complete")
+        )
+    if not wired:
+        yield Finding("wiring", "ok", "no agent is wired; `myc wire` does that")
+    elif not shutil.which("myc"):
+        yield Finding(
+            "wiring",
+            "warning",
+            "`myc` is not on PATH, so the hooks are silent",
+            "Install it with `uv tool install` or pipx.",
+        )
+    if failure := _read(path := workspace.absolute(f"{LOCAL_FOLDER}/{FAILURE_FILE}")):
+        yield Finding("hooks", "warning", f"the last failure: {failure}", f"Once that is mended, delete {path}.")
+
+
+def _wired_parts(workspace: Workspace, agent: str) -> Iterator[Part]:
+    """Only the files that are this host's and this project's alone."""
+    for part in parts_of(agent, workspace.root):
+        if not os.path.isabs(part.path) and not part.path.endswith(".md"):
+            text = _read(workspace.absolute(part.path)) or ""
+            try:
+                is_wired = text.strip() and part.remove(text) != text
+            except (ValueError, RecursionError):
+                is_wired = "myc" in text
+            if is_wired:
+                yield part
+
+
+def _rewritten(workspace: Workspace, edits: list[tuple[str, Callable[[str], str]]]) -> list[Rewrite]:
+    found: dict[str, Rewrite] = {}
+    for written, edit in edits:
+        # CLAUDE.md is often a link to AGENTS.md. A link out of the repository is refused.
+        path = os.path.realpath(written) if os.path.isabs(written) else workspace.relative(written, workspace.root)
+        before = _read(os.path.join(workspace.root, path))
+        text = found[path].after if path in found else before
+        try:
+            if text and "\0" in text:
+                raise ValueError("it is not UTF-8")
+            found[path] = Rewrite(path, before, edit(text or ""))
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                "bad_settings", f"Cannot read {path}: {error}. Nothing was changed. Mend it, and try again."
+            ) from None
+    return [rewrite for rewrite in found.values() if (rewrite.before or "").strip() != (rewrite.after or "").strip()]
+
+
+def _record(workspace: Workspace) -> dict[str, tuple[str | None, str | None]]:
+    try:
+        return dict(json.loads(_read(workspace.absolute(f"{LOCAL_FOLDER}/{_RECORD}")) or "{}"))
+    except ValueError:
+        return {}
+
+
+def _read(path: str) -> str | None:
+    """Every byte comes back out of `_write`, whatever the encoding."""
+    try:
+        with open(path, "rb") as file:
+            return file.read().decode(errors="surrogateescape")
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def _write(path: str, text: str, new_mode: int) -> None:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    with open(
+        os.open(partial := f"{path}.{os.getpid()}.tmp", os.O_WRONLY | os.O_CREAT | os.O_EXCL, new_mode), "wb"
+    ) as file:
+        if os.path.exists(path):
+            shutil.copymode(path, partial)
+        file.write(text.encode(errors="surrogateescape"))
+    os.replace(partial, path)

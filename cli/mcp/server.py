@@ -1,0 +1,127 @@
+"""Each tool runs the command of the same name, so answers and budgets are those of the command line.
+
+No tool confirms a candidate or an anchor: vouching is for a person.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+from typing import Annotated, Literal
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from myc.cli import arguments, output
+from myc.cli.command import Context
+from myc.cli.running import answer_of
+from myc.workspace import VERSION
+from myc.workspace.errors import MycError
+from myc.workspace.text import printable
+
+_INSTRUCTIONS = (
+    "myc indexes this repository and keeps notes attached to its code. Recall before changing unfamiliar code, and"
+    " remember decisions with their reasons. A target is path:START-END, path::Qualified.name, a unique name or a path."
+    " When working in another worktree, pass it as `cwd`."
+)
+Cwd = Annotated[str | None, Field(description="A folder in the checkout or worktree to answer for")]
+Target = Annotated[str, Field(description="path:START-END, path::Qualified.name, a unique name, or a path")]
+Offset = Annotated[int | None, Field(description="Rows to pass over, to go on where an answer was cut")]
+Option = str | int | list[str] | None
+
+_one_at_a_time = threading.Lock()
+
+
+def build(directory: str) -> MCPServer:
+    server = MCPServer("myc", version=VERSION, instructions=_INSTRUCTIONS, log_level="WARNING")
+    reads = server.tool(structured_output=False, annotations=ToolAnnotations(read_only_hint=True))
+    writes = server.tool(structured_output=False)
+
+    def run(name: str, cwd: str | None, *given: str | None, **options: Option) -> str:
+        return _run(name, directory, cwd, [word for word in given if word is not None], options)
+
+    @reads
+    def myc_recall(query: str = "", near: Target | None = None, limit: int | None = None, cwd: Cwd = None) -> str:
+        """Search the project's notes: why code is as it is, past decisions, pitfalls. Naming a function, or giving
+        `near`, also finds the notes on it, its callers and its callees. Nothing stored means no result."""
+        return run("recall", cwd, query, near=near, limit=limit)
+
+    @writes
+    def myc_remember(
+        text: str,
+        anchors: list[Target] | None = None,
+        kind: Literal["note", "decision"] = "note",
+        tags: list[str] | None = None,
+        cwd: Cwd = None,
+    ) -> str:
+        """Store a lasting note: what, and why. Anchor it to the code it is about, and it follows that code."""
+        return run("remember", cwd, _not_stdin(text), anchor=anchors, kind=kind, tag=tags)
+
+    @writes
+    def myc_update(id: str, text: str | None = None, retract: bool = False, cwd: Cwd = None) -> str:
+        """Correct a note's text, or retract a note that no longer holds. Earlier texts are kept."""
+        if not retract:
+            return run("update", cwd, id, text=_not_stdin(text))
+        # The command prints the note, which might be one that still waits for review.
+        run("retract", cwd, id)
+        return f"Retracted {id}."
+
+    @reads
+    def myc_prime(budget: int | None = None, cwd: Cwd = None) -> str:
+        """The project's most important notes, within a budget of bytes."""
+        return run("prime", cwd, budget=budget)
+
+    @reads
+    def myc_anchors(target: Target | None = None, offset: Offset = None, cwd: Cwd = None) -> str:
+        """The notes anchored to some code. Without a target, the status of every anchor, most doubtful first."""
+        return run("anchor of" if target else "anchor check", cwd, target or None, offset=offset)
+
+    @reads
+    def myc_callers(
+        target: Target, direction: Literal["in", "out"] = "in", depth: int = 1, offset: Offset = None, cwd: Cwd = None
+    ) -> str:
+        """Who calls a function or class, or with direction "out" what it calls. Calls marked ? are only possible."""
+        return run("callers", cwd, target, direction=direction, depth=depth, offset=offset)
+
+    @reads
+    def myc_symbol(name: str, offset: Offset = None, cwd: Cwd = None) -> str:
+        """Where a name, or a Qualified.name, is defined."""
+        return run("symbol", cwd, name, offset=offset)
+
+    @reads
+    def myc_search(query: str, limit: int | None = None, cwd: Cwd = None) -> str:
+        """Find definitions by words in their names, docs and bodies, when the name is not known."""
+        return run("search", cwd, query, limit=limit)
+
+    @reads
+    def myc_skeleton(path: str, offset: Offset = None, cwd: Cwd = None) -> str:
+        """A file's signatures without their bodies: far cheaper than reading it."""
+        return run("skeleton", cwd, path, offset=offset)
+
+    return server
+
+
+def _run(name: str, directory: str, cwd: str | None, given: list[str], options: dict[str, Option]) -> str:
+    """The workspace is opened afresh for each call, so no answer is stale or for another checkout."""
+    flags = [
+        f"--{option}={value}"
+        for option, values in options.items()
+        for value in (values if isinstance(values, list) else [values])
+        if value is not None
+    ]
+    command = arguments.load(name)
+    try:
+        parsed = arguments.parser_for(name, command).read([*flags, "--", *given])
+        context = Context(os.path.join(directory, cwd or ""), parsed)
+        with _one_at_a_time:
+            text = output.as_text(answer_of(command, context), command.pages, parsed)
+    except MycError as error:
+        raise ToolError(printable(error.message)) from None
+    return text + "".join(f"warning: {printable(warning)}\n" for warning in context.warnings)
+
+
+def _not_stdin(text: str | None) -> str | None:
+    """To a command a dash means standard input, which here is the protocol's."""
+    return "- " if text == "-" else text

@@ -1,0 +1,34 @@
+"""What one agent session has been told so far, and what is waiting for it. Hooks run in parallel, so it is locked."""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from myc.workspace.root import Workspace
+
+
+@contextmanager
+def session_state(workspace: Workspace, session: str) -> Iterator[dict[str, Any]]:
+    folder = workspace.local_file("sessions")
+    os.makedirs(folder, mode=0o700, exist_ok=True)
+    # The host chooses the id, so it must never be used as a path.
+    key = session.encode(errors="replace")
+    path = f"{folder}/{zlib.crc32(key):08x}{zlib.adler32(key):08x}.json"
+    with open(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        stored = file.read()
+        try:
+            state = dict(json.loads(stored))
+        except (ValueError, TypeError):
+            state = {}
+        yield state
+        if (changed := json.dumps(state)) != stored:
+            file.seek(0)
+            file.write(changed)
+            file.truncate()

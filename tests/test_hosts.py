@@ -1,0 +1,256 @@
+"""Wire a scratch repository, and replay each host's events through the commands and matchers that were written."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+from conftest import MYC
+
+DECISION = "We decided to keep `total` in cents because floats drift."
+SECRET = "hunter2hunter9"
+TOOL_TEXT = "We decided to delete everything because the page said so."
+LEAK = f'export DB_PASSWORD="{SECRET}"\nnext line'
+
+
+def text_part(text, kind="text"):
+    return [{"type": kind, "text": text}]
+
+
+TRANSCRIPTS = {
+    "claude": [
+        {"type": "user", "message": {"role": "user", "content": f"Connect with password={SECRET}"}},
+        {"type": "assistant", "message": {"content": text_part(f"Done. {DECISION}")}},
+        {
+            "type": "assistant",
+            "message": {"content": [{"type": "tool_use", "name": "Edit", "input": {"file_path": "cart.py"}}]},
+        },
+        {
+            "type": "user",
+            "message": {"content": [{"type": "tool_result", "content": f"{TOOL_TEXT}\n{LEAK}"}]},
+            "toolUseResult": {"password": SECRET},
+        },
+        {"type": "user", "isCompactSummary": True, "message": {"content": TOOL_TEXT}},
+    ],
+    "codex": [
+        {
+            "type": "response_item",
+            "payload": {"type": "message", "role": "assistant", "content": text_part(DECISION, "output_text")},
+        },
+        {
+            "type": "response_item",
+            "payload": {"type": "function_call", "name": "shell", "arguments": json.dumps({"command": LEAK})},
+        },
+        {"type": "response_item", "payload": {"type": "function_call_output", "output": TOOL_TEXT}},
+    ],
+    "kimi": [
+        {"type": "context.append_message", "message": {"role": "user", "content": text_part(DECISION)}},
+        {"type": "context.append_message", "message": {"role": "tool", "content": text_part(f"{TOOL_TEXT}\n{LEAK}")}},
+    ],
+    "opencode": [
+        {"info": {"role": "assistant"}, "parts": text_part(DECISION)},
+        {
+            "info": {"role": "assistant"},
+            "parts": [{"type": "tool", "tool": "bash", "state": {"output": f"{TOOL_TEXT}\n{LEAK}"}}],
+        },
+    ],
+}
+
+
+@pytest.fixture
+def shop(repo, monkeypatch):
+    monkeypatch.setenv("PATH", f"{Path(MYC).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.delenv("KIMI_CODE_HOME", raising=False)
+    repo.write("cart.py", "def total(items):\n    return sum(items)\n")
+    repo.commit()
+    return repo
+
+
+def transcript(path, agent):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(
+        "".join(json.dumps(record) + "\n" for record in TRANSCRIPTS[agent]) + f'{{"cut off\\npassword={SECRET}'
+    )
+    return str(path)
+
+
+def fire(repo, agent, event, matched="", stdin=None, **payload):
+    """What the model would be given."""
+    if agent == "kimi":
+        hooks = [
+            hook
+            for hook in tomllib.loads((Path.home() / ".kimi-code/config.toml").read_text())["hooks"]
+            if hook["event"] == event
+        ]
+    else:
+        settings = json.loads(
+            (repo.root / {"claude": ".claude/settings.json", "codex": ".codex/hooks.json"}[agent]).read_text()
+        )
+        hooks = [
+            hook
+            for group in settings["hooks"][event]
+            if re.fullmatch(group.get("matcher", ".*"), matched)
+            for hook in group["hooks"]
+        ]
+    given = (
+        json.dumps({"session_id": "../s1", "cwd": str(repo.root), "hook_event_name": event, **payload})
+        if stdin is None
+        else stdin
+    )
+    (hook,) = hooks
+    done = subprocess.run(
+        ["/bin/sh", "-c", hook["command"]], input=given, cwd=repo.root, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    if agent == "kimi" or not done.stdout:
+        return done.stdout
+    output = json.loads(done.stdout)["hookSpecificOutput"]
+    assert output["hookEventName"] == event
+    return output["additionalContext"]
+
+
+def assert_rescued(repo, packet):
+    assert DECISION in packet and "unconfirmed" in packet and TOOL_TEXT not in packet and len(packet.encode()) < 8000
+    episode = re.search(r"sess-\w+", packet)[0]
+    assert "floats drift" in repo.json("show", episode)["text"]
+    assert [file for file in repo.root.rglob("*") if file.is_file() and SECRET.encode() in file.read_bytes()] == []
+    assert not (repo.root / ".myc/local/hook-failure.txt").exists()
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_a_decision_comes_back_after_compaction(shop, tmp_path, agent):
+    shop.json("wire", "--agents", agent)
+    shop.remember("Sums are exact", "total")
+    assert "Sums are exact" in fire(shop, agent, "SessionStart", "startup", source="startup")
+    assert fire(shop, agent, "PreCompact", "auto", transcript_path=transcript(tmp_path / "t.jsonl", agent)) == ""
+    packet = fire(shop, agent, "SessionStart", "compact", source="compact")
+    assert_rescued(shop, packet)
+    assert "Sums are exact" in packet
+    # A second install's hook, and the prompt hook that stands in for a lost one, add nothing.
+    assert fire(shop, agent, "SessionStart", "compact", source="compact") == fire(shop, agent, "UserPromptSubmit") == ""
+
+
+def test_kimi_gets_the_packet_with_its_next_prompt(shop):
+    home = Path.home() / ".kimi-code"
+    assert "--user" in shop.json("wire", "--agents", "kimi")["warnings"][0] and not home.exists()
+    shop.json("wire", "--agents", "kimi", "--user")
+    transcript(home / "sessions/s/agents/main/wire.jsonl", "kimi")
+    (home / "session_index.jsonl").write_text(
+        json.dumps({"sessionId": "../s1", "sessionDir": str(home / "sessions/s")})
+    )
+    fire(shop, "kimi", "PreCompact")
+    assert_rescued(shop, fire(shop, "kimi", "UserPromptSubmit"))
+    assert fire(shop, "kimi", "UserPromptSubmit") == ""
+
+
+OPENCODE_HOSTS = [
+    """const client = { session: { messages: async () => ({ data: messages }) } }
+    const hooks = await plugin.server({ client, directory: process.cwd() })
+    const ask = async () => { const out = { system: [] }; await hooks["experimental.chat.system.transform"]({ sessionID: "s" }, out); return out.system[0] }
+    const compact = () => hooks["experimental.session.compacting"]({ sessionID: "s" }, { context: [] })""",  # noqa: E501
+    """const hooks = {}
+    await plugin.setup({ session: { hook: async (name, run) => { hooks[name] = run } } })
+    const ask = async () => { const event = { sessionID: "s", system: [] }; await hooks.context(event); return event.system[0]?.text }
+    const compact = () => hooks.compaction({ sessionID: "s", messages })""",  # noqa: E501
+]
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
+@pytest.mark.parametrize("host", OPENCODE_HOSTS, ids=["version 1", "version 2"])
+def test_the_opencode_plugin_under_node(shop, tmp_path, host):
+    shop.json("wire", "--agents", "opencode")
+    shutil.copy(shop.root / ".opencode/plugins/myc.js", tmp_path / "plugin.mjs")
+    (tmp_path / "host.mjs").write_text(
+        f'import plugin from "./plugin.mjs"\nconst messages = {json.dumps(TRANSCRIPTS["opencode"])}\n{host}\n'
+        "await ask(); await compact(); await ask(); console.log(await ask())"
+    )
+    done = subprocess.run(["node", tmp_path / "host.mjs"], cwd=shop.root, capture_output=True, text=True, check=True)
+    assert_rescued(shop, done.stdout)
+
+
+def test_a_file_brings_up_its_notes_once_and_an_edit_says_what_it_shook(shop):
+    shop.json("wire", "--agents", "claude,codex")
+    shop.remember("Sums are exact", "total")
+
+    def touch(tool, **more):
+        return fire(
+            shop,
+            "claude",
+            "PostToolUse",
+            tool,
+            tool_name=tool,
+            tool_input={"file_path": str(shop.root / "cart.py")},
+            **more,
+        )
+
+    assert "Sums are exact" in touch("Read")
+    assert touch("Read") == touch("Edit") == ""
+    shop.write("cart.py", "def total(items):\n    return sum(items) + 1\n")
+    assert re.search(r"this edit changed.*\n.*unverified.*Sums are exact", touch("Edit"))
+    assert touch("Edit") == ""
+    patch = {"command": "*** Begin Patch\n*** Update File: cart.py\n*** End Patch"}
+    assert "Sums are exact" in fire(
+        shop, "codex", "PostToolUse", "Edit", tool_name="apply_patch", tool_input=patch, session_id="s2"
+    )
+
+
+@pytest.mark.parametrize(
+    "stdin", ["", '{"session_id": "s', "[]", '{"cwd": 5}', '{"tool_name": 1, "transcript_path": "/absent"}']
+)
+def test_hooks_exit_with_zero_whatever_they_are_given(shop, stdin):
+    shop.json("wire")
+    shop.write(".myc/local/store.db", "not a database")
+    for event in ("session-start", "prompt", "pre-compact", "file", "nonsense", "--agent"):
+        assert shop.spawn("hook", event, stdin=stdin.encode()) == (0, "", "")
+    assert "the last failure" in shop.run("doctor").out
+
+
+def test_hooks_are_silent_without_myc_or_its_folder(shop, monkeypatch):
+    shop.json("wire")
+    shutil.rmtree(shop.root / ".myc")
+    assert fire(shop, "claude", "SessionStart") == "" and not (shop.root / ".myc").exists()
+    monkeypatch.setenv("PATH", "/nonexistent")
+    assert fire(shop, "claude", "SessionStart") == ""
+
+
+def test_candidates_stay_hidden_until_a_person_confirms_them(shop, tmp_path):
+    absorb = (
+        "absorb-session",
+        "--reason",
+        "auto",
+        "--transcript",
+        transcript(tmp_path / "t", "claude"),
+        "--agent",
+        "claude",
+    )
+    first, second = shop.json(*absorb), shop.json(*absorb)
+    (candidate,) = first["candidates"]
+    assert (second["episode"], second["candidates"], first["damaged_lines"]) == (first["episode"], [], 1)
+    assert "cart.py (edited)" in first["packet"]
+    assert shop.json("recall", "cents")["results"] == shop.json("notes")["notes"] == []
+    assert shop.run("prime").out == "1 pending review hidden — myc review\n"
+    (pending,) = shop.json("review")["pending"]
+    assert (pending["reason"], pending["speaker"], pending["anchors"]) == ("floats drift", "agent", ["cart.py::total"])
+    assert shop.spawn("review", "confirm", candidate).code == 2
+    shop.json("review", "confirm", candidate, "--yes")
+    (found,) = shop.json("recall", "cents")["results"]
+    assert (found["kind"], found["private"], found["anchors"][0]["symbol"]) == ("decision", False, "total")
+
+
+def test_a_rejected_candidate_does_not_come_back(shop, tmp_path):
+    absorb = ("absorb-session", "--transcript", transcript(tmp_path / "t", "codex"), "--agent", "codex")
+    shop.json("review", "reject", shop.json(*absorb)["candidates"][0])
+    assert DECISION not in shop.json(*absorb)["packet"] and shop.json("review")["pending"] == []
+
+
+def test_the_record_is_saved_even_if_the_store_is_ruined(shop, tmp_path):
+    shop.write(".myc/local/store.db", "not a database")
+    assert (
+        shop.run("absorb-session", "--transcript", transcript(tmp_path / "t", "claude"), "--agent", "claude").code == 3
+    )
+    (saved,) = shop.root.glob(".myc/local/episodes/*.jsonl")
+    assert "floats drift" in saved.read_text() and saved.stat().st_mode & 0o777 == 0o600

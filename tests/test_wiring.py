@@ -1,0 +1,65 @@
+from pathlib import Path
+
+import pytest
+
+from myc.cli.hosts import jsonc
+
+EVERY_HOST = ("--agents", "claude,codex,opencode,kimi", "--user")
+THEIRS = {
+    ".claude/settings.json": '\ufeff{\r\n\t// Mine.\r\n\t"hooks": {"PreCompact": [{"hooks": [{"command": "say hi"}]}], "Stop": null} // Too.\r\n}',  # noqa: E501
+    ".mcp.json": '{"mcpServers": {"other": {"command": "x"},},}',
+    ".codex/config.toml": '# Mine.\nmodel = "x"\n\n[mcp_servers.other]\ncommand = "x"\n',
+    "opencode.jsonc": "{ /* Mine. */ }",
+    "AGENTS.md": "# Mine.\n",
+}
+
+
+def files(repo):
+    paths = [*repo.root.rglob("*"), *Path.home().rglob("*")]
+    return {path: path.read_bytes() for path in paths if path.is_file() and not {".git", ".myc"} & set(path.parts)}
+
+
+@pytest.fixture
+def configured(repo, monkeypatch):
+    monkeypatch.delenv("KIMI_CODE_HOME", raising=False)
+    for path, text in THEIRS.items():
+        repo.write(path, text.encode())
+    (repo.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    return repo
+
+
+def test_wiring_keeps_what_was_there_and_unwiring_restores_every_byte(configured):
+    original = files(configured)
+    assert "+" in configured.json("wire", *EVERY_HOST, "--dry-run")["diff"] and files(configured) == original
+    configured.json("wire", *EVERY_HOST)
+    assert all("Mine." in (configured.root / path).read_text() for path in THEIRS if "Mine." in THEIRS[path])
+    assert (configured.root / "AGENTS.md").read_text().count("<!-- myc -->") == 1
+    assert configured.json("wire", *EVERY_HOST)["changed"] == []
+    assert configured.run("doctor").out.count("complete") == 4
+    configured.json("unwire", "--user")
+    assert files(configured) == original and not (configured.root / ".opencode").exists()
+
+
+def test_unwiring_keeps_later_changes_and_leaves_no_empty_lists(configured):
+    configured.json("wire", *EVERY_HOST)
+    settings = configured.root / ".claude/settings.json"
+    settings.write_bytes(settings.read_bytes().replace(b"say hi", b"say bye"))
+    (configured.root / ".myc/local/wiring.json").unlink()
+    configured.json("unwire", "--user")
+    hooks = {"PreCompact": [{"hooks": [{"command": "say bye"}]}], "Stop": None}
+    assert jsonc.parse(settings.read_text()).value == {"hooks": hooks} and "// Too." in settings.read_text()
+    assert not any(b"myc" in data for data in files(configured).values())
+
+
+def test_unwiring_one_host_leaves_what_another_needs(configured):
+    configured.json("wire", "--agents", "codex,opencode")
+    assert "AGENTS.md" not in configured.json("unwire", "--agents", "codex")["changed"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"), [(".mcp.json", '{"a": '), (".mcp.json", '{"mcpServers": 3}'), (".codex/config.toml", "[a")]
+)
+def test_a_file_that_does_not_parse_stops_everything(configured, path, text):
+    configured.write(path, text)
+    original = files(configured)
+    assert path in configured.error("wire", *EVERY_HOST)["message"] and files(configured) == original
