@@ -105,7 +105,11 @@ def known_stamps(database: Database, only: Collection[str] | None) -> dict[str, 
     sql = "SELECT path, stamp FROM files"
     if only is None:
         return {os.fsdecode(path): stamp for path, stamp in database.rows(sql)}
-    return {path: row[1] for path in only for row in database.rows(f"{sql} WHERE path = ?", os.fsencode(path))}
+    paths = list(only)
+    # JSON cannot hold bytes.
+    wanted = json.dumps([os.fsencode(path).hex() for path in paths])
+    sql = "SELECT key, stamp FROM json_each(?) CROSS JOIN files ON files.path = unhex(value)"
+    return {paths[position]: stamp for position, stamp in database.rows(sql, wanted)}
 
 
 def _differences(database: Database, stamps: dict[str, int], only: Collection[str] | None) -> dict[str, int | None]:

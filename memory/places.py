@@ -80,19 +80,15 @@ class Places:
         rows = self.database.rows(sql, *[json.dumps(list(notes))] if notes is not None else [])
         return {note: status for note, status, _ in rows}
 
-    def files_if_all_fresh(self, notes: Collection[str] | None) -> set[str] | None:
-        """The files that these notes' anchors are in, or None if any is in doubt. None for `notes` means all."""
-        if notes is None:
-            in_doubt = self.database.value(
-                "SELECT 1 FROM places INDEXED BY places_in_doubt WHERE clues IS NOT NULL LIMIT 1"
-            )
-            return (
-                None
-                if in_doubt
-                else {os.fsdecode(path) for (path,) in self.database.rows("SELECT DISTINCT path FROM places")}
-            )
-        rows = self.database.rows(f"SELECT status, path FROM places WHERE note {_IN}", json.dumps(list(notes)))
-        return {os.fsdecode(path) for _, path in rows} if all(status == "fresh" for status, _ in rows) else None
+    def files_that_decide(self, notes: Collection[str] | None) -> set[str] | None:
+        """The files that these notes' verdicts rest on, or None if that could be any. None for `notes` means all."""
+        own, parameters = ("TRUE", []) if notes is None else (f"note {_IN}", [json.dumps(list(notes))])
+        in_doubt = f"places {'INDEXED BY places_in_doubt' * (notes is None)} WHERE {own} AND clues IS NOT NULL"
+        if self.database.value(f"SELECT 1 FROM {in_doubt} AND clues != '[]' LIMIT 1", *parameters):
+            return None
+        fresh = self.database.rows(f"SELECT DISTINCT path FROM places WHERE {own} AND path NOT NULL", *parameters)
+        sql = f"SELECT DISTINCT path FROM watches WHERE anchor IN (SELECT anchor FROM {in_doubt})"
+        return {os.fsdecode(path) for (path,) in fresh + self.database.rows(sql, *parameters)}
 
     def standings(self) -> dict[str, tuple[str, bytes | None, str | None]]:
         """The status, file and symbol of each anchor that is not fresh."""

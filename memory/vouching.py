@@ -1,6 +1,6 @@
 """Spare a query the scan of the whole tree, where a look at a few files proves that it would change nothing.
 
-A fresh anchor depends on its own file alone. Any other status depends on every file.
+An anchor that is fresh, or only edited where it stands, depends on its own file alone. Any other depends on every file.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ def _still_hold(checkout: Checkout, notes: Collection[str] | None) -> bool:
         "SELECT 1 FROM anchors WHERE revision > ? LIMIT 1", state.sequence
     ):
         return False
-    paths = places.files_if_all_fresh(notes)
+    paths = places.files_that_decide(notes)
     if not paths:
         return paths is not None
     if (state.epoch, state.generation) != checkout.index.moment():

@@ -1,13 +1,14 @@
 """Boosts, links, reach, the graph, and what prime puts first."""
 
 import json
+import time
 from itertools import pairwise
 
 import pytest
 
 from myc.memory.checkout import Checkout
 from myc.memory.notes import Draft, remember
-from myc.memory.ranking import lexical
+from myc.memory.ranking import expansion, lexical
 from myc.memory.ranking.prime import prime
 from myc.memory.ranking.recall import recall
 from myc.workspace.database import Database
@@ -126,6 +127,37 @@ def test_prime_puts_the_code_being_changed_first_and_then_priority(repo):
     assert [note["text"] for note in repo.json("prime")["notes"]] == ["on a", "urgent", "on b"]
     repo.commit()
     assert [note["text"] for note in repo.json("prime")["notes"]] == ["urgent", "on b", "on a"]
+
+
+def test_only_an_anchor_that_could_be_anywhere_costs_a_scan(repo):
+    body = "def total(items):\n    kept = [item for item in items if item.price]\n    return sum(kept) + {}\n"
+    repo.write("a.py", body.format(1))
+    repo.remember("cache", "total")
+
+    def ask():
+        time.sleep(0.05)  # A file younger than a tick of the clock is read again.
+        repo.json("prime")
+        with Checkout(repo.root) as checkout:
+            (note,) = prime(checkout).notes
+            assert recall(checkout, "cache").results[0].note == note
+            return note.status, checkout.has_scanned
+
+    assert ask() == ("fresh", False)
+    repo.write("a.py", body.format(2))
+    assert ask() == ("unverified", False)
+    repo.remove("a.py")
+    repo.write("b.py", body.format(1))
+    assert ask() == ("moved", True)
+
+
+def test_a_plain_word_names_a_function_unless_the_notes_use_it_as_prose(repo, monkeypatch):
+    repo.write("a.py", "def flush(): pass")
+    repo.remember("remark", "flush")
+    repo.remember("We flush hourly")
+    assert "remark" in found(repo, "flush")
+    monkeypatch.setattr(expansion, "MOST_MENTIONS", 0)
+    assert "remark" not in found(repo, "flush")
+    assert all("remark" in found(repo, marked) for marked in ("`flush`", "flush()", "the flush function"))
 
 
 def test_no_fast_path_reads_a_whole_table_of_notes(repo, monkeypatch):

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from myc.indexer.records import Symbol
 from myc.memory import code
 from myc.memory.links import links_of
-from myc.workspace.terms import STOP_WORDS
+from myc.memory.ranking import lexical
+from myc.workspace.terms import STOP_WORDS, query_terms
 
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
@@ -20,10 +21,12 @@ DECAY = 0.65
 # A name with more definitions than this names none of them.
 MOST_NAMESAKES = 3
 MOST_NAMES = 4
+# A plain word that more notes than this use is prose, even if some function has it as a name.
+MOST_MENTIONS = 50
 # Past this many neighbours, theirs say nothing about the question.
 MOST_NEIGHBOURS = 12
 
-_NAME = re.compile(r"(`?)([^\W\d][\w$]*(?:(?:\.|::)[^\W\d]\w*)*)(\(\)| (?:function|method|class)\b)?")
+_NAME = re.compile(r"`?(?P<name>[^\W\d][\w$]*(?:(?:\.|::)[^\W\d]\w*)*)(?:\(\)|(?P<noun> (?:function|method|class)\b))?")
 
 
 class Reached(NamedTuple):
@@ -34,14 +37,17 @@ class Reached(NamedTuple):
 
 
 def named_symbols(checkout: Checkout, query: str) -> list[Symbol]:
-    """A plain word such as `run` counts only if it is marked as code, or is all that is asked."""
-    words = [(tick or suffix, name) for tick, name, suffix in _NAME.findall(query) if name.lower() not in STOP_WORDS]
-    looks_like_code = re.compile(r"[_.:$]|[a-z\d][A-Z]").search
-    names = [name.replace("::", ".") for marked, name in words if marked or looks_like_code(name)]
+    """A plain word such as `run` counts only if it is marked as code, or is nearly all that is asked."""
     if not checkout.log.database.value("SELECT 1 FROM anchors LIMIT 1"):
         return []
-    # Most short queries are no names, and the index as it stands can say so without a scan of the tree.
-    names = names or [name for _, name in words if len(words) <= 2 and checkout.index.symbols_named(name)]
+    words = [found for found in _NAME.finditer(query) if found["name"].lower() not in STOP_WORDS]
+    names = [
+        word["name"].replace("::", ".")
+        for word in words
+        if re.search(r"[`_.:$(]|[a-z\d][A-Z]", word[0]) or (word["noun"] and _is_defined(checkout, word["name"]))
+    ]
+    if not names and len(words) <= 2:
+        names = [name for word in words if _is_defined(checkout, name := word["name"]) and _is_rare(checkout, name)]
     if not names:
         return []
     index = checkout.current_index()
@@ -60,14 +66,14 @@ def from_place(checkout: Checkout, target: str) -> tuple[dict[str, Reached], lis
     inside = [s for s in touched if start <= s.start and s.end <= end] or touched[-1:]
     if len(inside) > MOST_NEIGHBOURS and not symbol:
         checkout.warn(f"Calls were followed from only the first {MOST_NEIGHBOURS} definitions in {target}.")
-    return dict.fromkeys(here, Reached(1.0, 0, f"anchored at {target}")), [symbol] if symbol else inside[
-        :MOST_NEIGHBOURS
-    ]
+    starts = [symbol] if symbol else inside[:MOST_NEIGHBOURS]
+    return dict.fromkeys(here, Reached(1.0, 0, f"anchored at {target}")), starts
 
 
 def through_code(checkout: Checkout, symbols: list[Symbol]) -> dict[str, Reached]:
     reached: dict[str, Reached] = {}
-    for symbol, hops, via in _neighbourhood(checkout, symbols) if symbols else ():
+    # A callee one hop away is met after the callers two hops away, and the shorter way counts.
+    for symbol, hops, via in sorted(_neighbourhood(checkout, symbols) if symbols else (), key=lambda step: step[1]):
         for note in code.noted(checkout, symbol).notes:
             reached.setdefault(note, Reached(DECAY**hops, hops, via))
     return reached
@@ -89,8 +95,18 @@ def through_links(checkout: Checkout, starts: dict[str, Reached]) -> dict[str, R
     return reached
 
 
+def _is_defined(checkout: Checkout, word: str) -> bool:
+    """Most plain words are no names, and the index as it stands can say so without a scan of the tree."""
+    definitions = {(s.path, s.qualified_name) for s in checkout.index.symbols_named(word) if s.kind != "variable"}
+    return 0 < len(definitions) <= MOST_NAMESAKES
+
+
+def _is_rare(checkout: Checkout, word: str) -> bool:
+    return lexical.count(checkout.log.database, " AND ".join(query_terms(word))) <= MOST_MENTIONS
+
+
 def _neighbourhood(checkout: Checkout, starts: list[Symbol]) -> Iterator[tuple[Symbol, int, str]]:
-    """Nearest first: the definitions themselves, then their callers and callees, then theirs."""
+    """The definitions themselves, their callers and theirs, then their callees and theirs."""
     from myc.indexer.resolution.calls import CallGraph
 
     index = checkout.current_index()

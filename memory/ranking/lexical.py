@@ -22,7 +22,7 @@ class Matches(NamedTuple):
 
 
 def match(database: Database, terms: list[str], most: int) -> Matches:
-    counts = {term: database.value("SELECT count(*) FROM note_terms(?)", term) for term in terms}
+    counts = {term: count(database, term) for term in terms}
     present = sorted(filter(counts.__getitem__, terms), key=counts.__getitem__)
     if not present:
         return Matches({}, {})
@@ -40,6 +40,10 @@ def match(database: Database, terms: list[str], most: int) -> Matches:
         _coverage(database, counts, list(scores)),
         oldest > 0,
     )
+
+
+def count(database: Database, expression: str) -> int:
+    return int(database.value("SELECT count(*) FROM note_terms(?)", expression))
 
 
 def holding(database: Database, signs: str, most: int) -> Matches:
@@ -67,22 +71,22 @@ def _affordable(
     for length in range(min(len(rarest_first), 4), 0, -1):
         required = " AND ".join(rarest_first if length == 4 else rarest_first[:length])
         sql = "SELECT count(*), min(rowid) FROM (SELECT rowid FROM note_terms(?) ORDER BY rowid DESC LIMIT ?)"
-        count, oldest = database.rows(sql, required, allowance + 1)[0]
-        if count:
+        holders, oldest = database.rows(sql, required, allowance + 1)[0]
+        if holders:
             break
-    return required, oldest if count > allowance else 0
+    return required, oldest if holders > allowance else 0
 
 
 def _coverage(database: Database, counts: dict[str, int], numbers: list[int]) -> dict[int, float]:
     notes = database.value("SELECT max(number) FROM notes")
     # A word that no note has counts as much as one that a single note has.
-    weights = {term: math.log(1 + (notes + 1) / max(count, 1)) for term, count in counts.items()}
+    weights = {term: math.log(1 + (notes + 1) / max(frequency, 1)) for term, frequency in counts.items()}
     missing = dict.fromkeys(numbers, 0.0)
-    for term, count in counts.items():
-        # For a rare word, reading all its notes is quicker than looking up each of ours.
-        among = "+rowid" if count < 40 * len(numbers) else "rowid"
+    for term, frequency in counts.items():
+        # Unless a word is very common, reading all its notes is quicker than looking up each of ours.
+        among = "+rowid" if frequency < 400 * len(numbers) else "rowid"
         sql = f"SELECT rowid FROM note_terms(?) WHERE {among} IN (SELECT value FROM json_each(?))"
-        holders = {number for (number,) in database.rows(sql, term, json.dumps(numbers))} if count else set()
+        holders = {number for (number,) in database.rows(sql, term, json.dumps(numbers))} if frequency else set()
         for number in missing.keys() - holders:
             missing[number] += weights[term]
     total = sum(weights.values())

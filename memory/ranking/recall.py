@@ -199,22 +199,32 @@ def _page(
     checkout: Checkout, evidence: _Evidence, relevance: dict[int, float], method: Method, rows: slice
 ) -> list[Result]:
     found = evidence.found
-    ids = [found[number].id for number in relevance]
-    places = places_for(checkout, ids)
-    statuses = places.note_statuses(ids)
     factors = {
-        number: {
-            "relevance": value,
-            **(found[number].boosts if method.boosts else {}),
-            "weight": WEIGHTS[statuses.get(found[number].id, "fresh")],
-        }
+        number: {"relevance": value, **(found[number].boosts if method.boosts else {})}
         for number, value in relevance.items()
     }
     scores = {number: math.prod(own.values()) for number, own in factors.items()}
-    ranked = sorted(scores, key=lambda number: (-scores[number], -found[number].written, -number))
-    # A note that holds every word has the first claim to a row, however low its weight.
-    kept = set(sorted(ranked, key=evidence.holds_every_word, reverse=True)[rows])
-    best = [number for number in ranked if number in kept]
+
+    def order(number: int) -> tuple[float, int, int]:
+        return scores[number], found[number].written, number
+
+    def claim(number: int) -> tuple[bool, tuple[float, int, int]]:
+        """A note that holds every word has the first claim to a row, however low its weight."""
+        return evidence.holds_every_word(number), order(number)
+
+    # Learning a weight may take a scan of the tree. It can only lower a note, so those far down are never weighed.
+    places = checkout.places
+    while True:
+        leaders = sorted(factors, key=claim, reverse=True)[: rows.stop]
+        unweighed = {found[number].id: number for number in leaders if "weight" not in factors[number]}
+        if not unweighed:
+            break
+        places = places_for(checkout, unweighed)
+        statuses = places.note_statuses(unweighed)
+        for note_id, number in unweighed.items():
+            factors[number]["weight"] = WEIGHTS[statuses.get(note_id, "fresh")]
+            scores[number] *= factors[number]["weight"]
+    best = sorted(leaders[rows], key=order, reverse=True)
     return [
         Result(note, scores[number], {**evidence.explanation(number), "factors": factors[number]})
         for number, note in zip(best, notes.numbered(checkout, best, places), strict=True)
