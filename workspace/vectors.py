@@ -14,6 +14,9 @@ from myc.workspace.database import open_cache
 from myc.workspace.embedding import Embedder, Vectors
 
 RESCORED = 150
+# sqlite-vec goes over the texts once for each that it picks, so a radius makes it three times as fast. These are
+# shares of the bits that may differ. The wider is a cosine of 0.2, too little to count, and is tried second.
+_RADII = (0.36, 0.44)
 
 _VERSION = 1
 _SCHEMA = """
@@ -76,15 +79,20 @@ class VectorIndex:
     def similarities(self, query: str, also: Collection[int] = ()) -> dict[int, float]:
         """The cosine to the query of the nearest texts, and of those numbered in `also`."""
         (vector,) = self.embedder.embed([query])
-        near = self.database.rows(
-            "SELECT rowid FROM signs WHERE bits MATCH vec_bit(?) AND k = ?", _signs(vector), RESCORED
-        )
-        wanted = json.dumps([*also, *(number for (number,) in near)])
+        wanted = json.dumps([*also, *self._nearest(vector)])
         rows = self.database.rows(
             "SELECT number, vector FROM vectors WHERE number IN (SELECT value FROM json_each(?))", wanted
         )
         cosines = _vectors(b"".join(data for _, data in rows)).reshape(-1, len(vector)) @ vector
         return dict(zip((number for number, _ in rows), cosines.tolist(), strict=True))
+
+    def _nearest(self, vector: Vectors) -> list[int]:
+        sql = "SELECT rowid FROM signs WHERE bits MATCH vec_bit(?) AND k = ? AND distance < ?"
+        for radius in _RADII:
+            rows = self.database.rows(sql, _signs(vector), RESCORED, radius * len(vector))
+            if len(rows) >= RESCORED // 3:
+                break
+        return [number for (number,) in rows]
 
     def close(self) -> None:
         self.database.close()
