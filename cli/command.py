@@ -40,7 +40,9 @@ class Context:
         from myc.memory.checkout import Checkout
 
         self.checkout = Checkout(self.cwd, or_here=or_here, progress=ProgressBar() if sys.stderr.isatty() else None)
-        self.checkout.session = getattr(self.options, "session", None) or self.checkout.session
+        session = getattr(self.options, "session", None) or self.checkout.session
+        # SQLite cannot store the bytes of an argument that is not UTF-8.
+        self.checkout.session = session and session.encode(errors="backslashreplace").decode()
         return self.checkout
 
     def path(self, written: str) -> str:

@@ -19,5 +19,8 @@ def finish(context: Context, mode: str, next_offset: int, outcome: str) -> str:
     from myc.memory.semantics import LEXICAL_ONLY
 
     is_explained = any(warning.startswith(LEXICAL_ONLY) for warning in context.checkout.warnings)
-    advice = "" if context.options.lexical or is_explained else "; `myc models fetch` adds search by meaning"
+    # `--near` alone has no words to find the meaning of.
+    is_wordless = getattr(context.options, "query", None) == []
+    is_obvious = context.options.lexical or is_explained or is_wordless
+    advice = "" if is_obvious else "; `myc models fetch` adds search by meaning"
     return f"{outcome} (lexical search{advice})".strip()

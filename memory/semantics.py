@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from myc.memory import tables
 from myc.workspace.errors import InputError
-from myc.workspace.models import chosen_model
+from myc.workspace.models import FOLDER_CONTENTS, chosen_model
 from myc.workspace.text import counted
 
 if TYPE_CHECKING:
@@ -82,12 +82,14 @@ def embed_pending(checkout: Checkout, *, code: bool = False, progress: Callable[
         done += embedded
         if progress:
             progress(min(done, total), total)
+    # Read first, so that what another process embeds meanwhile is not taken for dead.
+    stored = vectors.numbers()
     live = (
         checkout.words.numbers()
         if code
         else {n for (n,) in checkout.log.database.stream("SELECT number FROM notes WHERE live")}
     )
-    vectors.remove(vectors.numbers() - live)
+    vectors.remove(stored - live)
     return done
 
 
@@ -103,7 +105,8 @@ def _open(checkout: Checkout, source: Source) -> VectorIndex:
     if model.weights is None:
         # A model that someone chose and that is missing is worth a warning. The default's absence is normal.
         code = "not_fetched" if model.is_default else "no_model"
-        raise InputError(code, f"The model {model.name} is not here. `myc models fetch` gets it.")
+        advice = f"It needs {FOLDER_CONTENTS}." if model.is_local else "`myc models fetch` gets it."
+        raise InputError(code, f"The model {model.name} is not here. {advice}")
     from myc.workspace.embedding import BrokenModel, embedder
     from myc.workspace.vectors import VectorIndex
 
@@ -113,9 +116,7 @@ def _open(checkout: Checkout, source: Source) -> VectorIndex:
     try:
         vectors = VectorIndex(source.path(key), embedder(model, model.identity), source.identity)
     except BrokenModel as error:
-        advice = (
-            f"Delete {model.folder} and run `myc models fetch`." if model.name != model.folder else "Check its files."
-        )
+        advice = "Check its files." if model.is_local else f"Delete {model.folder} and run `myc models fetch`."
         raise InputError("broken_model", f"The model {model.name} does not load: {error} {advice}") from error
     if known:
         known[1].close()

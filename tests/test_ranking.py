@@ -66,6 +66,7 @@ def test_a_sessions_note_reaches_only_that_session(repo):
     repo.remember("cache for all")
     repo.json("remember", "cache for one", "--reach", "session", "--session", "s1")
     assert everywhere(repo) == everywhere(repo, "--session", "s2") == {"cache for all"}
+    assert everywhere(repo, "--session", "\udcff") == {"cache for all"}
     assert everywhere(repo, "--session", "s1") == {"cache for all", "cache for one"}
     assert repo.error("remember", "x", "--reach", "session")["code"] == "no_session"
 
@@ -87,6 +88,13 @@ def test_asking_about_a_function_finds_the_notes_on_its_callers_and_callees(repo
     for question in (["what if I change send_mail?"], ["--near", "a.py:8"]):
         first, *near, far = found(repo, *question)
         assert (first, set(near), far) == ("remark 3", {"remark 2", "remark 4"}, "remark 1")
+
+
+def test_a_note_with_every_word_beats_one_that_is_only_on_the_named_function(repo):
+    repo.write("a.py", "def send_mail(): pass")
+    repo.json("remember", "send_mail is slow", "--anchor", "send_mail", "--priority", "1")
+    repo.remember("send_mail keeps the order")
+    assert found(repo, "send_mail order")[0] == "send_mail keeps the order"
 
 
 def test_a_question_about_something_never_stored_finds_nothing(repo):

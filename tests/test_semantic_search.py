@@ -92,6 +92,23 @@ def test_a_missing_or_broken_model_is_said_and_never_mixes_with_another(noted, m
     assert (answer["mode"], texts(answer)) == ("lexical", [NOTES[1]]) and "does not load" in answer["warnings"][0]
 
 
+@pytest.mark.parametrize(
+    ("config", "advice"),
+    [
+        ('modle = "a/b"', "Did you mean model?"),
+        ('[search]\nmodel = "a/b"', "belongs at the top"),
+        ("model = 3", "text in quotes"),
+        ("model = a/b", "not valid TOML"),
+        ('model = "./nowhere"', "needs tokenizer.json"),
+        ('model = "a/b"\r\nfuture = 1'.encode("utf-16"), "models fetch"),
+    ],
+)
+def test_a_setting_that_cannot_be_used_is_said_and_recall_still_answers(noted, config, advice):
+    noted.write(".myc/config.toml", config)
+    answer = noted.json("recall", "cents")
+    assert texts(answer) == [NOTES[1]] and advice in answer["warnings"][0]
+
+
 def test_code_is_found_by_meaning(repo, model):
     repo.write("a.py", "def delete_file(path):\n    os.unlink(path)\n\ndef add_numbers(a, b):\n    return a + b\n")
     assert repo.json("search", "erase a document from disk", "--lexical")["results"] == []

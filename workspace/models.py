@@ -14,6 +14,7 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 TOKENIZER = "tokenizer.json"
 # In order of preference.
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+FOLDER_CONTENTS = f"{TOKENIZER} and one of {', '.join(_WEIGHTS)}"
 
 
 class Model(NamedTuple):
@@ -24,6 +25,10 @@ class Model(NamedTuple):
     @property
     def is_default(self) -> bool:
         return self.name == DEFAULT_MODEL
+
+    @property
+    def is_local(self) -> bool:
+        return self.name == self.folder
 
     @property
     def weights(self) -> str | None:
@@ -48,9 +53,9 @@ def chosen_model(root: str | None) -> Model:
 
 def fetch(model: Model) -> None:
     """The hub's client draws the progress bar, and resumes a download that was cut off."""
-    if model.name == model.folder:
+    if model.is_local:
         if model.weights is None:
-            raise InputError("no_model", f"{model.folder} must hold {TOKENIZER} and one of {', '.join(_WEIGHTS)}.")
+            raise InputError("no_model", f"{model.folder} must hold {FOLDER_CONTENTS}.")
         return
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download

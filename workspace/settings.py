@@ -8,25 +8,40 @@ from myc.workspace.errors import InputError
 from myc.workspace.root import STATE_FOLDER
 from myc.workspace.text import decode
 
+_NAMES = ("model", "models")
+
 
 def setting(root: str | None, name: str) -> str | None:
     """`model` is also `MYC_MODEL`. A value that starts with `.` or `~` is a path, from where it was set."""
     if value := os.environ.get(f"MYC_{name.upper()}"):
         return _expanded(value, os.curdir)
     user_folder = user_path("XDG_CONFIG_HOME", ".config")
-    for file, base in [(f"{root}/{STATE_FOLDER}/config.toml", root)] * bool(root) + [
-        (f"{user_folder}/config.toml", user_folder)
-    ]:
-        if (found := _read(file).get(name)) is not None:
+    projects = [(f"{root}/{STATE_FOLDER}/config.toml", root)] if root else []
+    for file, base in (*projects, (f"{user_folder}/config.toml", user_folder)):
+        settings = _read(file)
+        if (found := settings.get(name)) is None:
+            _refuse_near_misses(file, settings, name)
+        else:
             if not isinstance(found, str):
                 raise InputError("bad_setting", f"In {file}, {name} must be text in quotes.")
-            return _expanded(found, base or os.curdir)
+            return _expanded(found, base)
     return None
 
 
 def user_path(variable: str, default: str) -> str:
     """myc's folder under one of the user's standard ones."""
     return os.path.join(os.environ.get(variable) or os.path.join(os.path.expanduser("~"), default), "myc")
+
+
+def _refuse_near_misses(file: str, settings: dict[str, object], name: str) -> None:
+    """Other keys may be a newer myc's, but these would leave the user believing that the setting was in force."""
+    for key, value in settings.items():
+        from difflib import get_close_matches
+
+        if isinstance(value, dict) and name in value:
+            raise InputError("bad_setting", f"In {file}, {name} belongs at the top, above [{key}].")
+        if key not in _NAMES and get_close_matches(key.lower(), [name], cutoff=0.8):
+            raise InputError("bad_setting", f"In {file}, {key} is not a setting. Did you mean {name}?")
 
 
 def _expanded(value: str, base: str) -> str:

@@ -96,7 +96,8 @@ def recall(context: Context, options: Namespace) -> Answer:
             {**views.note_data(note), "score": round(score, 6), **({"explain": explanation} if options.explain else {})}
         )
         rows.append(views.note_text(note) + views.explanation_text(score, explanation, in_full=options.explain))
-    footer = searching.finish(context, mode, has_more and options.offset + limit, "" if results else "No note matches.")
+    outcome = "" if results else "No more notes match." if options.offset else "No note matches."
+    footer = searching.finish(context, mode, has_more and options.offset + limit, outcome)
     return Answer({"mode": mode, "results": data}, rows, footer)
 
 

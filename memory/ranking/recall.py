@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 CANDIDATES = 60
 VECTOR_WEIGHT = 1.5
 GRAPH_WEIGHT = 0.5
+# What is left of that for other notes, where one holds every word of the question.
+OUTSHONE = 0.3
 # Relevance is the fused rank times the evidence to this power.
 CONFIDENCE = 2.0
 # Links are followed from this many of the best matches.
@@ -35,7 +37,7 @@ LINK_STARTS = 3
 # Evidence is the cosine plus this much of the coverage, or without a model the coverage alone. The best note
 # must reach the floor for there to be any answer, and the others a share of it.
 COVERAGE_WEIGHT = 0.35
-HYBRID_FLOOR = 0.45
+HYBRID_FLOOR = 0.46
 LEXICAL_FLOOR = 0.35
 COMPANY = 0.7
 
@@ -188,9 +190,12 @@ def _follow_links(checkout: Checkout, evidence: _Evidence, relevance: dict[int, 
 def _with_graph(evidence: _Evidence, by_text: dict[int, float]) -> dict[int, float]:
     """Text and graph are two chances for a note to be right. Meaning orders those that only the graph found."""
     relevance = dict(by_text)
+    is_answered = any(map(evidence.holds_every_word, by_text))
     for number, standing in evidence.found.items():
         if way := evidence.ways.get(standing.id):
             by_graph = min(way.relevance * (GRAPH_WEIGHT + (evidence.cosine(number) or 0.0) / 2), 1.0)
+            if is_answered and not evidence.holds_every_word(number):
+                by_graph *= OUTSHONE
             relevance[number] = 1 - (1 - by_text.get(number, 0.0)) * (1 - by_graph)
     return relevance
 
