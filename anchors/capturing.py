@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
@@ -36,6 +37,7 @@ class Capturer:
         self._workspace = index.workspace
         self._tree = WorkingTree(index)
         self._symbols_named = cache(index.symbols_named)
+        self._by_size = cache(_by_size)
         self._mentions: dict[str, set[str]] = {}
 
     def capture(self, target: Target) -> Capture:
@@ -85,7 +87,8 @@ class Capturer:
             yield from ((document.path, "") for document in self._other_files(span) if span.text in document.text)
             return
         for document in (span.document, *self._other_files(span)):
-            yield from ((document.path, unit.qualified_name) for unit in _resembling(own, document))
+            alike = _resembling(own, self._by_size(document, own.is_function))
+            yield from ((document.path, unit.qualified_name) for unit in alike)
         namesakes = [s for s in self._symbols_named(own.name) if (s.path, s.qualified_name) != own.place.identity]
         namesakes.sort(key=lambda symbol: abs((symbol.end - symbol.start) - (own.end - own.start)))
         yield from ((symbol.path, symbol.qualified_name) for symbol in namesakes[:MOST_LOOKALIKES])
@@ -103,13 +106,16 @@ class Capturer:
         return list(self._tree.documents([other for other, _ in votes.most_common(_MOST_FILES_OPENED)]).values())
 
 
-def _resembling(own: Unit, document: Document) -> list[Unit]:
+def _resembling(own: Unit, by_size: list[Unit]) -> list[Unit]:
     size = len(own.body)
-    alike = [
-        unit
-        for unit in document.units
-        if unit.is_function == own.is_function
-        and size <= 2 * len(unit.body) <= 4 * size
-        and in_order(own.body, unit.body) >= LOOKALIKE
-    ]
+    near = by_size[bisect_left(by_size, size / 2, key=_size) : bisect_right(by_size, 2 * size, key=_size)]
+    alike = sorted((unit for unit in near if in_order(own.body, unit.body) >= LOOKALIKE), key=lambda unit: unit.start)
     return [unit for unit in alike if unit.place.identity != own.place.identity and not own.is_nested_with(unit)]
+
+
+def _by_size(document: Document, functions: bool) -> list[Unit]:
+    return sorted((unit for unit in document.units if unit.is_function == functions), key=_size)
+
+
+def _size(unit: Unit) -> int:
+    return len(unit.body)

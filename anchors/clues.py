@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection
+from functools import cached_property
 from typing import NamedTuple
 
 from myc.anchors.records import Capture
+from myc.indexer.records import Symbol
 
 MOST_WORDS = 16
 # The share of the words that must stand close together. It is low, since a miss leaves a verdict stale.
@@ -35,14 +36,17 @@ def clues_of(captures: list[Capture]) -> list[Clues]:
 
 
 class Haystack:
-    def __init__(self, text: str, defined_names: Collection[str]) -> None:
-        self._names = defined_names
-        self._lines_by_word: dict[str, list[int]] = defaultdict(list)
-        for number, line in enumerate(text.split("\n")):
-            for word in re.findall(r"\w+", line):
-                self._lines_by_word[word].append(number)
+    """What stands near a file's new lines. The rest has been searched before."""
+
+    def __init__(self, text: str, symbols: list[Symbol], new_lines: list[int]) -> None:
+        self._lines = text.split("\n")
+        self._new_lines = new_lines
+        self._new_words = {word for line in new_lines for word in re.findall(r"\w+", self._lines[line])}
+        self._names = {symbol.name for symbol in symbols if self._has_new_line(symbol.start - 1, symbol.end - 1)}
 
     def may_hold(self, clues: Clues) -> bool:
+        if clues.name not in self._names and self._new_words.isdisjoint(clues.words):
+            return False
         needed = max(WORDS_PRESENT * len(clues.words), min(len(clues.words), 2))
         if clues.name in self._names:
             # A rare name is clue enough. With a common one, half the usual number of words will do.
@@ -53,4 +57,16 @@ class Haystack:
         hits = sorted((line, word) for word in present for line in self._lines_by_word[word])
         reach = 2 * clues.lines + 4
         windows = (hits[first : bisect_right(hits, (line + reach, ""))] for first, (line, _) in enumerate(hits))
-        return not hits or any(len({word for _, word in window}) >= needed for window in windows)
+        touched = (window for window in windows if window and self._has_new_line(window[0][0] - 1, window[-1][0] + 1))
+        return not needed or any(len({word for _, word in window}) >= needed for window in touched)
+
+    @cached_property
+    def _lines_by_word(self) -> dict[str, list[int]]:
+        lines_by_word = defaultdict(list)
+        for number, line in enumerate(self._lines):
+            for word in re.findall(r"\w+", line):
+                lines_by_word[word].append(number)
+        return lines_by_word
+
+    def _has_new_line(self, first: int, last: int) -> bool:
+        return bisect_left(self._new_lines, first) < bisect_right(self._new_lines, last)

@@ -56,6 +56,9 @@ class Pasts:
             return []
         return steps if first < len(steps) - 1 or path in self.uncommitted.paths([]) else []
 
+    def is_excluded(self, path: str) -> bool:
+        return path not in self._listed and self._tree.exists(path)
+
     def _load(self, commit: str | None, baseline: str | None) -> Past:
         committed = git.tree(self._root, commit) if commit and self._in_git else None
         overlay = self._archive.baseline(baseline) if baseline else None
@@ -65,7 +68,7 @@ class Pasts:
         tracked = git.files_changed_since(self._root, commit) if commit else ()
         paths = {*tracked, *(overlay or ()), *(self._listed - contents.keys())}
         # An excluded file is no destination, but a deleted one still has claims to make.
-        paths = {path for path in paths if path in self._listed or not self._tree.exists(path)}
+        paths = {path for path in paths if not self.is_excluded(path)}
         change = Change(OldTree(self.versions, contents), self._tree, lambda spans: paths)
         return Past(change, is_complete=baseline is None or overlay is not None)
 

@@ -8,8 +8,9 @@ Status = Literal["fresh", "moved", "unverified", "gone"]
 
 # The step of the relocator that settled a verdict, from the cheapest to the dearest.
 Stage = Literal[
-    "same file", "same text", "same name", "block in place", "file", "same body", "similar body", "rewritten", "merged",
-    "inlined", "block elsewhere", "last sighting", "history", "tie", "broken file", "unreadable", "not found",
+    "same file", "same definition", "same text", "same name", "block in place", "file", "same body", "similar body",
+    "rewritten", "merged", "inlined", "block elsewhere", "last sighting", "history",
+    "tie", "broken file", "unreadable", "not found",
 ]  # fmt: skip
 
 WEIGHTS: dict[Status, float] = {"fresh": 1.0, "moved": 0.64, "unverified": 0.5, "gone": 0.2}

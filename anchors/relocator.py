@@ -14,7 +14,7 @@ from myc.anchors.archive import Archive
 from myc.anchors.core import verdicts
 from myc.anchors.core.change import Change
 from myc.anchors.core.document import Span
-from myc.anchors.core.excerpts import span_from
+from myc.anchors.core.excerpts import place_in, span_from
 from myc.anchors.core.search import Found, Party, Sought, plan, search, search_own_files
 from myc.anchors.past import Pasts
 from myc.anchors.records import WEIGHTS, Capture, Place, Stage, Verdict
@@ -45,6 +45,8 @@ class Request(NamedTuple):
 
 class _Job(NamedTuple):
     number: int
+    # Zero for an anchor's latest capture.
+    age: int
     capture: Capture
     request: Request
 
@@ -57,24 +59,23 @@ class Relocator:
 
     def __init__(self, index: Index, archive: Archive) -> None:
         self.tree = WorkingTree(index)
+        self._index = index
         self._pasts = Pasts(index, archive, self.tree)
         self._versions = self._pasts.versions
 
     def relocate(self, requests: list[Request]) -> list[Verdict]:
         """An anchor stands as well as the best of its captures. Among equals, the latest speaks."""
         jobs = [
-            _Job(number, capture, request)
+            _Job(number, age, capture, request)
             for number, request in enumerate(requests)
-            for capture in reversed(request.captures)
+            for age, capture in enumerate(reversed(request.captures))
         ]
-        best: dict[int, Verdict] = {}
-        for stage in (self._same_file, self._own_file, self._as_last_seen, self._whole_change):
-            judged = set()
-            for job, verdict in stage(jobs) if jobs else ():
-                judged.add(id(job))
-                best[job.number] = max(best.get(job.number, verdict), verdict, key=_merit)
-            jobs = [job for job in jobs if id(job) not in judged and not _is_fresh(best.get(job.number))]
-        return [best[number] for number in range(len(requests))]
+        judged: list[dict[int, Verdict]] = [{} for _ in requests]
+        jobs = _run((self._same_file, self._same_definition, self._own_file), jobs, judged)
+        # Code is fresh only in its own file, so an anchor that is fresh by now needs no wider search.
+        jobs = [job for job in jobs if all(verdict.status != "fresh" for verdict in judged[job.number].values())]
+        _run((self._as_last_seen, self._whole_change), jobs, judged)
+        return [max((by_age[age] for age in sorted(by_age)), key=_merit) for by_age in judged]
 
     def _same_file(self, jobs: list[_Job]) -> Judged:
         for job in jobs:
@@ -84,43 +85,64 @@ class Relocator:
             elif refusal := self.tree.refusals.get(path):
                 yield job, Verdict("unverified", None, None, f"cannot tell: {path} is {refusal}", "unreadable")
 
+    def _same_definition(self, jobs: list[_Job]) -> Judged:
+        """The index knows where each definition stands, so one whose text is untouched needs no parse."""
+        for own in _grouped(jobs, lambda job: job.capture.path):
+            document = self.tree.document(own[0].capture.path)
+            if document is None or document.conflicts:
+                continue
+            symbols = self._index.symbols_in(document.path)
+            for job in own:
+                named = [symbol for symbol in symbols if symbol.qualified_name == job.capture.symbol]
+                if len(named) == 1 and (place := place_in(job.capture, Span(document, named[0].start, named[0].end))):
+                    yield job, Verdict("fresh", place, 1.0, verdicts.IN_PLACE, "same definition")
+
     def _own_file(self, jobs: list[_Job]) -> Judged:
         self._versions.load({(job.capture.path, job.capture.content) for job in jobs})
         files = _grouped([job for job in jobs if self.tree.document(job.capture.path)], lambda job: job.capture.path)
-
-        def judge_file(own: list[_Job]) -> list[Verdict | None]:
-            sought = [self._sought(job.capture) for job in own]
-            current = self.tree.documents([own[0].capture.path])
-            found = search_own_files(sought, self.tree)
-            judged = [
-                verdicts.judge(item, job.capture.place, result) if result.certain else None
-                for job, item, result in zip(own, sought, found, strict=True)
-            ]
-            for document in {item.span.document for item in sought} | set(current.values()) if in_workers else ():
-                document.forget()
-            return judged
-
-        def give_up(own: list[_Job]) -> list[Verdict | None]:
-            return [None] * len(own)
-
-        in_workers = len(files) >= _WORTH_WORKERS
-        results = forked_map(judge_file, files, give_up) if in_workers else map(judge_file, files)
+        results: Iterable[list[Verdict | None]] = map(self._judge_file, files)
+        if len(files) >= _WORTH_WORKERS:
+            results = forked_map(self._judge_file_and_forget, files, lambda own: [None] * len(own))
         for own, judged in zip(files, results, strict=True):
             yield from ((job, verdict) for job, verdict in zip(own, judged, strict=True) if verdict)
+
+    def _judge_file(self, jobs: list[_Job]) -> list[Verdict | None]:
+        sought = [self._sought(job.capture) for job in jobs]
+        return [
+            verdicts.judge(item, job.capture.place, found) if found.certain else None
+            for job, item, found in zip(jobs, sought, search_own_files(sought, self.tree), strict=True)
+        ]
+
+    def _judge_file_and_forget(self, jobs: list[_Job]) -> list[Verdict | None]:
+        """A worker passes through many files, and must not keep all their trees."""
+        judged = self._judge_file(jobs)
+        path = jobs[0].capture.path
+        old = self._versions.load({(path, job.capture.content) for job in jobs})
+        for document in (*old.values(), *self.tree.documents([path]).values()):
+            document.forget()
+        return judged
 
     def _as_last_seen(self, jobs: list[_Job]) -> Judged:
         """A verdict that took a wide search still holds while the code that it found is untouched."""
         for job in jobs:
             standing = job.request.standing
             if standing and standing.place is None:
-                yield job, standing
-            elif standing and standing.place and (last := self._last_seen(job)):
-                (found,) = search_own_files([last], self.tree)
-                new = found.span
-                if found.certain and new and new.code and last.span.code and new.code.text == last.span.code.text:
-                    shift = new.code.start - last.span.code.start
-                    _, start, end, _ = standing.place
-                    yield job, standing._replace(place=standing.place._replace(start=start + shift, end=end + shift))
+                # A half-typed edit of its own file may be the code coming back.
+                own = self.tree.document(job.capture.path)
+                if not (own and len(own.broken) > len(self._sought(job.capture).span.document.broken)):
+                    yield job, standing
+            elif standing and (verdict := self._still_there(job, standing)):
+                yield job, verdict
+
+    def _still_there(self, job: _Job, standing: Verdict) -> Verdict | None:
+        last = self._last_seen(job)
+        found = search_own_files([last], self.tree)[0] if last else None
+        if not (last and found and found.certain and found.span and _code(found.span) == _code(last.span)):
+            return None
+        verdict = verdicts.judge(self._sought(job.capture), job.capture.place, found._replace(stage=standing.stage))
+        # The evidence that found it is not at hand again.
+        is_as_it_was = (verdict.status, verdict.similarity) == (standing.status, standing.similarity)
+        return verdict._replace(reason=standing.reason) if is_as_it_was and verdict.place else verdict
 
     def _whole_change(self, jobs: list[_Job]) -> Judged:
         def shared_past(job: _Job) -> Hashable:
@@ -148,11 +170,8 @@ class Relocator:
         for party, judged in zip(parties, list(results), strict=True):
             for position, item, verdict in zip(party.positions, party.sought, judged, strict=True):
                 job = group[position]
-                detour = (
-                    next(self._detours(job, item, change), None)
-                    if verdict.place is None and not verdict.suspects
-                    else None
-                )
+                is_lost = verdict.place is None and not verdict.suspects
+                detour = next(self._detours(job, item, change), None) if is_lost else None
                 yield job, verdicts.judge(item, job.capture.place, detour) if detour else verdict
 
     def _detours(self, job: _Job, confirmed: Sought, change: Change) -> Iterator[Found]:
@@ -181,6 +200,8 @@ class Relocator:
 
     def _last_seen(self, job: _Job) -> Sought | None:
         seen = job.request.sighting
+        if seen and seen.place.path != job.capture.path and self._pasts.is_excluded(seen.place.path):
+            return None
         document = seen and self._versions.get(seen.place.path, seen.content)
         return Sought(Span(document, *seen.place[1:3]), job.capture.whole_file) if seen and document else None
 
@@ -192,8 +213,24 @@ def _grouped(jobs: list[_Job], key: Callable[[_Job], Hashable]) -> list[list[_Jo
     return list(groups.values())
 
 
-def _is_fresh(verdict: Verdict | None) -> bool:
-    return verdict is not None and verdict.status == "fresh"
+def _run(
+    stages: Iterable[Callable[[list[_Job]], Judged]], jobs: list[_Job], judged: list[dict[int, Verdict]]
+) -> list[_Job]:
+    """Record each anchor's verdicts by the age of their captures, and return the jobs that are left."""
+    for stage in stages:
+        for job, verdict in stage(jobs) if jobs else ():
+            judged[job.number][job.age] = verdict
+        jobs = [job for job in jobs if _is_open(job, judged[job.number])]
+    return jobs
+
+
+def _is_open(job: _Job, judged: dict[int, Verdict]) -> bool:
+    """Whether a capture's verdict is still to come, and could matter. Only a later one can outrank a fresh one."""
+    return job.age not in judged and not any(age < job.age and judged[age].status == "fresh" for age in judged)
+
+
+def _code(span: Span) -> str:
+    return (span.code or span).text
 
 
 def _merit(verdict: Verdict) -> tuple[float, bool, float]:

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import json
 import random
+import time
 from collections import Counter
 from pathlib import Path
 
 from benchmarks import harness
 from myc.anchors.core.document import Document
+from myc.memory.checkout import Checkout
+from myc.memory.tracking import catch_up
 
 ANCHORS = 5_000
+EDITED = "django/db/models/query.py"
 
 
 def targets(folder: Path) -> list[str]:
@@ -28,6 +32,25 @@ def targets(folder: Path) -> list[str]:
     return chance.sample(found, ANCHORS)
 
 
+def edit(folder: Path) -> None:
+    with (folder / EDITED).open("a") as file:
+        file.write("\nEDITED = True\n")
+
+
+def warm_save(folder: Path) -> None:
+    """What a watcher or a server pays for each save, once the index has caught up."""
+    costs = []
+    with Checkout(str(folder)) as checkout:
+        for _ in range(5):
+            edit(folder)
+            checkout.begin()
+            checkout.current_index()
+            started = time.process_time()
+            judged = catch_up(checkout)
+            costs.append(time.process_time() - started)
+    print(f"a save in a warm process: {min(costs) * 1000:.0f} CPU ms for {len(judged)} anchors")
+
+
 def main() -> None:
     with harness.repository(harness.wheel("django", "4.2")) as folder:
         cold = harness.median(lambda: harness.cold_index(folder), 3)
@@ -40,19 +63,17 @@ def main() -> None:
             harness.report(label, cost, cold)
             print("   ", dict(Counter(anchor["status"] for anchor in cost.json["anchors"]).most_common()))
 
-        def edit() -> None:
-            with (folder / "django/db/models/query.py").open("a") as file:
-                file.write("\nEDITED = True\n")
-
         check("first check")
         check("unchanged tree")
-        edit()
+        edit(folder)
         check("one file edited")
+        warm_save(folder)
         harness.git(folder, "checkout", "-q", ".")
         harness.commit_tree(folder, harness.wheel("django", "5.1"))
         check("upgrade to 5.1, with its indexing")
-        edit()
+        edit(folder)
         check("one file edited after that")
+        warm_save(folder)
 
 
 if __name__ == "__main__":

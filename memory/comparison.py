@@ -5,7 +5,8 @@ from __future__ import annotations
 import difflib
 from typing import TYPE_CHECKING, NamedTuple
 
-from myc.anchors.records import Place
+from myc.anchors.core.similarity import in_order
+from myc.anchors.records import Capture, Place
 from myc.anchors.snapshots import WorkingTree
 from myc.memory import anchoring
 from myc.memory.records import Anchor
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 class Comparison(NamedTuple):
     anchor: Anchor
+    # Where the confirmed code stood, and its text.
+    origin: Place
     confirmed: str
     # The hunks of a unified diff for the anchor's place, and for each candidate. Empty for equal text.
     diffs: list[tuple[Place, str]]
@@ -24,12 +27,21 @@ class Comparison(NamedTuple):
 
 def compare(checkout: Checkout, anchor_id: str) -> Comparison:
     anchor = anchoring.find(checkout, anchor_id)
-    confirmed = captures_of(checkout.log, anchor.id)[-1].text
     tree = WorkingTree(checkout.index)
-    diffs = []
-    for place in filter(None, (anchor.place, *anchor.candidates)):
-        if document := tree.document(place.path):
-            today = document.lines[place.start - 1 : place.end]
-            hunks = list(difflib.unified_diff(confirmed.split("\n"), today, lineterm=""))[2:]
-            diffs.append((place, "\n".join(hunks)))
-    return Comparison(anchor, confirmed, diffs)
+    today = {
+        place: document.lines[place.start - 1 : place.end]
+        for place in filter(None, (anchor.place, *anchor.candidates))
+        if (document := tree.document(place.path))
+    }
+    capture = _nearest(captures_of(checkout.log, anchor.id), next(iter(today.values()), []))
+    diffs = [(place, _hunks(capture.text.split("\n"), lines)) for place, lines in today.items()]
+    return Comparison(anchor, capture.place, capture.text, diffs)
+
+
+def _nearest(captures: list[Capture], lines: list[str]) -> Capture:
+    """The latest capture may be another branch's, and a diff against that would mislead."""
+    return max(reversed(captures), key=lambda capture: in_order(capture.text.split(), " ".join(lines).split()))
+
+
+def _hunks(old: list[str], new: list[str]) -> str:
+    return "\n".join(list(difflib.unified_diff(old, new, lineterm=""))[2:])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from myc.anchors.records import Place, Status
@@ -12,7 +12,7 @@ from myc.memory.records import Anchor
 from myc.workspace.database import open_cache
 from myc.workspace.root import Workspace
 
-_VERSION = 2
+_VERSION = 3
 _SCHEMA = """
 CREATE TABLE state (replica TEXT, sequence INTEGER, epoch TEXT, generation INTEGER, toolchain INTEGER);
 INSERT INTO state VALUES ('', 0, '', 0, 0);
@@ -35,7 +35,11 @@ CREATE INDEX places_in_doubt ON places (anchor) WHERE clues IS NOT NULL;
 -- The files that each verdict rests on. Those outside the index, such as ignored ones, have a stamp.
 CREATE TABLE watches (path BLOB, anchor TEXT, stamp INTEGER, PRIMARY KEY (path, anchor)) WITHOUT ROWID;
 CREATE INDEX watches_by_anchor ON watches (anchor);
-CREATE INDEX watches_unlisted ON watches (path) WHERE stamp IS NOT NULL
+CREATE INDEX watches_unlisted ON watches (path) WHERE stamp IS NOT NULL;
+
+-- The lines that files had when they were last scanned for clues. A file with no row was as the commit has it.
+CREATE TABLE scanned_commit (id TEXT NOT NULL);
+CREATE TABLE scanned_files (path BLOB PRIMARY KEY, lines TEXT NOT NULL) WITHOUT ROWID
 """
 _IN = "IN (SELECT value FROM json_each(?))"
 
@@ -48,6 +52,18 @@ class State(NamedTuple):
     epoch: str
     generation: int
     toolchain: int
+
+
+class Entry(NamedTuple):
+    """A verdict, with what it takes to know when it is out of date."""
+
+    number: int
+    anchor: Anchor
+    # The files that it rests on, with a stamp for those outside the index.
+    watches: dict[str, int | None]
+    # None for a fresh anchor, and empty for one that is not looked for in other files.
+    clues: list[Any] | None
+    sighting: tuple[Place, str] | None
 
 
 class Places:
@@ -111,6 +127,9 @@ class Places:
         rows = self.database.rows("SELECT DISTINCT path, stamp FROM watches WHERE stamp IS NOT NULL")
         return [(os.fsdecode(path), stamp) for path, stamp in rows]
 
+    def has_clues(self) -> bool:
+        return bool(self.database.value("SELECT 1 FROM places WHERE clues IS NOT NULL AND clues != '[]' LIMIT 1"))
+
     def clues(self) -> dict[str, tuple[str | None, list[Any]]]:
         """For each anchor that is looked for in other files: its own file, and what to look for."""
         rows = self.database.rows("SELECT anchor, path, clues FROM places WHERE clues IS NOT NULL AND clues != '[]'")
@@ -122,31 +141,15 @@ class Places:
         )
         return {anchor: (Place(*(seen := json.loads(sighting))[0]), seen[1]) for anchor, sighting in rows}
 
-    def put(
-        self,
-        number: int,
-        anchor: Anchor,
-        watches: dict[str, int | None],
-        clues: list[Any] | None,
-        sighting: tuple[Place, str] | None,
-    ) -> None:
-        self.drop(anchor.id)
-        self.database.run(
-            "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            anchor.id,
-            number,
-            anchor.note,
-            anchor.status,
-            anchor.place and os.fsencode(anchor.place.path),
-            json.dumps(anchor),
-            None if clues is None else json.dumps(clues),
-            sighting and json.dumps(sighting),
-        )
-        rows = [(os.fsencode(path), anchor.id, stamp) for path, stamp in watches.items()]
-        self.database.run_many("INSERT INTO watches VALUES (?, ?, ?)", rows)
+    def put(self, entries: Sequence[Entry]) -> None:
+        self.drop([entry.anchor.id for entry in entries])
+        self.database.run_many("INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?)", list(map(_row, entries)))
+        watches = [(os.fsencode(path), e.anchor.id, stamp) for e in entries for path, stamp in e.watches.items()]
+        self.database.run_many("INSERT INTO watches VALUES (?, ?, ?)", watches)
 
-    def drop(self, anchor: str) -> None:
-        self.database.run("DELETE FROM places WHERE anchor = ?; DELETE FROM watches WHERE anchor = ?", anchor, anchor)
+    def drop(self, anchors: Collection[str]) -> None:
+        for table in ("places", "watches"):
+            self.database.run(f"DELETE FROM {table} WHERE anchor {_IN}", json.dumps(list(anchors)))
 
     def clear(self) -> None:
         self.database.run("DELETE FROM places; DELETE FROM watches")
@@ -157,6 +160,13 @@ class Places:
     def _anchors(self, condition: str, *parameters: Any) -> list[Anchor]:
         rows = self.database.rows(f"SELECT record FROM places WHERE {condition} ORDER BY number", *parameters)
         return [_anchor(*json.loads(record)) for (record,) in rows]
+
+
+def _row(entry: Entry) -> tuple[object, ...]:
+    number, anchor, _, clues, sighting = entry
+    path = anchor.place and os.fsencode(anchor.place.path)
+    extras = (None if extra is None else json.dumps(extra) for extra in (clues, sighting))
+    return (anchor.id, number, anchor.note, anchor.status, path, json.dumps(anchor), *extras)
 
 
 def _anchor(*fields: Any) -> Anchor:

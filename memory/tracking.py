@@ -11,11 +11,12 @@ from myc import anchors
 from myc.anchors.records import Capture, Stage, Verdict, capture_from
 from myc.indexer import listing, sources
 from myc.indexer.index import Moment
-from myc.memory.places import State
+from myc.memory.places import Entry, State
 from myc.memory.records import Anchor
 from myc.workspace.stamps import code_stamp
 
 if TYPE_CHECKING:
+    from myc.anchors.clues import Clues
     from myc.memory.checkout import Checkout
     from myc.memory.log import Log
 
@@ -46,9 +47,17 @@ def catch_up(checkout: Checkout) -> list[str]:
         return []
     with places.database.transaction():
         state = now()
-        stale = _stale_anchors(checkout, places.state(), state)
+        then = places.state()
+        changed = checkout.index.changed_since(Moment(then.epoch, then.generation))
+        stale = _stale_anchors(checkout, then, state, changed)
+        is_scanned = changed is not None and len(changed) <= MOST_FILES_SCANNED and places.has_clues()
+        stale.update(
+            dict.fromkeys(_with_new_clues(checkout, changed or set()) if is_scanned else places.clues(), False)
+        )
         if stale:
             _judge(checkout, stale)
+        if not is_scanned:
+            _restart_scanning(checkout)
         places.set_state(state)
     return sorted(stale)
 
@@ -59,17 +68,15 @@ def captures_of(log: Log, anchor: str) -> list[Capture]:
     ]
 
 
-def _stale_anchors(checkout: Checkout, then: State, now: State) -> dict[str, bool]:
+def _stale_anchors(checkout: Checkout, then: State, now: State, changed: set[str] | None) -> dict[str, bool]:
     """Each anchor to judge again, and whether its last verdict may stand if its own code is untouched."""
     places = checkout.places
     if then.replica != now.replica or then.sequence > now.sequence:
         places.clear()
         then = then._replace(sequence=0)
-    changed = checkout.index.changed_since(Moment(then.epoch, then.generation))
     since = 0 if changed is None or then.toolchain != now.toolchain else then.sequence
     stale = dict.fromkeys(places.watching(changed or ()), True)
     stale.update(dict.fromkeys(places.watching(_changed_unlisted(checkout)), False))
-    stale.update(dict.fromkeys(_with_new_clues(checkout, changed) if changed else (), False))
     stale.update(checkout.log.database.rows("SELECT id, FALSE FROM anchors WHERE revision > ?", since))
     return stale
 
@@ -82,18 +89,19 @@ def _changed_unlisted(checkout: Checkout) -> set[str]:
 
 def _with_new_clues(checkout: Checkout, changed: set[str]) -> set[str]:
     """The anchors in doubt whose code may have turned up in a changed file other than their own."""
-    in_doubt = checkout.places.clues()
-    if not in_doubt or len(changed) > MOST_FILES_SCANNED:
-        return set(in_doubt)
     from myc.anchors.clues import Clues, Haystack
+    from myc.memory.arrivals import Arrivals
 
+    in_doubt = checkout.places.clues()
+    arrivals = Arrivals(checkout.places.database, checkout.workspace)
+    listed = checkout.index.among(changed)
     stale: set[str] = set()
     for path in changed:
         try:
-            text = sources.read_text(checkout.workspace.root, path)
+            text = sources.read_text(checkout.workspace.root, path) if path in listed else ""
         except (FileNotFoundError, sources.Unreadable):
-            continue
-        haystack = Haystack(text, {symbol.name for symbol in checkout.index.symbols_in(path)})
+            text = ""
+        haystack = Haystack(text, checkout.index.symbols_in(path), arrivals.new_lines(path, text))
         stale.update(
             anchor
             for anchor, (own_path, clues) in in_doubt.items()
@@ -102,15 +110,22 @@ def _with_new_clues(checkout: Checkout, changed: set[str]) -> set[str]:
     return stale
 
 
+def _restart_scanning(checkout: Checkout) -> None:
+    from myc.memory.arrivals import Arrivals
+
+    arrivals = Arrivals(checkout.places.database, checkout.workspace)
+    arrivals.forget()
+    if checkout.places.has_clues():
+        arrivals.start_from_head()
+
+
 def _judge(checkout: Checkout, stale: dict[str, bool]) -> None:
-    from myc.anchors.clues import clues_of
     from myc.anchors.relocator import Relocator, Request, Sighting
 
     places, log = checkout.places, checkout.log
     sql = f"{_LIVE_ANCHORS} AND anchors.id IN (SELECT value FROM json_each(?)) ORDER BY anchors.number"
     live = log.database.rows(sql, json.dumps(list(stale)))
-    for anchor in set(stale).difference(row[0] for row in live):
-        places.drop(anchor)
+    places.drop(set(stale).difference(row[0] for row in live))
     seen = {anchor: Sighting(*sighting) for anchor, sighting in places.sightings().items()}
     last = {
         a.id: Verdict(a.status, a.place, a.similarity, a.reason, cast("Stage", a.stage), a.candidates)
@@ -130,26 +145,28 @@ def _judge(checkout: Checkout, stale: dict[str, bool]) -> None:
     stamps = listing.stamps(checkout.workspace, unlisted)
     relocator = Relocator(checkout.index, checkout.archive)
     save = cache(lambda path: checkout.archive.save(relocator.tree.data[path], for_now=True))
+    entries = []
     for (anchor, number, note), request, verdict in zip(live, requests, relocator.relocate(requests), strict=True):
         status, place, similarity, reason, stage, candidates, suspects = verdict
         paths = {capture.path for capture in request.captures} | {spot.path for spot in (place, *candidates) if spot}
         sighting = None if status == "fresh" else request.sighting
         if place and status != "fresh" and relocator.tree.document(place.path):
             sighting = Sighting(place, save(place.path))
-        places.put(
-            number,
-            Anchor(anchor, note, status, place, similarity, reason, request.captures[-1].place, stage, candidates),
-            {path: None if is_listed(path) else stamps.get(path, _MISSING) for path in paths | set(suspects)},
-            None if status == "fresh" else [] if _is_at_home(verdict, request.captures) else clues_of(request.captures),
-            sighting,
-        )
+        record = Anchor(anchor, note, status, place, similarity, reason, request.captures[-1].place, stage, candidates)
+        watches = {path: None if is_listed(path) else stamps.get(path, _MISSING) for path in paths | set(suspects)}
+        entries.append(Entry(number, record, watches, _clues(verdict, request.captures), sighting))
+    places.put(entries)
     checkout.archive.keep_only({content for _, content in places.sightings().values()})
 
 
-def _is_at_home(verdict: Verdict, captures: list[Capture]) -> bool:
+def _clues(verdict: Verdict, captures: list[Capture]) -> list[Clues] | None:
     """Code that was only edited where it stands is not looked for in other files."""
+    from myc.anchors.clues import clues_of
+
+    if verdict.status == "fresh":
+        return None
     at_home = verdict.place is not None and any(verdict.place.identity == c.place.identity for c in captures)
-    return at_home and (verdict.similarity or 0) >= _LIGHTLY_EDITED
+    return [] if at_home and (verdict.similarity or 0) >= _LIGHTLY_EDITED else clues_of(captures)
 
 
 def _may_stand(verdict: Verdict | None) -> bool:

@@ -5,6 +5,9 @@ import shutil
 import pytest
 from test_follow_definitions import EDITED, OTHER, SUBTOTAL, TOTAL
 
+from myc.memory.checkout import Checkout
+from myc.memory.tracking import catch_up
+
 
 def version(step):
     """Every line is replaced in turn, and the name and the file change on the way."""
@@ -145,3 +148,58 @@ def test_an_anchor_in_an_ignored_file_is_followed_there(repo):
     assert repo.anchor()["status"] == "fresh"
     repo.write("local.py", EDITED)
     assert repo.anchor()["status"] == "unverified"
+
+
+def test_the_latest_of_two_fresh_captures_gives_the_place(anchored):
+    anchored.write("b.py", SUBTOTAL)
+    anchored.json("anchor", "confirm", anchored.anchor()["id"], "subtotal")
+    anchored.write("b.py", f"X = 1\n{SUBTOTAL}")
+    assert (anchored.anchor()["status"], anchored.anchor()["path"]) == ("fresh", "b.py")
+
+
+def test_show_compares_with_the_capture_of_this_branch(anchored):
+    anchored.write("a.py", EDITED)
+    anchor = anchored.json("anchor", "confirm", anchored.anchor()["id"])["anchors"][0]
+    anchored.write("a.py", TOTAL.replace(", 2)", ", 3)"))
+    assert anchored.json("anchor", "show", anchor["id"])["confirmed"] == TOTAL
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "status"),
+    [
+        ("b.py", f"<<<<<<< ours\n{TOTAL}\n=======\nX = 1\n>>>>>>> theirs\n", "unverified"),
+        (".gitignore", "b.py\n", "gone"),
+    ],
+)
+def test_a_move_does_not_outlive_its_grounds(anchored, path, text, status):
+    anchored.write_files(f"#- a.py\n{OTHER}\n#- b.py\n{TOTAL}")
+    assert anchored.anchor()["status"] == "moved"
+    anchored.write(path, text)
+    assert (anchored.anchor()["status"], anchored.anchor()["path"]) == (status, None)
+
+
+def test_gone_code_that_is_being_typed_again_is_undecided(anchored):
+    anchored.write("a.py", OTHER)
+    assert anchored.anchor()["status"] == "gone"
+    anchored.write("a.py", f"{OTHER}\ndef total(it")
+    assert anchored.anchor()["status"] == "unverified"
+
+
+def test_a_save_beside_an_old_copy_does_not_search_for_gone_code_again(repo):
+    repo.write_files(f"#- a.py\n{TOTAL}\n#- b.py\n{SUBTOTAL}\n\n{OTHER}")
+    repo.commit()
+    repo.remember("note", "total")
+    repo.remove("a.py")
+    assert repo.anchor()["status"] == "gone"
+    repo.write("b.py", f"{SUBTOTAL}\n\n{OTHER}\n" + "\n" * 20 + "X = 1\n")
+    with Checkout(str(repo.root)) as checkout:
+        assert catch_up(checkout) == []
+
+
+def test_code_is_found_when_a_commits_version_of_a_file_comes_back(anchored):
+    anchored.write_files(f"#- a.py\n{OTHER}\n#- b.py\n{TOTAL}")
+    anchored.commit()
+    anchored.write("b.py", "X = 1\n")
+    assert anchored.anchor()["status"] == "gone"
+    anchored.git("checkout", "b.py")
+    assert anchored.anchor()["status"] == "moved"

@@ -43,7 +43,8 @@ class Alignment:
         lines = [new.start, new.end, *self.landmarks(old)]
         start, end = min(lines), max(lines)
         # Further off than the found part is long, they are no longer one block with it.
-        return Span(new.document, start, end) if end - start + 1 <= 2 * (new.end - new.start + 1) else new
+        is_near = end - start + 1 <= 2 * (new.end - new.start + 1)
+        return Span(new.document, start, end) if is_near else new
 
     def landmarks(self, old: Span) -> list[int]:
         """Where the span's unchanged, unmistakable lines are now."""
@@ -67,9 +68,7 @@ class Alignment:
             return None
         found = Span(document, starts[0], slot[-1])
         if old.start == old.end:
-            is_statement = self.old.is_run_of_statements(old.start, old.end)
-            ends = (line for line in slot if line >= found.start and self.new.is_run_of_statements(found.start, line))
-            found = found._replace(end=next(ends, found.start) if is_statement else found.start)
+            found = self.to_statement_end(old, found._replace(end=found.start))
         return found if _may_grow_to(old, found) else None
 
     def keeps_own_words(self, old: Span, new: Span) -> bool:
@@ -87,7 +86,13 @@ class Alignment:
         """The lines that hold the span's tokens in one run, after a formatter joined them to others."""
         tokens = self.old.tokens(old.start, old.end)
         found = self.new.occurrences(tokens) if sum(map(is_specific, tokens)) > 1 else []
-        return found[0] if len(found) == 1 == len(self.old.occurrences(tokens)) else None
+        return self.to_statement_end(old, found[0]) if len(found) == 1 == len(self.old.occurrences(tokens)) else None
+
+    def to_statement_end(self, old: Span, new: Span) -> Span:
+        """Whole statements stay whole, however they have grown."""
+        if not self.old.is_run_of_statements(old.start, old.end):
+            return new
+        return new._replace(end=self.new.statement_end(new.start, new.end))
 
     def _is_landmark(self, old_line: int) -> bool:
         text = self._old_lines[old_line]

@@ -11,7 +11,7 @@ from myc.anchors.core import extents
 from myc.anchors.core.alignment import Alignment
 from myc.anchors.core.document import Span, Unit
 from myc.anchors.core.matching import Matching
-from myc.anchors.core.similarity import is_specific, specificity
+from myc.anchors.core.similarity import is_specific, share_kept, specificity
 from myc.anchors.core.windows import Layout, Pattern, Window
 
 # The score, context included, that a window needs in the block's own host.
@@ -31,8 +31,8 @@ SLIGHT_MASS = 3.0
 REWRITTEN = 0.45
 # A line of mere keywords, such as `return None`, is known only by this much of its context.
 BARE_CONTEXT = 0.5
-# How much similarity a window may give up to hold the block's lines on both sides of an insertion.
-INSERTION_COST = 0.15
+# A window reaches across an insertion if that wins back this share of the block.
+WORTH_WIDENING = 0.15
 MARGIN = 0.03
 _MOST_HOSTS_SEARCHED = 6
 
@@ -199,10 +199,11 @@ def _is_credible(window: Window, span: Span, pattern: Pattern, aligned: Alignmen
 
 def _widened(window: Window, span: Span, pattern: Pattern, aligned: Alignment) -> Window:
     """The most similar run of lines may be only a part of what the block has become."""
-    whole = window.span if window.similarity == 1 else aligned.stretched(span, window.span)
-    if pattern.similarity(aligned.new.tokens(whole.start, whole.end)) < window.similarity - INSERTION_COST:
+    whole = aligned.stretched(span, window.span)
+    kept, kept_by_whole = (share_kept(pattern.tokens, aligned.new.tokens(*run[1:])) for run in (window.span, whole))
+    if kept_by_whole < kept + WORTH_WIDENING:
         whole = window.span
-    return window._replace(span=extents.completed(span, whole))
+    return window._replace(span=extents.completed(span, aligned.to_statement_end(span, whole)))
 
 
 def _slightness(pattern: Pattern) -> float:

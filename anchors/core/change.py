@@ -23,6 +23,8 @@ NEAR_THE_BEST = 0.4
 # Nor is one with less than this share of the score that all the words would give.
 ENOUGH = 0.08
 
+WordsByFile = dict[str, frozenset[str]]
+
 
 class Snapshot(Protocol):
     def documents(self, paths: Collection[str]) -> dict[str, Document]:
@@ -51,52 +53,49 @@ def related_files(change: Change, spans: list[Span]) -> tuple[list[Document], li
         extensions = {splitext(path)[1] for path in own}
         paths = {path for path in paths if splitext(path)[1] in extensions}
     old, new = change.before.documents(paths - own.keys()) | own, change.after.documents(paths)
-    paths = {
-        path
-        for path in old.keys() | new.keys()
-        if path not in old or path not in new or old[path].text != new[path].text
-    }
-    if sum(len(side[path].text) for side in (old, new) for path in paths if path in side) > SMALL_CHANGE:
-        paths = _most_related(
-            spans, {path: old[path] for path in paths & old.keys()}, {path: new[path] for path in paths & new.keys()}
-        )
+    paths = {path for path in old.keys() | new.keys() if _text(old, path) != _text(new, path)}
+    if sum(len(_text(side, path) or "") for side in (old, new) for path in paths) > SMALL_CHANGE:
+        paths = _most_related(spans, _novelties(paths, old, new), _novelties(paths, new, old))
     chosen = sorted(paths | own.keys())
     return [old[path] for path in chosen if path in old], [new[path] for path in chosen if path in new]
 
 
-def _most_related(spans: list[Span], old: dict[str, Document], new: dict[str, Document]) -> set[str]:
+def _text(side: dict[str, Document], path: str) -> str | None:
+    return side[path].text if path in side else None
+
+
+def _novelties(paths: set[str], side: dict[str, Document], other: dict[str, Document]) -> WordsByFile:
+    """For each file, the words of the lines that it has only on this side."""
+    return {path: side[path].words_not_in(other.get(path)) for path in sorted(paths & side.keys())}
+
+
+def _most_related(spans: list[Span], lost: WordsByFile, gained: WordsByFile) -> set[str]:
     """Files that gained a span's words may hold it. Files that lost them hold its rivals."""
     wanted = [words_of(f"{span.host.name} {span.text}") for span in spans]
-    gainers = _best_holders(wanted, new, old, FILES_PER_SPAN)
-    losers = _best_holders(wanted, old, new, FILES_PER_SPAN)
+    gainers = _best_holders(wanted, gained, FILES_PER_SPAN)
+    losers = _best_holders(wanted, lost, FILES_PER_SPAN)
     # Whatever arrived in those files came from somewhere, and its old self has first claim to it.
-    gainers |= _best_holders(_novelties(losers, old, new), new, old, 1)
-    return gainers | losers | _best_holders(_novelties(gainers, new, old), old, new, SOURCES_PER_FILE)
+    gainers |= _best_holders([lost[path] for path in losers], gained, 1)
+    return gainers | losers | _best_holders([gained[path] for path in gainers], lost, SOURCES_PER_FILE)
 
 
-def _novelties(paths: set[str], side: dict[str, Document], other: dict[str, Document]) -> list[frozenset[str]]:
-    """For each file, the words that it has only on this side."""
-    return [side[path].words - (other[path].words if path in other else frozenset()) for path in paths]
-
-
-def _best_holders(
-    wanted: list[frozenset[str]], side: dict[str, Document], other: dict[str, Document], most: int
-) -> set[str]:
-    """For each set of words, the files that hold most of the rare ones, above all on this side only."""
+def _best_holders(wanted: list[frozenset[str]], files: WordsByFile, most: int) -> set[str]:
+    """For each set of words, the files that hold most of the rare ones."""
     every_word = frozenset().union(*wanted)
-    holders: dict[str, list[tuple[str, float]]] = defaultdict(list)
-    for path in sorted(side):
-        on_both_sides = other[path].words if path in other else frozenset()
-        for word in side[path].words & every_word:
-            holders[word].append((path, 0.35 if word in on_both_sides else 1.0))
+    holders: dict[str, list[str]] = defaultdict(list)
+    for path, words in files.items():
+        for word in words & every_word:
+            holders[word].append(path)
     chosen: set[str] = set()
     for words in wanted:
         scores: dict[str, float] = defaultdict(float)
-        for word in sorted(word for word in words if 0 < len(holders.get(word, ())) <= max(len(side) / 3, most)):
-            rarity = math.log(1 + len(side) / len(holders[word]))
-            for path, novelty in holders[word]:
-                scores[path] += rarity * novelty
+        whole = 0.0
+        for word in sorted(words):
+            paths = holders.get(word, ())
+            rarity = math.log(1 + len(files) / max(len(paths), 1))
+            whole += rarity
+            for path in paths if len(paths) <= max(len(files) / 3, most) else ():
+                scores[path] += rarity
         best = nlargest(most, scores, key=scores.__getitem__)
-        whole = math.fsum(math.log(1 + len(side) / max(len(holders.get(word, ())), 1)) for word in words)
         chosen.update(path for path in best if scores[path] >= max(NEAR_THE_BEST * scores[best[0]], ENOUGH * whole))
     return chosen

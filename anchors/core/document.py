@@ -182,6 +182,19 @@ class Document:
     def words(self) -> frozenset[str]:
         return words_of(self.text)
 
+    def words_not_in(self, other: Document | None) -> frozenset[str]:
+        """The words of the lines that another version of the file lacks, or has fewer of."""
+        if other is None:
+            return self.words
+        if other not in self._novelties:
+            extra = Counter(self.text.split("\n")) - Counter(other.text.split("\n"))
+            self._novelties[other] = words_of("\n".join(extra))
+        return self._novelties[other]
+
+    @cached_property
+    def _novelties(self) -> dict[Document, frozenset[str]]:
+        return {}
+
     @cached_property
     def _file(self) -> Unit:
         return Unit(self, "", "", "file", 1, max(len(self.lines), 1))

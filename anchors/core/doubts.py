@@ -62,11 +62,11 @@ def _is_copied_from_a_sibling(old: Unit, new: Unit) -> bool:
     if bar > 1 or not (old.parent and new.parent):
         return False
     old_names = {unit.name for unit in old.parent.children if unit is not old}
-    return any(
-        in_order(unit.body, new.body) >= bar
-        for unit in new.parent.children
-        if unit.name in old_names and unit is not new
-    )
+    siblings = [unit for unit in new.parent.children if unit.name in old_names and unit is not new]
+    # Lines are cheaper to count than tokens, and a copy is about as long as its model.
+    length = new.end - new.start + 1
+    models = (unit for unit in siblings if length <= 2 * (unit.end - unit.start + 1) <= 4 * length)
+    return any(in_order(unit.body, new.body) >= bar for unit in models)
 
 
 def _is_local(unit: Unit) -> bool:

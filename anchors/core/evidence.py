@@ -120,6 +120,8 @@ class Comparer:
         self.masses = {unit: self.rarity.mass(unit.bag) for unit in olds + news}
         self._remark_rarity = Rarity([unit.remarks for unit in olds + news])
         self._remark_masses = {unit: self._remark_mass(unit.remarks) for unit in olds + news}
+        self._addresses = {unit: _address(unit) for unit in olds + news}
+        self._families = {unit: _family(unit) for unit in olds + news}
         # Overloads, and a getter with its setter, count once.
         holders: dict[tuple[str, bool], set[tuple[str, str]]] = defaultdict(set)
         for is_new, units in enumerate((olds, news)):
@@ -142,8 +144,8 @@ class Comparer:
             name=1.0 if same_plain_name else similarity.of_names(old.name, new.name),
             same_name=float(same_plain_name),
             same_rare_name=same_plain_name and _name_specificity(old) * 2 / self._count_namesakes(plain),
-            address=similarity.overlap(_address(old), _address(new)),
-            other_kind=float(_family(old) != _family(new)),
+            address=similarity.overlap(self._addresses[old], self._addresses[new]),
+            other_kind=float(self._families[old] != self._families[new]),
             wrapper=float(not same_plain_name and any(child.name == old.name for child in new.children)),
         )
 

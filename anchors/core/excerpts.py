@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from myc.anchors.core.document import Document, Span
-from myc.anchors.records import Capture
+from myc.anchors.records import Capture, Place
 
 # Lines of context on each side: in a file with no grammar, and at most in any.
 PLAIN_CONTEXT = 4
@@ -28,6 +28,17 @@ def span_from(capture: Capture) -> Span:
     document = Document(capture.path, f"{capture.before}{capture.text}\n{capture.after}")
     start = capture.before.count("\n") + 1
     return Span(document, start, start + capture.end - capture.start)
+
+
+def place_in(capture: Capture, definition: Span) -> Place | None:
+    """Where a capture is in today's version of its definition, if its excerpt holds that version word for word."""
+    text = definition.text
+    excerpt = f"\n{capture.before}{capture.text}\n{capture.after}"
+    position = excerpt.find(f"\n{text}\n")
+    start = definition.start + capture.before.count("\n") - excerpt.count("\n", 0, position)
+    end = start + capture.end - capture.start
+    is_held = position >= 0 and definition.start <= start and end <= definition.end
+    return capture.place._replace(start=start, end=end) if is_held else None
 
 
 def _shortened(lines: list[str]) -> str:

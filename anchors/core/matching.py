@@ -67,10 +67,11 @@ class Matching:
         succession.note_inheritance(
             [unit for side in (self._old_documents, self.new_documents) for document in side for unit in document.units]
         )
+        ranked = self._ranked()
         for bar in ROUNDS:
             # Where a container went is strong evidence about its members, so it is settled first.
-            while self._match_mutual_best(bar, containers_first=True) or self._match_mutual_best(bar):
-                pass
+            while self._match_mutual_best(ranked, bar, containers_first=True) or self._match_mutual_best(ranked, bar):
+                ranked = self._ranked()
         for old in olds:
             if old not in succession.forward:
                 self._match_leftover(old)
@@ -81,16 +82,22 @@ class Matching:
     def options(self, old: Unit, *, claimed_too: bool = False) -> list[Scored]:
         """The candidates for an old definition, best first."""
         known = self._alike.get(old, {})
+        hopeful = [
+            (new, score, alike)
+            for new, (score, alike) in known.items()
+            if (score > HOPELESS or alike.same_name) and (claimed_too or new not in self.succession.backward)
+        ]
+        if not hopeful:
+            return []
         leaders = nlargest(4, known, key=lambda new: _content(known[new][1]))
         scored = []
-        for new, (score, alike) in known.items():
-            if (score > HOPELESS or alike.same_name) and (claimed_too or new not in self.succession.backward):
-                runner_up = next((_content(known[other][1]) for other in leaders if not other.is_nested_with(new)), 0.0)
-                lead = max(-1.0, min((_content(alike) - max(runner_up, CHANCE)) / CLEAR_LEAD, 1.0))
-                around = self.succession.surroundings(old, new, lead)
-                option = Scored(score + evidence.weigh(around, evidence.SURROUNDINGS_WEIGHTS), new, alike, around)
-                is_overruled = option.score > OVERRULED and doubts.is_mere_lookalike(old, option)
-                scored.append(option._replace(score=OVERRULED) if is_overruled else option)
+        for new, score, alike in hopeful:
+            runner_up = next((_content(known[other][1]) for other in leaders if not other.is_nested_with(new)), 0.0)
+            lead = max(-1.0, min((_content(alike) - max(runner_up, CHANCE)) / CLEAR_LEAD, 1.0))
+            around = self.succession.surroundings(old, new, lead)
+            option = Scored(score + evidence.weigh(around, evidence.SURROUNDINGS_WEIGHTS), new, alike, around)
+            is_overruled = option.score > OVERRULED and doubts.is_mere_lookalike(old, option)
+            scored.append(option._replace(score=OVERRULED) if is_overruled else option)
         scored.sort(key=lambda option: -option.score)
         loser = doubts.stub_or_helper(old, scored)
         return [option for option in scored if option is not loser]
@@ -120,16 +127,20 @@ class Matching:
                 alike = self._comparer.likeness(old, new)
                 known[new] = (evidence.PRIOR + evidence.weigh(alike, evidence.LIKENESS_WEIGHTS), alike)
 
-    def _match_mutual_best(self, bar: float, *, containers_first: bool = False) -> bool:
-        succession = self.succession
-        ranked: dict[Unit, list[Scored]] = {}
+    def _ranked(self) -> dict[Unit, list[Scored]]:
+        """The options of each old definition that is still unmatched."""
+        unmatched = [old for old in self._alike if old not in self.succession.forward]
+        for old in unmatched:
+            self._consider(old, self._by_position(old))
+        return {old: self.options(old) for old in unmatched}
+
+    def _match_mutual_best(
+        self, ranked: dict[Unit, list[Scored]], bar: float, *, containers_first: bool = False
+    ) -> bool:
         claims: dict[Unit, list[tuple[float, Unit]]] = defaultdict(list)
-        for old in self._alike:
-            if old not in succession.forward:
-                self._consider(old, self._by_position(old))
-                ranked[old] = self.options(old)
-                for option in ranked[old]:
-                    claims[option.unit].append((option.score, old))
+        for old, options in ranked.items():
+            for option in options:
+                claims[option.unit].append((option.score, old))
         matched = False
         for old, options in ranked.items():
             if not options or options[0].score < bar:
@@ -143,7 +154,7 @@ class Matching:
                 score - MARGIN * other.is_nested_with(old) for score, other in claims[best.unit] if other is not old
             ]
             if all(best.score - score >= MARGIN for score in rivals):
-                succession.add(old, best.unit)
+                self.succession.add(old, best.unit)
                 self.scored[old] = best
                 matched = True
         return matched

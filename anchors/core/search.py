@@ -10,7 +10,7 @@ from typing import NamedTuple
 from myc.anchors.core import blocks, evidence, matching
 from myc.anchors.core.blocks import Blocks, Sighted
 from myc.anchors.core.change import Change, Snapshot, kind_of, related_files
-from myc.anchors.core.document import Document, Span, Unit
+from myc.anchors.core.document import Document, Span, Unit, words_of
 from myc.anchors.core.matching import Matching
 from myc.anchors.records import Stage
 
@@ -97,7 +97,6 @@ class _Finder:
         if thorough:
             self._matching.match_the_rest()
         self._blocks = Blocks(self._matching)
-        self._prose: _Finder | None = None
 
     def find(self, sought: Sought) -> Found:
         span = sought.span
@@ -124,10 +123,16 @@ class _Finder:
         home = self._matching.succession.forward.get(span.host)
         if home and (same := blocks.untouched(span, span.host, home)):
             return Found("block in place", same, certain=True)
-        if self._prose is None:
-            old, new = ([document.prose for document in side] for side in (self._old, self._new))
-            self._prose = _Finder(old, new, self._existed, self._thorough)
-        found = self._prose.find(Sought(Span(span.document.prose, span.start, span.end)))
+        words = words_of(span.text)
+        paths = {span.document.path, *([home.document.path] if home else [])}
+        earlier = {document.path: document for document in self._old}
+        for document in self._new if self._thorough else ():
+            if len(words & document.words_not_in(earlier.get(document.path))) > len(words) / 2:
+                paths.add(document.path)
+        old, new = ([document.prose for document in side if document.path in paths] for side in (self._old, self._new))
+        found = _Finder(old, new, self._existed, self._thorough).find(
+            Sought(span._replace(document=span.document.prose))
+        )
         if found.span is None:
             return found
         parsed = next(document for document in self._new if document.prose is found.span.document)

@@ -10,6 +10,7 @@ from myc.anchors.records import Place, Verdict
 
 # A broken file that holds this share of a span's words may well hold the span.
 MAY_HIDE = 0.7
+IN_PLACE = "the same code, in the same place"
 
 
 def judge(confirmed: Sought, origin: Place, found: Found) -> Verdict:
@@ -58,7 +59,7 @@ def _placed(confirmed: Sought, origin: Place, found: Found, new: Span) -> Verdic
             "unverified", place, 1.0, f"the same code, {journey}, but a copy of it went there too", found.stage
         )
     if same and not journey:
-        return Verdict("fresh", place, 1.0, "the same code, in the same place", found.stage)
+        return Verdict("fresh", place, 1.0, IN_PLACE, found.stage)
     if same:
         return Verdict("moved", place, 1.0, f"the same code, {journey}", found.stage)
     alike = min(round(similarity.in_order(old.document.tokens(*old[1:]), new.document.tokens(*new[1:])), 2), 0.99)

@@ -78,6 +78,11 @@ class Layout:
             for group in self._statements
         )
 
+    def statement_end(self, start: int, end: int) -> int:
+        """The first line from `end` on at which a run of statements from `start` can stop."""
+        groups = [group for group in self._statements if any(first == start for first, _ in group)]
+        return min((last for group in groups for _, last in group if last >= end), default=end)
+
     def occurrences(self, tokens: list[str]) -> list[Span]:
         """The lines of each run of exactly these tokens."""
         size = len(tokens)

@@ -41,17 +41,13 @@ def anchor_show(context: Context, options: Namespace) -> Answer:
     """Compare an anchor's confirmed code with today's, and with each candidate."""
     from myc.memory.comparison import compare
 
-    anchor, confirmed, diffs = compare(context.checkout, options.anchor)
+    anchor, origin, confirmed, diffs = compare(context.checkout, options.anchor)
     rows = [views.anchor_text(anchor)]
     for place, diff in diffs:
-        rows += [
-            "",
-            f"--- confirmed {anchor.origin}",
-            f"+++ {'today' if place == anchor.place else 'candidate'} {place}",
-        ]
+        rows += ["", f"--- confirmed {origin}", f"+++ {'today' if place == anchor.place else 'candidate'} {place}"]
         rows.append(diff or "(the same text)")
     if not diffs:
-        rows += ["", f"--- confirmed {anchor.origin}", confirmed]
+        rows += ["", f"--- confirmed {origin}", confirmed]
     comparisons = [{**place._asdict(), "diff": diff} for place, diff in diffs]
     return Answer({"anchors": [views.anchor_data(anchor)], "confirmed": confirmed, "diffs": comparisons}, rows)
 
