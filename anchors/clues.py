@@ -45,7 +45,9 @@ class Haystack:
         self._names = {symbol.name for symbol in symbols if self._has_new_line(symbol.start - 1, symbol.end - 1)}
 
     def may_hold(self, clues: Clues) -> bool:
-        if clues.name not in self._names and self._new_words.isdisjoint(clues.words):
+        # Short words, such as `self` and `True`, arrive with every edit.
+        telling = clues.words[: len(clues.words) // 2 + 1]
+        if clues.name not in self._names and self._new_words.isdisjoint(telling):
             return False
         needed = max(WORDS_PRESENT * len(clues.words), min(len(clues.words), 2))
         if clues.name in self._names:
