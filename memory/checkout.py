@@ -14,13 +14,14 @@ if TYPE_CHECKING:
     from myc.indexer.index import Index
     from myc.indexer.questions.search import WordIndex
     from myc.indexer.targets import Target, Targets
+    from myc.memory.facts.shelf import Shelf
     from myc.memory.places import Places
     from myc.memory.records import Anchor
     from myc.memory.store import Store
     from myc.workspace.vectors import VectorIndex
 
 
-_DATABASES = ("index", "places", "log", "archive", "words")
+_DATABASES = ("index", "places", "log", "archive", "words", "shelf")
 _SESSION_VARIABLES = ("MYC_SESSION", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
 
 
@@ -118,6 +119,12 @@ class Checkout:
         from myc.indexer.questions.search import WordIndex
 
         return WordIndex(self.workspace)
+
+    @cached_property
+    def shelf(self) -> Shelf:
+        from myc.memory.facts.shelf import Shelf
+
+        return Shelf(self.workspace)
 
     @cached_property
     def archive(self) -> Archive:

@@ -96,7 +96,7 @@ def _caches(workspace: Workspace) -> list[str]:
     ]
 
 
-_CACHES = ("index.db", "places.db", "archive.db", "search.db", "map.db")
+_CACHES = ("index.db", "places.db", "archive.db", "search.db", "map.db", "facts.db")
 
 
 def _store(checkout: Checkout) -> Iterator[Finding]:

@@ -204,7 +204,7 @@ def test_a_file_brings_up_its_notes_once_and_an_edit_says_what_it_shook(shop):
 def test_hooks_exit_with_zero_whatever_they_are_given(shop, stdin):
     shop.json("wire")
     shop.write(".myc/local/store.db", "not a database")
-    for event in ("session-start", "prompt", "pre-compact", "file", "nonsense", "--agent"):
+    for event in ("session-start", "prompt", "pre-compact", "stop", "file", "nonsense", "--agent"):
         assert shop.spawn("hook", event, stdin=stdin.encode()) == (0, "", "")
     assert "the last failure" in shop.run("doctor").out
 

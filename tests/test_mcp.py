@@ -36,6 +36,8 @@ def test_every_tool(repo, tmp_path):
             assert "Sums are zero" in await call("update", id=note, text="Sums are zero")
             await call("update", id=note, retract=True)
             assert "No note matches" in await call("recall", query="sums")
+            await call("fact_add", line="api retries 3")
+            assert await call("fact_ask", subject="api") == "api retries 3  # stated by the agent\n"
             assert {tool.name for tool in (await client.list_tools()).tools} == used
 
     asyncio.run(drive())

@@ -6,7 +6,7 @@ from myc.cli.hosts import jsonc
 
 EVERY_HOST = ("--agents", "claude,codex,opencode,kimi", "--user")
 THEIRS = {
-    ".claude/settings.json": '\ufeff{\r\n\t// Mine.\r\n\t"hooks": {"PreCompact": [{"hooks": [{"command": "say hi"}]}], "Stop": null} // Too.\r\n}',  # noqa: E501
+    ".claude/settings.json": '\ufeff{\r\n\t// Mine.\r\n\t"hooks": {"PreCompact": [{"hooks": [{"command": "say hi"}]}], "SessionEnd": null} // Too.\r\n}',  # noqa: E501
     ".mcp.json": '{"mcpServers": {"other": {"command": "x"},},}',
     ".codex/config.toml": '# Mine.\nmodel = "x"\n\n[mcp_servers.other]\ncommand = "x"\n',
     "opencode.jsonc": "{ /* Mine. */ }",
@@ -46,7 +46,7 @@ def test_unwiring_keeps_later_changes_and_leaves_no_empty_lists(configured):
     settings.write_bytes(settings.read_bytes().replace(b"say hi", b"say bye"))
     (configured.root / ".myc/local/wiring.json").unlink()
     configured.json("unwire", "--user")
-    hooks = {"PreCompact": [{"hooks": [{"command": "say bye"}]}], "Stop": None}
+    hooks = {"PreCompact": [{"hooks": [{"command": "say bye"}]}], "SessionEnd": None}
     assert jsonc.parse(settings.read_text()).value == {"hooks": hooks} and "// Too." in settings.read_text()
     assert not any(b"myc" in data for data in files(configured).values())
 

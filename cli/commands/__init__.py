@@ -7,6 +7,8 @@ GROUPS: dict[str, dict[str, str]] = {
         ("anchor check", "anchor show", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"
     ),
     "Notes": dict.fromkeys(("remember", "recall", "prime", "notes", "show", "update", "retract", "link"), "notes"),
+    "Facts": dict.fromkeys(("fact add", "fact ask", "fact pin", "fact forget", "fact restore"), "facts"),
+    "Sharing": dict.fromkeys(("sync",), "sync"),
     "Agents": dict.fromkeys(("wire", "unwire", "hook", "absorb-session", "mcp"), "agents")
     | dict.fromkeys(("review", "review confirm", "review reject"), "review"),
     "Upkeep": {"watch": "watch", "status": "health", "doctor": "health"}

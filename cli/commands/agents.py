@@ -42,7 +42,7 @@ def unwire(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    Argument("event", metavar="EVENT", help="session-start, prompt, pre-compact or file"),
+    Argument("event", metavar="EVENT", help="session-start, prompt, pre-compact, stop or file"),
     Argument("--agent", default="claude", metavar="AGENT"),
     example="myc hook session-start --agent claude",
 )

@@ -114,7 +114,11 @@ def prime(context: Context, options: Namespace) -> Answer:
     from myc.memory.ranking.prime import DEFAULT_BUDGET, prime
 
     primed = prime(context.checkout, DEFAULT_BUDGET if options.budget is None else options.budget)
-    data = {"notes": list(map(views.note_data, primed.notes)), "hidden": primed.hidden._asdict()}
+    data = {
+        "notes": list(map(views.note_data, primed.notes)),
+        "hidden": primed.hidden._asdict(),
+        "pins": primed.pins.splitlines(),
+    }
     return Answer(data, footer=primed.text.removesuffix("\n") or "No notes yet. `myc remember` stores one.")
 
 

@@ -66,6 +66,8 @@ def _answer(words: list[str], cwd: str, payload: dict[str, Any]) -> None:
 
 
 def _session_start(request: Request) -> str:
+    from myc.memory.facts import briefing
+    from myc.memory.facts.tiers import HOT_BYTES
     from myc.memory.ranking.prime import prime
 
     with session_state(request.checkout.workspace, request.session) as state:
@@ -77,15 +79,18 @@ def _session_start(request: Request) -> str:
             return str(state.pop("packet"))
         if event == last_event and time.time() - last_time < _ECHO_SECONDS:
             return ""
-    primed = prime(request.checkout).text
-    return f"Notes that myc keeps for this project. `myc recall QUESTION` finds more.\n{primed}" if primed else ""
+    primed = prime(request.checkout)
+    heading = "Notes that myc keeps for this project. `myc recall QUESTION` finds more.\n"
+    notes = primed._replace(pins="").text
+    return f"{primed.pins}{briefing.recent(request.checkout, HOT_BYTES)}{notes and heading}{notes}{briefing.INVITATION}"
 
 
 def _prompt(request: Request) -> str:
     """Kimi drops what its session-start hook prints, and other hosts sometimes miss theirs after a compaction."""
     with session_state(request.checkout.workspace, request.session) as state:
         is_due = "packet" in state or (request.agent == "kimi" and "started" not in state)
-    return _session_start(request) if is_due else ""
+        notice = state.pop("notice", "")
+    return f"{notice}{_session_start(request) if is_due else ''}"
 
 
 def _pre_compact(request: Request) -> str:
@@ -97,12 +102,27 @@ def _pre_compact(request: Request) -> str:
     if "messages" in payload:
         episode = episodes.save_records(checkout.workspace, payload["messages"], *about)
     else:
-        path = _kimi_transcript(session) if agent == "kimi" else payload.get("transcript_path")
-        if not path:
+        if not (path := _transcript(request)):
             raise InputError("no_transcript", f"{agent} gave no transcript for this session, so nothing was saved.")
-        episode = episodes.save_file(checkout.workspace, os.path.expanduser(path), *about)
-    absorb(checkout, episode)
+        episode = episodes.save_file(checkout.workspace, path, *about)
+    try:
+        _stop(request)
+    finally:
+        absorb(checkout, episode)
     return ""
+
+
+def _stop(request: Request) -> str:
+    """It prints nothing, ever: to a host, output here means "take another turn"."""
+    from myc.cli.hosts.stating import collect_facts
+
+    collect_facts(*request, None if "messages" in request.payload else _transcript(request))
+    return ""
+
+
+def _transcript(request: Request) -> str | None:
+    path = _kimi_transcript(request.session) if request.agent == "kimi" else request.payload.get("transcript_path")
+    return path and os.path.expanduser(path)
 
 
 def _file(request: Request) -> str:
@@ -152,5 +172,6 @@ EVENTS: dict[str, tuple[Callable[[Request], str], str]] = {
     "session-start": (_session_start, "SessionStart"),
     "prompt": (_prompt, "UserPromptSubmit"),
     "pre-compact": (_pre_compact, "PreCompact"),
+    "stop": (_stop, "Stop"),
     "file": (_file, "PostToolUse"),
 }

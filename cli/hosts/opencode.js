@@ -32,6 +32,12 @@ export default {
         const answer = await client.session.messages({ path: { id: sessionID } }).catch(() => null)
         if (answer) await save(directory, sessionID, answer.data)
       },
+      event: async ({ event }) => {
+        if (event.type !== "session.idle") return
+        const { sessionID } = event.properties
+        const answer = await client.session.messages({ path: { id: sessionID } }).catch(() => null)
+        if (answer?.data) await hook("stop", directory, { session_id: sessionID, messages: answer.data })
+      },
       "experimental.chat.system.transform": async ({ sessionID }, output) => {
         const text = await context(directory, sessionID)
         if (text) output.system.push(text)

@@ -151,7 +151,7 @@ def _remove_codex_server(document: Any) -> bool:
 @_toml_edit
 def _add_kimi_hooks(document: Any) -> bool:
     # Kimi shows the model only what its prompt hook prints, and refuses any key but these.
-    wanted = [{"event": EVENTS[event][1], **_hook(event, "kimi")} for event in ("pre-compact", "prompt")]
+    wanted = [{"event": EVENTS[event][1], **_hook(event, "kimi")} for event in ("pre-compact", "prompt", "stop")]
     missing = [
         hook for hook in wanted if hook["command"] not in (known.get("command") for known in document.get("hooks", ()))
     ]

@@ -28,15 +28,22 @@ class UnknownRecord(Exception):
 
 
 class Transcript:
-    def __init__(self, path: str, agent: str) -> None:
+    def __init__(self, path: str, agent: str, offset: int = 0, holding: bytes = b"") -> None:
+        """Only lines from `offset` on that hold those bytes are read. It then moves past each whole line."""
         self._path = path
+        self._holding = holding
+        self.offset = offset
         self._read = READERS[agent]
         self.damaged = 0
         self.unknown = 0
 
     def events(self) -> Iterator[Event]:
         with open(self._path, "rb") as file:
-            for line in filter(bytes.strip, file):
+            file.seek(self.offset)
+            for line in file:
+                self.offset += len(line) * line.endswith(b"\n")
+                if self._holding not in line or not line.strip():
+                    continue
                 try:
                     record = json.loads(line.decode(errors="replace"))
                 except (ValueError, RecursionError):

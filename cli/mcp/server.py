@@ -100,13 +100,33 @@ def build(directory: str) -> MCPServer:
         """A file's signatures without their bodies: far cheaper than reading it."""
         return run("skeleton", cwd, path, offset=offset)
 
+    @writes
+    def myc_fact_add(line: str, cwd: Cwd = None) -> str:
+        """Store an exact fact: `subject predicate object [^owner] [@2026-03-01]`. A leading ¬ denies it, [brackets]
+        mean it was only mentioned, and a term with spaces goes in double quotes."""
+        return run("fact add", cwd, _not_stdin(line), **{"by-agent": True})
+
+    @reads
+    def myc_fact_ask(
+        subject: str = "?",
+        predicate: str = "?",
+        object: str = "?",
+        owner: str | None = None,
+        at: str | None = None,
+        hops: int = 1,
+        cwd: Cwd = None,
+    ) -> str:
+        """The stored facts that match exactly, where ? matches anything. Lines with ¬ are denials, and lines in
+        [brackets] were only mentioned. More hops follow assertions onwards."""
+        return run("fact ask", cwd, subject, predicate, object, owner=owner, at=at, hops=hops)
+
     return server
 
 
 def _run(name: str, directory: str, cwd: str | None, given: list[str], options: dict[str, Option]) -> str:
     """The workspace is opened afresh for each call, so no answer is stale or for another checkout."""
     flags = [
-        f"--{option}={value}"
+        f"--{option}" if value is True else f"--{option}={value}"
         for option, values in options.items()
         for value in (values if isinstance(values, list) else [values])
         if value is not None

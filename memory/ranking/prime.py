@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from myc.anchors.records import WEIGHTS
 from myc.indexer.listing import stamp_of
 from myc.memory import notes
+from myc.memory.facts import has_facts
 from myc.memory.ranking.boosts import COLUMNS, Standing, standings
 from myc.memory.records import Note, marks, tag, whereabouts
 from myc.memory.vouching import places_for
@@ -42,14 +43,18 @@ class Hidden(NamedTuple):
 class Primed(NamedTuple):
     notes: list[Note]
     hidden: Hidden
+    # The pinned facts that fit, as text.
+    pins: str = ""
 
     @property
     def text(self) -> str:
         """This is what the budget measures."""
-        return "".join(map(entry, self.notes)) + _footer(self.hidden)
+        return self.pins + "".join(map(entry, self.notes)) + _footer(self.hidden)
 
 
-def prime(checkout: Checkout, budget: int = DEFAULT_BUDGET, working_on: Collection[str] = ()) -> Primed:
+def prime(
+    checkout: Checkout, budget: int = DEFAULT_BUDGET, working_on: Collection[str] = (), *, with_pins: bool = True
+) -> Primed:
     """Whole notes only, most important first. `working_on` adds files to those with uncommitted changes."""
     if budget < SMALLEST_BUDGET:
         raise InputError(
@@ -72,7 +77,8 @@ def prime(checkout: Checkout, budget: int = DEFAULT_BUDGET, working_on: Collecti
 
     ranked = [standing.number for standing in sorted(candidates, key=importance, reverse=True)]
     chosen: list[Note] = []
-    used = 0
+    pins = _pins(checkout, budget - len(_footer(Hidden(gone, pending, wanted)).encode())) if with_pins else ""
+    used = len(pins.encode())
     for first in range(0, len(ranked), _BATCH):
         if first - len(chosen) > _MOST_MISFITS:
             break
@@ -81,7 +87,16 @@ def prime(checkout: Checkout, budget: int = DEFAULT_BUDGET, working_on: Collecti
             if used + size + len(_footer(Hidden(gone, pending, wanted - len(chosen) - 1)).encode()) <= budget:
                 chosen.append(note)
                 used += size
-    return Primed(chosen, Hidden(gone, pending, wanted - len(chosen)))
+    return Primed(chosen, Hidden(gone, pending, wanted - len(chosen)), pins)
+
+
+def _pins(checkout: Checkout, budget: int) -> str:
+    if not has_facts(checkout.workspace):
+        return ""
+    from myc.memory.facts.briefing import pinned
+
+    text = pinned(checkout, budget)
+    return text if len(text.encode()) <= budget else ""
 
 
 def entry(note: Note) -> str:

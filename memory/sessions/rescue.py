@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from myc.memory.facts import briefing, tiers
 from myc.memory.ranking.prime import prime
 from myc.memory.records import Event
 from myc.memory.sessions import review
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
 
 # Under every host's cap, the smallest of which is about 2,500 tokens.
 PACKET_BYTES = 7_500
-DECISION_BYTES = 3_800
+PIN_BYTES = 1_400
+DECISION_BYTES = 3_000
+FACT_BYTES = 1_000
 FILE_BYTES = 700
 
 
@@ -39,16 +42,18 @@ def rescue(checkout: Checkout, episode: Episode, events: Iterable[Event]) -> Res
             files[text] = files.pop(text, False) or kind == "edit"
     candidates, new = review.propose(checkout, episode, said)
     checkout.session = episode.session
+    tiers.compact(checkout)
     return Rescue(new, _packet(checkout, episode, candidates, _in_workspace(checkout, files)))
 
 
 def _packet(checkout: Checkout, episode: Episode, candidates: list[review.Candidate], files: dict[str, bool]) -> str:
-    head = f"myc saved this session before compaction, as episode {episode.id}.\n"
+    head = briefing.pinned(checkout, PIN_BYTES)
+    head += f"myc saved this session before compaction, as episode {episode.id}.\n"
     if candidates:
         quoted = (f'- {c.id} [unconfirmed] {c.speaker}: "{c.text}"\n' for c in reversed(candidates))
         head += "\nDecisions stated in this session, newest first. No person has confirmed them:\n"
         head += _within(list(quoted), DECISION_BYTES, "- and {} earlier, which `myc review` lists\n")
-    tail = ""
+    tail = f"\n{briefing.recent(checkout, FACT_BYTES)}{briefing.INVITATION}"
     if files:
         names = [f"- {path}{' (edited)' * edited}\n" for path, edited in files.items()]
         tail += "\nCode being worked on:\n" + _within(names, FILE_BYTES, "- and {} more\n")
@@ -58,7 +63,9 @@ def _packet(checkout: Checkout, episode: Episode, candidates: list[review.Candid
         "prints the transcript.\n"
     )
     heading = "\nThe project's most important notes:\n"
-    primed = prime(checkout, PACKET_BYTES - len(f"{head}{heading}{tail}".encode()), working_on=files).text
+    primed = prime(
+        checkout, PACKET_BYTES - len(f"{head}{heading}{tail}".encode()), working_on=files, with_pins=False
+    ).text
     return head + (heading + primed if primed else "") + tail
 
 

@@ -1,0 +1,19 @@
+"""Facts: a memory that may lose a line under a budget, but never bends one.
+
+Invariants: the text files are the truth, and the database only indexes them. Nothing is matched by similarity.
+"""
+
+import os
+
+from myc.workspace.root import LOCAL_FOLDER, STATE_FOLDER, Workspace
+
+FOLDER = f"{STATE_FOLDER}/facts"
+
+
+def has_facts(workspace: Workspace) -> bool:
+    """Cheap to ask, so that a project without facts loads none of their code."""
+    folders = (
+        workspace.absolute(FOLDER),
+        *(f"{root}/{LOCAL_FOLDER}/facts" for root in (workspace.home, workspace.root)),
+    )
+    return any(map(os.path.isdir, folders))

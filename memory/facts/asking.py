@@ -1,0 +1,101 @@
+"""Answer a question about facts by filtering and walking. No match gives no answer."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from datetime import date
+from typing import TYPE_CHECKING, NamedTuple
+
+from myc.memory.facts import tiers
+from myc.memory.facts.files import Entry
+from myc.memory.facts.shelf import Shelf
+from myc.memory.facts.syntax import Fact, day
+from myc.workspace.errors import InputError
+
+if TYPE_CHECKING:
+    from myc.memory.checkout import Checkout
+
+# None matches anything.
+Pattern = tuple[str | None, str | None, str | None]
+
+
+class Answered(NamedTuple):
+    # By distance from the question, and then by their text, so the order of writing never shows.
+    entries: list[Entry]
+    # Each is the facts about one triple that is both asserted and denied.
+    conflicts: list[list[str]]
+    dropped: int
+
+
+def is_assertion(fact: Fact) -> bool:
+    return not (fact.negated or fact.mentioned)
+
+
+def ask(
+    checkout: Checkout,
+    pattern: Pattern,
+    *,
+    owner: str | None = None,
+    at: str | None = None,
+    hops: int = 1,
+    budget: int | None = None,
+) -> Answered:
+    """`at` is today by default. Each further hop goes on from what was asserted, away from the terms given."""
+    try:
+        today = day(at) if at is not None else date.today().isoformat()
+    except ValueError as fault:
+        raise InputError("bad_date", f"{fault}.") from None
+    groups: dict[tuple[str, ...], list[Entry]] = {}
+    backwards = pattern[0] is None and pattern[2] is not None
+    patterns, asked = [pattern], {pattern}
+    with tiers.opened(checkout) as shelf:
+        for _ in range(max(hops, 1)):
+            found = _by_triple([entry for each in patterns for entry in _matching(shelf, each, owner, today)])
+            groups.update((triple, group) for triple, group in found.items() if triple not in groups)
+            sound = [
+                triple
+                for triple, group in found.items()
+                if any(is_assertion(e.fact) for e in group) and not _in_conflict(group)
+            ]
+            onwards: list[Pattern] = [
+                (None, None, triple[0]) if backwards else (triple[2], None, None) for triple in sound
+            ]
+            if not (patterns := [each for each in dict.fromkeys(onwards) if each not in asked]):
+                break
+            asked.update(patterns)
+    kept: list[list[Entry]] = []
+    for group in groups.values():
+        # A conflict is kept or dropped whole, so that an assertion never outlives its denial.
+        for part in [group] if _in_conflict(group) else [[entry] for entry in group]:
+            size = sum(len(entry.text.encode()) + 1 for entry in part)
+            if budget is None or size <= budget:
+                budget = None if budget is None else budget - size
+                kept.append(part)
+    entries = [entry for part in kept for entry in part]
+    conflicts = [[entry.fact.line for entry in part if not entry.fact.mentioned] for part in kept if len(part) > 1]
+    return Answered(entries, conflicts, sum(map(len, groups.values())) - len(entries))
+
+
+def _matching(shelf: Shelf, pattern: Pattern, owner: str | None, today: str) -> list[Entry]:
+    given = {
+        name: term
+        for name, term in zip(("subject", "predicate", "object", "owner"), (*pattern, owner), strict=True)
+        if term is not None
+    }
+    # A subject is by far the most selective, and SQLite has no statistics here to know that.
+    conditions = [f"{'+' * ('subject' in given and name == 'object')}{name} = ?" for name in given]
+    conditions += ["coalesce(since, '') <= ?", "coalesce(until, '9') >= ?"]
+    return shelf.entries(
+        " AND ".join(conditions), *(term.encode(errors="replace").decode() for term in given.values()), today, today
+    )
+
+
+def _by_triple(entries: list[Entry]) -> dict[tuple[str, ...], list[Entry]]:
+    groups: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+    for entry in sorted(set(entries), key=lambda entry: (entry.fact[:3], entry.fact.line)):
+        groups[entry.fact[:3]].append(entry)
+    return groups
+
+
+def _in_conflict(group: list[Entry]) -> bool:
+    return len({entry.fact.negated for entry in group if not entry.fact.mentioned}) == 2
