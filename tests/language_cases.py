@@ -1,6 +1,9 @@
-"""Checks that the tests of single languages share."""
+"""Checks that the tests of single languages share. A fixture's comments read as those of a language's sample do."""
 
 import re
+from collections import Counter
+
+from conftest import split_fixture
 
 from myc.anchors.core.document import Document, Span
 from myc.anchors.core.sameness import is_same_code
@@ -14,14 +17,28 @@ def check_calls(repo, fixture, *targets):
     repo.write_files(fixture)
     repo.commit()
     assert repo.json("index")["partly_parsed"] == []
-    expected = {
-        (path, number, *found)
-        for path in repo.git("ls-files").split()
-        for number, line in enumerate((repo.root / path).read_text().split("\n"), 1)
-        for found in _CALL.findall(line)
-    }
     calls = (call for target in targets for call in repo.json("callers", target)["calls"])
-    assert {(call["path"], call["line"], _VERBS[call["confidence"]], call["callee"]) for call in calls} == expected
+    found = {(call["path"], call["line"], _VERBS[call["confidence"]], call["callee"]) for call in calls}
+    assert found == _written_calls(fixture)
+
+
+def check_all_calls(repo, fixture):
+    """As `check_calls`, of every symbol. A callee is written `path::name` where several files define that name."""
+    repo.write_files(fixture)
+    files = split_fixture(fixture)
+    symbols = {(path, name) for path, text in files.items() for name, _ in definitions(path, text)}
+    counts = Counter(name for _, name in symbols)
+    found = {
+        (call["path"], call["line"], _VERBS[call["confidence"]], f"{path}::{name}" if counts[name] > 1 else name)
+        for path, name in symbols
+        for call in repo.json("callers", f"{path}::{name}")["calls"]
+    }
+    expected = _written_calls(fixture)
+    assert found == expected, f"extra: {found - expected}, missing: {expected - found}"
+
+
+def definitions(path, text):
+    return [(unit.qualified_name, unit.kind) for unit in Document(path, text).units]
 
 
 def same_code(path, template, old, new):
@@ -45,3 +62,12 @@ def check_rename_and_move(repo, extension, template):
         anchor = repo.anchor()
         assert (anchor["status"], anchor["path"]) == (status, f"new.{extension}")
         assert anchor["symbol"].endswith("amount")
+
+
+def _written_calls(fixture):
+    return {
+        (path, number, *written)
+        for path, text in split_fixture(fixture).items()
+        for number, line in enumerate(text.split("\n"), 1)
+        for written in _CALL.findall(line)
+    }

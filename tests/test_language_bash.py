@@ -1,6 +1,5 @@
 import pytest
-from annotated import check_all_calls, definitions
-from language_cases import same_code
+from language_cases import check_all_calls, definitions, same_code
 
 SAME = [
     ("f() { if a; then b; fi; }", "f() {\n  # Why.\n  if a\n  then\n    b\n  fi\n}"),

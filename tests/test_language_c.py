@@ -1,6 +1,5 @@
 import pytest
-from annotated import check_all_calls, definitions
-from language_cases import same_code
+from language_cases import check_all_calls, definitions, same_code
 
 SAME = [
     ("int f(int a) { return g(a, 1); }", "int\nf (int a)\n{\n  /* Why. */\n  return (g ((a), 1));\n}"),

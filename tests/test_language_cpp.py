@@ -1,6 +1,5 @@
 import pytest
-from annotated import check_all_calls, definitions
-from language_cases import same_code
+from language_cases import check_all_calls, definitions, same_code
 
 SAME = [
     ("int A::f() const { return g(1); }", "int A::f() const\n{\n  // Why.\n  return (g(1));\n}"),

@@ -1,6 +1,5 @@
 import pytest
-from annotated import check_all_calls, definitions
-from language_cases import same_code
+from language_cases import check_all_calls, definitions, same_code
 
 SAME = [
     ("func f(a int) int { return g(a, 1) }", "func f(a int) (int) {\n\t// Why.\n\treturn g(\n(a),\n1,\n);\n}"),

@@ -1,6 +1,5 @@
 import pytest
-from annotated import check_all_calls, definitions
-from language_cases import same_code
+from language_cases import check_all_calls, definitions, same_code
 
 SAME = [
     ("fn f(a: u8) -> u8 { g(a, 1) }", "/// Why.\nfn f(\n    a: u8,\n) -> u8 {\n    g((a), 1,) /* c */\n}"),
