@@ -79,7 +79,6 @@ def test_namespaces_usings_and_aliases(repo):
     )
 
 
-@pytest.mark.xfail(reason="A field in a later part of a class loses its type, so a call on it is only possible.")
 def test_partial_classes_properties_and_awaited_results(repo):
     check_calls(
         repo,

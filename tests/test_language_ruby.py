@@ -117,3 +117,10 @@ def test_fields_results_and_reopened_classes(repo):
         """,
         "Tax.rate",
     )
+
+
+def test_a_module_reopened_in_many_files_is_not_its_own_ancestor(repo):
+    parts = "".join(f"#- part{number}.rb\nmodule Shop\nend\n" for number in range(60))
+    last = "#- tax.rb\nmodule Shop\n  def self.tax\n  end\nend\nShop.tax # calls Shop.tax\n"
+    inner = "#- cart.rb\nmodule Shop\n  class Cart\n  end\n  Cart.new # calls Shop.Cart\nend\n"
+    check_calls(repo, parts + last + inner, "Shop.tax", "Cart")

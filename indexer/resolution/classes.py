@@ -191,5 +191,7 @@ class Classes:
         file, position = method
         if file.facts.definitions[position][6]:
             return self.class_of(method) == self.whole(owner)
+        if file.rules.reopened_classes:
+            return False  # Each part is searched in its own right, where a field keeps its type.
         is_reopened = file.facts.definitions[position][1].rpartition(".")[0] == owner[0].facts.definitions[owner[1]][1]
         return is_reopened and file is not owner[0] and file.facts.packages == owner[0].facts.packages

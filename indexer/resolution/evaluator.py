@@ -66,7 +66,7 @@ class Evaluator:
                 return self.functions.argument(file, scope, position, *expression[1:])
             case "written":
                 written = file.facts.written.get(expression[1])
-                return UNKNOWN if written is None else (Value("definition", (file, written)),)
+                return UNKNOWN if written is None else (Value("definition", self.classes.whole((file, written))),)
             case "scope":
                 if (opened := file.facts.opened.get(expression[1])) is None:
                     return UNKNOWN
