@@ -28,6 +28,11 @@ def cpu_seconds(process: int) -> float:
     return int(Path(f"/proc/{process}/schedstat").read_text().split()[0]) / 1e9
 
 
+def cpu_seconds_of_workers(process: int) -> float:
+    user, system = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[13:15]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 def edited(text: str, start: int, end: int, count: int) -> str:
     """Half the edits add a statement inside the anchored lines. The others undo that, and shift the whole file."""
     lines = text.split("\n")
@@ -51,6 +56,7 @@ def report_idling(process: int) -> None:
 def report_saves(folder: Path, targets: list[str], edits: int, process: int, events: IO[bytes]) -> None:
     original = cache(lambda path: (folder / path).read_text())
     delays = []
+    busy = cpu_seconds(process) + cpu_seconds_of_workers(process)
     for count, target in enumerate(random.Random(1).choices(targets, k=edits), 1):
         path, _, lines = target.partition(":")
         start, end = map(int, lines.split("-"))
@@ -64,6 +70,9 @@ def report_saves(folder: Path, targets: list[str], edits: int, process: int, eve
             print(f"after {count:,} edits: {resident_mb(process):.0f} MB", flush=True)
     slow = statistics.quantiles(delays, n=20)[-1]
     print(f"save to indexed and relocated: median {statistics.median(delays):.0f} ms, p95 {slow:.0f} ms")
+    # Unlike the delay, this hardly depends on what else the machine is doing.
+    busy = cpu_seconds(process) + cpu_seconds_of_workers(process) - busy
+    print(f"CPU per save: mean {1000 * busy / edits:.0f} ms, at a load average of {os.getloadavg()[0]:.1f}")
 
 
 def main() -> None:
