@@ -8,6 +8,9 @@ if TYPE_CHECKING:
     from myc.cli.call_tree import Branch
     from myc.memory.code import NotedSymbol
 
+# Past this, a tree's budget would go on spaces that nobody can count.
+DEEPEST_INDENT = 12
+
 
 def symbol_data(noted: NotedSymbol) -> dict[str, Any]:
     return {**noted.symbol._asdict(), "notes": noted.notes}
@@ -31,4 +34,5 @@ def call_text(branch: Branch, direction: str, is_tree: bool, notes: list[str]) -
         ends = f"{call.caller} → {callee}" if call.depth > 1 else other
         return f"? {call.path}:{call.line}  {ends}  [possible: {call.reason}]{notes_text(notes)}"
     repeats = "  ↺" if branch.repeats and is_tree else ""
-    return f"{'  ' * (call.depth - 1)}{call.path}:{call.line}  {other}{repeats}{notes_text(notes)}"
+    indent = "  " * min(call.depth - 1, DEEPEST_INDENT) + f"[depth {call.depth}] " * (call.depth - 1 > DEEPEST_INDENT)
+    return f"{indent}{call.path}:{call.line}  {other}{repeats}{notes_text(notes)}"

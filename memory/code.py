@@ -74,7 +74,7 @@ def skeleton(checkout: Checkout, file: str) -> list[Signature]:
     from myc.indexer.questions.skeleton import skeleton
 
     path = checkout.targets.file(file)
-    signatures = skeleton(checkout.current_index(), path)
+    signatures = skeleton(checkout.current_index(), path, prototypes=True)
     for problem in checkout.current_index().problems(skipped=False):
         if problem.path == path:
             checkout.warn(f"This may be incomplete: {path} has a {problem.reason}.")
@@ -87,11 +87,7 @@ def central_files(checkout: Checkout, under: str | None = None) -> list[CentralF
 
     prefix = _subtree(checkout, under)
     _warn_of_gaps(checkout, None)
-    return [
-        file
-        for file in central_files(checkout.current_index())
-        if not prefix or f"{file.path}/".startswith(f"{prefix}/")
-    ]
+    return [file for file in central_files(checkout.current_index()) if _is_under(file.path, prefix)]
 
 
 def search(checkout: Checkout, query: str, limit: int = 10, *, lexical: bool = False) -> Searched:
@@ -124,10 +120,12 @@ def grep(checkout: Checkout, text: str, under: str | None = None, *, ignore_case
 
     if not text or "\n" in text:
         raise InputError("bad_text", "Give some text to look for, within one line.")
-    found, unread = grep(checkout.current_index(), text, ignore_case=ignore_case, under=_subtree(checkout, under))
+    index, prefix = checkout.current_index(), _subtree(checkout, under)
+    paths = sorted(path for path in index.paths() if _is_under(path, prefix))
+    found, unread = grep(index, paths, text, ignore_case=ignore_case)
     if unread:
-        others = f", nor were {counted(len(unread) - 1, 'other file')}" if len(unread) > 1 else ""
-        checkout.warn(f"{unread[0].path} was not searched ({unread[0].reason}){others}.")
+        others = f" and {counted(len(unread) - 1, 'other file')}" if len(unread) > 1 else ""
+        checkout.warn(f"Not searched: {unread[0].path} ({unread[0].reason}){others}.")
     return found
 
 
@@ -154,7 +152,15 @@ def _subtree(checkout: Checkout, written: str | None) -> str:
     path = checkout.workspace.relative(written, checkout.cwd) if written else "."
     if not os.path.exists(checkout.workspace.absolute(path)):
         raise InputError("no_such_file", f"There is no file or folder {written}. Paths start at the current folder.")
-    return "" if path == "." else path
+    if path == ".":
+        return ""
+    if not any(_is_under(listed, path) for listed in checkout.current_index().paths()):
+        checkout.warn(f"myc reads no file in {written}: it is empty, ignored, or part of another repository.")
+    return path
+
+
+def _is_under(path: str, subtree: str) -> bool:
+    return not subtree or f"{path}/".startswith(f"{subtree}/")
 
 
 def _warn_of_gaps(checkout: Checkout, family: str | None) -> None:

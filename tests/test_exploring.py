@@ -52,6 +52,45 @@ def test_a_skeleton_has_signatures_and_no_bodies(shop):
     assert shop.error("skeleton", "README.md")["code"] == "no_grammar"
 
 
+@pytest.mark.parametrize(
+    ("path", "code", "signatures"),
+    [
+        ("a.c", "char *name(int id);\nint (*hook)(void);", ["char *name(int id)", "int (*hook)(void)"]),
+        ("a.c", "typedef struct {\n  int x;\n} point;", ["typedef struct {…} point"]),
+        (
+            "a.h",
+            "class A {\n  A(int n);\n  const B& get() const;\n  int n_;\n  void f() { Lock l(m); }\n};",
+            ["class A", "A(int n)", "const B& get() const", "void f()"],
+        ),
+        ("a.go", "package a\ntype A struct {\n  B int\n  C int\n}", ["type A struct {…}"]),
+    ],
+)
+def test_a_skeleton_shows_prototypes_and_hides_fields(repo, path, code, signatures):
+    repo.write(path, code + "\n")
+    assert [row["signature"] for row in repo.json("skeleton", path)["symbols"]] == signatures
+
+
+def test_a_skeleton_goes_on_past_an_unclosed_bracket(repo):
+    repo.write(
+        "a.py", "def first():\n    x = g(1,\n    return x\n\ndef second():\n    pass\n\ndef third():\n    pass\n"
+    )
+    found = repo.json("skeleton", "a.py")
+    assert [row["qualified_name"] for row in found["symbols"]] == ["first", "second", "third"]
+    assert "syntax error" in found["warnings"][0]
+
+
+def test_an_ignored_folder_is_not_passed_off_as_searched(shop):
+    shop.write(".gitignore", "build/\n")
+    shop.write("build/cart.py", "round_cents")
+    assert "reads no file in build" in shop.json("grep", "round_cents", "build")["warnings"][0]
+
+
+def test_a_deep_tree_stops_indenting(repo):
+    repo.write("chain.py", "".join(f"def f{n}(): f{n + 1}()\n" for n in range(41)))
+    rows = repo.run("callers", "f40", "--depth", "all").out.split("\n")
+    assert rows[39] == " " * 24 + "[depth 40] chain.py:1  f0"
+
+
 def test_the_map_leads_with_what_most_code_leans_on_and_follows_edits(shop):
     first = shop.json("map")["files"][0]
     assert (first["path"], first["dependents"], first["symbols"][0]["callers"]) == ("money.py", 2, 3)

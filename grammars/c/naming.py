@@ -1,4 +1,4 @@
-"""Name the definitions of C and C++. A prototype is none."""
+"""Name the definitions of C and C++, and the prototypes that only a skeleton asks for."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _GOOGLE_TESTS = ("TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P")
 _KEYWORDS = ("if", "for", "while", "switch")
+_DECLARATIONS = ("declaration", "field_declaration")
 _AT_FILE_LEVEL = ("translation_unit", "declaration_list")
 
 
@@ -33,6 +34,10 @@ def naming(definition: Node, declarator: Node, owner: Node | None) -> Naming | N
         if name in _GOOGLE_TESTS and len(arguments := parts(parameters)) == 2:
             # Named as GoogleTest names its class, and with the fixture's members in reach.
             return Naming(arguments[1], f"{text(arguments[1])}_Test", text(arguments[0]))
+    elif definition.type in _DECLARATIONS:
+        # In a body, `Lock lock(mutex);` only looks like a prototype.
+        if not parameters or (parent and parent.type == "compound_statement"):
+            return None
     elif (is_variable and parameters) or _adds_no_name(definition, declarator, name):
         return None
     # A template's parameters belong in the scope of what it declares.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from myc.indexer import sources
@@ -29,11 +29,11 @@ class Grepped(NamedTuple):
     unread: list[Problem]
 
 
-def grep(index: Index, text: str, *, ignore_case: bool = False, under: str = "") -> Grepped:
-    """`text` is taken literally. `under` is a file or a folder."""
+def grep(index: Index, paths: Iterable[str], text: str, *, ignore_case: bool = False) -> Grepped:
+    """`text` is taken literally."""
     pattern = re.compile(re.escape(text), re.IGNORECASE if ignore_case else 0)
     found = Grepped([], [])
-    for path in sorted(path for path in index.paths() if not under or f"{path}/".startswith(f"{under}/")):
+    for path in paths:
         try:
             content = sources.read_text(index.workspace.root, path)
         except FileNotFoundError:

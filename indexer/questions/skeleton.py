@@ -5,7 +5,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from myc.grammars import language_of, parsing
+from myc.grammars.language import Language
+from myc.grammars.mending import mend
 from myc.indexer import sources
 from myc.indexer.index import Index
 from myc.indexer.outline import Outlined, outline
@@ -25,7 +29,8 @@ class Signature(NamedTuple):
     text: str
 
 
-def skeleton(index: Index, path: str) -> list[Signature]:
+def skeleton(index: Index, path: str, *, prototypes: bool = False) -> list[Signature]:
+    """With `prototypes`, also the functions that are only declared here, which are no symbols."""
     language = language_of(path)
     if language is None:
         raise InputError("no_grammar", f"{path} is in no language that myc parses. `myc grep` searches any file.")
@@ -39,7 +44,20 @@ def skeleton(index: Index, path: str) -> list[Signature]:
     except sources.Unreadable as refusal:
         raise InputError("unreadable_file", f"{path} is not indexed, because it is {refusal}.") from None
     source = text.encode(errors="replace")
-    found = parsing.matches(language, ("definitions", "shape"), parsing.parse(language, source).root_node)
+    queries = ("definitions", "prototypes", "shape") if prototypes else ("definitions", "shape")
+    root = parsing.parse(language, source).root_node
+    found = _signatures(language, queries, path, source, root)
+    # As in the index, the parser's own recovery is kept unless it lost or misplaced a definition.
+    can_mend = root.has_error and not language.unparsed
+    if can_mend and (mended := mend(source, lambda part: not parsing.parse(language, part).root_node.has_error)):
+        around = _signatures(language, queries, path, mended, parsing.parse(language, mended).root_node)
+        if not {each.symbol for each in around} <= {each.symbol for each in found}:
+            return around
+    return found
+
+
+def _signatures(language: Language, queries: tuple[str, ...], path: str, source: bytes, root: Node) -> list[Signature]:
+    found = parsing.matches(language, queries, root)
     code = bytearray(source)
     for comment in (node for _, captures in found for node in captures.get("comment", ())):
         code[comment.start_byte : comment.end_byte] = b" " * (comment.end_byte - comment.start_byte)
@@ -58,6 +76,9 @@ def _head(definition: Outlined, code: bytearray) -> str:
     bodies = (child for child in content.named_children if child.type.endswith(("body", "block")))
     body = None if definition.kind == "variable" else content.child_by_field_name("body") or next(bodies, None)
     written = code[definition.start_byte : body.start_byte if body else definition.whole.end_byte].decode()
+    if not body and definition.kind in ("struct", "interface", "enum"):
+        # The members lie deeper in the tree, as in Go's types and C's typedefs.
+        written = re.sub(r"\{.*\}", "{…}", written, flags=re.DOTALL)
     text = re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", " ".join(written.split())).rstrip(" :;{")
     longest = LONGEST_VARIABLE if definition.kind == "variable" else LONGEST_SIGNATURE
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
