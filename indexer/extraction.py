@@ -76,6 +76,8 @@ class _Extraction:
         self._read_guards()
         self._note_unlisted_exports(source)
         self._tree.finish()
+        # They refer back to this object, and a cycle would keep the syntax tree until the next collection.
+        del self._aliases
 
     def _sort_matches(self, language: Language, root: Node) -> list[tuple[int, Captures]]:
         """File each match under its main capture, and return those of definitions."""
