@@ -14,6 +14,12 @@ from benchmarks import harness, relocation
 from benchmarks.harness import Cost
 
 TRANSCRIPT_BYTES = 50_000_000
+_SAVE = """
+import sys
+from myc.memory.sessions.episodes import save_file
+from myc.workspace.root import find_workspace
+save_file(find_workspace("."), sys.argv[1], "claude", None, "benchmark")
+"""
 
 
 def write_transcript(path: Path, folder: Path) -> None:
@@ -72,6 +78,8 @@ def main() -> None:
         harness.report("read, a file with notes", harness.median(partial(hook, "Read", noted), 15), bare)
         harness.report("edit, a file with notes", harness.median(edit), bare)
         write_transcript(transcript := Path(scratch, "transcript.jsonl"), folder)
+        save = partial(harness.measure, [sys.executable, "-c", _SAVE, str(transcript)], folder)
+        harness.report("save 50 MB", harness.median(save, 3), bare)
         absorb = partial(harness.myc, folder, "absorb-session", "--agent", "claude", "--transcript", str(transcript))
         harness.report("save and summarise 50 MB", harness.median(absorb, 3), bare)
 

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import json
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import accumulate, groupby
 from typing import Any
 
-from myc.workspace.secrets import find_secrets
+from myc.workspace.secrets import find_secret, find_secrets
 
 MARK = "[masked]"
 
+_COLOUR = r"\x1b\[[\d;]*[A-Za-z]"
+_ESCAPE = rf'\\u[0-9a-fA-F]{{4}}|\\[nrt"/\\]|{_COLOUR}'
+# Each level of quoting doubles the backslashes, so real text has few.
+_DEEPEST_QUOTING = 5
+
 
 def mask(text: str) -> str:
-    pieces = []
-    reached = 0
-    for _, start, end in sorted(find_secrets(text), key=lambda secret: secret.start):
-        if start >= reached:
-            pieces += [text[reached:start], MARK]
-        reached = max(reached, end)
-    return "".join([*pieces, text[reached:]])
+    return _mask_together([text], "")[0]
 
 
 def mask_lines(data: bytes) -> bytes:
@@ -25,10 +28,7 @@ def mask_lines(data: bytes) -> bytes:
 
     Parsing every line would be slow, so a rough reading of the whole first finds those worth the trouble.
     """
-    rough = data.replace(b"\\\\", b"\\").replace(b"\\\\", b"\\")
-    for escape, plain in ((b'\\"', b'"'), (b"\\n", b"\r"), (b"\\r", b"\r"), (b"\\t", b"\t"), (b"\\/", b"/")):
-        rough = rough.replace(escape, plain)
-    text = rough.decode(errors="replace")
+    text = _rough_reading(data)
     suspects: set[int] = set()
     line = position = 0
     for _, start, end in sorted(find_secrets(text), key=lambda secret: secret.start):
@@ -37,47 +37,101 @@ def mask_lines(data: bytes) -> bytes:
     if not suspects:
         return data
     lines = data.split(b"\n")
-    plain_run: list[int] = []
-    for number in [*sorted(suspects), len(lines) + 1]:
-        if plain_run and number != plain_run[-1] + 1:
-            _mask_plain(lines, plain_run)
-            plain_run = []
-        if number < len(lines):
-            try:
-                lines[number] = json.dumps(_masked(json.loads(lines[number]))).encode()
-            except (ValueError, RecursionError):
-                plain_run.append(number)
+    plain = []
+    for number in sorted(suspects):
+        try:
+            record = json.loads(lines[number].decode(errors="replace"))
+            if not isinstance(record, dict):
+                raise ValueError("not a record")
+            if (masked := _masked(record)) != record:
+                lines[number] = json.dumps(masked).encode()
+        except (ValueError, RecursionError):
+            plain.append(number)
+    # Lines that are cut off or were never JSON are masked in runs, since a key spans several.
+    for _, run in groupby(enumerate(plain), lambda pair: pair[1] - pair[0]):
+        numbers = [number for _, number in run]
+        # The line before may hold the label.
+        span = slice(max(numbers[0] - 1, 0), numbers[-1] + 1)
+        together = _mask_together([line.decode(errors="replace") for line in lines[span]], "\n")
+        lines[numbers[0] : span.stop] = map(str.encode, together[-len(numbers) :])
     return b"\n".join(lines)
 
 
-def _mask_plain(lines: list[bytes], numbers: list[int]) -> None:
-    """Lines that are cut off or were never JSON are masked together, since a key spans several."""
-    text = b"\n".join(lines[number] for number in numbers).decode(errors="replace")
-    masked = mask(text.replace("\\n", "\r").replace('\\"', '"')).replace("\r", "\\n").encode().split(b"\n")
-    for number, line in zip(numbers, masked + [b""] * len(numbers), strict=False):
-        lines[number] = line
+def _rough_reading(data: bytes) -> str:
+    """Every level of quoting undone at once. Escaped line ends become `\\r`, so that lines keep their numbers."""
+    data = b"\\".join(re.split(rb"\\\\\\*", data))
+    for escape, plain in ((b"\\t", b"\t"), (b'\\"', b'"'), (b"\\n", b"\r")):
+        data = data.replace(escape, plain)
+    text = data.decode(errors="replace")
+    text = re.sub(r"\\(?:u[0-9a-fA-F]{4}|[r/])", lambda found: _meaning(found[0]).replace("\n", "\r"), text)
+    return re.sub(_COLOUR, "", text) if "\x1b" in text else text
+
+
+def _meaning(escape: str) -> str:
+    if escape.startswith("\x1b"):
+        return ""
+    return chr(int(escape[2:], 16)) if escape[1] == "u" else {"n": "\n", "r": "\r", "t": "\t"}.get(escape[1], escape[1])
+
+
+def _spans(text: str, depth: int = _DEEPEST_QUOTING) -> Iterator[tuple[int, int]]:
+    """Where the secrets are, as the text stands and with its escapes and colour codes undone."""
+    yield from ((start, end) for _, start, end in find_secrets(text))
+    pieces = re.split(f"({_ESCAPE})", text) if depth else [text]
+    if len(pieces) == 1:
+        return
+    meanings = [_meaning(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
+    written, meant = ([0, *accumulate(map(len, parts))] for parts in (pieces, meanings))
+
+    def as_written(position: int) -> int:
+        index = bisect_left(meant, position)
+        return written[index] - (meant[index] - position)
+
+    yield from ((as_written(start), as_written(end)) for start, end in _spans("".join(meanings), depth - 1))
+
+
+def _mask_together(texts: list[str], between: str) -> list[str]:
+    """A secret, or its label, may run from one text into the next."""
+    spans = sorted(_spans(between.join(texts)), reverse=True)
+    masked = []
+    offset = 0
+    for text in texts:
+        pieces, reached = [], 0
+        while spans and spans[-1][0] < offset + len(text):
+            start, end = (max(position - offset, 0) for position in spans[-1])
+            if start >= reached and end:
+                pieces += [text[reached:start], MARK]
+            reached = max(reached, end)
+            if end > len(text):
+                break
+            spans.pop()
+        masked.append("".join([*pieces, text[reached:]]))
+        offset += len(text) + len(between)
+    return masked
 
 
 def _masked(value: Any, key: str = "") -> Any:
     if isinstance(value, dict):
-        return {mask(name): _masked(item, name) for name, item in value.items()}
+        # What a `value` is the value of is said beside it, or above.
+        owner = str(value.get("name") or value.get("key") or key)
+        return {mask(name): _masked(item, owner if name == "value" else name) for name, item in value.items()}
     if isinstance(value, list):
-        return [_masked(item) for item in value]
-    if not isinstance(value, str):
-        return value
-    if value.startswith(("{", "[")) and "\\" in value:
+        # A command's words, or a patch's lines.
+        if len(value) > 1 and all(isinstance(item, str) for item in value):
+            value = _mask_together(value, '", "')
+        return [_masked(item, key) for item in value]
+    if isinstance(value, str) and value.startswith(("{", "[")):
         try:
             # Tool arguments are often JSON inside JSON.
-            return json.dumps(_masked(json.loads(value)))
+            inner = json.loads(value)
+            return value if (masked := _masked(inner, key)) == inner else json.dumps(masked)
         except ValueError:
             pass
     # The key may be what makes the value a secret.
-    label = f'"{key}": "'
-    if (
-        key
-        and len(value) < 1_000
-        and any(s.start >= len(label) for s in find_secrets(f'{label}{value}"'))
-        and mask(value) == value
-    ):
+    opening = str(value)[:200]
+    if key and value and find_secret(f'"{key}": "{opening}"') and (not find_secret(opening) or _is_telling(key)):
         return MARK
-    return mask(value)
+    return mask(value) if isinstance(value, str) else value
+
+
+def _is_telling(key: str) -> bool:
+    return find_secret(f'"{key}": "{"a1" * 10}"') is not None
