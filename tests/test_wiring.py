@@ -63,3 +63,19 @@ def test_a_file_that_does_not_parse_stops_everything(configured, path, text):
     configured.write(path, text)
     original = files(configured)
     assert path in configured.error("wire", *EVERY_HOST)["message"] and files(configured) == original
+
+
+def test_keys_in_settings_are_neither_copied_nor_shown(configured):
+    configured.write(".mcp.json", '{"mcpServers":{"other":{"env":{"API_KEY":"hunter2hunter9"}}}}')
+    assert "hunter2" not in configured.json("wire", "--dry-run")["diff"]
+    configured.json("wire")
+    assert "hunter2" not in (configured.root / ".myc/local/wiring.json").read_text()
+
+
+def test_unwiring_does_not_restore_an_earlier_wiring(configured):
+    configured.json("wire")
+    settings = configured.root / ".claude/settings.json"
+    settings.write_bytes(settings.read_bytes().replace(b"PostToolUse", b"Other"))
+    configured.json("wire")
+    configured.json("unwire")
+    assert "myc" not in settings.read_text()

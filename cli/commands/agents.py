@@ -97,6 +97,7 @@ def _rewire(context: Context, options: Namespace, *, wiring: bool) -> Answer:
     from difflib import unified_diff
 
     from myc.cli.hosts import wiring as hosts
+    from myc.workspace.masking import mask
 
     workspace = context.open(or_here=wiring).workspace
     agents = options.agents or (hosts.usual_agents(workspace) if wiring else hosts.AGENTS)
@@ -113,5 +114,6 @@ def _rewire(context: Context, options: Namespace, *, wiring: bool) -> Answer:
         unified_diff((before or "").splitlines(), (after or "").splitlines(), path, path, lineterm="")
         for path, before, after in rewrites
     )
-    diff = [line for lines in diffs for line in lines]
+    # The lines around a change may hold someone's API key.
+    diff = [mask(line) for lines in diffs for line in lines]
     return Answer({"changed": paths, "diff": "\n".join(diff)}, diff, f"{counted(len(paths), 'file')} would change.")

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
+import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from myc.cli.hosts.hooks import FAILURE_FILE
@@ -18,8 +21,10 @@ from myc.workspace.root import LOCAL_FOLDER, Workspace
 AGENTS = ("claude", "codex", "opencode", "kimi")
 # What shows that a project uses a host.
 _SIGNS = {"codex": (".codex",), "opencode": (".opencode", "opencode.json", "opencode.jsonc"), "kimi": (".kimi-code",)}
-# For each file that was wired here: its text before, or None, and its text after.
+# For each file that was wired here, an `Undo`.
 _RECORD = "wiring.json"
+# Wiring only ever cuts a text between these pieces.
+_PIECE = r"[^\s,{}\[\]](?:[^\r\n,{}\[\]]*[^\s,{}\[\]])?|\s+|."
 
 
 class Rewrite(NamedTuple):
@@ -27,6 +32,14 @@ class Rewrite(NamedTuple):
     # None where there is no file.
     before: str | None
     after: str | None
+
+
+class Undo(NamedTuple):
+    """How to get a file's former bytes back. A copy would not do: Kimi's and MCP's settings hold API keys."""
+
+    wired_digest: str
+    # The pieces of the wired text to replace, and with what. None if there was no file.
+    edits: list[tuple[int, int, str]] | None
 
 
 def usual_agents(workspace: Workspace) -> list[str]:
@@ -62,24 +75,25 @@ def plan_unwiring(
     for part in parts:
         if os.path.isabs(part.path) and not user_files and os.path.realpath(part.path) in record:
             warn(f"The hooks in {part.path} serve every project, and were left. Add --user to remove them.")
+    removals = [(part.path, part.remove) for part in parts if user_files or not os.path.isabs(part.path)]
     rewrites = []
-    for path, before, after in _rewritten(
-        workspace, [(p.path, p.remove) for p in parts if user_files or not os.path.isabs(p.path)]
-    ):
-        original, wired = record.get(path, (None, None))
-        is_empty = "".join((after or "").split()) in ("", "{}")
-        rewrites.append(
-            Rewrite(path, before, original if before == wired or (is_empty and original is None) else after)
-        )
+    for path, before, after in _rewritten(workspace, removals):
+        former = _undone(before, record[path]) if path in record else None
+        ours = [remove for written, remove in removals if _real_path(workspace, written) == path]
+        # It may have been wired in part even then, by a colleague or an older myc.
+        if former is not None and all(remove(former).strip() == former.strip() for remove in ours):
+            rewrites.append(Rewrite(path, before, former))
+        else:
+            rewrites.append(Rewrite(path, before, None if "".join((after or "").split()) in ("", "{}") else after))
     return rewrites
 
 
 def apply(workspace: Workspace, rewrites: list[Rewrite], *, wiring: bool) -> None:
     record = _record(workspace)
     for path, before, after in rewrites:
-        original, wired = record.pop(path, (None, None))
+        record.pop(path, None)
         if wiring:
-            record[path] = (original if wired is not None and wired == before else before, after)
+            record[path] = _undo(before, after or "")
     if wiring or os.path.isdir(workspace.absolute(LOCAL_FOLDER)):
         _write(workspace.local_file(_RECORD), json.dumps(record), 0o600)
     for path, _, after in rewrites:
@@ -136,8 +150,7 @@ def _wired_parts(workspace: Workspace, agent: str) -> Iterator[Part]:
 def _rewritten(workspace: Workspace, edits: list[tuple[str, Callable[[str], str]]]) -> list[Rewrite]:
     found: dict[str, Rewrite] = {}
     for written, edit in edits:
-        # CLAUDE.md is often a link to AGENTS.md. A link out of the repository is refused.
-        path = os.path.realpath(written) if os.path.isabs(written) else workspace.relative(written, workspace.root)
+        path = _real_path(workspace, written)
         before = _read(os.path.join(workspace.root, path))
         text = found[path].after if path in found else before
         try:
@@ -151,10 +164,38 @@ def _rewritten(workspace: Workspace, edits: list[tuple[str, Callable[[str], str]
     return [rewrite for rewrite in found.values() if (rewrite.before or "").strip() != (rewrite.after or "").strip()]
 
 
-def _record(workspace: Workspace) -> dict[str, tuple[str | None, str | None]]:
+def _real_path(workspace: Workspace, written: str) -> str:
+    """CLAUDE.md is often a link to AGENTS.md. A link out of the repository is refused."""
+    return os.path.realpath(written) if os.path.isabs(written) else workspace.relative(written, workspace.root)
+
+
+def _undo(before: str | None, after: str) -> Undo:
+    if before is None:
+        return Undo(_digest(after), None)
+    wired, former = re.findall(_PIECE, after), re.findall(_PIECE, before)
+    changes = SequenceMatcher(None, wired, former, autojunk=False).get_opcodes()
+    return Undo(_digest(after), [(a, b, "".join(former[c:d])) for tag, a, b, c, d in changes if tag != "equal"])
+
+
+def _undone(text: str | None, undo: Undo) -> str | None:
+    """None if there was no file, or if it has changed since it was wired."""
+    if text is None or undo.edits is None or _digest(text) != undo.wired_digest:
+        return None
+    pieces = re.findall(_PIECE, text)
+    for start, end, former in reversed(undo.edits):
+        pieces[start:end] = [former]
+    return "".join(pieces)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()
+
+
+def _record(workspace: Workspace) -> dict[str, Undo]:
     try:
-        return dict(json.loads(_read(workspace.absolute(f"{LOCAL_FOLDER}/{_RECORD}")) or "{}"))
-    except ValueError:
+        stored = dict(json.loads(_read(workspace.absolute(f"{LOCAL_FOLDER}/{_RECORD}")) or "{}"))
+        return {path: Undo(*undo) for path, undo in stored.items()}
+    except (ValueError, TypeError):
         return {}
 
 
