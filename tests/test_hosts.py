@@ -254,3 +254,35 @@ def test_the_record_is_saved_even_if_the_store_is_ruined(shop, tmp_path):
     )
     (saved,) = shop.root.glob(".myc/local/episodes/*.jsonl")
     assert "floats drift" in saved.read_text() and saved.stat().st_mode & 0o777 == 0o600
+
+
+def absorb_records(repo, path, agent, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return repo.json("absorb-session", "--transcript", str(path), "--agent", agent, "--session", "s")
+
+
+def test_a_growing_transcript_is_stored_once_and_each_episode_reads_as_it_was(shop, tmp_path):
+    records = [{"type": "user", "message": {"content": f"Turn {turn}. " * 500}} for turn in range(3)]
+    episodes = [absorb_records(shop, tmp_path / "t", "claude", records[:count])["episode"] for count in (1, 2, 1, 3)]
+    assert len({file.stat().st_ino for file in shop.root.glob(".myc/local/episodes/*.jsonl")}) == 1
+    assert [shop.json("show", episode)["text"].count("\n") for episode in episodes] == [1, 2, 1, 3]
+    shown = shop.run("show", episodes[3]).out
+    assert "Turn 2" in shown and "left out" in shown and len(shown) < 9000
+
+
+def test_what_a_host_says_in_the_users_name_is_no_decision(shop, tmp_path):
+    summary = {"role": "user", "content": text_part(TOOL_TEXT), "origin": {"kind": "compaction_summary"}}
+    step = {"type": "content.part", "part": text_part(DECISION)[0]}
+    kimi = [
+        {"type": "context.append_message", "message": summary},
+        {"type": "context.append_loop_event", "event": step},
+        {"type": "usage.record"},
+    ]
+    first = absorb_records(shop, tmp_path / "t", "kimi", kimi)
+    assert (len(first["candidates"]), first["unknown_records"]) == (1, 0)
+    texts = (f"<conversation-checkpoint>\n{TOOL_TEXT}\n</conversation-checkpoint>", f"Shell command: ls\n\n{TOOL_TEXT}")
+    second = absorb_records(
+        shop, tmp_path / "t", "opencode", [{"role": "user", "content": text_part(t)} for t in texts]
+    )
+    # The session's earlier decision returns, though these messages no longer hold it.
+    assert second["candidates"] == [] and DECISION in second["packet"]

@@ -7,6 +7,7 @@ from argparse import Namespace
 from myc.anchors.records import WEIGHTS
 from myc.cli import searching, views
 from myc.cli.command import Answer, Argument, Context, at_least, command
+from myc.cli.output import DEFAULT_BUDGET
 from myc.cli.reading import given_text
 from myc.memory import notes as library
 from myc.memory.records import DEFAULT_PRIORITY, KINDS, PRIORITIES, Note, marks, tag
@@ -148,7 +149,10 @@ def show(context: Context, options: Namespace) -> Answer:
         episode = episodes.find(context.checkout.workspace, options.id)
         text = episodes.read(episode)
         heading = f"{episode.id}  {episode.agent} session {episode.session}, saved {episode.time} ({episode.reason})"
-        return Answer({**episode._asdict(), "text": text}, [heading, text.rstrip("\n")])
+        # Agents are told of this command, and a whole transcript would fill their context again.
+        end = text.encode()[-DEFAULT_BUDGET:].decode(errors="ignore")
+        cut = f"{len(text) - len(end):,} earlier characters left out. Add --json for all, or search {episode.path}."
+        return Answer({**episode._asdict(), "text": text}, [heading, end.rstrip("\n")], cut * (end != text))
     return _whole(context, library.show(context.checkout, options.id))
 
 

@@ -18,7 +18,10 @@ Record = dict[str, Any]
 # Text that a host puts into a user's message, and that the user never wrote.
 _INJECTED = re.compile(
     r"<(command-\w+|local-command-\w+|task-notification|system-reminder|bash-std\w+|ide_\w+|hook_result|system"
-    r"|environment_context|user_instructions|user_shell_command|INSTRUCTIONS)\b[^>]*>[\s\S]*?(?:</\1>|\Z)"
+    r"|environment_context|user_instructions|user_shell_command|INSTRUCTIONS|conversation-checkpoint|skill"
+    r"|subagent_notification|teammate-message|turn_aborted)\b[^>]*>[\s\S]*?(?:</\1>|\Z)"
+    # opencode 2 gives a command's output and an attached file as the user's text, with no tag.
+    r"|\A(?:Shell command: |The following shell command was executed|Attachment .*:\n|\s*Attached \w+: )[\s\S]*"
 )
 _TEXT_PARTS = ("text", "input_text", "output_text")
 
@@ -62,7 +65,9 @@ def _said(role: Any, content: Any) -> Iterator[Event]:
     for part in parts:
         kind = part.get("type")
         if kind in _TEXT_PARTS and not part.get("synthetic"):
-            yield Event("user" if role == "user" else "agent", _INJECTED.sub("\n\n", part["text"]))
+            text = part["text"]
+            # An agent that names one of these tags is only talking about it.
+            yield Event("user", _INJECTED.sub("\n\n", text)) if role == "user" else Event("agent", text)
         elif kind in ("tool_use", "tool-call"):
             yield from touched_files(part.get("name", ""), part.get("input"))
         elif kind == "tool":
@@ -102,14 +107,18 @@ def _opencode(record: Record) -> Iterator[Event]:
 def _kimi(record: Record) -> Iterator[Event]:
     kind = record["type"]
     if kind == "context.append_message":
-        yield from _said(record["message"]["role"], record["message"]["content"])
+        message = record["message"]
+        # Summaries, skills, hooks' output and commands' output also have the role of the user.
+        if (message.get("origin") or {}).get("kind", "user") == "user":
+            yield from _said(message["role"], message["content"])
     elif kind == "context.append_loop_event":
         event = record["event"]
         if event["type"] == "content.part":
             yield from _said("assistant", [event["part"]])
         elif event["type"] == "tool.call":
             yield from touched_files(event.get("name", ""), event.get("args"))
-    elif kind not in ("context.apply_compaction", "metadata"):
+    elif kind != "metadata" and not re.fullmatch(r"\w+(?:\.\w+)+", kind):
+        # Kimi logs dozens of dotted kinds, such as `usage.record`, and none holds anything more that was said.
         raise UnknownRecord
 
 

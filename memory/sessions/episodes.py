@@ -1,6 +1,7 @@
 """The raw record of a session, layer L0: masked, private, and never synced.
 
-Saving one needs no database, so that nothing else that is wrong can cost the record.
+Saving one needs no database, so that nothing else that is wrong can cost the record. A transcript grows between
+compactions, so an episode that a later one begins with becomes a hard link to it, and is read up to its own size.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ import json
 import os
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import BinaryIO, NamedTuple
 
 from myc.workspace.errors import InputError, StorageError
@@ -21,6 +23,9 @@ from myc.workspace.text import decode
 MAX_TRANSCRIPT_BYTES = 2_000_000_000
 _CHUNK = 2_000_000
 _FOLDER = "episodes"
+_PARTIAL = "partial-"
+# No save that is still running has been silent for this long.
+_ABANDONED_SECONDS = 3_600
 _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 
 
@@ -31,6 +36,7 @@ class Episode(NamedTuple):
     session: str
     reason: str
     time: str
+    size: int
 
 
 def save_file(workspace: Workspace, transcript: str, agent: str, session: str | None, reason: str) -> Episode:
@@ -70,12 +76,14 @@ def find(workspace: Workspace, written: str) -> Episode:
         with open(path.removesuffix("l")) as file:
             return Episode(name.removesuffix(".jsonl"), path, *json.load(file))
     except (OSError, ValueError, TypeError):
-        return Episode(name.removesuffix(".jsonl"), path, *["unknown"] * 4)
+        return Episode(
+            name.removesuffix(".jsonl"), path, "unknown", "unknown", "unknown", "unknown", os.path.getsize(path)
+        )
 
 
 def read(episode: Episode) -> str:
-    with open(episode.path, encoding="utf-8", errors="replace") as file:
-        return file.read()
+    with open(episode.path, "rb") as file:
+        return file.read(episode.size).decode(errors="replace")
 
 
 def _masked_chunks(file: BinaryIO) -> Iterable[bytes]:
@@ -101,7 +109,7 @@ def _save(workspace: Workspace, chunks: Iterable[bytes], agent: str, session: st
     folder = _writable_folder(workspace)
     digest = hashlib.sha256()
     # Only masked text ever reaches the disk, so even what a kill leaves behind holds no secret.
-    partial = f"{folder}/partial-{os.getpid()}"
+    partial = f"{folder}/{_PARTIAL}{os.getpid()}"
     try:
         with open(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
             for chunk in chunks:
@@ -110,14 +118,39 @@ def _save(workspace: Workspace, chunks: Iterable[bytes], agent: str, session: st
             file.flush()
             os.fsync(file.fileno())
         name = f"sess-{digest.hexdigest()[:12]}"
-        os.replace(partial, f"{folder}/{name}.jsonl")
+        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        about = (agent, mask(session or name), mask(reason), now, os.path.getsize(partial))
+        episode = Episode(name, f"{folder}/{name}.jsonl", *about)
+        with open(os.open(f"{folder}/{name}.json", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as notes:
+            json.dump(about, notes)
+        os.replace(partial, episode.path)
     finally:
         if os.path.exists(partial):
             os.remove(partial)
-    about = (agent, mask(session or name), mask(reason), time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
-    with open(os.open(f"{folder}/{name}.json", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as notes:
-        json.dump(about, notes)
-    return Episode(name, f"{folder}/{name}.jsonl", *about)
+    _reclaim_space(folder, episode, partial)
+    return episode
+
+
+def _reclaim_space(folder: str, latest: Episode, spare_name: str) -> None:
+    """Nothing is lost if this fails, as it does where there are no hard links."""
+    is_prefix: dict[int, bool] = {}
+    for entry in list(os.scandir(folder)):
+        with suppress(OSError):
+            status = entry.stat()
+            if entry.name.startswith(_PARTIAL) and status.st_mtime < time.time() - _ABANDONED_SECONDS:
+                os.remove(entry)
+            elif entry.name.endswith(".jsonl") and status.st_size <= latest.size:
+                if status.st_ino not in is_prefix:
+                    is_other = not os.path.samefile(entry, latest.path)
+                    is_prefix[status.st_ino] = is_other and _begins_with(latest.path, entry.path)
+                if is_prefix[status.st_ino]:
+                    os.link(latest.path, spare_name)
+                    os.replace(spare_name, entry)
+
+
+def _begins_with(longer: str, shorter: str) -> bool:
+    with open(longer, "rb") as whole, open(shorter, "rb") as start:
+        return all(block == whole.read(len(block)) for block in iter(lambda: start.read(2**16), b""))
 
 
 def _writable_folder(workspace: Workspace) -> str:

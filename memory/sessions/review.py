@@ -36,7 +36,7 @@ class Candidate(NamedTuple):
 def propose(
     checkout: Checkout, episode: Episode, said: Iterable[tuple[str, Decision]]
 ) -> tuple[list[Candidate], list[str]]:
-    """Return the episode's candidates that still await review, and the ids of those that are new.
+    """Return the session's candidates that still await review, and the ids of those that are new.
 
     An id comes from the words, so that neither a second absorbing nor a rejected decision comes back.
     """
@@ -48,7 +48,9 @@ def propose(
     if new:
         fields = ({"text": c.text, "kind": "decision", "pending": True, "source": c[2:]} for c in new)
         checkout.log.write([Edit("note", c.id, own, private=True) for c, own in zip(new, fields, strict=True)])
-    return [c for c in pending(checkout) if c.id in candidates], [candidate.id for candidate in new]
+    # Some hosts hand over only the messages since the last compaction.
+    waiting = [c for c in pending(checkout) if c.id in candidates or c.session == episode.session]
+    return waiting, [candidate.id for candidate in new]
 
 
 def pending(checkout: Checkout) -> list[Candidate]:
