@@ -24,7 +24,7 @@ def edit(file: Path) -> None:
 
 
 def run_myc(folder: Path, edited: str, symbols: list[str], times: int) -> float:
-    """Return the cold index's seconds per line."""
+    """Return the cold index's CPU seconds per line, which other work on the machine disturbs less than wall time."""
     bare = harness.bare_parse(folder)
     harness.report("bare parse", bare, bare)
     cold = harness.median(lambda: harness.cold_index(folder), times)
@@ -39,9 +39,11 @@ def run_myc(folder: Path, edited: str, symbols: list[str], times: int) -> float:
     for symbol in symbols:
         cost = harness.median(partial(harness.myc, folder, "callers", symbol))
         harness.report(f"callers {symbol.rpartition(':')[2]} ({len(cost.json['calls']):,})", cost, bare)
+    harness.report("first map", harness.myc(folder, "map"), bare)
+    harness.report("map again", harness.myc(folder, "map"), bare)
     lines = sum(file.read_bytes().count(b"\n") for file in folder.rglob("*.py"))
-    print(f"{lines:,} lines of Python, index {megabytes(folder / '.myc'):.1f} MB\n")
-    return cold.wall / lines
+    print(f"{lines:,} lines of Python, index {megabytes(folder / '.myc'):.1f} MB, load {os.getloadavg()[0]:.1f}\n")
+    return cold.cpu / lines
 
 
 def run_codegraph(folder: Path, edited: str, symbol: str) -> None:
@@ -77,7 +79,7 @@ def main() -> None:
         if options.large:
             with harness.repository(harness.wheel("homeassistant", "2024.12.5")) as folder:
                 large = run_myc(folder, "homeassistant/core.py", ["async_track_time_interval"], times=1)
-            print(f"Time per line is {large / per_line:.2f}× Django's.\n")
+            print(f"CPU time per line is {large / per_line:.2f}× Django's.\n")
         if options.peer:
             run_codegraph(django, edited, "get_random_string")
 

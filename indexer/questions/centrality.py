@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
@@ -100,6 +101,9 @@ def _resolved_calls(index: Index) -> Iterator[tuple[str, int, Symbol]]:
         graph = CallGraph(index)
         for path in paths[first : first + _FILES_PER_PART]:
             yield from ((path, caller, callee) for caller, callee in graph.resolved_in(path))
+        # A graph is full of cycles, so left alone it would outlive several of its successors.
+        del graph
+        gc.collect()
 
 
 def _page_rank(links: dict[Node, Counter[Node]]) -> dict[Node, float]:
