@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from myc.cli.call_tree import Branch
+    from myc.indexer.questions.skeleton import Signature
     from myc.memory.code import NotedSymbol
 
 # Past this, a tree's budget would go on spaces that nobody can count.
@@ -19,6 +20,11 @@ def symbol_data(noted: NotedSymbol) -> dict[str, Any]:
 def symbol_text(noted: NotedSymbol) -> str:
     _, qualified_name, kind, path, start, end = noted.symbol
     return f"{path}:{start}-{end}  {kind} {qualified_name}{notes_text(noted.notes)}"
+
+
+def signature_text(signature: Signature) -> str:
+    symbol, depth, text, owner = signature
+    return f"{f'{symbol.start}-{symbol.end}':>9}  {'  ' * depth}{text}{f'  (of {owner})' if owner else ''}"
 
 
 def notes_text(notes: list[str]) -> str:

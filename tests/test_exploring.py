@@ -63,11 +63,21 @@ def test_a_skeleton_has_signatures_and_no_bodies(shop):
             ["class A", "A(int n)", "const B& get() const", "void f()"],
         ),
         ("a.go", "package a\ntype A struct {\n  B int\n  C int\n}", ["type A struct {…}"]),
+        ("a.py", 'def f(\n  pad="  ",\n  end=", )",\n): pass', ['def f(pad="  ", end=", )")']),
+        ("a.swift", "struct A {\n  var n: Int { return 1 }\n}", ["struct A", "var n: Int"]),
+        ("a.cs", "class A { int N { get; set; } }", ["class A", "int N"]),
     ],
 )
-def test_a_skeleton_shows_prototypes_and_hides_fields(repo, path, code, signatures):
+def test_a_skeleton_shows_prototypes_and_hides_fields_and_accessors(repo, path, code, signatures):
     repo.write(path, code + "\n")
     assert [row["signature"] for row in repo.json("skeleton", path)["symbols"]] == signatures
+
+
+def test_a_skeleton_names_the_owner_of_a_method_written_outside_its_type(repo):
+    repo.write("a.rs", "impl Cart { fn new() -> Cart {} }\n")
+    repo.write("a.cpp", "void Cart::clear() {}\n")
+    assert repo.run("skeleton", "a.rs").out.endswith("fn new() -> Cart  (of Cart)\n")
+    assert repo.run("skeleton", "a.cpp").out.endswith("void Cart::clear()\n")
 
 
 def test_a_skeleton_goes_on_past_an_unclosed_bracket(repo):

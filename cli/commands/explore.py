@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from myc.cli import searching
-from myc.cli.code_views import notes_text, symbol_data, symbol_text
+from myc.cli.code_views import notes_text, signature_text, symbol_data, symbol_text
 from myc.cli.command import Answer, Argument, Context, command
 from myc.memory import code
 from myc.workspace.text import counted
@@ -17,9 +17,7 @@ def skeleton(context: Context, options: Namespace) -> Answer:
     found = code.skeleton(context.checkout, options.file)
     shown = [(signature, code.noted(context.checkout, signature.symbol).notes) for signature in context.page(found)]
     data = [{**s.symbol._asdict(), "signature": s.text, "notes": notes} for s, notes in shown]
-    rows = (
-        f"{f'{s.symbol.start}-{s.symbol.end}':>9}  {'  ' * s.depth}{s.text}{notes_text(notes)}" for s, notes in shown
-    )
+    rows = (signature_text(signature) + notes_text(notes) for signature, notes in shown)
     return Answer({"symbols": data}, rows, "" if found else f"{options.file} defines nothing.")
 
 

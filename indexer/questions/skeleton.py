@@ -21,12 +21,18 @@ LONGEST_SIGNATURE = 400
 # A variable's value is not its signature, but the start of it says what the variable is.
 LONGEST_VARIABLE = 80
 
+_ACCESSORS = ("accessor_list", "computed_property")
+# A string is kept as it is, padding inside brackets goes, and other white space becomes one space.
+_LAYOUT = re.compile(r"""(?P<string>"[^"\n]*"|'[^'\n]*')|(?<=[(\[])\s+|,?(?<!\s)\s+(?=[)\]])|(?P<space>\s+)""")
+
 
 class Signature(NamedTuple):
     symbol: Symbol
     # How many definitions hold this one.
     depth: int
     text: str
+    # The type that it is attached to from outside, unless the text names it.
+    owner: str
 
 
 def skeleton(index: Index, path: str, *, prototypes: bool = False) -> list[Signature]:
@@ -65,20 +71,28 @@ def _signatures(language: Language, queries: tuple[str, ...], path: str, source:
     for definition in outline(language, (match for match in found if "name" in match[1])):
         name, qualified_name, kind, start, end, parent, *_ = definition
         depth = signatures[parent].depth + 1 if parent >= 0 else 0
-        signatures.append(
-            Signature(Symbol(name, qualified_name, kind, path, start, end), depth, _head(definition, code))
-        )
+        text = _head(definition, code)
+        is_named = definition.owner.rpartition(".")[2] in text.partition(name)[0]
+        symbol = Symbol(name, qualified_name, kind, path, start, end)
+        signatures.append(Signature(symbol, depth, text, "" if is_named else definition.owner))
     return signatures
 
 
 def _head(definition: Outlined, code: bytearray) -> str:
-    content = definition.content
-    bodies = (child for child in content.named_children if child.type.endswith(("body", "block")))
-    body = None if definition.kind == "variable" else content.child_by_field_name("body") or next(bodies, None)
+    body = _body(definition)
     written = code[definition.start_byte : body.start_byte if body else definition.whole.end_byte].decode()
     if not body and definition.kind in ("struct", "interface", "enum"):
         # The members lie deeper in the tree, as in Go's types and C's typedefs.
         written = re.sub(r"\{.*\}", "{…}", written, flags=re.DOTALL)
-    text = re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", " ".join(written.split())).rstrip(" :;{")
+    text = _LAYOUT.sub(lambda found: found["string"] or " " * bool(found["space"]), written).strip().rstrip(" :;{")
     longest = LONGEST_VARIABLE if definition.kind == "variable" else LONGEST_SIGNATURE
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+def _body(definition: Outlined) -> Node | None:
+    """A variable has none, unless it is a property with accessors."""
+    content = definition.content
+    if definition.kind == "variable":
+        return next((child for child in content.named_children if child.type in _ACCESSORS), None)
+    bodies = (child for child in content.named_children if child.type.endswith(("body", "block", *_ACCESSORS)))
+    return content.child_by_field_name("body") or next(bodies, None)
