@@ -33,6 +33,10 @@ class WorkingTree:
         if path not in self._documents:
             self._documents[path] = None
             try:
+                # A path from a colleague's log could lead out of the workspace through a linked folder.
+                folder = os.path.realpath(os.path.dirname(f"{self._root}/{path}"))
+                if not f"{folder}/".startswith(f"{self._root}/"):
+                    raise sources.Unreadable("outside the workspace")
                 self.data[path] = sources.read_bytes(self._root, path)
                 text = sources.as_text(self.data[path])
                 self._contents[path] = sources.content_id(self.data[path])

@@ -12,6 +12,8 @@ from myc.workspace.errors import InputError
 
 COMMANDS = {name: module for group in GROUPS.values() for name, module in group.items()}
 
+_ALSO_UNDER_TASK = {"ready", "show", "update", "close"}
+
 _INTRODUCTION = """\
 usage: myc [-C DIR] COMMAND ... [--json]
 
@@ -70,6 +72,8 @@ def split_command(words: list[str]) -> tuple[str, list[str]]:
         position += 2 if words[position] == "-C" else 1
     if words[position : position + 1] == ["help"]:
         return split_command([*words[:position], *words[position + 1 :], "--help"])
+    if words[position : position + 1] == ["task"] and set(words[position + 1 : position + 2]) & _ALSO_UNDER_TASK:
+        return split_command(words[:position] + words[position + 1 :])
     for length in (2, 1):
         name = " ".join(words[position : position + length])
         if name in COMMANDS:

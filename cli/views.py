@@ -8,6 +8,7 @@ from myc.anchors.records import Place
 from myc.memory.records import Anchor, Note, marks, tag, whereabouts
 
 if TYPE_CHECKING:
+    from myc.memory.anchoring import Owner
     from myc.memory.links import Link
 
 # Lists show this much of each note. `myc show` gives the rest.
@@ -43,7 +44,7 @@ def anchor_text(anchor: Anchor) -> str:
     return line if anchor.status == "fresh" else f"{line}\n    {anchor.reason}"
 
 
-def preview(note: Note) -> str:
+def preview(note: Note | Owner) -> str:
     text = note.text
     if len(text) > PREVIEW_CHARACTERS:
         text = f"{text[:PREVIEW_CHARACTERS]}… ({len(text) - PREVIEW_CHARACTERS:,} more characters: myc show {note.id})"

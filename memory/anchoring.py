@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from myc.anchors.records import Capture
 from myc.indexer.listing import list_files
@@ -11,6 +11,7 @@ from myc.indexer.targets import Target
 from myc.memory import notes
 from myc.memory.log import Edit, new_id
 from myc.memory.records import Anchor
+from myc.memory.tasks import graph
 from myc.memory.tracking import captures_of
 from myc.workspace.errors import InputError
 from myc.workspace.secrets import find_secret
@@ -19,12 +20,26 @@ if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
 
 
+class Owner(NamedTuple):
+    id: str
+    text: str
+    private: bool
+
+
+def owner(checkout: Checkout, written: str) -> Owner:
+    """The note or task that an anchor is for."""
+    if not graph.is_task(checkout, written):
+        return Owner(*notes.live_note(checkout, written)[:3])
+    task = graph.get(checkout, written)
+    return Owner(task.id, task.title, checkout.log.history(task.id)[0].private)
+
+
 def check(checkout: Checkout) -> list[Anchor]:
     return checkout.current_places().all()
 
 
 def add(checkout: Checkout, note_id: str, target: str) -> Anchor:
-    note = notes.live_note(checkout, note_id)
+    note = owner(checkout, note_id)
     attacher = Attacher(checkout)
     anchor = attacher.attach(new_id("anchor"), note.id, checkout.targets.span(target), note.private)
     for known in checkout.current_places().of_notes([note.id]):
@@ -124,7 +139,7 @@ def _where_found(checkout: Checkout, anchor: Anchor) -> Target:
 def _confirm(checkout: Checkout, confirmed: Sequence[tuple[Anchor, Target]]) -> list[Anchor]:
     attacher = Attacher(checkout)
     anchors = [
-        attacher.attach(anchor.id, anchor.note, target, notes.live_note(checkout, anchor.note).private)
+        attacher.attach(anchor.id, anchor.note, target, owner(checkout, anchor.note).private)
         for anchor, target in confirmed
     ]
     checkout.log.write(attacher.edits())

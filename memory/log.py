@@ -88,6 +88,10 @@ class Log:
         )
         return list(map(operation_from, rows))
 
+    @staticmethod
+    def can_read(operation: Operation) -> bool:
+        return operation.version <= OPERATION_VERSION and operation.entity in tables.DERIVERS
+
     def position(self) -> tuple[str, int]:
         """The replica and its last sequence number. Together they change with every write."""
         replica, sequence = self.database.rows("SELECT id, (SELECT max(sequence) FROM operations) FROM replica")[0]
@@ -102,7 +106,7 @@ class Log:
         is_readable = start != prefix and start.isascii()
         found = [item for (item,) in self.database.rows(sql, start, start + "~")] if is_readable else []
         if not found:
-            listing = "myc anchor check" if entity == "anchor" else f"myc {entity}s"
+            listing = {"anchor": "myc anchor check", "task": "myc task list"}.get(entity, "myc notes")
             raise InputError("not_found", f"There is no {entity} {written}. `{listing}` lists them.")
         if len(found) > 1:
             raise InputError(

@@ -77,7 +77,7 @@ def update(
     """Only the fields that differ are written, so that edits of other fields elsewhere are not undone."""
     note = live_note(checkout, note_id)
     given = _labels(kind, priority, tags, note.private) | (
-        {} if text is None else {"text": _checked(text, note.private)}
+        {} if text is None else {"text": checked_text(text, note.private)}
     )
     current = {**note._asdict(), "tags": list(note.tags)}
     if changed := {name: value for name, value in given.items() if value != current[name]}:
@@ -183,7 +183,7 @@ def _fields(checkout: Checkout, draft: Draft) -> dict[str, Any]:
     if draft.reach == "session" and not checkout.session:
         raise InputError("no_session", "No agent session is known here. Give --session ID, or set MYC_SESSION.")
     fields = {
-        "text": _checked(draft.text, draft.private),
+        "text": checked_text(draft.text, draft.private),
         **_labels(draft.kind, draft.priority, draft.tags, draft.private),
         "session": checkout.session if draft.reach == "session" else None,
         "written": draft.written,
@@ -202,12 +202,12 @@ def _labels(kind: str | None, priority: int | None, tags: Sequence[str] | None, 
     if names and (len(names) > MOST_TAGS or not all(re.fullmatch(r"\w[\w./:+-]{0,63}", name) for name in names)):
         raise InputError("bad_tag", f"A note takes up to {MOST_TAGS} tags, each one word of up to 64 characters.")
     for tag in tags if names and tags else ():
-        _checked(tag, private)
+        checked_text(tag, private)
     labels = {"kind": kind, "priority": priority, "tags": None if tags is None else list(names or ())}
     return {name: value for name, value in labels.items() if value is not None}
 
 
-def _checked(text: str, private: bool) -> str:
+def checked_text(text: str, private: bool) -> str:
     text = text.replace("\r\n", "\n").strip()
     if not text:
         raise InputError("empty_note", "The note is empty. Say what should be remembered.")

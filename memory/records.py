@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from myc.anchors.records import WEIGHTS, Place, Status
+
+if TYPE_CHECKING:
+    from myc.memory.log import Operation
 
 KINDS = ("decision", "note")
 # From 0, the highest, to 4.
@@ -66,6 +69,11 @@ class Event(NamedTuple):
     kind: Literal["user", "agent", "read", "edit"]
     # What was said, or the file's path.
     text: str
+
+
+def folded(history: list[Operation]) -> dict[str, Any]:
+    """The last value of each field, in the order in which the fields first appeared."""
+    return {name: value for operation in history for name, value in operation.fields.items()}
 
 
 def tag(status: Status | None) -> str:

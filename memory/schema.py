@@ -29,4 +29,10 @@ MIGRATIONS = (
     -- How far each other store on this machine, such as a worktree's spool, has been taken in.
     CREATE TABLE sources (replica TEXT PRIMARY KEY, sequence INTEGER NOT NULL)
     """,
+    """
+    -- The files of the log that git carries, as far as any worktree has seen them, and what each holds.
+    CREATE TABLE log_files (number INTEGER PRIMARY KEY, name TEXT, size INTEGER, faults INTEGER, UNIQUE (name, size));
+    CREATE TABLE carried (operation TEXT, file INTEGER, PRIMARY KEY (operation, file)) WITHOUT ROWID;
+    CREATE TABLE log_folders (path BLOB PRIMARY KEY, changed INTEGER NOT NULL)
+    """,
 )

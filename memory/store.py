@@ -6,13 +6,16 @@ other has. It can be repeated, interrupted, and done in any order.
 
 from __future__ import annotations
 
+import json
 import os
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 
 from myc.memory.journal import Journal, journal_of
 from myc.memory.log import Edit, Log, operation_from, operations_after
+from myc.memory.sharing import carrier
 from myc.workspace.database import DISK_TROUBLE, DatabaseError, open_read_only
+from myc.workspace.errors import StorageError
 from myc.workspace.root import LOCAL_FOLDER, Workspace
 from myc.workspace.text import counted
 
@@ -31,6 +34,30 @@ class Store(Log):
         self.is_spool = workspace.home != workspace.root and not _can_write(f"{workspace.home}/{LOCAL_FOLDER}/{STORE}")
         super().__init__(workspace.local_file(SPOOL) if self.is_spool else workspace.shared_file(STORE))
         self.journal = None if self.is_spool else journal_of(workspace)
+        # How many operations have come from git's files since `myc sync` last said so.
+        self.taken_in = 0
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """For a write that depends on what it reads first."""
+        with self.database.transaction():
+            yield
+        self._level_journal()
+
+    def erase(self, items: list[str]) -> None:
+        """The one exception to appending. It leaves no trace in the store's free pages or in the recovery copy."""
+        database = self.database
+        if self.journal and self.journal.size() and not self.journal.is_writable():
+            raise StorageError("cannot_write", f"{self.journal.path} holds a copy, and cannot be written to.")
+        with database.transaction():
+            database.run("DELETE FROM operations WHERE item IN (SELECT value FROM json_each(?))", json.dumps(items))
+            # Under a new name, so that whatever was derived from the old sequence of operations starts afresh.
+            database.run("UPDATE replica SET id = lower(hex(randomblob(8))), derivation = 0, copied = 0, copy_size = 0")
+            self._derive_afresh()
+            if self.journal and self.journal.size():
+                os.remove(self.journal.path)
+        self._level_journal()
+        database.run("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 
     def level(self) -> None:
         self._level_journal()
@@ -38,6 +65,9 @@ class Store(Log):
         for path in [f"{self._workspace.home}/{LOCAL_FOLDER}/{STORE}"] if self.is_spool else spools:
             if os.path.exists(path):
                 self._pull(path)
+        if pulled := carrier.take_in(self, self._workspace, self._warn):
+            self.taken_in += pulled
+            self._level_journal()
 
     def write(self, edits: list[Edit]) -> None:
         super().write(edits)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from myc.memory.records import DEFAULT_PRIORITY
+from myc.memory.records import DEFAULT_PRIORITY, folded
+from myc.memory.tasks import tables as tasks
 from myc.workspace.database import Database
 from myc.workspace.terms import TOKENIZER, index_terms
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 # Raise this when the tables, a deriver or the search terms change, or when a new kind or version of
 # operation becomes readable. The tables are then derived again from the log, so they need no migrations.
-VERSION = 2
+VERSION = 3
 SCHEMA = f"""
 DROP TABLE IF EXISTS notes;
 DROP TABLE IF EXISTS note_terms;
@@ -62,12 +63,13 @@ CREATE TABLE anchors (
     revision INTEGER NOT NULL
 );
 CREATE INDEX anchors_by_note ON anchors (note);
-CREATE INDEX anchors_by_revision ON anchors (revision)
+CREATE INDEX anchors_by_revision ON anchors (revision);
+{tasks.SCHEMA}
 """
 
 
 def _note(database: Database, history: list[Operation], sequence: int) -> None:
-    fields = _folded(history)
+    fields = folded(history)
     if "text" not in fields:
         return  # The operation that created it has not arrived yet.
     note = history[0].item
@@ -98,7 +100,7 @@ def _note(database: Database, history: list[Operation], sequence: int) -> None:
 
 
 def _link(database: Database, history: list[Operation], sequence: int) -> None:
-    fields = _folded(history)
+    fields = folded(history)
     database.run("DELETE FROM links WHERE id = ?", history[0].item)
     if "target" in fields:
         if not fields.get("removed"):
@@ -125,7 +127,7 @@ def _settle(database: Database, note: str) -> None:
 
 
 def _anchor(database: Database, history: list[Operation], sequence: int) -> None:
-    fields = _folded(history)
+    fields = folded(history)
     if "capture" in fields:
         database.run(
             "INSERT INTO anchors VALUES (NULL, ?, ?, ?, ?)"
@@ -137,12 +139,9 @@ def _anchor(database: Database, history: list[Operation], sequence: int) -> None
         )
 
 
-def _folded(history: list[Operation]) -> dict[str, Any]:
-    return {name: value for operation in history for name, value in operation.fields.items()}
-
-
 DERIVERS: dict[str, Callable[[Database, list[Operation], int], None]] = {
     "note": _note,
     "anchor": _anchor,
     "link": _link,
+    "task": tasks.derive,
 }

@@ -26,9 +26,11 @@ MOST_FILES_SCANNED = 200
 _MISSING = -1
 _LIGHTLY_EDITED = 0.7
 
+# An anchor belongs to a note or to a task.
 _LIVE_ANCHORS = (
-    "SELECT anchors.id, anchors.number, note FROM anchors JOIN notes ON notes.id = note"
-    " WHERE NOT removed AND NOT retracted"
+    "SELECT anchors.id, anchors.number, note FROM anchors WHERE NOT removed AND ("
+    " EXISTS (SELECT 1 FROM notes WHERE notes.id = note AND NOT retracted)"
+    " OR EXISTS (SELECT 1 FROM tasks WHERE tasks.id = note AND status != 'closed'))"
 )
 
 

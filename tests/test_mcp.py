@@ -38,6 +38,9 @@ def test_every_tool(repo, tmp_path):
             assert "No note matches" in await call("recall", query="sums")
             await call("fact_add", line="api retries 3")
             assert await call("fact_ask", subject="api") == "api retries 3  # stated by the agent\n"
+            task = re.search(r"t-\w+", await call("task_add", title="Ship"))[0]
+            assert "held by ann" in await call("tasks", which="claim", holder="ann")
+            assert "[closed]" in await call("task_update", id=task, action="close")
             assert {tool.name for tool in (await client.list_tools()).tools} == used
 
     asyncio.run(drive())

@@ -8,7 +8,11 @@ GROUPS: dict[str, dict[str, str]] = {
     ),
     "Notes": dict.fromkeys(("remember", "recall", "prime", "notes", "show", "update", "retract", "link"), "notes"),
     "Facts": dict.fromkeys(("fact add", "fact ask", "fact pin", "fact forget", "fact restore"), "facts"),
-    "Sharing": dict.fromkeys(("sync",), "sync"),
+    "Tasks": dict.fromkeys(
+        ("task add", "task dep", "task list", "ready", "task claim", "task renew", "task release", "close"), "tasks"
+    )
+    | dict.fromkeys(("run", "queue"), "queue"),
+    "Sharing": dict.fromkeys(("sync", "purge", "import-beads"), "sync"),
     "Agents": dict.fromkeys(("wire", "unwire", "hook", "absorb-session", "mcp"), "agents")
     | dict.fromkeys(("review", "review confirm", "review reject"), "review"),
     "Upkeep": {"watch": "watch", "status": "health", "doctor": "health"}

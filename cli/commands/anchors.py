@@ -90,11 +90,9 @@ def anchor_rm(context: Context, options: Namespace) -> Answer:
 @command(_TARGET, example="myc anchor of src/cart.py:10-40", pages="anchors")
 def anchor_of(context: Context, options: Namespace) -> Answer:
     """List the anchors that overlap some code, with their notes."""
-    from myc.memory import notes
-
     anchors = context.page(anchoring.at(context.checkout, options.target))
     rows = (
-        f"{views.anchor_text(anchor)}\n    {views.preview(notes.live_note(context.checkout, anchor.note))}"
+        f"{views.anchor_text(anchor)}\n    {views.preview(anchoring.owner(context.checkout, anchor.note))}"
         for anchor in anchors
     )
     return _listing(anchors, "" if anchors else f"Nothing is anchored to {options.target}.")._replace(rows=list(rows))

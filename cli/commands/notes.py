@@ -119,6 +119,7 @@ def prime(context: Context, options: Namespace) -> Answer:
         "notes": list(map(views.note_data, primed.notes)),
         "hidden": primed.hidden._asdict(),
         "pins": primed.pins.splitlines(),
+        "claimed": primed.claimed.splitlines(),
     }
     return Answer(data, footer=primed.text.removesuffix("\n") or "No notes yet. `myc remember` stores one.")
 
@@ -142,7 +143,7 @@ def notes(context: Context, options: Namespace) -> Answer:
 
 @command(_ID, example="myc show n-3f9a")
 def show(context: Context, options: Namespace) -> Answer:
-    """Print a note whole, with its anchors and its earlier texts, or a saved episode."""
+    """Print a note whole, with its anchors and its earlier texts, or a task or an episode."""
     if options.id.startswith("sess-"):
         from myc.memory.sessions import episodes
 
@@ -153,6 +154,11 @@ def show(context: Context, options: Namespace) -> Answer:
         end = text.encode()[-DEFAULT_BUDGET:].decode(errors="ignore")
         cut = f"{len(text) - len(end):,} earlier characters left out. Add --json for all, or search {episode.path}."
         return Answer({**episode._asdict(), "text": text}, [heading, end.rstrip("\n")], cut * (end != text))
+    from myc.cli.task_views import whole_task
+    from myc.memory.tasks import graph
+
+    if graph.is_task(context.checkout, options.id):
+        return whole_task(graph.details(context.checkout, options.id))
     return _whole(context, library.show(context.checkout, options.id))
 
 
@@ -162,10 +168,31 @@ def show(context: Context, options: Namespace) -> Answer:
     _KIND,
     _PRIORITY,
     Argument("--tag", action="append", dest="tags", metavar="TAG", help="replaces the tags; may be repeated, or empty"),
+    Argument("--title", metavar="TITLE", help="for a task"),
+    Argument("--status", choices=("open", "closed"), help="for a task"),
+    Argument("--parent", metavar="ID", help="for a task; empty for none"),
+    Argument("--comment", metavar="TEXT", help="add one to a task"),
     example='myc update n-3f9a --text "Round once, at the end"',
 )
 def update(context: Context, options: Namespace) -> Answer:
-    """Change a note's text, kind, priority or tags. The earlier text is kept."""
+    """Change a note or a task. The earlier text is kept."""
+    from myc.cli.task_views import whole_task
+    from myc.memory.tasks import graph
+
+    of_task = {name: getattr(options, name) for name in ("title", "status", "parent", "comment")}
+    if graph.is_task(context.checkout, options.id):
+        if (
+            options.kind
+            or options.tags
+            or all(value is None for value in (options.text, options.priority, *of_task.values()))
+        ):
+            raise InputError("usage", "For a task, give --title, --text, --priority, --status, --parent or --comment.")
+        description = None if options.text is None else given_text(options.text)
+        task = graph.update(context.checkout, options.id, description=description, priority=options.priority, **of_task)
+        return whole_task(graph.details(context.checkout, task.id))
+    if any(value is not None for value in of_task.values()):
+        library.show(context.checkout, options.id)
+        raise InputError("usage", "--title, --status, --parent and --comment are for tasks, and this is a note.")
     labels = {"kind": options.kind, "priority": options.priority, "tags": options.tags}
     if options.text is None and all(value is None for value in labels.values()):
         raise InputError("usage", "Say what to change: --text, --kind, --priority or --tag.")

@@ -1,17 +1,50 @@
-"""Commands that move notes, facts and tasks between this machine and git."""
+"""Commands that move notes, facts and tasks in and out of this machine."""
 
 from __future__ import annotations
 
 from argparse import Namespace
 
-from myc.cli.command import Answer, Context, command
+from myc.cli.command import Answer, Argument, Context, command
 from myc.workspace.text import counted
 
 
-@command(example="myc sync")
+@command(example="myc sync && git add .myc && git commit -m 'Share notes'")
 def sync(context: Context, options: Namespace) -> Answer:
-    """Publish what is new here into files for git to carry."""
-    from myc.memory.facts.tiers import publish
+    """Write new notes, tasks and facts into .myc/, for you to commit.
 
-    facts = publish(context.checkout)
-    return Answer({"facts": facts}, [f"Published {counted(facts, 'fact')}."])
+    What you pull is taken in by any command. Nothing private is written, and git is never changed.
+    """
+    from myc.memory.sharing.syncing import sync
+
+    synced = sync(context.checkout)
+    text = f"Took in {counted(synced.imported, 'operation')},"
+    text += f" and published {synced.exported:,} and {counted(synced.facts, 'fact')}."
+    return Answer(synced._asdict(), [text + " Commit .myc/ to share them." * bool(synced.exported or synced.facts)])
+
+
+@command(Argument("id", metavar="ID", help="a note's or a task's id"), example="myc purge n-3f9a")
+def purge(context: Context, options: Namespace) -> Answer:
+    """Erase a mistake for good, if it has not been synced yet."""
+    from myc.memory.sharing.syncing import purge
+
+    erased = purge(context.checkout, options.id)
+    return Answer({"purged": erased}, [f"Erased {', '.join(erased)}."])
+
+
+@command(
+    Argument("file", metavar="FILE", help="from `bd export --all`, or - for stdin"),
+    Argument("--dry-run", action="store_true", help="count the changes, and make none"),
+    example="myc import-beads .beads/issues.jsonl",
+)
+def import_beads(context: Context, options: Namespace) -> Answer:
+    """Import a beads export as tasks and notes.
+
+    Running it again brings in what changed there, and keeps what was edited here.
+    """
+    from myc.cli.reading import read_input
+    from myc.memory.tasks.beads import import_beads
+
+    text = read_input(None if options.file == "-" else context.path(options.file))
+    counts = import_beads(context.checkout, text, dry_run=options.dry_run)._asdict()
+    summary = ", ".join(f"{count:,} {name}" for name, count in counts.items())
+    return Answer(counts, [f"{summary}{' (dry run: nothing was stored)' * options.dry_run}."])

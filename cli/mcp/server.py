@@ -120,6 +120,55 @@ def build(directory: str) -> MCPServer:
         [brackets] were only mentioned. More hops follow assertions onwards."""
         return run("fact ask", cwd, subject, predicate, object, owner=owner, at=at, hops=hops)
 
+    @writes
+    def myc_task_add(
+        title: str,
+        priority: int | None = None,
+        parent: str | None = None,
+        blocked_by: list[str] | None = None,
+        anchors: list[Target] | None = None,
+        cwd: Cwd = None,
+    ) -> str:
+        """Add a task. Priority 0 is the highest. It inherits its parent's blockers."""
+        return run(
+            "task add", cwd, title, priority=priority, parent=parent, anchor=anchors, **{"blocked-by": blocked_by}
+        )
+
+    @writes
+    def myc_tasks(
+        which: Literal["ready", "claim", "open"] = "ready",
+        holder: str | None = None,
+        offset: Offset = None,
+        cwd: Cwd = None,
+    ) -> str:
+        """List the tasks that are ready, or all open ones. "claim" takes the first ready task for an hour."""
+        if which == "open":
+            return run("task list", cwd, offset=offset)
+        return run("ready", cwd, offset=offset, claim=which == "claim" or None, **{"as": holder})
+
+    @writes
+    def myc_task_update(
+        id: str,
+        action: Literal["show", "edit", "close", "renew", "release", "block"],
+        title: str | None = None,
+        priority: int | None = None,
+        comment: str | None = None,
+        blocker: str | None = None,
+        holder: str | None = None,
+        cwd: Cwd = None,
+    ) -> str:
+        """Act on a task: show it; edit its title or priority or add a comment; close it; renew or release your claim;
+        or block it on another task."""
+        if not id.startswith("t-"):
+            raise ToolError("A task's id starts with t-.")
+        if action == "edit":
+            return run("update", cwd, id, title=title, priority=priority, comment=comment)
+        if action in ("renew", "release"):
+            return run(f"task {action}", cwd, id, **{"as": holder})
+        if action == "block":
+            return run("task dep", cwd, id, blocker)
+        return run("close", cwd, id, comment=comment) if action == "close" else run("show", cwd, id)
+
     return server
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import time
 from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -45,11 +46,13 @@ class Primed(NamedTuple):
     hidden: Hidden
     # The pinned facts that fit, as text.
     pins: str = ""
+    # The tasks that are claimed on this machine, as text.
+    claimed: str = ""
 
     @property
     def text(self) -> str:
         """This is what the budget measures."""
-        return self.pins + "".join(map(entry, self.notes)) + _footer(self.hidden)
+        return self.pins + self.claimed + "".join(map(entry, self.notes)) + _footer(self.hidden)
 
 
 def prime(
@@ -78,7 +81,8 @@ def prime(
     ranked = [standing.number for standing in sorted(candidates, key=importance, reverse=True)]
     chosen: list[Note] = []
     pins = _pins(checkout, budget - len(_footer(Hidden(gone, pending, wanted)).encode())) if with_pins else ""
-    used = len(pins.encode())
+    claimed = _claimed(checkout, (budget - len(pins.encode())) // 3)
+    used = len(f"{pins}{claimed}".encode())
     for first in range(0, len(ranked), _BATCH):
         if first - len(chosen) > _MOST_MISFITS:
             break
@@ -87,7 +91,26 @@ def prime(
             if used + size + len(_footer(Hidden(gone, pending, wanted - len(chosen) - 1)).encode()) <= budget:
                 chosen.append(note)
                 used += size
-    return Primed(chosen, Hidden(gone, pending, wanted - len(chosen)), pins)
+    return Primed(chosen, Hidden(gone, pending, wanted - len(chosen)), pins, claimed)
+
+
+def _claimed(checkout: Checkout, budget: int) -> str:
+    """The asking session's first, and then the latest."""
+    rows = checkout.log.database.rows(
+        "SELECT id, holder, title FROM tasks WHERE holder IS NOT NULL AND claimed_on = ? AND lease > ?"
+        " ORDER BY holder IS NOT ?, lease DESC",
+        checkout.log.position()[0],
+        time.time(),
+        checkout.session,
+    )
+    text = ""
+    for count, (task, holder, title) in enumerate(rows):
+        line = printable(f"- {task} [claimed by {holder}] {title[:200]}\n")
+        rest = f"- and {len(rows) - count} more claimed\n"
+        if len(f"{text}{line}{rest}".encode()) > budget:
+            return text + rest * (len(rest) <= budget)
+        text += line
+    return text
 
 
 def _pins(checkout: Checkout, budget: int) -> str:

@@ -1,0 +1,113 @@
+"""Commands for tasks."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+from myc.cli.command import Answer, Argument, Context, at_least, command
+from myc.cli.task_views import task_text, whole_task
+from myc.memory.records import DEFAULT_PRIORITY, PRIORITIES
+from myc.memory.tasks import claims, graph
+from myc.memory.tasks.graph import Task
+from myc.workspace.text import counted
+
+_ID = Argument("id", metavar="ID", help="a task's id, or the start of it")
+_AS = Argument("--as", dest="holder", metavar="NAME", help="who holds it; by default the agent session, or you")
+_LEASE = Argument(
+    "--lease", type=at_least(1), default=claims.DEFAULT_LEASE_SECONDS, metavar="SECONDS", help="default %(default)s"
+)
+
+
+@command(
+    Argument("title", metavar="TITLE"),
+    Argument("--text", metavar="TEXT", help="a description"),
+    Argument("--parent", metavar="ID", help="the task that it is part of, and whose blockers it inherits"),
+    Argument("--blocked-by", action="append", default=[], metavar="ID", help="may be repeated"),
+    Argument(
+        "--priority", type=int, choices=PRIORITIES, default=DEFAULT_PRIORITY, metavar="0-4", help="0 is the highest"
+    ),
+    Argument("--anchor", action="append", default=[], metavar="TARGET", help="the code it is about; may be repeated"),
+    example='myc task add "Round once" --priority 1 --anchor src/cart.py::total',
+)
+def task_add(context: Context, options: Namespace) -> Answer:
+    """Add a task."""
+    links = {"parent": options.parent, "blocked_by": options.blocked_by, "anchors": options.anchor}
+    return _whole(
+        context,
+        graph.add(context.checkout, options.title, description=options.text, priority=options.priority, **links),
+    )
+
+
+@command(
+    _ID,
+    Argument("blocker", metavar="BLOCKER"),
+    Argument("--remove", action="store_true", help="take the edge away"),
+    example="myc task dep t-3f9a t-77b1",
+)
+def task_dep(context: Context, options: Namespace) -> Answer:
+    """Make a task wait for another. A cycle is refused, and shown."""
+    return _whole(context, graph.depend(context.checkout, options.id, options.blocker, remove=options.remove))
+
+
+@command(
+    Argument("--status", metavar="S", help="open, in_progress, blocked, closed or all"),
+    example="myc task list",
+    pages="tasks",
+)
+def task_list(context: Context, options: Namespace) -> Answer:
+    """List the tasks that are not closed, most urgent first."""
+    tasks = graph.listed(context.checkout, options.status)
+    return _listing(context.page(tasks), f"{counted(len(tasks), 'task')}.")
+
+
+@command(
+    Argument("--claim", action="store_true", help="take the first, so that no other agent does"),
+    _AS,
+    _LEASE,
+    example="myc ready --claim",
+    pages="tasks",
+)
+def ready(context: Context, options: Namespace) -> Answer:
+    """List the tasks that nothing blocks and nobody holds."""
+    if options.claim:
+        taken = claims.claim(context.checkout, None, options.holder, options.lease)
+        return _listing([taken] if taken else [], "" if taken else "No task is ready.")
+    last = options.offset + options.limit if options.limit else None
+    tasks = claims.ready(context.checkout, last + 1 if last else -1)
+    if last and len(tasks) > last:
+        context.warn(f"More are ready. Go on with --offset {last}.")
+    return _listing(tasks[options.offset : last], "" if tasks else "No task is ready.")
+
+
+@command(_ID, _AS, _LEASE, example="myc task claim t-3f9a")
+def task_claim(context: Context, options: Namespace) -> Answer:
+    """Take a particular task, if it is ready."""
+    claims.claim(context.checkout, options.id, options.holder, options.lease)
+    return whole_task(graph.details(context.checkout, options.id))
+
+
+@command(_ID, _AS, _LEASE, example="myc task renew t-3f9a --lease 7200")
+def task_renew(context: Context, options: Namespace) -> Answer:
+    """Extend your claim on a task."""
+    return _whole(context, claims.renew(context.checkout, options.id, options.holder, options.lease))
+
+
+@command(_ID, _AS, example="myc task release t-3f9a")
+def task_release(context: Context, options: Namespace) -> Answer:
+    """Give up your claim on a task."""
+    return _whole(context, claims.release(context.checkout, options.id, options.holder))
+
+
+@command(_ID, Argument("--comment", metavar="TEXT", help="why, or how"), example="myc close t-3f9a")
+def close(context: Context, options: Namespace) -> Answer:
+    """Close a task, which frees those that waited for it."""
+    return _whole(context, graph.update(context.checkout, options.id, status="closed", comment=options.comment))
+
+
+def _whole(context: Context, task: Task) -> Answer:
+    return whole_task(graph.details(context.checkout, task.id))
+
+
+def _listing(tasks: Sequence[Task], footer: str) -> Answer:
+    return Answer({"tasks": [task._asdict() for task in tasks]}, map(task_text, tasks), footer)

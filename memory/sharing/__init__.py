@@ -1,0 +1,1 @@
+"""Carry the operation log through git. Whatever arrives is untrusted, and nothing private leaves."""

@@ -1,0 +1,164 @@
+"""The log's files under `.myc/log/`.
+
+Each is written once and named for its content. Two branches therefore never change one file, and a merge
+or a rebase has nothing to conflict on.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from myc.memory.log import Log, Operation, operation_from
+from myc.memory.records import folded
+from myc.memory.tasks.tables import members
+from myc.workspace.errors import StorageError
+from myc.workspace.root import STATE_FOLDER, Workspace
+from myc.workspace.text import counted, decode, split_lines
+
+if TYPE_CHECKING:
+    from myc.memory.store import Store
+
+FOLDER = f"{STATE_FOLDER}/log"
+OPERATIONS_PER_FILE = 5_000
+MAX_FILE_BYTES = 100_000_000
+_BYTES_PER_FILE = 5_000_000
+# A folder changed this recently may change again within the same tick of the clock.
+_SETTLED_NS = 2_000_000_000
+_MOST_FAULTS_SHOWN = 5
+
+
+def take_in(log: Log, workspace: Workspace, warn: Callable[[str], None], *, thorough: bool = False) -> int:
+    """Read the files that are new, and return how many operations were. It costs one `stat` when none are."""
+    folder = workspace.absolute(FOLDER)
+    if not os.path.isdir(folder) or os.path.islink(folder):
+        return 0
+    changed = os.stat(folder).st_ctime_ns
+    key = os.fsencode(folder)
+    if not thorough and log.database.value("SELECT changed FROM log_folders WHERE path = ?", key) == changed:
+        return 0
+    known = {
+        (name, size): faults for name, size, faults in log.database.rows("SELECT name, size, faults FROM log_files")
+    }
+    added = 0
+    for name, size in _files(folder).items():
+        if (name, size) not in known or (thorough and known[name, size]):
+            added += _read(log, folder, name, size, warn)
+    if time.time_ns() - changed > _SETTLED_NS:
+        log.database.run("INSERT OR REPLACE INTO log_folders VALUES (?, ?)", key, changed)
+    if added:
+        _tell_losers(log, warn)
+    return added
+
+
+def publish(log: Store, workspace: Workspace, warn: Callable[[str], None]) -> int:
+    """Write every shared operation that this checkout's files lack, and return how many that was."""
+    from myc.workspace.secrets import find_secret
+
+    folder = workspace.absolute(FOLDER)
+    if os.path.islink(folder):
+        raise StorageError("linked_state", f"{folder} is a symbolic link, which myc will not write through. Remove it.")
+    exported = 0
+    with log.transaction():
+        lines: dict[str, str] = {}
+        size = 0
+        held = set()
+        for operation in map(operation_from, log.database.rows(_UNPUBLISHED, json.dumps(list(_files(folder).items())))):
+            # What counts as a secret may have been tightened since the text was accepted.
+            if operation.entity == "note" and find_secret(str(operation.fields.get("text", ""))):
+                held.add(operation.item)
+                continue
+            lines[operation.id] = json.dumps(dict(zip(Operation._fields[:-1], operation, strict=False)), sort_keys=True)
+            size += len(lines[operation.id])
+            if len(lines) == OPERATIONS_PER_FILE or size > _BYTES_PER_FILE:
+                exported += _write(log, workspace, lines)
+                lines, size = {}, 0
+        exported += _write(log, workspace, lines)
+    if held:
+        warn(
+            f"Text that seems to hold a secret was not published: {', '.join(sorted(held))}. `myc purge ID` erases it."
+        )
+    return exported
+
+
+def is_published(log: Log, item: str) -> bool:
+    return bool(
+        log.database.value("SELECT 1 FROM operations JOIN carried ON operation = id WHERE item = ? LIMIT 1", item)
+    )
+
+
+# A note that reaches one session stays here, and so do its anchors and links.
+_UNPUBLISHED = """
+WITH present AS (
+    SELECT number FROM log_files JOIN json_each(?) ON name = value ->> 0 AND size = value ->> 1
+), own (item) AS (SELECT id FROM notes WHERE session IS NOT NULL)
+SELECT id, replica, clock, version, time, entity, item, fields, private FROM operations
+WHERE NOT private
+AND NOT EXISTS (SELECT 1 FROM carried WHERE operation = operations.id AND file IN present)
+AND item NOT IN own
+AND item NOT IN (SELECT id FROM anchors WHERE note IN own)
+AND item NOT IN (SELECT id FROM links WHERE source IN own OR target IN own)
+ORDER BY clock, replica, id
+"""
+
+
+def _files(folder: str) -> dict[str, int]:
+    entries = sorted(os.scandir(folder), key=lambda entry: entry.name) if os.path.isdir(folder) else []
+    ours = (entry for entry in entries if entry.name.endswith(".jsonl") and entry.is_file(follow_symlinks=False))
+    return {entry.name: entry.stat().st_size for entry in ours if entry.name.isprintable()}
+
+
+def _read(log: Log, folder: str, name: str, size: int, warn: Callable[[str], None]) -> int:
+    from myc.memory.sharing.validation import read_operation
+
+    if size > MAX_FILE_BYTES:
+        warn(f"{FOLDER}/{name} is over {MAX_FILE_BYTES // 10**6} MB, and was not read. Split it by lines.")
+        return 0
+    with open(f"{folder}/{name}", "rb") as file:
+        data = file.read()
+    operations, faults = [], []
+    for number, line in enumerate(split_lines(decode(data) or data.decode(errors="replace")), 1):
+        try:
+            operations += [read_operation(line)] if line.strip() else []
+        except ValueError as fault:
+            faults.append(f"{FOLDER}/{name}:{number} was not read: {fault}. Restore the file from git.")
+    for fault_text in faults[:_MOST_FAULTS_SHOWN]:
+        warn(fault_text)
+    if len(faults) > _MOST_FAULTS_SHOWN:
+        warn(f"Nor were {counted(len(faults) - _MOST_FAULTS_SHOWN, 'more line')} of {FOLDER}/{name}.")
+    if any(not log.can_read(operation) for operation in operations):
+        warn("Some operations come from a newer myc. They are kept, and will be read after an upgrade.")
+    with log.database.transaction():
+        _record(log, name, size, [operation.id for operation in operations], len(faults))
+        return log.take_in(operations)
+
+
+def _write(log: Log, workspace: Workspace, lines: dict[str, str]) -> int:
+    import hashlib
+
+    if lines:
+        data = "".join(f"{line}\n" for line in lines.values()).encode()
+        name = f"{hashlib.sha256(data).hexdigest()[:20]}.jsonl"
+        os.makedirs(workspace.absolute(FOLDER), exist_ok=True)
+        with open(partial := workspace.local_file("log.partial"), "wb") as file:
+            file.write(data)
+        os.replace(partial, workspace.absolute(f"{FOLDER}/{name}"))
+        _record(log, name, len(data), list(lines), 0)
+    return len(lines)
+
+
+def _record(log: Log, name: str, size: int, operations: list[str], faults: int) -> None:
+    sql = "INSERT INTO log_files VALUES (NULL, ?, ?, ?) ON CONFLICT DO UPDATE SET faults = ?3 RETURNING number"
+    number = log.database.value(sql, name, size, faults)
+    log.database.run("INSERT OR IGNORE INTO carried SELECT value, ? FROM json_each(?)", number, json.dumps(operations))
+
+
+def _tell_losers(log: Log, warn: Callable[[str], None]) -> None:
+    replica, _ = log.position()
+    for task, holder in log.database.rows("SELECT id, holder FROM tasks WHERE holder IS NOT NULL AND rivals"):
+        for claim in list(members(folded(log.history(task)), "claim").values())[1:]:
+            if claim["replica"] == replica:
+                warn(f"The claim of {claim['holder']} on {task} lost to that of {holder}. Take another task.")

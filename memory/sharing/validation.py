@@ -1,0 +1,134 @@
+"""Check an operation that came from outside, before any table is derived from it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from myc.memory.log import OPERATION_VERSION, Operation
+from myc.memory.records import PRIORITIES
+
+Check = Callable[[Any], object]
+# Leaves room to go on counting within what JSON and SQLite hold exactly.
+_LARGEST_NUMBER = 2**52
+_ID = re.compile(r"[a-z]-[0-9a-f]{6,64}").fullmatch
+
+
+def read_operation(line: str) -> Operation:
+    """Raises ValueError. Of a later version or an unknown entity, only the envelope can be checked."""
+    try:
+        row = json.loads(line)
+        operation = Operation._make([*(row[name] for name in Operation._fields[:-1]), False])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise ValueError("it is not an operation") from None
+    texts = (operation.id, operation.replica, operation.time, operation.entity, operation.item)
+    if not (all(map(_is_text, texts)) and _is_count(operation.clock) and _is_count(operation.version)):
+        raise ValueError("its envelope is malformed")
+    if operation.version <= OPERATION_VERSION:
+        if not (
+            isinstance(operation.fields, dict) and _ID(operation.item) and operation.item[0] == operation.entity[:1]
+        ):
+            raise ValueError("its item or its fields are malformed")
+        if operation.entity not in _FIELDS and any(known[0] == operation.item[0] for known in _FIELDS):
+            raise ValueError("its item is of another kind")
+        if fault := fault_in_fields(operation.entity, operation.fields):
+            raise ValueError(fault)
+    return operation
+
+
+def fault_in_fields(entity: str, fields: dict[str, Any]) -> str | None:
+    checks = _FIELDS.get(entity, {})
+    for name, value in fields.items():
+        check = checks.get(name.partition(":")[0])
+        if not _is_text(name) or (check and not check(value)):
+            return f"its field {name[:40]!r} is malformed"
+    together = _TOGETHER.get(entity, set())
+    return None if together.isdisjoint(fields) or together <= fields.keys() else "it lacks a field"
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and (value.isascii() or not re.search("[\ud800-\udfff]", value))
+
+
+def _is_count(value: Any) -> bool:
+    return type(value) is int and 0 <= value <= _LARGEST_NUMBER
+
+
+def _is_id(value: Any) -> bool:
+    return isinstance(value, str) and _ID(value) is not None
+
+
+def _is_priority(value: Any) -> bool:
+    return type(value) is int and value in PRIORITIES
+
+
+def _is_inside(path: Any) -> bool:
+    if not isinstance(path, str) or re.search("[\0\ud800-\udc7f\udd00-\udfff]", path):
+        return False
+    return {"", ".", "..", ".git", ".myc"}.isdisjoint(path.lower().split("/"))
+
+
+def _optional(check: Check) -> Check:
+    return lambda value: value is None or check(value)
+
+
+def _list_of(check: Check) -> Check:
+    return lambda value: isinstance(value, list) and all(map(check, value))
+
+
+def _record(**checks: Check) -> Check:
+    return lambda value: (
+        isinstance(value, dict) and all(name in value and check(value[name]) for name, check in checks.items())
+    )
+
+
+def _is_capture(value: Any) -> bool:
+    lookalikes = _list_of(lambda pair: _list_of(lambda part: isinstance(part, str))(pair) and len(pair) == 2)
+    texts = dict.fromkeys(("text", "before", "after", "content"), _is_text)
+    optional = dict.fromkeys(("symbol", "commit"), _optional(_is_text))
+    shape = _record(
+        path=_is_inside, start=_is_count, end=_is_count, whole_file=lambda flag: type(flag) is bool, **texts, **optional
+    )
+    return bool(
+        shape(value)
+        and lookalikes(value.get("lookalikes", []))
+        and _optional(_is_text)(value.get("baseline"))
+        and value["start"] >= 1
+        and value["end"] - value["start"] == value["text"].count("\n")
+    )
+
+
+_IMPORTED = {"imported": _record()}
+_FIELDS: dict[str, dict[str, Check]] = {
+    "note": {
+        **dict.fromkeys(("text", "kind", "written"), _is_text),
+        "priority": _is_priority,
+        "tags": _list_of(_is_text),
+        "session": _optional(_is_text),
+        **_IMPORTED,
+        # Candidates for review never travel.
+        "pending": lambda value: not value,
+    },
+    "anchor": {"note": _is_id, "capture": _is_capture},
+    "link": {"source": _is_id, "target": _is_id, "kind": _is_text},
+    "task": {
+        "title": _is_text,
+        "status": _is_text,
+        "priority": _is_priority,
+        "parent": _optional(_is_id),
+        **_IMPORTED,
+        "not_before": _optional(_is_text),
+        "comment": _optional(_record(author=_is_text, time=_is_text, text=_is_text)),
+        "claim": _optional(
+            _record(
+                holder=_is_text,
+                replica=_is_text,
+                until=lambda until: type(until) in (int, float) and 0 <= until < _LARGEST_NUMBER,
+            )
+        ),
+    },
+}
+# Fields that are only ever set together.
+_TOGETHER = {"anchor": {"note", "capture"}, "link": {"source", "target", "kind"}}

@@ -1,0 +1,87 @@
+"""Which tasks are ready, and who holds them. A claim is a lease: it is renewed, released, or runs out."""
+
+from __future__ import annotations
+
+import os
+import time
+from typing import TYPE_CHECKING, Any
+
+from myc.memory.tasks import graph
+from myc.memory.tasks.graph import Task
+from myc.memory.tasks.tables import members
+from myc.workspace.errors import InputError
+
+if TYPE_CHECKING:
+    from myc.memory.checkout import Checkout
+
+DEFAULT_LEASE_SECONDS = 3_600
+_READY = (
+    "status = 'open' AND listed AND NOT blocked AND lease <= ?1 AND not_before <= ?1 AND"
+    " (parent IS NULL OR NOT EXISTS"
+    " (SELECT 1 FROM tasks AS above WHERE above.id = tasks.parent AND above.not_before > ?1))"
+)
+
+
+def ready(checkout: Checkout, most: int = -1) -> list[Task]:
+    return graph.select(checkout, _READY, time.time(), most=most)
+
+
+def claim(
+    checkout: Checkout, task: str | None = None, holder: str | None = None, seconds: int = DEFAULT_LEASE_SECONDS
+) -> Task | None:
+    """Take this task, or else the first that is ready. Looking and taking are one transaction."""
+    if checkout.log.is_spool:
+        checkout.warn("This worktree cannot write to the shared store, so another agent may claim the same task.")
+    with checkout.log.transaction():
+        if task is None:
+            found = ready(checkout, 1)
+        elif not (found := graph.select(checkout, f"{_READY} AND id = ?2", time.time(), graph.full_id(checkout, task))):
+            known = graph.get(checkout, task)
+            state = f"held by {known.holder}" if known.holder else "blocked" if known.blocked else known.status
+            raise InputError("not_ready", f"{known.id} is not ready: it is {state}. `myc ready` lists those that are.")
+        if not found:
+            return None
+        # Claims that ran out are ended in the log, so that the holder never depends on a machine's clock.
+        fields = _ending(_claims(checkout, found[0].id))
+        own = {
+            "holder": holder or graph.whoami(checkout),
+            "replica": checkout.log.position()[0],
+            "until": time.time() + seconds,
+        }
+        graph.write(checkout, found[0].id, {**fields, f"claim:{os.urandom(6).hex()}": own})
+    return graph.get(checkout, found[0].id)
+
+
+def renew(checkout: Checkout, written: str, holder: str | None = None, seconds: int = DEFAULT_LEASE_SECONDS) -> Task:
+    with checkout.log.transaction():
+        task, token, own = _held(checkout, written, holder)
+        graph.write(checkout, task, {f"claim:{token}": {**own, "until": time.time() + seconds}})
+    return graph.get(checkout, task)
+
+
+def release(checkout: Checkout, written: str, holder: str | None = None) -> Task:
+    with checkout.log.transaction():
+        task, _, _ = _held(checkout, written, holder)
+        graph.write(checkout, task, _ending(_claims(checkout, task)))
+    return graph.get(checkout, task)
+
+
+def _claims(checkout: Checkout, task: str) -> dict[str, Any]:
+    return members(graph.fields_of(checkout, task), "claim")
+
+
+def _ending(claims: dict[str, Any]) -> dict[str, Any]:
+    return {f"claim:{token}": None for token in claims}
+
+
+def _held(checkout: Checkout, written: str, holder: str | None) -> tuple[str, str, dict[str, Any]]:
+    task = graph.full_id(checkout, written)
+    for token, first in _claims(checkout, task).items():
+        if first["replica"] != checkout.log.position()[0]:
+            raise InputError(
+                "not_holder", f"{task} is held by {first['holder']} on another machine. Take another task."
+            )
+        if first["holder"] != (holder or graph.whoami(checkout)):
+            raise InputError("not_holder", f"{task} is held by {first['holder']}. If that is you, say so with --as.")
+        return task, token, first
+    raise InputError("not_holder", f"{task} is not claimed. `myc task claim {task}` takes it.")

@@ -1,0 +1,231 @@
+"""Add, change and read tasks."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import time
+from collections import deque
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from myc.memory import notes
+from myc.memory.log import Edit, new_id
+from myc.memory.records import DEFAULT_PRIORITY, PRIORITIES, Anchor, folded
+from myc.memory.tasks.tables import members
+from myc.workspace.errors import InputError
+
+if TYPE_CHECKING:
+    from myc.memory.checkout import Checkout
+
+
+class Task(NamedTuple):
+    id: str
+    title: str
+    priority: int
+    # `open`, `closed`, `in_progress` while it is claimed, or a status that came with an import.
+    status: str
+    parent: str | None
+    blocked: bool
+    holder: str | None
+    # When the claim runs out, in seconds since the epoch.
+    lease: float | None
+
+
+class Details(NamedTuple):
+    task: Task
+    # Its description and whatever else was written about it, by name.
+    texts: dict[str, Any]
+    labels: list[str]
+    blocked_by: list[str]
+    children: list[str]
+    related: list[str]
+    comments: list[dict[str, Any]]
+    anchors: list[Anchor]
+    # Values that a later or a concurrent edit replaced, oldest first.
+    earlier_texts: list[str]
+    # Those whose claims lost to the holder's.
+    lost_claims: list[str]
+
+
+def add(
+    checkout: Checkout,
+    title: str,
+    *,
+    description: str | None = None,
+    priority: int = DEFAULT_PRIORITY,
+    parent: str | None = None,
+    blocked_by: Sequence[str] = (),
+    anchors: Sequence[str] = (),
+) -> Task:
+    task = new_id("task")
+    fields = _checked({"title": title, "priority": priority, "text:description": description})
+    fields |= {"parent": full_id(checkout, parent)} if parent is not None else {}
+    fields |= {f"needs:{full_id(checkout, blocker)}": True for blocker in blocked_by}
+    edits = [Edit("task", task, fields, private=False)]
+    if anchors:
+        from myc.memory.anchoring import Attacher
+
+        attacher = Attacher(checkout)
+        for target in dict.fromkeys(map(checkout.span, anchors)):
+            attacher.attach(new_id("anchor"), task, target, False)
+        edits += attacher.edits()
+    checkout.log.write(edits)
+    return get(checkout, task)
+
+
+def update(
+    checkout: Checkout,
+    written: str,
+    *,
+    title: str | None = None,
+    description: str | None = None,
+    priority: int | None = None,
+    status: str | None = None,
+    parent: str | None = None,
+    comment: str | None = None,
+) -> Task:
+    """An empty `parent` makes it a task of its own. Only what differs is written."""
+    task = full_id(checkout, written)
+    fields = _checked({"title": title, "priority": priority, "text:description": description, "status": status})
+    if comment is not None:
+        said = {"author": whoami(checkout), "time": timestamp(), "text": notes.checked_text(comment, False)}
+        fields[f"comment:{os.urandom(6).hex()}"] = said
+    with checkout.log.transaction():
+        if parent is not None:
+            fields["parent"] = _without_cycle(checkout, task, full_id(checkout, parent)) if parent else None
+        current = {"status": "open", **fields_of(checkout, task)}
+        # Finishing or reopening a task ends every claim on it.
+        fields |= {f"claim:{token}": None for token in members(current, "claim")} if status else {}
+        write(checkout, task, {name: value for name, value in fields.items() if value != current.get(name)})
+    return get(checkout, task)
+
+
+def depend(checkout: Checkout, written: str, blocker: str, *, remove: bool = False) -> Task:
+    task, blocker = full_id(checkout, written), full_id(checkout, blocker)
+    with checkout.log.transaction():
+        if bool(fields_of(checkout, task).get(f"needs:{blocker}")) == remove:
+            write(
+                checkout, task, {f"needs:{blocker if remove else _without_cycle(checkout, task, blocker)}": not remove}
+            )
+    return get(checkout, task)
+
+
+def get(checkout: Checkout, written: str) -> Task:
+    return select(checkout, "id = ?", full_id(checkout, written))[0]
+
+
+def listed(checkout: Checkout, status: str | None = None) -> list[Task]:
+    """By default, all but the closed. `blocked` selects those that wait for another."""
+    tasks = select(checkout, "status != 'closed'" if status not in ("closed", "all") else "TRUE")
+    return [task for task in tasks if status in (None, "all", task.status) or (status == "blocked" and task.blocked)]
+
+
+def details(checkout: Checkout, written: str) -> Details:
+    task = get(checkout, written)
+    history = checkout.log.history(task.id)
+    fields = folded(history)
+    worded = (
+        (name, value) for op in history for name, value in op.fields.items() if name in ("title", "text:description")
+    )
+    return Details(
+        task,
+        members(fields, "text"),
+        sorted(members(fields, "label")),
+        sorted(members(fields, "needs")),
+        [child for (child,) in checkout.log.database.rows("SELECT id FROM tasks WHERE parent = ?", task.id)],
+        sorted(members(fields, "related")),
+        list(members(fields, "comment").values()),
+        checkout.current_places().of_notes([task.id]),
+        [value for name, value in worded if value and value != fields[name]],
+        [claim["holder"] for claim in members(fields, "claim").values()][1:],
+    )
+
+
+def select(checkout: Checkout, condition: str, *parameters: Any, most: int = -1) -> list[Task]:
+    """Most urgent first, and then oldest."""
+    now = time.time()
+    rows = checkout.log.database.rows(
+        f"SELECT id, title, priority, status, parent, blocked, holder, lease FROM tasks WHERE {condition}"
+        " ORDER BY priority, clock, id LIMIT ?",
+        *parameters,
+        most,
+    )
+    return [
+        Task(task, title, priority, "in_progress", parent, bool(blocked), holder, lease)
+        if lease > now
+        else Task(task, title, priority, status, parent, bool(blocked), None, None)
+        for task, title, priority, status, parent, blocked, holder, lease in rows
+    ]
+
+
+def is_task(checkout: Checkout, written: str) -> bool:
+    """An id without its prefix is a task's only if some task has it."""
+    sql = "SELECT 1 FROM tasks WHERE id = ? OR (id >= ?2 AND id < ?2 || '~') LIMIT 1"
+    start = f"t-{written}".encode(errors="replace").decode()
+    return written.lower().startswith("t-") or bool(
+        written and checkout.log.database.value(sql, imported_id(written), start)
+    )
+
+
+def full_id(checkout: Checkout, written: str) -> str:
+    """An imported task answers to its old id too."""
+    known = checkout.log.database.value("SELECT id FROM tasks WHERE id = ?", imported_id(written))
+    return str(known or checkout.log.full_id("task", written))
+
+
+def imported_id(foreign: str, prefix: str = "t") -> str:
+    """The same on every machine, so that two imports of one export make one task."""
+    return f"{prefix}-{hashlib.sha256(f'beads {foreign}'.encode(errors='replace')).hexdigest()[:12]}"
+
+
+def fields_of(checkout: Checkout, task: str) -> dict[str, Any]:
+    return folded(checkout.log.history(task))
+
+
+def write(checkout: Checkout, task: str, fields: dict[str, Any]) -> None:
+    if fields:
+        checkout.log.write([Edit("task", task, fields, checkout.log.history(task)[0].private)])
+
+
+def whoami(checkout: Checkout) -> str:
+    return checkout.session or os.environ.get("USER") or os.environ.get("LOGNAME") or "someone"
+
+
+def timestamp() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
+def _checked(fields: dict[str, Any]) -> dict[str, Any]:
+    """Those that were given."""
+    if fields.get("priority") not in (None, *PRIORITIES):
+        raise InputError("bad_priority", "A priority runs from 0, the highest, to 4.")
+    if fields.get("title") is not None and not fields["title"].strip():
+        raise InputError("empty_title", "The title is empty. Say what is to be done.")
+    given = {name: value for name, value in fields.items() if value is not None}
+    return {
+        name: notes.checked_text(value, False) if value and isinstance(value, str) else value
+        for name, value in given.items()
+    }
+
+
+def _without_cycle(checkout: Checkout, task: str, target: str) -> str:
+    """A task waits for its blockers, and for whatever its parent waits for. Return the target if that cannot loop."""
+    sql = (
+        "SELECT blocker FROM needs WHERE task = ?1 UNION SELECT parent FROM tasks WHERE id = ?1 AND parent IS NOT NULL"
+    )
+    came_from = {target: task}
+    pending = deque([target])
+    while pending and task not in came_from:
+        current = pending.popleft()
+        for (following,) in checkout.log.database.rows(sql, current):
+            if following not in came_from:
+                came_from[following] = current
+                pending.append(following)
+    if task not in came_from:
+        return target
+    cycle = [task, came_from[task]]
+    while cycle[-1] != task:
+        cycle.append(came_from[cycle[-1]])
+    shown = " → ".join(reversed(cycle))
+    raise InputError("cycle", f"That would make a cycle of blockers and parents: {shown}. Remove one of those first.")

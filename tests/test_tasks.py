@@ -1,0 +1,111 @@
+import json
+import subprocess
+import sys
+import time
+
+from myc.memory.checkout import Checkout
+from myc.memory.tasks import graph
+
+
+def add(repo, title, *options):
+    return repo.json("task", "add", title, *options)["id"]
+
+
+def ready(repo, *options):
+    return [task["title"] for task in repo.json("ready", *options)["tasks"]]
+
+
+def test_blockers_are_inherited_to_any_depth(repo):
+    blocker = add(repo, "blocker", "--priority", "3")
+    parent = top = add(repo, "level 0")
+    for level in range(1, 5):
+        parent = add(repo, f"level {level}", "--parent", parent)
+    repo.json("task", "dep", top, blocker)
+    assert ready(repo) == ["blocker"]
+    assert f"{blocker} → {parent}" in repo.error("task", "dep", blocker, parent)["message"]
+    assert repo.error("update", top, "--parent", parent)["code"] == "cycle"
+    assert repo.json("close", blocker[:7])["status"] == "closed"
+    assert ready(repo) == [f"level {level}" for level in range(5)]
+    repo.json("update", blocker, "--status", "open", "--priority", "0", "--comment", "Not done after all")
+    assert ready(repo) == ["blocker"] and "Not done" in repo.run("show", blocker).out
+
+
+def test_a_claim_is_a_lease_that_prime_shows(repo):
+    task = add(repo, "the work")
+    assert ready(repo, "--claim", "--as", "ann") == ["the work"] and ready(repo, "--claim") == []
+    assert "the work" in repo.run("prime").out
+    assert repo.error("task", "release", task, "--as", "bob")["code"] == "not_holder"
+    repo.json("task", "release", task, "--as", "ann")
+    assert ready(repo, "--claim", "--as", "bob") == ["the work"]
+    repo.json("task", "renew", task, "--as", "bob", "--lease", "1")
+    time.sleep(1.1)
+    assert ready(repo) == ["the work"] and "the work" not in repo.run("prime").out
+
+
+def test_a_task_takes_anchors(repo):
+    repo.write("a.py", "def f():\n    return 1\n")
+    task = add(repo, "speed up", "--anchor", "f")
+    repo.write("a.py", "def f():\n    return 2\n")
+    assert "speed up" in repo.run("anchor", "of", "a.py").out
+    repo.json("anchor", "confirm", repo.json("show", task)["anchors"][0]["id"])
+    assert repo.anchor()["status"] == "fresh"
+    repo.json("close", task)
+    assert repo.json("anchor", "check")["anchors"] == []
+
+
+RACER = """
+from myc.memory.checkout import Checkout
+from myc.memory.tasks import claims
+checkout = Checkout()
+input()
+while task := claims.claim(checkout):
+    print(task.id)
+"""
+
+
+def test_sixteen_processes_claim_each_of_two_hundred_tasks_once(repo):
+    with Checkout(repo.root) as checkout:
+        tasks = [graph.add(checkout, f"task {number}").id for number in range(200)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    racers = [subprocess.Popen([sys.executable, "-c", RACER], cwd=repo.root, **pipes) for _ in range(16)]
+    for racer in racers:
+        print(file=racer.stdin, flush=True)
+    assert sorted(task for racer in racers for task in racer.communicate()[0].split()) == sorted(tasks)
+
+
+def export(repo, title="Fix login", priority=1):
+    edges = [{"depends_on_id": "ab-1", "type": "blocks"}, {"depends_on_id": "ab-404", "type": "blocks"}]
+    rows = [
+        {
+            "id": "ab-1",
+            "title": title,
+            "priority": priority,
+            "design": "Use a cookie",
+            "labels": ["auth"],
+            "mood": "grim",
+        },
+        {
+            "id": "ab-2",
+            "title": "Ship",
+            "dependencies": edges,
+            "comments": [{"id": 1, "author": "ann", "text": "Soon"}],
+        },
+        {"id": "ab-3", "title": "Odd", "status": "limbo"},
+        {"id": "ab-4", "title": "Later", "defer_until": "2999-01-01T00:00:00.123456789+02:00"},
+        {"_type": "memory", "key": "db", "value": "Tests need WAL"},
+    ]
+    repo.write("beads.jsonl", "\r\n".join([*map(json.dumps, rows), "", "{cut"]).encode("utf-8-sig"))
+    return ("import-beads", "beads.jsonl")
+
+
+def test_a_beads_export_is_imported_whole_and_again_without_harm(repo):
+    assert repo.json(*export(repo), "--dry-run")["created"] == 5 and ready(repo) == []
+    warnings = " ".join(repo.json(*export(repo))["warnings"])
+    assert all(named in warnings for named in ("mood", "limbo", "ab-2", "line 7"))
+    assert ready(repo) == ["Fix login"] and repo.json("recall", "WAL")["results"]
+    assert all(text in repo.run("show", "ab-1").out for text in ("Use a cookie", "auth", "grim"))
+    assert repo.json(*export(repo))["unchanged"] == 5
+    repo.json("update", "ab-1", "--title", "Mine")
+    again = repo.json(*export(repo, "Theirs", 3))
+    assert (again["updated"], again["created"]) == (1, 0) and "ab-1 (title)" in " ".join(again["warnings"])
+    assert (repo.json("show", "ab-1")["title"], repo.json("show", "ab-1")["priority"]) == ("Mine", 3)
