@@ -1,3 +1,4 @@
+import io
 import json
 import random
 import re
@@ -9,8 +10,9 @@ import time
 import pytest
 from test_hosts import fire, shop  # noqa: F401
 
+from myc.cli.hosts.hooks import run_hook
 from myc.memory.checkout import Checkout
-from myc.memory.facts import asking, tiers
+from myc.memory.facts import asking, briefing, tiers
 from myc.memory.facts.syntax import Fact, parse
 
 EVERYTHING = ("fact", "ask", "?", "?", "?")
@@ -28,7 +30,7 @@ def test_printing_and_parsing_round_trip():
     chance = random.Random(1)
 
     def term():
-        return "".join(chance.choices('a"\\ []¬!^@#?.é', k=chance.randint(1, 4))).replace("  ", " ").rstrip() or "a"
+        return "".join(chance.choices('a"\\ []¬!^@#?.é-“', k=chance.randint(1, 4))).replace("  ", " ").rstrip() or "a"
 
     for _ in range(5_000):
         fact = random_fact(chance, term)
@@ -47,6 +49,13 @@ def test_printing_and_parsing_round_trip():
         "a b c @2026-02-30",
         "a b c @2026-02-02..2026-01-01",
         "a b c\nd e f",
+        "bug fixed-in PR #42",
+        "todo # later",
+        "“build server” crashed",
+        "// my comment",
+        "<<<<<<< Updated upstream",
+        "\ufeffa b c",
+        pytest.param("a b #" + "\\" * 1_500, id="too long once quoted"),
         "db password hunter22",
     ],
 )
@@ -129,6 +138,101 @@ def test_branches_merge_cleanly_and_a_forgotten_fact_stays_forgotten(repo):
     assert "old is wrong" in repo.json(*EVERYTHING)["facts"]
 
 
+def evict_everything(repo, monkeypatch):
+    monkeypatch.setattr(tiers, "HOT_BYTES", 0)
+    with Checkout(repo.root) as checkout:
+        tiers.compact(checkout)
+
+
+def test_the_longest_fact_can_be_read_back_with_its_marks(repo):
+    line = "a b " + "c" * 1_996
+    repo.json("fact", "add", line, "--by-agent")
+    repo.json("fact", "forget", line)
+    repo.json("fact", "restore", line)
+    answer = repo.json(*EVERYTHING)
+    assert (answer["facts"], answer["by_agent"], answer["warnings"]) == ([line], [line], [])
+
+
+def test_a_question_takes_terms_as_facts_write_them(repo):
+    line = r'a says "x \"y\"" ^"Ann Lee"'
+    repo.json("fact", "add", line)
+    for owner in ("Ann Lee", '^"Ann Lee"', "?"):
+        assert repo.json("fact", "ask", "a", "?", r'"x \"y\""', "--owner", owner)["facts"] == [line]
+
+
+def test_zeros_in_a_file_hide_nothing_and_are_kept(repo):
+    repo.write(".myc/facts/hot.xs3", b"a is b\n\0\0\xff\nc is d\n# forget 2: c is d\n")
+    repo.json("fact", "add", "e is f")
+    answer = repo.json(*EVERYTHING)
+    assert answer["facts"] == ["a is b", "e is f"] and "hot.xs3:2" in answer["warnings"][0]
+    assert b"\n\0\0\xff\n" in (repo.root / ".myc/facts/hot.xs3").read_bytes()
+
+
+def test_a_secret_can_be_forgotten_from_the_cold_tier(repo):
+    repo.write(".myc/facts/cold.xs3", "db password hunter22\n")
+    repo.json("fact", "forget", "db password hunter22")
+    assert (repo.root / ".myc/facts/cold.xs3").read_text() == ""
+
+
+def test_an_eviction_neither_undoes_an_edit_nor_drops_a_comment(repo, monkeypatch):
+    repo.write(".myc/facts/hot.xs3", "api retries 3\ndb  is slow # on Mondays\n")
+    evict_everything(repo, monkeypatch)
+    repo.write(".myc/facts/hot.xs3", "api retries 5\ndb  is slow # on Mondays\n")
+    assert repo.json(*EVERYTHING)["facts"] == ["api retries 5", "db is slow"]
+    repo.json("sync")
+    assert (repo.root / ".myc/facts/cold.xs3").read_text() == "db  is slow # on Mondays\n"
+    assert (repo.root / ".myc/facts/hot.xs3").read_text() == "api retries 5\n"
+    repo.json("fact", "restore", "db is slow")
+    assert (repo.root / ".myc/facts/hot.xs3").read_text() == "api retries 5\ndb  is slow # on Mondays\n"
+
+
+@pytest.mark.parametrize("flags", [(), ("--by-agent",)])
+def test_a_fact_restored_before_a_sync_is_the_newest(repo, monkeypatch, flags):
+    repo.json("fact", "add", "a is old", *flags)
+    evict_everything(repo, monkeypatch)
+    repo.json("fact", "add", "b is new", *flags)
+    repo.json("fact", "restore", "a is old")
+    with Checkout(repo.root) as checkout:
+        assert re.search(r"b is new.*\na is old", briefing.recent(checkout, 1_000))
+
+
+def test_unpublished_facts_survive_git_clean_and_published_ones_leave_no_ghost(repo, monkeypatch):
+    repo.json("fact", "add", "a is cold", "--by-agent")
+    evict_everything(repo, monkeypatch)
+    for line in ("b is hot", "c is hot"):
+        repo.json("fact", "add", line, "--by-agent")
+        repo.git("clean", "-xfdq")
+    assert repo.json(*EVERYTHING)["by_agent"] == ["a is cold", "b is hot", "c is hot"]
+    repo.json("sync")
+    repo.write(".myc/facts/hot.xs3", "")
+    repo.commit()
+    repo.git("clean", "-xfdq")
+    assert repo.json(*EVERYTHING)["facts"] == ["a is cold"]
+
+
+def test_facts_stated_in_a_sandboxed_worktree_join_the_shared_copy(repo, tmp_path, monkeypatch):
+    repo.write("a.txt", "a")
+    repo.commit()
+    repo.git("worktree", "add", "-q", str(tmp_path / "side"))
+    with monkeypatch.context() as sandbox:
+        sandbox.setattr("os.access", lambda path, mode: path != str(repo.root))
+        with Checkout(tmp_path / "side") as checkout:
+            tiers.add(checkout, ["a is b"], by_agent=True)
+    assert repo.json(*EVERYTHING)["facts"] == []
+    with Checkout(tmp_path / "side") as checkout:
+        asking.ask(checkout, (None, None, None))
+    assert repo.json(*EVERYTHING)["facts"] == ["a is b"]
+
+
+def test_pins_keep_to_their_time_and_tell_of_their_denials(repo):
+    for line in ("api uses redis", "sale is on @2020-01-01..2020-02-01", "essay is " + "x" * 1_900):
+        repo.json("fact", "add", line, "--pin")
+    repo.json("fact", "add", "¬api uses redis")
+    with Checkout(repo.root) as checkout:
+        text = briefing.pinned(checkout, 1_000)
+    assert text == "api uses redis  # in conflict with: ¬api uses redis\n# and 1 more pinned facts\n"
+
+
 WRITER = """
 import itertools, sys
 from myc.memory.checkout import Checkout
@@ -158,7 +262,8 @@ def test_no_fact_is_lost_or_altered_by_rival_writers_compactions_and_kills(repo)
     assert all(re.fullmatch(r'w\d\d wrote "line \d+"', line) for line in answer["facts"])
 
 
-def test_fifty_turns_and_five_compactions_lose_nothing_and_dirty_nothing(shop, tmp_path):  # noqa: F811
+def test_fifty_turns_and_five_compactions_lose_nothing_and_dirty_nothing(shop, tmp_path, monkeypatch, capfd):  # noqa: F811
+    monkeypatch.chdir(shop.root)
     shop.json("wire")
     shop.json("fact", "add", "release owner carol", "--pin")
     shop.commit()
@@ -170,7 +275,16 @@ def test_fifty_turns_and_five_compactions_lose_nothing_and_dirty_nothing(shop, t
         with transcript.open("a") as file:
             print(json.dumps({"type": "assistant", "message": {"content": said}}), file=file)
             print(json.dumps({"type": "user", "message": {"content": "```xs3\nuser said this\n```"}}), file=file)
-        assert fire(shop, "claude", "Stop", transcript_path=str(transcript), last_assistant_message="Bye.") == ""
+        stop = {"transcript_path": str(transcript), "last_assistant_message": "Bye."}
+        # Most turns skip the cost of a new process, and run the same hook in this one.
+        if turn % 10 == 1:
+            assert fire(shop, "claude", "Stop", **stop) == ""
+        else:
+            payload = json.dumps({"session_id": "../s1", "cwd": str(shop.root), **stop})
+            monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(payload.encode())))
+            assert run_hook(["stop"]) == 0 and capfd.readouterr() == ("", "")
+        # Pre-compact also collects facts, and would hide a Stop hook that did not.
+        assert stated[-1] in (shop.root / ".myc/local/facts/hot.xs3").read_text()
         if turn % 10 == 0:
             fire(shop, "claude", "PreCompact", transcript_path=str(transcript))
             context = fire(shop, "claude", "SessionStart", source="compact")

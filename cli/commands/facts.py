@@ -8,6 +8,7 @@ from myc.cli.command import Answer, Argument, Context, at_least, command
 from myc.cli.output import DEFAULT_BUDGET
 from myc.cli.reading import given_text
 from myc.memory.facts import asking, tiers
+from myc.memory.facts.syntax import asked_term
 from myc.workspace.text import counted, split_lines
 
 _LINE = Argument("line", metavar="LINE", help="subject predicate object, then optionally ^owner and @when")
@@ -41,12 +42,9 @@ def fact_add(context: Context, options: Namespace) -> Answer:
 )
 def fact_ask(context: Context, options: Namespace) -> Answer:
     """List the facts that match, with denials and mentions set apart."""
-    subject, predicate, target = (
-        None if term == "?" else term[1:-1] if len(term) > 2 and term[0] == term[-1] == '"' else term
-        for term in (options.subject, options.predicate, options.object)
-    )
+    subject, predicate, target = map(asked_term, (options.subject, options.predicate, options.object))
     budget = DEFAULT_BUDGET if options.budget is None and not options.json else options.budget
-    owner = options.owner and options.owner.removeprefix("^")
+    owner = options.owner and asked_term(options.owner.removeprefix("^"))
     entries, conflicts, dropped = asking.ask(
         context.checkout, (subject, predicate, target), owner=owner, at=options.at, hops=options.hops, budget=budget
     )

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from myc.cli.hosts.transcripts import READERS, Transcript
@@ -28,7 +30,7 @@ def collect_facts(
             state["read"] = reader.offset
         said = [text for kind, text in events if kind == "agent"] + [payload.get("last_assistant_message") or ""]
         good, refusals = [], []
-        for line in dict.fromkeys(line for text in said for line in tiers.stated_in(text)):
+        for line in dict.fromkeys(line for text in said for line in _stated_in(text)):
             try:
                 good.append(tiers.checked(line).line)
             except InputError as error:
@@ -37,3 +39,18 @@ def collect_facts(
             tiers.add(checkout, good, by_agent=True)
         if refusals:
             state["notice"] = f"myc did not store {len(refusals)} of the lines in your xs3 blocks. {refusals[0]}\n"
+
+
+def _stated_in(text: str) -> Iterator[str]:
+    """The lines of each closed `xs3` block. One that is quoted inside another block is only an example."""
+    fence, is_ours = "", False
+    lines: list[str] = []
+    for line in text.replace("\r\n", "\n").split("\n"):
+        found = re.fullmatch(r"\s*(`{3,}|~{3,})([^`]*)", line)
+        if found and not fence:
+            fence, is_ours, lines = found[1], found[2].strip().lower() == "xs3", []
+        elif found and found[1].startswith(fence) and not found[2].strip():
+            yield from lines if is_ours else ()
+            fence = ""
+        elif line.strip() and not line.lstrip().startswith("#"):
+            lines.append(line.strip())

@@ -16,4 +16,9 @@ def has_facts(workspace: Workspace) -> bool:
         workspace.absolute(FOLDER),
         *(f"{root}/{LOCAL_FOLDER}/facts" for root in (workspace.home, workspace.root)),
     )
-    return any(map(os.path.isdir, folders))
+    return any(map(os.path.isdir, folders)) or os.path.isdir(recovery_folder(workspace) or "")
+
+
+def recovery_folder(workspace: Workspace) -> str | None:
+    """Inside git's folder, where `git clean` cannot reach."""
+    return workspace.common_git_dir and f"{workspace.common_git_dir}/myc/facts"

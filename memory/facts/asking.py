@@ -42,7 +42,7 @@ def ask(
 ) -> Answered:
     """`at` is today by default. Each further hop goes on from what was asserted, away from the terms given."""
     try:
-        today = day(at) if at is not None else date.today().isoformat()
+        today = day(at.removeprefix("@")) if at is not None else date.today().isoformat()
     except ValueError as fault:
         raise InputError("bad_date", f"{fault}.") from None
     groups: dict[tuple[str, ...], list[Entry]] = {}
@@ -74,6 +74,12 @@ def ask(
     entries = [entry for part in kept for entry in part]
     conflicts = [[entry.fact.line for entry in part if not entry.fact.mentioned] for part in kept if len(part) > 1]
     return Answered(entries, conflicts, sum(map(len, groups.values())) - len(entries))
+
+
+def rivals(shelf: Shelf, fact: Fact, today: str) -> list[Fact]:
+    """The facts that deny this one, or that it denies."""
+    others = () if fact.mentioned else (entry.fact for entry in _matching(shelf, fact[:3], None, today))
+    return sorted((other for other in others if not other.mentioned and other.negated != fact.negated), key=str)
 
 
 def _matching(shelf: Shelf, pattern: Pattern, owner: str | None, today: str) -> list[Entry]:

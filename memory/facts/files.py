@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from myc.memory.facts.syntax import Fact, parse
@@ -12,7 +14,10 @@ from myc.workspace.errors import StorageError
 from myc.workspace.text import decode, split_lines
 
 BY_AGENT = "  # stated by the agent"
-_MARK = re.compile(r"#\s*(forget|restore)\s+(\d{1,9}):(.*)")
+# The turn of a mark that asks the next sync to move a tracked fact from hot to cold. It is no copy of the fact,
+# which would outlive an edit of the tracked file, and follow the user to other branches.
+EVICTED = -1
+_MARK = re.compile(r"#\s*(?:evict|(forget|restore)\s+([1-9]\d{0,8})):(.*)")
 
 
 class Entry(NamedTuple):
@@ -24,19 +29,19 @@ class Entry(NamedTuple):
 
     @property
     def text(self) -> str:
-        if self.turn:
-            return f"# {'forget' if self.turn % 2 else 'restore'} {self.turn}: {self.fact.line}"
-        return self.fact.line + BY_AGENT * self.by_agent
+        word = "evict" if self.turn == EVICTED else f"{'forget' if self.turn % 2 else 'restore'} {self.turn}"
+        return f"# {word}: " * bool(self.turn) + self.fact.line + BY_AGENT * self.by_agent
 
 
 def entry_of(line: str) -> Entry | None:
     """None for a blank line or a comment. Raises ValueError for a line that is neither these nor a fact."""
     line = line.strip().removeprefix("\ufeff")
+    by_agent = "#" in line and " ".join(line.split()).endswith(BY_AGENT[1:])
     if mark := _MARK.fullmatch(line):
-        return Entry(parse(mark[3]), turn=int(mark[2]))
-    if not line or line.startswith("#"):
-        return None
-    return Entry(parse(line), " ".join(line.split()).endswith(BY_AGENT[1:]))
+        # Where a person's count and word disagree, the word is what they meant.
+        turn = int(mark[2]) + (int(mark[2]) % 2 != (mark[1] == "forget")) if mark[1] else EVICTED
+        return Entry(parse(mark[3]), by_agent, turn)
+    return Entry(parse(line), by_agent) if line and not line.startswith("#") else None
 
 
 def read_bytes(path: str) -> bytes:
@@ -47,17 +52,16 @@ def read_bytes(path: str) -> bytes:
         return b""
 
 
-def lines_of(path: str, data: bytes) -> list[str]:
-    if (text := decode(data)) is None:
-        raise StorageError("bad_facts", f"{path} is not text, and was left as it is. Restore it from git.")
-    return split_lines(text)
+def lines_of(data: bytes) -> list[str]:
+    """Binary junk, such as the zeros that a power cut leaves, spoils only the lines that it is in."""
+    text = decode(data)
+    return split_lines(data.decode(errors="surrogateescape") if text is None else text)
 
 
-def append(path: str, entries: Sequence[Entry], *, is_plain: bool) -> bytes | None:
+def append(path: str, texts: Sequence[str], *, is_plain: bool) -> bytes | None:
     """On disk when this returns. Returns the bytes added, or None if the file had to be written anew."""
-    texts = [entry.text for entry in entries]
     if not is_plain:
-        _replace(path, [*lines_of(path, read_bytes(path)), *texts])
+        _replace(path, [*lines_of(read_bytes(path)), *texts])
         return None
     data = "".join(f"{text}\n" for text in texts).encode()
     with open(_create(path, os.O_APPEND), "wb", buffering=0) as file:
@@ -70,7 +74,9 @@ def append(path: str, entries: Sequence[Entry], *, is_plain: bool) -> bytes | No
     return data
 
 
-def drop(path: str, is_unwanted: Callable[[Entry], bool]) -> None:
+def drop(path: str, is_unwanted: Callable[[Entry], bool], ending: Sequence[str] = ()) -> None:
+    """Take lines out and put `ending` last, in one step."""
+
     def is_kept(line: str) -> bool:
         try:
             entry = entry_of(line)
@@ -78,14 +84,29 @@ def drop(path: str, is_unwanted: Callable[[Entry], bool]) -> None:
             return True
         return entry is None or not is_unwanted(entry)
 
-    lines = lines_of(path, read_bytes(path))
-    if len(kept := list(filter(is_kept, lines))) < len(lines):
+    lines = lines_of(read_bytes(path))
+    if (kept := [*filter(is_kept, lines), *ending]) != lines:
         _replace(path, kept)
+
+
+def mirror(path: str, copy: str) -> None:
+    """A hard link takes every later append for free. A sandbox may forbid the copy, and work goes on without it."""
+    with suppress(OSError):
+        if os.path.exists(copy) and os.path.samefile(path, copy):
+            return
+        os.makedirs(os.path.dirname(copy), mode=0o700, exist_ok=True)
+        with suppress(FileNotFoundError):
+            os.remove(partial := f"{copy}.partial")
+        try:
+            os.link(path, partial)
+        except OSError:
+            shutil.copy(path, partial)
+        os.replace(partial, copy)
 
 
 def _replace(path: str, lines: list[str]) -> None:
     with open(_create(partial := f"{path}.partial", os.O_TRUNC), "wb") as file:
-        file.write("".join(f"{line}\n" for line in lines).encode())
+        file.write("".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
         file.flush()
         os.fsync(file.fileno())
     os.replace(partial, path)

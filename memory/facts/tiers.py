@@ -5,23 +5,25 @@ A move writes the fact to its new place before it leaves the old, so a kill can 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from myc.memory.facts import has_facts
-from myc.memory.facts.files import Entry
+from myc.memory.facts.files import EVICTED, Entry
 from myc.memory.facts.shelf import COLD, HOT, LOCAL_COLD, LOCAL_HOT, PINS, Shelf
 from myc.memory.facts.syntax import SHAPE, Fact, parse
 from myc.workspace.errors import InputError
 from myc.workspace.secrets import Secret, find_secret
+from myc.workspace.text import counted
 
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
 
 # What a compaction leaves in the hot tier, which is also about what a session starts with.
 HOT_BYTES = 2_500
+# Enough of a bad line to find it among many.
+_MOST_QUOTED = 60
 
 
 @contextmanager
@@ -43,10 +45,14 @@ def checked(line: str) -> Fact:
 
 def add(checkout: Checkout, lines: Sequence[str], *, pin: bool = False, by_agent: bool = False) -> list[str]:
     """Return the lines that were new. What an agent states goes to the local copy, and revives nothing forgotten."""
+    if pin and by_agent:
+        raise InputError("bad_usage", "Only a person pins a fact. Add it first, then run `myc fact pin`.")
     facts = list(dict.fromkeys(map(checked, lines)))
     with opened(checkout) as shelf:
         forgotten = {fact: turn for fact in facts if (turn := shelf.turn(fact)) % 2}
         if by_agent:
+            for fact in forgotten:
+                checkout.warn(f"`{fact.line}` was forgotten on purpose. A person can restore it.")
             new = [fact for fact in facts if fact not in forgotten and not shelf.files_with(fact)]
             shelf.append(LOCAL_HOT, [Entry(fact, by_agent=True) for fact in new])
             return [fact.line for fact in new]
@@ -61,8 +67,12 @@ def pin(checkout: Checkout, line: str, *, pinned: bool = True) -> str:
     with opened(checkout) as shelf:
         entry = _remembered(shelf, fact)
         if (PINS in shelf.files_with(fact)) != pinned:
-            shelf.append(PINS if pinned else HOT, [entry])
-            shelf.drop(HOT if pinned else PINS, lambda other: other.fact == fact)
+            if pinned:
+                shelf.copy([entry], PINS)
+                shelf.drop(HOT, lambda other: other.fact == fact)
+            else:
+                _warm(shelf, entry)
+                shelf.drop(PINS, lambda other: other.fact == fact)
     return fact.line
 
 
@@ -70,10 +80,13 @@ def forget(checkout: Checkout, line: str) -> str:
     """The mark in the cold tier outlasts any merge that brings the line back, and keeps its text."""
     fact = _parsed(line)
     with opened(checkout) as shelf:
-        _remembered(shelf, fact)
-        # A secret that someone typed into a file is removed without being copied into a mark.
-        shelf.append(COLD, [] if _secret_in(fact) else [Entry(fact, turn=shelf.turn(fact) + 1)])
-        for file in shelf.files_with(fact) - {COLD}:
+        entry = _remembered(shelf, fact)
+        places = shelf.files_with(fact)
+        # A secret that someone typed into a file is removed, even from the cold tier, and is not copied into a mark.
+        if not _secret_in(fact):
+            shelf.append(COLD, [entry._replace(turn=shelf.turn(fact) + 1)])
+            places.discard(COLD)
+        for file in places | {LOCAL_COLD}:
             shelf.drop(file, lambda other: other.fact == fact)
     return fact.line
 
@@ -82,12 +95,13 @@ def restore(checkout: Checkout, line: str) -> str:
     """Bring an evicted or forgotten fact back to the hot tier."""
     fact = _parsed(line)
     with opened(checkout) as shelf:
-        turn = shelf.turn(fact)
-        entry = Entry(fact) if turn % 2 else _remembered(shelf, fact)
-        places = shelf.files_with(fact)
-        shelf.append(HOT, [entry] * places.isdisjoint({PINS, HOT}))
-        shelf.append(LOCAL_HOT, [entry] * (LOCAL_COLD in places and LOCAL_HOT not in places))
-        shelf.append(COLD, [Entry(fact, turn=turn + 1)] * (turn % 2))
+        if (turn := shelf.turn(fact)) % 2:
+            entry = Entry(fact, shelf.is_marked_as_agents(fact))
+            if not shelf.files_with(fact):
+                shelf.append(HOT, [entry])
+            shelf.append(COLD, [entry._replace(turn=turn + 1)])
+        if PINS not in shelf.files_with(fact):
+            _warm(shelf, _remembered(shelf, fact))
     return fact.line
 
 
@@ -98,9 +112,10 @@ def compact(checkout: Checkout) -> int:
     with opened(checkout) as shelf:
         hot = shelf.hot()
         overflow = hot[: len(hot) - len(newest_within(hot, HOT_BYTES))]
-        shelf.append(LOCAL_COLD, [entry for entry in overflow if LOCAL_COLD not in shelf.files_with(entry.fact)])
-        evicted = {entry.fact for entry in overflow}
-        shelf.drop(LOCAL_HOT, lambda entry: entry.fact in evicted)
+        places = {entry.fact: shelf.files_with(entry.fact) for entry in overflow}
+        shelf.copy((entry for entry in overflow if LOCAL_HOT in places[entry.fact]), LOCAL_COLD)
+        shelf.append(LOCAL_COLD, (Entry(fact, turn=EVICTED) for fact in places if HOT in places[fact]))
+        shelf.drop(LOCAL_HOT, lambda entry: entry.fact in places)
     return len(overflow)
 
 
@@ -111,31 +126,18 @@ def publish(checkout: Checkout) -> int:
     with opened(checkout) as shelf:
         hot, cold = (shelf.entries("file = ?", file) for file in (LOCAL_HOT, LOCAL_COLD))
         # The local copy can be edited too.
-        if held := {entry.fact for entry in hot + cold if _secret_in(entry.fact)}:
-            checkout.warn(f"{len(held)} local facts seem to hold secrets, and were not published.")
-        hot, cold = ([entry for entry in tier if entry.fact not in held] for tier in (hot, cold))
-        new = {entry.fact for entry in hot + cold if shelf.files_with(entry.fact).isdisjoint({PINS, HOT, COLD})}
-        shelf.append(COLD, [entry for entry in cold if COLD not in shelf.files_with(entry.fact)])
-        shelf.append(HOT, [entry for entry in hot if shelf.files_with(entry.fact).isdisjoint({PINS, HOT})])
-        evicted = {entry.fact for entry in cold} - {entry.fact for entry in hot}
-        shelf.drop(HOT, lambda entry: entry.fact in evicted)
+        local = {entry.fact for entry in hot + cold}
+        if held := {fact for fact in local if _secret_in(fact) or any(map(find_secret, shelf.as_written(fact)))}:
+            checkout.warn(f"Left unpublished: {counted(len(held), 'local fact')} that may hold a secret.")
+        new = [fact for fact in local - held if shelf.files_with(fact).isdisjoint({PINS, HOT, COLD})]
+        evicted = shelf.evicted()
+        shelf.copy((entry for entry in evicted + cold if entry.fact not in held), COLD)
+        shelf.copy((entry for entry in hot if entry.fact not in held and PINS not in shelf.files_with(entry.fact)), HOT)
+        if moved := {entry.fact for entry in evicted} - held:
+            shelf.drop(HOT, lambda entry: entry.fact in moved)
         for file in (LOCAL_COLD, LOCAL_HOT):
             shelf.drop(file, lambda entry: entry.fact not in held)
     return len(new)
-
-
-def pins(checkout: Checkout) -> list[Entry]:
-    if not has_facts(checkout.workspace):
-        return []
-    with opened(checkout) as shelf:
-        return shelf.entries("file = ?", PINS)
-
-
-def hot(checkout: Checkout) -> list[Entry]:
-    if not has_facts(checkout.workspace):
-        return []
-    with opened(checkout) as shelf:
-        return shelf.hot()
 
 
 def newest_within(entries: list[Entry], budget: int) -> list[Entry]:
@@ -145,19 +147,12 @@ def newest_within(entries: list[Entry], budget: int) -> list[Entry]:
     return entries
 
 
-def stated_in(text: str) -> Iterator[str]:
-    """The lines of each closed `xs3` block. One that is quoted inside another block is only an example."""
-    fence, is_ours = "", False
-    lines: list[str] = []
-    for line in text.replace("\r\n", "\n").split("\n"):
-        found = re.fullmatch(r"\s*(`{3,}|~{3,})\s*([^`]*)", line)
-        if found and not fence:
-            fence, is_ours, lines = found[1], found[2].strip().lower() == "xs3", []
-        elif found and found[1].startswith(fence) and not found[2].strip():
-            yield from lines if is_ours else ()
-            fence = ""
-        elif line.strip() and not line.lstrip().startswith("#"):
-            lines.append(line.strip())
+def _warm(shelf: Shelf, entry: Entry) -> None:
+    shelf.put_last(entry, HOT)
+    # Local facts count as newer than tracked ones, so one of them has to lead there too.
+    if not shelf.files_with(entry.fact).isdisjoint({LOCAL_HOT, LOCAL_COLD}):
+        shelf.put_last(entry, LOCAL_HOT)
+    shelf.drop(LOCAL_COLD, lambda other: other.fact == entry.fact)
 
 
 def _adds_something(shelf: Shelf, fact: Fact, pin: bool) -> bool:
@@ -170,7 +165,9 @@ def _parsed(line: str) -> Fact:
     try:
         return parse(line)
     except ValueError as fault:
-        raise InputError("bad_fact", f"That is not a fact: {fault}. {SHAPE}") from None
+        from myc.workspace.masking import mask
+
+        raise InputError("bad_fact", f"`{mask(line)[:_MOST_QUOTED]}` is not a fact: {fault}. {SHAPE}") from None
 
 
 def _secret_in(fact: Fact) -> Secret | None:
