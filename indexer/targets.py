@@ -68,7 +68,7 @@ class Targets:
         if not written.strip():
             raise InputError("bad_target", "The name is empty. Give a name, Qualified.name or path::Qualified.name.")
         path, name = self._split(written)
-        found = self._symbols(path, name)
+        found = self._symbols(path, name) or ([] if path else self._in_module(name))
         return [symbol for symbol in found if path and symbol.qualified_name == name] or found
 
     def suggestion(self, written: str) -> str | None:
@@ -77,6 +77,16 @@ class Targets:
 
     def _symbols(self, path: str | None, name: str) -> list[Symbol]:
         return [symbol for symbol in self._index().symbols_named(name) if path in (None, symbol.path)]
+
+    def _in_module(self, name: str) -> list[Symbol]:
+        """Read the start of a name as imports write it: `shop.cart.total` is `total` in or under `shop/cart`."""
+        words = name.split(".")
+        for cut in range(1, len(words)):
+            module, rest = "/".join(words[:cut]), ".".join(words[cut:])
+            namesakes = (symbol for symbol in self._index().symbols_named(rest) if symbol.qualified_name == rest)
+            if found := [symbol for symbol in namesakes if f"/{module}/" in f"/{os.path.splitext(symbol.path)[0]}/"]:
+                return found
+        return []
 
     def _namesakes_of_file(self, written: str) -> list[Symbol]:
         """A script called `build` must not hide a function called `build`."""

@@ -152,3 +152,11 @@ def test_callers_form_a_tree_that_survives_a_cycle(shop):
 
 def test_a_near_miss_is_suggested(shop):
     assert "round_cents" in shop.json("symbol", "roundCents")["warnings"][0]
+
+
+def test_a_name_may_start_with_its_module(repo):
+    for path in ("shop/cart.py", "bank/cart.py"):
+        repo.write(path, "def total(): pass\n")
+    assert repo.json("callers", "shop.cart.total")["target"]["path"] == "shop/cart.py"
+    assert [row["path"] for row in repo.json("symbol", "bank::total")["symbols"]] == ["bank/cart.py"]
+    assert repo.json("symbol", "hop.cart.total")["symbols"] == []
