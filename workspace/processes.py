@@ -31,12 +31,17 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def allow_forking_among_threads() -> None:
+    """For a process whose other threads only wait for input, and so hold no lock that a worker needs."""
+    _Pool.may_fork_among_threads = True
+
+
 def forked_map(
     work: Callable[[Item], Result], items: Sequence[Item], on_crash: Callable[[Item], Result]
 ) -> Iterator[Result]:
     """Results come in the items' order. `work` must not use a database that this process has open."""
     threading = sys.modules.get("threading")
-    if threading and threading.active_count() > 1:
+    if threading and threading.active_count() > 1 and not _Pool.may_fork_among_threads:
         # A fork copies the locks that other threads hold, and not the threads that would release them.
         yield from map(work, items)
         return
@@ -59,6 +64,7 @@ def cpu_limit(seconds: float) -> Iterator[None]:
 
 class _Pool:
     is_worker = False
+    may_fork_among_threads = False
 
     def __init__(self, work: Callable[[int], Any], on_crash: Callable[[int], Any], count: int) -> None:
         self._work = work

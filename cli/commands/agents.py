@@ -88,7 +88,10 @@ def absorb_session(context: Context, options: Namespace) -> Answer:
 def mcp(context: Context, options: Namespace) -> Answer:
     """Serve the Model Context Protocol on stdin and stdout, until the host closes them."""
     from myc.cli.mcp.server import build
+    from myc.workspace.processes import allow_forking_among_threads
 
+    # Tools run one at a time, and without workers a file that crashes the parser would end the server.
+    allow_forking_among_threads()
     build(os.path.abspath(context.cwd)).run()
     sys.exit(0)
 
