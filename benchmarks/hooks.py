@@ -57,9 +57,9 @@ def main() -> None:
         harness.report("bare Python with apsw", bare, bare)
         sessions = itertools.count()
 
-        def hook(tool: str, path: str) -> Cost:
+        def hook(tool: str, path: str, session: str = "") -> Cost:
             event = {
-                "session_id": str(next(sessions)),
+                "session_id": session or str(next(sessions)),
                 "tool_name": tool,
                 "tool_input": {"file_path": str(folder / path)},
             }
@@ -67,16 +67,19 @@ def main() -> None:
 
         noted = targets[0].partition(":")[0]
 
-        def edit() -> Cost:
+        def edit(session: str = "") -> Cost:
             with (folder / noted).open("a") as file:
                 file.write("EDITED = True\n")
-            return hook("Edit", noted)
+            return hook("Edit", noted, session)
 
         harness.report(
             "read, a file without notes", harness.median(partial(hook, "Read", "django/__main__.py"), 15), bare
         )
         harness.report("read, a file with notes", harness.median(partial(hook, "Read", noted), 15), bare)
-        harness.report("edit, a file with notes", harness.median(edit), bare)
+        # A session that has not seen the file has to judge its anchors, as after an edit to their lines.
+        harness.report("edit, anchors judged again", harness.median(edit), bare)
+        edit("ongoing")
+        harness.report("edit, beside the noted lines", harness.median(partial(edit, "ongoing"), 15), bare)
         write_transcript(transcript := Path(scratch, "transcript.jsonl"), folder)
         save = partial(harness.measure, [sys.executable, "-c", _SAVE, str(transcript)], folder)
         harness.report("save 50 MB", harness.median(save, 3), bare)

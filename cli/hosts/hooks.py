@@ -139,9 +139,7 @@ def _file(request: Request) -> str:
         return ""
     # A subagent has a context of its own, in which nothing has been said yet.
     with session_state(checkout.workspace, f"{session}{payload.get('agent_id') or ''}") as state:
-        return reminders(
-            checkout, paths, state.setdefault("told", {}), edited=any(kind == "edit" for kind, _ in touched)
-        )
+        return reminders(checkout, paths, state, edited=any(kind == "edit" for kind, _ in touched))
 
 
 def kimi_home() -> str:

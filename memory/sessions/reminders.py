@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import re
+import zlib
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from myc.memory import notes
 from myc.memory.ranking.boosts import standings
@@ -16,12 +19,23 @@ BUDGET = 3_000
 _DOUBTFUL = ("unverified", "gone")
 
 
-def reminders(checkout: Checkout, paths: list[str], told: dict[str, str], *, edited: bool) -> str:
-    """`told` has the status that each anchor had when it was last mentioned, and is brought up to date."""
+def reminders(checkout: Checkout, paths: list[str], state: dict[str, Any], *, edited: bool) -> str:
+    """The session's `state` keeps each anchor's status and fingerprint from when it was last looked at."""
+    told, prints = state.setdefault("told", {}), state.setdefault("prints", {})
+    lines_of = cache(lambda path: _lines(checkout.workspace.absolute(path)))
+
+    def is_untouched(anchor: str) -> bool:
+        return anchor in prints and any(_holds(lines_of(path), prints[anchor]) for path in paths)
+
     before = {anchor.id: anchor for anchor in checkout.places.named(checkout.places.watching(paths))}
-    # Files that no note rests on are by far the most common, and need no look at the tree.
-    places = places_for(checkout, [anchor.note for anchor in before.values() if edited or anchor.id not in told])
+    # Files that no note rests on are by far the most common, and then edits that miss the noted lines.
+    # Neither needs a parser or a look at the tree.
+    due = {a.note for a in before.values() if a.id not in told or (edited and not is_untouched(a.id))}
+    places = places_for(checkout, due)
     here = [a for a in places.named(places.watching(paths)) if (a.place.path in paths if a.place else edited)]
+    for anchor in here:
+        if (checkout.has_scanned or anchor.note in due) and anchor.place and (edited or anchor.id not in told):
+            prints[anchor.id] = _fingerprint(lines_of(anchor.place.path), anchor.place.start, anchor.place.end)
     numbers = {standing.id: standing.number for standing in standings(checkout, "id", [a.note for a in here])}
 
     def was_sound(anchor: str) -> bool:
@@ -45,3 +59,25 @@ def reminders(checkout: Checkout, paths: list[str], told: dict[str, str], *, edi
             text, heading = text + heading + entry(note), ""
     told.update((anchor.id, anchor.status) for anchor in here if edited or anchor.id not in told)
     return text + (f"{left_out} more over budget: `myc anchor of {paths[0]}` lists them.\n" if left_out else "")
+
+
+def _lines(path: str) -> list[bytes]:
+    """With a mark at each end, so that the file's edges count as neighbours."""
+    try:
+        with open(path, "rb") as file:
+            return [b"start", *file.read().splitlines(), b"end"]
+    except OSError:
+        return []
+
+
+def _fingerprint(lines: list[bytes], start: int, end: int) -> list[int]:
+    """Of a span and its neighbours, since a line added just above or below may belong to the same definition."""
+    following = next((n for n in range(end + 1, len(lines)) if re.match(rb"\s*[^\s#/]", lines[n])), end)
+    block = lines[start - 1 : following + 1]
+    return [len(block), zlib.crc32(b"".join(block[-1:])), zlib.crc32(b"\n".join(block))]
+
+
+def _holds(lines: list[bytes], fingerprint: list[int]) -> bool:
+    length, last, whole = fingerprint
+    ends = (number for number, line in enumerate(lines, 1) if number >= length and zlib.crc32(line) == last)
+    return any(zlib.crc32(b"\n".join(lines[end - length : end])) == whole for end in ends)
