@@ -5,11 +5,14 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
 import pytest
 from conftest import MYC
+
+from myc.memory.checkout import Checkout
 
 DECISION = "We decided to keep `total` in cents because floats drift."
 SECRET = "hunter2hunter9"
@@ -286,3 +289,42 @@ def test_what_a_host_says_in_the_users_name_is_no_decision(shop, tmp_path):
     )
     # The session's earlier decision returns, though these messages no longer hold it.
     assert second["candidates"] == [] and DECISION in second["packet"]
+
+
+def test_only_an_edit_at_the_noted_lines_has_them_judged_again(shop):
+    code = "import os\n\ndef total(items):\n    check(items)\n# Done.\n{}\nLIMIT = 1\n"
+    shop.write("cart.py", code.format(""))
+    shop.remember("Sums are exact", "total")
+
+    def edit(text):
+        shop.write("cart.py", text)
+        event = {"tool_name": "Edit", "tool_input": {"file_path": "cart.py"}}
+        return shop.spawn("hook", "file", stdin=json.dumps(event).encode()).out
+
+    assert "Sums are exact" in edit(code.format(""))
+    assert edit("import sys\n" + code.format("")) == ""
+    with Checkout(str(shop.root)) as checkout:
+        assert [anchor.place.start for anchor in checkout.places.named(checkout.places.watching(["cart.py"]))] == [3]
+    assert "this edit changed" in edit(code.format("    return 0"))
+
+
+def test_an_export_is_read_like_a_transcript(shop, tmp_path):
+    broken = {"info": {"role": "assistant"}, "parts": text_part(None)}
+    (tmp_path / "t").write_text(json.dumps({"messages": [broken, *TRANSCRIPTS["opencode"]]}, indent=2))
+    absorbed = shop.json("absorb-session", "--transcript", str(tmp_path / "t"), "--agent", "opencode")
+    assert_rescued(shop, absorbed["packet"])
+    assert absorbed["unknown_records"] == 1
+
+
+def test_a_kill_after_the_save_leaves_the_record_and_a_pointer_to_it(shop, tmp_path):
+    shop.json("wire")
+    event = {"session_id": "../s1", "transcript_path": transcript(tmp_path / "t", "claude")}
+    dying = """if True:
+        import os
+        from myc.cli.hosts import absorbing, hooks
+        absorbing.rescue = lambda *_: os.kill(os.getpid(), 9)
+        hooks.run_hook(["pre-compact"])"""
+    done = subprocess.run([sys.executable, "-c", dying], input=json.dumps(event).encode(), cwd=shop.root)
+    assert done.returncode == -9
+    (episode,) = set(re.findall(r"sess-\w+", fire(shop, "claude", "SessionStart", source="compact")))
+    assert "floats drift" in shop.run("show", episode).out

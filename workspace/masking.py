@@ -13,8 +13,8 @@ from myc.workspace.secrets import find_secret, find_secrets
 
 MARK = "[masked]"
 
-_COLOUR = r"\x1b\[[\d;]*[A-Za-z]"
-_ESCAPE = rf'\\u[0-9a-fA-F]{{4}}|\\[nrt"/\\]|{_COLOUR}'
+COLOUR = r"\x1b\[[\d;]*[A-Za-z]"
+_ESCAPE = rf'\\u[0-9a-fA-F]{{4}}|\\[nrt"/\\]|{COLOUR}'
 # Each level of quoting doubles the backslashes, so real text has few.
 _DEEPEST_QUOTING = 5
 
@@ -64,7 +64,7 @@ def _rough_reading(data: bytes) -> str:
         data = data.replace(escape, plain)
     text = data.decode(errors="replace")
     text = re.sub(r"\\(?:u[0-9a-fA-F]{4}|[r/])", lambda found: _meaning(found[0]).replace("\n", "\r"), text)
-    return re.sub(_COLOUR, "", text) if "\x1b" in text else text
+    return re.sub(COLOUR, "", text) if "\x1b" in text else text
 
 
 def _meaning(escape: str) -> str:

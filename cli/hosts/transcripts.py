@@ -12,6 +12,7 @@ from typing import Any
 
 from myc.cli.hosts.tools import touched_files
 from myc.memory.records import Event
+from myc.workspace.masking import COLOUR
 
 Record = dict[str, Any]
 
@@ -65,7 +66,7 @@ def _said(role: Any, content: Any) -> Iterator[Event]:
     for part in parts:
         kind = part.get("type")
         if kind in _TEXT_PARTS and not part.get("synthetic"):
-            text = part["text"]
+            text = re.sub(COLOUR, "", part["text"])
             # An agent that names one of these tags is only talking about it.
             yield Event("user", _INJECTED.sub("\n\n", text)) if role == "user" else Event("agent", text)
         elif kind in ("tool_use", "tool-call"):

@@ -9,6 +9,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -58,8 +59,7 @@ def save_records(
     workspace: Workspace, records: Iterable[object], agent: str, session: str | None, reason: str
 ) -> Episode:
     """For a host that hands over its messages, and keeps no file."""
-    lines = "".join(f"{json.dumps(record)}\n" for record in records)
-    return _save(workspace, [mask_lines(lines.encode())], agent, session, reason)
+    return _save(workspace, _masked_records(records), agent, session, reason)
 
 
 def find(workspace: Workspace, written: str) -> Episode:
@@ -86,11 +86,28 @@ def read(episode: Episode) -> str:
         return file.read(episode.size).decode(errors="replace")
 
 
+def _masked_records(records: Iterable[object]) -> list[bytes]:
+    return [mask_lines("".join(f"{json.dumps(record)}\n" for record in records).encode())]
+
+
+def _exported_records(file: BinaryIO) -> list[object] | None:
+    """An export is one document: a list of records, or an object whose `messages` are."""
+    try:
+        document = json.loads(file.read())
+    except (ValueError, RecursionError):
+        return None
+    if isinstance(document, dict):
+        return document["messages"] if isinstance(document.get("messages"), list) else [document]
+    return list(document)
+
+
 def _masked_chunks(file: BinaryIO) -> Iterable[bytes]:
     head = file.read(64)
     file.seek(0)
     if head.startswith(_WIDE_MARKS) or b"\0" in head:
         return [mask_lines((decode(file.read()) or "").encode(errors="replace"))]
+    if re.match(rb"\s*(?:\[|\{\r?\n)", head) and (records := _exported_records(file)):
+        return _masked_records(records)
     size = os.fstat(file.fileno()).st_size
     bounds = [3 * head.startswith(b"\xef\xbb\xbf")]
     while bounds[-1] < size:
