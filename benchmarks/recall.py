@@ -56,7 +56,7 @@ def fill(checkout: Checkout, count: int, pool: list[str], chance: random.Random)
 
 def warm(label: str, checkout: Checkout, inputs: Sequence[str], request: Callable[[str], object]) -> None:
     """On a busy machine only the CPU times say anything about myc."""
-    walls, cpus, scans = [], [], 0
+    walls, cpus, unscanned = [], [], []
     request(inputs[0])
     for given in inputs:
         wall, cpu = time.perf_counter(), time.process_time()
@@ -64,12 +64,14 @@ def warm(label: str, checkout: Checkout, inputs: Sequence[str], request: Callabl
         request(given)
         walls.append(1000 * (time.perf_counter() - wall))
         cpus.append(1000 * (time.process_time() - cpu))
-        scans += checkout.has_scanned
+        if not checkout.has_scanned:
+            unscanned.append(cpus[-1])
     figures = (
         f"{name} {statistics.median(times):6.1f} {statistics.quantiles(times, n=100, method='inclusive')[-1]:6.1f}"
-        for name, times in (("wall", walls), ("CPU", cpus))
+        for name, times in (("wall", walls), ("CPU", cpus), (f"CPU of the {len(unscanned)} with no scan", unscanned))
+        if len(times) > 1
     )
-    print(f"{label:34} median, p99 in ms: {'   '.join(figures)}   {scans}/{len(inputs)} checked the tree", flush=True)
+    print(f"{label:34} median, p99 in ms: {'   '.join(figures)}", flush=True)
 
 
 def lexical(checkout: Checkout, query: str) -> object:
