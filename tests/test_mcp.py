@@ -31,6 +31,7 @@ def test_every_tool(repo, tmp_path):
             assert note in await call("prime") and note in await call("anchors", target="cart.py")
             assert "new.py" in await call("symbol", name="only_there", cwd=str(tmp_path / "side"))
             repo.write("cart.py", "def total(items):\n    return 0\n")
+            assert "Notes at risk (1)" in await call("impact")
             assert "1 unverified" in await call("anchors")
             assert "There is no symbol" in await call("callers", fails=True, target="absent")
             assert "Sums are zero" in await call("update", id=note, text="Sums are zero")

@@ -86,6 +86,11 @@ def build(directory: str) -> MCPServer:
         return run("callers", cwd, target, direction=direction, depth=depth, offset=offset)
 
     @reads
+    def myc_impact(revision: str | None = None, cwd: Cwd = None) -> str:
+        """What the uncommitted change, or all since a revision, puts at risk: callers, tests to run, and notes."""
+        return run("impact", cwd, revision)
+
+    @reads
     def myc_symbol(name: str, offset: Offset = None, cwd: Cwd = None) -> str:
         """Where a name, or a Qualified.name, is defined."""
         return run("symbol", cwd, name, offset=offset)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from myc.indexer import sources
 from myc.indexer.index import Index, Moment
-from myc.indexer.records import Symbol
+from myc.indexer.records import Symbol, is_test
 from myc.workspace import terms
 from myc.workspace.database import open_cache
 from myc.workspace.processes import forked_map
@@ -49,7 +49,6 @@ CREATE VIRTUAL TABLE words USING fts5 (
 """
 _COMMENT_LINE = re.compile(r"\s*(?:#(?!\[|include|define)|//|/?\*)")
 _DOCSTRING = re.compile(r""":[ \t]*\n\s*[rRuU]?("{3}|'{3})([\s\S]*?)\1""")
-_TEST_PATH = re.compile(r"(?:^|/)(?:tests?|specs?|__tests__)/|(?:^|/)test_|[._](?:test|spec)\.")
 
 
 class Entry(NamedTuple):
@@ -123,9 +122,7 @@ class WordIndex:
         return Moment(*self.database.rows("SELECT epoch, generation FROM state")[0])
 
     def _add(self, symbol: Symbol, summary: str, gist: str, *columns: str) -> None:
-        weight = (TEST_WEIGHT if _TEST_PATH.search(symbol.path) else 1) * (
-            VARIABLE_WEIGHT if symbol.kind == "variable" else 1
-        )
+        weight = (TEST_WEIGHT if is_test(symbol.path) else 1) * (VARIABLE_WEIGHT if symbol.kind == "variable" else 1)
         row = (*symbol[:3], os.fsencode(symbol.path), *symbol[4:], summary, weight, gist)
         number = self.database.insert("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
         self.database.run(
