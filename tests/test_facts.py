@@ -57,6 +57,7 @@ def test_printing_and_parsing_round_trip():
         "\ufeffa b c",
         pytest.param("a b #" + "\\" * 1_500, id="too long once quoted"),
         "db password hunter22",
+        "db password swordfish",
     ],
 )
 def test_a_bad_line_or_a_secret_is_refused(repo, line):

@@ -8,7 +8,7 @@ from myc.cli.command import Answer, Argument, Context, command
 from myc.workspace.text import counted
 
 
-@command(example="myc sync && git add .myc && git commit -m 'Share notes'")
+@command(example="myc sync")
 def sync(context: Context, options: Namespace) -> Answer:
     """Write new notes, tasks and facts into .myc/, for you to commit.
 

@@ -173,7 +173,7 @@ def _parsed(line: str) -> Fact:
 def _secret_in(fact: Fact) -> Secret | None:
     """`db password hunter2` gives a value as surely as `db_password = hunter2` does."""
     name = fact.subject if fact.predicate in ("is", "=", "equals", "value") else f"{fact.subject}_{fact.predicate}"
-    return find_secret(fact.line) or find_secret(f"{name} = {fact.object}")
+    return find_secret(fact.line) or find_secret(f"{name}={fact.object}")
 
 
 def _remembered(shelf: Shelf, fact: Fact) -> Entry:
