@@ -109,7 +109,7 @@ _ASSIGNMENT = r"""(?x)
         | [ ](?:is|was):?[ ] | >(?=[^\s<]{1,200}</) | (?P<gap> [ ] | (?<=["']),[ ]? )
     )
     (?=
-        (?:[bru]|\[)? (?: (?P<double>["“]) | ['‘] ) (?P<quoted> (?:\\.|[^\\\r\n]){0,4000}? )
+        (?:[bru]|\[)? (?: (?P<double>["“]) | ['‘] ) (?P<quoted> (?:\\.|[^\\\r\n]){0,500}? )
         (?(double)["”]|['’]) (?!\w)
         # A separator belongs to a bare value unless another setting follows it. The quote is for a line cut short.
         | [`"']? (?P<whole_bare> (?P<bare>[^\s"'`,;&<]{1,4000}) (?: [,;&](?![\w.-]+=) [^\s"'`,;&<]{1,200} ){0,8} )
