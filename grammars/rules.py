@@ -44,6 +44,14 @@ class Guard(NamedTuple):
     end: int
 
 
+class Documented(NamedTuple):
+    """A type that a comment gives to a name of its own, or to part of the statement that follows it."""
+
+    what: Literal["type", "parameter", "result", "variable"]
+    name: str
+    value: Expression
+
+
 class Files(Protocol):
     """The project's files, as import rules may see them."""
 
@@ -110,6 +118,8 @@ class Rules(NamedTuple):
     loops_over_entries: bool = False
     # Reads a node captured as `@guard`.
     guards: Callable[[Node, Read], Iterable[Guard]] = lambda node, read: ()
+    # Reads a node captured as `@documentation`.
+    documented: Callable[[Node], Iterable[Documented]] = lambda node: ()
     # The type that is expected of a function where it stands, in a language whose callbacks take theirs from it.
     expected: Callable[[Node, Read], Expression] | None = None
     # Whether a declaration makes a new variable from there on, so that `let x = x()` reads an outer `x`.
@@ -145,6 +155,8 @@ def reading(readers: Mapping[str, Reader]) -> Read:
         nonlocal depth
         if node is None or depth > DEEPEST_EXPRESSION or (reader := readers.get(node.type)) is None:
             return UNKNOWN
+        if reader is name:  # More than half of all that is read.
+            return ("name", (node.text or b"").decode())
         depth += 1
         expression = reader(node, read)
         depth -= 1

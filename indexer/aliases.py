@@ -15,15 +15,20 @@ _RECENT = 8
 
 
 class Aliases:
-    def __init__(self, is_data: Callable[[str, int], bool], defined_name: Callable[[Expression], str | None]) -> None:
-        self.known: dict[str, list[tuple[str, bool]]] = {}
+    def __init__(
+        self,
+        known: dict[str, list[tuple[str, bool]]],
+        is_data: Callable[[str, int], bool],
+        defined_name: Callable[[Expression], str | None],
+    ) -> None:
+        self._known = known
         self._is_data = is_data
         self._defined_name = defined_name
 
     def add(self, original: str, alias: str, shared: bool) -> None:
         """A shared alias is one that other files may use."""
         if original != alias:
-            known = self.known.setdefault(original, [])
+            known = self._known.setdefault(original, [])
             if (alias, shared) not in known[-_RECENT:]:
                 known.append((alias, shared))
 

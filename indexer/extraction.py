@@ -2,32 +2,19 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
-from functools import cached_property
 
 from tree_sitter import Node
 
 from myc.grammars import parsing
-from myc.grammars.expressions import (
-    FOREIGN,
-    NAMES,
-    NOTHING,
-    OWN_CLASS,
-    SELF,
-    SUPER,
-    THIS,
-    UNKNOWN,
-    UNSET,
-    Expression,
-    is_import,
-    last_name,
-)
+from myc.grammars.expressions import NAMES, OWN_CLASS, SELF, SUPER, THIS, UNKNOWN, Expression, last_name
 from myc.grammars.language import Language
 from myc.grammars.parsing import Captures
 from myc.grammars.rules import Role, parts, reading, rules_of, text
 from myc.indexer import facts
-from myc.indexer.aliases import Aliases
-from myc.indexer.facts import MODULE, Bindings, Facts, Placed, ScopeKind
+from myc.indexer.bindings import CLASS_OF_SELF, Binder
+from myc.indexer.facts import FILE_END, MODULE, Facts, Placed, ScopeKind
 from myc.indexer.outline import Outlined, outline
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.scopes import ScopeTree
@@ -39,11 +26,7 @@ _SCOPE_CAPTURES: dict[str, ScopeKind] = {"scope": "closure", "scope.block": "blo
 _DETAILS = frozenset(
     {"name", "content", "owner", "type", "value", "items", "initial", "entered", "receiver", "arguments"}
 )
-_OWN_CLASS: Expression = ("member", SELF, OWN_CLASS)
-_SOURCES = ("value", "initial", "items", "entered")
 _REFERENCES = (*NAMES, "member")
-# No function or class can be reached by name through a variable that holds one of these.
-_DATA = frozenset({"unknown", "instance", "parameter", "self", "foreign", "call"})
 
 
 def extract(language: Language, source: bytes, root: Node) -> Facts:
@@ -59,10 +42,9 @@ class _Extraction:
         self._definitions = outline(language, self._sort_matches(language, root))
         self._roles = [self._role(definition, source) for definition in self._definitions]
         self._tree = self._scope_tree()
-        self._variables: dict[int, int] = {}
-        self._outer_names = {(self._tree.at(node.start_byte), text(node)) for node in self._nodes("outer")}
-        self._aliases = Aliases(self._is_data, self._defined_name)
-        self.facts = facts.empty(self._tree.scopes, self._aliases.known)
+        self.facts = facts.empty(self._tree.scopes, self._tree.of_definition)
+        self._binder = Binder(self._rules, self._tree, self._definitions, self.facts, self._nodes("outer"))
+        self._aliases = self._binder.aliases
         if self._rules.expected:
             self.facts.opened.update(self._tree.opened)
 
@@ -72,6 +54,7 @@ class _Extraction:
         self._read_bases()
         self._read_variables()
         self._read_results()
+        self._read_documentation()
         self._read_references()
         self._read_guards()
         self._note_unlisted_exports(source)
@@ -126,7 +109,6 @@ class _Extraction:
         for index, definition in enumerate(self._definitions):
             self.facts.definitions.append((*definition[:7], self._roles[index]))
             if definition.kind == "variable":
-                self._variables[definition.name_node.start_byte] = index
                 continue
             self.facts.written[definition.content.end_byte] = index
             own = tree.of_definition[index]
@@ -164,7 +146,7 @@ class _Extraction:
                     self._aliases.note(name, expression[2] if scope != MODULE else expression, MODULE, shared=True)
                     self.facts.exports[name] = expression
                 else:
-                    self._aliases.note(name, expression, scope, self._is_shared(scope))
+                    self._aliases.note(name, expression, scope, self._binder.is_shared(scope))
                     position = node.start_byte if self._rules.shadowing else node.end_byte
                     self._tree.bind(self._tree.scopes[scope][4], name, node, scope, position, expression)
 
@@ -176,7 +158,7 @@ class _Extraction:
             around, kind, definition, _, names = tree.scopes[scope]
             receiver = self._receiver(definition)
             parameters = list(rules.parameters(node))
-            needs_context = kind == "unbound" or any(parameter.type is None for parameter in parameters)
+            needs_context = rules.expected and (kind == "unbound" or not all(each.type for each in parameters))
             has_context = needs_context and self._read_context(node, scope)
             signature: list[Placed] = []
             for pattern, annotation, is_field in parameters:
@@ -191,9 +173,9 @@ class _Extraction:
                 )
                 receiver = None
                 signature.append((scope, position, declared))
-                self._bind_pattern(names, pattern, scope, position, value, declared is not UNKNOWN)
+                self._binder.bind_pattern(names, pattern, scope, position, value, declared is not UNKNOWN)
                 if is_field and tree.scopes[around][1] == "class":
-                    self._bind_pattern(tree.scopes[around][4], pattern, scope, position, value, True)
+                    self._binder.bind_pattern(tree.scopes[around][4], pattern, scope, position, value, True)
             if has_context and kind == "unbound" and THIS not in names:
                 tree.bind(names, THIS, node, scope, position, ("parameter", scope, -1))
             if rules.overloads or (rules.expected and any(parameter.type for parameter in parameters)):
@@ -214,7 +196,7 @@ class _Extraction:
         role = self._roles[definition]
         if role == "class":
             self._aliases.add(self._definitions[self._definitions[definition].parent].name, "cls", shared=False)
-            return _OWN_CLASS
+            return CLASS_OF_SELF
         return None if role == "static" else SELF
 
     def _read_bases(self) -> None:
@@ -223,7 +205,7 @@ class _Extraction:
         for node, read, captures in sorted(written, key=lambda base: base[0].start_byte):
             scope = self._tree.at(node.start_byte)
             if "owner" in captures:
-                definition = self._classes_by_name.get(text(captures["owner"][0]).partition("<")[0], -1)
+                definition = self._binder.classes_by_name.get(text(captures["owner"][0]).partition("<")[0], -1)
             else:
                 scope, _, definition, _, _ = self._tree.scopes[scope]
             expression = read(node)
@@ -231,111 +213,10 @@ class _Extraction:
             if read is self._value and not self._rules.explicit_self and (name := last_name(expression)):
                 self._aliases.add(name, "super", shared=False)
 
-    @cached_property
-    def _classes_by_name(self) -> dict[str, int]:
-        """A function counts, since JavaScript's may be constructors. Of several, the first."""
-        named = reversed(list(enumerate(self._definitions)))
-        return {definition.name: index for index, definition in named if definition.kind not in ("method", "variable")}
-
     def _read_variables(self) -> None:
         for capture in ("type.parameter", "field", "variable.hoisted", "variable", "assigned"):
             for captures in self._found[capture]:
-                self._read_variable(capture, captures)
-
-    def _read_variable(self, capture: str, captures: Captures) -> None:
-        tree = self._tree
-        target = captures[capture][0]
-        scope = home = tree.at(target.start_byte)
-        source, value, declared = self._assigned_value(captures)
-        position = max(target.end_byte, source.end_byte if source else 0)
-        named = self._value(target)
-        if capture == "type.parameter":
-            position, value = 0, ("generic", target.start_byte, value if declared else UNKNOWN)
-        elif named[0] == "member":
-            self._bind_field(named, target, scope, position, value, declared)
-            return
-        elif capture == "variable.hoisted":
-            home = tree.outside_blocks(scope)
-        elif capture == "field":
-            home = tree.around(target)
-        elif named[0] == "name" and (capture == "assigned" or (scope, named[1]) in self._outer_names):
-            search_from = scope if capture == "assigned" else tree.scopes[scope][0]
-            home = max(tree.binding_scope(named[1], search_from), MODULE)
-        if source and (listed := self._rules.listed_exports) and named == ("name", listed[0]):
-            self.facts.listed_exports.extend(listed[1](source) or "*")
-        in_place = self._defined_in_place(value[2] if value[0] == "typed" else value)
-        if in_place is None or capture == "assigned" or (value[0] == "scope" and in_place.name_node != target):
-            self._bind_pattern(tree.scopes[home][4], target, scope, position, value, declared, named)
-
-    def _assigned_value(self, captures: Captures) -> tuple[Node | None, Expression, bool]:
-        """The node that gives a variable its value, the value, and whether that is its type from then on."""
-        declared = self._type(captures["type"][0]) if "type" in captures else UNKNOWN
-        how = "value" if "value" in captures else next((name for name in _SOURCES if name in captures), None)
-        if how is None:
-            return None, declared if len(captures) > 1 or "field" in captures else UNSET, declared is not UNKNOWN
-        source = captures[how][0]
-        value = self._value(source)
-        if how in ("items", "entered"):
-            value = ("item" if how == "items" else how, value)
-        if declared is UNKNOWN:
-            return source, value, how == "initial" and value not in (UNKNOWN, NOTHING, FOREIGN)
-        return source, declared if value in (UNKNOWN, NOTHING, FOREIGN) else ("typed", declared, value), True
-
-    def _bind_pattern(
-        self,
-        names: Bindings,
-        pattern: Node,
-        scope: int,
-        position: int,
-        value: Expression,
-        declared: bool,
-        named: Expression | None = None,
-    ) -> None:
-        named = named or self._value(pattern)
-        if named[0] == "member":
-            self._bind_field(named, pattern, scope, position, value, declared=False)
-        elif named[0] in NAMES:
-            if value[0] not in _DATA:
-                self._aliases.note(named[1], value, scope, self._is_shared(scope))
-                self._note_own_class(value, scope)
-            if pattern.start_byte in self._variables and not is_import(value):
-                value = ("variable", self._variables[pattern.start_byte], value)
-            self._tree.bind(names, named[1], pattern, scope, position, value, declared)
-        else:
-            for part, taken in self._rules.unpack(pattern, value):
-                self._bind_pattern(names, part, scope, position, taken, declared)
-
-    def _bind_field(
-        self, target: Expression, node: Node, scope: int, position: int, value: Expression, declared: bool
-    ) -> None:
-        if (owner := self._owner_of(target[1], scope)) >= 0:
-            self._aliases.note(target[2], value, scope, shared=True)
-            self._tree.bind(self.facts.members.setdefault(owner, {}), target[2], node, scope, position, value, declared)
-
-    def _owner_of(self, owner: Expression, scope: int) -> int:
-        """The definition whose members `owner.name = ...` adds to, or -1."""
-        tree = self._tree
-        if owner[0] == "instance":  # `Owner.prototype`
-            owner = owner[1]
-        if owner[0] == "name":
-            if (scope := tree.binding_scope(owner[1], scope)) < 0:
-                return -1
-            owner = tree.scopes[scope][4][owner[1]][0][2]
-            if owner[0] in ("definition", "variable"):
-                return int(owner[1])
-        return self._class_around(scope) if owner in (SELF, _OWN_CLASS) else -1
-
-    def _class_around(self, scope: int) -> int:
-        """The class, or the old-style constructor function, whose object a scope runs on."""
-        for around, kind, definition, _, _ in self._tree.outwards(scope):
-            if kind == "function" and self._tree.scopes[around][1] == "class":
-                continue
-            if kind in ("function", "class"):
-                owner = self._definitions[definition].owner
-                return self._classes_by_name.get(owner, definition) if owner else definition
-            if kind == "unbound":
-                break
-        return -1
+                self._binder.read_variable(capture, captures)
 
     def _read_results(self) -> None:
         tree, results = self._tree, self.facts.results
@@ -360,6 +241,24 @@ class _Extraction:
             if function not in with_declared and (tree.scopes[function][2] >= 0 or self._rules.expected):
                 results.setdefault(function, []).append((scope, node.start_byte, value))
 
+    def _read_documentation(self) -> None:
+        tree = self._tree
+        starts = sorted(tree.opened) if self._found["documentation"] else []
+        for comment in self._nodes("documentation"):
+            subject = comment.next_named_sibling or comment
+            scope = tree.at(comment.start_byte)
+            first = bisect_left(starts, subject.start_byte)
+            function = tree.opened[starts[first]] if first < len(starts) and starts[first] < subject.end_byte else None
+            for what, name, value in self._rules.documented(comment):
+                if what == "type":
+                    tree.scopes[scope][4].setdefault(name, [(scope, 0, ("alias", value), FILE_END, False)])
+                elif what == "variable":
+                    self._binder.declare(subject, (scope, comment.start_byte, value))
+                elif function is not None and what == "result":
+                    self.facts.results[function] = [(function, starts[first], value)]
+                elif function is not None and (name == THIS or name in tree.scopes[function][4]):
+                    self._binder.declare_parameter(function, name, (scope, starts[first], value))
+
     def _read_references(self) -> None:
         for captures in self._found["call"]:
             node = captures["call"][0]
@@ -381,10 +280,10 @@ class _Extraction:
         position = node.start_byte
         scope = self._tree.at(position)
         name = expression[-1]
-        if not is_call and expression[0] != "member" and self._is_plain_local(name, scope):
+        if not is_call and expression[0] != "member" and self._binder.is_plain_local(name, scope):
             return
         if name == OWN_CLASS:
-            self._note_own_class(expression, scope)
+            self._binder.note_own_class(expression, scope)
         reference = (node.end_point[0] + 1, scope, position, expression, is_call)
         self.facts.references.setdefault(name, []).append(reference)
 
@@ -399,34 +298,3 @@ class _Extraction:
         listed = self._rules.listed_exports
         if listed and self.facts.listed_exports and source.count(listed[0].encode()) > 1:
             self.facts.listed_exports.append("*")
-
-    def _note_own_class(self, value: Expression, scope: int) -> None:
-        if value[-1] == OWN_CLASS and (owner := self._class_around(scope)) >= 0:
-            self._aliases.add(self._definitions[owner].name, OWN_CLASS, shared=False)
-
-    def _is_shared(self, scope: int) -> bool:
-        return scope == MODULE or self._tree.scopes[scope][1] == "class"
-
-    def _is_plain_local(self, name: str, scope: int) -> bool:
-        home = self._tree.binding_scope(name, scope)
-        if home <= MODULE:
-            return False
-        value = self._tree.scopes[home][4][name][0][2]
-        return value[0] not in ("definition", "scope") and not is_import(value)
-
-    def _is_data(self, name: str, scope: int) -> bool:
-        home = self._tree.binding_scope(name, scope)
-        return home > MODULE and all(binding[2][0] in _DATA for binding in self._tree.scopes[home][4][name])
-
-    def _defined_in_place(self, value: Expression) -> Outlined | None:
-        if value[0] == "scope":
-            index = self._tree.scopes[self._tree.opened.get(value[1], MODULE)][2]
-        else:
-            index = self.facts.written.get(value[1], -1) if value[0] == "written" else -1
-        return self._definitions[index] if index >= 0 else None
-
-    def _defined_name(self, value: Expression) -> str | None:
-        """The name behind a value that has none written in it."""
-        if value[0] == "module":
-            return "default" if self._rules.explicit_exports else None
-        return definition.name if (definition := self._defined_in_place(value)) else None

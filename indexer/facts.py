@@ -1,16 +1,16 @@
 """What one file says about names, in the form that the index stores.
 
-The parts are plain tuples and dictionaries, which `marshal` loads far faster than records.
+The parts are plain tuples and dictionaries, which `marshal` loads far faster than records. A question
+touches a few functions in each of many files, so the bulky parts are loaded entry by entry.
 """
 
 from __future__ import annotations
 
 import marshal
-import zlib
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, NamedTuple
 
-from myc.grammars.expressions import Expression
-from myc.workspace.database import Garbled
+from myc.grammars.expressions import Expression, last_name
 
 # The outermost scope, and a position past the last byte of any file.
 MODULE = 0
@@ -42,6 +42,8 @@ StoredGuard = tuple[Expression, Placed, int, int]
 class Facts(NamedTuple):
     definitions: list[StoredDefinition]
     scopes: list[Scope]
+    # The scope that each definition opens. A variable opens none.
+    scope_of: dict[int, int]
     # By the last name in the expression.
     references: dict[str, list[Reference]]
     # The other names that something goes by here, each with whether other files may use it.
@@ -68,12 +70,51 @@ class Facts(NamedTuple):
     argument_counts: dict[int, int]
 
     def pack(self) -> bytes:
-        # Version 2 has no back-references, whose use depends on memory layout: equal facts give equal bytes.
-        return zlib.compress(marshal.dumps(tuple(self), 2), 1)
+        parts: dict[str, Any] = {**self._asdict(), "scopes": dict(enumerate(self.scopes))}
+        for field in _BULKY:
+            parts[field] = {key: marshal.dumps(entry, _VERSION) for key, entry in parts[field].items()}
+        # Compressing would save two thirds of the index's size, for 6% more time to build it and 25% to ask it.
+        return marshal.dumps(tuple(parts.values()), _VERSION)
+
+    def mentions(self) -> tuple[str, ...]:
+        """The names under which the index lists this file."""
+        combined = (last_name(base[2]) for bases in self.bases.values() if len(bases) > 1 for base in bases)
+        others = (*map(package_mention, self.packages), *map(mixin_mention, combined))
+        return tuple(sorted({*self.references, *self.aliases, *others}))
 
 
-def empty(scopes: list[Scope], aliases: dict[str, list[tuple[str, bool]]]) -> Facts:
-    return Facts([], scopes, {}, aliases, {}, [], [], [], [], {}, {}, {}, {}, {}, {}, {}, {}, {})
+# Version 2 has no back-references, whose use depends on memory layout: equal facts give equal bytes.
+_VERSION = 2
+_BULKY = ("scopes", "references", "members", "results", "signatures", "contexts", "guards")
+
+
+class _Packed(Mapping[Any, Any]):
+    """Loads each entry when it is first asked for, and then keeps giving the same object."""
+
+    def __init__(self, packed: dict[Any, bytes]) -> None:
+        self._packed = packed
+        self._loaded: dict[Any, Any] = {}
+
+    def __getitem__(self, key: Any) -> Any:
+        if (entry := self._loaded.get(key)) is None:
+            entry = self._loaded[key] = marshal.loads(self._packed[key])
+        return entry
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self[key] if key in self._packed else default
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._packed
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._packed)
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+
+def empty(scopes: list[Scope], scope_of: dict[int, int]) -> Facts:
+    return Facts([], scopes, scope_of, {}, {}, {}, [], [], [], [], {}, {}, {}, {}, {}, {}, {}, {}, {})
 
 
 def package_mention(name: str) -> str:
@@ -81,8 +122,12 @@ def package_mention(name: str) -> str:
     return f"package {name}"
 
 
+def mixin_mention(name: str) -> str:
+    """So do the classes that are one of several bases."""
+    return f"mixin {name}"
+
+
 def unpack(data: bytes) -> Facts:
-    try:
-        return Facts(*marshal.loads(zlib.decompress(data)))
-    except zlib.error as error:
-        raise Garbled(f"a file's facts cannot be read: {error}") from error
+    """The result is for reading only, and its scopes only by number."""
+    parts = zip(Facts._fields, marshal.loads(data), strict=True)
+    return Facts._make(_Packed(part) if field in _BULKY else part for field, part in parts)

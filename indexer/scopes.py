@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -21,13 +21,16 @@ class ScopeTree:
         self._bounds = [0]
         self._scope_from_bound = [MODULE]
         self._bound_by: list[tuple[list[Binding], int, Node]] = []
+        self._in_order: list[tuple[list[Binding], int, Node]] = []
         current = MODULE
         for start, end, kind, definition in sorted(regions, key=lambda region: (region[0], -region[1])):
             current = self._close(current, start)
             if kind == "block" and self.scopes[current][1:4:2] == ("class", end):
                 continue  # A namespace's body, whose names are its members.
             self.scopes.append((current, kind, definition, end, {}))
-            current = self.of_definition[definition] = len(self.scopes) - 1
+            current = len(self.scopes) - 1
+            if definition >= 0:
+                self.of_definition[definition] = current
             if kind != "block":
                 self.opened[start] = current
             self._bounds.append(start)
@@ -73,6 +76,16 @@ class ScopeTree:
         bindings = names.setdefault(name, [])
         self._bound_by.append((bindings, len(bindings), node))
         bindings.append((scope, position, value, FILE_END, declared))
+
+    def bound_in(self, statement: Node) -> tuple[list[Binding], int] | None:
+        """The first binding that a statement makes in its own scope: its list, and its place there."""
+        if len(self._in_order) != len(self._bound_by):
+            self._in_order = sorted(self._bound_by, key=lambda bound: bound[2].start_byte)
+        first = bisect_left(self._in_order, statement.start_byte, key=lambda bound: bound[2].start_byte)
+        for bindings, index, node in self._in_order[first : first + 1]:
+            if node.start_byte < statement.end_byte and self.at(node.start_byte) == self.at(statement.start_byte):
+                return bindings, index
+        return None
 
     def finish(self) -> list[Scope]:
         """Work out how far each binding is sure to hold. That is slow, and matters only among rivals."""

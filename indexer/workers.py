@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from myc.grammars import language_of
 from myc.indexer import sources
-from myc.indexer.facts import Facts, StoredDefinition, package_mention
+from myc.indexer.facts import Facts, StoredDefinition
 from myc.workspace.processes import cpu_limit, forked_map
 
 # Real files take under a second. Error recovery in a generated one can take minutes.
@@ -94,7 +94,7 @@ def _parse_text(path: str, content: str, text: str) -> Parsed:
         if _is_better(around, facts):
             facts = around
     problem = f"syntax error at line {broken[0][0]}" if broken else _past_nesting_limit(facts)
-    mentions = tuple(sorted({*facts.references, *facts.aliases, *map(package_mention, facts.packages)}))
+    mentions = facts.mentions()
     try:
         packed = facts.pack()
     except ValueError:

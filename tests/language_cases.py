@@ -37,6 +37,25 @@ def check_all_calls(repo, fixture):
     assert found == expected, f"extra: {found - expected}, missing: {expected - found}"
 
 
+def check_both_directions(repo, fixture):
+    """Also ask what each definition calls. Together they must make the same calls, save those outside any."""
+    check_all_calls(repo, fixture)
+    targets = {
+        f"{path}::{name}" for path, text in split_fixture(fixture).items() for name, _ in definitions(path, text)
+    }
+    keys = ("path", "line", "caller", "callee", "callee_path", "confidence")
+    inward, outward = (
+        {
+            tuple(call[key] for key in keys)
+            for target in targets
+            for call in repo.json("callers", target, "--direction", direction)["calls"]
+            if call["caller"] != "<module>"
+        }
+        for direction in ("in", "out")
+    )
+    assert inward == outward, f"only in: {inward - outward}, only out: {outward - inward}"
+
+
 def definitions(path, text):
     return [(unit.qualified_name, unit.kind) for unit in Document(path, text).units]
 

@@ -73,7 +73,7 @@ def _commonjs_exports(node: Node, read: Read) -> Iterator[Link]:
     owner, _, name = target.rpartition(".")
     # In `const app = module.exports = {}`, what is added to `app` later is exported too.
     outer = node.parent
-    while outer and outer.type == "assignment_expression":
+    while outer and outer.type in ("assignment_expression", "parenthesized_expression"):
         outer = outer.parent
     if outer and outer.type == "variable_declarator":
         value = field(outer, "name") or value

@@ -14,6 +14,7 @@ from myc.grammars.rules import Files, Located
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts")
 # A manifest points at built files, while the index holds their sources.
 _BUILD_FOLDERS = r"^(?:\./)?(?:dist|build|lib|out)(?:/(?:esm?|cjs|types|src))?/"
+_DEEPEST_EXTENDS = 8
 
 
 class _Aliases(NamedTuple):
@@ -35,6 +36,8 @@ class JavaScriptModules:
         for stem in self._aliased(specifier, self._aliases_in(dirname(importer))):
             if found := self._source(stem):
                 return found
+        if specifier.startswith("#") and (found := self._private_import(specifier, importer)):
+            return found
         package, inside = self._split(specifier)
         if package in self._packages:
             return self._in_package(self._packages[package], inside) or None
@@ -58,30 +61,35 @@ class JavaScriptModules:
 
     def _aliased(self, specifier: str, aliases: _Aliases) -> Iterator[str]:
         base = aliases.declared_in if aliases.base_url is None else aliases.base_url
-        most_specific_first = sorted(aliases.paths or {}, key=lambda alias: ("*" in alias, -alias.find("*")))
-        for alias in most_specific_first:
-            if (wild := _wildcard(alias, specifier)) is not None:
-                yield from (join(base, to.replace("*", wild)) for to in _strings((aliases.paths or {})[alias]))
+        # Windows users may write either kind of slash.
+        yield from (join(base, target.replace("\\", "/")) for target in _targets(aliases.paths or {}, specifier))
         if aliases.base_url is not None:
             yield join(base, specifier)
 
     def _aliases_in(self, folder: str) -> _Aliases:
         if folder not in self._aliases:
-            configs = [join(folder, name) for name in ("tsconfig.json", "tsconfig.app.json", "jsconfig.json")]
+            configs = [join(folder, name) for name in ("tsconfig.json", "jsconfig.json")]
+            # The main file may only list others, as Vite's does.
+            configs += [normpath(join(folder, path)) for path in _strings(self._json(configs[0]).get("references"))]
+            # Nx and Angular keep their paths in files that only sub-projects extend.
+            configs += [join(folder, name) for name in ("tsconfig.app.json", "tsconfig.base.json")]
             found = [self._config(path, ()) for path in configs if path in self._paths]
             inherited = self._aliases_in(dirname(folder)) if folder and not found else _Aliases()
             self._aliases[folder] = next((aliases for aliases in found if aliases != _Aliases()), inherited)
         return self._aliases[folder]
 
     def _config(self, path: str, extended_by: tuple[str, ...]) -> _Aliases:
-        config = self._json(path) if path not in extended_by else {}
+        config = self._json(path) if path not in extended_by and len(extended_by) < _DEEPEST_EXTENDS else {}
         aliases = _Aliases()
         for parent in _strings(config.get("extends")):
             package, inside = self._split(parent)
             in_package = package in self._packages
             stem = join(self._packages[package], inside or "tsconfig") if in_package else join(dirname(path), parent)
             inherited = self._config(normpath(stem).removesuffix(".json") + ".json", (*extended_by, path))
-            aliases = aliases if inherited == _Aliases() else inherited
+            if inherited.base_url is not None:
+                aliases = aliases._replace(base_url=inherited.base_url)
+            if inherited.paths is not None:
+                aliases = aliases._replace(paths=inherited.paths, declared_in=inherited.declared_in)
         options = config.get("compilerOptions")
         if isinstance(options, dict):
             if isinstance(options.get("baseUrl"), str):
@@ -96,12 +104,20 @@ class JavaScriptModules:
         if not (isinstance(exports, dict) and all(key.startswith(".") for key in exports)):
             exports = {".": exports}
         entries = [] if inside else _strings([manifest.get(key) for key in ("source", "module", "main", "types")])
-        for key, targets in exports.items():
-            if (wild := _wildcard(key, f"./{inside}".rstrip("/"))) is not None:
-                entries += [target.replace("*", wild) for target in _strings(targets)]
+        entries += _targets(exports, f"./{inside}".rstrip("/"))
+        return self._first_source(folder, [*entries, inside, join("src", inside)])
+
+    def _private_import(self, specifier: str, importer: str) -> tuple[str, ...]:
+        """A name that the `imports` of the nearest manifest gives."""
+        folder = dirname(importer)
+        while folder and join(folder, "package.json") not in self._paths:
+            folder = dirname(folder)
+        imports = self._json(join(folder, "package.json")).get("imports")
+        return self._first_source(folder, _targets(imports, specifier)) if isinstance(imports, dict) else ()
+
+    def _first_source(self, folder: str, entries: list[str]) -> tuple[str, ...]:
         sources = [re.sub(_BUILD_FOLDERS, "src/", entry) for entry in entries]
-        found = (self._source(join(folder, stem)) for stem in (*sources, *entries, inside, join("src", inside)))
-        return next(filter(None, found), ())
+        return next(filter(None, (self._source(join(folder, stem)) for stem in (*sources, *entries))), ())
 
     @cached_property
     def _packages(self) -> dict[str, str]:
@@ -126,6 +142,13 @@ class JavaScriptModules:
         except (ValueError, RecursionError):
             return {}
         return document if isinstance(document, dict) else {}
+
+
+def _targets(patterns: dict[str, Any], specifier: str) -> list[str]:
+    """Where a table of patterns sends a specifier, by its most specific pattern first."""
+    ordered = sorted(patterns, key=lambda pattern: ("*" in pattern, -pattern.find("*")))
+    fitting = ((pattern, wild) for pattern in ordered if (wild := _wildcard(pattern, specifier)) is not None)
+    return [target.replace("*", wild) for pattern, wild in fitting for target in _strings(patterns[pattern])]
 
 
 def _wildcard(pattern: str, specifier: str) -> str | None:

@@ -10,6 +10,7 @@ from myc.grammars.expressions import FOREIGN, NOTHING, OWN_CLASS, OWN_MODULE, SE
 from myc.grammars.javascript import annotations as types
 from myc.grammars.javascript import contexts
 from myc.grammars.javascript.annotations import read_type
+from myc.grammars.javascript.jsdoc import documented
 from myc.grammars.javascript.links import links, required_module
 from myc.grammars.javascript.modules import JavaScriptModules
 from myc.grammars.rules import Parameter, Read, Reader, Role, Rules, field, parts, text
@@ -214,6 +215,7 @@ RULES = Rules(
     give_items=("values", "slice", "splice", "filter", "concat", "reverse", "sort", "toReversed", "toSorted"),
     loops_over_entries=True,
     own_class_may_differ=True,
+    documented=documented,
     guards=contexts.guards,
     expected=contexts.expected,
     implicit_interfaces=True,

@@ -126,20 +126,15 @@ class CallGraph:
 
     def _may_export(self, file: File, alias: str, target: Entity) -> bool:
         """False where a file's top-level name clearly leads elsewhere, which spares searching for it."""
-        if alias not in file.facts.exports and alias not in file.facts.scopes[0][4]:
+        facts = file.facts
+        if alias not in facts.exports and (file.rules.explicit_exports or alias not in facts.scopes[MODULE][4]):
             return True
-        module = (file.family, (file.path,))
-        return self._evaluator.memo.ask(
-            lambda: (
-                any(
-                    target in choice
-                    for choice in self._sites.callees_of(self._evaluator.modules.member(module, alias), alias)
-                )
-                # An object may hold the target under that name, though the file's own variable does not.
-                or (alias not in file.facts.exports and file.rules.explicit_exports)
-            ),
-            True,
-        )
+
+        def leads_to_target() -> bool:
+            values = self._evaluator.modules.member((file.family, (file.path,)), alias)
+            return any(target in choice for choice in self._sites.callees_of(values, alias))
+
+        return self._evaluator.memo.ask(leads_to_target, True) or any(alias in own for own in facts.members.values())
 
     def _constructed(self, entity: Entity, direction: Direction) -> list[Entity]:
         """Calling a class runs its constructor, so a walk goes on through the other of the two."""

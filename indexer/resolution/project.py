@@ -5,9 +5,10 @@ from __future__ import annotations
 from functools import cached_property
 
 from myc.grammars import language_of
+from myc.grammars.expressions import last_name
 from myc.grammars.rules import Located, Modules, Rules, rules_of
 from myc.indexer import sources
-from myc.indexer.facts import MODULE, Facts, package_mention, unpack
+from myc.indexer.facts import MODULE, Facts, mixin_mention, package_mention, unpack
 from myc.indexer.index import Index
 from myc.indexer.records import Symbol
 
@@ -19,6 +20,7 @@ class File:
         self.path = path
         self.family = family
         self.facts = facts
+        self.scope_of = facts.scope_of
         self.rules: Rules = rules_of(family)
 
     def symbol(self, definition: int) -> Symbol:
@@ -38,11 +40,6 @@ class File:
             twins.setdefault(definition[1], []).append(position)
         return twins
 
-    @cached_property
-    def scope_of(self) -> dict[int, int]:
-        """The scope that each definition opens. A variable opens none."""
-        return {scope[2]: position for position, scope in enumerate(self.facts.scopes) if scope[2] >= 0}
-
     def home_of(self, definition: int) -> int:
         """The scope that a definition is written in."""
         return self.facts.scopes[self.scope_of[definition]][0] if definition in self.scope_of else MODULE
@@ -60,6 +57,7 @@ class Project:
         self._modules: dict[str, Modules] = {}
         self._located: dict[tuple[str, str, str], Located] = {}
         self._only_functions: dict[str, bool] = {}
+        self._mixing: dict[str, list[tuple[File, int]]] = {}
 
     @cached_property
     def paths(self) -> set[str]:
@@ -73,6 +71,18 @@ class Project:
 
     def in_package(self, name: str) -> tuple[str, ...]:
         return tuple(sorted(self.index.paths_mentioning(package_mention(name))))
+
+    def classes_mixing(self, name: str) -> list[tuple[File, int]]:
+        """The classes that have a base of this name among others."""
+        if name not in self._mixing:
+            files = filter(None, map(self.file, sorted(self.index.paths_mentioning(mixin_mention(name)))))
+            self._mixing[name] = [
+                (file, position)
+                for file in files
+                for position, bases in file.facts.bases.items()
+                if position >= 0 and len(bases) > 1 and any(last_name(base[2]) == name for base in bases)
+            ]
+        return self._mixing[name]
 
     def definitions_named(self, name: str, family: str) -> list[tuple[File, int]]:
         """`name` may be the end of a qualified name. Overloads count once."""

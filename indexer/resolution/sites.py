@@ -153,9 +153,23 @@ class Sites:
         # Where interfaces are met implicitly, embedding a struct overrides nothing.
         if any(each in ancestors and not (implicit and kind_of(each) == "struct") for each in receivers):
             return "through a base class"
+        if not implicit and self._is_mixed_into(namesake, receivers):
+            return "through a mixin"
         if kind_of(namesake) == "method" and any(self._may_implement(namesake, each) for each in receivers):
             return "through an interface"
         return None
+
+    def _is_mixed_into(self, method: Entity, receivers: list[Entity]) -> bool:
+        """Whether some class gets this method from one base, and descends from a receiver by another."""
+        evaluator = self._evaluator
+        if not (own_class := evaluator.classes.class_of(method)):
+            return False
+        for combined in evaluator.project.classes_mixing(name_of(own_class)):
+            if any(receiver in evaluator.hierarchy.lineage(combined).classes[1:] for receiver in receivers):
+                found = evaluator.member(Value("instance", combined), name_of(method))
+                if any(each.entity and self.first_among_equals(each.entity) == method for each in found):
+                    return True
+        return False
 
     def _may_implement(self, method: Entity, interface: Entity) -> bool:
         """Whether the method's class may meet an interface by its shape, without naming it."""
