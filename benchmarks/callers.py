@@ -31,6 +31,16 @@ PACKAGES = {
     "ajv": "npm:ajv:8.17.1:lib",
     "mongoose": "npm:mongoose:8.8.0:lib",
     "blueprint": "npm:@blueprintjs/core:5.14.0:src",
+    "prosemirror-view": "npm:prosemirror-view:1.36.0:src",
+    # No rule was written with these in view.
+    "httpx": "pypi:httpx:0.27.2",
+    "scrapy": "pypi:scrapy:2.11.2",
+    "pytest": "pypi:pytest:8.3.3",
+    "mobx": "npm:mobx:6.13.5:src",
+    "langium": "npm:langium:3.2.0:src",
+    "undici": "npm:undici:6.21.0:lib",
+    "fastify": "npm:fastify:5.1.0:lib",
+    "react-native-paper": "npm:react-native-paper:5.12.5:src",
 }
 
 # A definition's path and qualified name.

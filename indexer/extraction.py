@@ -207,7 +207,9 @@ class _Extraction:
             if "owner" in captures:
                 definition = self._binder.classes_by_name.get(text(captures["owner"][0]).partition("<")[0], -1)
             else:
-                scope, _, definition, _, _ = self._tree.scopes[scope]
+                around, _, definition, _, _ = self._tree.scopes[scope]
+                # A base sees the class's type parameters, but must not be sought among its inherited members.
+                scope = around if self._rules.implicit_self else scope
             expression = read(node)
             self.facts.bases.setdefault(definition, []).append((scope, node.start_byte, expression))
             if read is self._value and not self._rules.explicit_self and (name := last_name(expression)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shutil
 import subprocess
 import tarfile
 import tempfile
@@ -17,8 +18,11 @@ TYPESCRIPT_VERSION = "5.6.3"
 
 def answers(tree: Path) -> Iterator[Answer]:
     script = Path(__file__).with_name("checker.cjs")
-    command = ["node", str(script), str(npm_package("typescript", TYPESCRIPT_VERSION)), str(tree)]
-    for path, line, name, declarations in json.loads(subprocess.check_output(command)):
+    checker = npm_package("typescript", TYPESCRIPT_VERSION)
+    with tempfile.TemporaryDirectory() as scratch:
+        # In a copy, the checker sees the same files as myc, and none of the declarations that lie beside them.
+        output = subprocess.check_output(["node", script, checker, shutil.copytree(tree, Path(scratch, "tree"))])
+    for path, line, name, declarations in json.loads(output):
         yield Answer(path, line, name, [Declaration(*declaration) for declaration in declarations])
 
 

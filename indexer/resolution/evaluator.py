@@ -233,7 +233,9 @@ class Evaluator:
                 for spread in self.known(file, scope, position, entry) if key == "*" else ():
                     if is_found(found := self.member(spread, name)):
                         return found
-            return UNKNOWN
+            # TypeScript's `{[key: string]: T}` also answers to `object.key`.
+            by_key = (self.evaluate(file, scope, position, entry) for key, entry in entries if key == "__getitem__")
+            return union(self.functions.result(signature) for found in by_key for signature in found) or UNKNOWN
 
         return self.memo.once((id(entries), position, name), search, ())
 

@@ -41,7 +41,7 @@ class Modules:
             return self._evaluator.evaluate(file, MODULE, 0, rules.built_ins[name]) or LIBRARY
         if rules.one_namespace and (found := self._anywhere(file, name)):
             return found
-        return LOST if rules.shared_globals and not (facts.exports or facts.star_exports) else LIBRARY
+        return LOST if rules.shared_globals and _is_script(file) else LIBRARY
 
     def _anywhere(self, file: File, name: str) -> Values:
         """The top-level definitions of a name in all the language's files, or else the namespace of that name."""
@@ -107,6 +107,15 @@ class Modules:
             # What one file imports is not its package's.
             bindings = [binding for binding in bindings if not is_import(binding[2])]
         return self._evaluator.names.held(file, bindings, FILE_END) if bindings else ()
+
+
+def _is_script(file: File) -> bool:
+    """Whether a file is no module. Where exports are not spelled out, imports do not make it one."""
+    facts = file.facts
+    has_imports = file.rules.explicit_exports and any(
+        is_import(each[0][2]) for each in facts.scopes[MODULE][4].values()
+    )
+    return not (facts.exports or facts.star_exports or has_imports)
 
 
 def _attached_to_package(file: File, name: str) -> list[Value]:

@@ -113,7 +113,10 @@ class Names:
         declared = [(file, binding) for file, at in parts for binding in file.facts.members.get(at, {}).get(name, ())]
         if sort == "type":
             types = (self.bound(file, [binding]) for file, binding in declared if _is_sort(file, binding, sort, -1))
-            return next(types, ())
+            attached = classes.attached(lineage[0], name)
+            return next(types, ()) or tuple(
+                each for each in attached if each.entity and kind_of(each.entity) != "method"
+            )
         found = classes.member(Value("instance", lineage[0]), name, prefer_field=sort == "name")
         return found if (declared and sort == "name") or any(value.kind == "definition" for value in found) else ()
 
