@@ -1,7 +1,7 @@
 """Each fixture's comments give every call that is listed, in both directions. A line without one has none."""
 
 import pytest
-from annotated import check_both_directions
+from language_cases import check_both_directions
 
 CASES = {
     "imports and barrels": """

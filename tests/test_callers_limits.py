@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from annotated import check_both_directions
+from language_cases import check_both_directions
 
 from myc.indexer.resolution.calls import CallGraph
 from myc.memory.checkout import Checkout
@@ -123,9 +123,24 @@ def test_the_callers_of_a_required_name_are_those_of_what_it_names(repo):
     assert callers(repo, "g") == callers(repo, "f") == [("use.js", 2, "resolved")]
 
 
-@pytest.mark.parametrize("config", ["", "{", "[]", '{"compilerOptions": {"paths": {"@/*": 3}}, "extends": {}}'])
-def test_an_unreadable_alias_leaves_a_possible_call(repo, config):
+@pytest.mark.parametrize("config", ["", "{", "[]", '{"compilerOptions": {"paths": {"lib/*": 3}}, "extends": {}}'])
+def test_an_unreadable_tsconfig_leaves_a_possible_call(repo, config):
     repo.write("tsconfig.json", config)
     repo.write("src/a.ts", "export function f() {}\n")
-    repo.write("src/b.ts", "import { f } from '@/a'\nf()\n")
+    repo.write("src/b.ts", "import { f } from 'lib/a'\nf()\n")
     assert callers(repo, "f") == [("src/b.ts", 2, "possible")]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "confidence"),
+    [
+        ('{"name": "@shop/ui"}'.encode("utf-8-sig"), "resolved"),
+        ('{"name": "@shop/ui"}'.encode("utf-16"), "resolved"),
+        (b'{"name": "@shop/ui"', "possible"),
+    ],
+)
+def test_manifests_as_editors_leave_them(repo, manifest, confidence):
+    repo.write("ui/package.json", manifest)
+    repo.write("ui/index.ts", "export function f() {}\n")
+    repo.write("b.ts", "import { f } from '@shop/ui'\nf()\n")
+    assert callers(repo, "f") == [("b.ts", 2, confidence)]

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from posixpath import dirname, join, normpath, splitext
+from posixpath import basename, dirname, join, normpath, splitext
 from typing import Any, NamedTuple
 
 from myc.grammars.rules import Files, Located
@@ -15,6 +15,9 @@ _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d
 # A manifest points at built files, while the index holds their sources.
 _BUILD_FOLDERS = r"^(?:\./)?(?:dist|build|lib|out)(?:/(?:esm?|cjs|types|src))?/"
 _DEEPEST_EXTENDS = 8
+# A package whose manifest cannot be read goes by this and its folder's name.
+_NAMELESS = "? "
+_UNREADABLE: dict[str, Any] = {}
 
 
 class _Aliases(NamedTuple):
@@ -22,6 +25,7 @@ class _Aliases(NamedTuple):
     paths: dict[str, Any] | None = None
     # Without a `baseUrl`, paths start at the file that declares them.
     declared_in: str = ""
+    is_unreadable: bool = False
 
 
 class JavaScriptModules:
@@ -33,7 +37,8 @@ class JavaScriptModules:
     def locate(self, specifier: str, importer: str) -> Located:
         if specifier.startswith("."):
             return self._source(join(dirname(importer), specifier)) or None
-        for stem in self._aliased(specifier, self._aliases_in(dirname(importer))):
+        aliases = self._aliases_in(dirname(importer))
+        for stem in self._aliased(specifier, aliases):
             if found := self._source(stem):
                 return found
         if specifier.startswith("#") and (found := self._private_import(specifier, importer)):
@@ -42,7 +47,11 @@ class JavaScriptModules:
         if package in self._packages:
             return self._in_package(self._packages[package], inside) or None
         # No package has such a name: it is some bundler's alias.
-        return None if specifier.startswith(("@/", "~", "#", "$", "/")) else ()
+        is_alias = specifier.startswith(("@/", "~", "#", "$", "/"))
+        is_mapped = any(pattern != "*" and _wildcard(pattern, specifier) is not None for pattern in aliases.paths or ())
+        # Settings that cannot be read might have led into the project.
+        is_hidden = aliases.is_unreadable or _NAMELESS + basename(package) in self._packages
+        return None if is_alias or is_mapped or is_hidden else ()
 
     def submodule(self, module: str, name: str) -> tuple[str, ...]:
         return ()
@@ -80,12 +89,14 @@ class JavaScriptModules:
 
     def _config(self, path: str, extended_by: tuple[str, ...]) -> _Aliases:
         config = self._json(path) if path not in extended_by and len(extended_by) < _DEEPEST_EXTENDS else {}
-        aliases = _Aliases()
+        aliases = _Aliases(is_unreadable=config is _UNREADABLE)
         for parent in _strings(config.get("extends")):
             package, inside = self._split(parent)
             in_package = package in self._packages
             stem = join(self._packages[package], inside or "tsconfig") if in_package else join(dirname(path), parent)
             inherited = self._config(normpath(stem).removesuffix(".json") + ".json", (*extended_by, path))
+            if inherited.is_unreadable:
+                aliases = aliases._replace(is_unreadable=True)
             if inherited.base_url is not None:
                 aliases = aliases._replace(base_url=inherited.base_url)
             if inherited.paths is not None:
@@ -123,9 +134,14 @@ class JavaScriptModules:
     def _packages(self) -> dict[str, str]:
         """The folder of each package that the project itself holds."""
         manifests = sorted(
-            (path for path in self._paths if f"/{path}".endswith("/package.json")), key=len, reverse=True
+            (path for path in self._paths if f"/{path}".endswith("/package.json")), key=lambda path: (-len(path), path)
         )
-        return {name: dirname(path) for path in manifests for name in _strings(self._json(path).get("name"))}
+        packages = {}
+        for path in manifests:
+            manifest, folder = self._json(path), dirname(path)
+            names = [_NAMELESS + basename(folder)] if manifest is _UNREADABLE else _strings(manifest.get("name"))
+            packages.update(dict.fromkeys(names, folder))
+        return packages
 
     @staticmethod
     def _split(specifier: str) -> tuple[str, str]:
@@ -134,14 +150,16 @@ class JavaScriptModules:
         return "/".join(pieces[:length]), "/".join(pieces[length:])
 
     def _json(self, path: str) -> dict[str, Any]:
-        """Read JSON as TypeScript does, with comments and trailing commas."""
+        """Read JSON as TypeScript does, with comments and trailing commas. A missing file is empty."""
+        if path not in self._paths:
+            return {}
         string = r'("(?:\\.|[^"\\])*")'
         text = re.sub(rf"{string}|//[^\n]*|/\*[\s\S]*?\*/", r"\1", self._files.read(path) or "")
         try:
             document = json.loads(re.sub(rf"{string}|,(?=\s*[}}\]])", r"\1", text))
         except (ValueError, RecursionError):
-            return {}
-        return document if isinstance(document, dict) else {}
+            return _UNREADABLE
+        return document if isinstance(document, dict) else _UNREADABLE
 
 
 def _targets(patterns: dict[str, Any], specifier: str) -> list[str]:

@@ -112,8 +112,7 @@ class CallGraph:
         shared_names = [name_of(target)]
         for shared_name in shared_names:
             for path in sorted(self._project.index.paths_mentioning(shared_name)):
-                file = self._project.file(path)
-                if file is None or file.family != target[0].family:
+                if (file := self._project.file_of(target[0].family, path)) is None:
                     continue
                 names = [shared_name]
                 for name in names:

@@ -86,8 +86,10 @@ class Project:
 
     def definitions_named(self, name: str, family: str) -> list[tuple[File, int]]:
         """`name` may be the end of a qualified name. Overloads count once."""
-        files = ((self.file(symbol.path), symbol.qualified_name) for symbol in self.index.symbols_named(name))
-        found = ((file, file.by_qualified_name[whole]) for file, whole in files if file and file.family == family)
+        files = (
+            (self.file_of(family, symbol.path), symbol.qualified_name) for symbol in self.index.symbols_named(name)
+        )
+        found = ((file, file.by_qualified_name[whole]) for file, whole in files if file)
         return list(dict.fromkeys(found))
 
     def only_functions_are_named(self, name: str) -> bool:
@@ -100,6 +102,11 @@ class Project:
             data, language = self.index.facts(path), language_of(path)
             self._files[path] = File(path, language.family, unpack(data)) if data and language else None
         return self._files[path]
+
+    def file_of(self, family: str, path: str) -> File | None:
+        """Another family's file is not even loaded."""
+        language = language_of(path)
+        return self.file(path) if language and language.family == family else None
 
     def modules(self, family: str) -> Modules:
         if family not in self._modules:
