@@ -115,3 +115,15 @@ def test_a_variable_does_not_hide_a_namespace(repo):
         }
         """,
     )
+
+
+def test_a_nested_class_defined_outside_is_found_whatever_its_case(repo):
+    check_all_calls(
+        repo,
+        """
+        #- widget.cc
+        class widget { struct impl; void draw(); };
+        struct widget::impl { void paint() {} };
+        void widget::draw() { impl* own; own->paint(); }  // calls widget.impl.paint
+        """,
+    )
