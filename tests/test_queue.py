@@ -1,3 +1,4 @@
+import json
 import subprocess
 
 from conftest import MYC
@@ -33,3 +34,13 @@ def test_a_second_slot(repo):
     holder.stdout.readline()
     assert repo.spawn("run", "--max-wait", "0", "--", "true").code == 0
     holder.communicate("\n")
+
+
+def test_a_nested_run_that_lost_its_variable_does_not_wait_for_itself(repo):
+    nested = f"env -u MYC_RUN_TICKET {MYC} run --max-wait 0 -- true; exit $?"
+    assert repo.spawn("run", "--", "sh", "-c", nested).code == 0
+
+
+def test_the_slot_is_kept_through_redirections_and_when_the_command_is_myc(repo):
+    script = f"exec 3>&1 4>&1 5>&1 6>&1 7>&1 8>&1 9>&1; exec {MYC} queue --json"
+    assert len(json.loads(repo.spawn("run", "--", "sh", "-c", script).out)["queue"]) == 1

@@ -15,7 +15,6 @@ from myc.workspace.errors import InputError, StorageError
 from myc.workspace.masking import mask
 from myc.workspace.text import counted, printable
 
-_HOLDER = "MYC_RUN_HOLDER"
 _POLL_SECONDS = 0.05
 # The shell's codes for a command that is missing, and for one that cannot be run.
 _NOT_FOUND, _NOT_EXECUTABLE = 127, 126
@@ -39,9 +38,8 @@ def run(context: Context, options: Namespace) -> Answer:
     os.chdir(context.cwd)
     line = Queue()
     # A run inside a run uses the slot that it is already in.
-    if os.environ.get(_HOLDER) not in [str(ticket.pid) for ticket in line.tickets()]:
+    if not line.is_inside_a_run():
         _wait(line, line.join(mask(shlex.join(options.words))[:200]), options.max_wait)
-        os.environ[_HOLDER] = str(os.getpid())
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     try:

@@ -11,11 +11,17 @@ import json
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from myc.cli.queue.ancestry import ancestors
 from myc.workspace.errors import InputError
 from myc.workspace.settings import user_path
+
+# Hands the ticket to the command and its children.
+_TICKET = "MYC_RUN_TICKET"
+# Scripts redirect the low descriptors, as in `exec 3>&1`, which would close the ticket's.
+_FIRST_SAFE_DESCRIPTOR = 100
 
 
 class Ticket(NamedTuple):
@@ -31,7 +37,11 @@ class Queue:
         # A home folder may be shared by several machines.
         self._folder = f"{user_path('XDG_STATE_HOME', '.local/state')}/queue-{os.uname().nodename}"
         os.makedirs(self._folder, mode=0o700, exist_ok=True)
-        self._own: Ticket | None = None
+        self._inherited: Ticket | None = None
+        with suppress(ValueError, TypeError):
+            self._inherited = Ticket(*json.loads(os.environ.get(_TICKET, "")))
+        # When the command is myc itself, this process holds the ticket already.
+        self._own = self._inherited if self._inherited and self._inherited.pid == os.getpid() else None
 
     @property
     def slots(self) -> int:
@@ -48,10 +58,18 @@ class Queue:
             number = max((ticket.number for ticket in self._live()), default=0) + 1
             self._own = Ticket(number, os.getpid(), command, os.getcwd(), time.time())
             self._write(f"{number}.ticket", json.dumps(self._own))
-            held = os.open(f"{self._folder}/{number}.ticket", os.O_RDWR)
+            with open(f"{self._folder}/{number}.ticket", "r+") as file:
+                held = fcntl.fcntl(file, fcntl.F_DUPFD, _FIRST_SAFE_DESCRIPTOR)
             fcntl.lockf(held, fcntl.LOCK_EX)
             os.set_inheritable(held, True)
+        os.environ[_TICKET] = json.dumps(self._own)
         return self._own
+
+    def is_inside_a_run(self) -> bool:
+        tickets = self.tickets()
+        return bool(tickets) and (
+            self._inherited in tickets or not ancestors().isdisjoint(ticket.pid for ticket in tickets)
+        )
 
     def tickets(self) -> list[Ticket]:
         """In order of arrival. The first `slots` of them are running."""
