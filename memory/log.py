@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from myc.memory import tables
@@ -86,7 +86,7 @@ class Log:
             item,
             OPERATION_VERSION,
         )
-        return list(map(operation_from, rows))
+        return list(_without_repeats(map(operation_from, rows)))
 
     @staticmethod
     def can_read(operation: Operation) -> bool:
@@ -132,6 +132,26 @@ class Log:
             sql = "SELECT entity, item, max(sequence) FROM operations GROUP BY entity, item ORDER BY min(sequence)"
             for entity, item, sequence in self.database.rows(sql):
                 self._derive(entity, item, sequence)
+
+
+def _without_repeats(history: Iterable[Operation]) -> Iterator[Operation]:
+    """When two machines import one export, the later import must not undo what was edited after the earlier.
+
+    An import's `imported` field has a digest of each value in the export.
+    """
+    before: dict[str, Any] = {}
+    for operation in history:
+        digests = operation.fields.get("imported")
+        if digests is None or not before:
+            yield operation
+        else:
+            news = {
+                name: value
+                for name, value in operation.fields.items()
+                if name == "imported" or digests.get(name) != before.get(name)
+            }
+            yield operation._replace(fields=news)
+        before = digests or before
 
 
 def operation_from(row: Sequence[Any]) -> Operation:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 from myc.memory.journal import Journal, journal_of
 from myc.memory.log import Edit, Log, operation_from, operations_after
@@ -43,6 +43,20 @@ class Store(Log):
         with self.database.transaction():
             yield
         self._level_journal()
+
+    def machine(self) -> str:
+        """Names this clone in claims. Unlike the replica's id, it outlasts a purge and `git clean`."""
+        git_dir = self._workspace.common_git_dir
+        path = f"{git_dir}/myc/machine" if git_dir else self._workspace.shared_file("machine")
+        with suppress(OSError, ValueError), open(path) as file:
+            if known := file.read().strip():
+                return known
+        replica, _ = self.position()
+        with suppress(OSError):
+            os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+            with open(path, "w") as file:
+                file.write(replica)
+        return replica
 
     def erase(self, items: list[str]) -> None:
         """The one exception to appending. It leaves no trace in the store's free pages or in the recovery copy."""

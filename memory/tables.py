@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Raise this when the tables, a deriver or the search terms change, or when a new kind or version of
 # operation becomes readable. The tables are then derived again from the log, so they need no migrations.
-VERSION = 3
+VERSION = 4
 SCHEMA = f"""
 DROP TABLE IF EXISTS notes;
 DROP TABLE IF EXISTS note_terms;
@@ -89,7 +89,8 @@ def _note(database: Database, history: list[Operation], sequence: int) -> None:
         fields.get("priority", DEFAULT_PRIORITY),
         json.dumps(fields.get("tags", [])),
         fields.get("session"),
-        bool(fields.get("pending")),
+        # Another machine may have confirmed the same candidate, earlier by the clock.
+        bool(fields.get("pending")) and all(operation.private for operation in history),
         worded.fields.get("written", worded.time),
     )
     older = database.rows("SELECT target FROM links WHERE source = ? AND kind = 'supersedes'", note)

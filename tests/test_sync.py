@@ -7,7 +7,7 @@ from conftest import Repo
 
 from myc.memory import links, notes
 from myc.memory.checkout import Checkout
-from myc.memory.log import operation_from, operations_after
+from myc.memory.log import Edit, Operation, operation_from, operations_after
 from myc.memory.tasks import claims, graph
 from myc.workspace.errors import InputError
 
@@ -138,3 +138,50 @@ def test_a_damaged_or_hostile_log_costs_only_its_bad_lines(repo, tmp_path):
     assert len(answer["warnings"]) == 4 and "newer myc" in answer["warnings"][-1]
     file.unlink()
     assert clone.json("sync")["exported"] == 3
+
+
+def published(repo):
+    return "".join(file.read_text() for file in repo.root.glob(".myc/log/*"))
+
+
+def test_what_became_private_before_the_sync_stays_here(repo):
+    repo.write("local.py", "IGNORED_TEXT = 1")
+    shared = repo.remember("shared", "local.py:1")["id"]
+    own = repo.json("remember", "SESSION_TEXT", "--reach", "session", "--session", "s")["id"]
+    repo.json("link", shared, own)
+    repo.json("link", shared, own, "--remove")
+    repo.write(".gitignore", "local.py\nlog/\n")
+    warnings = " ".join(repo.json("sync")["warnings"])
+    assert "now ignored" in warnings and "Git ignores" in warnings
+    assert len(published(repo).splitlines()) == 1
+
+
+def test_damage_that_keeps_a_files_size_is_mended_by_a_sync(repo):
+    repo.remember("good")
+    share(repo)
+    (file,) = repo.root.glob(".myc/log/*")
+    file.write_text(file.read_text().replace("{", "?", 1))
+    assert repo.json("sync")["exported"] == 1 and "?" not in published(repo)
+    assert repo.json("sync") == {"imported": 0, "exported": 0, "facts": 0, "warnings": []}
+
+
+@pytest.mark.parametrize(
+    "change", [{"clock": 2**52}, {"fields": {"title": "t", "text:x": float("nan")}}, {"version": 9, "fields": "DEEP"}]
+)
+def test_a_line_cannot_spoil_what_comes_after_it(repo, change):
+    repo.json("task", "add", "first")
+    share(repo)
+    line = json.dumps({**json.loads(published(repo)), "id": "odd", **change})
+    repo.write(".myc/log/odd.jsonl", line.replace('"DEEP"', "[" * 500 + "]" * 500))
+    assert "odd.jsonl:1 was not read" in repo.json("task", "add", "second")["warnings"][0]
+    share(repo)
+    assert len(repo.clone("clone").json("ready")["tasks"]) == 2
+
+
+def test_a_candidate_confirmed_elsewhere_is_no_longer_pending(repo):
+    with Checkout(repo.root) as checkout:
+        candidate = {"text": "Use WAL", "pending": True, "source": [None, "user", "claude", "s", "e"]}
+        checkout.log.write([Edit("note", "n-abcdef", candidate, private=True)])
+        fields = {"text": "Use WAL", "pending": False}
+        checkout.log.take_in([Operation("theirs", "other", 0, 1, "", "note", "n-abcdef", fields, False)])
+    assert repo.json("review")["pending"] == [] and len(repo.json("notes")["notes"]) == 1

@@ -109,3 +109,58 @@ def test_a_beads_export_is_imported_whole_and_again_without_harm(repo):
     again = repo.json(*export(repo, "Theirs", 3))
     assert (again["updated"], again["created"]) == (1, 0) and "ab-1 (title)" in " ".join(again["warnings"])
     assert (repo.json("show", "ab-1")["title"], repo.json("show", "ab-1")["priority"]) == ("Mine", 3)
+
+
+def imported(repo, *rows):
+    repo.write("beads.jsonl", "\n".join(map(json.dumps, rows)))
+    return repo.json("import-beads", "beads.jsonl")
+
+
+def test_an_issue_deleted_in_beads_is_closed_here(repo):
+    imported(repo, {"id": "ab-1", "title": "Old", "design": "Kept"})
+    assert imported(repo, {"id": "ab-1", "title": "Old", "status": "tombstone"})["updated"] == 1
+    assert ready(repo) == [] and "Kept" in repo.run("show", "ab-1").out
+
+
+def test_a_second_machines_import_does_not_undo_an_edit(repo):
+    repo.write("a.py", "x = 1")
+    repo.commit()
+    other = repo.clone("other")
+    imported(repo, {"id": "ab-1", "title": "Theirs"})
+    repo.json("update", "ab-1", "--title", "Mine", "--status", "closed")
+    imported(other, *({"id": f"ab-{number}", "title": "Theirs"} for number in (4, 3, 2, 1)))
+    other.json("sync")
+    other.commit()
+    (repo.root / "beads.jsonl").unlink()
+    repo.git("pull", "-q", str(other.root))
+    assert [repo.json("show", "ab-1")[name] for name in ("title", "status")] == ["Mine", "closed"]
+
+
+def test_odd_entries_of_an_export_are_read_or_named(repo):
+    comments = [{"id": 1, "text": "one"}, {"id": 1, "text": "two"}]
+    answer = imported(
+        repo,
+        {"id": "a", "title": "First"},
+        {"id": "a", "title": "A", "priority": "P1", "labels": "auth", "comments": comments},
+        {"id": "b", "title": "B", "dependencies": [{"depends_on_id": "c", "type": "blocks"}]},
+        {"id": "c", "title": "C", "dependencies": [{"depends_on_id": "b", "type": "parent-child"}]},
+        {"id": "d"},
+    )
+    assert sorted(answer["remarks"].values()) == [["a"], ["b → c → b"], ["line 5 (it has no 'title')"]]
+    shown = repo.json("show", "a")
+    assert (shown["priority"], shown["labels"], len(shown["comments"])) == (1, ["auth"], 2)
+    repo.write("list.json", json.dumps([{"id": "e", "title": "E"}], indent=2))
+    assert repo.json("import-beads", "list.json")["created"] == 1
+    repo.write("wrong.csv", "id,title\n")
+    assert repo.error("import-beads", "wrong.csv")["code"] == "bad_export"
+
+
+def test_a_claim_outlasts_a_purge_and_git_clean(repo):
+    task, mistake = add(repo, "the work"), add(repo, "mistake")
+    assert repo.error("ready", "--claim", "--lease", "999999999")["code"] == "bad_lease"
+    repo.json("task", "claim", task)
+    repo.json("task", "dep", task, mistake)
+    repo.json("purge", mistake)
+    assert repo.json("task", "dep", task, mistake, "--remove")["blocked_by"] == []
+    repo.git("clean", "-xfdq")
+    assert "the work" in repo.run("prime").out and repo.json("task", "renew", task)["holder"]

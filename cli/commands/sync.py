@@ -7,6 +7,8 @@ from argparse import Namespace
 from myc.cli.command import Answer, Argument, Context, command
 from myc.workspace.text import counted
 
+_MOST_NAMED = 8
+
 
 @command(example="myc sync")
 def sync(context: Context, options: Namespace) -> Answer:
@@ -46,5 +48,9 @@ def import_beads(context: Context, options: Namespace) -> Answer:
 
     text = read_input(None if options.file == "-" else context.path(options.file))
     counts = import_beads(context.checkout, text, dry_run=options.dry_run)._asdict()
+    remarks = counts.pop("remarks")
+    for remark, names in remarks.items():
+        more = f" and {len(names) - _MOST_NAMED:,} more, which --json lists" * (len(names) > _MOST_NAMED)
+        context.warn(f"{remark}: {', '.join(names[:_MOST_NAMED])}{more}.")
     summary = ", ".join(f"{count:,} {name}" for name, count in counts.items())
-    return Answer(counts, [f"{summary}{' (dry run: nothing was stored)' * options.dry_run}."])
+    return Answer({**counts, "remarks": remarks}, [f"{summary}{' (dry run: nothing was stored)' * options.dry_run}."])

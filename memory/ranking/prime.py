@@ -99,7 +99,7 @@ def _claimed(checkout: Checkout, budget: int) -> str:
     rows = checkout.log.database.rows(
         "SELECT id, holder, title FROM tasks WHERE holder IS NOT NULL AND claimed_on = ? AND lease > ?"
         " ORDER BY holder IS NOT ?, lease DESC",
-        checkout.log.position()[0],
+        checkout.log.machine(),
         time.time(),
         checkout.session,
     )

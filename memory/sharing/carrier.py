@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from myc.memory.log import Log, Operation, operation_from
 from myc.memory.records import folded
 from myc.memory.tasks.tables import members
+from myc.workspace import git
 from myc.workspace.errors import StorageError
 from myc.workspace.root import STATE_FOLDER, Workspace
 from myc.workspace.text import counted, decode, split_lines
@@ -31,7 +32,7 @@ _SETTLED_NS = 2_000_000_000
 _MOST_FAULTS_SHOWN = 5
 
 
-def take_in(log: Log, workspace: Workspace, warn: Callable[[str], None], *, thorough: bool = False) -> int:
+def take_in(log: Store, workspace: Workspace, warn: Callable[[str], None], *, thorough: bool = False) -> int:
     """Read the files that are new, and return how many operations were. It costs one `stat` when none are."""
     folder = workspace.absolute(FOLDER)
     if not os.path.isdir(folder) or os.path.islink(folder):
@@ -43,11 +44,15 @@ def take_in(log: Log, workspace: Workspace, warn: Callable[[str], None], *, thor
     known = {
         (name, size): faults for name, size, faults in log.database.rows("SELECT name, size, faults FROM log_files")
     }
-    added = 0
+    added, is_whole = 0, True
     for name, size in _files(folder).items():
-        if (name, size) not in known or (thorough and known[name, size]):
-            added += _read(log, folder, name, size, warn)
-    if time.time_ns() - changed > _SETTLED_NS:
+        try:
+            if (name, size) not in known or (thorough and (known[name, size] or _was_altered(folder, name))):
+                added += _read(log, folder, name, size, warn)
+        except OSError as error:
+            warn(f"{FOLDER}/{name} was not read: {error.strerror}. Check its permissions.")
+            is_whole = False
+    if is_whole and time.time_ns() - changed > _SETTLED_NS:
         log.database.run("INSERT OR REPLACE INTO log_folders VALUES (?, ?)", key, changed)
     if added:
         _tell_losers(log, warn)
@@ -56,20 +61,22 @@ def take_in(log: Log, workspace: Workspace, warn: Callable[[str], None], *, thor
 
 def publish(log: Store, workspace: Workspace, warn: Callable[[str], None]) -> int:
     """Write every shared operation that this checkout's files lack, and return how many that was."""
-    from myc.workspace.secrets import find_secret
+    from myc.memory.sharing.withholding import Withholder
 
     folder = workspace.absolute(FOLDER)
     if os.path.islink(folder):
         raise StorageError("linked_state", f"{folder} is a symbolic link, which myc will not write through. Remove it.")
     exported = 0
+    withholder = Withholder(log, workspace)
     with log.transaction():
         lines: dict[str, str] = {}
         size = 0
-        held = set()
+        held: dict[str, set[str]] = {}
         for operation in map(operation_from, log.database.rows(_UNPUBLISHED, json.dumps(list(_files(folder).items())))):
-            # What counts as a secret may have been tightened since the text was accepted.
-            if operation.entity == "note" and find_secret(str(operation.fields.get("text", ""))):
-                held.add(operation.item)
+            if log.can_read(operation) and (reason := withholder.reason(operation)):
+                held.setdefault(reason, set()).add(
+                    operation.fields["note"] if operation.entity == "anchor" else operation.item
+                )
                 continue
             lines[operation.id] = json.dumps(dict(zip(Operation._fields[:-1], operation, strict=False)), sort_keys=True)
             size += len(lines[operation.id])
@@ -77,10 +84,10 @@ def publish(log: Store, workspace: Workspace, warn: Callable[[str], None]) -> in
                 exported += _write(log, workspace, lines)
                 lines, size = {}, 0
         exported += _write(log, workspace, lines)
-    if held:
-        warn(
-            f"Text that seems to hold a secret was not published: {', '.join(sorted(held))}. `myc purge ID` erases it."
-        )
+    for reason, items in held.items():
+        warn(f"{reason} was not published: {', '.join(sorted(items))}. `myc purge ID` erases it.")
+    if workspace.git_dir and git.ignored(workspace.root, (f"{FOLDER}/{name}" for name in _files(folder))):
+        warn(f"Git ignores files in {FOLDER}/, so they will not be shared. `git check-ignore -v {FOLDER}/*` says why.")
     return exported
 
 
@@ -100,7 +107,10 @@ WHERE NOT private
 AND NOT EXISTS (SELECT 1 FROM carried WHERE operation = operations.id AND file IN present)
 AND item NOT IN own
 AND item NOT IN (SELECT id FROM anchors WHERE note IN own)
-AND item NOT IN (SELECT id FROM links WHERE source IN own OR target IN own)
+AND NOT (entity = 'link' AND EXISTS (
+    SELECT 1 FROM operations AS made
+    WHERE made.item = operations.item AND (made.fields ->> 'source' IN own OR made.fields ->> 'target' IN own)
+))
 ORDER BY clock, replica, id
 """
 
@@ -109,6 +119,18 @@ def _files(folder: str) -> dict[str, int]:
     entries = sorted(os.scandir(folder), key=lambda entry: entry.name) if os.path.isdir(folder) else []
     ours = (entry for entry in entries if entry.name.endswith(".jsonl") and entry.is_file(follow_symlinks=False))
     return {entry.name: entry.stat().st_size for entry in ours if entry.name.isprintable()}
+
+
+def _was_altered(folder: str, name: str) -> bool:
+    """Damage need not change a file's size. What it destroyed must be published again."""
+    with open(f"{folder}/{name}", "rb") as file:
+        return _name_for(file.read(MAX_FILE_BYTES).replace(b"\r\n", b"\n")) != name
+
+
+def _name_for(data: bytes) -> str:
+    import hashlib
+
+    return f"{hashlib.sha256(data).hexdigest()[:20]}.jsonl"
 
 
 def _read(log: Log, folder: str, name: str, size: int, warn: Callable[[str], None]) -> int:
@@ -137,28 +159,30 @@ def _read(log: Log, folder: str, name: str, size: int, warn: Callable[[str], Non
 
 
 def _write(log: Log, workspace: Workspace, lines: dict[str, str]) -> int:
-    import hashlib
-
     if lines:
         data = "".join(f"{line}\n" for line in lines.values()).encode()
-        name = f"{hashlib.sha256(data).hexdigest()[:20]}.jsonl"
+        name = _name_for(data)
         os.makedirs(workspace.absolute(FOLDER), exist_ok=True)
         with open(partial := workspace.local_file("log.partial"), "wb") as file:
             file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
         os.replace(partial, workspace.absolute(f"{FOLDER}/{name}"))
         _record(log, name, len(data), list(lines), 0)
     return len(lines)
 
 
 def _record(log: Log, name: str, size: int, operations: list[str], faults: int) -> None:
+    known = log.database.value("SELECT number FROM log_files WHERE name = ? AND size = ?", name, size)
+    if known and faults:
+        log.database.run("DELETE FROM carried WHERE file = ?", known)
     sql = "INSERT INTO log_files VALUES (NULL, ?, ?, ?) ON CONFLICT DO UPDATE SET faults = ?3 RETURNING number"
     number = log.database.value(sql, name, size, faults)
     log.database.run("INSERT OR IGNORE INTO carried SELECT value, ? FROM json_each(?)", number, json.dumps(operations))
 
 
-def _tell_losers(log: Log, warn: Callable[[str], None]) -> None:
-    replica, _ = log.position()
+def _tell_losers(log: Store, warn: Callable[[str], None]) -> None:
     for task, holder in log.database.rows("SELECT id, holder FROM tasks WHERE holder IS NOT NULL AND rivals"):
         for claim in list(members(folded(log.history(task)), "claim").values())[1:]:
-            if claim["replica"] == replica:
+            if claim["replica"] == log.machine():
                 warn(f"The claim of {claim['holder']} on {task} lost to that of {holder}. Take another task.")

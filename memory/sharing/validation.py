@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import math
 import re
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +15,9 @@ from myc.memory.records import PRIORITIES
 Check = Callable[[Any], object]
 # Leaves room to go on counting within what JSON and SQLite hold exactly.
 _LARGEST_NUMBER = 2**52
+_PLAUSIBLE_CLOCK = 2**40
+# Far short of the depth at which Python could read a value but not write it again.
+_DEEPEST = 50
 _ID = re.compile(r"[a-z]-[0-9a-f]{6,64}").fullmatch
 
 
@@ -26,6 +31,12 @@ def read_operation(line: str) -> Operation:
     texts = (operation.id, operation.replica, operation.time, operation.entity, operation.item)
     if not (all(map(_is_text, texts)) and _is_count(operation.clock) and _is_count(operation.version)):
         raise ValueError("its envelope is malformed")
+    # Our clock goes on from the highest seen. Under a fixed limit, one line at the limit would put all our later
+    # operations over it. So the limit rises with time, from a height that no honest clock reaches.
+    if operation.clock > _PLAUSIBLE_CLOCK + max(0, time.time() * 1_000):
+        raise ValueError("its clock is implausible")
+    if operation.version > OPERATION_VERSION and not _is_plain(operation.fields):
+        raise ValueError("its fields are malformed")
     if operation.version <= OPERATION_VERSION:
         if not (
             isinstance(operation.fields, dict) and _ID(operation.item) and operation.item[0] == operation.entity[:1]
@@ -42,7 +53,7 @@ def fault_in_fields(entity: str, fields: dict[str, Any]) -> str | None:
     checks = _FIELDS.get(entity, {})
     for name, value in fields.items():
         check = checks.get(name.partition(":")[0])
-        if not _is_text(name) or (check and not check(value)):
+        if not (_is_text(name) and _is_plain(value)) or (check and not check(value)):
             return f"its field {name[:40]!r} is malformed"
     together = _TOGETHER.get(entity, set())
     return None if together.isdisjoint(fields) or together <= fields.keys() else "it lacks a field"
@@ -50,6 +61,14 @@ def fault_in_fields(entity: str, fields: dict[str, Any]) -> str | None:
 
 def _is_text(value: Any) -> bool:
     return isinstance(value, str) and (value.isascii() or not re.search("[\ud800-\udfff]", value))
+
+
+def _is_plain(value: Any, depth: int = 0) -> bool:
+    """Whether it can be stored and printed as JSON."""
+    if isinstance(value, dict | list):
+        parts = value.values() if isinstance(value, dict) else value
+        return depth < _DEEPEST and all(_is_plain(part, depth + 1) for part in parts)
+    return not isinstance(value, float) or math.isfinite(value)
 
 
 def _is_count(value: Any) -> bool:
@@ -101,6 +120,7 @@ def _is_capture(value: Any) -> bool:
 
 
 _IMPORTED = {"imported": _record()}
+_NEVER_IMPORTED: dict[str, Check] = {"imported": lambda _: False}
 _FIELDS: dict[str, dict[str, Check]] = {
     "note": {
         **dict.fromkeys(("text", "kind", "written"), _is_text),
@@ -111,8 +131,8 @@ _FIELDS: dict[str, dict[str, Check]] = {
         # Candidates for review never travel.
         "pending": lambda value: not value,
     },
-    "anchor": {"note": _is_id, "capture": _is_capture},
-    "link": {"source": _is_id, "target": _is_id, "kind": _is_text},
+    "anchor": {"note": _is_id, "capture": _is_capture, **_NEVER_IMPORTED},
+    "link": {"source": _is_id, "target": _is_id, "kind": _is_text, **_NEVER_IMPORTED},
     "task": {
         "title": _is_text,
         "status": _is_text,

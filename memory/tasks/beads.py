@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import json
+import re
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from myc.memory.log import Edit
 from myc.memory.records import PRIORITIES, folded
 from myc.memory.sharing.validation import fault_in_fields
+from myc.memory.sharing.withholding import holds_secret
 from myc.memory.tasks.graph import imported_id
-from myc.workspace.secrets import find_secret
-from myc.workspace.text import counted, split_lines
+from myc.memory.tasks.tables import members
+from myc.workspace.errors import InputError
 
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
@@ -27,55 +31,85 @@ _KNOWN_TEXTS = {
     *("created_at", "updated_at", "closed_at", "close_reason", "due_at", "defer_until", "external_ref", "metadata"),
     *("pinned", "ephemeral"),
 }
-_MOST_NAMED = 8
+_DELETED = "tombstone"
+_NOT_BLANK = re.compile(r"\S")
+
+# What could not be carried over as it was, and the entries of which that is true.
+Remarks = defaultdict[str, list[str]]
+
+
+class Entry(NamedTuple):
+    # Its name in beads.
+    label: str
+    fields: dict[str, Any]
 
 
 class Imported(NamedTuple):
     created: int
     updated: int
     unchanged: int
+    remarks: dict[str, list[str]]
 
 
 def import_beads(checkout: Checkout, text: str, *, dry_run: bool = False) -> Imported:
-    remarks: dict[str, list[str]] = {}
-    items = dict(_items(text, remarks))
-    for _, fields in items.values():
-        for name, target in fields.items():
-            edge = target if name == "parent" else name.partition(":")[2] if name.startswith("needs:") else None
-            if edge and edge not in items and not checkout.log.history(edge):
-                remarks.setdefault("have an edge to a missing task, which was kept", []).append(fields["text:id"])
+    remarks: Remarks = defaultdict(list)
+    items = _items(text, remarks)
     outcomes: Counter[str] = Counter()
     edits = []
     with checkout.log.transaction():
+        _check_edges(checkout, items, remarks)
         for item, (label, fields) in items.items():
             history = checkout.log.history(item)
-            changes, kept = _changes(folded(history), fields)
+            current = folded(history)
+            if fields.get("status") != _DELETED:
+                changes, kept = _changes(current, fields)
+            elif history:
+                remarks["Deleted in beads, and so closed here"].append(label)
+                changes, kept = _changes(current, {"status": "closed"}, is_whole=False)
+            else:
+                remarks["Deleted in beads, and not imported"].append(label)
+                continue
             outcomes["created" if not history else "updated" if changes.keys() - {"imported"} else "unchanged"] += 1
             if kept:
-                remarks.setdefault("changed here as well, and kept the local edit", []).append(
-                    f"{label} ({', '.join(kept)})"
-                )
-            has_secret = bool(changes) and find_secret("\n".join(map(str, changes.values()))) is not None
-            if has_secret:
-                remarks.setdefault("seem to hold a secret, and stay on this machine", []).append(label)
+                remarks["Changed here as well, and the local edit was kept"].append(f"{label} ({', '.join(kept)})")
             if changes:
+                if has_secret := holds_secret(changes):
+                    remarks["Kept on this machine, for what seems to be a secret"].append(label)
                 private = has_secret or bool(history and history[0].private)
                 edits.append(Edit("task" if item.startswith("t-") else "note", item, changes, private))
         if edits and not dry_run:
             checkout.log.write(edits)
-    for remark, names in remarks.items():
-        distinct = list(dict.fromkeys(names))
-        more = f" and {len(distinct) - _MOST_NAMED} more" if len(distinct) > _MOST_NAMED else ""
-        checkout.warn(
-            f"{counted(len(distinct), 'entry', 'entries')} {remark}: {', '.join(distinct[:_MOST_NAMED])}{more}."
-        )
-    return Imported(outcomes["created"], outcomes["updated"], outcomes["unchanged"])
+    distinct = {remark: list(dict.fromkeys(names)) for remark, names in remarks.items()}
+    return Imported(outcomes["created"], outcomes["updated"], outcomes["unchanged"], distinct)
 
 
-def _changes(current: dict[str, Any], exported: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+def _check_edges(checkout: Checkout, items: dict[str, Entry], remarks: Remarks) -> None:
+    tasks = {item: entry for item, entry in items.items() if entry.fields.get("status") not in (None, _DELETED)}
+    waiting: dict[str, list[str]] = {}
+    for item, (label, fields) in tasks.items():
+        edges = [*members(fields, "needs"), *([fields["parent"]] if "parent" in fields else [])]
+        if any(edge not in tasks and not checkout.log.history(edge) for edge in edges):
+            remarks["Edges to a missing task were kept, and block nothing"].append(label)
+        if fields["status"] != "closed":
+            waiting[item] = edges
+    while True:
+        try:
+            TopologicalSorter(waiting).prepare()
+            return
+        except CycleError as error:
+            cycle = error.args[1][::-1]
+            shown = " → ".join(tasks[item].label for item in cycle)
+            remarks["Cycles of blockers and parents, which `myc task dep --remove` can break"].append(shown)
+            del waiting[cycle[0]]
+
+
+def _changes(
+    current: dict[str, Any], exported: dict[str, Any], *, is_whole: bool = True
+) -> tuple[dict[str, Any], list[str]]:
     """A three-way merge, against digests of what was imported last time. Also return where a local edit won."""
     base = current.get("imported") or {}
     digests = {name: _digest(value) for name, value in exported.items() if value is not None}
+    digests = digests if is_whole else base | digests
     changes, kept = {}, []
     for name in dict.fromkeys([*exported, *base]):
         if digests.get(name) == base.get(name) or exported.get(name) == current.get(name):
@@ -91,52 +125,105 @@ def _digest(value: Any) -> int | None:
     return None if value is None else zlib.crc32(json.dumps(value, sort_keys=True).encode())
 
 
-def _items(text: str, remarks: dict[str, list[str]]) -> Iterator[tuple[str, tuple[str, dict[str, Any]]]]:
-    """Each item's id here, its name there, and its fields."""
-    for number, line in enumerate(split_lines(text), 1):
+def _items(text: str, remarks: Remarks) -> dict[str, Entry]:
+    """By their ids here."""
+    items: dict[str, Entry] = {}
+    unread = []
+    for place, row in _rows(text):
         try:
-            row = json.loads(line) if line.strip() else None
-            if row is None:
-                continue
-            if row.get("status") == "tombstone":
-                remarks.setdefault("were deleted in beads, and were not imported", []).append(str(row["id"]))
-                continue
-            is_memory = row.get("_type") == "memory"
-            label = str(row["key" if is_memory else "id"])
-            fields = {"text": f"{label}: {row['value']}", "tags": ["beads"]} if is_memory else _task(row, remarks)
-            if fault := fault_in_fields("note" if is_memory else "task", fields):
-                raise ValueError(fault)
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            remarks.setdefault("are neither an issue nor a memory, and were not read", []).append(f"line {number}")
+            item, entry = _item(row, remarks)
+        except KeyError as missing:
+            unread.append(f"{place} (it has no {missing})")
+        except ValueError as fault:
+            unread.append(f"{place} ({fault})")
+        except (TypeError, AttributeError):
+            unread.append(f"{place} (it is not shaped like an issue)")
         else:
-            yield imported_id(label, "n" if is_memory else "t"), (label, fields)
+            if items.get(item, entry) != entry:
+                remarks["Listed more than once, and the last was taken"].append(entry.label)
+            items[item] = entry
+    if unread and not items:
+        raise InputError("bad_export", f"This is no beads export: see {unread[0]}. `bd export --all` writes one.")
+    if unread:
+        remarks["Not read"] = unread
+    return items
 
 
-def _task(row: dict[str, Any], remarks: dict[str, list[str]]) -> dict[str, Any]:
-    status, priority = row.get("status") or "open", row.get("priority", 0)
+def _rows(text: str) -> Iterator[tuple[str, Any]]:
+    """`bd export` writes one on each line, and `bd list --json` an array. Some tools indent either."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(whole := json.loads(text), list):
+            yield from ((f"entry {number}", row) for number, row in enumerate(whole, 1))
+            return
+    # Files that were joined keep their byte order marks.
+    text = text.replace("\n\ufeff", "\n")
+    decoder, position, number = json.JSONDecoder(), 0, 1
+    while found := _NOT_BLANK.search(text, position):
+        start = found.start()
+        number += text.count("\n", position, start)
+        try:
+            row, position = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError):
+            row, position = None, text.find("\n", start) % (len(text) + 1)
+        yield f"line {number}", row
+        number += text.count("\n", start, position)
+
+
+def _item(row: Any, remarks: Remarks) -> tuple[str, Entry]:
+    if not isinstance(row, dict):
+        raise ValueError("it is not a JSON object")
+    is_memory = row.get("_type") == "memory"
+    if (label := row["key" if is_memory else "id"]) in (None, ""):
+        raise ValueError("its id is empty")
+    if is_memory:
+        fields = {"text": f"{label}: {row['value']}", "tags": ["beads"]}
+        if unknown := row.keys() - {"_type", "key", "value"}:
+            remarks["Unknown fields of memories, which were left out"].extend(sorted(unknown))
+    else:
+        fields = {"status": _DELETED} if row.get("status") == _DELETED else _task(row, remarks)
+    if fault := fault_in_fields("note" if is_memory else "task", fields):
+        raise ValueError(fault)
+    return imported_id(str(label), "n" if is_memory else "t"), Entry(str(label), fields)
+
+
+def _priority(written: Any) -> int | None:
+    """beads itself takes `P1` for 1."""
+    found = re.fullmatch(r"[Pp]?([0-4])(\.0)?", str(written).strip())
+    return int(found[1]) if found else None
+
+
+def _task(row: dict[str, Any], remarks: Remarks) -> dict[str, Any]:
+    status, priority = row.get("status") or "open", _priority(row.get("priority", 0))
     if status not in _STATUSES:
-        remarks.setdefault("name an unknown status, which was kept and is never ready", []).append(status)
+        remarks["Unknown statuses, which were kept and are never ready"].append(str(status))
     texts = {
         name: value
         for name, value in row.items()
-        if name not in _STRUCTURE or (name == "priority" and value not in PRIORITIES)
+        if name not in _STRUCTURE or (name == "priority" and priority is None)
     }
     if unknown := texts.keys() - _KNOWN_TEXTS:
-        remarks.setdefault("are unknown fields or values, which were kept as text", []).extend(sorted(unknown))
+        remarks["Unknown fields or values, which were kept as text"].extend(sorted(unknown))
+    labels = row.get("labels") or ()
     fields = {
         "title": row["title"],
         "status": status,
-        "priority": priority if priority in PRIORITIES else PRIORITIES[-1],
+        "priority": PRIORITIES[-1] if priority is None else priority,
         "not_before": row.get("defer_until"),
         "listed": False
         if row.get("pinned") or row.get("ephemeral") or row.get("issue_type") in _UNLISTED_TYPES
         else None,
         **{f"text:{name}": value for name, value in texts.items()},
-        **{f"label:{label}": True for label in row.get("labels") or ()},
+        **{f"label:{label}": True for label in ([labels] if isinstance(labels, str) else labels)},
     }
     for position, comment in enumerate(row.get("comments") or ()):
-        said = {"author": str(comment.get("author")), "time": str(comment.get("created_at")), "text": comment["text"]}
-        fields[f"comment:{comment.get('id', position)}"] = said
+        name = f"comment:{comment.get('id', position)}"
+        fields[f"{name} {position}" if name in fields else name] = {
+            "author": str(comment.get("author") or "someone"),
+            "time": str(comment.get("created_at") or "undated"),
+            "text": str(comment.get("text") or ""),
+        }
+        if unknown := comment.keys() - {"id", "issue_id", "author", "created_at", "text"}:
+            remarks["Unknown fields of comments, which were left out"].extend(sorted(unknown))
     for edge in row.get("dependencies") or ():
         kind, target = edge.get("type", "blocks"), str(edge["depends_on_id"])
         if kind == "parent-child" and "parent" not in fields:
@@ -144,6 +231,6 @@ def _task(row: dict[str, Any], remarks: dict[str, list[str]]) -> dict[str, Any]:
         elif kind in ("blocks", "conditional-blocks"):
             fields[f"needs:{imported_id(target)}"] = True
         elif kind in ("waits-for", "parent-child"):
-            remarks.setdefault("have a waits-for edge or a second parent, kept but not blocking", []).append(row["id"])
+            remarks["A waits-for edge or a second parent was kept, and does not block"].append(str(row["id"]))
         fields[f"related:{kind} {target}"] = edge
     return fields

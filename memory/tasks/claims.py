@@ -6,6 +6,7 @@ import os
 import time
 from typing import TYPE_CHECKING, Any
 
+from myc.memory import notes
 from myc.memory.tasks import graph
 from myc.memory.tasks.graph import Task
 from myc.memory.tasks.tables import members
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
 
 DEFAULT_LEASE_SECONDS = 3_600
+_LONGEST_LEASE_SECONDS = 366 * 86_400
 _READY = (
     "status = 'open' AND listed AND NOT blocked AND lease <= ?1 AND not_before <= ?1 AND"
     " (parent IS NULL OR NOT EXISTS"
@@ -43,11 +45,7 @@ def claim(
             return None
         # Claims that ran out are ended in the log, so that the holder never depends on a machine's clock.
         fields = _ending(_claims(checkout, found[0].id))
-        own = {
-            "holder": holder or graph.whoami(checkout),
-            "replica": checkout.log.position()[0],
-            "until": time.time() + seconds,
-        }
+        own = {"holder": _name(checkout, holder), "replica": checkout.log.machine(), "until": _end_of(seconds)}
         graph.write(checkout, found[0].id, {**fields, f"claim:{os.urandom(6).hex()}": own})
     return graph.get(checkout, found[0].id)
 
@@ -55,7 +53,7 @@ def claim(
 def renew(checkout: Checkout, written: str, holder: str | None = None, seconds: int = DEFAULT_LEASE_SECONDS) -> Task:
     with checkout.log.transaction():
         task, token, own = _held(checkout, written, holder)
-        graph.write(checkout, task, {f"claim:{token}": {**own, "until": time.time() + seconds}})
+        graph.write(checkout, task, {f"claim:{token}": {**own, "until": _end_of(seconds)}})
     return graph.get(checkout, task)
 
 
@@ -64,6 +62,17 @@ def release(checkout: Checkout, written: str, holder: str | None = None) -> Task
         task, _, _ = _held(checkout, written, holder)
         graph.write(checkout, task, _ending(_claims(checkout, task)))
     return graph.get(checkout, task)
+
+
+def _name(checkout: Checkout, holder: str | None) -> str:
+    """It travels in git, like any other text."""
+    return notes.checked_text(holder, False) if holder else graph.whoami(checkout)
+
+
+def _end_of(seconds: int) -> float:
+    if not 0 < seconds <= _LONGEST_LEASE_SECONDS:
+        raise InputError("bad_lease", f"A lease lasts from 1 to {_LONGEST_LEASE_SECONDS:,} seconds, which is a year.")
+    return time.time() + seconds
 
 
 def _claims(checkout: Checkout, task: str) -> dict[str, Any]:
@@ -77,11 +86,11 @@ def _ending(claims: dict[str, Any]) -> dict[str, Any]:
 def _held(checkout: Checkout, written: str, holder: str | None) -> tuple[str, str, dict[str, Any]]:
     task = graph.full_id(checkout, written)
     for token, first in _claims(checkout, task).items():
-        if first["replica"] != checkout.log.position()[0]:
+        if first["replica"] != checkout.log.machine():
             raise InputError(
                 "not_holder", f"{task} is held by {first['holder']} on another machine. Take another task."
             )
-        if first["holder"] != (holder or graph.whoami(checkout)):
+        if first["holder"] != _name(checkout, holder):
             raise InputError("not_holder", f"{task} is held by {first['holder']}. If that is you, say so with --as.")
         return task, token, first
     raise InputError("not_holder", f"{task} is not claimed. `myc task claim {task}` takes it.")

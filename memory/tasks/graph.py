@@ -102,7 +102,10 @@ def update(
 
 
 def depend(checkout: Checkout, written: str, blocker: str, *, remove: bool = False) -> Task:
-    task, blocker = full_id(checkout, written), full_id(checkout, blocker)
+    task = full_id(checkout, written)
+    # An edge can outlive its target, which may have been purged or never imported.
+    if not (remove and blocker in members(fields_of(checkout, task), "needs")):
+        blocker = full_id(checkout, blocker)
     with checkout.log.transaction():
         if bool(fields_of(checkout, task).get(f"needs:{blocker}")) == remove:
             write(
