@@ -58,6 +58,13 @@ def test_three_replicas_converge_in_any_order(tmp_path, seed):
             replica.log.take_in([operation])
         states.append((graph.listed(replica, "all"), sorted(note[:4] for note in notes.list_notes(replica))))
     assert states[0] == states[1] == states[2] and states[0][0]
+    tasks = {task.id: task for task in states[0][0]}
+    for task in tasks.values():
+        chain = [task.id]
+        while tasks[chain[-1]].parent not in (None, *chain):
+            chain.append(tasks[chain[-1]].parent)
+        blockers = [blocker for link in chain for blocker in graph.details(replicas[0], link).blocked_by]
+        assert task.blocked == any(tasks[blocker].status != "closed" for blocker in blockers)
 
 
 def test_real_clones_merge_and_rebase(repo):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -30,6 +31,7 @@ _BYTES_PER_FILE = 5_000_000
 # A folder changed this recently may change again within the same tick of the clock.
 _SETTLED_NS = 2_000_000_000
 _MOST_FAULTS_SHOWN = 5
+_CACHE_KILOBYTES = 80_000
 
 
 def take_in(log: Store, workspace: Workspace, warn: Callable[[str], None], *, thorough: bool = False) -> int:
@@ -45,13 +47,21 @@ def take_in(log: Store, workspace: Workspace, warn: Callable[[str], None], *, th
         (name, size): faults for name, size, faults in log.database.rows("SELECT name, size, faults FROM log_files")
     }
     added, is_whole = 0, True
-    for name, size in _files(folder).items():
-        try:
-            if (name, size) not in known or (thorough and (known[name, size] or _was_altered(folder, name))):
-                added += _read(log, folder, name, size, warn)
-        except OSError as error:
-            warn(f"{FOLDER}/{name} was not read: {error.strerror}. Check its permissions.")
-            is_whole = False
+    due = [
+        (name, size)
+        for name, size in _files(folder).items()
+        if (name, size) not in known or (thorough and (known[name, size] or _was_altered(folder, name)))
+    ]
+    if due:
+        # Ids are random, so each file touches most pages of every index. This way each page is written once.
+        log.database.run(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+        with log.database.transaction():
+            for name, size in sorted(due, key=lambda file: _first_clock(folder, file[0])):
+                try:
+                    added += _read(log, folder, name, size, warn)
+                except OSError as error:
+                    warn(f"{FOLDER}/{name} was not read: {error.strerror}. Check its permissions.")
+                    is_whole = False
     if is_whole and time.time_ns() - changed > _SETTLED_NS:
         log.database.run("INSERT OR REPLACE INTO log_folders VALUES (?, ?)", key, changed)
     if added:
@@ -123,8 +133,22 @@ def _files(folder: str) -> dict[str, int]:
 
 def _was_altered(folder: str, name: str) -> bool:
     """Damage need not change a file's size. What it destroyed must be published again."""
-    with open(f"{folder}/{name}", "rb") as file:
-        return _name_for(file.read(MAX_FILE_BYTES).replace(b"\r\n", b"\n")) != name
+    return _name_for(_start_of(folder, name, MAX_FILE_BYTES).replace(b"\r\n", b"\n")) != name
+
+
+def _first_clock(folder: str, name: str) -> int:
+    """Any order gives the same result, but it is cheapest when things arrive before whatever refers to them."""
+    found = re.search(rb'"clock": (\d+)', _start_of(folder, name, 100))
+    return int(found[1]) if found else 0
+
+
+def _start_of(folder: str, name: str, most: int) -> bytes:
+    """Trouble is left for `_read` to report."""
+    try:
+        with open(f"{folder}/{name}", "rb") as file:
+            return file.read(most)
+    except OSError:
+        return b""
 
 
 def _name_for(data: bytes) -> str:
@@ -153,9 +177,8 @@ def _read(log: Log, folder: str, name: str, size: int, warn: Callable[[str], Non
         warn(f"Nor were {counted(len(faults) - _MOST_FAULTS_SHOWN, 'more line')} of {FOLDER}/{name}.")
     if any(not log.can_read(operation) for operation in operations):
         warn("Some operations come from a newer myc. They are kept, and will be read after an upgrade.")
-    with log.database.transaction():
-        _record(log, name, size, [operation.id for operation in operations], len(faults))
-        return log.take_in(operations)
+    _record(log, name, size, [operation.id for operation in operations], len(faults))
+    return log.take_in(operations)
 
 
 def _write(log: Log, workspace: Workspace, lines: dict[str, str]) -> int:

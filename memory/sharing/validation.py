@@ -7,6 +7,7 @@ import math
 import re
 import time
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any
 
 from myc.memory.log import OPERATION_VERSION, Operation
@@ -18,6 +19,7 @@ _LARGEST_NUMBER = 2**52
 _PLAUSIBLE_CLOCK = 2**40
 # Far short of the depth at which Python could read a value but not write it again.
 _DEEPEST = 50
+_ENVELOPE = itemgetter(*Operation._fields[:-1])
 _ID = re.compile(r"[a-z]-[0-9a-f]{6,64}").fullmatch
 
 
@@ -25,7 +27,7 @@ def read_operation(line: str) -> Operation:
     """Raises ValueError. Of a later version or an unknown entity, only the envelope can be checked."""
     try:
         row = json.loads(line)
-        operation = Operation._make([*(row[name] for name in Operation._fields[:-1]), False])
+        operation = Operation._make((*_ENVELOPE(row), False))
     except (ValueError, LookupError, TypeError, RecursionError):
         raise ValueError("it is not an operation") from None
     texts = (operation.id, operation.replica, operation.time, operation.entity, operation.item)
@@ -65,7 +67,7 @@ def _is_text(value: Any) -> bool:
 
 def _is_plain(value: Any, depth: int = 0) -> bool:
     """Whether it can be stored and printed as JSON."""
-    if isinstance(value, dict | list):
+    if isinstance(value, (dict, list)):
         parts = value.values() if isinstance(value, dict) else value
         return depth < _DEEPEST and all(_is_plain(part, depth + 1) for part in parts)
     return not isinstance(value, float) or math.isfinite(value)

@@ -27,11 +27,16 @@ CREATE INDEX needs_by_blocker ON needs (blocker)
 # A pinned task, as beads has them, is a standing notice and blocks nothing.
 DONE = "('closed', 'pinned')"
 _HAS_BLOCKER = f"SELECT 1 FROM needs JOIN tasks ON id = blocker WHERE status NOT IN {DONE} AND task"
+_SURROUNDINGS = """
+SELECT (SELECT status FROM tasks WHERE id = ?1), EXISTS (SELECT 1 FROM tasks WHERE parent = ?1),
+    EXISTS (SELECT 1 FROM needs WHERE blocker = ?1), EXISTS (SELECT 1 FROM anchors WHERE note = ?1)
+"""
 
 
 def members(fields: dict[str, Any], family: str) -> dict[str, Any]:
     """The fields named `family:KEY` that are set, by their keys."""
-    return {name.partition(":")[2]: value for name, value in fields.items() if value and name.startswith(f"{family}:")}
+    prefix = f"{family}:"
+    return {name.removeprefix(prefix): value for name, value in fields.items() if value and name.startswith(prefix)}
 
 
 def derive(database: Database, history: list[Operation], sequence: int) -> None:
@@ -42,19 +47,26 @@ def derive(database: Database, history: list[Operation], sequence: int) -> None:
     # Of rival claims the first in logical order holds, so that every replica names the same holder.
     claims = list(members(fields, "claim").values()) if status != "closed" else []
     claim = claims[0] if claims else {"holder": None, "until": 0, "replica": None}
-    before = database.value("SELECT status FROM tasks WHERE id = ?", task)
+    parent, needs = fields.get("parent"), members(fields, "needs")
+    # A clone derives every task, so one look decides which of the steps below can be spared.
+    before, has_children, is_needed, has_anchors = database.rows(_SURROUNDINGS, task)[0]
+    if before is not None:
+        database.run("DELETE FROM needs WHERE task = ?", task)
+    if needs:
+        database.run_many("INSERT INTO needs VALUES (?, ?)", [(task, blocker) for blocker in needs])
     database.run(
-        "INSERT OR REPLACE INTO tasks VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(unixepoch(?), 0), ?, ?,"
-        " coalesce((SELECT blocked FROM tasks WHERE id = ?1), FALSE))",
-        *(task, fields["title"], fields.get("priority", DEFAULT_PRIORITY), status, fields.get("parent")),
+        "INSERT OR REPLACE INTO tasks VALUES (?1, ?, ?, ?, ?5, ?, ?, ?, ?, coalesce(unixepoch(?), 0), ?, ?,"
+        f" EXISTS (SELECT 1 FROM tasks WHERE id = ?5 AND blocked) OR EXISTS ({_HAS_BLOCKER} = ?1))",
+        *(task, fields["title"], fields.get("priority", DEFAULT_PRIORITY), status, parent),
         *(claim["holder"], claim["until"], claim["replica"], len(claims) > 1),
         *(fields.get("not_before"), fields.get("listed") is not False, history[0].clock),
     )
-    database.run("DELETE FROM needs WHERE task = ?", task)
-    database.run_many("INSERT INTO needs VALUES (?, ?)", [(task, blocker) for blocker in members(fields, "needs")])
-    _update_blocked(database, task)
-    if status != before:
+    # The parent's own `blocked` could be trusted, unless this task is in a loop. Then it has a child.
+    if has_children or task == parent or task in needs:
+        _update_blocked(database, task)
+    if status != before and has_anchors:
         database.run("UPDATE anchors SET revision = max(revision, ?) WHERE note = ?", sequence, task)
+    if status != before and is_needed:
         for (waiting,) in database.rows("SELECT task FROM needs WHERE blocker = ?", task):
             _update_blocked(database, waiting)
 
