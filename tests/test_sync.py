@@ -91,6 +91,10 @@ def test_real_clones_merge_and_rebase(repo):
         shown[0]["holder"] == "bob",
         shown[0]["holder"] == "ann",
     ]
+    loser = ann if shown[0]["holder"] == "bob" else bob
+    assert "lost to" in loser.json("sync")["warnings"][0]
+    released = loser.json("task", "release", task, "--as", loser.root.name)
+    assert (released["holder"], released["lost_claims"]) == (shown[0]["holder"], [])
     texts = bob.json("show", note)
     assert {texts["text"], *texts["earlier_texts"]} == {"first", "by ann", "by bob"}
     ann.git("checkout", "-q", "HEAD~2")

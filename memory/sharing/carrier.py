@@ -64,7 +64,8 @@ def take_in(log: Store, workspace: Workspace, warn: Callable[[str], None], *, th
                     is_whole = False
     if is_whole and time.time_ns() - changed > _SETTLED_NS:
         log.database.run("INSERT OR REPLACE INTO log_folders VALUES (?, ?)", key, changed)
-    if added:
+    # A hook may have taken the claim in where nobody saw the warning, so a sync repeats it.
+    if added or thorough:
         _tell_losers(log, warn)
     return added
 
@@ -207,5 +208,5 @@ def _record(log: Log, name: str, size: int, operations: list[str], faults: int) 
 def _tell_losers(log: Store, warn: Callable[[str], None]) -> None:
     for task, holder in log.database.rows("SELECT id, holder FROM tasks WHERE holder IS NOT NULL AND rivals"):
         for claim in list(members(folded(log.history(task)), "claim").values())[1:]:
-            if claim["replica"] == log.machine():
+            if claim["until"] > time.time() and claim["replica"] == log.machine():
                 warn(f"The claim of {claim['holder']} on {task} lost to that of {holder}. Take another task.")

@@ -146,6 +146,8 @@ def _items(text: str, remarks: Remarks) -> dict[str, Entry]:
         raise InputError("bad_export", f"This is no beads export: see {unread[0]}. `bd export --all` writes one.")
     if unread:
         remarks["Not read"] = unread
+    elif not items:
+        remarks["The export is empty"].append("check that `bd export --all` succeeded")
     return items
 
 
@@ -162,6 +164,9 @@ def _rows(text: str) -> Iterator[tuple[str, Any]]:
         start = found.start()
         number += text.count("\n", position, start)
         try:
+            # The decoder's errors count the lines before them, which in a large, wrong file would take hours.
+            if text[start] != "{":
+                raise ValueError
             row, position = decoder.raw_decode(text, start)
         except (ValueError, RecursionError):
             row, position = None, text.find("\n", start) % (len(text) + 1)
@@ -171,7 +176,7 @@ def _rows(text: str) -> Iterator[tuple[str, Any]]:
 
 def _item(row: Any, remarks: Remarks) -> tuple[str, Entry]:
     if not isinstance(row, dict):
-        raise ValueError("it is not a JSON object")
+        raise ValueError("it is not a valid JSON object")
     is_memory = row.get("_type") == "memory"
     if (label := row["key" if is_memory else "id"]) in (None, ""):
         raise ValueError("its id is empty")

@@ -59,8 +59,13 @@ def renew(checkout: Checkout, written: str, holder: str | None = None, seconds: 
 
 def release(checkout: Checkout, written: str, holder: str | None = None) -> Task:
     with checkout.log.transaction():
-        task, _, _ = _held(checkout, written, holder)
-        graph.write(checkout, task, _ending(_claims(checkout, task)))
+        task = graph.full_id(checkout, written)
+        claims, own = _claims(checkout, task), (checkout.log.machine(), _name(checkout, holder))
+        # One who lost withdraws only that claim. The holder ends them all, or a loser would inherit the task.
+        lost = {token: claim for token, claim in list(claims.items())[1:] if (claim["replica"], claim["holder"]) == own}
+        if not lost:
+            _held(checkout, task, holder)
+        graph.write(checkout, task, _ending(lost or claims))
     return graph.get(checkout, task)
 
 
