@@ -9,6 +9,8 @@ from pathlib import Path
 
 from benchmarks import harness
 from benchmarks.recall import warm
+from myc.cli import arguments, output
+from myc.cli.command import Context
 from myc.memory.checkout import Checkout
 from myc.memory.log import Edit, new_id
 from myc.memory.sharing.syncing import sync
@@ -33,6 +35,15 @@ def tasks(chance: random.Random) -> list[Edit]:
     return edits
 
 
+def page(checkout: Checkout) -> str:
+    """What `myc ready` prints, and what the MCP server answers."""
+    command = arguments.load("ready")
+    options = arguments.parser_for("ready", command).read([])
+    context = Context(checkout.workspace.root, options)
+    context.checkout = checkout
+    return output.as_text(command.run(context, options), command.pages, options)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--beads", type=Path, metavar="FILE", help="a real export to time as well")
@@ -48,7 +59,7 @@ def main() -> None:
         with Checkout(str(origin)) as checkout:
             checkout.log.write(tasks(random.Random(1)))
             sync(checkout)
-            warm("ready, the first 100", checkout, [""] * 200, lambda _: claims.ready(checkout, 100))
+            warm("ready, a page of text", checkout, [""] * 200, lambda _: page(checkout))
             warm("ready, all of them", checkout, [""] * 10, lambda _: claims.ready(checkout))
             warm("ready --claim", checkout, [""] * 200, lambda _: claims.claim(checkout))
         harness.git(origin, "add", "-A")

@@ -43,7 +43,7 @@ def print_answer(answer: Answer, pages: str | None, options: argparse.Namespace,
     if options.json:
         data = answer.data
         if pages and options.budget:
-            kept = _count_within([json.dumps(row) for row in data[pages]], options.budget)
+            kept = count_within([json.dumps(row) for row in data[pages]], options.budget)
             if kept < len(data[pages]):
                 warnings = [*warnings, _left_out(len(data[pages]) - kept, kept, options.offset)]
             data = {**data, pages: data[pages][:kept]}
@@ -56,7 +56,7 @@ def print_answer(answer: Answer, pages: str | None, options: argparse.Namespace,
 def as_text(answer: Answer, pages: str | None, options: argparse.Namespace) -> str:
     rows = list(map(printable, answer.rows))
     if pages:
-        kept = _count_within(rows, options.budget or DEFAULT_BUDGET)
+        kept = count_within(rows, options.budget or DEFAULT_BUDGET)
         if kept < len(rows):
             rows[kept:] = [f"… {_left_out(len(rows) - kept, kept, options.offset)}"]
     return "".join(f"{row}\n" for row in [*rows, *filter(None, [printable(answer.footer)])])
@@ -73,7 +73,7 @@ def print_json(document: dict[str, Any]) -> None:
     write(f"{json.dumps(document)}\n")
 
 
-def _count_within(rows: list[str], budget: int) -> int:
+def count_within(rows: list[str], budget: int) -> int:
     for count, row in enumerate(rows):
         budget -= len(row.encode()) + 1
         if budget < 0:

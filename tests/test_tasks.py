@@ -164,3 +164,12 @@ def test_a_claim_outlasts_a_purge_and_git_clean(repo):
     assert repo.json("task", "dep", task, mistake, "--remove")["blocked_by"] == []
     repo.git("clean", "-xfdq")
     assert "the work" in repo.run("prime").out and repo.json("task", "renew", task)["holder"]
+
+
+def test_ready_pages_through_every_task(repo):
+    tasks = [add(repo, f"task {number}") for number in range(5)]
+    first = repo.run("ready", "--budget", "100").out
+    assert [task in first for task in tasks] == [True, True, False, False, False] and "--offset 2." in first
+    last = repo.run("ready", "--budget", "100", "--offset", "3").out
+    assert tasks[4] in last and "--offset" not in last
+    assert ready(repo, "--limit", "1", "--offset", "2") == ["task 2"] and len(ready(repo)) == 5

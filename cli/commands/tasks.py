@@ -6,12 +6,14 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from myc.cli.command import Answer, Argument, Context, at_least, command
+from myc.cli.output import DEFAULT_BUDGET, count_within
 from myc.cli.task_views import task_text, whole_task
 from myc.memory.records import DEFAULT_PRIORITY, PRIORITIES
 from myc.memory.tasks import claims, graph
 from myc.memory.tasks.graph import Task
-from myc.workspace.text import counted
+from myc.workspace.text import counted, printable
 
+_SHORTEST_ROW = 20
 _ID = Argument("id", metavar="ID", help="a task's id, or the start of it")
 _AS = Argument("--as", dest="holder", metavar="NAME", help="who holds it; by default the agent session, or you")
 _LEASE = Argument(
@@ -73,11 +75,19 @@ def ready(context: Context, options: Namespace) -> Answer:
     if options.claim:
         taken = claims.claim(context.checkout, None, options.holder, options.lease)
         return _listing([taken] if taken else [], "" if taken else "No task is ready.")
-    last = options.offset + options.limit if options.limit else None
-    tasks = claims.ready(context.checkout, last + 1 if last else -1)
-    if last and len(tasks) > last:
-        context.warn(f"More are ready. Go on with --offset {last}.")
-    return _listing(tasks[options.offset : last], "" if tasks else "No task is ready.")
+    # Only what can be shown is fetched, since tens of thousands may be ready. So the rest are not counted.
+    budget = options.budget or DEFAULT_BUDGET
+    most = options.limit or (None if options.json else budget // _SHORTEST_ROW)
+    found = claims.ready(context.checkout, options.offset + most + 1 if most else -1)
+    tasks = found[options.offset :][:most]
+    if not options.json:
+        tasks = tasks[: count_within([printable(task_text(task)) for task in tasks], budget) or 1]
+    footer = "" if found else "No task is ready."
+    if (last := options.offset + len(tasks)) < len(found):
+        footer = f"More are ready. Go on with --offset {last}."
+        if options.json:
+            context.warn(footer)
+    return _listing(tasks, footer)
 
 
 @command(_ID, _AS, _LEASE, example="myc task claim t-3f9a")
