@@ -34,10 +34,10 @@ def test_labels_name_notes_that_exist():
         assert query.type in (ANSWERABLE if query.relevant else UNANSWERABLE), query
 
 
-def test_each_part_has_half_of_every_type():
+def test_both_parts_have_the_same_mix_of_types():
     tuning, held_back = (Counter(query.type for query in read_queries(part)) for part in PARTS)
-    assert tuning == held_back and tuning.keys() == {*ANSWERABLE, *UNANSWERABLE}
-    assert tuning.total() * 2 == len(QUERIES)
+    assert tuning == held_back + held_back and tuning.keys() == {*ANSWERABLE, *UNANSWERABLE}
+    assert tuning.total() + held_back.total() == len(QUERIES)
 
 
 def test_a_question_about_a_function_shares_no_telling_word_with_its_answer():

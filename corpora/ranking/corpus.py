@@ -32,19 +32,13 @@ class Query(NamedTuple):
     # For a query that names a function, where the answer is anchored: "own", "caller" or "callee".
     via: str | None = None
 
-    @property
-    def part(self) -> str:
-        """Ids count up within a type, so both parts get half of each."""
-        return "tuning" if int(self.id.rpartition("-")[2]) % 2 else "held-back"
-
 
 def read_notes() -> list[CorpusNote]:
     return [CorpusNote(**fields) for fields in _records("notes.jsonl")]
 
 
 def read_queries(part: str | None = None) -> list[Query]:
-    queries = (Query(**fields) for fields in _records("queries.jsonl"))
-    return [query for query in queries if part in (None, query.part)]
+    return [Query(**fields) for name in ([part] if part else PARTS) for fields in _records(f"{name}.jsonl")]
 
 
 def _records(file: str) -> list[dict[str, Any]]:
