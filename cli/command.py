@@ -92,6 +92,13 @@ def command(*arguments: Argument, example: str, pages: str | None = None) -> Cal
     return lambda run: Command(run, arguments, example, pages)
 
 
+def depth(written: str) -> int | None:
+    try:
+        return None if written == "all" else at_least(1)(written)
+    except argparse.ArgumentTypeError:
+        raise argparse.ArgumentTypeError(f"expected `all` or a whole number of 1 or more, not {written!r}") from None
+
+
 def at_least(smallest: int) -> Callable[[str], int]:
     def whole_number(written: str) -> int:
         if not (written.isascii() and written.isdigit() and len(written) < 16 and int(written) >= smallest):

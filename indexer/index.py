@@ -6,7 +6,7 @@ import os
 from collections.abc import Collection
 from typing import NamedTuple
 
-from myc.indexer import refresh
+from myc.indexer import refresh, sources
 from myc.indexer.records import IndexSummary, Problem, Symbol
 from myc.indexer.watching.barrier import watcher_vouches
 from myc.workspace.database import open_cache
@@ -85,12 +85,12 @@ class Index:
         return self._paths("SELECT path FROM mentions JOIN files ON files.id = file WHERE name = ? LIMIT ?", name, most)
 
     def symbols_named(self, name: str, path: str | None = None) -> list[Symbol]:
-        """Definitions whose qualified name is `name`, or ends with it after a dot. With a path, only the former."""
+        """With a path, `name` must be the whole qualified name."""
         name = name.encode(errors="replace").decode()
         if path is not None:
             return self._symbols("path = ? AND qualified_name = ?", os.fsencode(path), name)
         found = self._symbols("name IN (?, ?)", name, name.rpartition(".")[2])
-        return [symbol for symbol in found if f".{symbol.qualified_name}".endswith(f".{name}")]
+        return [symbol for symbol in found if symbol.answers_to(name)]
 
     def symbols_in(self, path: str) -> list[Symbol]:
         return self._symbols("path = ?", os.fsencode(path))
@@ -109,6 +109,12 @@ class Index:
             "SELECT data FROM facts JOIN files ON files.id = file WHERE path = ?", os.fsencode(path)
         )
         return data
+
+    def text(self, path: str) -> str | None:
+        try:
+            return sources.read_text(self.workspace.root, path)
+        except (FileNotFoundError, sources.Unreadable):
+            return None
 
     def close(self) -> None:
         self.database.close()

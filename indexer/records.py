@@ -20,6 +20,10 @@ class Symbol(NamedTuple):
     start: int
     end: int
 
+    def answers_to(self, name: str) -> bool:
+        """Whether `name` is its qualified name, or the end of that after a dot."""
+        return f".{self.qualified_name}".endswith(f".{name}")
+
 
 class Call(NamedTuple):
     """One call site. `line` is that of the called name."""

@@ -39,7 +39,7 @@ def parse_files(root: str, jobs: list[Job]) -> Iterator[Parsed]:
     """A file whose content is already known comes back with only its path and content."""
     # Grammars that are loaded here are ready in every worker, and in the watcher for the next save too.
     for path in {language_of(job.path): job.path for job in jobs if len(jobs) < _FEW}.values():
-        _parse_text(path, "", "")
+        parse_text(path, "", "")
     return forked_map(partial(_parse_file, root), jobs, partial(_fatal, root))
 
 
@@ -66,7 +66,7 @@ def _parse_file(root: str, job: Job) -> Parsed:
         return Parsed(job.path, content, "minified")
     try:
         with cpu_limit(MAX_PARSE_SECONDS):
-            return _parse_text(job.path, content, text)
+            return parse_text(job.path, content, text)
     except RecursionError:
         return Parsed(job.path, content, _TOO_DEEP)
     except Exception as bug:
@@ -76,7 +76,7 @@ def _parse_file(root: str, job: Job) -> Parsed:
         return Parsed(job.path, content, f"it met a bug in myc: {bug!r}")
 
 
-def _parse_text(path: str, content: str, text: str) -> Parsed:
+def parse_text(path: str, content: str, text: str) -> Parsed:
     from myc.grammars import parsing
     from myc.grammars.mending import mend
     from myc.indexer.extraction import extract

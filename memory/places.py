@@ -82,6 +82,9 @@ class Places:
     def in_file(self, path: str) -> list[Anchor]:
         return self._anchors("path = ?", os.fsencode(path))
 
+    def without_a_place(self) -> list[Anchor]:
+        return self._anchors("path IS NULL")
+
     def notes_in(self, paths: Collection[str]) -> set[str]:
         sql = "SELECT note FROM places WHERE path = ?"
         return {note for path in paths for (note,) in self.database.rows(sql, os.fsencode(path))}

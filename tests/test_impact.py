@@ -1,28 +1,48 @@
 import pytest
 
-MONEY = (
-    "class Money:\n    def round(self, cents):\n        return int(cents)\n\n    def show(self):\n        return 'x'\n"
-)
+MONEY = """\
+class Money:
+    def __init__(self):
+        self.unit = "cent"
+
+    def round(self, cents):
+        return int(cents + self.bias(cents) * 0.5)
+
+    def show(self):
+        return 'x'
+"""
+TAX = "def tax(amount, region):\n    rate = RATES.get(region, 0.2)\n    return amount * rate + surcharge(region)\n"
 
 
 @pytest.fixture
 def shop(repo):
     repo.write("money.py", MONEY)
+    repo.write("tax.py", TAX)
     repo.write_files("""
         #- cart.py
         from money import Money
+        from tax import tax
 
         def total():
             return Money().round(1)
+
+        def gross():
+            return tax(1, "eu")
         #- tests/test_cart.py
-        from cart import total
+        from cart import gross, total
+
+        def helper():
+            return total()
 
         def test_total():
-            assert total()
+            assert helper()
+
+        def test_gross():
+            assert gross()
     """)
     repo.commit()
-    for text, target in (("on round `<b>`", "Money.round"), ("on total", "total"), ("on show", "Money.show")):
-        repo.remember(text, target)
+    for name in ("Money.round", "Money.show", "total", "gross", "tax.py::tax"):
+        repo.remember(f"on {name}", name)
     return repo
 
 
@@ -30,24 +50,127 @@ def risks(answer):
     return [(note["text"], note["via"]) for note in answer["notes"]]
 
 
+def changes(answer):
+    return [(symbol["qualified_name"], symbol["change"]) for symbol in answer["symbols"]]
+
+
+def calls(answer):
+    return [(call["caller"], call["line"], call["change"]) for call in answer["callers"]]
+
+
+def reached(answer):
+    return [(test["name"], test["depth"]) for test in answer["tests"]]
+
+
 def test_an_edit_reaches_callers_tests_and_notes(shop):
     shop.write("money.py", MONEY.replace("int(", "float(").replace("'x'", '"x"'))
     answer = shop.json("impact")
-    assert [(symbol["qualified_name"], symbol["change"]) for symbol in answer["symbols"]] == [("Money.round", "edited")]
-    assert [call["caller"] for call in answer["callers"]] == ["total"]
-    assert answer["tests"] == [{"path": "tests/test_cart.py", "name": "test_total", "depth": 2}]
-    assert risks(answer) == [("on round `<b>`", "anchor"), ("on total", "callee")]
-    assert "`` on round `<b>` (" in shop.run("impact", "--format", "markdown").out
+    assert changes(answer) == [("Money.round", "edited")]
+    assert calls(answer) == [("total", 5, "edited")]
+    assert reached(answer) == [("test_total", 3)]
+    assert risks(answer) == [("on Money.round", "anchor"), ("on total", "callee")]
     shop.commit()
     assert shop.json("impact")["notes"] == [] and risks(shop.json("impact", "HEAD~1")) == risks(answer)
 
 
-def test_removed_code_risks_its_notes_and_says_that_it_is_still_used(shop):
-    shop.remove("money.py")
+def test_a_search_for_tests_that_was_cut_short_says_so(shop):
+    shop.write("money.py", MONEY.replace("int(", "float("))
+    answer = shop.json("impact", "--depth", "1")
+    assert reached(answer) == [] and "--depth all" in answer["warnings"][0]
+    assert shop.json("impact", "--depth", "all")["warnings"] == []
+
+
+def test_a_constructor_is_reached_through_its_class(shop):
+    shop.write("money.py", MONEY.replace('cent"', 'euro"'))
+    assert risks(shop.json("impact")) == [("on total", "callee")]
+
+
+def test_calls_of_removed_code_are_resolved_as_they_were_at_todays_lines(shop):
+    shop.remove("tax.py")
+    shop.write("cart.py", "# Carts\n" + (shop.root / "cart.py").read_text())
+    shop.write("other.py", "def tax(): pass\ndef unrelated(): tax()\n")
     answer = shop.json("impact")
-    assert {symbol["change"] for symbol in answer["symbols"]} == {"removed"}
-    assert [via for _, via in risks(answer)] == ["anchor", "anchor"] and "still uses" in answer["warnings"][0]
+    assert ("tax", "removed") in changes(answer) and calls(answer)[0] == ("gross", 9, "removed")
+    assert reached(answer) == [("test_gross", 2)]
+    assert risks(answer) == [("on tax.py::tax", "anchor"), ("on gross", "callee")]
 
 
-def test_an_unknown_revision_is_refused(shop):
-    assert shop.error("impact", "nowhere")["code"] == "bad_revision"
+def test_a_move_risks_only_the_callers_that_it_leaves_behind(shop):
+    shop.git("mv", "tax.py", "duty.py")
+    answer = shop.json("impact")
+    assert changes(answer) == [("tax", "moved")] and answer["symbols"][0]["was"]["path"] == "tax.py"
+    assert ("gross", 8, "removed") in calls(answer) and ("on gross", "callee") in risks(answer)
+    shop.write("cart.py", (shop.root / "cart.py").read_text().replace("from tax", "from duty"))
+    answer = shop.json("impact")
+    assert calls(answer) == [("gross", 8, "moved")] and risks(answer) == [("on tax.py::tax", "anchor")]
+
+
+def test_doubts_from_before_the_change_are_not_blamed_on_it(shop):
+    edited = MONEY.replace("int(", "float(").partition("\n    def show")[0]
+    shop.write("money.py", edited)
+    shop.commit()
+    shop.write("money.py", "import os\n" + edited.replace("(cents + ", "(\n            cents + "))
+    answer = shop.json("impact")
+    assert (changes(answer), risks(answer)) == ([], [])
+
+
+def test_code_that_moved_earlier_and_is_removed_now_risks_its_note(shop):
+    shop.git("mv", "tax.py", "duty.py")
+    shop.commit()
+    shop.remove("duty.py")
+    assert risks(shop.json("impact")) == [("on tax.py::tax", "anchor")]
+
+
+def test_a_note_on_new_code_is_not_at_risk_and_a_new_test_is_listed(shop):
+    shop.write("tests/test_new.py", "def test_new():\n    assert 1 + 1 == 2\n")
+    shop.remember("new", "test_new")
+    answer = shop.json("impact")
+    assert reached(answer) == [("test_new", 0)] and risks(answer) == []
+
+
+def test_prose_and_types_count_as_changes(repo):
+    repo.write("notes.md", "# Limits\n\nAt most three retries are made.\n")
+    repo.write("shape.ts", "export interface Shape {\n  size: number\n  area(): number\n}\n")
+    repo.commit()
+    repo.remember("on prose", "notes.md:3")
+    repo.write("notes.md", "# Limits\n\nAt most five retries are made.\n")
+    repo.write("shape.ts", "export interface Shape {\n  size: string\n  area(): number\n}\n")
+    answer = repo.json("impact")
+    assert changes(answer) == [("Shape", "edited")] and risks(answer) == [("on prose", "anchor")]
+
+
+def test_a_branch_is_compared_from_where_it_parted(shop):
+    shop.git("checkout", "-q", "-b", "ahead")
+    shop.write("money.py", MONEY.replace("int(", "float("))
+    shop.commit()
+    shop.git("checkout", "-q", "main")
+    answer = shop.json("impact", "ahead")
+    assert changes(answer) == [] and "parted" in answer["warnings"][0]
+
+
+def test_markdown_keeps_notes_as_text_and_private_ones_out(shop):
+    shop.remember("ask @admin about <b>#12</b> *now*", "total")
+    shop.json("remember", "my own", "--private", "--anchor", "total")
+    shop.write("money.py", MONEY.replace("int(", "float("))
+    markdown = shop.run("impact", "--format", "markdown").out
+    assert "ask `@admin` about `<b>#12</b>` `*now*`" in markdown
+    assert "my own" not in markdown and "1 private note" in markdown
+    assert "my own" in shop.run("impact").out
+
+
+def test_broken_and_unreadable_files_are_named(shop):
+    shop.write("money.py", MONEY.replace("self, cents)", "self, cents"))
+    shop.write("tax.py", b"\0\1\2")
+    answer = shop.json("impact")
+    assert ("tax", "removed") not in changes(answer)
+    assert "tax.py can no longer be read" in answer["warnings"][0] and "money.py no longer" in answer["warnings"][1]
+
+
+def test_before_the_first_commit_everything_is_new(repo):
+    repo.write("tax.py", TAX)
+    assert changes(repo.json("impact")) == [("tax", "added")]
+
+
+@pytest.mark.parametrize("revision", ["nowhere", "main..HEAD", ""])
+def test_an_unknown_revision_is_refused(shop, revision):
+    assert shop.error("impact", revision)["code"] == "bad_revision"

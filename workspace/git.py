@@ -65,6 +65,16 @@ def head(root: str) -> str | None:
     return run(root, "rev-parse", "--quiet", "--verify", "HEAD", may_fail=True).decode().strip() or None
 
 
+def commit_named(root: str, revision: str) -> str | None:
+    wanted = ("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    return run(root, *wanted, may_fail=True).decode().strip() or None
+
+
+def fork_point(root: str, commit: str) -> str | None:
+    """The latest commit that HEAD and this one have in common."""
+    return run(root, "merge-base", commit, "HEAD", may_fail=True).decode().strip() or None
+
+
 def uncommitted_files(root: str) -> list[str]:
     """Files that differ from HEAD, deleted and untracked ones included."""
     status = run(root, "status", "--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules")

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from myc.anchors.core.document import Span
+from myc.anchors.core.document import Span, Unit
 from myc.grammars.rules import parts, text
 
 # The tree's shape stands in for the parentheses and indentation that are dropped.
@@ -32,8 +33,14 @@ def spell(span: Span) -> list[Token]:
     return tokens[:-1] if tokens and tokens[-1].text == "," else tokens
 
 
+def spell_without_members(unit: Unit) -> list[str]:
+    """What is a class's own. The tree's shape and the commas are left out, since they vary with its members."""
+    tokens = _Speller(unit.span, [(child.bytes[0], child.bytes[2]) for child in unit.children]).tokens
+    return [token.text for token in tokens if token.text not in (_OPEN, _CLOSE, ",")]
+
+
 class _Speller:
-    def __init__(self, span: Span) -> None:
+    def __init__(self, span: Span, holes: Sequence[tuple[int, int]] = ()) -> None:
         document = span.document
         assert document.language and document.syntax
         self._spelling = document.language.spelling
@@ -49,7 +56,7 @@ class _Speller:
             item = pending.pop()
             if isinstance(item, Token):
                 self.tokens.append(item)
-            else:
+            elif not (holes and any(first <= item[0].start_byte and item[0].end_byte <= last for first, last in holes)):
                 pending += reversed(self._expand(*item))
 
     def _expand(self, node: Node, parent: Node | None) -> list[tuple[Node, Node | None] | Token]:

@@ -2,20 +2,13 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentTypeError, Namespace
+from argparse import Namespace
 
 from myc.cli.code_views import call_text, symbol_data, symbol_text
-from myc.cli.command import Answer, Argument, Context, at_least, command
+from myc.cli.command import Answer, Argument, Context, command, depth
 from myc.workspace.text import counted
 
 _MOST_PROBLEMS_SHOWN = 10
-
-
-def _depth(written: str) -> int | None:
-    try:
-        return None if written == "all" else at_least(1)(written)
-    except ArgumentTypeError:
-        raise ArgumentTypeError(f"expected `all` or a whole number of 1 or more, not {written!r}") from None
 
 
 @command(example="myc init")
@@ -74,7 +67,7 @@ def symbol(context: Context, options: Namespace) -> Answer:
 @command(
     Argument("target", metavar="TARGET", help="a definition; path:LINE means the innermost one there"),
     Argument("--direction", choices=("in", "out"), default="in", help="its callers (default), or what it calls"),
-    Argument("--depth", type=_depth, default=1, metavar="N|all", help="follow resolved calls this far (default 1)"),
+    Argument("--depth", type=depth, default=1, metavar="N|all", help="follow resolved calls this far (default 1)"),
     example="myc callers get_random_string --depth 2",
     pages="calls",
 )

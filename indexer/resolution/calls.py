@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from myc.grammars.expressions import is_import
 from myc.grammars.rules import Rules
 from myc.indexer.facts import MODULE, Reference
-from myc.indexer.index import Index
 from myc.indexer.records import Call, Direction, Symbol
 from myc.indexer.resolution.evaluator import Evaluator
-from myc.indexer.resolution.project import File, Project
+from myc.indexer.resolution.project import Catalogue, File, Project
 from myc.indexer.resolution.sites import Site, Sites
 from myc.indexer.resolution.values import Entity, kind_of, name_of
 
@@ -20,31 +19,32 @@ MODULE_LEVEL = "<module>"
 
 
 class CallGraph:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Catalogue) -> None:
         self._project = Project(index)
         self._evaluator = Evaluator(self._project)
         self._sites = Sites(self._evaluator)
 
     def calls(self, symbol: Symbol, direction: Direction = "in", depth: int | None = 1) -> list[Call]:
-        """Walk outwards, breadth first. Only resolved calls are followed, and each definition once."""
-        frontier = self._entities(symbol, direction)
+        return self._walk(self._entities(symbol, direction), direction, depth)
+
+    def reaching(self, symbols: Iterable[Symbol], depth: int | None) -> list[Call]:
+        """The calls that lead to any of the symbols. Those of a class lead to its constructor."""
+        entities = [entity for symbol in symbols for entity in self._entities(symbol, "in")]
+        return self._walk(
+            entities + [own for entity in entities for own in self._constructed(entity, "in")], "in", depth
+        )
+
+    def _walk(self, start: list[Entity], direction: Direction, depth: int | None) -> list[Call]:
+        """Outwards, breadth first. Only resolved calls are followed, and each definition once."""
+        frontier = list(dict.fromkeys(start))
         seen = set(frontier)
         found: list[Call] = []
+        step = self._callers if direction == "in" else self._callees
         level = 0
         while frontier and level != depth:
             level += 1
-            step = self._callers if direction == "in" else self._callees
             edges = [edge for entity in frontier for edge in step(entity)]
-            found += sorted(
-                {call._replace(depth=level) for call, _ in edges},
-                key=lambda call: (
-                    call.confidence != "resolved",
-                    call.path,
-                    call.line,
-                    call.callee,
-                    call.callee_path or "",
-                ),
-            )
+            found += sorted({call._replace(depth=level) for call, _ in edges}, key=_resolved_first)
             reached = [entity for call, entity in edges if entity and call.confidence == "resolved"]
             reached += [twin for entity in reached for twin in self._constructed(entity, direction)]
             frontier = [entity for entity in dict.fromkeys(reached) if entity not in seen]
@@ -151,7 +151,7 @@ class CallGraph:
 
     def _entities(self, symbol: Symbol, direction: Direction) -> list[Entity]:
         file = self._project.file(symbol.path)
-        if file is None:
+        if file is None or symbol.qualified_name not in file.by_qualified_name:
             return []
         entity = (file, file.by_qualified_name[symbol.qualified_name])
         if direction == "out":
@@ -170,6 +170,10 @@ def is_constructor(symbol: Symbol, rules: Rules) -> bool:
     owner = symbol.qualified_name.split(".")[-2:-1]
     is_named_as_owner = rules.implicit_self and owner == [symbol.name]
     return symbol.kind == "method" and (symbol.name in rules.constructors or is_named_as_owner)
+
+
+def _resolved_first(call: Call) -> tuple[bool, str, int, str, str]:
+    return call.confidence != "resolved", call.path, call.line, call.callee, call.callee_path or ""
 
 
 def _call(file: File, reference: Reference, callee: Entity, doubt: str | None) -> Call:

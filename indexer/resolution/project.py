@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import Protocol
 
 from myc.grammars import language_of
 from myc.grammars.expressions import last_name
 from myc.grammars.rules import Located, Modules, Rules, rules_of
-from myc.indexer import sources
 from myc.indexer.facts import MODULE, Facts, mixin_mention, package_mention, unpack
-from myc.indexer.index import Index
 from myc.indexer.records import Symbol
+
+
+class Catalogue(Protocol):
+    """What resolution asks of an index."""
+
+    def paths(self) -> set[str]: ...
+    def paths_mentioning(self, name: str) -> set[str]: ...
+    def symbols_named(self, name: str) -> list[Symbol]: ...
+    def facts(self, path: str) -> bytes | None: ...
+    def text(self, path: str) -> str | None: ...
 
 
 class File:
@@ -51,7 +60,7 @@ class File:
 
 
 class Project:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Catalogue) -> None:
         self.index = index
         self._files: dict[str, File | None] = {}
         self._modules: dict[str, Modules] = {}
@@ -64,10 +73,7 @@ class Project:
         return self.index.paths()
 
     def read(self, path: str) -> str | None:
-        try:
-            return sources.read_text(self.index.workspace.root, path) if path in self.paths else None
-        except (FileNotFoundError, sources.Unreadable):
-            return None
+        return self.index.text(path) if path in self.paths else None
 
     def in_package(self, name: str) -> tuple[str, ...]:
         return tuple(sorted(self.index.paths_mentioning(package_mention(name))))

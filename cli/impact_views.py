@@ -1,0 +1,122 @@
+"""How the impact of a change looks, as JSON, as text and as Markdown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from myc.anchors.differences import ChangedSymbol
+from myc.cli import views
+from myc.memory.impact import Impact
+from myc.memory.impact.reach import Caller, Test
+from myc.memory.impact.risks import Risk
+from myc.memory.records import whereabouts
+from myc.workspace.text import counted
+
+DEFAULT_ROWS = 20
+_NOTE_CHARACTERS = 240
+
+
+class _Row(NamedTuple):
+    place: str
+    # Names from the code, or what a person wrote.
+    subject: str
+    remark: str = ""
+
+
+def impact_data(impact: Impact, limit: int | None, warn: Callable[[str], None]) -> dict[str, Any]:
+    lists = {
+        "symbols": [
+            {**s._asdict(), "change": change, "was": was and was._asdict()} for s, change, was in impact.symbols
+        ],
+        "callers": [{**call._asdict(), "change": change} for call, change in impact.callers],
+        "tests": [test._asdict() for test in impact.tests],
+        "notes": [{**views.note_data(note), "via": via, "reason": reason} for note, via, reason, _ in impact.notes],
+    }
+    for name, rows in lists.items():
+        if limit and len(rows) > limit:
+            warn(f"{len(rows) - limit:,} more {name} left out by --limit.")
+    return {"base": impact.base, **{name: rows[:limit] for name, rows in lists.items()}}
+
+
+def impact_text(impact: Impact, limit: int) -> Iterator[str]:
+    for heading, rows in _sections(impact):
+        yield heading
+        yield from (f"  {place}  {subject}" + f"  ({remark})" * bool(remark) for place, subject, remark in rows[:limit])
+        if len(rows) > limit:
+            yield f"  … {len(rows) - limit:,} more left out. Raise --limit."
+
+
+def impact_markdown(impact: Impact, limit: int, warnings: list[str]) -> Iterator[str]:
+    """The notes stand open, and the rest is folded. Warnings are in it, since no reader of a comment sees stderr."""
+    yield f"### What this change puts at risk\n\n{summary(impact)}"
+    shared = [risk for risk in impact.notes if not (risk.note.private or risk.note.session)]
+    if withheld := len(impact.notes) - len(shared):
+        warnings = [*warnings, f"Left out of this comment: {counted(withheld, 'private note')}."]
+    for heading, rows in _sections(impact._replace(notes=shared)):
+        is_open = heading.startswith("Notes")
+        yield f"\n<details{' open' * is_open}><summary>{heading}</summary>\n"
+        for place, subject, remark in rows[:limit]:
+            yield (
+                f"- {_code(place)} {_escaped(subject) if is_open else _code(subject)}"
+                + f": {_escaped(remark)}" * bool(remark)
+            )
+        if len(rows) > limit:
+            yield f"- … and {len(rows) - limit:,} more"
+        yield "\n</details>"
+    yield from (f"\n> {_escaped(warning)}" for warning in warnings)
+
+
+def summary(impact: Impact) -> str:
+    if not (impact.symbols or impact.notes):
+        return "No symbol has changed, and no note is at risk."
+    changed = f"{counted(len(impact.symbols), 'symbol')} changed, with {counted(len(impact.callers), 'call')}"
+    return f"{changed} and {counted(len(impact.tests), 'test')}; {counted(len(impact.notes), 'note')} at risk."
+
+
+def _sections(impact: Impact) -> list[tuple[str, list[_Row]]]:
+    sections = {
+        "Notes at risk": list(map(_risk_row, impact.notes)),
+        "Changed symbols": list(map(_symbol_row, impact.symbols)),
+        "Callers": list(map(_caller_row, impact.callers)),
+        "Tests that reach them": list(map(_test_row, impact.tests)),
+    }
+    return [(f"{heading} ({len(rows):,})", rows) for heading, rows in sections.items() if rows]
+
+
+def _risk_row(risk: Risk) -> _Row:
+    text = " ".join(risk.note.text.split())
+    text = text if len(text) <= _NOTE_CHARACTERS else f"{text[:_NOTE_CHARACTERS]}…"
+    return _Row(risk.note.id, text, f"{whereabouts(risk.anchor)}: {risk.reason}")
+
+
+def _symbol_row(changed: ChangedSymbol) -> _Row:
+    symbol, change, was = changed
+    former = was and f"{f'{was.path} ' * (was.path != symbol.path)}{was.qualified_name}"
+    return _Row(f"{symbol.path}:{symbol.start}", symbol.qualified_name, f"{change}, was {former}" if was else change)
+
+
+def _caller_row(caller: Caller) -> _Row:
+    call, change = caller
+    remark = f"possible: {call.reason}" if call.reason else "which is no longer there" * (change == "removed")
+    return _Row(f"{call.path}:{call.line}", f"{call.caller} → {call.callee}", remark)
+
+
+def _test_row(test: Test) -> _Row:
+    distance = f"{counted(test.depth, 'call')} away" if test.depth else "changed itself"
+    return _Row(f"{test.path}:{test.line}", test.name, "possible" if test.confidence == "possible" else distance)
+
+
+def _code(text: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " * (len(fence) > 1)
+    return f"{fence}{padding}{' '.join(text.split())}{padding}{fence}"
+
+
+def _escaped(text: str) -> str:
+    """No markup. Words that a forge would turn into a mention, a reference or a link go into code spans."""
+    words = text.split()
+    return " ".join(
+        _code(word) if re.search(r"[^\w.,;:'\"()?!%/…-]|_|://|^www\.|^GH-|:\w+:", word) else word for word in words
+    )

@@ -1,0 +1,68 @@
+"""What a change puts at risk: its symbols, their callers, the tests that reach them, and the notes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from myc.anchors.differences import ChangedSymbol, Differences
+from myc.memory.impact.reach import Caller, Test, reach
+from myc.memory.impact.risks import Risk, risks
+from myc.workspace import git
+from myc.workspace.errors import InputError
+from myc.workspace.text import counted
+
+if TYPE_CHECKING:
+    from myc.memory.checkout import Checkout
+
+# Further out than this, nearly every test reaches nearly everything.
+DEFAULT_DEPTH = 6
+
+
+class Impact(NamedTuple):
+    # The commit that the working tree was compared with. None before the first.
+    base: str | None
+    symbols: list[ChangedSymbol]
+    callers: list[Caller]
+    tests: list[Test]
+    notes: list[Risk]
+
+
+def impact(checkout: Checkout, revision: str | None = None, depth: int | None = DEFAULT_DEPTH) -> Impact:
+    """Of everything since `revision`, or by default of what is uncommitted. `depth` limits the search for tests."""
+    base = _base(checkout, revision)
+    differences = Differences(checkout.current_index(), checkout.archive, base)
+    _warn_of_gaps(checkout, differences)
+    symbols = differences.symbols()
+    callers, tests = reach(checkout, differences, symbols, depth)
+    return Impact(base, symbols, callers, tests, risks(checkout, differences, callers))
+
+
+def _base(checkout: Checkout, revision: str | None) -> str | None:
+    root = checkout.workspace.root
+    if checkout.workspace.git_dir is None:
+        raise InputError("no_git", "A change is measured against a commit, and this folder is not in git.")
+    if revision is None:
+        return git.head(root)
+    commit = git.commit_named(root, revision)
+    if commit is None:
+        advice = "Give one commit, not a range." if ".." in revision else "In a shallow clone, fetch it first."
+        raise InputError("bad_revision", f"{revision} names no commit here. {advice}")
+    # What the other branch has gained since would otherwise read as undone by this one.
+    fork = git.fork_point(root, commit)
+    if fork is None:
+        checkout.warn(f"This clone has no commit that HEAD shares with {revision}, so their changes are included.")
+    elif fork != commit:
+        checkout.warn(
+            f"{revision} has commits that HEAD lacks, so this is the change since they parted at {fork[:10]}."
+        )
+    return fork or commit
+
+
+def _warn_of_gaps(checkout: Checkout, differences: Differences) -> None:
+    broken = [
+        path for path, revision in differences.files.items() if len(revision.new.broken) > len(revision.old.broken)
+    ]
+    for paths, fault in ((differences.unreadable, "can no longer be read"), (broken, "no longer parses")):
+        if paths:
+            others = f", like {counted(len(paths) - 1, 'other file')}" * (len(paths) > 1)
+            checkout.warn(f"This may be wrong or incomplete: {paths[0]} {fault}{others}.")
