@@ -2,33 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from myc.grammars.expressions import NAMES, OWN_CLASS, Expression, last_name
+from myc.grammars.rules import Rules
+from myc.indexer.facts import MODULE, Facts
+from myc.indexer.outline import Outlined
+from myc.indexer.scopes import ScopeTree
 
 # These give one of their parts, or hold it.
 _PASS_ON = frozenset(
     {"either", "both", "typed", "library", "sequence", "mapping", "tuple", "item", "lookup", "element", "alias"}
 )
+# No function or class can be reached by name through a variable that holds one of these.
+DATA = frozenset({"unknown", "instance", "parameter", "self", "foreign", "call"})
 # Generated files repeat one alias thousands of times.
 _RECENT = 8
 
 
 class Aliases:
-    def __init__(
-        self,
-        known: dict[str, list[tuple[str, bool]]],
-        is_data: Callable[[str, int], bool],
-        defined_name: Callable[[Expression], str | None],
-    ) -> None:
-        self._known = known
-        self._is_data = is_data
-        self._defined_name = defined_name
+    """It must not refer back to its owner: a cycle would keep every file's syntax tree until the next collection."""
+
+    def __init__(self, rules: Rules, tree: ScopeTree, definitions: list[Outlined], facts: Facts) -> None:
+        self._rules = rules
+        self._tree = tree
+        self._definitions = definitions
+        self._facts = facts
 
     def add(self, original: str, alias: str, shared: bool) -> None:
         """A shared alias is one that other files may use."""
         if original != alias:
-            known = self._known.setdefault(original, [])
+            known = self._facts.aliases.setdefault(original, [])
             if (alias, shared) not in known[-_RECENT:]:
                 known.append((alias, shared))
 
@@ -52,6 +56,23 @@ class Aliases:
                 self.note(key, entry, scope, shared)
         elif kind in ("written", "scope", "module") and (defined := self._defined_name(value)):
             self.add(defined, alias, shared)
+
+    def _is_data(self, name: str, scope: int) -> bool:
+        home = self._tree.binding_scope(name, scope)
+        return home > MODULE and all(binding[2][0] in DATA for binding in self._tree.scopes[home][4][name])
+
+    def defined_in_place(self, value: Expression) -> Outlined | None:
+        if value[0] == "scope":
+            index = self._tree.scopes[self._tree.opened.get(value[1], MODULE)][2]
+        else:
+            index = self._facts.written.get(value[1], -1) if value[0] == "written" else -1
+        return self._definitions[index] if index >= 0 else None
+
+    def _defined_name(self, value: Expression) -> str | None:
+        """The name behind a value that has none written in it."""
+        if value[0] == "module":
+            return "default" if self._rules.explicit_exports else None
+        return definition.name if (definition := self.defined_in_place(value)) else None
 
 
 def _classes_named(annotation: Expression) -> Iterator[str]:

@@ -9,15 +9,13 @@ from tree_sitter import Node
 from myc.grammars.expressions import FOREIGN, NAMES, NOTHING, OWN_CLASS, SELF, UNKNOWN, UNSET, Expression, is_import
 from myc.grammars.parsing import Captures
 from myc.grammars.rules import Rules, reading, text
-from myc.indexer.aliases import Aliases
+from myc.indexer.aliases import DATA, Aliases
 from myc.indexer.facts import FILE_END, MODULE, Binding, Bindings, Facts, Placed
 from myc.indexer.outline import Outlined
 from myc.indexer.scopes import ScopeTree
 
 CLASS_OF_SELF: Expression = ("member", SELF, OWN_CLASS)
 _SOURCES = ("value", "initial", "items", "entered")
-# No function or class can be reached by name through a variable that holds one of these.
-_DATA = frozenset({"unknown", "instance", "parameter", "self", "foreign", "call"})
 
 
 class Binder:
@@ -35,7 +33,7 @@ class Binder:
         self._variables = {
             each.name_node.start_byte: at for at, each in enumerate(definitions) if each.kind == "variable"
         }
-        self.aliases = Aliases(facts.aliases, self._is_data, self._defined_name)
+        self.aliases = Aliases(rules, tree, definitions, facts)
 
     @cached_property
     def classes_by_name(self) -> dict[str, int]:
@@ -64,7 +62,7 @@ class Binder:
             home = max(tree.binding_scope(named[1], search_from), MODULE)
         if source and (listed := self._rules.listed_exports) and named == ("name", listed[0]):
             self._facts.listed_exports.extend(listed[1](source) or "*")
-        in_place = self._defined_in_place(value[2] if value[0] == "typed" else value)
+        in_place = self.aliases.defined_in_place(value[2] if value[0] == "typed" else value)
         if in_place is None or capture == "assigned" or (value[0] == "scope" and in_place.name_node != target):
             self.bind_pattern(tree.scopes[home][4], target, scope, position, value, declared, named)
 
@@ -105,7 +103,7 @@ class Binder:
         if named[0] == "member":
             self._bind_field(named, pattern, scope, position, value, declared=False)
         elif named[0] in NAMES:
-            if value[0] not in _DATA:
+            if value[0] not in DATA:
                 self.aliases.note(named[1], value, scope, self.is_shared(scope))
                 self.note_own_class(value, scope)
             if pattern.start_byte in self._variables and not is_import(value):
@@ -162,23 +160,6 @@ class Binder:
             return False
         value = self._tree.scopes[home][4][name][0][2]
         return value[0] not in ("definition", "scope") and not is_import(value)
-
-    def _is_data(self, name: str, scope: int) -> bool:
-        home = self._tree.binding_scope(name, scope)
-        return home > MODULE and all(binding[2][0] in _DATA for binding in self._tree.scopes[home][4][name])
-
-    def _defined_in_place(self, value: Expression) -> Outlined | None:
-        if value[0] == "scope":
-            index = self._tree.scopes[self._tree.opened.get(value[1], MODULE)][2]
-        else:
-            index = self._facts.written.get(value[1], -1) if value[0] == "written" else -1
-        return self._definitions[index] if index >= 0 else None
-
-    def _defined_name(self, value: Expression) -> str | None:
-        """The name behind a value that has none written in it."""
-        if value[0] == "module":
-            return "default" if self._rules.explicit_exports else None
-        return definition.name if (definition := self._defined_in_place(value)) else None
 
 
 def _retype(bindings: list[Binding], index: int, declared: Placed) -> None:
