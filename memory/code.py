@@ -50,7 +50,7 @@ def symbols(checkout: Checkout, name: str) -> list[NotedSymbol]:
     """`name` may be qualified, and may start with `path::`."""
     found = checkout.targets.named(name)
     if not found:
-        _warn_of_gaps(checkout, None)
+        warn_of_gaps(checkout, None)
     return [noted(checkout, symbol) for symbol in found]
 
 
@@ -63,7 +63,7 @@ def calls(checkout: Checkout, target: str, direction: Direction = "in", depth: i
     language = language_of(symbol.path)
     assert language
     if direction == "in":
-        _warn_of_gaps(checkout, language.family)
+        warn_of_gaps(checkout, language.family)
         owner = symbol.qualified_name.rpartition(".")[0]
         if is_constructor(symbol, rules_of(language.family)):
             checkout.warn(f"Constructing {owner} counts as a call of the class: `myc callers {symbol.path}::{owner}`.")
@@ -86,7 +86,7 @@ def central_files(checkout: Checkout, under: str | None = None) -> list[CentralF
     from myc.indexer.questions.centrality import central_files
 
     prefix = _subtree(checkout, under)
-    _warn_of_gaps(checkout, None)
+    warn_of_gaps(checkout, None)
     return [file for file in central_files(checkout.current_index()) if _is_under(file.path, prefix)]
 
 
@@ -98,7 +98,7 @@ def search(checkout: Checkout, query: str, limit: int = 10, *, lexical: bool = F
         raise InputError("empty_query", "The query is empty. Give some words that the code or its docs might use.")
     if len(query.split()) > MOST_QUERY_WORDS:
         checkout.warn(f"Only the query's first {MOST_QUERY_WORDS} words were used.")
-    _warn_of_gaps(checkout, None)
+    warn_of_gaps(checkout, None)
     words = checkout.current_words()
     scores = words.match(" ".join(query.split()[:MOST_QUERY_WORDS]), max(SEARCH_CANDIDATES, limit + 1))
     cosines = None if lexical else semantics.similarities(checkout, semantics.code_source(checkout), query, scores)
@@ -163,7 +163,7 @@ def _is_under(path: str, subtree: str) -> bool:
     return not subtree or f"{path}/".startswith(f"{subtree}/")
 
 
-def _warn_of_gaps(checkout: Checkout, family: str | None) -> None:
+def warn_of_gaps(checkout: Checkout, family: str | None) -> None:
     index = checkout.current_index()
     gaps = [
         path

@@ -33,12 +33,12 @@ def compare(checkout: Checkout, anchor_id: str) -> Comparison:
         for place in filter(None, (anchor.place, *anchor.candidates))
         if (document := tree.document(place.path))
     }
-    capture = _nearest(captures_of(checkout.log, anchor.id), next(iter(today.values()), []))
+    capture = nearest(captures_of(checkout.log, anchor.id), next(iter(today.values()), []))
     diffs = [(place, _hunks(capture.text.split("\n"), lines)) for place, lines in today.items()]
     return Comparison(anchor, capture.place, capture.text, diffs)
 
 
-def _nearest(captures: list[Capture], lines: list[str]) -> Capture:
+def nearest(captures: list[Capture], lines: list[str]) -> Capture:
     """The latest capture may be another branch's, and a diff against that would mislead."""
     return max(reversed(captures), key=lambda capture: in_order(capture.text.split(), " ".join(lines).split()))
 

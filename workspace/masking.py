@@ -23,6 +23,11 @@ def mask(text: str) -> str:
     return _mask_together([text], "")[0]
 
 
+def mask_each(lines: list[str]) -> list[str]:
+    """As many lines come back as went in, even where a secret spans several."""
+    return _mask_together(lines, "\n")
+
+
 def mask_lines(data: bytes) -> bytes:
     """Lines of JSON stay JSON, and those without a secret keep their bytes.
 

@@ -6,7 +6,7 @@ GROUPS: dict[str, dict[str, str]] = {
     "Anchors": dict.fromkeys(
         ("anchor check", "anchor show", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"
     ),
-    "Changes": {"impact": "impact"},
+    "Changes": {"impact": "impact", "report": "report"},
     "Notes": dict.fromkeys(("remember", "recall", "prime", "notes", "show", "update", "retract", "link"), "notes"),
     "Facts": dict.fromkeys(("fact add", "fact ask", "fact pin", "fact forget", "fact restore"), "facts"),
     "Tasks": dict.fromkeys(

@@ -1,0 +1,69 @@
+// Confirmed code beside today's, with the changed lines marked.
+
+// Mark the words between what two lines share at their start and at their end, unless that is most of the line.
+function withChangeMarked(line, other) {
+  const [own, others] = [line, other].map((text) => text.match(/\w+|\W/gu) ?? []);
+  const shortest = Math.min(own.length, others.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && own[head] === others[head]) head++;
+  while (head + tail < shortest && own.at(-1 - tail) === others.at(-1 - tail)) tail++;
+  const [before, after] = [own.slice(0, head).join(""), own.slice(own.length - tail).join("")];
+  const middle = own.slice(head, own.length - tail).join("");
+  const isAlike = (before + after).trim().length * 3 >= Math.max(line.trim().length, other.trim().length);
+  return isAlike && middle ? [before, element("mark", middle), after] : [line];
+}
+
+function codeLine(classes, number, sign, content) {
+  const code = element("code", content);
+  // A wrapped line goes on under its own indentation, so the shape of the code survives.
+  code.style.setProperty("--indent", code.textContent.match(/^[ \t]*/)[0].replaceAll("\t", "    ").length);
+  return element(`div.line${classes}`, element("span.number", `${number}`), element("span.sign", sign), code);
+}
+
+function stretchRows(stretch, oldStart, newStart) {
+  if (stretch.kind === "same") {
+    return stretch.old.flatMap((line, offset) => [
+      codeLine(".old", oldStart + offset, "", line),
+      codeLine(".new", newStart + offset, "", line),
+    ]);
+  }
+  const side = (classes, start, sign, lines, others, offset) =>
+    offset < lines.length
+      ? codeLine(classes, start + offset, sign, withChangeMarked(lines[offset], others[offset] ?? ""))
+      : element("div.line.absent");
+  const offsets = [...Array(Math.max(stretch.old.length, stretch.new.length)).keys()];
+  return offsets.flatMap((offset) => [
+    side(".old.removed", oldStart, "−", stretch.old, stretch.new, offset),
+    side(".new.added", newStart, "+", stretch.new, stretch.old, offset),
+  ]);
+}
+
+function codeHeading(title, place) {
+  return element("div.heading", element("b", title), element("code", placeText(place)), place.symbol && element("code", place.symbol));
+}
+
+function pairingView(anchor, { place, stretches }) {
+  let [oldLine, newLine] = [anchor.origin.start, place?.start];
+  const rows = stretches.flatMap((stretch) => {
+    const [oldStart, newStart] = [oldLine, newLine];
+    oldLine += stretch.old_count;
+    newLine += stretch.new_count;
+    const count = Math.max(stretch.old_count, stretch.new_count);
+    if (stretch.kind === "folded") return element("div.gap", `⋯ ${counted(count, "unchanged line")}`);
+    if (stretch.kind === "cut") return element("div.gap", `⋯ ${counted(count, "more line")} left out`);
+    return stretchRows(stretch, oldStart, newStart).filter((row) => place || row.matches(".old"));
+  });
+  const confirmed = codeHeading("Confirmed", anchor.origin);
+  if (!place) return element("div.code.alone", confirmed, rows);
+  const isToday = anchor.place && placeText(anchor.place) === placeText(place);
+  return element("div.code", confirmed, codeHeading(isToday ? "Today" : "Candidate", place), rows);
+}
+
+function codeViews(anchor) {
+  const shown = new Set(anchor.pairings.map(({ place }) => place && placeText(place)));
+  const others = anchor.candidates.map(placeText).filter((place) => !shown.has(place));
+  return [
+    ...anchor.pairings.map((pairing) => pairingView(anchor, pairing)),
+    others.length > 0 && element("p.quiet", `${counted(others.length, "more candidate")}, not compared: ${others.join(", ")}`),
+  ];
+}
