@@ -4,7 +4,7 @@ REPO ?= .
 BIN := .venv/bin
 SOURCES := $(shell find workspace grammars indexer anchors memory corpora cli -type f -not -name '*.pyc')
 
-.PHONY: index test lint
+.PHONY: index test lint docs
 
 index: .venv/installed
 	$(BIN)/myc -C "$(REPO:~/%=$(HOME)/%)" index
@@ -17,6 +17,9 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/installed
+	$(BIN)/python -m myc.cli.reference >docs/commands.md
 
 # The editable install links file by file, so a new source file needs a new install.
 .venv/installed: pyproject.toml $(SOURCES) | $(BIN)/uv

@@ -6,12 +6,21 @@ import argparse
 from importlib import import_module
 from typing import NoReturn
 
-from myc.cli.command import Command, at_least
+from myc.cli.command import Argument, Command, at_least
 from myc.cli.commands import GROUPS
 from myc.workspace.errors import InputError
 
 COMMANDS = {name: module for group in GROUPS.values() for name, module in group.items()}
 
+_COMMON = (
+    Argument("--json", action="store_true", help="print one JSON object"),
+    Argument("-C", dest="directory", default=".", metavar="DIR", help="run as if started in DIR"),
+)
+_PAGING = (
+    Argument("--limit", type=at_least(1), metavar="N", help="give at most N rows"),
+    Argument("--offset", type=at_least(0), default=0, metavar="N", help="pass over the first N rows"),
+    Argument("--budget", type=at_least(100), metavar="BYTES", help="cut the rows to this size"),
+)
 _ALSO_UNDER_TASK = {"ready", "show", "update", "close"}
 
 _INTRODUCTION = """\
@@ -26,6 +35,7 @@ Options
   --version         print the version
 
 A TARGET is path:START-END, path:LINE, path::Qualified.name, a unique name, or a path.
+An id may be cut short. Colour is for terminals only, and NO_COLOR turns it off.
 `myc COMMAND --help` gives a command's options and an example."""
 
 
@@ -97,15 +107,13 @@ def parser_for(name: str, command: Command) -> Parser:
         formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100, max_help_position=28),
         allow_abbrev=False,
     )
-    for argument in command.arguments:
+    for argument in arguments_of(command):
         parser.add_argument(*argument.names, **argument.settings)
-    if command.pages:
-        parser.add_argument("--limit", type=at_least(1), metavar="N", help="give at most N rows")
-        parser.add_argument("--offset", type=at_least(0), default=0, metavar="N", help="pass over the first N rows")
-        parser.add_argument("--budget", type=at_least(100), metavar="BYTES", help="cut the rows to this size")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.add_argument("-C", dest="directory", default=".", metavar="DIR", help="run as if started in DIR")
     return parser
+
+
+def arguments_of(command: Command) -> tuple[Argument, ...]:
+    return (*command.arguments, *(_PAGING if command.pages else ()), *_COMMON)
 
 
 def overview(prefix: str = "") -> str:

@@ -9,8 +9,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from myc.memory.mending import with_mending
+
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
+    from myc.workspace.root import Workspace
 
 Row = TypeVar("Row")
 
@@ -21,6 +24,7 @@ class Answer(NamedTuple):
     rows: Iterable[str] = ()
     footer: str = ""
     exit_code: int = 0
+    is_diff: bool = False
 
 
 class Context:
@@ -34,6 +38,10 @@ class Context:
     @cached_property
     def checkout(self) -> Checkout:
         return self.open()
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.checkout.workspace
 
     def open(self, *, or_here: bool = False) -> Checkout:
         from myc.cli.progress import ProgressBar
@@ -85,6 +93,9 @@ class Command(NamedTuple):
     example: str
     # The key of the list that `--limit`, `--offset` and `--budget` apply to, if it has one.
     pages: str | None
+
+    def answer(self, context: Context) -> Answer:
+        return with_mending(lambda: self.run(context, context.options), context)
 
 
 def command(*arguments: Argument, example: str, pages: str | None = None) -> Callable[[Run], Command]:

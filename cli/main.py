@@ -10,7 +10,6 @@ from contextlib import suppress
 
 from myc.cli import arguments, output
 from myc.cli.command import Context
-from myc.cli.running import answer_of
 from myc.workspace import VERSION
 from myc.workspace.errors import InputError, MycError, StorageError
 
@@ -64,7 +63,7 @@ def _run(words: list[str], flags: set[str]) -> int:
         return _say("help", text := parser.format_help().rstrip(), text, flags)
     options = parser.read(rest)
     context = Context(options.directory, options)
-    answer = answer_of(command, context)
+    answer = command.answer(context)
     output.print_answer(answer, command.pages, options, context.warnings)
     return answer.exit_code
 

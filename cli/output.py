@@ -9,6 +9,7 @@ import os
 import sys
 from typing import Any
 
+from myc.cli import colour
 from myc.cli.command import Answer
 from myc.workspace.errors import MycError, StorageError
 from myc.workspace.text import printable
@@ -39,6 +40,11 @@ def write(text: str) -> None:
         raise StorageError("cannot_write", f"Cannot write the answer: {error.strerror}.") from error
 
 
+def complain(text: str) -> None:
+    sys.stderr.write(colour.for_stream(text, sys.stderr))
+    sys.stderr.flush()
+
+
 def print_answer(answer: Answer, pages: str | None, options: argparse.Namespace, warnings: list[str]) -> None:
     if options.json:
         data = answer.data
@@ -49,8 +55,8 @@ def print_answer(answer: Answer, pages: str | None, options: argparse.Namespace,
             data = {**data, pages: data[pages][:kept]}
         print_json({**data, "warnings": warnings})
         return
-    write(as_text(answer, pages, options))
-    sys.stderr.write("".join(f"warning: {printable(warning)}\n" for warning in warnings))
+    write(colour.for_stream(as_text(answer, pages, options), sys.stdout, is_diff=answer.is_diff))
+    complain("".join(f"warning: {printable(warning)}\n" for warning in warnings))
 
 
 def as_text(answer: Answer, pages: str | None, options: argparse.Namespace) -> str:
@@ -66,7 +72,7 @@ def print_error(error: MycError, as_json: bool) -> None:
     if as_json:
         print_json({"error": {"code": error.code, "message": error.message}, "warnings": []})
     else:
-        print(f"myc: {printable(error.message)}", file=sys.stderr)
+        complain(f"myc: {printable(error.message)}\n")
 
 
 def print_json(document: dict[str, Any]) -> None:

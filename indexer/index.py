@@ -95,6 +95,13 @@ class Index:
     def symbols_in(self, path: str) -> list[Symbol]:
         return self._symbols("path = ?", os.fsencode(path))
 
+    def names_starting(self, start: str, most: int) -> list[str]:
+        """Plain names, or once `start` has a dot, qualified ones."""
+        start = start.encode(errors="replace").decode()
+        column = "qualified_name" if "." in start else "name"
+        sql = f"SELECT DISTINCT {column} FROM symbols WHERE {column} >= ? AND {column} < ? LIMIT ?"
+        return [name for (name,) in self.database.rows(sql, start, f"{start}\U0010ffff", most)]
+
     def similar_names(self, name: str, most: int = 5) -> list[str]:
         from rapidfuzz import fuzz, process
 

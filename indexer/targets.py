@@ -177,7 +177,7 @@ class HurriedTargets(Targets):
         paths = [path] if path else sorted({symbol.path for symbol in self._busy.symbols_named(name)})
         present = (path for path in paths if language_of(path) and os.path.isfile(self._workspace.absolute(path)))
         symbols = (signature.symbol for path in present for signature in skeleton(self._busy, path))
-        found = [symbol for symbol in symbols if f".{symbol.qualified_name}".endswith(f".{name}")]
+        found = [symbol for symbol in symbols if symbol.answers_to(name)]
         if found and not path:
             self._warn(f"The index is being updated, so a definition of {name} that is new would not have been seen.")
         return found or super()._symbols(path, name)

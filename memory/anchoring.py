@@ -10,7 +10,7 @@ from myc.indexer.listing import list_files
 from myc.indexer.targets import Target
 from myc.memory import notes
 from myc.memory.log import Edit, new_id
-from myc.memory.records import Anchor
+from myc.memory.records import Anchor, folded, whereabouts
 from myc.memory.tasks import graph
 from myc.memory.tracking import captures_of
 from myc.workspace.errors import InputError
@@ -32,6 +32,13 @@ def owner(checkout: Checkout, written: str) -> Owner:
         return Owner(*notes.live_note(checkout, written)[:3])
     task = graph.get(checkout, written)
     return Owner(task.id, task.title, checkout.log.history(task.id)[0].private)
+
+
+def is_shared(checkout: Checkout, anchor: Anchor) -> bool:
+    """Whether colleagues may see the anchor, and the note that it is for."""
+    histories = [checkout.log.history(item) for item in (anchor.id, anchor.note)]
+    note = folded(histories[1])
+    return not (note.get("session") or note.get("pending") or any(history[0].private for history in histories))
 
 
 def check(checkout: Checkout) -> list[Anchor]:
@@ -79,6 +86,9 @@ def remove(checkout: Checkout, anchor_id: str) -> Anchor:
 
 
 def find(checkout: Checkout, anchor_id: str) -> Anchor:
+    """Searches print only a note's id, so that serves too where it leaves no doubt."""
+    if anchor_id.strip().lower().startswith(("n-", "t-")):
+        return _only_anchor_of(checkout, owner(checkout, anchor_id).id)
     full_id = checkout.log.full_id("anchor", anchor_id)
     for anchor in checkout.current_places().named([full_id]):
         return anchor
@@ -121,6 +131,16 @@ class Attacher:
                 private = True
             edits.append(Edit("anchor", anchor.id, {"note": anchor.note, "capture": capture._asdict()}, private))
         return edits
+
+
+def _only_anchor_of(checkout: Checkout, note: str) -> Anchor:
+    anchors = checkout.current_places().of_notes([note])
+    if not anchors:
+        raise InputError("not_found", f"{note} has no anchor. `myc anchor add {note} TARGET` makes one.")
+    if len(anchors) > 1:
+        choices = (f"{anchor.id}  {anchor.status}  {whereabouts(anchor)}" for anchor in anchors)
+        raise InputError("ambiguous", "\n  ".join([f"{note} has {len(anchors)} anchors. Choose one:", *choices]))
+    return anchors[0]
 
 
 def _reason_for_privacy(capture: Capture, listed: set[str]) -> str | None:

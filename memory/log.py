@@ -102,9 +102,7 @@ class Log:
         prefix = f"{entity[0]}-"
         written = written.strip().lower()
         start = written if written.startswith(prefix) else prefix + written
-        sql = f"SELECT id FROM {entity}s WHERE id >= ? AND id < ? LIMIT 6"
-        is_readable = start != prefix and start.isascii()
-        found = [item for (item,) in self.database.rows(sql, start, start + "~")] if is_readable else []
+        found = self.ids(entity, start, 6) if start != prefix else []
         if not found:
             listing = {"anchor": "myc anchor check", "task": "myc task list"}.get(entity, "myc notes")
             raise InputError("not_found", f"There is no {entity} {written}. `{listing}` lists them.")
@@ -113,6 +111,10 @@ class Log:
                 "ambiguous", f"Several {entity}s start with {written}, such as {', '.join(found)}. Give more of the id."
             )
         return str(found[0])
+
+    def ids(self, entity: str, start: str, most: int) -> list[str]:
+        sql = f"SELECT id FROM {entity}s WHERE id >= ? AND id < ? LIMIT ?"
+        return [item for (item,) in self.database.rows(sql, start, start + "~", most)] if start.isascii() else []
 
     def close(self) -> None:
         self.database.close()

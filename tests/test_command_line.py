@@ -17,6 +17,7 @@ def test_every_command_has_help_with_an_example_that_parses(repo, name):
     assert repo.run("help", *name.split()) == shown
     assert name in repo.run("--help").out
     command = arguments.load(name)
+    assert all(argument.settings.get("help") for argument in command.arguments)
     for example in command.example.splitlines():
         found, rest = arguments.split_command(shlex.split(example)[1:])
         arguments.parser_for(found, arguments.load(found)).read(rest)
@@ -76,6 +77,15 @@ def test_a_closed_pipe_ends_the_command_quietly(repo):
 def test_a_bug_is_reported_as_one_and_not_as_a_failed_check(repo, monkeypatch):
     monkeypatch.setattr("myc.memory.notes.list_notes", lambda *_: 1 / 0)
     assert repo.error("notes", exit_code=3)["code"] == "internal"
+
+
+def test_an_id_may_be_cut_short_and_a_note_s_stands_for_its_only_anchor(repo):
+    repo.write("a.txt", "one\ntwo\n")
+    note = repo.remember("On one", "a.txt:1")
+    (anchor,) = note["anchors"]
+    assert repo.json("show", anchor["id"][:6]) == repo.json("anchor", "show", note["id"][:6])
+    repo.json("anchor", "add", note["id"][:6], "a.txt:2")
+    assert anchor["id"] in repo.error("anchor", "confirm", note["id"])["message"]
 
 
 def test_a_note_cannot_steer_the_terminal(repo):

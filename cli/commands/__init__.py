@@ -1,8 +1,8 @@
 """Every command, by the heading that `myc --help` lists it under and the module that holds it."""
 
 GROUPS: dict[str, dict[str, str]] = {
-    "Code": dict.fromkeys(("init", "index", "symbol", "callers"), "code"),
-    "Exploring": dict.fromkeys(("skeleton", "map", "search", "grep"), "explore"),
+    "The index": dict.fromkeys(("init", "index", "symbol", "callers"), "code")
+    | dict.fromkeys(("skeleton", "map", "search", "grep"), "explore"),
     "Anchors": dict.fromkeys(
         ("anchor check", "anchor show", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"
     ),
@@ -17,7 +17,8 @@ GROUPS: dict[str, dict[str, str]] = {
     "Agents": dict.fromkeys(("wire", "unwire", "hook", "absorb-session", "mcp"), "agents")
     | dict.fromkeys(("review", "review confirm", "review reject"), "review"),
     "Upkeep": {"watch": "watch", "status": "health", "doctor": "health"}
-    | dict.fromkeys(("models fetch", "models embed"), "models"),
+    | dict.fromkeys(("models fetch", "models embed"), "models")
+    | {"completion": "completion"},
     "Evaluation": dict.fromkeys(("eval corpus", "eval history", "eval refactors"), "evaluation")
     | dict.fromkeys(("eval ranking", "eval search"), "ranking")
     | {"eval decisions": "review"},

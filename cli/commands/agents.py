@@ -7,6 +7,7 @@ import sys
 from argparse import ArgumentTypeError, Namespace
 
 from myc.cli.command import Answer, Argument, Context, command
+from myc.cli.commands.options import DRY_RUN
 from myc.workspace.text import counted
 
 _HOSTS = ("claude", "codex", "opencode", "kimi")
@@ -22,7 +23,7 @@ def _agents(written: str) -> list[str]:
 _WIRING = (
     Argument("--agents", type=_agents, metavar="LIST", help=f"some of {','.join(_HOSTS)}"),
     Argument("--user", action="store_true", help="also change files outside the repository, which Kimi's hooks need"),
-    Argument("--dry-run", action="store_true", help="show the changes, and make none"),
+    DRY_RUN,
 )
 
 
@@ -30,7 +31,8 @@ _WIRING = (
 def wire(context: Context, options: Namespace) -> Answer:
     """Add myc's hooks, MCP server and instructions to coding agents' settings.
 
-    By default this wires Claude Code, and any other host whose folder the project has. Other settings are kept.
+    By default this wires Claude Code, and any other host whose folder the project has.
+    Other settings are kept.
     """
     return _rewire(context, options, wiring=True)
 
@@ -43,7 +45,7 @@ def unwire(context: Context, options: Namespace) -> Answer:
 
 @command(
     Argument("event", metavar="EVENT", help="session-start, prompt, pre-compact, stop or file"),
-    Argument("--agent", default="claude", metavar="AGENT"),
+    Argument("--agent", default="claude", metavar="AGENT", help="the host that sends it (default: claude)"),
     example="myc hook session-start --agent claude",
 )
 def hook(context: Context, options: Namespace) -> Answer:
@@ -59,7 +61,7 @@ def hook(context: Context, options: Namespace) -> Answer:
 
 @command(
     Argument("--transcript", required=True, metavar="FILE", help="the host's record of the session"),
-    Argument("--agent", required=True, choices=_HOSTS),
+    Argument("--agent", required=True, choices=_HOSTS, help="the host that wrote it"),
     Argument("--reason", default="manual", metavar="REASON", help="why it is saved now, such as auto or manual"),
     Argument("--session", metavar="ID", help="the host's id for the session"),
     example="myc absorb-session --reason manual --transcript session.jsonl --agent claude",
@@ -119,4 +121,6 @@ def _rewire(context: Context, options: Namespace, *, wiring: bool) -> Answer:
     )
     # The lines around a change may hold someone's API key.
     diff = [mask(line) for lines in diffs for line in lines]
-    return Answer({"changed": paths, "diff": "\n".join(diff)}, diff, f"{counted(len(paths), 'file')} would change.")
+    return Answer(
+        {"changed": paths, "diff": "\n".join(diff)}, diff, f"{counted(len(paths), 'file')} would change.", is_diff=True
+    )

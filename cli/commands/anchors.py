@@ -9,18 +9,19 @@ from collections.abc import Sequence
 from myc.anchors.records import WEIGHTS
 from myc.cli import views
 from myc.cli.command import Answer, Argument, Context, command
+from myc.cli.commands.options import TARGET, id_of
 from myc.memory import anchoring
 from myc.memory.records import Anchor
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted
 
-_ANCHOR = Argument("anchor", metavar="ANCHOR", help="an anchor's id, or the start of it")
-_TARGET = Argument("target", metavar="TARGET")
+_ANCHOR = id_of("an anchor or its note", "anchor")
 
 
 @command(
     Argument("--strict", action="store_true", help="exit with 1 if any anchor is unverified or gone"),
-    example="myc anchor check --strict",
+    Argument("--format", choices=("text", "github", "sarif"), default="text", help="annotations for CI, never cut"),
+    example="myc anchor check\nmyc anchor check --strict --format github",
     pages="anchors",
 )
 def anchor_check(context: Context, options: Namespace) -> Answer:
@@ -33,7 +34,15 @@ def anchor_check(context: Context, options: Namespace) -> Answer:
     footer = f"{counted(len(anchors), 'anchor')}: {', '.join(f'{counts[status]:,} {status}' for status in WEIGHTS)}."
     ordered = anchors if options.json else sorted(anchors, key=lambda anchor: anchor.weight)
     failed = options.strict and counts["unverified"] + counts["gone"] > 0
-    return _listing(context.page(ordered), footer)._replace(exit_code=int(failed))
+    if options.strict and not anchors:
+        context.warn("There is no anchor to check. Notes reach another clone through `myc sync` and a commit.")
+    if options.format == "text" or options.json:
+        return _listing(context.page(ordered), footer)._replace(exit_code=int(failed))
+    from myc.cli.annotations import annotate, as_sarif, as_workflow_commands
+
+    found = annotate(context.checkout, context.page(ordered), strict=options.strict)
+    lines = [as_sarif(found)] if options.format == "sarif" else [*as_workflow_commands(found), footer]
+    return Answer({}, footer="\n".join(lines), exit_code=int(failed))
 
 
 @command(_ANCHOR, example="myc anchor show a-71c0")
@@ -49,12 +58,12 @@ def anchor_show(context: Context, options: Namespace) -> Answer:
     if not diffs:
         rows += ["", f"--- confirmed {origin}", confirmed]
     comparisons = [{**place._asdict(), "diff": diff} for place, diff in diffs]
-    return Answer({"anchors": [views.anchor_data(anchor)], "confirmed": confirmed, "diffs": comparisons}, rows)
+    return Answer(
+        {"anchors": [views.anchor_data(anchor)], "confirmed": confirmed, "diffs": comparisons}, rows, is_diff=True
+    )
 
 
-@command(
-    Argument("note", metavar="NOTE", help="a note's id"), _TARGET, example="myc anchor add n-3f9a src/cart.py::total"
-)
+@command(id_of("a note or a task", "note"), TARGET, example="myc anchor add n-3f9a src/cart.py::total")
 def anchor_add(context: Context, options: Namespace) -> Answer:
     """Attach a note to more code."""
     return _listing([anchoring.add(context.checkout, options.note, options.target)])
@@ -87,7 +96,7 @@ def anchor_rm(context: Context, options: Namespace) -> Answer:
     return _listing([anchor], f"Removed {anchor.id} from {anchor.note}.")._replace(rows=())
 
 
-@command(_TARGET, example="myc anchor of src/cart.py:10-40", pages="anchors")
+@command(TARGET, example="myc anchor of src/cart.py:10-40", pages="anchors")
 def anchor_of(context: Context, options: Namespace) -> Answer:
     """List the anchors that overlap some code, with their notes."""
     anchors = context.page(anchoring.at(context.checkout, options.target))

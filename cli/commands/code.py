@@ -67,7 +67,7 @@ def symbol(context: Context, options: Namespace) -> Answer:
 @command(
     Argument("target", metavar="TARGET", help="a definition; path:LINE means the innermost one there"),
     Argument("--direction", choices=("in", "out"), default="in", help="its callers (default), or what it calls"),
-    Argument("--depth", type=depth, default=1, metavar="N|all", help="follow resolved calls this far (default 1)"),
+    Argument("--depth", type=depth, default=1, metavar="N|all", help="follow resolved calls this far (default: 1)"),
     example="myc callers get_random_string --depth 2",
     pages="calls",
 )

@@ -21,7 +21,9 @@ _MISSES = Argument("--misses", action="store_true", help="list each wrong answer
 
 
 @command(
-    Argument("--pair", action="append", default=[], metavar="ID", help="only pairs whose id starts so; repeatable"),
+    Argument(
+        "--pair", action="append", default=[], metavar="ID", help="only pairs whose id starts so; may be repeated"
+    ),
     Argument("--cache", metavar="DIR", help="where releases are kept (default: ~/.cache/myc-corpus)"),
     _MISSES,
     example="myc eval corpus --pair flask --misses",
@@ -42,7 +44,7 @@ def eval_corpus(context: Context, options: Namespace) -> Answer:
     Argument("repository", nargs="?", default=".", metavar="REPO", help="a git repository (default: this one)"),
     Argument("--from", dest="start", metavar="REV", help="the older end (default: 300 commits before the newer)"),
     Argument("--to", dest="end", default="HEAD", metavar="REV", help="the newer end (default: HEAD)"),
-    Argument("--path", action="append", default=[], help="only this folder or file, from REPO's root; repeatable"),
+    Argument("--path", action="append", default=[], help="only this folder or file, from REPO's root; may be repeated"),
     Argument("--per-kind", type=at_least(1), default=60, metavar="N", help="at most N cases of a kind (default: 60)"),
     _SEED,
     _SAVE,
@@ -70,7 +72,7 @@ def eval_history(context: Context, options: Namespace) -> Answer:
     Argument("folder", nargs="?", default=".", metavar="PATH", help="a folder of source code (default: this one)"),
     Argument("--count", type=at_least(1), default=8, metavar="N", help="refactors of each kind a round (default: 8)"),
     Argument("--rounds", type=at_least(1), default=3, metavar="N", help="each with the next seed (default: 3)"),
-    Argument("--kind", action="append", default=[], help="only this refactor, such as one_token; repeatable"),
+    Argument("--kind", action="append", default=[], help="only this refactor, such as one_token; may be repeated"),
     _SEED,
     _MISSES,
     example="myc eval refactors src --kind extracted --kind inlined --misses",

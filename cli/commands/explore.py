@@ -11,7 +11,7 @@ from myc.memory import code
 from myc.workspace.text import counted
 
 
-@command(Argument("file", metavar="FILE"), example="myc skeleton src/cart.py", pages="symbols")
+@command(Argument("file", metavar="FILE", help="a source file"), example="myc skeleton src/cart.py", pages="symbols")
 def skeleton(context: Context, options: Namespace) -> Answer:
     """Print a file's signatures without their bodies."""
     found = code.skeleton(context.checkout, options.file)
@@ -45,7 +45,7 @@ def map_(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    Argument("words", nargs="+", metavar="WORDS"),
+    Argument("words", nargs="+", metavar="WORDS", help="what the code or its docs might say"),
     searching.LEXICAL,
     example='myc search "retry failed upload"',
     pages="results",

@@ -36,7 +36,7 @@ def fact_add(context: Context, options: Namespace) -> Answer:
     *(Argument(name, metavar=name.upper(), help="a term, or ? for any") for name in ("subject", "predicate", "object")),
     Argument("--owner", metavar="O", help="only this owner's facts"),
     Argument("--at", metavar="DATE", help="what held on this day (default: today)"),
-    Argument("--hops", type=at_least(0), default=1, metavar="N", help="follow assertions this far (default 1)"),
+    Argument("--hops", type=at_least(0), default=1, metavar="N", help="follow assertions this far (default: 1)"),
     Argument("--budget", type=at_least(0), metavar="BYTES", help="drop whole lines to fit"),
     example="myc fact ask api '?' '?' --hops 2",
 )
@@ -62,11 +62,11 @@ def fact_ask(context: Context, options: Namespace) -> Answer:
     return Answer({**data, "conflicts": conflicts, "by_agent": by_agent, "dropped": dropped}, rows, footer)
 
 
-@command(_LINE, Argument("--off", action="store_true", help="unpin it"), example='myc fact pin "api retries 3"')
+@command(_LINE, Argument("--remove", action="store_true", help="unpin it"), example='myc fact pin "api retries 3"')
 def fact_pin(context: Context, options: Namespace) -> Answer:
     """Keep a fact at the head of every session."""
     return _done(
-        "unpinned" if options.off else "pinned", tiers.pin(context.checkout, options.line, pinned=not options.off)
+        "unpinned" if options.remove else "pinned", tiers.pin(context.checkout, options.line, pinned=not options.remove)
     )
 
 

@@ -12,8 +12,12 @@ from myc.cli.command import Answer, Argument, Context, at_least, command, depth
         "revision", nargs="?", metavar="REV", help="all since this commit or branch (default: what is uncommitted)"
     ),
     Argument("--format", choices=("text", "markdown"), default="text", help="markdown suits a pull request comment"),
-    Argument("--depth", type=depth, default=6, metavar="N|all", help="look for tests this many calls away (default 6)"),
-    Argument("--limit", type=at_least(1), metavar="N", help="give at most N rows in each section (default 20 in text)"),
+    Argument(
+        "--depth", type=depth, default=6, metavar="N|all", help="look for tests this many calls away (default: 6)"
+    ),
+    Argument(
+        "--limit", type=at_least(1), metavar="N", help="give at most N rows in each section (default: 20 in text)"
+    ),
     example="myc impact\nmyc impact main --format markdown",
 )
 def impact(context: Context, options: Namespace) -> Answer:

@@ -7,29 +7,27 @@ from argparse import Namespace
 from myc.anchors.records import WEIGHTS
 from myc.cli import searching, views
 from myc.cli.command import Answer, Argument, Context, at_least, command
+from myc.cli.commands.options import ANCHORS, PRIORITY, SESSION, id_of
 from myc.cli.output import DEFAULT_BUDGET
 from myc.cli.reading import given_text
 from myc.memory import notes as library
-from myc.memory.records import DEFAULT_PRIORITY, KINDS, PRIORITIES, Note, marks, tag
+from myc.memory.records import DEFAULT_PRIORITY, KINDS, Note, marks, tag
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted
 
-_ID = Argument("id", metavar="ID", help="an id, or the start of it")
 _KIND = Argument("--kind", choices=KINDS, help="a decision, or a plain note")
-_PRIORITY = Argument("--priority", type=int, choices=PRIORITIES, metavar="0-4", help="0 is the highest, and 2 usual")
-_TAG = Argument("--tag", action="append", dest="tags", metavar="TAG", help="may be repeated")
-_SESSION = Argument("--session", metavar="ID", help="the agent session that is asking; by default, the host's")
+_TAG = Argument("--tag", action="append", dest="tags", metavar="TAG", help="a one-word label; may be repeated")
 
 
 @command(
     Argument("text", nargs="?", metavar="TEXT", help="the note, or - for stdin"),
-    Argument("--anchor", action="append", default=[], metavar="TARGET", help="the code it is about; may be repeated"),
+    ANCHORS,
     Argument("--private", action="store_true", help="keep it on this machine; it may then hold secrets"),
     _KIND,
-    _PRIORITY,
+    PRIORITY,
     _TAG,
     Argument("--reach", choices=("project", "session"), default="project", help="who sees it (default: project)"),
-    _SESSION,
+    SESSION,
     Argument("--batch", metavar="FILE", help='read lines of {"text", "anchors"} from FILE, or - for stdin'),
     example='myc remember "Round per line, as the tax office does" --anchor src/cart.py::total',
 )
@@ -68,7 +66,7 @@ def remember(context: Context, options: Namespace) -> Answer:
     _TAG,
     searching.LEXICAL,
     Argument("--explain", action="store_true", help="show the evidence and each factor of the score"),
-    _SESSION,
+    SESSION,
     example='myc recall "why do we round per line"',
     pages="results",
 )
@@ -103,8 +101,8 @@ def recall(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    Argument("--budget", type=at_least(0), metavar="BYTES", help="default 4000"),
-    _SESSION,
+    Argument("--budget", type=at_least(0), metavar="BYTES", help="the most to print (default: 4000)"),
+    SESSION,
     example="myc prime --budget 2000",
 )
 def prime(context: Context, options: Namespace) -> Answer:
@@ -128,7 +126,7 @@ def prime(context: Context, options: Namespace) -> Answer:
     Argument(
         "--status", choices=(*WEIGHTS, "none", "retracted", "superseded"), metavar="S", help="one of: %(choices)s"
     ),
-    _SESSION,
+    SESSION,
     example="myc notes --status unverified",
     pages="notes",
 )
@@ -141,9 +139,13 @@ def notes(context: Context, options: Namespace) -> Answer:
     )
 
 
-@command(_ID, example="myc show n-3f9a")
+@command(id_of("a note, an anchor, a task or an episode"), example="myc show n-3f9a")
 def show(context: Context, options: Namespace) -> Answer:
-    """Print a note whole, with its anchors and its earlier texts, or a task or an episode."""
+    """Print a note whole, with its anchors and earlier texts, or any other item."""
+    if options.id.startswith("a-"):
+        from myc.cli.commands.anchors import anchor_show
+
+        return anchor_show.run(context, Namespace(anchor=options.id))
     if options.id.startswith("sess-"):
         from myc.memory.sessions import episodes
 
@@ -163,10 +165,10 @@ def show(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    _ID,
+    id_of("a note or a task"),
     Argument("--text", metavar="TEXT", help="the new text, or - for stdin"),
     _KIND,
-    _PRIORITY,
+    PRIORITY,
     Argument("--tag", action="append", dest="tags", metavar="TAG", help="replaces the tags; may be repeated, or empty"),
     Argument("--title", metavar="TITLE", help="for a task"),
     Argument("--status", choices=("open", "closed"), help="for a task"),
@@ -200,15 +202,15 @@ def update(context: Context, options: Namespace) -> Answer:
     return _whole(context, library.update(context.checkout, options.id, text, **labels))
 
 
-@command(_ID, example="myc retract n-3f9a")
+@command(id_of("a note"), example="myc retract n-3f9a")
 def retract(context: Context, options: Namespace) -> Answer:
     """Withdraw a note from every search. `myc show` still reads it."""
     return _whole(context, library.retract(context.checkout, options.id))
 
 
 @command(
-    Argument("source", metavar="NOTE"),
-    Argument("target", metavar="OTHER"),
+    id_of("a note", "note"),
+    id_of("another", "other"),
     Argument("--supersedes", action="store_true", help="NOTE replaces OTHER, which leaves every search"),
     Argument("--remove", action="store_true", help="undo the links between the two"),
     example="myc link n-3f9a n-77b1 --supersedes",
@@ -218,10 +220,10 @@ def link(context: Context, options: Namespace) -> Answer:
     from myc.memory import links
 
     if options.remove:
-        found = links.unlink(context.checkout, options.source, options.target)
+        found = links.unlink(context.checkout, options.note, options.other)
     else:
         kind: links.LinkKind = "supersedes" if options.supersedes else "relates"
-        found = [links.link(context.checkout, options.source, options.target, kind)]
+        found = [links.link(context.checkout, options.note, options.other, kind)]
     rows = (f"{'Removed: ' * options.remove}{views.link_text(made)}" for made in found)
     return Answer({"links": [made._asdict() for made in found]}, rows)
 

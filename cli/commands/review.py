@@ -7,13 +7,14 @@ from argparse import Namespace
 
 from myc.cli import views
 from myc.cli.command import Answer, Argument, Context, command
+from myc.cli.commands.options import SESSION, id_of
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted, printable
 
-_ID = Argument("id", metavar="ID", help="a candidate's id, or the start of it")
+_ID = id_of("a candidate")
 
 
-@command(Argument("--session", metavar="ID", help="list this session's first"), example="myc review", pages="pending")
+@command(SESSION, example="myc review", pages="pending")
 def review(context: Context, options: Namespace) -> Answer:
     """List the decisions that wait for a person to confirm them, this session's first."""
     from myc.memory.sessions.review import pending, proposed_anchors
@@ -63,7 +64,9 @@ def review_reject(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    Argument("--part", choices=("tuning", "held-back"), default="tuning", help="default %(default)s"),
+    Argument(
+        "--part", choices=("tuning", "held-back"), default="tuning", help="which sentences (default: %(default)s)"
+    ),
     Argument("--misses", action="store_true", help="list the sentences that were misjudged"),
     example="myc eval decisions --part held-back",
 )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from myc.cli.command import Answer, Argument, Context, command
+from myc.cli.commands.options import DRY_RUN, id_of
 from myc.workspace.text import counted
 
 _MOST_NAMED = 8
@@ -24,7 +25,7 @@ def sync(context: Context, options: Namespace) -> Answer:
     return Answer(synced._asdict(), [text + " Commit .myc/ to share them." * bool(synced.exported or synced.facts)])
 
 
-@command(Argument("id", metavar="ID", help="a note's or a task's id"), example="myc purge n-3f9a")
+@command(id_of("a note or a task"), example="myc purge n-3f9a")
 def purge(context: Context, options: Namespace) -> Answer:
     """Erase a mistake for good, if it has not been synced yet."""
     from myc.memory.sharing.syncing import purge
@@ -35,7 +36,7 @@ def purge(context: Context, options: Namespace) -> Answer:
 
 @command(
     Argument("file", metavar="FILE", help="from `bd export --all`, or - for stdin"),
-    Argument("--dry-run", action="store_true", help="count the changes, and make none"),
+    DRY_RUN,
     example="myc import-beads .beads/issues.jsonl",
 )
 def import_beads(context: Context, options: Namespace) -> Answer:

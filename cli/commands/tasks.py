@@ -6,44 +6,55 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from myc.cli.command import Answer, Argument, Context, at_least, command
+from myc.cli.commands.options import ANCHORS, PRIORITY, id_of
 from myc.cli.output import DEFAULT_BUDGET, count_within
+from myc.cli.reading import given_text
 from myc.cli.task_views import task_text, whole_task
-from myc.memory.records import DEFAULT_PRIORITY, PRIORITIES
+from myc.memory.records import DEFAULT_PRIORITY
 from myc.memory.tasks import claims, graph
 from myc.memory.tasks.graph import Task
 from myc.workspace.text import counted, printable
 
 _SHORTEST_ROW = 20
-_ID = Argument("id", metavar="ID", help="a task's id, or the start of it")
-_AS = Argument("--as", dest="holder", metavar="NAME", help="who holds it; by default the agent session, or you")
+_ID = id_of("a task")
+_AS = Argument("--as", dest="holder", metavar="NAME", help="who holds it (default: the agent session, or you)")
 _LEASE = Argument(
-    "--lease", type=at_least(1), default=claims.DEFAULT_LEASE_SECONDS, metavar="SECONDS", help="default %(default)s"
+    "--lease",
+    type=at_least(1),
+    default=claims.DEFAULT_LEASE_SECONDS,
+    metavar="SECONDS",
+    help="how long the claim lasts (default: %(default)s)",
 )
 
 
 @command(
-    Argument("title", metavar="TITLE"),
-    Argument("--text", metavar="TEXT", help="a description"),
+    Argument("title", metavar="TITLE", help="what is to be done"),
+    Argument("--text", metavar="TEXT", help="a description, or - for stdin"),
     Argument("--parent", metavar="ID", help="the task that it is part of, and whose blockers it inherits"),
-    Argument("--blocked-by", action="append", default=[], metavar="ID", help="may be repeated"),
     Argument(
-        "--priority", type=int, choices=PRIORITIES, default=DEFAULT_PRIORITY, metavar="0-4", help="0 is the highest"
+        "--blocked-by", action="append", default=[], metavar="ID", help="a task that it waits for; may be repeated"
     ),
-    Argument("--anchor", action="append", default=[], metavar="TARGET", help="the code it is about; may be repeated"),
+    PRIORITY,
+    ANCHORS,
     example='myc task add "Round once" --priority 1 --anchor src/cart.py::total',
 )
 def task_add(context: Context, options: Namespace) -> Answer:
     """Add a task."""
-    links = {"parent": options.parent, "blocked_by": options.blocked_by, "anchors": options.anchor}
-    return _whole(
-        context,
-        graph.add(context.checkout, options.title, description=options.text, priority=options.priority, **links),
+    task = graph.add(
+        context.checkout,
+        options.title,
+        description=options.text and given_text(options.text),
+        priority=DEFAULT_PRIORITY if options.priority is None else options.priority,
+        parent=options.parent,
+        blocked_by=options.blocked_by,
+        anchors=options.anchor,
     )
+    return _whole(context, task)
 
 
 @command(
     _ID,
-    Argument("blocker", metavar="BLOCKER"),
+    id_of("the task that it waits for", "blocker"),
     Argument("--remove", action="store_true", help="take the edge away"),
     example="myc task dep t-3f9a t-77b1",
 )
@@ -53,7 +64,7 @@ def task_dep(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    Argument("--status", metavar="S", help="open, in_progress, blocked, closed or all"),
+    Argument("--status", metavar="S", help="one of: open, in_progress, blocked, closed, all"),
     example="myc task list",
     pages="tasks",
 )

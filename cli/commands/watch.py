@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
-from myc.cli import output, service, views
+from myc.cli import colour, output, service, views
 from myc.cli.command import Answer, Argument, Context, command
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted, printable
@@ -30,7 +30,8 @@ _MOST_PATHS_SHOWN = 5
 def watch(context: Context, options: Namespace) -> Answer:
     """Index files as they are saved, and relocate the anchors on them.
 
-    Answers are the same without it. It only makes queries cheaper. With --json it prints one object a line.
+    Answers are the same without it. It only makes queries cheaper.
+    With --json it prints one object a line.
     """
     if options.detach + options.status + options.stop > 1:
         raise InputError("usage", "Give only one of --detach, --status and --stop.")
@@ -82,7 +83,7 @@ class _Printer:
         self._warnings.append(warning)
         # The log lies on the disk that may be full.
         with suppress(OSError):
-            print(f"warning: {printable(' '.join(warning.splitlines()))}", file=sys.stderr, flush=True)
+            output.complain(f"warning: {printable(' '.join(warning.splitlines()))}\n")
 
     def paused(self, reason: str) -> None:
         if reason != self._trouble:
@@ -107,4 +108,4 @@ class _Printer:
         if self._as_json:
             output.print_json({**data, "warnings": warnings})
         else:
-            output.write(f"{printable(text)}\n")
+            output.write(colour.for_stream(f"{printable(text)}\n", sys.stdout))

@@ -16,7 +16,6 @@ from pydantic import Field
 
 from myc.cli import arguments, output
 from myc.cli.command import Context
-from myc.cli.running import answer_of
 from myc.workspace import VERSION
 from myc.workspace.errors import MycError
 from myc.workspace.text import printable
@@ -190,7 +189,7 @@ def _run(name: str, directory: str, cwd: str | None, given: list[str], options: 
         parsed = arguments.parser_for(name, command).read([*flags, "--", *given])
         context = Context(os.path.join(directory, cwd or ""), parsed)
         with _one_at_a_time:
-            text = output.as_text(answer_of(command, context), command.pages, parsed)
+            text = output.as_text(command.answer(context), command.pages, parsed)
     except MycError as error:
         raise ToolError(printable(error.message)) from None
     return text + "".join(f"warning: {printable(warning)}\n" for warning in context.warnings)

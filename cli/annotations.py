@@ -1,0 +1,103 @@
+"""Anchors in doubt, in the forms that CI services show beside the code: GitHub's workflow commands, and SARIF."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+from urllib.parse import quote
+
+from myc.anchors.records import Place, Status
+from myc.cli import views
+from myc.memory import anchoring
+from myc.memory.records import Anchor
+from myc.workspace import VERSION
+from myc.workspace.text import counted
+
+if TYPE_CHECKING:
+    from myc.memory.checkout import Checkout
+
+# For each status: what happened, and the way out.
+_RULES: dict[Status, tuple[str, str]] = {
+    "moved": ("A note's code has moved", "`myc anchor confirm --moved` records the new place."),
+    "unverified": (
+        "A note's code has changed",
+        "Read it with `myc anchor show`. Then `myc anchor confirm` it, or `myc update` or `myc retract` the note.",
+    ),
+    "gone": (
+        "A note's code is gone",
+        "`myc anchor confirm ANCHOR TARGET` re-attaches it. `myc retract` withdraws the note.",
+    ),
+}
+
+
+class Annotation(NamedTuple):
+    anchor: Anchor
+    place: Place
+    level: str
+    message: str
+
+
+def annotate(checkout: Checkout, anchors: Iterable[Anchor], *, strict: bool) -> list[Annotation]:
+    """What CI prints is read by others, so anchors that stay on this machine are only counted."""
+    in_doubt = [anchor for anchor in anchors if anchor.status != "fresh"]
+    shared = [anchor for anchor in in_doubt if anchoring.is_shared(checkout, anchor)]
+    if len(shared) < len(in_doubt):
+        checkout.warn(f"Left out: {counted(len(in_doubt) - len(shared), 'private anchor')} in doubt.")
+    return [
+        Annotation(
+            anchor,
+            anchor.place or anchor.origin,
+            "note" if anchor.status == "moved" else "error" if strict else "warning",
+            f"{views.preview(anchoring.owner(checkout, anchor.note))}\n"
+            f"Anchor {anchor.id} of {anchor.note}: {anchor.reason}.\n{_RULES[anchor.status][1]}",
+        )
+        for anchor in shared
+    ]
+
+
+def as_workflow_commands(found: Iterable[Annotation]) -> Iterator[str]:
+    for anchor, place, level, message in found:
+        details = {"file": place.path, "line": place.start, "endLine": place.end, "title": _RULES[anchor.status][0]}
+        properties = ",".join(f"{name}={_escaped(str(value), ':,')}" for name, value in details.items())
+        yield f"::{'notice' if level == 'note' else level} {properties}::{_escaped(message)}"
+
+
+def as_sarif(found: Iterable[Annotation]) -> str:
+    rules = [
+        {
+            "id": f"anchor-{status}",
+            "shortDescription": {"text": summary},
+            "fullDescription": {"text": f"{summary}, so the note may no longer hold."},
+            "help": {"text": remedy},
+        }
+        for status, (summary, remedy) in _RULES.items()
+    ]
+    run = {
+        "tool": {"driver": {"name": "myc", "version": VERSION, "rules": rules}},
+        "results": list(map(_result, found)),
+    }
+    schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
+
+
+def _result(annotation: Annotation) -> dict[str, Any]:
+    anchor, place, level, message = annotation
+    location = {
+        "artifactLocation": {"uri": quote(os.fsencode(place.path)), "uriBaseId": "%SRCROOT%"},
+        "region": {"startLine": place.start, "endLine": place.end},
+    }
+    return {
+        "ruleId": f"anchor-{anchor.status}",
+        "level": level,
+        # In a SARIF message, `[text](target)` is a link, and single braces are placeholders.
+        "message": {"text": re.sub(r"[{}]", r"\g<0>\g<0>", message.replace("](", "] ("))},
+        "locations": [{"physicalLocation": location}],
+        "partialFingerprints": {"anchor/v1": anchor.id},
+    }
+
+
+def _escaped(text: str, also: str = "") -> str:
+    return re.sub(f"[%\r\n{also}]", lambda found: f"%{ord(found[0]):02X}", text)

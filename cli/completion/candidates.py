@@ -1,0 +1,76 @@
+"""What may come next on a command line. Nothing is indexed or set up for it: a key press must not wait."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+
+from myc.cli import arguments
+from myc.cli.command import Argument
+from myc.memory.checkout import Checkout
+from myc.workspace.errors import MycError
+from myc.workspace.root import LOCAL_FOLDER
+
+MOST_CANDIDATES = 200
+# The kinds of item that each placeholder stands for.
+_IDS = {"ANCHOR": ("anchor",), "NOTE": ("note",), "OTHER": ("note",), "ID": ("note", "task"), "BLOCKER": ("task",)}
+
+
+def candidates(words: list[str]) -> list[str]:
+    """For the last word, which may be empty. With none, the shell offers files."""
+    *before, typed = words or [""]
+    with suppress(MycError):
+        return sorted({word for word in _offered(before, typed) if word.startswith(typed)})
+    return []
+
+
+def _offered(before: list[str], typed: str) -> Iterable[str]:
+    if before[-1:] == ["-C"] or "--" in before:
+        return ()
+    directory = os.path.expanduser(before[before.index("-C") + 1]) if "-C" in before else "."
+    name, rest = arguments.split_command(before)
+    rest = [word for word in rest if word != "--help"]
+    prefix = f"{name} " if name else ""
+    subcommands = [other.removeprefix(prefix).split()[0] for other in arguments.COMMANDS if other.startswith(prefix)]
+    if name not in arguments.COMMANDS:
+        return ["--help", "--version", "-C"] if typed.startswith("-") else subcommands
+    known = arguments.arguments_of(arguments.load(name))
+    options = {flag: argument for argument in known for flag in argument.names if flag.startswith("-")}
+    if rest and _takes_a_value(options.get(rest[-1])):
+        return _values(options[rest[-1]], typed, directory)
+    if typed.startswith("-"):
+        return [*options, "--help"]
+    pairs = zip(["", *rest], rest, strict=False)
+    given = sum(not word.startswith("-") and not _takes_a_value(options.get(previous)) for previous, word in pairs)
+    waiting = [argument for argument in known if argument.names[0] not in options][given:]
+    return _values(waiting[0], typed, directory) if waiting else subcommands
+
+
+def _takes_a_value(option: Argument | None) -> bool:
+    return option is not None and option.settings.get("action") != "store_true"
+
+
+def _values(argument: Argument, typed: str, directory: str) -> Iterable[str]:
+    placeholder = argument.settings.get("metavar")
+    if "choices" in argument.settings:
+        return map(str, argument.settings["choices"])
+    with Checkout(directory) as checkout:
+        if not os.path.isdir(checkout.workspace.absolute(LOCAL_FOLDER)):
+            return ()
+        if placeholder in _IDS and argument.names != ("--session",):
+            return [item for entity in _IDS[placeholder] for item in checkout.log.ids(entity, typed, MOST_CANDIDATES)]
+        if placeholder == "TARGET" or argument.names == ("name",):
+            return _definitions(checkout, typed)
+    return ()
+
+
+def _definitions(checkout: Checkout, typed: str) -> list[str]:
+    """A word that could still become a path is left to the shell."""
+    file, separator, _ = typed.partition("::")
+    if separator:
+        symbols = checkout.index.symbols_in(checkout.workspace.relative(file, checkout.cwd))
+        return [f"{file}::{symbol.qualified_name}" for symbol in symbols]
+    if "/" in typed or any(entry.startswith(typed) for entry in os.listdir(checkout.cwd)):
+        return []
+    return checkout.index.names_starting(typed, MOST_CANDIDATES)

@@ -1,0 +1,51 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from myc.memory.api import InputError, MycWarning, Repository, StorageError
+
+CODE = "def total(items):\n    return sum(items)\n\n\ndef bill():\n    return total([1])\n"
+
+
+@pytest.fixture
+def shop(repo):
+    repo.write("cart.py", CODE)
+    repo.commit()
+    return Repository(repo.root)
+
+
+def test_one_object_sees_each_later_state_of_the_files(repo, shop):
+    note = shop.remember("Sums are in cents", "total", kind="decision", tags="money")
+    assert (shop.index().symbols, shop.symbols("total")[0].end, shop.callers("total")[0].caller) == (2, 2, "bill")
+    repo.write("cart.py", CODE.replace("sum(items)", "sum(items) + 1"))
+    assert [anchor.status for anchor in shop.anchors()] == ["unverified"] and shop.anchors("bill") == []
+    assert [(risk.note.id, risk.via) for risk in shop.impact().notes] == [(note.id, "anchor")]
+    assert shop.confirm(note.id).status == "fresh"
+    assert shop.update(note.id, "Sums are in pence").tags == ("money",) and "pence" in shop.prime()
+    assert (
+        [result.note.id for result in shop.recall(near="bill")] == [note.id] == [repo.json("notes")["notes"][0]["id"]]
+    )
+    assert shop.retract(note.id).retracted and shop.notes() == []
+
+
+def test_threads_share_one_object(shop):
+    with ThreadPoolExecutor(4) as pool:
+        written = list(pool.map(lambda number: shop.remember(f"note {number}", ["total"]).id, range(12)))
+    assert {note.id for note in shop.notes()} == set(written)
+
+
+def test_failures_have_a_class_and_a_code(shop, tmp_path):
+    with pytest.raises(InputError) as refusal:
+        shop.remember("On nothing", "missing.py:1")
+    assert refusal.value.code == "no_such_file" and shop.notes() == []
+    with pytest.raises(StorageError):
+        Repository(tmp_path)
+
+
+def test_a_damaged_index_is_mended_with_a_warning(repo, shop):
+    repo.write("broken.py", "def f(:\n")
+    with pytest.warns(MycWarning, match="incomplete"):
+        shop.callers("total")
+    (repo.root / ".myc/local/index.db").write_bytes(b"rubbish" * 1000)
+    said = []
+    assert Repository(repo.root, on_warning=said.append).callers("total") and said
