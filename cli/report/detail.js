@@ -49,8 +49,9 @@ function createDetail({ notes, graphs }) {
     },
     // Where the panes are stacked, or the page is scrolled past its start, the note would be out of sight.
     visit() {
-      const { top } = detail.getBoundingClientRect();
-      if (top < 0 || top > innerHeight - 120) detail.scrollIntoView();
+      const { top, left } = detail.getBoundingClientRect();
+      const isStacked = left === byId("finder").getBoundingClientRect().left;
+      if (isStacked || top < 0 || top > innerHeight - 120) detail.scrollIntoView();
     },
   };
 }

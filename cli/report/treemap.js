@@ -140,7 +140,10 @@ function createTreemap(root, onScope) {
   let opened = [root];
   let file = null;
 
-  function draw() {
+  // Drawing replaces the buttons, so the focus is handed to the tile at the same position, or to the first.
+  function draw(isSameFolder = true) {
+    const focused = document.activeElement;
+    const position = isSameFolder ? Math.max([...map.children].indexOf(focused), 0) : 0;
     const boxes = squarify(tilesOf(opened.at(-1), area.value), area.value, map.clientWidth, map.clientHeight);
     const tiles = boxes.map(([node, box]) => {
       const isFolder = node.children.length > 0;
@@ -152,25 +155,23 @@ function createTreemap(root, onScope) {
     map.replaceChildren(...(tiles.length ? tiles : [element("p.empty", emptiness)]));
     const steps = opened.map((node, depth) => button(".link", () => go(opened.slice(0, depth + 1), null), node.name));
     trail.replaceChildren(...steps, ...(file ? [element("span", file.name)] : []));
+    if (!focused.isConnected) map.children[position]?.focus({ preventScroll: true });
   }
 
   function go(folders, chosen) {
-    const focused = document.activeElement;
-    const position = folders === opened ? [...map.children].indexOf(focused) : 0;
+    const isSameFolder = folders === opened;
     [opened, file] = [folders, chosen];
-    draw();
-    // Drawing removed the button that had the focus.
-    if (!focused.isConnected) map.children[position]?.focus({ preventScroll: true });
+    draw(isSameFolder);
     onScope(file ?? (opened.length > 1 ? opened.at(-1) : null));
   }
 
   const key = (status, name) => element("span", element(`span.swatch.fill.${status}`), name);
   const keys = ANCHOR_STATUSES.toReversed().map((status) => key(status, `${STATUSES[status].sign} ${status}`));
   byId("legend").append(...keys, key("none", "no anchors"));
-  area.addEventListener("change", draw);
+  area.addEventListener("change", () => draw());
   map.addEventListener("keydown", (event) => {
     if (event.key === "Escape") go(file || opened.length === 1 ? opened : opened.slice(0, -1), null);
   });
-  new ResizeObserver(draw).observe(map);
+  new ResizeObserver(() => draw()).observe(map);
   return { reset: () => go([root], null) };
 }
