@@ -29,8 +29,10 @@ class Source(NamedTuple):
     """Texts to keep embedded."""
 
     noun: str
-    # Changes when the numbers come to mean other texts.
-    identity: str
+    # Changes when nothing of the old texts may be kept.
+    owner: str
+    # Changes when the same texts may have other numbers.
+    numbering: int
     path: Callable[[str], str]
     # Up to so many texts past a mark, each as its mark, number and text, in the order of their marks.
     after: Callable[[int, int], list[tuple[int, int, str]]]
@@ -41,7 +43,8 @@ def note_source(checkout: Checkout) -> Source:
     log, workspace = checkout.log, checkout.workspace
     return Source(
         "note",
-        f"{log.position()[0]} {tables.VERSION}",
+        log.position()[0],
+        tables.VERSION,
         workspace.local_file if log.is_spool else workspace.shared_file,
         lambda mark, most: log.database.rows(
             "SELECT revision, number, text FROM notes WHERE live AND revision > ? ORDER BY revision LIMIT ?", mark, most
@@ -52,7 +55,9 @@ def note_source(checkout: Checkout) -> Source:
 
 def code_source(checkout: Checkout) -> Source:
     words = checkout.current_words()
-    return Source("definition", words.identity(), checkout.workspace.local_file, words.gists_after, words.count_after)
+    return Source(
+        "definition", words.identity(), 0, checkout.workspace.local_file, words.gists_after, words.count_after
+    )
 
 
 def similarities(checkout: Checkout, source: Source, query: str, also: Collection[int]) -> dict[int, float] | None:
@@ -111,14 +116,15 @@ def _open(checkout: Checkout, source: Source) -> VectorIndex:
     from myc.workspace.vectors import VectorIndex
 
     key = f"vectors-{source.noun}s-{model.identity}.db"
-    if (known := checkout.vectors.get(source.noun)) and known[0] == (key, source.identity):
+    opened_for = (key, source.owner, source.numbering)
+    if (known := checkout.vectors.get(source.noun)) and known[0] == opened_for:
         return known[1]
     try:
-        vectors = VectorIndex(source.path(key), embedder(model, model.identity), source.identity)
+        vectors = VectorIndex(source.path(key), embedder(model, model.identity), source.owner, source.numbering)
     except BrokenModel as error:
         advice = "Check its files." if model.is_local else f"Delete {model.folder} and run `myc models fetch`."
         raise InputError("broken_model", f"The model {model.name} does not load: {error} {advice}") from error
     if known:
         known[1].close()
-    checkout.vectors[source.noun] = ((key, source.identity), vectors)
+    checkout.vectors[source.noun] = (opened_for, vectors)
     return vectors

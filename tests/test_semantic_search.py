@@ -8,7 +8,9 @@ import time
 
 import pytest
 
-from myc.workspace.embedding import embedder
+from myc.memory import semantics, tables
+from myc.memory.checkout import Checkout
+from myc.workspace.embedding import Embedder, embedder
 
 NOTES = [
     "Uploads are tried three times, with a pause that doubles",
@@ -63,6 +65,19 @@ def test_vectors_follow_edits_and_retractions(noted, model):
     assert texts(noted.json("recall", "aspect ratio of thumbnail images")) == ["Thumbnails are square"]
     noted.json("retract", note)
     assert texts(noted.json("recall", "aspect ratio of thumbnail images")) == []
+
+
+def test_new_tables_do_not_cost_the_embedding_again(noted, model, monkeypatch):
+    question = "when does an idle user get signed out?"
+    noted.json("recall", question)
+    embedded = []
+    embed = Embedder.embed
+    monkeypatch.setattr(Embedder, "embed", lambda self, given: embedded.extend(given) or embed(self, given))
+    monkeypatch.setattr(tables, "VERSION", tables.VERSION + 1)
+    assert texts(noted.json("recall", question)) == [NOTES[2]] and embedded == [question]
+    with Checkout(noted.root) as checkout:
+        semantics.embed_pending(checkout)
+        assert checkout.vectors["note"][1].numbers() == {1, 2, 3}
 
 
 def test_a_long_queue_is_announced_and_drains_by_itself(repo, model, monkeypatch):

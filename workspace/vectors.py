@@ -20,29 +20,25 @@ _RADII = (0.36, 0.44)
 
 _VERSION = 1
 _SCHEMA = """
--- Whose numbers these are, and the mark up to which that source has been embedded.
+-- Whose texts these are, under which numbering, and the mark up to which that source has been embedded.
 CREATE TABLE state (source TEXT NOT NULL, mark INTEGER NOT NULL);
 INSERT INTO state VALUES ('', 0);
+-- A negative number is left from an earlier numbering, and is kept only to be found by its digest.
 CREATE TABLE vectors (number INTEGER PRIMARY KEY, digest BLOB NOT NULL, vector BLOB NOT NULL);
 CREATE INDEX vectors_by_digest ON vectors (digest)
 """
 
 
 class VectorIndex:
-    def __init__(self, path: str, embedder: Embedder, source: str) -> None:
-        """Each model has a file of its own. If `source` is not the one last seen, the set starts afresh."""
+    def __init__(self, path: str, embedder: Embedder, owner: str, numbering: int) -> None:
+        """Each model has a file of its own. A new owner starts afresh, and a new numbering spares the embedding."""
         self.embedder = embedder
         self.database = database = open_cache(path, _SCHEMA, _VERSION)
         package = find_spec("sqlite_vec")
         assert package and package.origin
         database.load_extension(os.path.join(os.path.dirname(package.origin), "vec0"))
-        if database.value("SELECT source FROM state") != source:
-            bits = -(-embedder.dimensions // 8) * 8
-            with database.transaction():
-                database.run(
-                    "DROP TABLE IF EXISTS signs; DELETE FROM vectors; UPDATE state SET source = ?, mark = 0", source
-                )
-                database.run(f"CREATE VIRTUAL TABLE signs USING vec0 (bits bit[{bits}])")
+        if database.value("SELECT source FROM state") != f"{owner} {numbering}":
+            self._start_again(owner, numbering)
 
     @property
     def mark(self) -> int:
@@ -85,6 +81,20 @@ class VectorIndex:
         )
         cosines = _vectors(b"".join(data for _, data in rows)).reshape(-1, len(vector)) @ vector
         return dict(zip((number for number, _ in rows), cosines.tolist(), strict=True))
+
+    def _start_again(self, owner: str, numbering: int) -> None:
+        database = self.database
+        with database.transaction():
+            known = database.value("SELECT source FROM state")
+            if known == f"{owner} {numbering}":
+                return  # Another process got there first.
+            if known.rpartition(" ")[0] == owner:
+                database.run("UPDATE OR REPLACE vectors SET number = -number WHERE number > 0")
+            else:
+                database.run("DELETE FROM vectors")
+            database.run("DROP TABLE IF EXISTS signs; UPDATE state SET source = ?, mark = 0", f"{owner} {numbering}")
+            bits = -(-self.embedder.dimensions // 8) * 8
+            database.run(f"CREATE VIRTUAL TABLE signs USING vec0 (bits bit[{bits}])")
 
     def _nearest(self, vector: Vectors) -> list[int]:
         sql = "SELECT rowid FROM signs WHERE bits MATCH vec_bit(?) AND k = ? AND distance < ?"
