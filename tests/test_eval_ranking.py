@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from myc.corpora.ranking import recalling, scoring, scratch
-from myc.corpora.ranking.corpus import ANSWERABLE, PARTS, UNANSWERABLE, CorpusNote, Query, read_notes, read_queries
+from myc.corpora.ranking.corpus import ANSWERABLE, UNANSWERABLE, CorpusNote, Query, read_notes, read_queries
 from myc.corpora.ranking.docstrings import first_sentence, without_docstrings
 from myc.memory import notes
 from myc.memory.checkout import Checkout
@@ -34,10 +34,9 @@ def test_labels_name_notes_that_exist():
         assert query.type in (ANSWERABLE if query.relevant else UNANSWERABLE), query
 
 
-def test_both_parts_have_the_same_mix_of_types():
-    tuning, held_back = (Counter(query.type for query in read_queries(part)) for part in PARTS)
+def test_the_held_back_part_has_the_mix_of_the_tuning_part():
+    tuning, held_back = (Counter(query.type for query in read_queries(part)) for part in ("tuning", "held-back"))
     assert tuning == held_back + held_back and tuning.keys() == {*ANSWERABLE, *UNANSWERABLE}
-    assert tuning.total() + held_back.total() == len(QUERIES)
 
 
 def test_a_question_about_a_function_shares_no_telling_word_with_its_answer():

@@ -8,7 +8,7 @@ import pytest
 
 from myc.memory.checkout import Checkout
 from myc.memory.notes import Draft, remember
-from myc.memory.ranking import expansion, lexical
+from myc.memory.ranking import expansion, floor, lexical
 from myc.memory.ranking.prime import prime
 from myc.memory.ranking.recall import recall
 from myc.workspace.database import Database
@@ -95,6 +95,30 @@ def test_a_note_with_every_word_beats_one_that_is_only_on_the_named_function(rep
     repo.json("remember", "send_mail is slow", "--anchor", "send_mail", "--priority", "1")
     repo.remember("send_mail keeps the order")
     assert found(repo, "send_mail order")[0] == "send_mail keeps the order"
+
+
+def test_the_calls_of_an_inner_function_count_as_those_of_the_outer(repo):
+    repo.write("a.py", "def store(): pass\ndef with_cache():\n    def inner():\n        store()\n    return inner\n")
+    repo.remember("remark", "store")
+    assert found(repo, "what about with_cache?") == ["remark"]
+
+
+def test_a_note_near_the_named_function_beats_one_on_a_similar_name(repo):
+    repo.write("a.py", "def get_user_agent(): pass\ndef greet():\n    get_user_agent()\n")
+    repo.remember("remark", "greet")
+    repo.remember("An agent may get a user")
+    repo.remember("Bots fool get_user_agent")
+    assert found(repo, "get_user_agent pitfalls") == ["Bots fool get_user_agent", "remark", "An agent may get a user"]
+
+
+def test_the_floor_rises_with_the_store_and_with_words_that_no_note_has():
+    assert floor.HYBRID.height(5, 0) < floor.HYBRID.height(300, 0) < floor.HYBRID.height(300, 0.5)
+    assert floor.HYBRID.height(10_000, 0.5) == floor.HYBRID.height(100_000, 0.5)
+
+
+def test_a_contraction_leaves_no_rare_word_behind(repo):
+    repo.remember("Pickle is unsafe")
+    assert found(repo, "why isn't pickle what we'd like?") == ["Pickle is unsafe"]
 
 
 def test_a_question_about_something_never_stored_finds_nothing(repo):

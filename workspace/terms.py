@@ -18,6 +18,8 @@ STOP_WORDS = frozenset(
     "а в где для зачем и из как когда ли мы на о по почему с у что это".split()  # noqa: RUF001
 )
 
+# What is left of "don't" or "user's" would count as a rare word.
+_CONTRACTION = r"(?i)\b[a-z]+n['\u2019]t\b|(?<=[a-z])['\u2019](?:s|d|m|re|ve|ll)\b"
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # A Russian word's stem, of three letters or more, and then its ending.
 _RUSSIAN = (
@@ -54,9 +56,13 @@ def parts(word: str) -> list[str]:
 
 def query_terms(query: str) -> list[str]:
     """One FTS5 expression for each word that matters. Quoting keeps operators in the query as text."""
-    found = list(dict.fromkeys(words(query)))
-    found = [word for word in found if word.lower() not in STOP_WORDS] or found
+    found = [word for word in words(re.sub(_CONTRACTION, "", query)) if word.lower() not in STOP_WORDS] or words(query)
     return list(dict.fromkeys(map(_expression, found)))
+
+
+def name_phrase(name: str) -> str:
+    """An FTS5 phrase that finds a name such as `get_user` only where its words stand together."""
+    return f'"{index_terms(name)}"'
 
 
 def _expression(word: str) -> str:

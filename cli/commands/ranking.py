@@ -23,7 +23,12 @@ _SHOWN_OF_A_MISS = 3
 
 
 @command(
-    Argument("--part", choices=("tuning", "held-back"), default="tuning", help="which queries (default: tuning)"),
+    Argument(
+        "--part",
+        choices=("tuning", "borderline", "held-back"),
+        default="tuning",
+        help="which queries (default: tuning)",
+    ),
     _CACHE,
     _MISSES,
     example="myc eval ranking --part tuning --misses",
@@ -32,7 +37,7 @@ def eval_ranking(context: Context, options: Namespace) -> Answer:
     """Score recall on model-labelled notes and queries about Flask.
 
     It needs the model: run `myc models fetch` first. The first run downloads Flask 3.0.0 with pip.
-    Tune on the tuning part only, and keep the held-back part for the final figure.
+    Tune on the other parts only, and keep the held-back part for the final figure.
     """
     from myc.corpora.ranking.corpus import read_notes, read_queries
     from myc.corpora.ranking.recalling import recall_outcomes

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 DATA = Path(__file__).parent / "data"
-PARTS = ("tuning", "held-back")
+PARTS = ("tuning", "borderline", "held-back")
 ANSWERABLE = ("keyword", "question", "paraphrase", "code", "boosted", "control")
 UNANSWERABLE = ("off_topic", "unstored")
 

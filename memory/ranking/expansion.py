@@ -13,11 +13,12 @@ from myc.memory.ranking import lexical
 from myc.workspace.terms import STOP_WORDS, query_terms
 
 if TYPE_CHECKING:
+    from myc.indexer.index import Index
     from myc.memory.checkout import Checkout
 
 HOPS = 2
 # What each hop keeps of a note's relevance.
-DECAY = 0.65
+DECAY = 0.5
 # A name with more definitions than this names none of them.
 MOST_NAMESAKES = 3
 MOST_NAMES = 4
@@ -46,7 +47,7 @@ def named_symbols(checkout: Checkout, query: str) -> list[Symbol]:
         for word in words
         if re.search(r"[`_.:$(]|[a-z\d][A-Z]", word[0]) or (word["noun"] and _is_defined(checkout, word["name"]))
     ]
-    if not names and len(words) <= 2:
+    if not names and len(words) + len(re.findall(r"\b\d+\b", query)) <= 2:
         names = [name for word in words if _is_defined(checkout, name := word["name"]) and _is_rare(checkout, name)]
     if not names:
         return []
@@ -105,6 +106,14 @@ def _is_rare(checkout: Checkout, word: str) -> bool:
     return lexical.count(checkout.log.database, " AND ".join(query_terms(word))) <= MOST_MENTIONS
 
 
+def _with_inner(index: Index, symbol: Symbol) -> list[Symbol]:
+    """A decorator does its work in the function inside it, so that one's calls count as its own."""
+    if symbol.kind not in ("function", "method"):
+        return [symbol]
+    prefix = f"{symbol.qualified_name}."
+    return [symbol, *(inner for inner in index.symbols_in(symbol.path) if inner.qualified_name.startswith(prefix))]
+
+
 def _neighbourhood(checkout: Checkout, starts: list[Symbol]) -> Iterator[tuple[Symbol, int, str]]:
     """The definitions themselves, their callers and theirs, then their callees and theirs."""
     from myc.indexer.resolution.calls import CallGraph
@@ -118,7 +127,10 @@ def _neighbourhood(checkout: Checkout, starts: list[Symbol]) -> Iterator[tuple[S
         for hops in range(1, HOPS + 1):
             following = []
             for symbol in frontier:
-                calls = graph.calls(symbol, "in" if direction == "in" else "out")
+                if direction == "in":
+                    calls = graph.calls(symbol, "in")
+                else:
+                    calls = [call for part in _with_inner(index, symbol) for call in graph.calls(part, "out")]
                 ends = [
                     (c.path, c.caller) if direction == "in" else (c.callee_path, c.callee)
                     for c in calls

@@ -7,6 +7,7 @@ import math
 from typing import NamedTuple
 
 from myc.workspace.database import Database
+from myc.workspace.terms import name_phrase
 
 # Scoring a note takes about 2 µs, so common words are not allowed to bring in more notes than this.
 MOST_SCORED = 2_000
@@ -19,13 +20,15 @@ class Matches(NamedTuple):
     coverage: dict[int, float]
     # Whether so many notes fit that only the newest were scored.
     is_cut: bool = False
+    # The share of the query's words that no note has.
+    unknown_share: float = 0.0
 
 
 def match(database: Database, terms: list[str], most: int) -> Matches:
     counts = {term: count(database, term) for term in terms}
     present = sorted(filter(counts.__getitem__, terms), key=counts.__getitem__)
     if not present:
-        return Matches({}, {})
+        return Matches({}, {}, unknown_share=1.0)
     allowance = max(MOST_SCORED, 4 * most)
     expression, oldest = _affordable(database, present, counts, allowance, most)
     sql = "SELECT rowid, -rank FROM note_terms(?) WHERE rowid > ? ORDER BY rank, rowid DESC LIMIT ?"
@@ -39,11 +42,18 @@ def match(database: Database, terms: list[str], most: int) -> Matches:
         {number: score / best for number, score in scores.items()},
         _coverage(database, counts, list(scores)),
         oldest > 0,
+        1 - len(present) / len(terms),
     )
 
 
 def count(database: Database, expression: str) -> int:
     return int(database.value("SELECT count(*) FROM note_terms(?)", expression))
+
+
+def spelling_out(database: Database, names: list[str], numbers: list[int]) -> set[int]:
+    """Those of the notes that hold one of these names, its parts in order."""
+    sql = "SELECT rowid FROM note_terms(?) WHERE +rowid IN (SELECT value FROM json_each(?))"
+    return {number for (number,) in database.rows(sql, " OR ".join(map(name_phrase, names)), json.dumps(numbers))}
 
 
 def holding(database: Database, signs: str, most: int) -> Matches:

@@ -12,16 +12,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from myc.anchors.records import WEIGHTS
 from myc.memory import notes, semantics
-from myc.memory.ranking import expansion, lexical
+from myc.memory.ranking import expansion, floor, lexical
 from myc.memory.ranking.boosts import Standing, standings
 from myc.memory.ranking.expansion import Reached
 from myc.memory.records import Note
 from myc.memory.vouching import places_for
 from myc.workspace.errors import InputError
 from myc.workspace.fusion import fuse
-from myc.workspace.terms import MOST_QUERY_WORDS, query_terms
+from myc.workspace.terms import MOST_QUERY_WORDS, index_terms, query_terms
 
 if TYPE_CHECKING:
+    from myc.indexer.records import Symbol
     from myc.memory.checkout import Checkout
 
 CANDIDATES = 60
@@ -29,16 +30,15 @@ VECTOR_WEIGHT = 1.5
 GRAPH_WEIGHT = 0.5
 # What is left of that for other notes, where one holds every word of the question.
 OUTSHONE = 0.3
-# Relevance is the fused rank times the evidence to this power.
-CONFIDENCE = 2.0
+# What is left of a match that neither spells out the named function nor is near it in the code.
+ELSEWHERE = 0.3
+# Relevance is the fused rank times a power of the evidence, taken as a share of what leaves no doubt.
+CONFIDENCE = 3.0
+SURE = 0.85
 # Links are followed from this many of the best matches.
 LINK_STARTS = 3
 
-# Evidence is the cosine plus this much of the coverage, or without a model the coverage alone. The best note
-# must reach the floor for there to be any answer, and the others a share of it.
-COVERAGE_WEIGHT = 0.35
-HYBRID_FLOOR = 0.46
-LEXICAL_FLOOR = 0.35
+# The best note must reach the floor for there to be any answer, and the others this share of it.
 COMPANY = 0.7
 
 
@@ -101,6 +101,9 @@ class _Evidence(NamedTuple):
     cosines: dict[int, float] | None
     # By note id.
     ways: dict[str, Reached]
+    # The notes that spell out a function that the question names. None if no note was reached through one.
+    naming: set[int] | None
+    store_size: int
 
     def cosine(self, number: int) -> float | None:
         return self.cosines.get(number) if self.cosines else None
@@ -108,10 +111,21 @@ class _Evidence(NamedTuple):
     def strength(self, number: int) -> float:
         """1 at the floor. A note that is not embedded yet is judged by its words alone."""
         coverage, cosine = self.words.coverage.get(number, 0.0), self.cosine(number)
-        return coverage / LEXICAL_FLOOR if cosine is None else (cosine + COVERAGE_WEIGHT * coverage) / HYBRID_FLOOR
+        if cosine is None:
+            return coverage / floor.LEXICAL.height(self.store_size, self.words.unknown_share)
+        return floor.hybrid_evidence(cosine, coverage) / floor.HYBRID.height(self.store_size, self.words.unknown_share)
+
+    def confidence(self, number: int) -> float:
+        coverage, cosine = self.words.coverage.get(number, 0.0), self.cosine(number)
+        evidence = coverage if cosine is None else floor.hybrid_evidence(cosine, coverage)
+        return float(min(max(evidence, 0.1) / SURE, 1.0) ** CONFIDENCE)
 
     def holds_every_word(self, number: int) -> bool:
         return self.words.coverage.get(number) == 1
+
+    def is_about_other_code(self, number: int) -> bool:
+        """A note on `get_user` shares most of its words with a question about `get_user_agent`."""
+        return self.naming is not None and number not in self.naming and not self.holds_every_word(number)
 
     def explanation(self, number: int) -> dict[str, Any]:
         way = self.ways.get(self.found[number].id)
@@ -125,14 +139,18 @@ class _Evidence(NamedTuple):
 
 def _gather(checkout: Checkout, query: str, near: str | None, most: int, method: Method) -> _Evidence:
     words = _by_words(checkout, query, most, method)
-    ways = _in_code(checkout, query, near) if method.expansion else {}
+    named = expansion.named_symbols(checkout, query) if method.expansion else []
+    ways = _in_code(checkout, named, near) if method.expansion else {}
     found = standings(checkout, "id", ways)
     cosines = None
     if method.vector and query.strip():
         others = [*words.scores, *(standing.number for standing in found)]
         cosines = semantics.similarities(checkout, semantics.note_source(checkout), query, others)
     found += standings(checkout, "number", {*words.scores, *(cosines or ())})
-    return _Evidence({standing.number: standing for standing in found}, words, cosines, ways)
+    by_number = {standing.number: standing for standing in found}
+    names = [symbol.name for symbol in named if " " in index_terms(symbol.name)]
+    naming = lexical.spelling_out(checkout.log.database, names, list(by_number)) if names and ways else None
+    return _Evidence(by_number, words, cosines, ways, naming, notes.count_retrievable(checkout))
 
 
 def _by_words(checkout: Checkout, query: str, most: int, method: Method) -> lexical.Matches:
@@ -152,9 +170,9 @@ def _by_words(checkout: Checkout, query: str, most: int, method: Method) -> lexi
     return matches
 
 
-def _in_code(checkout: Checkout, query: str, near: str | None) -> dict[str, Reached]:
+def _in_code(checkout: Checkout, named: list[Symbol], near: str | None) -> dict[str, Reached]:
     here, symbols = expansion.from_place(checkout, near) if near is not None else ({}, [])
-    return expansion.through_code(checkout, symbols + expansion.named_symbols(checkout, query)) | here
+    return expansion.through_code(checkout, symbols + named) | here
 
 
 def _by_text(evidence: _Evidence) -> dict[int, float]:
@@ -171,7 +189,7 @@ def _by_text(evidence: _Evidence) -> dict[int, float]:
     by_meaning = {number: cosine for number, cosine in evidence.cosines.items() if number in supported}
     # Ranks forget how good a match was: the first of several poor ones must not equal a sure one.
     return {
-        number: fused * min(max(strengths[number], 0.1) * HYBRID_FLOOR, 1.0) ** CONFIDENCE
+        number: fused * evidence.confidence(number)
         for number, fused in fuse((by_words, 1.0), (by_meaning, VECTOR_WEIGHT)).items()
     }
 
@@ -197,6 +215,8 @@ def _with_graph(evidence: _Evidence, by_text: dict[int, float]) -> dict[int, flo
             if is_answered and not evidence.holds_every_word(number):
                 by_graph *= OUTSHONE
             relevance[number] = 1 - (1 - by_text.get(number, 0.0)) * (1 - by_graph)
+        elif number in relevance and evidence.is_about_other_code(number):
+            relevance[number] *= ELSEWHERE
     return relevance
 
 
