@@ -342,7 +342,7 @@ def test_the_default_page_is_hidden_from_git_and_other_users(shop: Repo) -> None
     assert shop.git("status", "--porcelain") == before
 
 
-def test_private_material_is_counted_and_left_out_unless_asked_for(repo: Repo, visit: Visit) -> None:
+def test_private_material_is_counted_and_left_out_unless_asked_for(repo: Repo) -> None:
     repo.write(".gitignore", "scratch.py\n")
     repo.write("scratch.py", "def ignored_code(): pass\n")
     repo.write("later.py", "def ignored_later(): pass\n")
@@ -357,9 +357,16 @@ def test_private_material_is_counted_and_left_out_unless_asked_for(repo: Repo, v
     plain, whole = written(repo), written(repo, "--private")
     assert [text for text in private if text in plain] == []
     assert [text for text in private if text not in whole] == []
+    assert "Left out: 2 private notes, 2 private anchors." in plain
+
+
+def test_a_withheld_anchor_shows_only_its_status(repo: Repo, visit: Visit) -> None:
+    repo.write(".gitignore", "scratch.py\n")
+    repo.write("scratch.py", "def ignored_code(): pass\n")
+    repo.remember("Shared", "scratch.py:1")
     page = visit()
-    expect(page.locator("#withheld")).to_have_text("Left out: 2 private notes, 2 private anchors.")
-    expect(page.locator(".verdict").first).to_contain_text("This anchor is private")
+    expect(page.locator("#list .where")).to_have_text("✓ freshprivate code")
+    expect(page.locator(".verdict")).to_contain_text("This anchor is private")
 
 
 def test_private_material_where_git_would_take_it_is_warned_of(shop: Repo, tmp_path: Path) -> None:

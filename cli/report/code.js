@@ -13,8 +13,15 @@ function withChangeMarked(line, other) {
   return isAlike && middle ? [before, element("mark", middle), after] : [line];
 }
 
-function codeLine(classes, number, sign, content) {
-  const code = element("code", content);
+// A long line may wrap after a dot or a bracket, rather than in the middle of a name.
+const breakable = (text) =>
+  text.split(/(?<=[.([])(?=\w)/).flatMap((piece, position) => [position > 0 && element("wbr"), piece]);
+
+function codeLine(classes, number, sign, parts) {
+  const code = element(
+    "code",
+    parts.flatMap((part) => (typeof part === "string" ? breakable(part) : part)),
+  );
   // A wrapped line goes on under its own indentation, so the shape of the code survives.
   code.style.setProperty("--indent", code.textContent.match(/^[ \t]*/)[0].replaceAll("\t", "    ").length);
   return element(`div.line${classes}`, element("span.number", `${number}`), element("span.sign", sign), code);
@@ -23,8 +30,8 @@ function codeLine(classes, number, sign, content) {
 function stretchRows(stretch, oldStart, newStart) {
   if (stretch.kind === "same") {
     return stretch.old.flatMap((line, offset) => [
-      codeLine(".old", oldStart + offset, "", line),
-      codeLine(".new", newStart + offset, "", line),
+      codeLine(".old", oldStart + offset, "", [line]),
+      codeLine(".new", newStart + offset, "", [line]),
     ]);
   }
   const side = (classes, start, sign, lines, others, offset) =>
@@ -39,7 +46,12 @@ function stretchRows(stretch, oldStart, newStart) {
 }
 
 function codeHeading(title, place) {
-  return element("div.heading", element("b", title), element("code", placeText(place)), place.symbol && element("code", place.symbol));
+  return element(
+    "div.heading",
+    element("b", title),
+    element("code", placeText(place)),
+    place.symbol && element("code", place.symbol),
+  );
 }
 
 function pairingView(anchor, { place, stretches }) {
@@ -64,6 +76,7 @@ function codeViews(anchor) {
   const others = anchor.candidates.map(placeText).filter((place) => !shown.has(place));
   return [
     ...anchor.pairings.map((pairing) => pairingView(anchor, pairing)),
-    others.length > 0 && element("p.quiet", `${counted(others.length, "more candidate")}, not compared: ${others.join(", ")}`),
+    others.length > 0 &&
+      element("p.quiet", `${counted(others.length, "more candidate")}, not compared: ${others.join(", ")}`),
   ];
 }

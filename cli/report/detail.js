@@ -2,7 +2,8 @@
 
 function anchorCommands(anchor) {
   const commands = [commandLine("anchor", "show", anchor.id)];
-  if (anchor.status !== "fresh") commands.push(commandLine("anchor", "confirm", anchor.id, ...(anchor.place ? [] : ["TARGET"])));
+  if (anchor.status !== "fresh")
+    commands.push(commandLine("anchor", "confirm", anchor.id, ...(anchor.place ? [] : ["TARGET"])));
   if (anchor.status === "gone") commands.push(commandLine("anchor", "rm", anchor.id));
   return element("p.commands", commands);
 }
@@ -10,14 +11,19 @@ function anchorCommands(anchor) {
 function anchorView(anchor, graphs, notesOn) {
   if (!anchor.origin) {
     const why = "This anchor is private, so its place and code are left out. ";
-    return element("div.anchor", element("p.verdict", badge(anchor.status), element("span", why, commandLine("report", "--private"))));
+    return element(
+      "div.anchor",
+      element("p.verdict", badge(anchor.status), element("span", why, commandLine("report", "--private"))),
+    );
   }
   const noGraph = anchor.place ? "No indexed definition holds this code" : "This code has no one place today";
   return element(
     "div.anchor",
     element("p.verdict", badge(anchor.status), element("span", anchor.reason)),
     codeViews(anchor),
-    anchor.graph === null ? element("p.quiet", `${noGraph}, so it has no call graph.`) : graphView(graphs[anchor.graph], notesOn),
+    anchor.graph === null
+      ? element("p.quiet", `${noGraph}, so it has no call graph.`)
+      : graphView(graphs[anchor.graph], notesOn),
     anchorCommands(anchor),
   );
 }
@@ -32,11 +38,14 @@ function createDetail({ notes, graphs }) {
   return {
     show(note) {
       if (!note) {
-        const advice = notes.length ? ["No note matches."] : ["There are no notes yet. Write one: ", commandLine("remember", "TEXT", "--anchor", "TARGET")];
+        const advice = notes.length
+          ? ["No note matches."]
+          : ["There are no notes yet. Write one: ", commandLine("remember", "TEXT", "--anchor", "TARGET")];
         detail.replaceChildren(element("p.empty", element("span", advice)));
         return;
       }
-      const notesOn = (path, symbol) => (notesBySymbol.get(symbolKey(path, symbol)) ?? []).filter((other) => other !== note);
+      const notesOn = (path, symbol) =>
+        (notesBySymbol.get(symbolKey(path, symbol)) ?? []).filter((other) => other !== note);
       const about = element(
         "p.about.quiet",
         note.anchors.length !== 1 && badge(statusOf(note)),

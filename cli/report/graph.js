@@ -44,7 +44,9 @@ function graphView(graph, notesOn) {
   const node = (kind, name, path, where) =>
     element(
       `div.node.${kind}`,
-      withAttributes(element("div", element("code", name), element("span.quiet", where)), { title: `${name}\n${path ?? where}` }),
+      withAttributes(element("div", element("code", name), element("span.quiet", where)), {
+        title: `${name}\n${path ?? where}`,
+      }),
       noteLinks(notesOn(path, name)),
     );
   const column = (title, { neighbours }, isInward) => {
@@ -52,14 +54,26 @@ function graphView(graph, notesOn) {
       const where = path ? fileName(path) + (isInward ? `:${line}` : "") : "many definitions";
       return node(confidence, name, path, confidence === "possible" ? `possible · ${where}` : where);
     });
-    const made = element(isInward ? "div.callers" : "div.callees", nodes.length ? nodes : element("p.quiet", "None found"));
+    const made = element(
+      isInward ? "div.callers" : "div.callees",
+      nodes.length ? nodes : element("p.quiet", "None found"),
+    );
     return [element("h4", title), made];
   };
-  const sides = [[graph.callers, "caller", "in"], [graph.callees, "callee", "out"]];
+  const sides = [
+    [graph.callers, "caller", "in"],
+    [graph.callees, "callee", "out"],
+  ];
   const height = Math.max(1, ...sides.map(([side]) => side.neighbours.length)) * NODE_PITCH;
-  const cuts = sides.filter(([side]) => side.left_out).map(([side, noun, direction]) =>
-    element("p.quiet", `${counted(side.left_out, `more ${noun}`)} left out: `, commandLine("callers", target, "--direction", direction)),
-  );
+  const cuts = sides
+    .filter(([side]) => side.left_out)
+    .map(([side, noun, direction]) =>
+      element(
+        "p.quiet",
+        `${counted(side.left_out, `more ${noun}`)} left out: `,
+        commandLine("callers", target, "--direction", direction),
+      ),
+    );
   return element(
     "div",
     element(

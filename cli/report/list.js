@@ -45,7 +45,15 @@ function createList(onChoose) {
 
   list.addEventListener("keydown", (event) => {
     const page = Math.floor(list.clientHeight / ROW_HEIGHT);
-    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity, Enter: 0 };
+    const steps = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: page,
+      PageUp: -page,
+      Home: -Infinity,
+      End: Infinity,
+      Enter: 0,
+    };
     if (!(event.key in steps) || !notes.length) return;
     event.preventDefault();
     const position = Math.min(Math.max(notes.indexOf(chosen) + steps[event.key], 0), notes.length - 1);

@@ -5,13 +5,17 @@ const MOST_TILES = 120;
 // In pixels. A folder smaller than this is drawn as one cell.
 const SMALLEST_DIVIDED = 30;
 const LABEL_HEIGHT = 22;
-const CHARACTER_WIDTH = 6;
 // In bytes, so that an empty or deleted file can still be seen.
 const LEAST_SIZE = 400;
 
 function buildTree(name, files, notes) {
   const newNode = (name) => ({
-    name, children: [], paths: [], size: 0, anchors: 0, counts: { fresh: 0, moved: 0, unverified: 0, gone: 0 },
+    name,
+    children: [],
+    paths: [],
+    size: 0,
+    anchors: 0,
+    counts: { fresh: 0, moved: 0, unverified: 0, gone: 0 },
   });
   const anchorsByPath = new Map();
   for (const anchor of notes.flatMap((note) => note.anchors).filter(homeOf)) {
@@ -75,10 +79,11 @@ function squarify(nodes, measure, width, height) {
   const areas = nodes.map((node) => node[measure] * scale);
   const boxes = [];
   let [left, top] = [0, 0];
-  for (let first = 0; first < nodes.length; ) {
+  for (let first = 0; first < nodes.length;) {
     const isColumn = width - left >= height - top;
     const side = isColumn ? height - top : width - left;
-    const worst = (total, last) => Math.max((side ** 2 * areas[first]) / total ** 2, total ** 2 / (side ** 2 * areas[last]));
+    const worst = (total, last) =>
+      Math.max((side ** 2 * areas[first]) / total ** 2, total ** 2 / (side ** 2 * areas[last]));
     let [total, end] = [areas[first], first + 1];
     while (end < nodes.length && worst(total + areas[end], end) <= worst(total, end - 1)) total += areas[end++];
     const thickness = total / side;
@@ -103,11 +108,10 @@ function positioned(target, box) {
 
 const statusesIn = (node) => ANCHOR_STATUSES.filter((status) => node.counts[status]);
 
-// Inside a folder's tile, anchored files are named where the name fits.
-function cells(node, measure, box, isNested = false) {
+function cells(node, measure, box) {
   if (node.children.length && Math.min(box.width, box.height) >= SMALLEST_DIVIDED) {
     return squarify(largestFirst(node.children, measure), measure, box.width, box.height).flatMap(([child, inner]) =>
-      cells(child, measure, { ...inner, left: box.left + inner.left, top: box.top + inner.top }, true),
+      cells(child, measure, { ...inner, left: box.left + inner.left, top: box.top + inner.top }),
     );
   }
   const bands = statusesIn(node).map((status) => {
@@ -115,14 +119,14 @@ function cells(node, measure, box, isNested = false) {
     band.style.flexGrow = node.counts[status];
     return band;
   });
-  const fits = box.width >= node.name.length * CHARACTER_WIDTH + 12 && box.height >= 2 * LABEL_HEIGHT;
-  const name = isNested && fits && node.anchors > 0 && element("span.name", node.name);
-  return [positioned(element(box.height > box.width ? "span.cell.tall" : "span.cell", bands, name), box)];
+  return [positioned(element(box.height > box.width ? "span.cell.tall" : "span.cell", bands), box)];
 }
 
 function tile(node, measure, box, onClick) {
   const name = node.isDeleted ? `${node.name} (deleted)` : node.name;
-  const health = statusesIn(node).map((status) => `${formatted(node.counts[status])} ${status}`).join(", ");
+  const health = statusesIn(node)
+    .map((status) => `${formatted(node.counts[status])} ${status}`)
+    .join(", ");
   const description = `${name}: ${health || "no anchors"}`;
   const top = box.width >= 44 && box.height >= LABEL_HEIGHT + 10 ? LABEL_HEIGHT : 0;
   const tally = statusesIn(node).map((status) =>
