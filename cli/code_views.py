@@ -23,7 +23,7 @@ def symbol_text(noted: NotedSymbol) -> str:
 
 
 def signature_text(signature: Signature) -> str:
-    symbol, depth, text, owner = signature
+    symbol, depth, text, owner, _ = signature
     return f"{f'{symbol.start}-{symbol.end}':>9}  {'  ' * depth}{text}{f'  (of {owner})' if owner else ''}"
 
 

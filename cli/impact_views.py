@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from myc.anchors.differences import ChangedSymbol
 from myc.cli import views
+from myc.indexer.records import FUNCTION_KINDS, is_test
 from myc.memory.impact import Impact
 from myc.memory.impact.reach import Caller, Test
 from myc.memory.impact.risks import Risk
@@ -60,7 +62,7 @@ def impact_markdown(impact: Impact, limit: int, warnings: list[str]) -> Iterator
         for place, subject, remark in rows[:limit]:
             yield (
                 f"- {_code(place)} {_escaped(subject) if is_open else _code(subject)}"
-                + f": {_escaped(remark)}" * bool(remark)
+                + f" ({_escaped(remark)})" * bool(remark)
             )
         if len(rows) > limit:
             yield f"- … and {len(rows) - limit:,} more"
@@ -71,24 +73,39 @@ def impact_markdown(impact: Impact, limit: int, warnings: list[str]) -> Iterator
 def summary(impact: Impact) -> str:
     if not (impact.symbols or impact.notes):
         return "No symbol has changed, and no note is at risk."
-    changed = f"{counted(len(impact.symbols), 'symbol')} changed, with {counted(len(impact.callers), 'call')}"
+    changed = (
+        f"{counted(len(_noteworthy(impact.symbols)), 'symbol')} changed, with {counted(len(impact.callers), 'call')}"
+    )
     return f"{changed} and {counted(len(impact.tests), 'test')}; {counted(len(impact.notes), 'note')} at risk."
 
 
 def _sections(impact: Impact) -> list[tuple[str, list[_Row]]]:
     sections = {
         "Notes at risk": list(map(_risk_row, impact.notes)),
-        "Changed symbols": list(map(_symbol_row, impact.symbols)),
+        "Changed symbols": list(map(_symbol_row, _noteworthy(impact.symbols))),
         "Callers": list(map(_caller_row, impact.callers)),
         "Tests that reach them": list(map(_test_row, impact.tests)),
     }
     return [(f"{heading} ({len(rows):,})", rows) for heading, rows in sections.items() if rows]
 
 
+def _noteworthy(symbols: list[ChangedSymbol]) -> list[ChangedSymbol]:
+    """Members that came, went or moved with their holder say nothing new, nor do a function's new locals."""
+    holders = {(symbol.path, symbol.qualified_name): (symbol.kind, change) for symbol, change, _ in symbols}
+
+    def is_implied(changed: ChangedSymbol) -> bool:
+        kind, change = holders.get((changed.symbol.path, changed.symbol.qualified_name.rpartition(".")[0]), ("", ""))
+        return change == changed.change != "edited" or (kind in FUNCTION_KINDS and changed.change == "added")
+
+    return sorted(
+        filterfalse(is_implied, symbols), key=lambda each: (is_test(each.symbol.path), each.change == "added")
+    )
+
+
 def _risk_row(risk: Risk) -> _Row:
     text = " ".join(risk.note.text.split())
     text = text if len(text) <= _NOTE_CHARACTERS else f"{text[:_NOTE_CHARACTERS]}…"
-    return _Row(risk.note.id, text, f"{whereabouts(risk.anchor)}: {risk.reason}")
+    return _Row(risk.note.id, text, f"{risk.reason}: {whereabouts(risk.anchor)}")
 
 
 def _symbol_row(changed: ChangedSymbol) -> _Row:
@@ -99,7 +116,7 @@ def _symbol_row(changed: ChangedSymbol) -> _Row:
 
 def _caller_row(caller: Caller) -> _Row:
     call, change = caller
-    remark = f"possible: {call.reason}" if call.reason else "which is no longer there" * (change == "removed")
+    remark = f"possible: {call.reason}" if call.reason else "that definition is gone" * (change == "removed")
     return _Row(f"{call.path}:{call.line}", f"{call.caller} → {call.callee}", remark)
 
 

@@ -10,7 +10,7 @@ import marshal
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
-from myc.grammars.expressions import Expression, last_name
+from myc.grammars.expressions import Expression, is_import, last_name
 
 # The outermost scope, and a position past the last byte of any file.
 MODULE = 0
@@ -75,6 +75,11 @@ class Facts(NamedTuple):
             parts[field] = {key: marshal.dumps(entry, _VERSION) for key, entry in parts[field].items()}
         # Compressing would save two thirds of the index's size, for 6% more time to build it and 25% to ask it.
         return marshal.dumps(tuple(parts.values()), _VERSION)
+
+    def is_imported(self, name: str) -> bool:
+        """Whether a top-level name is bound by imports alone."""
+        bindings = self.scopes[MODULE][4].get(name, [])
+        return bool(bindings) and all(is_import(binding[2]) for binding in bindings)
 
     def mentions(self) -> tuple[str, ...]:
         """The names under which the index lists this file."""

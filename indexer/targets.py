@@ -10,7 +10,7 @@ from typing import NamedTuple
 from myc.grammars import language_of
 from myc.indexer import sources
 from myc.indexer.index import Index
-from myc.indexer.records import CLASS_KINDS, Symbol
+from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Symbol
 from myc.workspace.errors import InputError
 from myc.workspace.root import Workspace
 from myc.workspace.text import counted, split_lines
@@ -37,13 +37,13 @@ class Targets:
         self._lengths: dict[str, int] = {}
 
     def span(self, written: str) -> Target:
-        """Overloads share a name but not a span, so here they are ambiguous."""
+        """Overloads share a name but not a span, so here they are ambiguous, unless only one has any code."""
         found = self._read(written)
         if isinstance(found, Target):
             if namesakes := self._namesakes_of_file(written):
                 raise _ambiguity(f"{written} names both a file and code", namesakes, f"./{written}  (the file)")
             return found
-        symbol = _only(written, found)
+        symbol = _only(written, self._implementation(found))
         return Target(symbol.path, (symbol.start, symbol.end), symbol)
 
     def definition(self, written: str) -> Symbol:
@@ -74,6 +74,36 @@ class Targets:
     def suggestion(self, written: str) -> str | None:
         close = self._index().similar_names(self._split(written)[1])
         return f"Did you mean {', '.join(close)}?" if close else None
+
+    def _any_index(self) -> Index:
+        """For a question that a slightly stale index answers as well."""
+        return self._index()
+
+    def _implementation(self, symbols: list[Symbol]) -> list[Symbol]:
+        """In Python and TypeScript, overloads only declare the one function that follows them."""
+        first = symbols[0]
+        if len(symbols) == 1 or any(each[1:4] != first[1:4] or each.kind not in FUNCTION_KINDS for each in symbols):
+            return symbols
+        from myc.grammars.rules import rules_of
+        from myc.indexer.questions.skeleton import skeleton
+
+        language = language_of(first.path)
+        if language is None or rules_of(language.family).overloads:
+            return symbols
+        declarations = {each.symbol for each in skeleton(self._any_index(), first.path) if each.only_declares}
+        return [symbol for symbol in symbols if symbol not in declarations] or symbols
+
+    def _without_imports(self, symbols: list[Symbol]) -> list[Symbol]:
+        """`const total = require("./total")` is no rival to the definition that it names."""
+        if len(symbols) == 1:
+            return symbols
+        from myc.indexer.facts import unpack
+
+        def is_import(symbol: Symbol) -> bool:
+            packed = self._any_index().facts(symbol.path) if symbol.kind == "variable" else None
+            return packed is not None and unpack(packed).is_imported(symbol.qualified_name)
+
+        return [symbol for symbol in symbols if not is_import(symbol)] or symbols
 
     def _symbols(self, path: str | None, name: str) -> list[Symbol]:
         return [symbol for symbol in self._index().symbols_named(name) if path in (None, symbol.path)]
@@ -153,7 +183,9 @@ class Targets:
                 for symbol in found
                 if symbol.kind in CLASS_KINDS
             }
-            return [symbol for symbol in found if (symbol.path, symbol.qualified_name) not in constructors]
+            return self._without_imports(
+                [each for each in found if (each.path, each.qualified_name) not in constructors]
+            )
         path, name = self._split(written)
         if elsewhere := self.named(name) if path else []:
             advice = f"There is one in {elsewhere[0].path}."
@@ -161,26 +193,6 @@ class Targets:
             advice = self.suggestion(written) or "Check the name, or give path:START-END."
         missing = f"{path} has no symbol named {name}" if path else f"There is no symbol or file named {name}"
         raise InputError("no_such_symbol", f"{missing}. {advice}")
-
-
-class HurriedTargets(Targets):
-    """For a write, which must not wait while another process indexes. It parses the files in question itself."""
-
-    def __init__(self, cwd: str, busy: Index, index: Callable[[], Index], warn: Callable[[str], None]) -> None:
-        super().__init__(busy.workspace, cwd, index)
-        self._busy = busy
-        self._warn = warn
-
-    def _symbols(self, path: str | None, name: str) -> list[Symbol]:
-        from myc.indexer.questions.skeleton import skeleton
-
-        paths = [path] if path else sorted({symbol.path for symbol in self._busy.symbols_named(name)})
-        present = (path for path in paths if language_of(path) and os.path.isfile(self._workspace.absolute(path)))
-        symbols = (signature.symbol for path in present for signature in skeleton(self._busy, path))
-        found = [symbol for symbol in symbols if symbol.answers_to(name)]
-        if found and not path:
-            self._warn(f"The index is being updated, so a definition of {name} that is new would not have been seen.")
-        return found or super()._symbols(path, name)
 
 
 def _only(written: str, symbols: list[Symbol]) -> Symbol:

@@ -140,9 +140,9 @@ class Checkout:
 
     def span(self, written: str) -> Target:
         """The code that a note is to be anchored to."""
-        from myc.indexer.targets import HurriedTargets
-
         if not self.has_scanned and self.index.database.is_locked():
+            from myc.indexer.hurried import HurriedTargets
+
             return HurriedTargets(self.cwd, self.index, self.current_index, self.warn).span(written)
         return self.targets.span(written)
 

@@ -100,7 +100,7 @@ def search(checkout: Checkout, query: str, limit: int = 10, *, lexical: bool = F
         checkout.warn(f"Only the query's first {MOST_QUERY_WORDS} words were used.")
     warn_of_gaps(checkout, None)
     words = checkout.current_words()
-    scores = words.match(" ".join(query.split()[:MOST_QUERY_WORDS]), max(SEARCH_CANDIDATES, limit + 1))
+    scores = words.match(" ".join(query.split()[:MOST_QUERY_WORDS]), max(SEARCH_CANDIDATES, 3 * limit))
     cosines = None if lexical else semantics.similarities(checkout, semantics.code_source(checkout), query, scores)
     entries = words.entries(scores.keys() | (cosines or {}).keys())
     if cosines is not None:
@@ -110,9 +110,12 @@ def search(checkout: Checkout, query: str, limit: int = 10, *, lexical: bool = F
             if n in entries and (n in scores or cosine >= SEARCH_FLOOR)
         }
         scores = fuse((scores, 1.0), (near, SEARCH_VECTOR_WEIGHT))
-    best = sorted(scores, key=lambda number: (-scores[number], entries[number].symbol[3:]))[:limit]
-    hits = [Hit(entries[number].symbol, entries[number].summary, scores[number]) for number in best]
-    return Searched("lexical" if cosines is None else "hybrid", hits, len(scores) > limit)
+    # Of a function's overloads, the best speaks for all.
+    hits: dict[tuple[str, str], Hit] = {}
+    for number in sorted(scores, key=lambda number: (-scores[number], entries[number].symbol[3:])):
+        symbol, summary, _ = entries[number]
+        hits.setdefault((symbol.path, symbol.qualified_name), Hit(symbol, summary, scores[number]))
+    return Searched("lexical" if cosines is None else "hybrid", list(hits.values())[:limit], len(hits) > limit)
 
 
 def grep(checkout: Checkout, text: str, under: str | None = None, *, ignore_case: bool = False) -> list[Occurrence]:

@@ -128,6 +128,32 @@ def test_a_note_on_new_code_is_not_at_risk_and_a_new_test_is_listed(shop):
     assert reached(answer) == [("test_new", 0)] and risks(answer) == []
 
 
+def test_a_call_that_an_import_points_at_a_successor_is_not_left_behind(shop):
+    shop.write("tax.py", "def levy(value, where):\n    return TABLE[where](value)\n")
+    shop.write("cart.py", (shop.root / "cart.py").read_text().replace("import tax", "import levy as tax"))
+    assert calls(shop.json("impact")) == [("gross", 8, "added")]
+
+
+def test_a_callback_is_named_by_its_title_and_members_of_a_new_class_are_folded(repo):
+    repo.write_files("""
+        #- sum.ts
+        export const sum = (a: number) => a
+        #- sum.test.ts
+        import { sum } from './sum'
+        describe('sums', () => {
+          it('adds nothing', () => {})
+          it("adds one", () => {
+            const twice = () => sum(1) * 2
+            expect(twice())
+          })
+        })
+    """)
+    repo.commit()
+    repo.write("sum.ts", "export const sum = (a: number) => a + 1\nclass Fresh { member() {} }\n")
+    assert reached(repo.json("impact")) == [("adds one", 1)]
+    assert "Fresh.member" in repo.run("impact", "--json").out and "Fresh.member" not in repo.run("impact").out
+
+
 def test_prose_and_types_count_as_changes(repo):
     repo.write("notes.md", "# Limits\n\nAt most three retries are made.\n")
     repo.write("shape.ts", "export interface Shape {\n  size: number\n  area(): number\n}\n")

@@ -86,3 +86,38 @@ def test_a_link_opens_nothing_that_its_target_would_not(shop, tmp_path):
     (shop.root / "env.txt").symlink_to(".env")
     assert shop.error("remember", "note", "--anchor", "out.py:1")["code"] == "outside_workspace"
     assert shop.error("remember", "note", "--anchor", "env.txt:1")["code"] == "unreadable_file"
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "lines"),
+    [
+        ("a.ts", "function pick(a: string): void\nfunction pick(a: number): void\nfunction pick(a) {\n}\n", (3, 4)),
+        ("a.py", "@typing.overload\ndef pick(a: str): ...\ndef pick(a):\n    return a\n", (3, 4)),
+    ],
+)
+def test_an_overloaded_name_means_its_implementation(repo, path, code, lines):
+    repo.write(path, code)
+    (anchor,) = repo.remember("On picking", "pick")["anchors"]
+    assert (anchor["start"], anchor["end"]) == lines and len(repo.json("search", "pick")["results"]) == 1
+
+
+def test_overloads_that_are_different_functions_stay_ambiguous(repo):
+    repo.write("A.java", "abstract class A {\n  abstract void pick(int a);\n  void pick() {}\n}\n")
+    assert repo.error("remember", "On picking", "--anchor", "pick")["code"] == "ambiguous"
+
+
+def test_a_required_name_is_no_rival_to_its_definition(repo):
+    repo.write("total.js", "function total() {}\nmodule.exports = total\n")
+    repo.write("main.js", "const total = require('./total')\ntotal()\n")
+    answer = repo.json("callers", "total")
+    assert answer["target"]["path"] == "total.js" and [call["path"] for call in answer["calls"]] == ["main.js"]
+
+
+def test_a_local_that_holds_a_default_or_memoised_function_can_be_named(repo):
+    repo.write(
+        "a.js",
+        "function Form(given) {\n  const read = given || (() => 1)\n"
+        "  const save = React.useCallback(() => read(), [])\n"
+        "  save()\n}\n",
+    )
+    assert [[call["line"] for call in repo.json("callers", name)["calls"]] for name in ("read", "save")] == [[3], [4]]

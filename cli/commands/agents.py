@@ -114,7 +114,8 @@ def _rewire(context: Context, options: Namespace, *, wiring: bool) -> Answer:
             f"{'removed' if after is None else 'changed' if before is not None else 'created'} {path}"
             for path, before, after in rewrites
         ]
-        return Answer({"changed": paths}, rows, "" if paths else "Nothing to change.")
+        advice = "Restart the agent to load this. Commit the files to wire your teammates' agents too." * wiring
+        return Answer({"changed": paths}, rows, advice if paths else "Nothing to change.")
     diffs = (
         unified_diff((before or "").splitlines(), (after or "").splitlines(), path, path, lineterm="")
         for path, before, after in rewrites

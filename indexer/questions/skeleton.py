@@ -33,6 +33,8 @@ class Signature(NamedTuple):
     text: str
     # The type that it is attached to from outside, unless the text names it.
     owner: str
+    # Whether it has no code of its own, as the signature of an overload has none.
+    only_declares: bool
 
 
 def skeleton(index: Index, path: str, *, prototypes: bool = False) -> list[Signature]:
@@ -73,8 +75,9 @@ def _signatures(language: Language, queries: tuple[str, ...], path: str, source:
         depth = signatures[parent].depth + 1 if parent >= 0 else 0
         text = _head(definition, code)
         is_named = definition.owner.rpartition(".")[2] in text.partition(name)[0]
+        only_declares = _body(definition) is None or re.search(r"@(?:\w+\.)?overload\b", text) is not None
         symbol = Symbol(name, qualified_name, kind, path, start, end)
-        signatures.append(Signature(symbol, depth, text, "" if is_named else definition.owner))
+        signatures.append(Signature(symbol, depth, text, "" if is_named else definition.owner, only_declares))
     return signatures
 
 

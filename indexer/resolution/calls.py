@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from myc.grammars.expressions import is_import
 from myc.grammars.rules import Rules
 from myc.indexer.facts import MODULE, Reference
 from myc.indexer.records import Call, Direction, Symbol
@@ -156,9 +155,9 @@ class CallGraph:
         entity = (file, file.by_qualified_name[symbol.qualified_name])
         if direction == "out":
             return self._evaluator.classes.parts(entity) if file.rules.reopened_classes else [entity]
-        bindings = file.facts.scopes[MODULE][4].get(symbol.qualified_name, [])
-        if symbol.kind == "variable" and bindings and all(is_import(binding[2]) for binding in bindings):
+        if symbol.kind == "variable" and file.facts.is_imported(symbol.qualified_name):
             # `const f = require("./f")` is an import, whose callers are those of what it names.
+            bindings = file.facts.scopes[MODULE][4][symbol.qualified_name]
             imported: list[list[Entity]] = self._evaluator.memo.ask(
                 lambda: self._sites.callees_of(self._evaluator.names.bound(file, bindings), symbol.name), []
             )

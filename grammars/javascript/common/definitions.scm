@@ -9,10 +9,17 @@
   value: [(arrow_function) (function_expression) (generator_function)] @content) @definition.function
 (variable_declarator name: (identifier) @name value: (class) @content) @definition.class
 
-; Variables count at the top of a file, or where they hold methods.
+; Variables count at the top of a file, or where they hold methods, a default function or a memoised one.
 (program (_ (variable_declarator name: (identifier) @name) @definition.variable))
 (export_statement declaration: (_ (variable_declarator name: (identifier) @name) @definition.variable))
 (variable_declarator name: (identifier) @name value: (object (method_definition))) @definition.variable
+(variable_declarator
+  name: (identifier) @name
+  value: (binary_expression right: (parenthesized_expression [(arrow_function) (function_expression)]))) @definition.variable
+(variable_declarator
+  name: (identifier) @name
+  value: (call_expression
+    function: [(identifier) @_hook (member_expression property: (_) @_hook)] (#eq? @_hook "useCallback"))) @definition.variable
 
 (pair
   key: [(property_identifier) (string)] @name

@@ -1,0 +1,20 @@
+"""Name a test that is an unnamed callback or block by its title, as in `it("rounds per line", () => {`."""
+
+from __future__ import annotations
+
+import re
+
+_OPENING = re.compile(r"""\s*(?:it|test|specify|describe|context)(?:\.\w+)*[( ]\s*(['"`])((?:\\.|(?!\1).)+)\1""")
+
+
+def title_around(lines: list[str], line: int) -> tuple[int, str] | None:
+    """The line and title of the innermost test that this line is indented under."""
+    deepest = None
+    for number in range(min(line, len(lines)), 0, -1):
+        text = lines[number - 1]
+        indent = len(text) - len(text.lstrip())
+        if text.strip() and (deepest is None or indent < deepest):
+            if opening := _OPENING.match(text):
+                return number, opening[2]
+            deepest = indent
+    return None
