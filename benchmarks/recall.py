@@ -13,20 +13,23 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
 from benchmarks import harness
+from myc.corpora.ranking.corpus import UNANSWERABLE, read_queries
 from myc.memory import notes, semantics
 from myc.memory.checkout import Checkout
 from myc.memory.ranking.prime import prime
 from myc.memory.ranking.recall import Method, recall
+from myc.workspace.embedding import embedder
 from myc.workspace.models import chosen_model
 
 SAMPLES = 300
-RUNS = 7
-NAMES = ["get_random_string", "parse_cookie", "salted_hmac", "urlsafe_base64_encode"]
+RUNS = 11
+# For the requests that scan the tree.
+FEWER_SAMPLES = 100
 _LOAD_MODEL = "import onnxruntime, sys; onnxruntime.InferenceSession(sys.argv[1])"
 
 
@@ -35,6 +38,13 @@ def sentences(folder: Path) -> list[str]:
     remarks = re.findall(r'"""([\s\S]*?)"""', text) + re.findall(r"(?:^ *# .*\n)+", text, re.MULTILINE)
     prose = (" ".join(remark.replace("#", "").split()) for remark in remarks)
     return sorted({found for remark in prose for found in re.findall(r"[A-Z][\w ,'()-]{30,140}\.(?= |$)", remark)})
+
+
+def function_names(checkout: Checkout, chance: random.Random) -> list[str]:
+    """Those that a query can name without marking them as code."""
+    index = checkout.current_index()
+    names = {s.name for path in index.source_paths() for s in index.symbols_in(path) if s.kind == "function"}
+    return chance.sample(sorted(name for name in names if "_" in name.strip("_")), FEWER_SAMPLES)
 
 
 def fill(checkout: Checkout, count: int, pool: list[str], chance: random.Random) -> None:
@@ -65,27 +75,45 @@ def warm(label: str, checkout: Checkout, inputs: Sequence[str], request: Callabl
         walls.append(1000 * (time.perf_counter() - wall))
         cpus.append(1000 * (time.process_time() - cpu))
         if not checkout.has_scanned:
-            unscanned.append(cpus[-1])
+            unscanned.append(walls[-1])
+    series = {"wall": walls, "CPU": cpus}
+    if 1 < len(unscanned) < len(walls):
+        series[f"wall of the {len(unscanned)} with no scan"] = unscanned
     figures = (
         f"{name} {statistics.median(times):6.1f} {statistics.quantiles(times, n=100, method='inclusive')[-1]:6.1f}"
-        for name, times in (("wall", walls), ("CPU", cpus), (f"CPU of the {len(unscanned)} with no scan", unscanned))
-        if len(times) > 1
+        for name, times in series.items()
     )
-    print(f"{label:34} median, p99 in ms: {'   '.join(figures)}", flush=True)
+    print(f"{label:42} median, p99 in ms: {'   '.join(figures)}", flush=True)
 
 
 def lexical(checkout: Checkout, query: str) -> object:
     return recall(checkout, query, method=Method(vector=False))
 
 
-def measure_warm(checkout: Checkout, queries: list[str], hybrid: bool) -> None:
-    warm("prime", checkout, queries, lambda _: prime(checkout))
-    warm("lexical search", checkout, queries, partial(lexical, checkout))
+def measure_searches(checkout: Checkout, queries: list[str], names: list[str], hybrid: bool, state: str = "") -> None:
+    warm(f"lexical search{state}", checkout, queries, partial(lexical, checkout))
     if hybrid:
-        semantics.embed_pending(checkout)
-        warm("hybrid search", checkout, queries, partial(recall, checkout))
-    warm("search that names a function", checkout, NAMES * 5, partial(lexical, checkout))
-    warm("write", checkout, queries, lambda text: notes.remember(checkout, [notes.Draft(text, private=True)]))
+        warm(f"hybrid search{state}", checkout, queries, partial(recall, checkout))
+    warm(f"search that names a function{state}", checkout, names, partial(lexical, checkout))
+
+
+def measure_warm(folder: Path, checkout: Checkout, queries: list[str], names: list[str], hybrid: bool) -> None:
+    warm("prime", checkout, queries, lambda _: prime(checkout))
+    measure_searches(checkout, queries, names, hybrid)
+    with watcher(folder):
+        measure_searches(checkout, queries, names, hybrid, ", watcher")
+
+
+def measure_model(checkout: Checkout, texts: list[str]) -> None:
+    model = chosen_model(None)
+    embed = embedder(model, model.identity).embed
+    started = time.process_time()
+    embed(texts)
+    print(f"embedding a sentence: {1000 * (time.process_time() - started) / len(texts):.1f} ms of CPU")
+    for kind in UNANSWERABLE:
+        asked = [query.text for query in read_queries("tuning") if query.type == kind]
+        silent = sum(not recall(checkout, text).results for text in asked)
+        print(f"nothing returned for {silent} of the ranking corpus's {len(asked)} {kind} queries")
 
 
 def measure_processes(folder: Path, query: str, hybrid: bool) -> None:
@@ -102,34 +130,53 @@ def measure_processes(folder: Path, query: str, hybrid: bool) -> None:
 
 
 def measure_in_doubt(folder: Path, checkout: Checkout, queries: list[str]) -> None:
-    """Code that has moved or gone could be in any file, so these answers depend on the whole tree."""
-
-    def measure(state: str) -> None:
-        warm(f"prime, {state}", checkout, queries[:100], lambda _: prime(checkout))
-        warm(f"lexical search, {state}", checkout, queries, partial(lexical, checkout))
-
+    """Code that has moved or gone could be in any file, so prime depends on the whole tree."""
     harness.git(folder, "mv", "django/forms/widgets.py", "django/forms/controls.py")
     try:
         checkout.begin()
         print(f"{len(checkout.current_places().standings())} anchors are not fresh")
-        measure("no watcher")
-        harness.myc(folder, "watch", "--detach")
-        measure("watcher")
+        warm("prime, code moved", checkout, queries[:FEWER_SAMPLES], lambda _: prime(checkout))
+        with watcher(folder):
+            warm("prime, code moved, watcher", checkout, queries[:FEWER_SAMPLES], lambda _: prime(checkout))
     finally:
-        harness.myc(folder, "watch", "--stop")
         harness.git(folder, "reset", "-q", "--hard")
 
 
 @contextmanager
+def watcher(folder: Path) -> Iterator[None]:
+    harness.myc(folder, "watch", "--detach")
+    try:
+        yield
+    finally:
+        harness.myc(folder, "watch", "--stop")
+
+
+@contextmanager
 def store(size: int, keep: Path | None) -> Iterator[Path]:
-    with harness.repository(harness.wheel("django", "5.1")) as scratch:
-        folder = keep / str(size) if keep else scratch
-        if keep and not folder.exists():
-            shutil.copytree(scratch, folder)
+    with ExitStack() as cleanup:
+        folder = keep / str(size) if keep else None
+        if folder is None or not folder.exists():
+            scratch = cleanup.enter_context(harness.repository(harness.wheel("django", "5.1")))
+            folder = shutil.copytree(scratch, folder) if folder else scratch
         with Checkout(str(folder)) as checkout:
             if not notes.count_retrievable(checkout):
                 fill(checkout, size, sentences(folder), random.Random(1))
         yield folder
+
+
+def measure(folder: Path, checkout: Checkout, hybrid: bool) -> None:
+    chance, pool = random.Random(2), sentences(folder)
+    plain = (re.findall(r"\b[a-z]+\b", text) for text in chance.sample(pool, 2 * SAMPLES))
+    queries = [" ".join(words[: chance.randint(3, 9)]) for words in plain if len(words) >= 3][:SAMPLES]
+    texts = chance.sample(pool, SAMPLES)
+    if hybrid:
+        semantics.embed_pending(checkout)
+        measure_model(checkout, texts)
+    measure_warm(folder, checkout, queries, function_names(checkout, chance), hybrid)
+    measure_processes(folder, queries[0], hybrid)
+    measure_in_doubt(folder, checkout, queries)
+    # Last, so that no search has these to embed.
+    warm("write", checkout, texts, lambda text: notes.remember(checkout, [notes.Draft(text, private=True)]))
 
 
 def main() -> None:
@@ -141,12 +188,7 @@ def main() -> None:
     for size in options.sizes:
         print(f"\n{size:,} notes", flush=True)
         with store(size, options.keep) as folder, Checkout(str(folder)) as checkout:
-            chance = random.Random(2)
-            plain = (re.findall(r"\b[a-z]+\b", text) for text in chance.sample(sentences(folder), 2 * SAMPLES))
-            queries = [" ".join(words[: chance.randint(3, 9)]) for words in plain if len(words) >= 3][:SAMPLES]
-            measure_warm(checkout, queries, hybrid=not options.lexical)
-            measure_processes(folder, queries[0], hybrid=not options.lexical)
-            measure_in_doubt(folder, checkout, queries)
+            measure(folder, checkout, hybrid=not options.lexical)
 
 
 if __name__ == "__main__":

@@ -61,6 +61,11 @@ def code_source(checkout: Checkout) -> Source:
 
 
 def similarities(checkout: Checkout, source: Source, query: str, also: Collection[int]) -> dict[int, float] | None:
+    vectors = vectors_for(checkout, source, query)
+    return vectors.cosines(vectors.probe(query), also) if vectors else None
+
+
+def vectors_for(checkout: Checkout, source: Source, query: str) -> VectorIndex | None:
     """None where there is no model to use. Whatever keeps the answer from being whole is added to the warnings."""
     try:
         vectors = _open(checkout, source)
@@ -75,7 +80,7 @@ def similarities(checkout: Checkout, source: Source, query: str, also: Collectio
     if waiting := source.count_after(vectors.mark):
         checkout.warn(f"{counted(waiting, source.noun)} not yet embedded could be found only by their words.")
         checkout.unembedded.add(source.noun)
-    return vectors.similarities(query, also)
+    return vectors
 
 
 def embed_pending(checkout: Checkout, *, code: bool = False, progress: Callable[[int, int], None] | None = None) -> int:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -20,6 +22,7 @@ MOST_TOKENS = 256
 _MOST_CHARACTERS = 4_000
 # Tokenizers give up on a longer one.
 _LONGEST_WORD = 100
+_MOST_THREADS = 8
 
 
 class BrokenModel(Exception):
@@ -30,8 +33,8 @@ class Embedder:
     def __init__(self, model: Model) -> None:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
-        # Idle threads would otherwise spin, and take the cores from whatever else is running.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # A text is too short to share among threads: waking them costs more than they save.
+        options.intra_op_num_threads = 1
         try:
             self._session = onnxruntime.InferenceSession(model.weights, options, providers=["CPUExecutionProvider"])
             tokenizer = Tokenizer.from_file(f"{model.folder}/{TOKENIZER}")
@@ -43,8 +46,13 @@ class Embedder:
             raise BrokenModel(str(error).strip().split("\n")[0][:200]) from error
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """One at a time. A quantised model scales by the whole batch, so a vector would depend on its company."""
-        return np.array([self._vector(text) for text in texts], np.float32).reshape(-1, self.dimensions)
+        """Never in a batch. A quantised model scales by the whole batch, so a vector would depend on its company."""
+        if len(texts) > 1:
+            with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+                vectors = list(pool.map(self._vector, texts))
+        else:
+            vectors = list(map(self._vector, texts))
+        return np.array(vectors, np.float32).reshape(-1, self.dimensions)
 
     def can_read(self, text: str) -> bool:
         """To an English model all texts in another script look alike, so any of them would match any other."""

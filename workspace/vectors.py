@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import json
+import math
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,9 +17,9 @@ from myc.workspace.database import open_cache
 from myc.workspace.embedding import Embedder, Vectors
 
 RESCORED = 150
-# sqlite-vec goes over the texts once for each that it picks, so a radius makes it three times as fast. These are
-# shares of the bits that may differ. The wider is a cosine of 0.2, too little to count, and is tried second.
-_RADII = (0.36, 0.44)
+# sqlite-vec goes over the texts once for each that it picks, so a radius makes it several times as fast. Up to so
+# many texts, this share of the bits may differ. The two shares stand for cosines of about 0.2 and 0.35.
+_RADII = ((2_000, 1.0), (20_000, 0.44), (math.inf, 0.39))
 
 _VERSION = 1
 _SCHEMA = """
@@ -27,6 +30,16 @@ INSERT INTO state VALUES ('', 0);
 CREATE TABLE vectors (number INTEGER PRIMARY KEY, digest BLOB NOT NULL, vector BLOB NOT NULL);
 CREATE INDEX vectors_by_digest ON vectors (digest)
 """
+
+
+Other = TypeVar("Other")
+
+
+class Probe(NamedTuple):
+    """A query's vector, and the texts whose bits are nearest to it."""
+
+    vector: Vectors
+    nearest: list[int]
 
 
 class VectorIndex:
@@ -72,10 +85,23 @@ class VectorIndex:
     def numbers(self) -> set[int]:
         return {number for (number,) in self.database.stream("SELECT number FROM vectors INDEXED BY vectors_by_digest")}
 
-    def similarities(self, query: str, also: Collection[int] = ()) -> dict[int, float]:
-        """The cosine to the query of the nearest texts, and of those numbered in `also`."""
+    def probe(self, query: str) -> Probe:
         (vector,) = self.embedder.embed([query])
-        wanted = json.dumps([*also, *self._nearest(vector)])
+        size = self.database.value("SELECT max(number) FROM vectors") or 0
+        radius = next(share for most, share in _RADII if size <= most) * len(vector)
+        sql = "SELECT rowid FROM signs WHERE bits MATCH vec_bit(?) AND k = ? AND distance < ?"
+        return Probe(vector, [number for (number,) in self.database.rows(sql, _signs(vector), RESCORED, radius)])
+
+    def probe_during(self, query: str, other_work: Callable[[], Other]) -> tuple[Probe, Other]:
+        """The model and SQLite both release the interpreter's lock, so two searches take as long as the slower."""
+        with ThreadPoolExecutor(1) as pool:
+            probing = pool.submit(self.probe, query)
+            other = other_work()
+            return probing.result(), other
+
+    def cosines(self, probe: Probe, also: Collection[int] = ()) -> dict[int, float]:
+        """To the query, of the nearest texts and of those numbered in `also`."""
+        vector, wanted = probe.vector, json.dumps([*also, *probe.nearest])
         rows = self.database.rows(
             "SELECT number, vector FROM vectors WHERE number IN (SELECT value FROM json_each(?))", wanted
         )
@@ -95,14 +121,6 @@ class VectorIndex:
             database.run("DROP TABLE IF EXISTS signs; UPDATE state SET source = ?, mark = 0", f"{owner} {numbering}")
             bits = -(-self.embedder.dimensions // 8) * 8
             database.run(f"CREATE VIRTUAL TABLE signs USING vec0 (bits bit[{bits}])")
-
-    def _nearest(self, vector: Vectors) -> list[int]:
-        sql = "SELECT rowid FROM signs WHERE bits MATCH vec_bit(?) AND k = ? AND distance < ?"
-        for radius in _RADII:
-            rows = self.database.rows(sql, _signs(vector), RESCORED, radius * len(vector))
-            if len(rows) >= RESCORED // 3:
-                break
-        return [number for (number,) in rows]
 
     def close(self) -> None:
         self.database.close()

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from myc.anchors.records import WEIGHTS
@@ -103,7 +104,8 @@ class _Evidence(NamedTuple):
     ways: dict[str, Reached]
     # The notes that spell out a function that the question names. None if no note was reached through one.
     naming: set[int] | None
-    store_size: int
+    lexical_floor: float
+    hybrid_floor: float
 
     def cosine(self, number: int) -> float | None:
         return self.cosines.get(number) if self.cosines else None
@@ -112,8 +114,8 @@ class _Evidence(NamedTuple):
         """1 at the floor. A note that is not embedded yet is judged by its words alone."""
         coverage, cosine = self.words.coverage.get(number, 0.0), self.cosine(number)
         if cosine is None:
-            return coverage / floor.LEXICAL.height(self.store_size, self.words.unknown_share)
-        return floor.hybrid_evidence(cosine, coverage) / floor.HYBRID.height(self.store_size, self.words.unknown_share)
+            return coverage / self.lexical_floor
+        return floor.hybrid_evidence(cosine, coverage) / self.hybrid_floor
 
     def confidence(self, number: int) -> float:
         coverage, cosine = self.words.coverage.get(number, 0.0), self.cosine(number)
@@ -138,19 +140,22 @@ class _Evidence(NamedTuple):
 
 
 def _gather(checkout: Checkout, query: str, near: str | None, most: int, method: Method) -> _Evidence:
-    words = _by_words(checkout, query, most, method)
+    wants_meaning = method.vector and query.strip()
+    vectors = semantics.vectors_for(checkout, semantics.note_source(checkout), query) if wants_meaning else None
+    by_words = partial(_by_words, checkout, query, most, method)
+    probe, words = vectors.probe_during(query, by_words) if vectors else (None, by_words())
     named = expansion.named_symbols(checkout, query) if method.expansion else []
     ways = _in_code(checkout, named, near) if method.expansion else {}
     found = standings(checkout, "id", ways)
-    cosines = None
-    if method.vector and query.strip():
-        others = [*words.scores, *(standing.number for standing in found)]
-        cosines = semantics.similarities(checkout, semantics.note_source(checkout), query, others)
+    others = [*words.scores, *(standing.number for standing in found)]
+    cosines = vectors.cosines(probe, others) if vectors and probe else None
     found += standings(checkout, "number", {*words.scores, *(cosines or ())})
     by_number = {standing.number: standing for standing in found}
     names = [symbol.name for symbol in named if " " in index_terms(symbol.name)]
     naming = lexical.spelling_out(checkout.log.database, names, list(by_number)) if names and ways else None
-    return _Evidence(by_number, words, cosines, ways, naming, notes.count_retrievable(checkout))
+    size = notes.count_retrievable(checkout)
+    floors = (kind.height(size, words.unknown_share) for kind in (floor.LEXICAL, floor.HYBRID))
+    return _Evidence(by_number, words, cosines, ways, naming, *floors)
 
 
 def _by_words(checkout: Checkout, query: str, most: int, method: Method) -> lexical.Matches:
