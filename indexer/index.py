@@ -75,7 +75,9 @@ class Index:
         return self._paths("SELECT path FROM changes WHERE generation > ?", moment.generation)
 
     def paths(self) -> set[str]:
-        return self._paths("SELECT path FROM files")
+        # Every resolution of calls starts here, and one row is several times as quick to read as thousands.
+        joined = self.database.value("SELECT CAST(group_concat(path, x'00') AS BLOB) FROM files")
+        return set(os.fsdecode(joined).split("\0")) if joined else set()
 
     def source_paths(self) -> set[str]:
         return self._paths("SELECT path FROM facts JOIN files ON files.id = file")

@@ -97,6 +97,15 @@ def test_a_note_with_every_word_beats_one_that_is_only_on_the_named_function(rep
     assert found(repo, "send_mail order")[0] == "send_mail keeps the order"
 
 
+def test_the_callers_of_a_neighbour_that_is_used_everywhere_are_left_out(repo, monkeypatch):
+    repo.write("a.py", "def send_mail(): pass\ndef near(): send_mail()\ndef far(): near()\n")
+    for number, name in enumerate(["send_mail", "near", "far"]):
+        repo.remember(f"remark {number}", name)
+    assert len(found(repo, "send_mail")) == 3
+    monkeypatch.setattr(expansion, "MOST_USERS", 0)
+    assert found(repo, "send_mail") == ["remark 0", "remark 1"]
+
+
 def test_the_calls_of_an_inner_function_count_as_those_of_the_outer(repo):
     repo.write("a.py", "def store(): pass\ndef with_cache():\n    def inner():\n        store()\n    return inner\n")
     repo.remember("remark", "store")

@@ -47,6 +47,8 @@ class VectorIndex:
         """Each model has a file of its own. A new owner starts afresh, and a new numbering spares the embedding."""
         self.embedder = embedder
         self.database = database = open_cache(path, _SCHEMA, _VERSION)
+        # Every search reads all the bits, which is more than SQLite's cache holds.
+        database.run(f"PRAGMA mmap_size = {1 << 30}")
         package = find_spec("sqlite_vec")
         assert package and package.origin
         database.load_extension(os.path.join(os.path.dirname(package.origin), "vec0"))
@@ -105,7 +107,8 @@ class VectorIndex:
         rows = self.database.rows(
             "SELECT number, vector FROM vectors WHERE number IN (SELECT value FROM json_each(?))", wanted
         )
-        cosines = _vectors(b"".join(data for _, data in rows)).reshape(-1, len(vector)) @ vector
+        # `@` would wake the threads of BLAS, which then spin.
+        cosines = np.einsum("ij,j", _vectors(b"".join(data for _, data in rows)).reshape(-1, len(vector)), vector)
         return dict(zip((number for number, _ in rows), cosines.tolist(), strict=True))
 
     def _start_again(self, owner: str, numbering: int) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.indexer.records import Symbol
@@ -26,6 +26,8 @@ MOST_NAMES = 4
 MOST_MENTIONS = 50
 # Past this many neighbours, theirs say nothing about the question.
 MOST_NEIGHBOURS = 12
+# Nor do the callers of a neighbour whose name is used in more files than this, and they are slow to resolve.
+MOST_USERS = 12
 
 _NAME = re.compile(r"`?(?P<name>[^\W\d][\w$]*(?:(?:\.|::)[^\W\d]\w*)*)(?:\(\)|(?P<noun> (?:function|method|class)\b))?")
 
@@ -73,10 +75,10 @@ def from_place(checkout: Checkout, target: str) -> tuple[dict[str, Reached], lis
 
 def through_code(checkout: Checkout, symbols: list[Symbol]) -> dict[str, Reached]:
     reached: dict[str, Reached] = {}
-    # A callee one hop away is met after the callers two hops away, and the shorter way counts.
-    for symbol, hops, via in sorted(_neighbourhood(checkout, symbols) if symbols else (), key=lambda step: step[1]):
-        for note in code.noted(checkout, symbol).notes:
-            reached.setdefault(note, Reached(DECAY**hops, hops, via))
+    for hops, ring in enumerate(_rings(checkout, symbols) if symbols else ()):
+        for symbol, via in ring:
+            for note in code.noted(checkout, symbol).notes:
+                reached.setdefault(note, Reached(DECAY**hops, hops, via))
     return reached
 
 
@@ -114,32 +116,36 @@ def _with_inner(index: Index, symbol: Symbol) -> list[Symbol]:
     return [symbol, *(inner for inner in index.symbols_in(symbol.path) if inner.qualified_name.startswith(prefix))]
 
 
-def _neighbourhood(checkout: Checkout, starts: list[Symbol]) -> Iterator[tuple[Symbol, int, str]]:
-    """The definitions themselves, their callers and theirs, then their callees and theirs."""
+def _rings(checkout: Checkout, starts: list[Symbol]) -> Iterator[list[tuple[Symbol, str]]]:
+    """The definitions themselves, then their callers and callees, and so on outwards, each with the way there."""
     from myc.indexer.resolution.calls import CallGraph
 
     index = checkout.current_index()
     graph = CallGraph(index)
-    yield from ((symbol, 0, f"anchored to {symbol.qualified_name}") for symbol in starts)
     seen = {(symbol.path, symbol.qualified_name) for symbol in starts}
-    for direction, relation in (("in", "calls"), ("out", "is called by")):
-        frontier = starts
-        for hops in range(1, HOPS + 1):
-            following = []
-            for symbol in frontier:
-                if direction == "in":
-                    calls = graph.calls(symbol, "in")
-                else:
-                    calls = [call for part in _with_inner(index, symbol) for call in graph.calls(part, "out")]
-                ends = [
-                    (c.path, c.caller) if direction == "in" else (c.callee_path, c.callee)
-                    for c in calls
-                    if not c.reason
-                ]
-                for path, name in dict.fromkeys(end for end in ends if end not in seen):
-                    for found in (
-                        index.symbols_named(name, path) if path and (hops < HOPS or checkout.anchors_in(path)) else ()
-                    ):
-                        following.append(found)
-                        yield found, hops, f"anchored to {name}, which {relation} {symbol.qualified_name}"
-            frontier = following if len(following) <= MOST_NEIGHBOURS else []
+
+    def callers(symbol: Symbol) -> list[tuple[str, str]]:
+        return [(call.path, call.caller) for call in graph.calls(symbol, "in") if not call.reason]
+
+    def callees(symbol: Symbol) -> list[tuple[str, str]]:
+        calls = (call for part in _with_inner(index, symbol) for call in graph.calls(part, "out"))
+        return [(call.callee_path, call.callee) for call in calls if call.callee_path and not call.reason]
+
+    def step(
+        frontier: list[Symbol], ends: Callable[[Symbol], list[tuple[str, str]]], relation: str
+    ) -> list[tuple[Symbol, str]]:
+        return [
+            (found, f"anchored to {name}, which {relation} {symbol.qualified_name}")
+            for symbol in frontier
+            for path, name in dict.fromkeys(ends(symbol))
+            if (path, name) not in seen
+            for found in index.symbols_named(name, path)
+        ]
+
+    yield [(symbol, f"anchored to {symbol.qualified_name}") for symbol in starts]
+    upwards = downwards = starts
+    for _ in range(HOPS):
+        above, below = step(upwards, callers, "calls"), step(downwards, callees, "is called by")
+        yield above + below
+        upwards, downwards = ([s for s, _ in ring] if len(ring) <= MOST_NEIGHBOURS else [] for ring in (above, below))
+        upwards = [s for s in upwards if len(index.paths_mentioning(s.name, MOST_USERS + 1)) <= MOST_USERS]
