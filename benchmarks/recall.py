@@ -6,6 +6,7 @@ The notes are sentences drawn from Django's own comments and docstrings, so thei
 from __future__ import annotations
 
 import argparse
+import gc
 import random
 import re
 import shutil
@@ -185,6 +186,8 @@ def main() -> None:
     parser.add_argument("--lexical", action="store_true", help="leave out hybrid search: embedding takes minutes")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the stores here, and use them again")
     options = parser.parse_args()
+    # As the command line does for `myc mcp`, the warm process that users have.
+    gc.set_threshold(100_000)
     for size in options.sizes:
         print(f"\n{size:,} notes", flush=True)
         with store(size, options.keep) as folder, Checkout(str(folder)) as checkout:

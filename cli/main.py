@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
 import signal
@@ -22,6 +23,8 @@ PIPE_CLOSED = 141
 def main(words: list[str] | None = None) -> int:
     # Parsing makes many small objects and hardly any cycles, so frequent collections only cost time.
     gc.set_threshold(100_000)
+    # So do those at exit, by when every database has been closed.
+    atexit.register(gc.freeze)
     words = sys.argv[1:] if words is None else words
     output.prepare_streams()
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
