@@ -9,15 +9,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from stat import S_ISDIR, S_ISLNK
 
+from myc.indexer import git_listing
 from myc.workspace import git
 from myc.workspace.root import STATE_FOLDER, Workspace
+from myc.workspace.stamps import UNSETTLED, settled_stamp
 from myc.workspace.text import decode, split_lines
-
-# Two writes within one tick of the file system's clock get one timestamp, so a file that young
-# gets no stamp and is read again next time. Some file systems tick every two seconds.
-_FINE_TICK_NS = 20_000_000
-_COARSE_TICK_NS = 2_000_000_000
-UNSETTLED = 0
 
 # A folder is listed only to say why its files are not. In place of a stamp it has one of these.
 _REPOSITORY, _SHUT = 1, 2
@@ -27,8 +23,8 @@ FOLDER_PROBLEMS = {_REPOSITORY: "another repository, with an index of its own", 
 NEVER_LISTED = (".git", ".hg", ".svn", STATE_FOLDER)
 
 
-def list_files(workspace: Workspace) -> list[str]:
-    paths = git.listed_files(workspace.root) if workspace.git_dir else list(_walk(workspace.root))
+def list_files(workspace: Workspace, *, afresh: bool = False) -> list[str]:
+    paths = git_listing.listed_files(workspace, afresh=afresh) if workspace.git_dir else list(_walk(workspace.root))
     paths = [path for path in paths if not path.startswith(f"{STATE_FOLDER}/")]
     if verdict := _ignore_rules(workspace.absolute(".mycignore")):
         return [path for path in paths if not verdict(path)]
@@ -82,12 +78,7 @@ def stamps(workspace: Workspace, paths: Iterable[str]) -> dict[str, int]:
             continue
         if S_ISLNK(about.st_mode):
             links.append(f"{path}/")
-        # A tool can put the modification time back, but not the change time.
-        changed = about.st_ctime_ns
-        if 0 <= now - changed < _COARSE_TICK_NS and (now - changed < _FINE_TICK_NS or changed % 10**9 == 0):
-            found[path] = UNSETTLED
-        else:
-            found[path] = hash((about.st_size, about.st_mtime_ns, changed, about.st_ino)) or 1
+        found[path] = settled_stamp(about, now)
     # Git still lists the files of a tracked folder that has become a link, which may lead anywhere.
     linked = tuple(link for link in links if os.path.isdir(prefix + link))
     return {path: stamp for path, stamp in found.items() if not path.startswith(linked)} if linked else found

@@ -10,19 +10,12 @@ import os
 import sys
 from collections.abc import Callable, Collection
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
 from myc.grammars import FOLDER as GRAMMARS_FOLDER
-from myc.grammars import language_of
 from myc.indexer import listing
-from myc.indexer.sources import CREDENTIAL_FILE
 from myc.workspace.database import Database
 from myc.workspace.root import Workspace
-from myc.workspace.secrets import is_credential_file
-from myc.workspace.stamps import code_stamp
-
-if TYPE_CHECKING:
-    from myc.indexer.workers import Parsed
+from myc.workspace.stamps import UNSETTLED, code_stamp
 
 # Called with the number of files read so far, and the number to read.
 Progress = Callable[[int, int], None]
@@ -82,11 +75,13 @@ def refresh(
     only = only if built_with == code else None
 
     def look() -> dict[str, int]:
-        return listing.stamps(workspace, listing.list_files(workspace) if only is None else only)
+        return listing.stamps(workspace, listing.list_files(workspace, afresh=full) if only is None else only)
 
     stamps = look()
     if not full and built_with == code and not _differences(database, stamps, only):
         return 0
+    from myc.indexer.update import Update
+
     with database.transaction():
         latest, built_with = database.rows("SELECT generation, toolchain FROM state")[0]
         if full or built_with != code:
@@ -98,13 +93,15 @@ def refresh(
             # Another process wrote while we waited for the lock, and may have seen newer files.
             stamps = look()
         database.run("UPDATE state SET generation = ?", latest + 1)
-        return _Update(database, latest + 1).apply(workspace.root, _differences(database, stamps, only), progress)
+        return Update(database, latest + 1).apply(workspace.root, _differences(database, stamps, only), progress)
 
 
 def known_stamps(database: Database, only: Collection[str] | None) -> dict[str, int]:
     sql = "SELECT path, stamp FROM files"
     if only is None:
-        return {os.fsdecode(path): stamp for path, stamp in database.rows(sql)}
+        # Every query comes through here, and `os.fsdecode` would take twice as long.
+        encoding = sys.getfilesystemencoding()
+        return {path.decode(encoding, "surrogateescape"): stamp for path, stamp in database.rows(sql)}
     paths = list(only)
     # JSON cannot hold bytes.
     wanted = json.dumps([os.fsencode(path).hex() for path in paths])
@@ -115,85 +112,11 @@ def known_stamps(database: Database, only: Collection[str] | None) -> dict[str, 
 def _differences(database: Database, stamps: dict[str, int], only: Collection[str] | None) -> dict[str, int | None]:
     """The new stamp of each path that may have changed, or None for one that is gone."""
     known = known_stamps(database, only)
+    if known == stamps and UNSETTLED not in stamps.values():
+        return {}
     changed: dict[str, int | None] = dict.fromkeys(known.keys() - stamps.keys())
-    changed.update(
-        (path, stamp) for path, stamp in stamps.items() if stamp == listing.UNSETTLED or known.get(path) != stamp
-    )
+    changed.update((path, stamp) for path, stamp in stamps.items() if stamp == UNSETTLED or known.get(path) != stamp)
     return changed
-
-
-class _Update:
-    def __init__(self, database: Database, generation: int) -> None:
-        self._database = database
-        self._generation = generation
-
-    def apply(self, root: str, changed: dict[str, int | None], progress: Progress | None) -> int:
-        from myc.indexer.workers import Job, Parsed, parse_files
-
-        jobs = []
-        stored = {}
-        for path, stamp in sorted(changed.items()):
-            if stamp is None:
-                self._remove(path)
-                continue
-            language = language_of(path)
-            stored[path] = self._database.rows(
-                "INSERT INTO files (path, stamp, family) VALUES (?, ?, ?)"
-                " ON CONFLICT (path) DO UPDATE SET stamp = excluded.stamp RETURNING id, content",
-                os.fsencode(path),
-                stamp,
-                language and language.family,
-            )[0]
-            if language:
-                jobs.append(Job(path, stored[path][1]))
-            elif is_credential_file(path):
-                self._store(stored[path][0], Parsed(path, problem=CREDENTIAL_FILE))
-            elif path.endswith("/"):
-                self._store(stored[path][0], Parsed(path, problem=listing.FOLDER_PROBLEMS[stamp]))
-            else:
-                self._record_change(path)
-        parsed = 0
-        for done, result in enumerate(parse_files(root, jobs), 1):
-            file, known_content = stored[result.path]
-            if result.content is None or result.content != known_content:
-                self._store(file, result)
-                parsed += result.facts is not None
-            if progress:
-                progress(done, len(jobs))
-        return parsed
-
-    def _store(self, file: int, result: Parsed) -> None:
-        database = self._database
-        self._forget_facts(file)
-        self._record_change(result.path)
-        database.run("UPDATE files SET content = ?, problem = ? WHERE id = ?", result.content, result.problem, file)
-        if result.content and (language := language_of(result.path)):
-            passed = result.facts is not None
-            database.run("INSERT OR REPLACE INTO trials VALUES (?, ?, ?)", language.name, result.content, passed)
-        if result.facts is None:
-            return
-        mentions = json.dumps(result.mentions)
-        database.run("INSERT INTO facts VALUES (?, ?, ?)", file, result.facts, mentions)
-        database.run("INSERT INTO mentions SELECT value, ? FROM json_each(?)", file, mentions)
-        database.run_many(
-            "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [(file, position, *definition[:5]) for position, definition in enumerate(result.definitions)],
-        )
-
-    def _remove(self, path: str) -> None:
-        self._forget_facts(self._database.value("DELETE FROM files WHERE path = ? RETURNING id", os.fsencode(path)))
-        self._record_change(path)
-
-    def _forget_facts(self, file: int) -> None:
-        database = self._database
-        if mentions := database.value("DELETE FROM facts WHERE file = ? RETURNING mentions", file):
-            database.run(
-                "DELETE FROM mentions WHERE file = ? AND name IN (SELECT value FROM json_each(?))", file, mentions
-            )
-            database.run("DELETE FROM symbols WHERE file = ?", file)
-
-    def _record_change(self, path: str) -> None:
-        self._database.run("INSERT OR REPLACE INTO changes VALUES (?, ?)", os.fsencode(path), self._generation)
 
 
 def toolchain() -> int:

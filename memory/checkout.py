@@ -85,11 +85,12 @@ class Checkout:
     def anchors_in(self, path: str) -> list[Anchor]:
         """For marking many rows of one answer, which would otherwise each ask the database."""
         if path not in self._anchors_by_path:
-            from myc.memory.ranking.boosts import standings
+            if anchors := self.current_places().in_file(path):
+                from myc.memory.ranking.boosts import standings
 
-            anchors = self.current_places().in_file(path)
-            retrievable = {note.id for note in standings(self, "id", [a.note for a in anchors])} if anchors else set()
-            self._anchors_by_path[path] = [anchor for anchor in anchors if anchor.note in retrievable]
+                retrievable = {note.id for note in standings(self, "id", [anchor.note for anchor in anchors])}
+                anchors = [anchor for anchor in anchors if anchor.note in retrievable]
+            self._anchors_by_path[path] = anchors
         return self._anchors_by_path[path]
 
     @cached_property

@@ -13,7 +13,7 @@ from myc.indexer import listing, sources
 from myc.indexer.index import Moment
 from myc.memory.places import Entry, State
 from myc.memory.records import Anchor
-from myc.workspace.stamps import code_stamp
+from myc.workspace.stamps import UNSETTLED, code_stamp
 
 if TYPE_CHECKING:
     from myc.anchors.clues import Clues
@@ -86,7 +86,7 @@ def _stale_anchors(checkout: Checkout, then: State, now: State, changed: set[str
 def _changed_unlisted(checkout: Checkout) -> set[str]:
     known = checkout.places.unlisted_stamps()
     stamps = listing.stamps(checkout.workspace, [path for path, _ in known])
-    return {path for path, stamp in known if stamps.get(path, _MISSING) != stamp or stamp == listing.UNSETTLED}
+    return {path for path, stamp in known if stamps.get(path, _MISSING) != stamp or stamp == UNSETTLED}
 
 
 def _with_new_clues(checkout: Checkout, changed: set[str]) -> set[str]:

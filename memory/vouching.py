@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from myc import anchors
 from myc.indexer import listing, refresh
 from myc.memory.places import Places
-from myc.workspace.stamps import code_stamp
+from myc.workspace.stamps import UNSETTLED, code_stamp
 
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
@@ -38,6 +38,6 @@ def _still_hold(checkout: Checkout, notes: Collection[str] | None) -> bool:
     if (state.epoch, state.generation) != checkout.index.moment():
         return False
     known = refresh.known_stamps(checkout.index.database, paths)
-    is_settled = len(known) == len(paths) and listing.UNSETTLED not in known.values()
+    is_settled = len(known) == len(paths) and UNSETTLED not in known.values()
     is_same_code = state.toolchain == code_stamp(os.path.dirname(anchors.__file__))
     return is_settled and is_same_code and listing.stamps(checkout.workspace, paths) == known

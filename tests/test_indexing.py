@@ -130,7 +130,7 @@ def test_ctrl_c_ends_an_index_run_quietly(repo, interrupts, code):
         f"""
         import signal, sys
         from myc.cli.main import main
-        from myc.indexer.refresh import _Update
+        from myc.indexer.update import Update
 
         def interrupt(*_):
             try:
@@ -141,7 +141,7 @@ def test_ctrl_c_ends_an_index_run_quietly(repo, interrupts, code):
 
         # A suite that runs in the background inherits an ignored SIGINT.
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        _Update._store = interrupt
+        Update._store = interrupt
         sys.exit(main(["index"]))
         """,
     )

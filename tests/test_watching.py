@@ -174,9 +174,9 @@ def test_at_the_watch_limit_it_says_so_and_polls(repo, monkeypatch):
 
 @on_linux
 def test_a_new_file_that_was_away_while_git_listed_is_not_taken_for_ignored(repo, monkeypatch):
-    def while_away(workspace):
+    def while_away(workspace, **options):
         repo.remove("a.py")
-        listed = list_files(workspace)
+        listed = list_files(workspace, **options)
         repo.write("a.py", "")
         return listed
 

@@ -46,8 +46,8 @@ class Database:
     def run(self, sql: str, *parameters: Any) -> None:
         self.rows(sql, *parameters)
 
-    def run_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
-        self._connection.executemany(sql, rows)
+    def run_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> list[Any]:
+        return self._connection.executemany(sql, rows).fetchall()
 
     def insert(self, sql: str, *parameters: Any) -> int:
         self.run(sql, *parameters)

@@ -52,13 +52,15 @@ def ignored(root: str, paths: Iterable[str]) -> set[str]:
     return {path.removeprefix("./") for path in _paths(answer)}
 
 
-def ignore_sources(root: str) -> list[str]:
-    """The files outside the working tree that decide what git lists. They need not exist."""
-    own = run(root, "rev-parse", *(f for name in ("index", "info/exclude", "config") for f in ("--git-path", name)))
+def rule_files(root: str) -> list[str]:
+    """The files outside the working tree that decide what git ignores. They need not exist."""
+    own = run(root, "rev-parse", *(f for name in ("info/exclude", "config") for f in ("--git-path", name)))
     settings = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
     chosen = run(root, "config", "--path", "core.excludesFile", may_fail=True)
-    paths = [*os.fsdecode(own + chosen).splitlines(), f"{settings}/ignore", f"{settings}/config"]
-    return [os.path.join(root, path) for path in (*paths, os.path.expanduser("~/.gitconfig"))]
+    origins = _paths(run(root, "config", "--list", "--name-only", "--show-origin", "-z", may_fail=True))[::2]
+    included = (origin.removeprefix("file:") for origin in origins if origin.startswith("file:"))
+    usual = (f"{settings}/ignore", f"{settings}/config", os.path.expanduser("~/.gitconfig"))
+    return sorted({os.path.join(root, path) for path in (*os.fsdecode(own + chosen).splitlines(), *included, *usual)})
 
 
 def head(root: str) -> str | None:

@@ -3,19 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from myc.indexer import listing
 from myc.workspace.root import Workspace
-
-
-def folders_of(paths: Collection[str]) -> set[str]:
-    """Every folder above these files. The root is empty, and the others end with a slash."""
-    folders = {""}
-    for path in paths:
-        while (path := path[: path.rfind("/", 0, -1) + 1]) not in folders:
-            folders.add(path)
-    return folders
 
 
 def visit_folders(workspace: Workspace, listed: set[str], visit: Callable[[str], None]) -> set[str]:

@@ -10,10 +10,11 @@ from collections.abc import Callable
 from contextlib import nullcontext, suppress
 
 from myc.indexer import listing, refresh
+from myc.indexer.git_listing import folders_of
 from myc.indexer.index import Index
 from myc.indexer.watching import barrier
 from myc.indexer.watching.events import EVERYTHING, CannotWatch, Events, open_events
-from myc.indexer.watching.folders import folders_of, visit_folders
+from myc.indexer.watching.folders import visit_folders
 from myc.workspace import git
 from myc.workspace.errors import StorageError
 
@@ -42,7 +43,8 @@ class Watcher:
         self._workspace = index.workspace
         self._warn = warn
         self._toolchain = toolchain
-        self._rule_files = git.ignore_sources(self._workspace.root) if self._workspace.git_dir else []
+        git_dir = self._workspace.git_dir
+        self._rule_files = [f"{git_dir}/index", *git.rule_files(self._workspace.root)] if git_dir else []
         self._rule_stamps: list[int | None] = []
         # Ignored files that raise events, such as logs, and so need no new listing each time.
         self._ignored: set[str] = set()
