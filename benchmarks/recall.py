@@ -31,6 +31,7 @@ SAMPLES = 300
 RUNS = 11
 # For the requests that scan the tree.
 FEWER_SAMPLES = 100
+_MOVE = ("django/forms/widgets.py", "django/forms/controls.py")
 _LOAD_MODEL = "import onnxruntime, sys; onnxruntime.InferenceSession(sys.argv[1])"
 
 
@@ -132,7 +133,7 @@ def measure_processes(folder: Path, query: str, hybrid: bool) -> None:
 
 def measure_in_doubt(folder: Path, checkout: Checkout, queries: list[str]) -> None:
     """Code that has moved or gone could be in any file, so prime depends on the whole tree."""
-    harness.git(folder, "mv", "django/forms/widgets.py", "django/forms/controls.py")
+    harness.git(folder, "mv", *_MOVE)
     try:
         checkout.begin()
         print(f"{len(checkout.current_places().standings())} anchors are not fresh")
@@ -159,6 +160,9 @@ def store(size: int, keep: Path | None) -> Iterator[Path]:
         if folder is None or not folder.exists():
             scratch = cleanup.enter_context(harness.repository(harness.wheel("django", "5.1")))
             folder = shutil.copytree(scratch, folder) if folder else scratch
+        if (folder / _MOVE[1]).exists():
+            # An earlier run was cut off.
+            harness.git(folder, "mv", *reversed(_MOVE))
         with Checkout(str(folder)) as checkout:
             if not notes.count_retrievable(checkout):
                 fill(checkout, size, sentences(folder), random.Random(1))
