@@ -70,7 +70,7 @@ class Differences:
 
     def symbols(self) -> list[ChangedSymbol]:
         revisions = self.files.values()
-        changed = [ChangedSymbol(_symbol(unit), "edited") for each in revisions for unit in _edited(each.old, each.new)]
+        changed = [symbol for each in revisions for symbol in _among_namesakes(each.old, each.new)]
         added = dict.fromkeys(unit for each in revisions for unit in _only_in(each.new, each.old))
         lost = [unit for each in revisions for unit in _only_in(each.old, each.new)]
         sought = [Sought(unit.span) for unit in lost] if added else []
@@ -120,13 +120,25 @@ def _only_in(document: Document, other: Document) -> list[Unit]:
     return [unit for unit in document.units if unit.qualified_name not in names]
 
 
-def _edited(old: Document, new: Document) -> Iterator[Unit]:
-    earlier = defaultdict(list)
-    for unit in old.units:
-        earlier[unit.qualified_name].append(unit)
-    for unit in new.units:
-        if (namesakes := earlier[unit.qualified_name]) and not any(_is_same(before, unit) for before in namesakes):
-            yield unit
+def _among_namesakes(old: Document, new: Document) -> Iterator[ChangedSymbol]:
+    """Changes under the names that both versions have. Overloads, and locals of unnamed callbacks, share a name."""
+    earlier = _by_name(old)
+    for name, units in _by_name(new).items():
+        if namesakes := earlier.get(name):
+            arrived = [unit for unit in units if not any(_is_same(before, unit) for before in namesakes)]
+            if not arrived and len(units) >= len(namesakes):
+                continue
+            has_lost_one = any(not any(_is_same(before, unit) for unit in units) for before in namesakes)
+            # The calls of an overload that is gone now lead to one that is left.
+            for unit in arrived or (units[-1:] if has_lost_one else []):
+                yield ChangedSymbol(_symbol(unit), "edited" if has_lost_one else "added")
+
+
+def _by_name(document: Document) -> dict[str, list[Unit]]:
+    units = defaultdict(list)
+    for unit in document.units:
+        units[unit.qualified_name].append(unit)
+    return units
 
 
 def _is_same(old: Unit, new: Unit) -> bool:

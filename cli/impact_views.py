@@ -11,13 +11,19 @@ from myc.anchors.differences import ChangedSymbol
 from myc.cli import views
 from myc.indexer.records import FUNCTION_KINDS, is_test
 from myc.memory.impact import Impact
-from myc.memory.impact.reach import Caller, Test
+from myc.memory.impact.reach import Caller
 from myc.memory.impact.risks import Risk
+from myc.memory.impact.tests import Test
 from myc.memory.records import whereabouts
 from myc.workspace.text import counted
 
 DEFAULT_ROWS = 20
 _NOTE_CHARACTERS = 240
+_NOTES_HEADING = "Notes at risk"
+# A code span that stands by itself, or else one word. Either may be followed by punctuation.
+_WORD = re.compile(r"(?:`(?P<span>[^`]*[^`\s][^`]*)`|(?P<word>\S+?))(?P<punctuation>[.,;:]*)(?=\s|$)")
+# What a forge could take for markup, a mention, a reference, a link or an emoji.
+_ACTIVE = re.compile(r"[^\w.,;:'\"()?!%/…-]|_|://|^www\.|^GH-|:\w+:")
 
 
 class _Row(NamedTuple):
@@ -45,25 +51,24 @@ def impact_data(impact: Impact, limit: int | None, warn: Callable[[str], None]) 
 def impact_text(impact: Impact, limit: int) -> Iterator[str]:
     for heading, rows in _sections(impact):
         yield heading
-        yield from (f"  {place}  {subject}" + f"  ({remark})" * bool(remark) for place, subject, remark in rows[:limit])
+        for place, subject, remark in rows[:limit]:
+            yield f"  {place}  {subject}  ({remark})" if remark else f"  {place}  {subject}"
         if len(rows) > limit:
             yield f"  … {len(rows) - limit:,} more left out. Raise --limit."
 
 
 def impact_markdown(impact: Impact, limit: int, warnings: list[str]) -> Iterator[str]:
     """The notes stand open, and the rest is folded. Warnings are in it, since no reader of a comment sees stderr."""
-    yield f"### What this change puts at risk\n\n{summary(impact)}"
     shared = [risk for risk in impact.notes if not (risk.note.private or risk.note.session)]
     if withheld := len(impact.notes) - len(shared):
         warnings = [*warnings, f"Left out of this comment: {counted(withheld, 'private note')}."]
-    for heading, rows in _sections(impact._replace(notes=shared)):
-        is_open = heading.startswith("Notes")
-        yield f"\n<details{' open' * is_open}><summary>{heading}</summary>\n"
+    impact = impact._replace(notes=shared)
+    yield f"### What this change puts at risk\n\n{summary(impact)}"
+    for heading, rows in _sections(impact):
+        opening, quoted = ("<details open>", _escaped) if heading.startswith(_NOTES_HEADING) else ("<details>", _code)
+        yield f"\n{opening}<summary>{heading}</summary>\n"
         for place, subject, remark in rows[:limit]:
-            yield (
-                f"- {_code(place)} {_escaped(subject) if is_open else _code(subject)}"
-                + f" ({_escaped(remark)})" * bool(remark)
-            )
+            yield f"- {_code(place)} {quoted(subject)}" + (f" ({_escaped(remark)})" if remark else "")
         if len(rows) > limit:
             yield f"- … and {len(rows) - limit:,} more"
         yield "\n</details>"
@@ -81,7 +86,7 @@ def summary(impact: Impact) -> str:
 
 def _sections(impact: Impact) -> list[tuple[str, list[_Row]]]:
     sections = {
-        "Notes at risk": list(map(_risk_row, impact.notes)),
+        _NOTES_HEADING: list(map(_risk_row, impact.notes)),
         "Changed symbols": list(map(_symbol_row, _noteworthy(impact.symbols))),
         "Callers": list(map(_caller_row, impact.callers)),
         "Tests that reach them": list(map(_test_row, impact.tests)),
@@ -105,18 +110,21 @@ def _noteworthy(symbols: list[ChangedSymbol]) -> list[ChangedSymbol]:
 def _risk_row(risk: Risk) -> _Row:
     text = " ".join(risk.note.text.split())
     text = text if len(text) <= _NOTE_CHARACTERS else f"{text[:_NOTE_CHARACTERS]}…"
-    return _Row(risk.note.id, text, f"{risk.reason}: {whereabouts(risk.anchor)}")
+    return _Row(risk.note.id, text, f"{whereabouts(risk.anchor)}: {risk.reason}")
 
 
 def _symbol_row(changed: ChangedSymbol) -> _Row:
     symbol, change, was = changed
-    former = was and f"{f'{was.path} ' * (was.path != symbol.path)}{was.qualified_name}"
-    return _Row(f"{symbol.path}:{symbol.start}", symbol.qualified_name, f"{change}, was {former}" if was else change)
+    remark: str = change
+    if was:
+        former = was.qualified_name if was.path == symbol.path else f"{was.path} {was.qualified_name}"
+        remark = f"{change}, was {former}"
+    return _Row(f"{symbol.path}:{symbol.start}", symbol.qualified_name, remark)
 
 
 def _caller_row(caller: Caller) -> _Row:
     call, change = caller
-    remark = f"possible: {call.reason}" if call.reason else "that definition is gone" * (change == "removed")
+    remark = f"possible: {call.reason}" if call.reason else "no longer defined there" if change == "removed" else ""
     return _Row(f"{call.path}:{call.line}", f"{call.caller} → {call.callee}", remark)
 
 
@@ -127,13 +135,16 @@ def _test_row(test: Test) -> _Row:
 
 def _code(text: str) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " * (len(fence) > 1)
+    padding = " " if len(fence) > 1 else ""
     return f"{fence}{padding}{' '.join(text.split())}{padding}{fence}"
 
 
 def _escaped(text: str) -> str:
-    """No markup. Words that a forge would turn into a mention, a reference or a link go into code spans."""
-    words = text.split()
-    return " ".join(
-        _code(word) if re.search(r"[^\w.,;:'\"()?!%/…-]|_|://|^www\.|^GH-|:\w+:", word) else word for word in words
-    )
+    """No markup but code spans, which also hold every word that a forge would act on."""
+
+    def inert(found: re.Match[str]) -> str:
+        if found["span"] or _ACTIVE.search(found[0]):
+            return _code(found["span"] or found["word"]) + found["punctuation"]
+        return found[0]
+
+    return _WORD.sub(inert, " ".join(text.split()))

@@ -13,8 +13,9 @@ from myc.indexer.records import Call, Direction, IndexSummary, Problem, Symbol
 from myc.memory import anchoring, code, impact, notes
 from myc.memory.checkout import Checkout
 from myc.memory.impact import Impact
-from myc.memory.impact.reach import Caller, Test
+from myc.memory.impact.reach import Caller
 from myc.memory.impact.risks import Risk
+from myc.memory.impact.tests import Test
 from myc.memory.mending import with_mending
 from myc.memory.ranking import prime, recall
 from myc.memory.ranking.recall import Result
@@ -58,6 +59,8 @@ class Repository:
         """The calls of a definition, or with direction "out" those that it makes. A depth of None has no end."""
         if direction not in ("in", "out"):
             raise InputError("usage", f'A direction is "in" or "out", not {direction!r}.')
+        if depth is not None and depth < 1:
+            raise InputError("usage", f"A depth is 1 or more, or None for no end, not {depth}.")
         return self._ask(lambda checkout: code.calls(checkout, target, direction, depth).calls)
 
     def remember(
@@ -76,6 +79,8 @@ class Repository:
 
     def recall(self, query: str = "", *, near: str | None = None, limit: int = 10) -> list[Result]:
         """The notes that answer a question, best first. `near` asks from a place in the code."""
+        if limit < 1:
+            raise InputError("usage", f"A limit is 1 or more, not {limit}.")
         return self._ask(lambda checkout: recall.recall(checkout, query, limit, near=near).results)
 
     def prime(self, budget: int = prime.DEFAULT_BUDGET) -> str:

@@ -49,3 +49,16 @@ def test_a_damaged_index_is_mended_with_a_warning(repo, shop):
     (repo.root / ".myc/local/index.db").write_bytes(b"rubbish" * 1000)
     said = []
     assert Repository(repo.root, on_warning=said.append).callers("total") and said
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda shop: shop.callers("total", depth=0),
+        lambda shop: shop.recall("sums", limit=-1),
+        lambda shop: shop.impact("a\0b"),
+    ],
+)
+def test_what_the_command_line_would_refuse_is_refused(shop, ask):
+    with pytest.raises(InputError):
+        ask(shop)

@@ -180,7 +180,7 @@ def test_markdown_keeps_notes_as_text_and_private_ones_out(shop):
     shop.write("money.py", MONEY.replace("int(", "float("))
     markdown = shop.run("impact", "--format", "markdown").out
     assert "ask `@admin` about `<b>#12</b>` `*now*`" in markdown
-    assert "my own" not in markdown and "1 private note" in markdown
+    assert "my own" not in markdown and "1 private note" in markdown and "3 notes at risk" in markdown
     assert "my own" in shop.run("impact").out
 
 
@@ -197,6 +197,52 @@ def test_before_the_first_commit_everything_is_new(repo):
     assert changes(repo.json("impact")) == [("tax", "added")]
 
 
-@pytest.mark.parametrize("revision", ["nowhere", "main..HEAD", ""])
-def test_an_unknown_revision_is_refused(shop, revision):
-    assert shop.error("impact", revision)["code"] == "bad_revision"
+@pytest.mark.parametrize(
+    ("revision", "advice"),
+    [("nowhere", "fetched"), ("main..HEAD", "not a range"), ("", "a tag"), ("tax.py", "not a path")],
+)
+def test_an_unknown_revision_is_refused(shop, revision, advice):
+    error = shop.error("impact", revision)
+    assert error["code"] == "bad_revision" and advice in error["message"]
+
+
+def test_a_shallow_clone_is_told_how_to_get_the_commit(shop):
+    shop.commit()
+    assert "--unshallow" in shop.clone("shallow", "--depth=1").error("impact", "HEAD~1")["message"]
+
+
+def test_new_and_edited_callbacks_are_changed_tests_and_restyled_ones_are_not(repo):
+    same = "it('stays', () => {\n  expect(f('a'))\n})\n"
+    repo.write("a.test.ts", same + "it('shrinks', () => {\n  expect(1)\n  expect(2)\n})\n")
+    repo.commit()
+    restyled = same.replace("'", '"').replace("))", "));")
+    repo.write("a.test.ts", restyled + "it('shrinks', () => {\n  expect(1)\n})\nit('is new', () => {})\n")
+    assert reached(repo.json("impact")) == [("shrinks", 0), ("is new", 0)]
+
+
+def test_a_new_python_helper_is_no_test_and_nothing_calls_it_by_name_alone(repo):
+    repo.write("app.py", "def stop(anything):\n    anything.shut()\n")
+    repo.commit()
+    repo.write("tests/test_app.py", "class Fake:\n    def shut(self):\n        return 1\n")
+    answer = repo.json("impact")
+    assert (reached(answer), calls(answer)) == ([], [])
+
+
+def test_an_overload_that_comes_or_goes_is_a_change(repo):
+    one = "class Cart {\n  int total() { return 1; }\n  void pay() { total(); }\n}\n"
+    repo.write("Cart.java", one)
+    repo.commit()
+    repo.write("Cart.java", one.replace("  void", "  int total(int tip) { return tip + 2; }\n  void"))
+    assert changes(repo.json("impact")) == [("Cart.total", "added")]
+    repo.commit()
+    repo.write("Cart.java", one)
+    assert changes(repo.json("impact")) == [("Cart.total", "edited")]
+
+
+def test_markdown_keeps_code_spans_whole_and_lets_no_other_backtick_out(shop):
+    shop.remember("run `make all`, see a_b: `x`@admin ` ` :tada:", "Money.round")
+    shop.write("money.py", MONEY.replace("int(", "float("))
+    assert (
+        "run `make all`, see `a_b`: `` `x`@admin `` `` ` `` `` ` `` `:tada`:"
+        in shop.run("impact", "--format=markdown").out
+    )

@@ -32,6 +32,8 @@ def test_every_tool(repo, tmp_path):
             assert "new.py" in await call("symbol", name="only_there", cwd=str(tmp_path / "side"))
             repo.write("cart.py", "def total(items):\n    return 0\n")
             assert "Notes at risk (1)" in await call("impact")
+            assert await call("impact", limit=1, depth="all") == repo.run("impact", "--limit=1", "--depth=all").out
+            assert "No more notes" in await call("recall", query="sums", offset=1)
             assert "1 unverified" in await call("anchors")
             assert "There is no symbol" in await call("callers", fails=True, target="absent")
             assert "Sums are zero" in await call("update", id=note, text="Sums are zero")

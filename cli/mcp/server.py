@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import threading
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from mcp.server.mcpserver import MCPServer
@@ -42,10 +43,12 @@ def build(directory: str) -> MCPServer:
         return _run(name, directory, cwd, [word for word in given if word is not None], options)
 
     @reads
-    def myc_recall(query: str = "", near: Target | None = None, limit: int | None = None, cwd: Cwd = None) -> str:
+    def myc_recall(
+        query: str = "", near: Target | None = None, limit: int | None = None, offset: Offset = None, cwd: Cwd = None
+    ) -> str:
         """Search the project's notes: why code is as it is, past decisions, pitfalls. Naming a function, or giving
         `near`, also finds the notes on it, its callers and its callees. Nothing stored means no result."""
-        return run("recall", cwd, query, near=near, limit=limit)
+        return run("recall", cwd, query, near=near, limit=limit, offset=offset)
 
     @writes
     def myc_remember(
@@ -85,9 +88,15 @@ def build(directory: str) -> MCPServer:
         return run("callers", cwd, target, direction=direction, depth=depth, offset=offset)
 
     @reads
-    def myc_impact(revision: str | None = None, cwd: Cwd = None) -> str:
-        """What the uncommitted change, or all since a revision, puts at risk: callers, tests to run, and notes."""
-        return run("impact", cwd, revision)
+    def myc_impact(
+        revision: str | None = None,
+        limit: int | None = None,
+        depth: int | Literal["all"] | None = None,
+        cwd: Cwd = None,
+    ) -> str:
+        """What the uncommitted change, or all since a revision, puts at risk: callers, tests to run, and notes.
+        `limit` is the rows in each section, and `depth` how many calls away to look for tests."""
+        return run("impact", cwd, revision, limit=limit, depth=depth)
 
     @reads
     def myc_symbol(name: str, offset: Offset = None, cwd: Cwd = None) -> str:
@@ -95,9 +104,9 @@ def build(directory: str) -> MCPServer:
         return run("symbol", cwd, name, offset=offset)
 
     @reads
-    def myc_search(query: str, limit: int | None = None, cwd: Cwd = None) -> str:
+    def myc_search(query: str, limit: int | None = None, offset: Offset = None, cwd: Cwd = None) -> str:
         """Find definitions by words in their names, docs and bodies, when the name is not known."""
-        return run("search", cwd, query, limit=limit)
+        return run("search", cwd, query, limit=limit, offset=offset)
 
     @reads
     def myc_skeleton(path: str, offset: Offset = None, cwd: Cwd = None) -> str:
@@ -108,7 +117,7 @@ def build(directory: str) -> MCPServer:
     def myc_fact_add(line: str, cwd: Cwd = None) -> str:
         """Store an exact fact: `subject predicate object [^owner] [@2026-03-01]`. A leading ¬ denies it, [brackets]
         mean it was only mentioned, and a term with spaces goes in double quotes."""
-        return run("fact add", cwd, _not_stdin(line), **{"by-agent": True})
+        return run("fact add", cwd, _not_stdin(line), by_agent=True)
 
     @reads
     def myc_fact_ask(
@@ -134,9 +143,7 @@ def build(directory: str) -> MCPServer:
         cwd: Cwd = None,
     ) -> str:
         """Add a task. Priority 0 is the highest. It inherits its parent's blockers."""
-        return run(
-            "task add", cwd, title, priority=priority, parent=parent, anchor=anchors, **{"blocked-by": blocked_by}
-        )
+        return run("task add", cwd, title, priority=priority, parent=parent, anchor=anchors, blocked_by=blocked_by)
 
     @writes
     def myc_tasks(
@@ -148,7 +155,7 @@ def build(directory: str) -> MCPServer:
         """List the tasks that are ready, or all open ones. "claim" takes the first ready task for an hour."""
         if which == "open":
             return run("task list", cwd, offset=offset)
-        return run("ready", cwd, offset=offset, claim=which == "claim" or None, **{"as": holder})
+        return run("ready", cwd, offset=offset, claim=which == "claim", as_=holder)
 
     @writes
     def myc_task_update(
@@ -168,7 +175,7 @@ def build(directory: str) -> MCPServer:
         if action == "edit":
             return run("update", cwd, id, title=title, priority=priority, comment=comment)
         if action in ("renew", "release"):
-            return run(f"task {action}", cwd, id, **{"as": holder})
+            return run(f"task {action}", cwd, id, as_=holder)
         if action == "block":
             return run("task dep", cwd, id, blocker)
         return run("close", cwd, id, comment=comment) if action == "close" else run("show", cwd, id)
@@ -178,21 +185,25 @@ def build(directory: str) -> MCPServer:
 
 def _run(name: str, directory: str, cwd: str | None, given: list[str], options: dict[str, Option]) -> str:
     """The workspace is opened afresh for each call, so no answer is stale or for another checkout."""
-    flags = [
-        f"--{option}" if value is True else f"--{option}={value}"
-        for option, values in options.items()
-        for value in (values if isinstance(values, list) else [values])
-        if value is not None
-    ]
     command = arguments.load(name)
     try:
-        parsed = arguments.parser_for(name, command).read([*flags, "--", *given])
+        parsed = arguments.parser_for(name, command).read([*_flags(options), "--", *given])
         context = Context(os.path.join(directory, cwd or ""), parsed)
         with _one_at_a_time:
             text = output.as_text(command.answer(context), command.pages, parsed)
     except MycError as error:
         raise ToolError(printable(error.message)) from None
     return text + "".join(f"warning: {printable(warning)}\n" for warning in context.warnings)
+
+
+def _flags(options: dict[str, Option]) -> Iterator[str]:
+    for name, given in options.items():
+        flag = f"--{name.rstrip('_').replace('_', '-')}"
+        for value in given if isinstance(given, list) else [given]:
+            if value is True:
+                yield flag
+            elif value is not None and value is not False:
+                yield f"{flag}={value}"
 
 
 def _not_stdin(text: str | None) -> str | None:

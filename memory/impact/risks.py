@@ -64,12 +64,15 @@ def _touched(checkout: Checkout, differences: Differences) -> Iterator[_Cause]:
             yield _Cause("anchor", "its code moved", anchor)
         # A note that is fresh on new code was written for that code.
         elif fate == "edited" or (fate == "added" and anchor.status != "fresh"):
-            yield _Cause("anchor", "its code was edited" + ", and confirmed since" * (anchor.status == "fresh"), anchor)
+            since = ", and confirmed since" if anchor.status == "fresh" else ""
+            yield _Cause("anchor", f"its code was edited{since}", anchor)
 
 
 def _calling(checkout: Checkout, callers: list[Caller]) -> Iterator[_Cause]:
     """Code that only moved does what it did."""
     for call, change in callers:
-        for anchor in checkout.anchors_in(call.path) if call.confidence == "resolved" and change != "moved" else ():
+        if call.confidence != "resolved" or change == "moved":
+            continue
+        for anchor in checkout.anchors_in(call.path):
             if anchor.place and anchor.place.start <= call.line <= anchor.place.end:
                 yield _Cause("callee", f"its code calls {call.callee}, which was {change}", anchor)
