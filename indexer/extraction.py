@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
+from functools import cache
 
 from tree_sitter import Node
 
@@ -33,6 +34,11 @@ def extract(language: Language, source: bytes, root: Node) -> Facts:
     return _Extraction(language, source, root).facts
 
 
+@cache
+def _main_capture(*names: str) -> str:
+    return next((name for name in names if name not in _DETAILS and name[0] != "_"), "")
+
+
 class _Extraction:
     def __init__(self, language: Language, source: bytes, root: Node) -> None:
         self._rules = rules_of(language.family)
@@ -59,24 +65,20 @@ class _Extraction:
         self._read_guards()
         self._note_unlisted_exports(source)
         self._tree.finish()
-        # They refer back to this object, and a cycle would keep the syntax tree until the next collection.
-        del self._aliases
 
     def _sort_matches(self, language: Language, root: Node) -> list[tuple[int, Captures]]:
         """File each match under its main capture, and return those of definitions."""
-        definitions = []
-        main_captures: dict[int, str] = {}
+        definitions: list[tuple[int, Captures]] = []
+        shelves: dict[int, list[Captures]] = {}
         for match in parsing.matches(language, QUERIES, root):
             pattern, captures = match
-            if (main := main_captures.get(pattern)) is None:
-                main = next((name for name in captures if name not in _DETAILS and name[0] != "_"), "")
-                if not main:
-                    continue
-                main_captures[pattern] = main
-            if main.startswith("definition."):
+            if pattern in shelves:
+                shelves[pattern].append(captures)
+            elif (main := _main_capture(*captures)).startswith("definition."):
                 definitions.append(match)
-            else:
-                self._found[main].append(captures)
+            elif main:
+                shelves[pattern] = self._found[main]
+                shelves[pattern].append(captures)
         return definitions
 
     def _nodes(self, capture: str) -> list[Node]:

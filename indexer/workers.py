@@ -14,7 +14,6 @@ from myc.workspace.processes import cpu_limit, forked_map
 
 # Real files take under a second. Error recovery in a generated one can take minutes.
 MAX_PARSE_SECONDS = 5
-_FEW = 8
 _FATAL = f"it crashed the parser, or took it over {MAX_PARSE_SECONDS} seconds"
 _TOO_DEEP = "nested too deeply"
 
@@ -37,8 +36,8 @@ class Parsed(NamedTuple):
 
 def parse_files(root: str, jobs: list[Job]) -> Iterator[Parsed]:
     """A file whose content is already known comes back with only its path and content."""
-    # Grammars that are loaded here are ready in every worker, and in the watcher for the next save too.
-    for path in {language_of(job.path): job.path for job in jobs if len(jobs) < _FEW}.values():
+    # A query that is compiled here is ready in every worker, and in the watcher for the next save too.
+    for path in {language_of(job.path): job.path for job in jobs}.values():
         parse_text(path, "", "")
     return forked_map(partial(_parse_file, root), jobs, partial(_fatal, root))
 
