@@ -80,22 +80,34 @@ def split_command(words: list[str]) -> tuple[str, list[str]]:
     position = 0
     while position < len(words) and words[position].startswith("-"):
         position += 2 if words[position] == "-C" else 1
-    if words[position : position + 1] == ["help"]:
-        return split_command([*words[:position], *words[position + 1 :], "--help"])
-    if words[position : position + 1] == ["task"] and set(words[position + 1 : position + 2]) & _ALSO_UNDER_TASK:
-        return split_command(words[:position] + words[position + 1 :])
-    for length in (2, 1):
-        name = " ".join(words[position : position + length])
-        if name in COMMANDS:
-            return name, words[:position] + words[position + len(name.split()) :]
-    given = [word for word in words[position : position + 2] if not word.startswith("-")]
-    if not given or (len(given) == 1 and any(name.startswith(f"{given[0]} ") for name in COMMANDS)):
+    options, rest = words[:position], words[position:]
+    match rest:
+        case ["help", *others]:
+            return split_command([*options, *others, "--help"])
+        case ["task", name, *others] if name in _ALSO_UNDER_TASK:
+            return name, options + others
+        case [group, name, *others] if f"{group} {name}" in COMMANDS:
+            return f"{group} {name}", options + others
+        case [name, *others] if name in COMMANDS:
+            return name, options + others
+    given = [word for word in rest[:2] if not word.startswith("-")]
+    if not given or (len(given) == 1 and _is_group(given[0])):
         return "".join(given), words
+    raise _no_such_command(given)
+
+
+def _is_group(word: str) -> bool:
+    return any(name.startswith(f"{word} ") for name in COMMANDS)
+
+
+def _no_such_command(given: list[str]) -> InputError:
     from difflib import get_close_matches
 
-    typed = " ".join(given) if any(name.startswith(f"{given[0]} ") for name in COMMANDS) else given[0]
+    firsts = get_close_matches(given[0], {name.split()[0] for name in COMMANDS}, n=1)
+    # After a group, even a mistyped one, the next word is part of the name.
+    typed = " ".join(given) if firsts and _is_group(firsts[0]) else given[0]
     close = "".join(f" Did you mean `myc {name}`?" for name in get_close_matches(typed, COMMANDS, n=1))
-    raise InputError("usage", f"There is no command {typed!r}.{close} `myc --help` lists them.")
+    return InputError("usage", f"There is no command {typed!r}.{close} `myc --help` lists them.")
 
 
 def parser_for(name: str, command: Command) -> Parser:

@@ -16,7 +16,7 @@ def embed_the_rest(checkout: Checkout) -> None:
     import subprocess
     import sys
 
-    code = ["--code"] * ("definition" in checkout.unembedded)
+    code = ["--code"] if "definition" in checkout.unembedded else []
     command = [sys.executable, "-P", "-m", "myc.cli", "-C", checkout.workspace.root, "models", "embed", "--idle", *code]
     silent = subprocess.DEVNULL
     subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent, start_new_session=True)

@@ -24,7 +24,8 @@ def symbol_text(noted: NotedSymbol) -> str:
 
 def signature_text(signature: Signature) -> str:
     symbol, depth, text, owner, _ = signature
-    return f"{f'{symbol.start}-{symbol.end}':>9}  {'  ' * depth}{text}{f'  (of {owner})' if owner else ''}"
+    lines = f"{symbol.start}-{symbol.end}"
+    return f"{lines:>9}  {'  ' * depth}{text}" + (f"  (of {owner})" if owner else "")
 
 
 def notes_text(notes: list[str]) -> str:
@@ -40,5 +41,7 @@ def call_text(branch: Branch, direction: str, is_tree: bool, notes: list[str]) -
         ends = f"{call.caller} → {callee}" if call.depth > 1 else other
         return f"? {call.path}:{call.line}  {ends}  [possible: {call.reason}]{notes_text(notes)}"
     repeats = "  ↺" if branch.repeats and is_tree else ""
-    indent = "  " * min(call.depth - 1, DEEPEST_INDENT) + f"[depth {call.depth}] " * (call.depth - 1 > DEEPEST_INDENT)
+    indent = "  " * min(call.depth - 1, DEEPEST_INDENT)
+    if call.depth - 1 > DEEPEST_INDENT:
+        indent += f"[depth {call.depth}] "
     return f"{indent}{call.path}:{call.line}  {other}{repeats}{notes_text(notes)}"

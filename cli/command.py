@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from myc.memory.mending import with_mending
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from myc.workspace.root import Workspace
 
 Row = TypeVar("Row")
+# Verbatim text is for another program, so it gets no colour and no remarks, even on a terminal.
+Style = Literal["text", "diff", "verbatim"]
 
 
 class Answer(NamedTuple):
@@ -24,7 +26,9 @@ class Answer(NamedTuple):
     rows: Iterable[str] = ()
     footer: str = ""
     exit_code: int = 0
-    is_diff: bool = False
+    style: Style = "text"
+    # How many rows follow those that `--limit` let through.
+    beyond_limit: int = 0
 
 
 class Context:
@@ -33,6 +37,7 @@ class Context:
     def __init__(self, cwd: str, options: argparse.Namespace) -> None:
         self.cwd = cwd
         self.options = options
+        self.beyond_limit = 0
         self._warnings: list[str] = []
 
     @cached_property
@@ -67,8 +72,7 @@ class Context:
         """The rows that `--offset` and `--limit` ask for."""
         first = self.options.offset
         last = len(rows) if self.options.limit is None else first + self.options.limit
-        if last < len(rows):
-            self.warn(f"{len(rows) - last:,} more left out by --limit. Go on with --offset {last}.")
+        self.beyond_limit = max(len(rows) - last, 0)
         return rows[first:last]
 
     def close(self) -> None:
@@ -82,8 +86,10 @@ Run = Callable[[Context, argparse.Namespace], Answer]
 class Argument:
     """The arguments of one call of argparse's `add_argument`."""
 
-    def __init__(self, *names: str, **settings: Any) -> None:
+    def __init__(self, *names: str, offers: tuple[str, ...] = (), **settings: Any) -> None:
+        """`offers` has what completion may offer: kinds of item, "definition" or "revision"."""
         self.names = names
+        self.offers = offers
         self.settings = settings
 
 
@@ -95,7 +101,8 @@ class Command(NamedTuple):
     pages: str | None
 
     def answer(self, context: Context) -> Answer:
-        return with_mending(lambda: self.run(context, context.options), context)
+        answer = with_mending(lambda: self.run(context, context.options), context)
+        return answer._replace(beyond_limit=context.beyond_limit)
 
 
 def command(*arguments: Argument, example: str, pages: str | None = None) -> Callable[[Run], Command]:

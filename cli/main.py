@@ -55,15 +55,15 @@ def _run(words: list[str], flags: set[str]) -> int:
     name, rest = arguments.split_command(words)
     wants_help = not words or not {"-h", "--help"}.isdisjoint(arguments.split_at_dashes(rest)[0])
     if "--version" in flags:
-        return _say("version", VERSION, f"myc {VERSION}", flags)
+        return _say("version", VERSION, flags, heading="myc ")
     if name not in arguments.COMMANDS:
         if not wants_help:
             raise _missing_command(name)
-        return _say("help", text := arguments.overview(name), text, flags)
+        return _say("help", arguments.overview(name), flags)
     command = arguments.load(name)
     parser = arguments.parser_for(name, command)
     if wants_help:
-        return _say("help", text := parser.format_help().rstrip(), text, flags)
+        return _say("help", parser.format_help().rstrip(), flags)
     options = parser.read(rest)
     context = Context(options.directory, options)
     answer = command.answer(context)
@@ -77,11 +77,11 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def _say(key: str, value: str, text: str, flags: set[str]) -> int:
+def _say(key: str, value: str, flags: set[str], heading: str = "") -> int:
     if "--json" in flags:
         output.print_json({key: value, "warnings": []})
     else:
-        output.write(f"{text}\n")
+        output.write(f"{heading}{value}\n")
     return 0
 
 

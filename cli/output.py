@@ -47,25 +47,25 @@ def complain(text: str) -> None:
 
 def print_answer(answer: Answer, pages: str | None, options: argparse.Namespace, warnings: list[str]) -> None:
     if options.json:
-        data = answer.data
-        if pages and options.budget:
-            kept = count_within([json.dumps(row) for row in data[pages]], options.budget)
-            if kept < len(data[pages]):
-                warnings = [*warnings, _left_out(len(data[pages]) - kept, kept, options.offset)]
-            data = {**data, pages: data[pages][:kept]}
-        print_json({**data, "warnings": warnings})
+        print_json(_as_json(answer, pages, options, warnings))
         return
-    write(colour.for_stream(as_text(answer, pages, options), sys.stdout, is_diff=answer.is_diff))
+    text = as_text(answer, pages, options)
+    if answer.style == "verbatim":
+        warnings = warnings + _left_out(answer, options)
+    else:
+        text = colour.for_stream(text, sys.stdout, is_diff=answer.style == "diff")
+    write(text)
     complain("".join(f"warning: {printable(warning)}\n" for warning in warnings))
 
 
 def as_text(answer: Answer, pages: str | None, options: argparse.Namespace) -> str:
     rows = list(map(printable, answer.rows))
-    if pages:
+    if pages and answer.style != "verbatim":
         kept = count_within(rows, options.budget or DEFAULT_BUDGET)
-        if kept < len(rows):
-            rows[kept:] = [f"… {_left_out(len(rows) - kept, kept, options.offset)}"]
-    return "".join(f"{row}\n" for row in [*rows, *filter(None, [printable(answer.footer)])])
+        rows[kept:] = [f"… {remark}" for remark in _left_out(answer, options, kept, len(rows) - kept)]
+    if answer.footer:
+        rows.append(printable(answer.footer))
+    return "".join(f"{row}\n" for row in rows)
 
 
 def print_error(error: MycError, as_json: bool) -> None:
@@ -87,7 +87,27 @@ def count_within(rows: list[str], budget: int) -> int:
     return len(rows)
 
 
-def _left_out(count: int, kept: int, offset: int) -> str:
-    if not kept:
-        return f"{count:,} left out, because the first alone is over the budget. Raise --budget."
-    return f"{count:,} more left out by the budget. Go on with --offset {offset + kept}, or raise --budget."
+def _as_json(answer: Answer, pages: str | None, options: argparse.Namespace, warnings: list[str]) -> dict[str, Any]:
+    if not pages:
+        return {**answer.data, "warnings": warnings}
+    rows = answer.data[pages]
+    kept = count_within(list(map(json.dumps, rows)), options.budget) if options.budget else len(rows)
+    return {
+        **answer.data,
+        pages: rows[:kept],
+        "warnings": warnings + _left_out(answer, options, kept, len(rows) - kept),
+    }
+
+
+def _left_out(answer: Answer, options: argparse.Namespace, kept: int = 0, over_budget: int = 0) -> list[str]:
+    """One remark at most, since the budget and `--limit` would each name another offset to go on from."""
+    count = over_budget + answer.beyond_limit
+    if over_budget and not kept:
+        return [f"{count:,} left out, because the first alone is over the budget. Raise --budget."]
+    if over_budget:
+        return [
+            f"{count:,} more left out by the budget. Go on with --offset {options.offset + kept}, or raise --budget."
+        ]
+    if count:
+        return [f"{count:,} more left out by --limit. Go on with --offset {options.offset + options.limit}."]
+    return []

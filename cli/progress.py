@@ -23,7 +23,8 @@ class ProgressBar:
         now = time.monotonic()
         self._next_draw = self._next_draw or now + _QUIET_SECONDS
         if done == total:
-            sys.stderr.write("\r\x1b[K" * self._is_shown)
+            if self._is_shown:
+                sys.stderr.write("\r\x1b[K")
             self._next_draw, self._is_shown = None, False
         elif now >= self._next_draw:
             bar = ("█" * (_WIDTH * done // total)).ljust(_WIDTH, "░")

@@ -12,7 +12,7 @@ LEXICAL = Argument("--lexical", action="store_true", help="search by words alone
 def finish(context: Context, mode: str, next_offset: int, outcome: str) -> str:
     """Say what was left out, start on whatever is not embedded yet, and return the footer."""
     # Most searches have weaker matches, so in text this is no cause for a warning.
-    more = f"Weaker matches were left out. Go on with --offset {next_offset}." * bool(next_offset)
+    more = f"Weaker matches were left out. Go on with --offset {next_offset}." if next_offset else ""
     if more and context.options.json:
         context.warn(more)
     outcome = outcome or more

@@ -116,3 +116,29 @@ def test_a_query_without_anchors_loads_nothing_heavy(repo):
     loaded = subprocess.run([sys.executable, "-c", script], cwd=repo.root, capture_output=True, text=True).stdout
     assert "apsw" in loaded.split()
     assert not {"tree_sitter", "rapidfuzz", "pathspec", "multiprocessing", "dataclasses"} & set(loaded.split())
+
+
+def test_a_cut_list_names_one_offset_to_go_on_from(repo):
+    for number in range(5):
+        repo.remember(f"{number} is a note long enough to use up the budget")
+    limited = repo.run("notes", "--limit=2")
+    assert "… 3 more left out by --limit. Go on with --offset 2." in limited.out and limited.err == ""
+    both = repo.run("notes", "--limit=3", "--budget=100")
+    assert (
+        "4 more left out by the budget. Go on with --offset 1" in both.out
+        and (both.out + both.err).count("--offset") == 1
+    )
+
+
+def test_a_mistyped_group_still_finds_its_command(repo):
+    assert "`myc anchor check`" in repo.error("anchr", "check")["message"]
+
+
+def test_show_finds_an_anchor_without_its_prefix(repo):
+    repo.write("cart.py", "def total(): pass")
+    anchor = repo.remember("In cents", "total")["anchors"][0]["id"]
+    assert (
+        repo.json("show", anchor[2:10])["anchors"][0]["id"]
+        == repo.json("show", anchor.upper())["anchors"][0]["id"]
+        == anchor
+    )

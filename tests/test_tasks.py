@@ -173,3 +173,7 @@ def test_ready_pages_through_every_task(repo):
     last = repo.run("ready", "--budget", "100", "--offset", "3").out
     assert tasks[4] in last and "--offset" not in last
     assert ready(repo, "--limit", "1", "--offset", "2") == ["task 2"] and len(ready(repo)) == 5
+
+
+def test_an_unknown_status_is_no_silent_empty_list(repo):
+    assert "'done'" in repo.json("task", "list", "--status=done")["warnings"][0]

@@ -85,3 +85,27 @@ def test_a_real_shell_completes_a_name_in_a_file(shop, shell, script):
     assert subprocess.run(command, cwd=shop.root, env=environment, capture_output=True).stdout.split() == [
         b"Cart.total"
     ]
+
+
+@pytest.mark.parametrize(
+    "words", ["anchor check --format=sarif", "anchor check --format=github", "impact --format=markdown"]
+)
+def test_what_another_program_reads_is_never_coloured(shop, words):
+    note = shop.remember("In cents", "total")["id"]
+    shop.commit()
+    shop.write("cart.py", "class Cart:\n    def total(self):\n        return sum(self.prices) + 1\n")
+    shown = on_a_terminal(shop, *words.split())
+    assert note in shown and "\x1b" not in shown
+
+
+def test_completion_offers_only_the_kinds_that_a_command_takes(shop, monkeypatch):
+    shop.commit()
+    note, task = shop.remember("In cents", "total"), shop.json("task", "add", "Round")["id"]
+    monkeypatch.chdir(shop.root)
+
+    def offered(*words):
+        return shop.run("completion", "--for", "--", *words, "").out.split()
+
+    assert offered("close") == [task] and offered("retract") == [note["id"]] and offered("review", "reject") == []
+    assert offered("show") == [note["anchors"][0]["id"], note["id"], task]
+    assert offered("impact") == ["HEAD", "main"]

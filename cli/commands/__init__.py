@@ -7,7 +7,9 @@ GROUPS: dict[str, dict[str, str]] = {
         ("anchor check", "anchor show", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"
     ),
     "Changes": {"impact": "impact", "report": "report"},
-    "Notes": dict.fromkeys(("remember", "recall", "prime", "notes", "show", "update", "retract", "link"), "notes"),
+    "Notes": dict.fromkeys(("remember", "recall", "prime", "notes"), "notes")
+    | dict.fromkeys(("show", "update"), "items")
+    | dict.fromkeys(("retract", "link"), "notes"),
     "Facts": dict.fromkeys(("fact add", "fact ask", "fact pin", "fact forget", "fact restore"), "facts"),
     "Tasks": dict.fromkeys(
         ("task add", "task dep", "task list", "ready", "task claim", "task renew", "task release", "close"), "tasks"

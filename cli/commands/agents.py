@@ -8,20 +8,19 @@ from argparse import ArgumentTypeError, Namespace
 
 from myc.cli.command import Answer, Argument, Context, command
 from myc.cli.commands.options import DRY_RUN
+from myc.cli.hosts import AGENTS
 from myc.workspace.text import counted
-
-_HOSTS = ("claude", "codex", "opencode", "kimi")
 
 
 def _agents(written: str) -> list[str]:
     names = [name.strip().lower() for name in written.split(",")]
-    if not set(names) <= set(_HOSTS):
-        raise ArgumentTypeError(f"expected some of {','.join(_HOSTS)}, not {written!r}")
+    if not set(names) <= set(AGENTS):
+        raise ArgumentTypeError(f"expected some of {','.join(AGENTS)}, not {written!r}")
     return names
 
 
 _WIRING = (
-    Argument("--agents", type=_agents, metavar="LIST", help=f"some of {','.join(_HOSTS)}"),
+    Argument("--agents", type=_agents, metavar="LIST", help=f"some of {','.join(AGENTS)}"),
     Argument("--user", action="store_true", help="also change files outside the repository, which Kimi's hooks need"),
     DRY_RUN,
 )
@@ -61,7 +60,7 @@ def hook(context: Context, options: Namespace) -> Answer:
 
 @command(
     Argument("--transcript", required=True, metavar="FILE", help="the host's record of the session"),
-    Argument("--agent", required=True, choices=_HOSTS, help="the host that wrote it"),
+    Argument("--agent", required=True, choices=AGENTS, help="the host that wrote it"),
     Argument("--reason", default="manual", metavar="REASON", help="why it is saved now, such as auto or manual"),
     Argument("--session", metavar="ID", help="the host's id for the session"),
     example="myc absorb-session --reason manual --transcript session.jsonl --agent claude",
@@ -77,6 +76,7 @@ def absorb_session(context: Context, options: Namespace) -> Answer:
     episode = episodes.save_file(
         checkout.workspace, context.path(options.transcript), options.agent, options.session, options.reason
     )
+    # Imported late, so that nothing can fail before the record is safe.
     from myc.cli.hosts.absorbing import absorb
 
     (candidates, packet), transcript = absorb(checkout, episode)
@@ -99,29 +99,18 @@ def mcp(context: Context, options: Namespace) -> Answer:
 
 
 def _rewire(context: Context, options: Namespace, *, wiring: bool) -> Answer:
-    from difflib import unified_diff
-
     from myc.cli.hosts import wiring as hosts
-    from myc.workspace.masking import mask
 
     workspace = context.open(or_here=wiring).workspace
-    agents = options.agents or (hosts.usual_agents(workspace) if wiring else hosts.AGENTS)
-    rewrites = (hosts.plan_wiring if wiring else hosts.plan_unwiring)(workspace, agents, options.user, context.warn)
+    agents = options.agents or (hosts.usual_agents(workspace) if wiring else AGENTS)
+    plan = hosts.plan_wiring if wiring else hosts.plan_unwiring
+    rewrites = plan(workspace, agents, options.user, context.warn)
     paths = [rewrite.path for rewrite in rewrites]
-    if not options.dry_run:
-        hosts.apply(workspace, rewrites, wiring=wiring)
-        rows = [
-            f"{'removed' if after is None else 'changed' if before is not None else 'created'} {path}"
-            for path, before, after in rewrites
-        ]
-        advice = "Restart the agent to load this. Commit the files to wire your teammates' agents too." * wiring
-        return Answer({"changed": paths}, rows, advice if paths else "Nothing to change.")
-    diffs = (
-        unified_diff((before or "").splitlines(), (after or "").splitlines(), path, path, lineterm="")
-        for path, before, after in rewrites
-    )
-    # The lines around a change may hold someone's API key.
-    diff = [mask(line) for lines in diffs for line in lines]
-    return Answer(
-        {"changed": paths, "diff": "\n".join(diff)}, diff, f"{counted(len(paths), 'file')} would change.", is_diff=True
-    )
+    if options.dry_run:
+        diff = [line for rewrite in rewrites for line in rewrite.diff()]
+        footer = f"{counted(len(paths), 'file')} would change."
+        return Answer({"changed": paths, "diff": "\n".join(diff)}, diff, footer, style="diff")
+    hosts.apply(workspace, rewrites, wiring=wiring)
+    advice = "Restart the agent to load this. Commit the files to wire your teammates' agents too." if wiring else ""
+    rows = [f"{rewrite.outcome} {rewrite.path}" for rewrite in rewrites]
+    return Answer({"changed": paths}, rows, advice if paths else "Nothing to change.")

@@ -15,7 +15,7 @@ from myc.memory.records import Anchor
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted
 
-_ANCHOR = id_of("an anchor or its note", "anchor")
+_ANCHOR = id_of("an anchor or its note", "anchor", "note", name="anchor")
 
 
 @command(
@@ -42,7 +42,7 @@ def anchor_check(context: Context, options: Namespace) -> Answer:
 
     found = annotate(context.checkout, context.page(ordered), strict=options.strict)
     lines = [as_sarif(found)] if options.format == "sarif" else [*as_workflow_commands(found), footer]
-    return Answer({}, footer="\n".join(lines), exit_code=int(failed))
+    return Answer({}, lines, exit_code=int(failed), style="verbatim")
 
 
 @command(_ANCHOR, example="myc anchor show a-71c0")
@@ -59,19 +59,23 @@ def anchor_show(context: Context, options: Namespace) -> Answer:
         rows += ["", f"--- confirmed {origin}", confirmed]
     comparisons = [{**place._asdict(), "diff": diff} for place, diff in diffs]
     return Answer(
-        {"anchors": [views.anchor_data(anchor)], "confirmed": confirmed, "diffs": comparisons}, rows, is_diff=True
+        {"anchors": [views.anchor_data(anchor)], "confirmed": confirmed, "diffs": comparisons}, rows, style="diff"
     )
 
 
-@command(id_of("a note or a task", "note"), TARGET, example="myc anchor add n-3f9a src/cart.py::total")
+@command(
+    id_of("a note or a task", "note", "task", name="note"), TARGET, example="myc anchor add n-3f9a src/cart.py::total"
+)
 def anchor_add(context: Context, options: Namespace) -> Answer:
     """Attach a note to more code."""
     return _listing([anchoring.add(context.checkout, options.note, options.target)])
 
 
 @command(
-    Argument("anchor", nargs="?", **_ANCHOR.settings),
-    Argument("target", nargs="?", metavar="TARGET", help="where the code is, if not where myc found it"),
+    Argument("anchor", nargs="?", offers=_ANCHOR.offers, **_ANCHOR.settings),
+    Argument(
+        "target", nargs="?", metavar="TARGET", offers=TARGET.offers, help="where the code is, if not where myc found it"
+    ),
     Argument("--moved", action="store_true", help="confirm every moved anchor instead"),
     example="myc anchor confirm a-71c0\nmyc anchor confirm --moved",
 )
@@ -81,7 +85,7 @@ def anchor_confirm(context: Context, options: Namespace) -> Answer:
     What was confirmed before stays confirmed, so other branches are not affected.
     """
     if options.moved == (options.anchor is not None):
-        raise InputError("usage", "Give either an ANCHOR or --moved.")
+        raise InputError("usage", "Give either an ANCHOR or --moved. See `myc anchor confirm --help`.")
     if options.moved:
         anchors = anchoring.confirm_moved(context.checkout)
     else:
@@ -93,7 +97,7 @@ def anchor_confirm(context: Context, options: Namespace) -> Answer:
 def anchor_rm(context: Context, options: Namespace) -> Answer:
     """Detach a note from some code. The note stays."""
     anchor = anchoring.remove(context.checkout, options.anchor)
-    return _listing([anchor], f"Removed {anchor.id} from {anchor.note}.")._replace(rows=())
+    return Answer({"anchors": [views.anchor_data(anchor)]}, [f"Removed {anchor.id} from {anchor.note}."])
 
 
 @command(TARGET, example="myc anchor of src/cart.py:10-40", pages="anchors")

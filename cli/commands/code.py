@@ -48,7 +48,7 @@ def index(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    Argument("name", metavar="NAME", help="a name, Qualified.name or path::Qualified.name"),
+    Argument("name", metavar="NAME", offers=("definition",), help="a name, Qualified.name or path::Qualified.name"),
     example="myc symbol Session.commit",
     pages="symbols",
 )
@@ -65,7 +65,9 @@ def symbol(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    Argument("target", metavar="TARGET", help="a definition; path:LINE means the innermost one there"),
+    Argument(
+        "target", metavar="TARGET", offers=("definition",), help="a definition; path:LINE means the innermost one there"
+    ),
     Argument("--direction", choices=("in", "out"), default="in", help="its callers (default), or what it calls"),
     Argument("--depth", type=depth, default=1, metavar="N|all", help="follow resolved calls this far (default: 1)"),
     example="myc callers get_random_string --depth 2",

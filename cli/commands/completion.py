@@ -29,9 +29,9 @@ def completion(context: Context, options: Namespace) -> Answer:
 
     if options.asks:
         found = list(_SHELLS) if options.words[:-1] == ["completion"] else candidates.candidates(options.words)
-        return Answer({"candidates": found}, found)
+        return Answer({"candidates": found}, found, style="verbatim")
     if len(options.words) != 1 or options.words[0] not in _SHELLS:
         raise InputError("usage", f"Name one shell: {', '.join(_SHELLS)}. See `myc completion --help`.")
     with open(f"{os.path.dirname(candidates.__file__)}/myc.{options.words[0]}") as file:
         script = file.read()
-    return Answer({"script": script}, [script.rstrip()])
+    return Answer({"script": script}, [script.rstrip()], style="verbatim")

@@ -9,7 +9,11 @@ from myc.cli.command import Answer, Argument, Context, at_least, command, depth
 
 @command(
     Argument(
-        "revision", nargs="?", metavar="REV", help="all since this commit or branch (default: what is uncommitted)"
+        "revision",
+        nargs="?",
+        metavar="REV",
+        offers=("revision",),
+        help="all since this commit or branch (default: what is uncommitted)",
     ),
     Argument("--format", choices=("text", "markdown"), default="text", help="markdown suits a pull request comment"),
     Argument(
@@ -33,5 +37,5 @@ def impact(context: Context, options: Namespace) -> Answer:
         return Answer(impact_views.impact_data(found, options.limit, context.warn))
     limit = options.limit or impact_views.DEFAULT_ROWS
     if options.format == "markdown":
-        return Answer({}, impact_views.impact_markdown(found, limit, context.warnings))
+        return Answer({}, impact_views.impact_markdown(found, limit, context.warnings), style="verbatim")
     return Answer({}, impact_views.impact_text(found, limit), impact_views.summary(found))

@@ -7,15 +7,13 @@ from argparse import Namespace
 from myc.anchors.records import WEIGHTS
 from myc.cli import searching, views
 from myc.cli.command import Answer, Argument, Context, at_least, command
-from myc.cli.commands.options import ANCHORS, PRIORITY, SESSION, id_of
-from myc.cli.output import DEFAULT_BUDGET
+from myc.cli.commands.options import ANCHORS, KIND, PRIORITY, SESSION, id_of
 from myc.cli.reading import given_text
 from myc.memory import notes as library
-from myc.memory.records import DEFAULT_PRIORITY, KINDS, Note, marks, tag
+from myc.memory.records import DEFAULT_PRIORITY
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted
 
-_KIND = Argument("--kind", choices=KINDS, help="a decision, or a plain note")
 _TAG = Argument("--tag", action="append", dest="tags", metavar="TAG", help="a one-word label; may be repeated")
 
 
@@ -23,7 +21,7 @@ _TAG = Argument("--tag", action="append", dest="tags", metavar="TAG", help="a on
     Argument("text", nargs="?", metavar="TEXT", help="the note, or - for stdin"),
     ANCHORS,
     Argument("--private", action="store_true", help="keep it on this machine; it may then hold secrets"),
-    _KIND,
+    KIND,
     PRIORITY,
     _TAG,
     Argument("--reach", choices=("project", "session"), default="project", help="who sees it (default: project)"),
@@ -38,7 +36,13 @@ def remember(context: Context, options: Namespace) -> Answer:
     """
     priority = DEFAULT_PRIORITY if options.priority is None else options.priority
     labelled = library.Draft(
-        "", options.anchor, options.private, "", options.kind or "note", priority, options.tags or (), options.reach
+        "",
+        options.anchor,
+        options.private,
+        kind=options.kind or "note",
+        priority=priority,
+        tags=options.tags or (),
+        reach=options.reach,
     )
     if options.batch is None:
         if options.text is None:
@@ -61,8 +65,13 @@ def remember(context: Context, options: Namespace) -> Answer:
 
 @command(
     Argument("query", nargs="*", metavar="QUERY", help="words, names or a question"),
-    Argument("--near", metavar="TARGET", help="ask from a place in the code: its notes, its callers' and its callees'"),
-    _KIND,
+    Argument(
+        "--near",
+        metavar="TARGET",
+        offers=("definition",),
+        help="ask from a place in the code: its notes, its callers' and its callees'",
+    ),
+    KIND,
     _TAG,
     searching.LEXICAL,
     Argument("--explain", action="store_true", help="show the evidence and each factor of the score"),
@@ -139,78 +148,17 @@ def notes(context: Context, options: Namespace) -> Answer:
     )
 
 
-@command(id_of("a note, an anchor, a task or an episode"), example="myc show n-3f9a")
-def show(context: Context, options: Namespace) -> Answer:
-    """Print a note whole, with its anchors and earlier texts, or any other item."""
-    if options.id.startswith("a-"):
-        from myc.cli.commands.anchors import anchor_show
-
-        return anchor_show.run(context, Namespace(anchor=options.id))
-    if options.id.startswith("sess-"):
-        from myc.memory.sessions import episodes
-
-        episode = episodes.find(context.checkout.workspace, options.id)
-        text = episodes.read(episode)
-        heading = f"{episode.id}  {episode.agent} session {episode.session}, saved {episode.time} ({episode.reason})"
-        # Agents are told of this command, and a whole transcript would fill their context again.
-        end = text.encode()[-DEFAULT_BUDGET:].decode(errors="ignore")
-        cut = f"{len(text) - len(end):,} earlier characters left out. Add --json for all, or search {episode.path}."
-        return Answer({**episode._asdict(), "text": text}, [heading, end.rstrip("\n")], cut * (end != text))
-    from myc.cli.task_views import whole_task
-    from myc.memory.tasks import graph
-
-    if graph.is_task(context.checkout, options.id):
-        return whole_task(graph.details(context.checkout, options.id))
-    return _whole(context, library.show(context.checkout, options.id))
-
-
-@command(
-    id_of("a note or a task"),
-    Argument("--text", metavar="TEXT", help="the new text, or - for stdin"),
-    _KIND,
-    PRIORITY,
-    Argument("--tag", action="append", dest="tags", metavar="TAG", help="replaces the tags; may be repeated, or empty"),
-    Argument("--title", metavar="TITLE", help="for a task"),
-    Argument("--status", choices=("open", "closed"), help="for a task"),
-    Argument("--parent", metavar="ID", help="for a task; empty for none"),
-    Argument("--comment", metavar="TEXT", help="add one to a task"),
-    example='myc update n-3f9a --text "Round once, at the end"',
-)
-def update(context: Context, options: Namespace) -> Answer:
-    """Change a note or a task. The earlier text is kept."""
-    from myc.cli.task_views import whole_task
-    from myc.memory.tasks import graph
-
-    of_task = {name: getattr(options, name) for name in ("title", "status", "parent", "comment")}
-    if graph.is_task(context.checkout, options.id):
-        if (
-            options.kind
-            or options.tags
-            or all(value is None for value in (options.text, options.priority, *of_task.values()))
-        ):
-            raise InputError("usage", "For a task, give --title, --text, --priority, --status, --parent or --comment.")
-        description = None if options.text is None else given_text(options.text)
-        task = graph.update(context.checkout, options.id, description=description, priority=options.priority, **of_task)
-        return whole_task(graph.details(context.checkout, task.id))
-    if any(value is not None for value in of_task.values()):
-        library.show(context.checkout, options.id)
-        raise InputError("usage", "--title, --status, --parent and --comment are for tasks, and this is a note.")
-    labels = {"kind": options.kind, "priority": options.priority, "tags": options.tags}
-    if options.text is None and all(value is None for value in labels.values()):
-        raise InputError("usage", "Say what to change: --text, --kind, --priority or --tag.")
-    text = None if options.text is None else given_text(options.text)
-    return _whole(context, library.update(context.checkout, options.id, text, **labels))
-
-
-@command(id_of("a note"), example="myc retract n-3f9a")
+@command(id_of("a note", "note"), example="myc retract n-3f9a")
 def retract(context: Context, options: Namespace) -> Answer:
     """Withdraw a note from every search. `myc show` still reads it."""
-    return _whole(context, library.retract(context.checkout, options.id))
+    from myc.cli.item_views import whole_note
+
+    return whole_note(context.checkout, library.retract(context.checkout, options.id))
 
 
 @command(
-    id_of("a note", "note"),
-    id_of("another", "other"),
+    id_of("a note", "note", name="note"),
+    id_of("another", "note", name="other"),
     Argument("--supersedes", action="store_true", help="NOTE replaces OTHER, which leaves every search"),
     Argument("--remove", action="store_true", help="undo the links between the two"),
     example="myc link n-3f9a n-77b1 --supersedes",
@@ -224,28 +172,5 @@ def link(context: Context, options: Namespace) -> Answer:
     else:
         kind: links.LinkKind = "supersedes" if options.supersedes else "relates"
         found = [links.link(context.checkout, options.note, options.other, kind)]
-    rows = (f"{'Removed: ' * options.remove}{views.link_text(made)}" for made in found)
+    rows = (f"{'Removed: ' if options.remove else ''}{views.link_text(made)}" for made in found)
     return Answer({"links": [made._asdict() for made in found]}, rows)
-
-
-def _whole(context: Context, note: Note) -> Answer:
-    from myc.memory.links import links_of
-
-    links = links_of(context.checkout, [note.id])
-    earlier = library.earlier_texts(context.checkout, note)
-    heading = " ".join(
-        filter(
-            None,
-            (note.id, tag(note.status), *marks(note), *(f"#{name}" for name in note.tags), f"written {note.created}"),
-        )
-    )
-    rows = [
-        heading,
-        note.text,
-        *map(views.anchor_text, note.anchors),
-        *map(views.link_text, links),
-        *(f"earlier: {text}" for text in reversed(earlier)),
-    ]
-    return Answer(
-        {**views.note_data(note), "links": [link._asdict() for link in links], "earlier_texts": earlier}, rows
-    )

@@ -1,18 +1,24 @@
 """Arguments that several commands take, so that they read and work alike in each."""
 
 from myc.cli.command import Argument
-from myc.memory.records import PRIORITIES
+from myc.memory.records import KINDS, PRIORITIES
 
 _TARGET_FORMS = "path:START-END, path:LINE, path::Qualified.name, a unique name, or a path"
 
-TARGET = Argument("target", metavar="TARGET", help=_TARGET_FORMS)
+TARGET = Argument("target", metavar="TARGET", offers=("definition",), help=_TARGET_FORMS)
 ANCHORS = Argument(
-    "--anchor", action="append", default=[], metavar="TARGET", help="the code it is about; may be repeated"
+    "--anchor",
+    action="append",
+    default=[],
+    metavar="TARGET",
+    offers=("definition",),
+    help="the code it is about; may be repeated",
 )
+KIND = Argument("--kind", choices=KINDS, help="a decision, or a plain note")
 PRIORITY = Argument("--priority", type=int, choices=PRIORITIES, metavar="0-4", help="0 is the highest, and 2 the usual")
 SESSION = Argument("--session", metavar="ID", help="the agent session that is asking (default: the host's)")
 DRY_RUN = Argument("--dry-run", action="store_true", help="show the changes, and make none")
 
 
-def id_of(what: str, name: str = "id") -> Argument:
-    return Argument(name, metavar=name.upper(), help=f"the id of {what}, or the start of it")
+def id_of(what: str, *kinds: str, name: str = "id") -> Argument:
+    return Argument(name, metavar=name.upper(), offers=kinds, help=f"the id of {what}, or the start of it")

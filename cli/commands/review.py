@@ -11,7 +11,7 @@ from myc.cli.commands.options import SESSION, id_of
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted, printable
 
-_ID = id_of("a candidate")
+_ID = id_of("a candidate", "candidate")
 
 
 @command(SESSION, example="myc review", pages="pending")
@@ -33,7 +33,13 @@ def review(context: Context, options: Namespace) -> Answer:
 
 @command(
     _ID,
-    Argument("--anchor", action="append", metavar="TARGET", help="instead of the proposed anchors; may be repeated"),
+    Argument(
+        "--anchor",
+        action="append",
+        metavar="TARGET",
+        offers=("definition",),
+        help="instead of the proposed anchors; may be repeated",
+    ),
     Argument("--yes", action="store_true", help="a person has agreed; needed away from a terminal"),
     example="myc review confirm n-3f9a",
 )

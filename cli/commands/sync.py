@@ -20,12 +20,14 @@ def sync(context: Context, options: Namespace) -> Answer:
     from myc.memory.sharing.syncing import sync
 
     synced = sync(context.checkout)
-    text = f"Took in {counted(synced.imported, 'operation')},"
-    text += f" and published {synced.exported:,} and {counted(synced.facts, 'fact')}."
-    return Answer(synced._asdict(), [text + " Commit .myc/ to share them." * bool(synced.exported or synced.facts)])
+    published = f"{counted(synced.exported, 'operation')} and {counted(synced.facts, 'fact')}"
+    advice = " Commit .myc/ to share them." if synced.exported or synced.facts else ""
+    return Answer(
+        synced._asdict(), [f"Took in {counted(synced.imported, 'operation')}. Published {published}.{advice}"]
+    )
 
 
-@command(id_of("a note or a task"), example="myc purge n-3f9a")
+@command(id_of("a note or a task", "note", "task"), example="myc purge n-3f9a")
 def purge(context: Context, options: Namespace) -> Answer:
     """Erase a mistake for good, if it has not been synced yet."""
     from myc.memory.sharing.syncing import purge
@@ -51,7 +53,9 @@ def import_beads(context: Context, options: Namespace) -> Answer:
     counts = import_beads(context.checkout, text, dry_run=options.dry_run)._asdict()
     remarks = counts.pop("remarks")
     for remark, names in remarks.items():
-        more = f" and {len(names) - _MOST_NAMED:,} more, which --json lists" * (len(names) > _MOST_NAMED)
+        more = f" and {len(names) - _MOST_NAMED:,} more, which --json lists" if len(names) > _MOST_NAMED else ""
         context.warn(f"{remark}: {', '.join(names[:_MOST_NAMED])}{more}.")
     summary = ", ".join(f"{count:,} {name}" for name, count in counts.items())
-    return Answer({**counts, "remarks": remarks}, [f"{summary}{' (dry run: nothing was stored)' * options.dry_run}."])
+    return Answer(
+        {**counts, "remarks": remarks}, [f"{summary}{' (dry run: nothing was stored)' if options.dry_run else ''}."]
+    )

@@ -7,16 +7,17 @@ from collections.abc import Sequence
 
 from myc.cli.command import Answer, Argument, Context, at_least, command
 from myc.cli.commands.options import ANCHORS, PRIORITY, id_of
+from myc.cli.item_views import task_text, whole_task
 from myc.cli.output import DEFAULT_BUDGET, count_within
 from myc.cli.reading import given_text
-from myc.cli.task_views import task_text, whole_task
 from myc.memory.records import DEFAULT_PRIORITY
 from myc.memory.tasks import claims, graph
 from myc.memory.tasks.graph import Task
 from myc.workspace.text import counted, printable
 
+# In bytes. It bounds how many rows a budget can hold.
 _SHORTEST_ROW = 20
-_ID = id_of("a task")
+_ID = id_of("a task", "task")
 _AS = Argument("--as", dest="holder", metavar="NAME", help="who holds it (default: the agent session, or you)")
 _LEASE = Argument(
     "--lease",
@@ -30,9 +31,16 @@ _LEASE = Argument(
 @command(
     Argument("title", metavar="TITLE", help="what is to be done"),
     Argument("--text", metavar="TEXT", help="a description, or - for stdin"),
-    Argument("--parent", metavar="ID", help="the task that it is part of, and whose blockers it inherits"),
     Argument(
-        "--blocked-by", action="append", default=[], metavar="ID", help="a task that it waits for; may be repeated"
+        "--parent", metavar="ID", offers=("task",), help="the task that it is part of, and whose blockers it inherits"
+    ),
+    Argument(
+        "--blocked-by",
+        action="append",
+        default=[],
+        metavar="ID",
+        offers=("task",),
+        help="a task that it waits for; may be repeated",
     ),
     PRIORITY,
     ANCHORS,
@@ -54,7 +62,7 @@ def task_add(context: Context, options: Namespace) -> Answer:
 
 @command(
     _ID,
-    id_of("the task that it waits for", "blocker"),
+    id_of("the task that it waits for", "task", name="blocker"),
     Argument("--remove", action="store_true", help="take the edge away"),
     example="myc task dep t-3f9a t-77b1",
 )
@@ -64,7 +72,7 @@ def task_dep(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    Argument("--status", metavar="S", help="one of: open, in_progress, blocked, closed, all"),
+    Argument("--status", metavar="S", help=f"one of: {', '.join(graph.STATUSES)}"),
     example="myc task list",
     pages="tasks",
 )

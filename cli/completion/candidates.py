@@ -9,12 +9,11 @@ from contextlib import suppress
 from myc.cli import arguments
 from myc.cli.command import Argument
 from myc.memory.checkout import Checkout
+from myc.workspace import git
 from myc.workspace.errors import MycError
 from myc.workspace.root import LOCAL_FOLDER
 
 MOST_CANDIDATES = 200
-# The kinds of item that each placeholder stands for.
-_IDS = {"ANCHOR": ("anchor",), "NOTE": ("note",), "OTHER": ("note",), "ID": ("note", "task"), "BLOCKER": ("task",)}
 
 
 def candidates(words: list[str]) -> list[str]:
@@ -52,17 +51,26 @@ def _takes_a_value(option: Argument | None) -> bool:
 
 
 def _values(argument: Argument, typed: str, directory: str) -> Iterable[str]:
-    placeholder = argument.settings.get("metavar")
     if "choices" in argument.settings:
         return map(str, argument.settings["choices"])
     with Checkout(directory) as checkout:
-        if not os.path.isdir(checkout.workspace.absolute(LOCAL_FOLDER)):
-            return ()
-        if placeholder in _IDS and argument.names != ("--session",):
-            return [item for entity in _IDS[placeholder] for item in checkout.log.ids(entity, typed, MOST_CANDIDATES)]
-        if placeholder == "TARGET" or argument.names == ("name",):
-            return _definitions(checkout, typed)
-    return ()
+        return [word for kind in argument.offers for word in _of_kind(checkout, kind, typed)]
+
+
+def _of_kind(checkout: Checkout, kind: str, typed: str) -> list[str]:
+    workspace = checkout.workspace
+    if kind == "revision":
+        names = git.run(workspace.root, "for-each-ref", "--format=%(refname:short)", may_fail=True)
+        return ["HEAD", *os.fsdecode(names).split()]
+    if not os.path.isdir(workspace.absolute(LOCAL_FOLDER)):
+        return []
+    if kind == "definition":
+        return _definitions(checkout, typed)
+    if kind == "candidate":
+        from myc.memory.sessions.review import pending
+
+        return [candidate.id for candidate in pending(checkout)]
+    return checkout.log.ids(kind, typed, MOST_CANDIDATES)
 
 
 def _definitions(checkout: Checkout, typed: str) -> list[str]:

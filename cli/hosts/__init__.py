@@ -1,1 +1,3 @@
 """Coding agents as hosts: wiring myc into their settings, answering their hooks, and reading their transcripts."""
+
+AGENTS = ("claude", "codex", "opencode", "kimi")

@@ -119,7 +119,7 @@ def _toml_edit(edit: Callable[[Any], bool]) -> Callable[[str], str]:
     """`edit` changes the document, and says whether it did."""
 
     def on_text(text: str) -> str:
-        mark = "\ufeff" * text.startswith("\ufeff")
+        mark = "\ufeff" if text.startswith("\ufeff") else ""
         document = tomlkit.parse(text.removeprefix(mark).replace("\r\n", "\n"))
         try:
             is_changed = edit(document)

@@ -9,16 +9,17 @@ import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, unified_diff
 from typing import NamedTuple
 
+from myc.cli.hosts import AGENTS
 from myc.cli.hosts.hooks import FAILURE_FILE
 from myc.cli.hosts.settings import Part, parts_of
 from myc.memory.health import Finding
 from myc.workspace.errors import InputError
+from myc.workspace.masking import mask
 from myc.workspace.root import LOCAL_FOLDER, Workspace
 
-AGENTS = ("claude", "codex", "opencode", "kimi")
 # What shows that a project uses a host.
 _SIGNS = {"codex": (".codex",), "opencode": (".opencode", "opencode.json", "opencode.jsonc"), "kimi": (".kimi-code",)}
 # For each file that was wired here, an `Undo`.
@@ -32,6 +33,17 @@ class Rewrite(NamedTuple):
     # None where there is no file.
     before: str | None
     after: str | None
+
+    @property
+    def outcome(self) -> str:
+        if self.after is None:
+            return "removed"
+        return "created" if self.before is None else "changed"
+
+    def diff(self) -> list[str]:
+        """Masked, since the lines around a change may hold someone's API key."""
+        before, after = (self.before or "").splitlines(), (self.after or "").splitlines()
+        return list(map(mask, unified_diff(before, after, self.path, self.path, lineterm="")))
 
 
 class Undo(NamedTuple):
@@ -104,7 +116,8 @@ def apply(workspace: Workspace, rewrites: list[Rewrite], *, wiring: bool) -> Non
         os.remove(absolute)
         with suppress(OSError):
             while "/" in path and not os.path.isabs(path):
-                os.rmdir(workspace.absolute(path := os.path.dirname(path)))
+                path = os.path.dirname(path)
+                os.rmdir(workspace.absolute(path))
 
 
 def examine(workspace: Workspace) -> Iterator[Finding]:
@@ -115,7 +128,7 @@ def examine(workspace: Workspace) -> Iterator[Finding]:
         except InputError as error:
             yield Finding(f"wiring of {agent}", "fault", error.message)
             continue
-        remedy = f"Run `myc wire --agents {agent}{' --user' * (agent == 'kimi')}`."
+        remedy = f"Run `myc wire --agents {agent}{' --user' if agent == 'kimi' else ''}`."
         yield (
             Finding(f"wiring of {agent}", "warning", f"incomplete in {', '.join(missing)}", remedy)
             if missing
@@ -210,9 +223,8 @@ def _read(path: str) -> str | None:
 
 def _write(path: str, text: str, new_mode: int) -> None:
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    with open(
-        os.open(partial := f"{path}.{os.getpid()}.tmp", os.O_WRONLY | os.O_CREAT | os.O_EXCL, new_mode), "wb"
-    ) as file:
+    partial = f"{path}.{os.getpid()}.tmp"
+    with open(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, new_mode), "wb") as file:
         if os.path.exists(path):
             shutil.copymode(path, partial)
         file.write(text.encode(errors="surrogateescape"))

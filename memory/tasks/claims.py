@@ -35,16 +35,11 @@ def claim(
     if checkout.log.is_spool:
         checkout.warn("This worktree cannot write to the shared store, so another agent may claim the same task.")
     with checkout.log.transaction():
-        if task is None:
-            found = ready(checkout, 1)
-        elif not (found := graph.select(checkout, f"{_READY} AND id = ?2", time.time(), graph.full_id(checkout, task))):
-            known = graph.get(checkout, task)
-            state = f"held by {known.holder}" if known.holder else "blocked" if known.blocked else known.status
-            raise InputError("not_ready", f"{known.id} is not ready: it is {state}. `myc ready` lists those that are.")
+        found = ready(checkout, 1) if task is None else [_if_ready(checkout, task)]
         if not found:
             return None
         # Claims that ran out are ended in the log, so that the holder never depends on a machine's clock.
-        fields = _ending(_claims(checkout, found[0].id))
+        fields = graph.ending(_claims(checkout, found[0].id))
         own = {"holder": _name(checkout, holder), "replica": checkout.log.machine(), "until": _end_of(seconds)}
         graph.write(checkout, found[0].id, {**fields, f"claim:{os.urandom(6).hex()}": own})
     return graph.get(checkout, found[0].id)
@@ -65,8 +60,15 @@ def release(checkout: Checkout, written: str, holder: str | None = None) -> Task
         lost = {token: claim for token, claim in list(claims.items())[1:] if (claim["replica"], claim["holder"]) == own}
         if not lost:
             _held(checkout, task, holder)
-        graph.write(checkout, task, _ending(lost or claims))
+        graph.write(checkout, task, graph.ending(lost or claims))
     return graph.get(checkout, task)
+
+
+def _if_ready(checkout: Checkout, written: str) -> Task:
+    task = graph.get(checkout, written)
+    if not graph.select(checkout, f"{_READY} AND id = ?2", time.time(), task.id):
+        raise InputError("not_ready", f"{task.id} is not ready: it is {task.state}. `myc ready` lists those that are.")
+    return task
 
 
 def _name(checkout: Checkout, holder: str | None) -> str:
@@ -82,10 +84,6 @@ def _end_of(seconds: int) -> float:
 
 def _claims(checkout: Checkout, task: str) -> dict[str, Any]:
     return members(graph.fields_of(checkout, task), "claim")
-
-
-def _ending(claims: dict[str, Any]) -> dict[str, Any]:
-    return {f"claim:{token}": None for token in claims}
 
 
 def _held(checkout: Checkout, written: str, holder: str | None) -> tuple[str, str, dict[str, Any]]:

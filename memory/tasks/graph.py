@@ -18,6 +18,9 @@ from myc.workspace.errors import InputError
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
 
+# What `listed` takes. An import may have brought others.
+STATUSES = ("open", "in_progress", "blocked", "closed", "all")
+
 
 class Task(NamedTuple):
     id: str
@@ -30,6 +33,13 @@ class Task(NamedTuple):
     holder: str | None
     # When the claim runs out, in seconds since the epoch.
     lease: float | None
+
+    @property
+    def state(self) -> str:
+        """In words, for a person."""
+        if self.holder:
+            return f"held by {self.holder}"
+        return "blocked" if self.blocked and self.status == "open" else self.status
 
 
 class Details(NamedTuple):
@@ -60,7 +70,8 @@ def add(
 ) -> Task:
     task = new_id("task")
     fields = _checked({"title": title, "priority": priority, "text:description": description})
-    fields |= {"parent": full_id(checkout, parent)} if parent is not None else {}
+    if parent is not None:
+        fields["parent"] = full_id(checkout, parent)
     fields |= {f"needs:{full_id(checkout, blocker)}": True for blocker in blocked_by}
     edits = [Edit("task", task, fields, private=False)]
     if anchors:
@@ -89,14 +100,15 @@ def update(
     task = full_id(checkout, written)
     fields = _checked({"title": title, "priority": priority, "text:description": description, "status": status})
     if comment is not None:
-        said = {"author": whoami(checkout), "time": timestamp(), "text": notes.checked_text(comment, False)}
+        said = {"author": whoami(checkout), "time": _timestamp(), "text": notes.checked_text(comment, False)}
         fields[f"comment:{os.urandom(6).hex()}"] = said
     with checkout.log.transaction():
         if parent is not None:
             fields["parent"] = _without_cycle(checkout, task, full_id(checkout, parent)) if parent else None
         current = {"status": "open", **fields_of(checkout, task)}
         # Finishing or reopening a task ends every claim on it.
-        fields |= {f"claim:{token}": None for token in members(current, "claim")} if status else {}
+        if status:
+            fields |= ending(members(current, "claim"))
         write(checkout, task, {name: value for name, value in fields.items() if value != current.get(name)})
     return get(checkout, task)
 
@@ -107,10 +119,11 @@ def depend(checkout: Checkout, written: str, blocker: str, *, remove: bool = Fal
     if not (remove and blocker in members(fields_of(checkout, task), "needs")):
         blocker = full_id(checkout, blocker)
     with checkout.log.transaction():
-        if bool(fields_of(checkout, task).get(f"needs:{blocker}")) == remove:
-            write(
-                checkout, task, {f"needs:{blocker if remove else _without_cycle(checkout, task, blocker)}": not remove}
-            )
+        is_needed = blocker in members(fields_of(checkout, task), "needs")
+        if remove and is_needed:
+            write(checkout, task, {f"needs:{blocker}": False})
+        elif not remove and not is_needed:
+            write(checkout, task, {f"needs:{_without_cycle(checkout, task, blocker)}": True})
     return get(checkout, task)
 
 
@@ -121,7 +134,10 @@ def get(checkout: Checkout, written: str) -> Task:
 def listed(checkout: Checkout, status: str | None = None) -> list[Task]:
     """By default, all but the closed. `blocked` selects those that wait for another."""
     tasks = select(checkout, "status != 'closed'" if status not in ("closed", "all") else "TRUE")
-    return [task for task in tasks if status in (None, "all", task.status) or (status == "blocked" and task.blocked)]
+    found = [task for task in tasks if status in (None, "all", task.status) or (status == "blocked" and task.blocked)]
+    if not found and status not in (None, *STATUSES):
+        checkout.warn(f"No task has the status {status!r}. The usual ones are {', '.join(STATUSES)}.")
+    return found
 
 
 def details(checkout: Checkout, written: str) -> Details:
@@ -191,11 +207,16 @@ def write(checkout: Checkout, task: str, fields: dict[str, Any]) -> None:
         checkout.log.write([Edit("task", task, fields, checkout.log.history(task)[0].private)])
 
 
+def ending(claims: dict[str, Any]) -> dict[str, Any]:
+    """The fields that end these claims."""
+    return {f"claim:{token}": None for token in claims}
+
+
 def whoami(checkout: Checkout) -> str:
     return checkout.session or os.environ.get("USER") or os.environ.get("LOGNAME") or "someone"
 
 
-def timestamp() -> str:
+def _timestamp() -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 
