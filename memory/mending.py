@@ -42,5 +42,6 @@ def with_mending(request: Callable[[], Answer], holder: Holder, *, may_mend: boo
         raise StorageError("storage", f"Cannot use the workspace: {error}. {advice}") from error
     finally:
         holder.close()
-    holder.warn(f"{' and '.join(discarded)} was damaged, and has been built again.")
+    for name in discarded:
+        holder.warn(f"{name} was damaged, and has been built again.")
     return with_mending(request, holder, may_mend=False)

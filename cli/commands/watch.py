@@ -42,7 +42,7 @@ def watch(context: Context, options: Namespace) -> Answer:
         return Answer({"running": False, "stopped": stopped is not None}, [text])
     if not (options.detach or options.status):
         _in_foreground(context, options)
-    found = service.start(workspace, *["--poll"] * options.poll) if options.detach else service.running(workspace)
+    found = service.start(workspace, *_flags(options, "poll")) if options.detach else service.running(workspace)
     if words := service.last_words(workspace):
         context.warn(f"The watcher's last message: {words}")
     text = f"Watching {workspace.root} ({found})." if found else "No watcher is running."
@@ -67,7 +67,12 @@ def _in_foreground(context: Context, options: Namespace) -> NoReturn:
             else:
                 printer.indexed(event)
     context.close()
-    service.start_over(workspace, *["--poll"] * options.poll, *["--json"] * options.json)
+    service.start_over(workspace, *_flags(options, "poll", "json"))
+
+
+def _flags(options: Namespace, *names: str) -> list[str]:
+    """Those of the named flags that were given, to pass on to another process."""
+    return [f"--{name}" for name in names if getattr(options, name)]
 
 
 class _Printer:

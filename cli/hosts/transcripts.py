@@ -45,7 +45,8 @@ class Transcript:
         with open(self._path, "rb") as file:
             file.seek(self.offset)
             for line in file:
-                self.offset += len(line) * line.endswith(b"\n")
+                if line.endswith(b"\n"):
+                    self.offset += len(line)
                 if self._holding not in line or not line.strip():
                     continue
                 try:

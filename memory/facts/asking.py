@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -45,35 +46,12 @@ def ask(
         today = day(at.removeprefix("@")) if at is not None else date.today().isoformat()
     except ValueError as fault:
         raise InputError("bad_date", f"{fault}.") from None
-    groups: dict[tuple[str, ...], list[Entry]] = {}
-    backwards = pattern[0] is None and pattern[2] is not None
-    patterns, asked = [pattern], {pattern}
     with tiers.opened(checkout) as shelf:
-        for _ in range(max(hops, 1)):
-            found = _by_triple([entry for each in patterns for entry in _matching(shelf, each, owner, today)])
-            groups.update((triple, group) for triple, group in found.items() if triple not in groups)
-            sound = [
-                triple
-                for triple, group in found.items()
-                if any(is_assertion(e.fact) for e in group) and not _in_conflict(group)
-            ]
-            onwards: list[Pattern] = [
-                (None, None, triple[0]) if backwards else (triple[2], None, None) for triple in sound
-            ]
-            if not (patterns := [each for each in dict.fromkeys(onwards) if each not in asked]):
-                break
-            asked.update(patterns)
-    kept: list[list[Entry]] = []
-    for group in groups.values():
-        # A conflict is kept or dropped whole, so that an assertion never outlives its denial.
-        for part in [group] if _in_conflict(group) else [[entry] for entry in group]:
-            size = sum(len(entry.text.encode()) + 1 for entry in part)
-            if budget is None or size <= budget:
-                budget = None if budget is None else budget - size
-                kept.append(part)
+        groups = _walk(shelf, pattern, owner, today, hops)
+    kept = list(_within(groups, budget))
     entries = [entry for part in kept for entry in part]
     conflicts = [[entry.fact.line for entry in part if not entry.fact.mentioned] for part in kept if len(part) > 1]
-    return Answered(entries, conflicts, sum(map(len, groups.values())) - len(entries))
+    return Answered(entries, conflicts, sum(map(len, groups)) - len(entries))
 
 
 def rivals(shelf: Shelf, fact: Fact, today: str) -> list[Fact]:
@@ -82,14 +60,44 @@ def rivals(shelf: Shelf, fact: Fact, today: str) -> list[Fact]:
     return sorted((other for other in others if not other.mentioned and other.negated != fact.negated), key=str)
 
 
+def _walk(shelf: Shelf, pattern: Pattern, owner: str | None, today: str, hops: int) -> list[list[Entry]]:
+    """The entries about each triple that is reached, nearest first."""
+    groups: dict[tuple[str, ...], list[Entry]] = {}
+    backwards = pattern[0] is None and pattern[2] is not None
+    patterns, asked = [pattern], {pattern}
+    for _ in range(max(hops, 1)):
+        found = _by_triple([entry for each in patterns for entry in _matching(shelf, each, owner, today)])
+        patterns = []
+        for triple, group in found.items():
+            groups.setdefault(triple, group)
+            onwards: Pattern = (None, None, triple[0]) if backwards else (triple[2], None, None)
+            if onwards not in asked and any(is_assertion(entry.fact) for entry in group) and not _in_conflict(group):
+                asked.add(onwards)
+                patterns.append(onwards)
+        if not patterns:
+            break
+    return list(groups.values())
+
+
+def _within(groups: list[list[Entry]], budget: int | None) -> Iterator[list[Entry]]:
+    """A conflict is kept or dropped whole, so that an assertion never outlives its denial."""
+    used = 0
+    for group in groups:
+        for part in [group] if _in_conflict(group) else [[entry] for entry in group]:
+            size = sum(len(entry.text.encode()) + 1 for entry in part)
+            if budget is None or used + size <= budget:
+                used += size
+                yield part
+
+
 def _matching(shelf: Shelf, pattern: Pattern, owner: str | None, today: str) -> list[Entry]:
     given = {
         name: term
         for name, term in zip(("subject", "predicate", "object", "owner"), (*pattern, owner), strict=True)
         if term is not None
     }
-    # A subject is by far the most selective, and SQLite has no statistics here to know that.
-    conditions = [f"{'+' * ('subject' in given and name == 'object')}{name} = ?" for name in given]
+    # A subject is by far the most selective, and SQLite has no statistics here to know that. A plus hides an index.
+    conditions = ["+object = ?" if name == "object" and "subject" in given else f"{name} = ?" for name in given]
     conditions += ["coalesce(since, '') <= ?", "coalesce(until, '9') >= ?"]
     return shelf.entries(
         " AND ".join(conditions), *(term.encode(errors="replace").decode() for term in given.values()), today, today

@@ -50,5 +50,5 @@ def _within(checkout: Checkout, budget: int, *, pins: bool) -> str:
             elif size < _LONG_LINE or budget < _FOR_THE_COUNT:
                 break
     if left_out := len(entries) - len(lines):
-        lines.append(f"# and {left_out} more {'pinned ' * pins}facts")
+        lines.append(f"# and {left_out} more {'pinned facts' if pins else 'facts'}")
     return printable("".join(f"{line}\n" for line in lines))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from myc.memory.facts.syntax import Fact, parse
 from myc.workspace.errors import StorageError
+from myc.workspace.root import LOCAL_FOLDER
 from myc.workspace.text import decode, split_lines
 
 BY_AGENT = "  # stated by the agent"
@@ -29,8 +30,10 @@ class Entry(NamedTuple):
 
     @property
     def text(self) -> str:
-        word = "evict" if self.turn == EVICTED else f"{'forget' if self.turn % 2 else 'restore'} {self.turn}"
-        return f"# {word}: " * bool(self.turn) + self.fact.line + BY_AGENT * self.by_agent
+        line = self.fact.line + BY_AGENT if self.by_agent else self.fact.line
+        if self.turn == EVICTED:
+            return f"# evict: {line}"
+        return f"# {'forget' if self.turn % 2 else 'restore'} {self.turn}: {line}" if self.turn else line
 
 
 def entry_of(line: str) -> Entry | None:
@@ -95,8 +98,9 @@ def mirror(path: str, copy: str) -> None:
         if os.path.exists(copy) and os.path.samefile(path, copy):
             return
         os.makedirs(os.path.dirname(copy), mode=0o700, exist_ok=True)
+        partial = f"{copy}.partial"
         with suppress(FileNotFoundError):
-            os.remove(partial := f"{copy}.partial")
+            os.remove(partial)
         try:
             os.link(path, partial)
         except OSError:
@@ -105,7 +109,8 @@ def mirror(path: str, copy: str) -> None:
 
 
 def _replace(path: str, lines: list[str]) -> None:
-    with open(_create(partial := f"{path}.partial", os.O_TRUNC), "wb") as file:
+    partial = f"{path}.partial"
+    with open(_create(partial, os.O_TRUNC), "wb") as file:
         file.write("".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
         file.flush()
         os.fsync(file.fileno())
@@ -113,5 +118,5 @@ def _replace(path: str, lines: list[str]) -> None:
 
 
 def _create(path: str, flags: int) -> int:
-    mode = 0o600 if "/local/facts/" in path else 0o666
+    mode = 0o600 if os.path.dirname(path).endswith(f"/{LOCAL_FOLDER}/facts") else 0o666
     return os.open(path, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW | flags, mode)

@@ -54,9 +54,9 @@ class Shelf:
         self._workspace = workspace
         self.database = open_cache(workspace.local_file("facts.db"), _SCHEMA, _VERSION)
         # All worktrees share the local copy, so that it outlives them, unless a sandbox forbids that.
-        self._is_shared = os.access(workspace.home, os.W_OK)
-        self._local = (workspace.shared_file if self._is_shared else workspace.local_file)("facts")
-        recovery = recovery_folder(workspace) if self._is_shared else None
+        is_shared = os.access(workspace.home, os.W_OK)
+        self._local = (workspace.shared_file if is_shared else workspace.local_file)("facts")
+        recovery = recovery_folder(workspace) if is_shared else None
         self._copies = {file: f"{recovery}/{_NAMES[file]}" for file in (LOCAL_HOT, LOCAL_COLD) if recovery}
         self.paths = [
             f"{workspace.absolute(FOLDER) if file < LOCAL_HOT else self._local}/{name}"
@@ -84,7 +84,9 @@ class Shelf:
             f"{os.path.relpath(self.paths[file], self._workspace.root)}:{number} was kept but not read: {fault}."
             for file, number, fault in rows[:_MOST_PROBLEMS_SHOWN]
         ]
-        return shown + [f"So were {len(rows) - len(shown):,} more lines."] * (len(rows) > len(shown))
+        if len(rows) > len(shown):
+            shown.append(f"So were {len(rows) - len(shown):,} more lines.")
+        return shown
 
     def files_with(self, fact: Fact) -> set[int]:
         return {

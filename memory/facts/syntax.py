@@ -49,7 +49,7 @@ class Fact(NamedTuple):
         triple = f"{subject} {_written(self.predicate)} {_written(self.object)}"
         when = f"{self.since or ''}..{self.until}" if self.until else self.since
         qualifiers = (f" ^{_written(self.owner)}" if self.owner else "") + (f" @{when}" if when else "")
-        return "¬" * self.negated + (f"[{triple}]" if self.mentioned else triple) + qualifiers
+        return ("¬" if self.negated else "") + (f"[{triple}]" if self.mentioned else triple) + qualifiers
 
     def holds_on(self, day: str) -> bool:
         return (self.since or day) <= day <= (self.until or day)

@@ -46,7 +46,7 @@ def checked(line: str) -> Fact:
 def add(checkout: Checkout, lines: Sequence[str], *, pin: bool = False, by_agent: bool = False) -> list[str]:
     """Return the lines that were new. What an agent states goes to the local copy, and revives nothing forgotten."""
     if pin and by_agent:
-        raise InputError("bad_usage", "Only a person pins a fact. Add it first, then run `myc fact pin`.")
+        raise InputError("usage", "Only a person pins a fact. Add it first, then run `myc fact pin`.")
     facts = list(dict.fromkeys(map(checked, lines)))
     with opened(checkout) as shelf:
         forgotten = {fact: turn for fact in facts if (turn := shelf.turn(fact)) % 2}
@@ -110,8 +110,7 @@ def compact(checkout: Checkout) -> int:
     if not has_facts(checkout.workspace):
         return 0
     with opened(checkout) as shelf:
-        hot = shelf.hot()
-        overflow = hot[: len(hot) - len(newest_within(hot, HOT_BYTES))]
+        overflow = _overflow(shelf.hot())
         places = {entry.fact: shelf.files_with(entry.fact) for entry in overflow}
         shelf.copy((entry for entry in overflow if LOCAL_HOT in places[entry.fact]), LOCAL_COLD)
         shelf.append(LOCAL_COLD, (Entry(fact, turn=EVICTED) for fact in places if HOT in places[fact]))
@@ -140,11 +139,14 @@ def publish(checkout: Checkout) -> int:
     return len(new)
 
 
-def newest_within(entries: list[Entry], budget: int) -> list[Entry]:
-    for count, entry in enumerate(reversed(entries)):
-        if (budget := budget - len(entry.text.encode()) - 1) < 0:
-            return entries[len(entries) - count :]
-    return entries
+def _overflow(hot: list[Entry]) -> list[Entry]:
+    """All but the newest that fit."""
+    room = HOT_BYTES
+    for position in reversed(range(len(hot))):
+        room -= len(hot[position].text.encode()) + 1
+        if room < 0:
+            return hot[: position + 1]
+    return []
 
 
 def _warm(shelf: Shelf, entry: Entry) -> None:
@@ -177,7 +179,7 @@ def _secret_in(fact: Fact) -> Secret | None:
 
 
 def _remembered(shelf: Shelf, fact: Fact) -> Entry:
-    for entry in shelf.entries("line = ?", fact.line):
-        return entry
+    if entries := shelf.entries("line = ?", fact.line):
+        return entries[0]
     fate = "was forgotten" if shelf.turn(fact) else "is not stored"
     raise InputError("not_found", f"`{fact.line}` {fate}. Give the whole line, as `myc fact ask` prints it.")

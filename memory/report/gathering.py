@@ -32,8 +32,8 @@ def gather(checkout: Checkout, *, private: bool, candidates: bool, graph_seconds
     presenter = _Presenter(checkout, private)
     shown, graphs = _with_graphs(checkout, list(map(presenter.note, kept)), graph_seconds)
     waiting = review.pending(checkout)
-    counts = PrivateCounts(sum(map(_is_private, live)), presenter.private_anchors, len(waiting))
-    is_in = (private, private, candidates)
+    kept_from_git = PrivateCounts(sum(map(_is_private, live)), presenter.private_anchors)
+    included, withheld = (kept_from_git, PrivateCounts()) if private else (PrivateCounts(), kept_from_git)
     workspace = checkout.workspace
     return Report(
         name=os.path.basename(workspace.root),
@@ -43,8 +43,8 @@ def gather(checkout: Checkout, *, private: bool, candidates: bool, graph_seconds
         notes=shown,
         graphs=graphs,
         proposals=[_proposal(checkout, candidate) for candidate in waiting if candidates],
-        included=PrivateCounts(*(count * wanted for count, wanted in zip(counts, is_in, strict=True))),
-        withheld=PrivateCounts(*(count * (not wanted) for count, wanted in zip(counts, is_in, strict=True))),
+        included=included._replace(candidates=len(waiting) if candidates else 0),
+        withheld=withheld._replace(candidates=0 if candidates else len(waiting)),
     )
 
 

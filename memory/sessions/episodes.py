@@ -9,25 +9,21 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
+from myc.memory.sessions.masked import masked_chunks, masked_records
 from myc.workspace.errors import InputError, StorageError
-from myc.workspace.masking import mask, mask_lines
-from myc.workspace.processes import forked_map
+from myc.workspace.masking import mask
 from myc.workspace.root import LOCAL_FOLDER, Workspace
-from myc.workspace.text import decode
 
 MAX_TRANSCRIPT_BYTES = 2_000_000_000
-_CHUNK = 2_000_000
 _FOLDER = "episodes"
 _PARTIAL = "partial-"
 # No save that is still running has been silent for this long.
 _ABANDONED_SECONDS = 3_600
-_WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 
 
 class Episode(NamedTuple):
@@ -52,14 +48,14 @@ def save_file(workspace: Workspace, transcript: str, agent: str, session: str | 
     except OSError as error:
         raise InputError("no_such_file", f"Cannot read {transcript}: {error.strerror}.") from None
     with file:
-        return _save(workspace, _masked_chunks(file), agent, session, reason)
+        return _save(workspace, masked_chunks(file), agent, session, reason)
 
 
 def save_records(
     workspace: Workspace, records: Iterable[object], agent: str, session: str | None, reason: str
 ) -> Episode:
     """For a host that hands over its messages, and keeps no file."""
-    return _save(workspace, _masked_records(records), agent, session, reason)
+    return _save(workspace, masked_records(records), agent, session, reason)
 
 
 def find(workspace: Workspace, written: str) -> Episode:
@@ -72,54 +68,17 @@ def find(workspace: Workspace, written: str) -> Episode:
             "ambiguous" if found else "not_found", f"{fault} {written}. The rescue packet gives the whole id."
         )
     ((name, path),) = found.items()
+    episode = name.removesuffix(".jsonl")
     try:
-        with open(path.removesuffix("l")) as file:
-            return Episode(name.removesuffix(".jsonl"), path, *json.load(file))
+        with open(f"{os.path.dirname(path)}/{episode}.json") as file:
+            return Episode(episode, path, *json.load(file))
     except (OSError, ValueError, TypeError):
-        return Episode(
-            name.removesuffix(".jsonl"), path, "unknown", "unknown", "unknown", "unknown", os.path.getsize(path)
-        )
+        return Episode(episode, path, "unknown", "unknown", "unknown", "unknown", os.path.getsize(path))
 
 
 def read(episode: Episode) -> str:
     with open(episode.path, "rb") as file:
         return file.read(episode.size).decode(errors="replace")
-
-
-def _masked_records(records: Iterable[object]) -> list[bytes]:
-    return [mask_lines("".join(f"{json.dumps(record)}\n" for record in records).encode())]
-
-
-def _exported_records(file: BinaryIO) -> list[object] | None:
-    """An export is one document: a list of records, or an object whose `messages` are."""
-    try:
-        document = json.loads(file.read())
-    except (ValueError, RecursionError):
-        return None
-    if isinstance(document, dict):
-        return document["messages"] if isinstance(document.get("messages"), list) else [document]
-    return list(document)
-
-
-def _masked_chunks(file: BinaryIO) -> Iterable[bytes]:
-    head = file.read(64)
-    file.seek(0)
-    if head.startswith(_WIDE_MARKS) or b"\0" in head:
-        return [mask_lines((decode(file.read()) or "").encode(errors="replace"))]
-    if re.match(rb"\s*(?:\[|\{\r?\n)", head) and (records := _exported_records(file)):
-        return _masked_records(records)
-    size = os.fstat(file.fileno()).st_size
-    bounds = [3 * head.startswith(b"\xef\xbb\xbf")]
-    while bounds[-1] < size:
-        file.seek(bounds[-1] + _CHUNK)
-        bounds.append(min(bounds[-1] + _CHUNK + len(file.readline()), size))
-
-    def masked(index: int) -> bytes:
-        data = os.pread(file.fileno(), bounds[index + 1] - bounds[index], bounds[index])
-        return mask_lines(data.replace(b"\r\n", b"\n") if b"\r" in data else data)
-
-    chunks = range(len(bounds) - 1)
-    return forked_map(masked, chunks, masked) if len(chunks) > 1 else map(masked, chunks)
 
 
 def _save(workspace: Workspace, chunks: Iterable[bytes], agent: str, session: str | None, reason: str) -> Episode:
@@ -172,16 +131,10 @@ def _begins_with(longer: str, shorter: str) -> bool:
 
 def _writable_folder(workspace: Workspace) -> str:
     """The main checkout's, so that episodes outlive a worktree, unless a sandbox forbids that."""
-
-    def candidates() -> Iterator[str]:
-        for locate in (workspace.shared_file, workspace.local_file):
-            try:
-                os.makedirs(folder := locate(_FOLDER), mode=0o700, exist_ok=True)
-            except (StorageError, OSError):
-                continue
+    for locate in (workspace.shared_file, workspace.local_file):
+        with suppress(StorageError, OSError):
+            folder = locate(_FOLDER)
+            os.makedirs(folder, mode=0o700, exist_ok=True)
             if os.access(folder, os.W_OK):
-                yield folder
-
-    for folder in candidates():
-        return folder
+                return folder
     raise StorageError("cannot_write", f"Cannot write to {workspace.root}/{LOCAL_FOLDER}. Check its permissions.")

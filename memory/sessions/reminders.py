@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from myc.memory import notes
 from myc.memory.ranking.boosts import standings
 from myc.memory.ranking.prime import entry
+from myc.memory.records import Note
 from myc.memory.vouching import places_for
 
 if TYPE_CHECKING:
@@ -43,21 +44,30 @@ def reminders(checkout: Checkout, paths: list[str], state: dict[str, Any], *, ed
 
     shaken = {a.note for a in here if edited and a.status in _DOUBTFUL and was_sound(a.id)}
     unseen = {a.note for a in here if a.status != "gone" and a.id not in told} - shaken
-    where = ", ".join(paths)
+
+    def newest_first(wanted: set[str]) -> list[Note]:
+        return notes.numbered(
+            checkout, sorted((numbers[note] for note in wanted & numbers.keys()), reverse=True), places
+        )
+
+    text = _within_budget(newest_first(shaken), newest_first(unseen), paths)
+    told.update((anchor.id, anchor.status) for anchor in here if edited or anchor.id not in told)
+    return text
+
+
+def _within_budget(shaken: list[Note], unseen: list[Note], paths: list[str]) -> str:
     sections = (
         (shaken, "myc: this edit changed the code under these notes. If one no longer holds, `myc update` mends it:\n"),
-        (unseen, f"myc has notes on {where}:\n"),
+        (unseen, f"myc has notes on {', '.join(paths)}:\n"),
     )
     text, left_out = "", 0
-    for wanted, heading in sections:
-        for note in notes.numbered(
-            checkout, sorted((numbers[note] for note in wanted & numbers.keys()), reverse=True), places
-        ):
-            if len((text + heading + entry(note)).encode()) > BUDGET:
+    for section, heading in sections:
+        for note in section:
+            longer = text + heading + entry(note)
+            if len(longer.encode()) > BUDGET:
                 left_out += 1
-                continue
-            text, heading = text + heading + entry(note), ""
-    told.update((anchor.id, anchor.status) for anchor in here if edited or anchor.id not in told)
+            else:
+                text, heading = longer, ""
     return text + (f"{left_out} more over budget: `myc anchor of {paths[0]}` lists them.\n" if left_out else "")
 
 

@@ -39,6 +39,7 @@ def rescue(checkout: Checkout, episode: Episode, events: Iterable[Event]) -> Res
         if kind in ("user", "agent"):
             said += [(str(kind), decision) for decision in decisions_in(text.encode(errors="replace").decode())]
         else:
+            # Taking it out first makes it the latest.
             files[text] = files.pop(text, False) or kind == "edit"
     candidates, new = review.propose(checkout, episode, said)
     checkout.session = episode.session
@@ -55,7 +56,7 @@ def _packet(checkout: Checkout, episode: Episode, candidates: list[review.Candid
         head += _within(list(quoted), DECISION_BYTES, "- and {} earlier, which `myc review` lists\n")
     tail = f"\n{briefing.recent(checkout, FACT_BYTES)}{briefing.INVITATION}"
     if files:
-        names = [f"- {path}{' (edited)' * edited}\n" for path, edited in files.items()]
+        names = [f"- {path}{' (edited)' if edited else ''}\n" for path, edited in files.items()]
         tail += "\nCode being worked on:\n" + _within(names, FILE_BYTES, "- and {} more\n")
     tail += (
         "\nNext: `myc recall QUESTION` searches the notes, `myc anchor of FILE` lists those on a file,"

@@ -46,8 +46,7 @@ def propose(
         candidates[item] = Candidate(item, text, reason, speaker, episode.agent, episode.session, episode.id)
     new = [candidate for candidate in candidates.values() if not checkout.log.history(candidate.id)]
     if new:
-        fields = ({"text": c.text, "kind": "decision", "pending": True, "source": c[2:]} for c in new)
-        checkout.log.write([Edit("note", c.id, own, private=True) for c, own in zip(new, fields, strict=True)])
+        checkout.log.write(list(map(_as_pending_note, new)))
     # Some hosts hand over only the messages since the last compaction.
     waiting = [c for c in pending(checkout) if c.id in candidates or c.session == episode.session]
     return waiting, [candidate.id for candidate in new]
@@ -105,6 +104,11 @@ def confirm(checkout: Checkout, written: str, anchors: Sequence[str] | None = No
 
 def reject(checkout: Checkout, written: str) -> Note:
     return notes.retract(checkout, find(checkout, written).id)
+
+
+def _as_pending_note(candidate: Candidate) -> Edit:
+    item, text, *source = candidate
+    return Edit("note", item, {"text": text, "kind": "decision", "pending": True, "source": source}, private=True)
 
 
 def _from_root(checkout: Checkout) -> Targets:

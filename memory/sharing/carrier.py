@@ -89,7 +89,7 @@ def publish(log: Store, workspace: Workspace, warn: Callable[[str], None]) -> in
                     operation.fields["note"] if operation.entity == "anchor" else operation.item
                 )
                 continue
-            lines[operation.id] = json.dumps(dict(zip(Operation._fields[:-1], operation, strict=False)), sort_keys=True)
+            lines[operation.id] = _line_of(operation)
             size += len(lines[operation.id])
             if len(lines) == OPERATIONS_PER_FILE or size > _BYTES_PER_FILE:
                 exported += _write(log, workspace, lines)
@@ -169,7 +169,8 @@ def _read(log: Log, folder: str, name: str, size: int, warn: Callable[[str], Non
     operations, faults = [], []
     for number, line in enumerate(split_lines(decode(data) or data.decode(errors="replace")), 1):
         try:
-            operations += [read_operation(line)] if line.strip() else []
+            if line.strip():
+                operations.append(read_operation(line))
         except ValueError as fault:
             faults.append(f"{FOLDER}/{name}:{number} was not read: {fault}. Restore the file from git.")
     for fault_text in faults[:_MOST_FAULTS_SHOWN]:
@@ -180,6 +181,10 @@ def _read(log: Log, folder: str, name: str, size: int, warn: Callable[[str], Non
         warn("Some operations come from a newer myc. They are kept, and will be read after an upgrade.")
     _record(log, name, size, [operation.id for operation in operations], len(faults))
     return log.take_in(operations)
+
+
+def _line_of(operation: Operation) -> str:
+    return json.dumps({name: value for name, value in operation._asdict().items() if name != "private"}, sort_keys=True)
 
 
 def _write(log: Log, workspace: Workspace, lines: dict[str, str]) -> int:

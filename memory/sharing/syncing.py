@@ -20,10 +20,11 @@ class Synced(NamedTuple):
 
 
 def sync(checkout: Checkout) -> Synced:
-    """It runs no git command. Committing, pulling and pushing are the user's."""
+    """It changes nothing in git. Committing, pulling and pushing are the user's."""
     log, workspace = checkout.log, checkout.workspace
     # Opening the log has already taken in what was pulled.
-    imported, log.taken_in = log.taken_in + carrier.take_in(log, workspace, checkout.warn, thorough=True), 0
+    imported = log.taken_in + carrier.take_in(log, workspace, checkout.warn, thorough=True)
+    log.taken_in = 0
     return Synced(imported, carrier.publish(log, workspace, checkout.warn), tiers.publish(checkout))
 
 
