@@ -188,7 +188,7 @@ def test_broken_and_unreadable_files_are_named(shop):
     shop.write("money.py", MONEY.replace("self, cents)", "self, cents"))
     shop.write("tax.py", b"\0\1\2")
     answer = shop.json("impact")
-    assert ("tax", "removed") not in changes(answer)
+    assert ("tax", "removed") not in changes(answer) and ("on tax.py::tax", "anchor") in risks(answer)
     assert "tax.py can no longer be read" in answer["warnings"][0] and "money.py no longer" in answer["warnings"][1]
 
 

@@ -46,7 +46,10 @@ def risks(checkout: Checkout, differences: Differences, callers: list[Caller]) -
 
 def _lost(checkout: Checkout, differences: Differences) -> Iterator[_Cause]:
     """Anchors without a place. Their code may have moved before this change, so any file of it may have held them."""
-    placeless = checkout.places.without_a_place() if differences.files else []
+    placeless = checkout.places.without_a_place() if differences.files or differences.unreadable else []
+    for anchor in placeless:
+        if anchor.origin.path in differences.unreadable:
+            yield _Cause("anchor", "its file can no longer be read", anchor)
     captures = [(anchor, capture) for anchor in placeless for capture in captures_of(checkout.log, anchor.id)]
     for (anchor, _), was_there in zip(captures, differences.had([capture for _, capture in captures]), strict=True):
         if was_there:
