@@ -74,3 +74,5 @@ class Verdict(NamedTuple):
     candidates: tuple[Place, ...] = ()
     # Files that must be mended before there can be a better verdict.
     suspects: tuple[str, ...] = ()
+    # Whether its own file could not settle it, so that the place is worth remembering even if it is fresh.
+    took_a_search: bool = False

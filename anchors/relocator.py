@@ -75,6 +75,9 @@ class Relocator:
         # Code is fresh only in its own file, so an anchor that is fresh by now needs no wider search.
         jobs = [job for job in jobs if all(verdict.status != "fresh" for verdict in judged[job.number].values())]
         _run((self._as_last_seen, self._whole_change), jobs, judged)
+        for job in jobs:
+            if verdict := judged[job.number].get(job.age):
+                judged[job.number][job.age] = verdict._replace(took_a_search=True)
         return [max((by_age[age] for age in sorted(by_age)), key=_merit) for by_age in judged]
 
     def _same_file(self, jobs: list[_Job]) -> Judged:

@@ -12,7 +12,7 @@ from myc.memory.records import Anchor
 from myc.workspace.database import open_cache
 from myc.workspace.root import Workspace
 
-_VERSION = 3
+_VERSION = 4
 _SCHEMA = """
 CREATE TABLE state (replica TEXT, sequence INTEGER, epoch TEXT, generation INTEGER, toolchain INTEGER);
 INSERT INTO state VALUES ('', 0, '', 0, 0);
@@ -31,6 +31,7 @@ CREATE TABLE places (
 CREATE INDEX places_by_note ON places (note, status);
 CREATE INDEX places_by_path ON places (path);
 CREATE INDEX places_in_doubt ON places (anchor) WHERE clues IS NOT NULL;
+CREATE INDEX places_sighted ON places (anchor, sighting) WHERE sighting IS NOT NULL;
 
 -- The files that each verdict rests on. Those outside the index, such as ignored ones, have a stamp.
 CREATE TABLE watches (path BLOB, anchor TEXT, stamp INTEGER, PRIMARY KEY (path, anchor)) WITHOUT ROWID;
@@ -139,9 +140,7 @@ class Places:
         return {anchor: (path and os.fsdecode(path), json.loads(clues)) for anchor, path, clues in rows}
 
     def sightings(self) -> dict[str, tuple[Place, str]]:
-        rows = self.database.rows(
-            "SELECT anchor, sighting FROM places WHERE clues IS NOT NULL AND sighting IS NOT NULL"
-        )
+        rows = self.database.rows("SELECT anchor, sighting FROM places WHERE sighting IS NOT NULL")
         return {anchor: (Place(*(seen := json.loads(sighting))[0]), seen[1]) for anchor, sighting in rows}
 
     def put(self, entries: Sequence[Entry]) -> None:

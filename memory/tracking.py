@@ -149,10 +149,10 @@ def _judge(checkout: Checkout, stale: dict[str, bool]) -> None:
     save = cache(lambda path: checkout.archive.save(relocator.tree.data[path], for_now=True))
     entries = []
     for (anchor, number, note), request, verdict in zip(live, requests, relocator.relocate(requests), strict=True):
-        status, place, similarity, reason, stage, candidates, suspects = verdict
+        status, place, similarity, reason, stage, candidates, suspects, took_a_search = verdict
         paths = {capture.path for capture in request.captures} | {spot.path for spot in (place, *candidates) if spot}
         sighting = None if status == "fresh" else request.sighting
-        if place and status != "fresh" and relocator.tree.document(place.path):
+        if place and (status != "fresh" or took_a_search) and relocator.tree.document(place.path):
             sighting = Sighting(place, save(place.path))
         record = Anchor(anchor, note, status, place, similarity, reason, request.captures[-1].place, stage, candidates)
         watches = {path: None if is_listed(path) else stamps.get(path, _MISSING) for path in paths | set(suspects)}
@@ -173,4 +173,4 @@ def _clues(verdict: Verdict, captures: list[Capture]) -> list[Clues] | None:
 
 def _may_stand(verdict: Verdict | None) -> bool:
     """A tie or a broken file has to be looked at again."""
-    return verdict is not None and verdict.status != "fresh" and (verdict.status == "gone" or verdict.place is not None)
+    return verdict is not None and (verdict.status == "gone" or verdict.place is not None)

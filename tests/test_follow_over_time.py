@@ -203,3 +203,18 @@ def test_code_is_found_when_a_commits_version_of_a_file_comes_back(anchored):
     assert anchored.anchor()["status"] == "gone"
     anchored.git("checkout", "b.py")
     assert anchored.anchor()["status"] == "moved"
+
+
+def test_a_block_in_a_rewritten_function_is_not_searched_for_at_every_save(repo, monkeypatch):
+    kept = "    journal.record(order.number, audited=True)\n"
+    repo.write(
+        "a.py", f"def close(order):\n    total = sum(line.price for line in order.lines)\n{kept}    return total\n"
+    )
+    repo.commit()
+    repo.remember("Audited", "a.py:3")
+    rewritten = f"def close(order):\n    with gateway.session(retries=5) as paying:\n        paying.settle()\n{kept}"
+    repo.write("a.py", rewritten + "    notify(customer_of(order), template='closed', urgent=False)\n")
+    assert (repo.anchor()["status"], repo.anchor()["start"]) == ("fresh", 4)
+    monkeypatch.setattr("myc.anchors.relocator.plan", None)
+    repo.write("a.py", "import os\n" + (repo.root / "a.py").read_text())
+    assert (repo.anchor()["status"], repo.anchor()["start"]) == ("fresh", 5)

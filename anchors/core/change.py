@@ -86,16 +86,16 @@ def _best_holders(wanted: list[frozenset[str]], files: WordsByFile, most: int) -
     for path, words in files.items():
         for word in words & every_word:
             holders[word].append(path)
+    rarities = {word: math.log(1 + len(files) / max(len(holders[word]), 1)) for word in every_word}
+    telling = {word for word in every_word if 0 < len(holders[word]) <= max(len(files) / 3, most)}
     chosen: set[str] = set()
-    for words in wanted:
+    for words in dict.fromkeys(wanted):
         scores: dict[str, float] = defaultdict(float)
-        whole = 0.0
-        for word in sorted(words):
-            paths = holders.get(word, ())
-            rarity = math.log(1 + len(files) / max(len(paths), 1))
-            whole += rarity
-            for path in paths if len(paths) <= max(len(files) / 3, most) else ():
+        for word in sorted(words & telling):
+            rarity = rarities[word]
+            for path in holders[word]:
                 scores[path] += rarity
+        whole = math.fsum(map(rarities.__getitem__, words))
         best = nlargest(most, scores, key=scores.__getitem__)
         chosen.update(path for path in best if scores[path] >= max(NEAR_THE_BEST * scores[best[0]], ENOUGH * whole))
     return chosen

@@ -48,6 +48,8 @@ class Unit:
         self.end = end
         self.parent: Unit | None = None
         self.children: list[Unit] = []
+        # The siblings before and after it.
+        self.neighbours: list[Unit | None] = [None, None]
         self.node: Node | None = None
         self.name_node: Node | None = None
         # The first byte, the first of the body, and the last.
@@ -187,9 +189,14 @@ class Document:
         if other is None:
             return self.words
         if other not in self._novelties:
-            extra = Counter(self.text.split("\n")) - Counter(other.text.split("\n"))
+            fewer = other._line_counts.get
+            extra = [line for line, count in self._line_counts.items() if fewer(line, 0) < count]
             self._novelties[other] = words_of("\n".join(extra))
         return self._novelties[other]
+
+    @property
+    def _line_counts(self) -> Counter[str]:
+        return Counter(self.text.split("\n"))
 
     @cached_property
     def _novelties(self) -> dict[Document, frozenset[str]]:
@@ -226,6 +233,8 @@ class Document:
             body_start = body.start_byte if body else outlined.name_node.end_byte
             unit.bytes = (outlined.start_byte, body_start, outlined.whole.end_byte)
             unit.parent = units[outlined.parent] if outlined.parent >= 0 else self._file
+            for sibling in unit.parent.children[-1:]:
+                sibling.neighbours[1], unit.neighbours[0] = unit, sibling
             unit.parent.children.append(unit)
             units.append(unit)
         return _Syntax(root, units, code, untyped, frozenset(node.id for node in comments))

@@ -7,8 +7,9 @@ claimed by its own old self. Sure matches are made first, and then count as evid
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from heapq import nlargest
+from typing import NamedTuple
 
 from myc.anchors.core import doubts, evidence, similarity
 from myc.anchors.core.candidates import Candidates
@@ -37,6 +38,16 @@ MERGE_SLACK = 0.05
 MOST_SIBLINGS_TRIED = 30
 
 
+class _Hopeful(NamedTuple):
+    """A candidate, with the part of its score that no other match can change."""
+
+    unit: Unit
+    score: float
+    alike: Likeness
+    # How far its content stands out from the next candidate's, from -1 to 1.
+    lead: float
+
+
 class Matching:
     def __init__(self, old: list[Document], new: list[Document], existed: Collection[tuple[str, str]] = ()) -> None:
         """`existed` names new definitions that are known to be old, though their old text is not at hand."""
@@ -48,7 +59,8 @@ class Matching:
         self.merged: set[Unit] = set()
         self._old_documents = old
         self._existed = existed
-        self._alike: dict[Unit, dict[Unit, tuple[float, Likeness]]] = {}
+        self._alike: dict[Unit, dict[Unit, Likeness]] = {}
+        self._hopeful: dict[Unit, list[_Hopeful]] = {}
         files, self.tied_files = pair_files(old, new)
         for before, after in files.items():
             self.succession.add(before.root, after.root)
@@ -81,19 +93,10 @@ class Matching:
 
     def options(self, old: Unit, *, claimed_too: bool = False) -> list[Scored]:
         """The candidates for an old definition, best first."""
-        known = self._alike.get(old, {})
-        hopeful = [
-            (new, score, alike)
-            for new, (score, alike) in known.items()
-            if (score > HOPELESS or alike.same_name) and (claimed_too or new not in self.succession.backward)
-        ]
-        if not hopeful:
-            return []
-        leaders = nlargest(4, known, key=lambda new: _content(known[new][1]))
         scored = []
-        for new, score, alike in hopeful:
-            runner_up = next((_content(known[other][1]) for other in leaders if not other.is_nested_with(new)), 0.0)
-            lead = max(-1.0, min((_content(alike) - max(runner_up, CHANCE)) / CLEAR_LEAD, 1.0))
+        for new, score, alike, lead in self._hopeful.get(old, ()):
+            if new in self.succession.backward and not claimed_too:
+                continue
             around = self.succession.surroundings(old, new, lead)
             option = Scored(score + evidence.weigh(around, evidence.SURROUNDINGS_WEIGHTS), new, alike, around)
             is_overruled = option.score > OVERRULED and doubts.is_mere_lookalike(old, option)
@@ -122,10 +125,9 @@ class Matching:
 
     def _consider(self, old: Unit, news: list[Unit]) -> None:
         known = self._alike[old]
-        for new in news:
-            if new not in known and new in self._comparer.masses:
-                alike = self._comparer.likeness(old, new)
-                known[new] = (evidence.PRIOR + evidence.weigh(alike, evidence.LIKENESS_WEIGHTS), alike)
+        if unseen := [new for new in news if new not in known and new in self._comparer.masses]:
+            known.update((new, self._comparer.likeness(old, new)) for new in unseen)
+            self._hopeful[old] = list(_hopeful_among(known))
 
     def _ranked(self) -> dict[Unit, list[Scored]]:
         """The options of each old definition that is still unmatched."""
@@ -207,6 +209,16 @@ class Matching:
         if len(newcomers) > MOST_SIBLINGS_TRIED:
             newcomers = [unit for unit in newcomers if unit.name == old.name]
         return newcomers + [parent for child in old.children if child in forward and (parent := forward[child].parent)]
+
+
+def _hopeful_among(known: dict[Unit, Likeness]) -> Iterator[_Hopeful]:
+    leaders = nlargest(4, known, key=lambda new: _content(known[new]))
+    for new, alike in known.items():
+        score = evidence.PRIOR + evidence.weigh(alike, evidence.LIKENESS_WEIGHTS)
+        if score > HOPELESS or alike.same_name:
+            runner_up = next((_content(known[other]) for other in leaders if not other.is_nested_with(new)), 0.0)
+            lead = (_content(alike) - max(runner_up, CHANCE)) / CLEAR_LEAD
+            yield _Hopeful(new, score, alike, max(-1.0, min(lead, 1.0)))
 
 
 def _by_name(document: Document) -> dict[str, list[Unit]]:

@@ -67,7 +67,9 @@ def plan(sought: list[Sought], change: Change) -> Iterator[Party]:
         by_kind[kind_of(span.document.path)][span.document.path].append(position)
     for by_path in by_kind.values():
         paths = sorted(by_path)
-        size = math.ceil(len(paths) / math.ceil(len(paths) / MOST_FILES_IN_A_PARTY))
+        count = math.ceil(len(paths) / MOST_FILES_IN_A_PARTY)
+        # An odd party out would leave cores idle. Their real number must not decide, or verdicts could vary by machine.
+        size = math.ceil(len(paths) / (count + count % 2 if count > 1 else 1))
         for first in range(0, len(paths), size):
             positions = [position for path in paths[first : first + size] for position in by_path[path]]
             members = [sought[position] for position in positions]

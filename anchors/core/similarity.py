@@ -50,11 +50,13 @@ def name_parts(name: str) -> tuple[str, ...]:
     return tuple(part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+", name))
 
 
+@lru_cache(maxsize=50_000)
 def specificity(token: str) -> float:
     """A guess at a token's rarity from its looks alone: long names are rare, and operators common."""
     return min(len(token), 10) / 10 if token[0].isalnum() and token not in _EVERYWHERE else 0.15
 
 
+@lru_cache(maxsize=50_000)
 def is_specific(token: str) -> bool:
     """Whether a token says anything about what code is for. Keywords, signs and small numbers do not."""
     if token.isdigit():

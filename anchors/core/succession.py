@@ -27,7 +27,6 @@ class Succession:
         self._new_names: set[str] = set()
         self._swaps: dict[tuple[str, str], float] = defaultdict(float)
         self._kin: set[frozenset[str]] = set()
-        self._positions: dict[Unit, int] = {}
 
     def add(self, old: Unit, new: Unit) -> None:
         self.forward[old] = new
@@ -76,7 +75,7 @@ class Succession:
             same_container=float(same_container),
             same_file=float(self.forward.get(old.document.root) is new.document.root),
             siblings_went_there=flows[new.parent] / (left + 0.5) if left else 0.0,
-            same_neighbours=sum(self._same_neighbour(old, new, step) for step in (-1, 1)) / 2,
+            same_neighbours=(self._same_neighbour(old, new, 0) + self._same_neighbour(old, new, 1)) / 2,
             members_followed=self._flows[old][new] / (len(old.children) + 0.5) if old in self._flows else 0.0,
             callers_followed=min(self._swaps.get((old.name.lstrip("_#"), new.name.lstrip("_#")), 0.0), 1.0),
             strange_container=float(unrelated and (home is not None or new.parent in self.backward)),
@@ -93,19 +92,11 @@ class Succession:
         stubs = (unit for unit in home.children if unit.name == old.name and unit.bag[name] > old.bag[name])
         return any(_is_hollowed(stub, old, new) for stub in stubs)
 
-    def _same_neighbour(self, old: Unit, new: Unit, step: int) -> bool:
-        before, after = self._neighbour(old, step), self._neighbour(new, step)
+    def _same_neighbour(self, old: Unit, new: Unit, side: int) -> bool:
+        before, after = old.neighbours[side], new.neighbours[side]
         if before is None or after is None:
             return before is after and old.parent is not None and self.forward.get(old.parent) is new.parent
         return self.forward.get(before) is after
-
-    def _neighbour(self, unit: Unit, step: int) -> Unit | None:
-        assert unit.parent
-        siblings = unit.parent.children
-        if unit not in self._positions:
-            self._positions.update((sibling, position) for position, sibling in enumerate(siblings))
-        position = self._positions[unit] + step
-        return siblings[position] if 0 <= position < len(siblings) else None
 
     def _note_swaps(self, old: Unit, new: Unit) -> None:
         if not self._old_names or (old.children and not old.is_function) or old.source == new.source:
