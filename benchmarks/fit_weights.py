@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from myc.anchors.core import evidence
-from myc.anchors.core.change import Change, related_files
+from myc.anchors.core.change import Change, ChangedFiles
 from myc.anchors.core.document import Document, Span
 from myc.anchors.core.matching import Matching
 from myc.corpora.cases import Pair, Tree
@@ -50,7 +50,7 @@ class InMemory:
 def choices(pair: Pair) -> Iterator[Choice]:
     before, after = InMemory(pair.before), InMemory(pair.after)
     spans = [Span(before.all[case.before.path], case.before.start, case.before.end) for case in pair.cases]
-    matching = Matching(*related_files(Change(before, after, lambda _: {*pair.before, *pair.after}), spans))
+    matching = Matching(*ChangedFiles(Change(before, after, lambda _: {*pair.before, *pair.after}), spans).related())
     matching.match_the_rest()
     for case, span in zip(pair.cases, spans, strict=True):
         if old := span.definition:

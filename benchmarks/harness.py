@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -64,13 +64,30 @@ def myc(folder: Path, *arguments: str, stdin: str = "") -> Cost:
 
 
 def median(run: Callable[[], Cost], times: int = 5) -> Cost:
-    walls, cpus, peaks, outputs = zip(*(run() for _ in range(times)), strict=True)
+    return _median_of([run() for _ in range(times)])
+
+
+def compare(runs: Mapping[str, Callable[[], Cost]], times: int = 5) -> dict[str, Cost]:
+    """Report each against the first. They take turns, so that a slow spell of the machine weighs on all alike."""
+    rounds = [[run() for run in runs.values()] for _ in range(times)]
+    costs = dict(zip(runs, map(_median_of, zip(*rounds, strict=True)), strict=True))
+    for label, cost in costs.items():
+        report(label, cost, next(iter(costs.values())))
+    return costs
+
+
+def _median_of(costs: Sequence[Cost]) -> Cost:
+    walls, cpus, peaks, outputs = zip(*costs, strict=True)
     return Cost(statistics.median(walls), statistics.median(cpus), max(peaks), outputs[-1])
 
 
 def bare_parse(folder: Path) -> Cost:
     """One core parsing the folder's Python files and doing nothing else."""
-    return median(lambda: measure([sys.executable, "-c", _BARE_PARSE], folder), 3)
+    return measure([sys.executable, "-c", _BARE_PARSE], folder)
+
+
+def bare_python(folder: Path) -> Cost:
+    return measure([sys.executable, "-c", "import apsw, argparse, json"], folder)
 
 
 def cold_index(folder: Path) -> Cost:

@@ -51,10 +51,6 @@ def main() -> None:
         batch = "\n".join(json.dumps({"text": "A note", "anchors": [target]}) for target in targets)
         harness.myc(folder, "remember", "--batch", "-", stdin=batch)
         harness.myc(folder, "anchor", "check")
-        bare = harness.median(
-            lambda: harness.measure([sys.executable, "-c", "import apsw, argparse, json"], folder), 15
-        )
-        harness.report("bare Python with apsw", bare, bare)
         sessions = itertools.count()
 
         def hook(tool: str, path: str, session: str = "") -> Cost:
@@ -72,14 +68,16 @@ def main() -> None:
                 file.write("EDITED = True\n")
             return hook("Edit", noted, session)
 
-        harness.report(
-            "read, a file without notes", harness.median(partial(hook, "Read", "django/__main__.py"), 15), bare
-        )
-        harness.report("read, a file with notes", harness.median(partial(hook, "Read", noted), 15), bare)
-        # A session that has not seen the file has to judge its anchors, as after an edit to their lines.
-        harness.report("edit, anchors judged again", harness.median(edit), bare)
         edit("ongoing")
-        harness.report("edit, beside the noted lines", harness.median(partial(edit, "ongoing"), 15), bare)
+        runs = {
+            "bare Python with apsw": partial(harness.bare_python, folder),
+            "edit, beside the noted lines": partial(edit, "ongoing"),
+            # A session that has not seen the file has to judge its anchors, as after an edit to their lines.
+            "edit, anchors judged again": edit,
+            "read, a file without notes": partial(hook, "Read", "django/__main__.py"),
+            "read, a file with notes": partial(hook, "Read", noted),
+        }
+        bare = harness.compare(runs, 15)["bare Python with apsw"]
         write_transcript(transcript := Path(scratch, "transcript.jsonl"), folder)
         save = partial(harness.measure, [sys.executable, "-c", _SAVE, str(transcript)], folder)
         harness.report("save 50 MB", harness.median(save, 3), bare)

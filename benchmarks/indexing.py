@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import itertools
 import os
+import shutil
 import subprocess
 import tempfile
 from functools import partial
@@ -24,43 +25,55 @@ def edit(file: Path) -> None:
 
 
 def run_myc(folder: Path, edited: str, symbols: list[str], times: int) -> float:
-    """Return the cold index's CPU seconds per line, which other work on the machine disturbs less than wall time."""
-    bare = harness.bare_parse(folder)
-    harness.report("bare parse", bare, bare)
-    cold = harness.median(lambda: harness.cold_index(folder), times)
-    harness.report("cold index", cold, bare)
-    harness.report("no change", harness.median(lambda: harness.myc(folder, "index")), bare)
+    """Return the cold index's seconds per line."""
+    myc = partial(harness.myc, folder)
 
     def after_an_edit() -> Cost:
         edit(folder / edited)
-        return harness.myc(folder, "index")
+        return myc("index")
 
-    harness.report("one file changed", harness.median(after_an_edit), bare)
-    for symbol in symbols:
-        cost = harness.median(partial(harness.myc, folder, "callers", symbol))
-        harness.report(f"callers {symbol.rpartition(':')[2]} ({len(cost.json['calls']):,})", cost, bare)
-    harness.report("first map", harness.myc(folder, "map"), bare)
-    harness.report("map again", harness.myc(folder, "map"), bare)
+    runs = {
+        "bare parse": partial(harness.bare_parse, folder),
+        "cold index": partial(harness.cold_index, folder),
+        "no change": partial(myc, "index"),
+        "one file changed": after_an_edit,
+        **{f"callers {symbol}": partial(myc, "callers", symbol) for symbol in symbols},
+        "first map": partial(myc, "map"),
+        "map again": partial(myc, "map"),
+    }
+    costs = harness.compare(runs, times)
+    calls = ", ".join(f"{len(costs[f'callers {symbol}'].json['calls']):,}" for symbol in symbols)
     lines = sum(file.read_bytes().count(b"\n") for file in folder.rglob("*.py"))
-    print(f"{lines:,} lines of Python, index {megabytes(folder / '.myc'):.1f} MB, load {os.getloadavg()[0]:.1f}\n")
-    return cold.cpu / lines
+    print(
+        f"{lines:,} lines of Python, {calls} calls, {megabytes(folder / '.myc'):.1f} MB, load {os.getloadavg()[0]:.1f}\n"
+    )
+    return costs["cold index"].wall / lines
 
 
 def run_codegraph(folder: Path, edited: str, symbol: str) -> None:
     with tempfile.TemporaryDirectory() as home:
         subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", home, CODEGRAPH], check=True)
         os.environ.update(_QUIET, HOME=home)
-        program = f"{home}/node_modules/.bin/codegraph"
-        bare = harness.bare_parse(folder)
-        harness.report("codegraph cold index", harness.measure([program, "init", "-y", "."], folder), bare)
-        harness.report(
-            "codegraph no change", harness.median(lambda: harness.measure([program, "sync"], folder), 3), bare
-        )
-        edit(folder / edited)
-        harness.report("codegraph one file changed", harness.measure([program, "sync"], folder), bare)
-        harness.report(
-            "codegraph callers", harness.median(lambda: harness.measure([program, "callers", symbol], folder), 3), bare
-        )
+
+        def codegraph(*words: str) -> Cost:
+            return harness.measure([f"{home}/node_modules/.bin/codegraph", *words], folder)
+
+        def cold() -> Cost:
+            shutil.rmtree(folder / ".codegraph", ignore_errors=True)
+            return codegraph("init", "-y", ".")
+
+        def after_an_edit() -> Cost:
+            edit(folder / edited)
+            return codegraph("sync")
+
+        runs = {
+            "bare parse": partial(harness.bare_parse, folder),
+            "codegraph cold index": cold,
+            "codegraph no change": partial(codegraph, "sync"),
+            "codegraph one file changed": after_an_edit,
+            "codegraph callers": partial(codegraph, "callers", symbol),
+        }
+        harness.compare(runs, 3)
         print(f"index {megabytes(folder / '.codegraph'):.1f} MB")
 
 
@@ -75,11 +88,11 @@ def main() -> None:
     options = parser.parse_args()
     edited = "django/db/models/query.py"
     with harness.repository(harness.wheel("django", "5.1")) as django:
-        per_line = run_myc(django, edited, ["get_random_string", "QuerySet.filter", "gettext_lazy"], times=3)
+        per_line = run_myc(django, edited, ["get_random_string", "QuerySet.filter", "gettext_lazy"], times=5)
         if options.large:
             with harness.repository(harness.wheel("homeassistant", "2024.12.5")) as folder:
-                large = run_myc(folder, "homeassistant/core.py", ["async_track_time_interval"], times=1)
-            print(f"CPU time per line is {large / per_line:.2f}× Django's.\n")
+                large = run_myc(folder, "homeassistant/core.py", ["async_track_time_interval"], times=3)
+            print(f"Time per line is {large / per_line:.2f}× Django's.\n")
         if options.peer:
             run_codegraph(django, edited, "get_random_string")
 

@@ -119,16 +119,19 @@ def measure_model(checkout: Checkout, texts: list[str]) -> None:
 
 
 def measure_processes(folder: Path, query: str, hybrid: bool) -> None:
-    def compare(yardstick: str, script: list[str], commands: dict[str, list[str]]) -> None:
-        bare = harness.median(partial(harness.measure, [sys.executable, "-c", *script], folder), RUNS)
-        harness.report(yardstick, bare, bare)
-        for label, command in commands.items():
-            harness.report(f"myc {label}", harness.median(partial(harness.myc, folder, *command), RUNS), bare)
+    def myc(*words: str) -> Callable[[], harness.Cost]:
+        return partial(harness.myc, folder, *words)
 
     if hybrid:
-        compare("bare model load", [_LOAD_MODEL, str(chosen_model(None).weights)], {"recall": ["recall", query]})
-    fast = {"recall --lexical": ["recall", "--lexical", query], "prime": ["prime"], "remember": ["remember", "More"]}
-    compare("bare Python with apsw", ["import apsw, argparse, json"], fast)
+        load = partial(harness.measure, [sys.executable, "-c", _LOAD_MODEL, str(chosen_model(None).weights)], folder)
+        harness.compare({"bare model load": load, "myc recall": myc("recall", query)}, RUNS)
+    runs = {
+        "bare Python with apsw": partial(harness.bare_python, folder),
+        "myc recall --lexical": myc("recall", "--lexical", query),
+        "myc prime": myc("prime"),
+        "myc remember": myc("remember", "More"),
+    }
+    harness.compare(runs, RUNS)
 
 
 def measure_in_doubt(folder: Path, checkout: Checkout, queries: list[str]) -> None:

@@ -81,6 +81,17 @@ class Facts(NamedTuple):
         bindings = self.scopes[MODULE][4].get(name, [])
         return bool(bindings) and all(is_import(binding[2]) for binding in bindings)
 
+    def is_local(self, definition: int) -> bool:
+        """Whether it is written inside a function, and so cannot be named from outside."""
+        while definition >= 0 and definition not in self.scope_of:
+            definition = self.definitions[definition][5]
+            if definition in self.scope_of and self.scopes[self.scope_of[definition]][1] != "class":
+                return True
+        scope = self.scopes[self.scope_of[definition]][0] if definition >= 0 else MODULE
+        while scope > MODULE and self.scopes[scope][1] in ("class", "block"):
+            scope = self.scopes[scope][0]
+        return scope > MODULE
+
     def mentions(self) -> tuple[str, ...]:
         """The names under which the index lists this file."""
         combined = (last_name(base[2]) for bases in self.bases.values() if len(bases) > 1 for base in bases)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
+from itertools import filterfalse
 from typing import NamedTuple
 
 from myc.grammars import language_of
 from myc.indexer import sources
 from myc.indexer.index import Index
-from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Symbol
+from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Symbol, is_test
 from myc.workspace.errors import InputError
 from myc.workspace.root import Workspace
 from myc.workspace.text import counted, split_lines
@@ -93,17 +94,26 @@ class Targets:
         declarations = {each.symbol for each in skeleton(self._any_index(), first.path) if each.only_declares}
         return [symbol for symbol in symbols if symbol not in declarations] or symbols
 
-    def _without_imports(self, symbols: list[Symbol]) -> list[Symbol]:
-        """`const total = require("./total")` is no rival to the definition that it names."""
+    def _without_bystanders(self, symbols: list[Symbol]) -> list[Symbol]:
+        """`const total = require("./total")` is no rival to a definition, and nor is a local in some test."""
         if len(symbols) == 1:
             return symbols
         from myc.indexer.facts import unpack
 
-        def is_import(symbol: Symbol) -> bool:
-            packed = self._any_index().facts(symbol.path) if symbol.kind == "variable" else None
-            return packed is not None and unpack(packed).is_imported(symbol.qualified_name)
+        def is_bystander(symbol: Symbol) -> bool:
+            is_in_a_test = is_test(symbol.path)
+            packed = self._any_index().facts(symbol.path) if is_in_a_test or symbol.kind == "variable" else None
+            if packed is None:
+                return False
+            facts = unpack(packed)
+            own = (
+                at for at, each in enumerate(facts.definitions) if each[1:4:2] == (symbol.qualified_name, symbol.start)
+            )
+            return (symbol.kind == "variable" and facts.is_imported(symbol.qualified_name)) or (
+                is_in_a_test and any(map(facts.is_local, own))
+            )
 
-        return [symbol for symbol in symbols if not is_import(symbol)] or symbols
+        return list(filterfalse(is_bystander, symbols)) or symbols
 
     def _symbols(self, path: str | None, name: str) -> list[Symbol]:
         return [symbol for symbol in self._index().symbols_named(name) if path in (None, symbol.path)]
@@ -183,7 +193,7 @@ class Targets:
                 for symbol in found
                 if symbol.kind in CLASS_KINDS
             }
-            return self._without_imports(
+            return self._without_bystanders(
                 [each for each in found if (each.path, each.qualified_name) not in constructors]
             )
         path, name = self._split(written)

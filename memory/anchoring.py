@@ -87,7 +87,7 @@ def remove(checkout: Checkout, anchor_id: str) -> Anchor:
 
 def find(checkout: Checkout, anchor_id: str) -> Anchor:
     """Searches print only a note's id, so that serves too where it leaves no doubt."""
-    if anchor_id.strip().lower().startswith(("n-", "t-")):
+    if checkout.log.kind_of(anchor_id) in ("note", "task"):
         return _only_anchor_of(checkout, owner(checkout, anchor_id).id)
     full_id = checkout.log.full_id("anchor", anchor_id)
     for anchor in checkout.current_places().named([full_id]):

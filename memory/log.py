@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import json
 import os
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -16,9 +15,11 @@ from myc.memory import tables
 from myc.memory.schema import MIGRATIONS
 from myc.workspace.database import Database, open_store
 from myc.workspace.errors import InputError
+from myc.workspace.text import timestamp
 
 OPERATION_VERSION = 1
 _COLUMNS = "id, replica, clock, version, time, entity, item, fields, private"
+_ENTITIES = {"n-": "note", "a-": "anchor", "t-": "task"}
 
 
 class Edit(NamedTuple):
@@ -52,7 +53,7 @@ class Log:
 
     def write(self, edits: list[Edit]) -> None:
         """All or nothing, and on disk when this returns."""
-        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        now = timestamp()
         with self.database.transaction():
             replica, clock = self.database.rows("SELECT id, clock FROM replica")[0]
             self.take_in(
@@ -104,6 +105,10 @@ class Log:
         start = written if written.startswith(prefix) else prefix + written
         found = self.ids(entity, start, 6) if start != prefix else []
         if not found:
+            if (other := _ENTITIES.get(written[:2], entity)) != entity:
+                raise InputError(
+                    "not_found", f"{written} is no {entity}: ids like that belong to {other}s. Try `myc show`."
+                )
             listing = {"anchor": "myc anchor check", "task": "myc task list"}.get(entity, "myc notes")
             raise InputError("not_found", f"There is no {entity} {written}. `{listing}` lists them.")
         if len(found) > 1:
@@ -111,6 +116,12 @@ class Log:
                 "ambiguous", f"Several {entity}s start with {written}, such as {', '.join(found)}. Give more of the id."
             )
         return str(found[0])
+
+    def kind_of(self, written: str) -> str | None:
+        """The entity that an id's prefix names, or for one without a prefix, the first that has such an id."""
+        written = written.strip().lower()
+        holders = (entity for prefix, entity in _ENTITIES.items() if written and self.ids(entity, prefix + written, 1))
+        return _ENTITIES.get(written[:2]) or next(holders, None)
 
     def ids(self, entity: str, start: str, most: int) -> list[str]:
         sql = f"SELECT id FROM {entity}s WHERE id >= ? AND id < ? LIMIT ?"

@@ -84,6 +84,8 @@ def test_an_id_may_be_cut_short_and_a_note_s_stands_for_its_only_anchor(repo):
     note = repo.remember("On one", "a.txt:1")
     (anchor,) = note["anchors"]
     assert repo.json("show", anchor["id"][:6]) == repo.json("anchor", "show", note["id"][:6])
+    assert repo.json("anchor", "show", note["id"][2:]) == repo.json("show", anchor["id"][2:])
+    assert "belong to anchors" in repo.error("retract", anchor["id"])["message"]
     repo.json("anchor", "add", note["id"][:6], "a.txt:2")
     assert anchor["id"] in repo.error("anchor", "confirm", note["id"])["message"]
 

@@ -121,3 +121,20 @@ def test_a_local_that_holds_a_default_or_memoised_function_can_be_named(repo):
         "  save()\n}\n",
     )
     assert [[call["line"] for call in repo.json("callers", name)["calls"]] for name in ("read", "save")] == [[3], [4]]
+
+
+def test_a_local_in_a_test_is_no_rival_but_a_test_s_own_definition_is(repo):
+    repo.write_files("""
+        #- lib.py
+        def echo(): pass
+        def delay(): pass
+        #- tests/test_a.py
+        def test_a():
+            class Fake:
+                def echo(self): pass
+        #- a.test.js
+        test("waits", () => { const echo = () => 1 })
+        function delay() {}
+    """)
+    assert repo.remember("On echo", "echo")["anchors"][0]["path"] == "lib.py"
+    assert repo.error("remember", "On delay", "--anchor", "delay")["code"] == "ambiguous"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+import time
 from contextlib import suppress
 
 # UTF-32 comes first, since its little-endian mark starts with UTF-16's.
@@ -70,3 +71,8 @@ def printable(text: str) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def timestamp(seconds: float | None = None) -> str:
+    """In ISO 8601 and UTC. By default, now."""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))

@@ -20,6 +20,8 @@ RESCORED = 150
 # sqlite-vec goes over the texts once for each that it picks, so a radius makes it several times as fast. Up to so
 # many texts, this share of the bits may differ. The two shares stand for cosines of about 0.2 and 0.35.
 _RADII = ((2_000, 1.0), (20_000, 0.44), (math.inf, 0.39))
+# It goes over one chunk at a time, so small ones halve the slowest searches. Smaller still cost more to open.
+_CHUNK = 256
 
 _VERSION = 1
 _SCHEMA = """
@@ -123,7 +125,7 @@ class VectorIndex:
                 database.run("DELETE FROM vectors")
             database.run("DROP TABLE IF EXISTS signs; UPDATE state SET source = ?, mark = 0", f"{owner} {numbering}")
             bits = -(-self.embedder.dimensions // 8) * 8
-            database.run(f"CREATE VIRTUAL TABLE signs USING vec0 (bits bit[{bits}])")
+            database.run(f"CREATE VIRTUAL TABLE signs USING vec0 (bits bit[{bits}], chunk_size={_CHUNK})")
 
     def close(self) -> None:
         self.database.close()

@@ -44,20 +44,27 @@ def kind_of(path: str) -> str:
     return language.family if language else ""
 
 
-def related_files(change: Change, spans: list[Span]) -> tuple[list[Document], list[Document]]:
-    """The old and new versions of the changed files that bear on these spans, which are of one kind."""
-    own = {span.document.path: span.document for span in spans}
-    kind = kind_of(next(iter(own)))
-    paths = {path for path in change.paths(spans) if kind_of(path) == kind} | own.keys()
-    if not kind and len(paths) > MANY_FILES:
-        extensions = {splitext(path)[1] for path in own}
-        paths = {path for path in paths if splitext(path)[1] in extensions}
-    old, new = change.before.documents(paths - own.keys()) | own, change.after.documents(paths)
-    paths = {path for path in old.keys() | new.keys() if _text(old, path) != _text(new, path)}
-    if sum(len(_text(side, path) or "") for side in (old, new) for path in paths) > SMALL_CHANGE:
-        paths = _most_related(spans, _novelties(paths, old, new), _novelties(paths, new, old))
-    chosen = sorted(paths | own.keys())
-    return [old[path] for path in chosen if path in old], [new[path] for path in chosen if path in new]
+class ChangedFiles:
+    """Both versions of the changed files in which some spans, all of one kind, may be. Making one reads them."""
+
+    def __init__(self, change: Change, spans: list[Span]) -> None:
+        self._spans = spans
+        self._own = own = {span.document.path: span.document for span in spans}
+        kind = kind_of(next(iter(own)))
+        paths = {path for path in change.paths(spans) if kind_of(path) == kind} | own.keys()
+        if not kind and len(paths) > MANY_FILES:
+            extensions = {splitext(path)[1] for path in own}
+            paths = {path for path in paths if splitext(path)[1] in extensions}
+        self._old, self._new = change.before.documents(paths - own.keys()) | own, change.after.documents(paths)
+
+    def related(self) -> tuple[list[Document], list[Document]]:
+        """The old and new versions of those that bear on the spans."""
+        old, new = self._old, self._new
+        paths = {path for path in old.keys() | new.keys() if _text(old, path) != _text(new, path)}
+        if sum(len(_text(side, path) or "") for side in (old, new) for path in paths) > SMALL_CHANGE:
+            paths = _most_related(self._spans, _novelties(paths, old, new), _novelties(paths, new, old))
+        chosen = sorted(paths | self._own.keys())
+        return [old[path] for path in chosen if path in old], [new[path] for path in chosen if path in new]
 
 
 def _text(side: dict[str, Document], path: str) -> str | None:
@@ -86,8 +93,10 @@ def _best_holders(wanted: list[frozenset[str]], files: WordsByFile, most: int) -
     for path, words in files.items():
         for word in words & every_word:
             holders[word].append(path)
-    rarities = {word: math.log(1 + len(files) / max(len(holders[word]), 1)) for word in every_word}
-    telling = {word for word in every_word if 0 < len(holders[word]) <= max(len(files) / 3, most)}
+    rarities = dict.fromkeys(every_word, math.log(1 + len(files)))
+    rarities.update((word, math.log(1 + len(files) / len(paths))) for word, paths in holders.items())
+    common = max(len(files) / 3, most)
+    telling = {word for word, paths in holders.items() if len(paths) <= common}
     chosen: set[str] = set()
     for words in dict.fromkeys(wanted):
         scores: dict[str, float] = defaultdict(float)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from myc.anchors.core import blocks, evidence, matching
 from myc.anchors.core.blocks import Blocks, Sighted
-from myc.anchors.core.change import Change, Snapshot, kind_of, related_files
+from myc.anchors.core.change import Change, ChangedFiles, Snapshot, kind_of
 from myc.anchors.core.document import Document, Span, Unit, words_of
 from myc.anchors.core.matching import Matching
 from myc.anchors.records import Stage
@@ -53,11 +53,10 @@ class Party(NamedTuple):
 
     positions: list[int]
     sought: list[Sought]
-    old: list[Document]
-    new: list[Document]
+    files: ChangedFiles
 
     def search(self, existed: Collection[tuple[str, str]]) -> list[Found]:
-        return list(map(_Finder(self.old, self.new, existed, thorough=True).find, self.sought))
+        return list(map(_Finder(*self.files.related(), existed, thorough=True).find, self.sought))
 
 
 def plan(sought: list[Sought], change: Change) -> Iterator[Party]:
@@ -67,13 +66,11 @@ def plan(sought: list[Sought], change: Change) -> Iterator[Party]:
         by_kind[kind_of(span.document.path)][span.document.path].append(position)
     for by_path in by_kind.values():
         paths = sorted(by_path)
-        count = math.ceil(len(paths) / MOST_FILES_IN_A_PARTY)
-        # An odd party out would leave cores idle. Their real number must not decide, or verdicts could vary by machine.
-        size = math.ceil(len(paths) / (count + count % 2 if count > 1 else 1))
+        size = math.ceil(len(paths) / math.ceil(len(paths) / MOST_FILES_IN_A_PARTY))
         for first in range(0, len(paths), size):
             positions = [position for path in paths[first : first + size] for position in by_path[path]]
             members = [sought[position] for position in positions]
-            yield Party(positions, members, *related_files(change, [span for span, _ in members]))
+            yield Party(positions, members, ChangedFiles(change, [span for span, _ in members]))
 
 
 def search_own_files(sought: list[Sought], now: Snapshot, existed: Collection[tuple[str, str]] = ()) -> list[Found]:

@@ -28,10 +28,7 @@ def show(context: Context, options: Namespace) -> Answer:
         return whole_episode(episode, episodes.read(episode))
     if graph.is_task(checkout, options.id):
         return whole_task(graph.details(checkout, options.id))
-    only_an_anchor_has_it = checkout.log.ids("anchor", f"a-{written}", 1) and not checkout.log.ids(
-        "note", f"n-{written}", 1
-    )
-    if written.startswith("a-") or only_an_anchor_has_it:
+    if checkout.log.kind_of(written) == "anchor":
         from myc.cli.commands.anchors import anchor_show
 
         return anchor_show.run(context, Namespace(anchor=written))

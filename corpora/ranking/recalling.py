@@ -12,6 +12,7 @@ from myc.corpora.ranking.scratch import scratch_checkout
 from myc.memory import links, notes, semantics
 from myc.memory.checkout import Checkout
 from myc.memory.ranking.recall import Method, recall
+from myc.workspace.text import timestamp
 
 # The last is what users get.
 SYSTEMS = {
@@ -50,7 +51,7 @@ def store(checkout: Checkout, corpus: Sequence[CorpusNote]) -> dict[str, str]:
 
 
 def _draft(note: CorpusNote, now: datetime) -> notes.Draft:
-    written = (now - timedelta(days=note.age_days)).strftime("%Y-%m-%dT%H:%M:%SZ")
+    written = timestamp((now - timedelta(days=note.age_days)).timestamp())
     return notes.Draft(
         note.text, note.anchors, label=note.id, kind=note.kind, tags=note.tags, priority=note.priority, written=written
     )

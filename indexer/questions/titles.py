@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 
-_OPENING = re.compile(r"""\s*(?:it|test|specify|describe|context)(?:\.\w+)*[( ]\s*(['"`])((?:\\.|(?!\1).)+)\1""")
+# The usual runners' words, and projects' own wrappers such as `browserTest`.
+_OPENER = r"(?:it|test|specify|describe|context|\w+Test)(?:\.\w+)*"
+_OPENING = re.compile(rf"""\s*{_OPENER}[( ]\s*(['"`])((?:\\.|(?!\1).)+)\1""")
 
 
 def title_around(lines: list[str], line: int) -> tuple[int, str] | None:

@@ -18,6 +18,7 @@ from myc.memory.sessions.masked import masked_chunks, masked_records
 from myc.workspace.errors import InputError, StorageError
 from myc.workspace.masking import mask
 from myc.workspace.root import LOCAL_FOLDER, Workspace
+from myc.workspace.text import timestamp
 
 MAX_TRANSCRIPT_BYTES = 2_000_000_000
 _FOLDER = "episodes"
@@ -94,7 +95,7 @@ def _save(workspace: Workspace, chunks: Iterable[bytes], agent: str, session: st
             file.flush()
             os.fsync(file.fileno())
         name = f"sess-{digest.hexdigest()[:12]}"
-        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        now = timestamp()
         about = (agent, mask(session or name), mask(reason), now, os.path.getsize(partial))
         episode = Episode(name, f"{folder}/{name}.jsonl", *about)
         with open(os.open(f"{folder}/{name}.json", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as notes:

@@ -14,6 +14,7 @@ from myc.memory.log import Edit, new_id
 from myc.memory.records import DEFAULT_PRIORITY, PRIORITIES, Anchor, folded
 from myc.memory.tasks.tables import members
 from myc.workspace.errors import InputError
+from myc.workspace.text import timestamp
 
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
@@ -100,7 +101,7 @@ def update(
     task = full_id(checkout, written)
     fields = _checked({"title": title, "priority": priority, "text:description": description, "status": status})
     if comment is not None:
-        said = {"author": whoami(checkout), "time": _timestamp(), "text": notes.checked_text(comment, False)}
+        said = {"author": whoami(checkout), "time": timestamp(), "text": notes.checked_text(comment, False)}
         fields[f"comment:{os.urandom(6).hex()}"] = said
     with checkout.log.transaction():
         if parent is not None:
@@ -214,10 +215,6 @@ def ending(claims: dict[str, Any]) -> dict[str, Any]:
 
 def whoami(checkout: Checkout) -> str:
     return checkout.session or os.environ.get("USER") or os.environ.get("LOGNAME") or "someone"
-
-
-def _timestamp() -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 
 def _checked(fields: dict[str, Any]) -> dict[str, Any]:
