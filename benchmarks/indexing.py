@@ -44,9 +44,8 @@ def run_myc(folder: Path, edited: str, symbols: list[str], times: int) -> float:
     costs = harness.compare(runs, times)
     calls = ", ".join(f"{len(costs[f'callers {symbol}'].json['calls']):,}" for symbol in symbols)
     lines = sum(file.read_bytes().count(b"\n") for file in folder.rglob("*.py"))
-    print(
-        f"{lines:,} lines of Python, {calls} calls, {megabytes(folder / '.myc'):.1f} MB, load {os.getloadavg()[0]:.1f}\n"
-    )
+    size = megabytes(folder / ".myc")
+    print(f"{lines:,} lines of Python, {calls} calls, {size:.1f} MB, load {os.getloadavg()[0]:.1f}\n")
     return costs["cold index"].wall / lines
 
 

@@ -132,5 +132,6 @@ def model(monkeypatch):
     with open(MODELS / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if chosen.weights is None:
-            models.fetch(chosen)
+            # The download leaves a thread behind, and myc starts no workers in a process that has one.
+            subprocess.run([MYC, "models", "fetch"], cwd=os.environ["HOME"], check=True)
     return chosen

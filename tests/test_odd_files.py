@@ -1,4 +1,5 @@
 import os
+import threading
 
 import pytest
 from test_faults import confined
@@ -83,6 +84,9 @@ def test_a_tracked_folder_that_became_a_link_is_not_read_through(repo, tmp_path)
 @pytest.fixture
 def frail_parser(monkeypatch):
     """It dies on any text that holds FATAL. Workers are forked, so they have it too."""
+    for thread in set(threading.enumerate()) - {threading.current_thread()}:
+        thread.join(timeout=10)
+        assert not thread.is_alive(), f"an earlier test left {thread.name} running, so myc would not fork"
     parse, ourselves = parsing.parse, os.getpid()
 
     def parse_or_die(language, source):
