@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from myc.grammars.expressions import NAMES, OWN_CLASS, Expression, last_name
 from myc.grammars.rules import Rules
-from myc.indexer.facts import MODULE, Facts
+from myc.indexer.facts import BOUND, MODULE, OPENER, VALUE, Facts
 from myc.indexer.outline import Outlined
 from myc.indexer.scopes import ScopeTree
 
@@ -59,11 +59,11 @@ class Aliases:
 
     def _is_data(self, name: str, scope: int) -> bool:
         home = self._tree.binding_scope(name, scope)
-        return home > MODULE and all(binding[2][0] in DATA for binding in self._tree.scopes[home][4][name])
+        return home > MODULE and all(binding[VALUE][0] in DATA for binding in self._tree.scopes[home][BOUND][name])
 
     def defined_in_place(self, value: Expression) -> Outlined | None:
         if value[0] == "scope":
-            index = self._tree.scopes[self._tree.opened.get(value[1], MODULE)][2]
+            index = self._tree.scopes[self._tree.opened.get(value[1], MODULE)][OPENER]
         else:
             index = self._facts.written.get(value[1], -1) if value[0] == "written" else -1
         return self._definitions[index] if index >= 0 else None

@@ -10,7 +10,7 @@ from myc.grammars.expressions import FOREIGN, NAMES, NOTHING, OWN_CLASS, SELF, U
 from myc.grammars.parsing import Captures
 from myc.grammars.rules import Rules, reading, text
 from myc.indexer.aliases import DATA, Aliases
-from myc.indexer.facts import FILE_END, MODULE, Binding, Bindings, Facts, Placed
+from myc.indexer.facts import AROUND, BOUND, FILE_END, MODULE, SCOPE_KIND, VALUE, Binding, Bindings, Facts, Placed
 from myc.indexer.outline import Outlined
 from myc.indexer.scopes import ScopeTree
 
@@ -58,13 +58,13 @@ class Binder:
         elif capture == "field":
             home = tree.around(target)
         elif named[0] == "name" and (capture == "assigned" or (scope, named[1]) in self._outer_names):
-            search_from = scope if capture == "assigned" else tree.scopes[scope][0]
+            search_from = scope if capture == "assigned" else tree.scopes[scope][AROUND]
             home = max(tree.binding_scope(named[1], search_from), MODULE)
         if source and (listed := self._rules.listed_exports) and named == ("name", listed[0]):
             self._facts.listed_exports.extend(listed[1](source) or "*")
         in_place = self.aliases.defined_in_place(value[2] if value[0] == "typed" else value)
         if in_place is None or capture == "assigned" or (value[0] == "scope" and in_place.name_node != target):
-            self.bind_pattern(tree.scopes[home][4], target, scope, position, value, declared, named)
+            self.bind_pattern(tree.scopes[home][BOUND], target, scope, position, value, declared, named)
 
     def declare(self, statement: Node, declared: Placed) -> None:
         """Give a type to the first variable or field that a statement binds."""
@@ -73,7 +73,7 @@ class Binder:
 
     def declare_parameter(self, function: int, name: str, declared: Placed) -> None:
         unbound = (function, declared[1], UNKNOWN, FILE_END, False)
-        _retype(self._tree.scopes[function][4].setdefault(name, [unbound]), 0, declared)
+        _retype(self._tree.scopes[function][BOUND].setdefault(name, [unbound]), 0, declared)
 
     def _assigned_value(self, captures: Captures) -> tuple[Node | None, Expression, bool]:
         """The node that gives a variable its value, the value, and whether that is its type from then on."""
@@ -130,7 +130,7 @@ class Binder:
         if owner[0] == "name":
             if (scope := tree.binding_scope(owner[1], scope)) < 0:
                 return -1
-            owner = tree.scopes[scope][4][owner[1]][0][2]
+            owner = tree.scopes[scope][BOUND][owner[1]][0][VALUE]
             if owner[0] in ("definition", "variable"):
                 return int(owner[1])
         return self._class_around(scope) if owner in (SELF, CLASS_OF_SELF) else -1
@@ -138,7 +138,7 @@ class Binder:
     def _class_around(self, scope: int) -> int:
         """The class, or the old-style constructor function, whose object a scope runs on."""
         for around, kind, definition, _, _ in self._tree.outwards(scope):
-            if kind == "function" and self._tree.scopes[around][1] == "class":
+            if kind == "function" and self._tree.scopes[around][SCOPE_KIND] == "class":
                 continue
             if kind in ("function", "class"):
                 owner = self._definitions[definition].owner
@@ -152,13 +152,13 @@ class Binder:
             self.aliases.add(self._definitions[owner].name, OWN_CLASS, shared=False)
 
     def is_shared(self, scope: int) -> bool:
-        return scope == MODULE or self._tree.scopes[scope][1] == "class"
+        return scope == MODULE or self._tree.scopes[scope][SCOPE_KIND] == "class"
 
     def is_plain_local(self, name: str, scope: int) -> bool:
         home = self._tree.binding_scope(name, scope)
         if home <= MODULE:
             return False
-        value = self._tree.scopes[home][4][name][0][2]
+        value = self._tree.scopes[home][BOUND][name][0][VALUE]
         return value[0] not in ("definition", "scope") and not is_import(value)
 
 

@@ -15,7 +15,7 @@ from myc.grammars.parsing import Captures
 from myc.grammars.rules import Role, parts, reading, rules_of, text
 from myc.indexer import facts
 from myc.indexer.bindings import CLASS_OF_SELF, Binder
-from myc.indexer.facts import FILE_END, MODULE, Facts, Placed, ScopeKind
+from myc.indexer.facts import AROUND, BOUND, FILE_END, MODULE, OPENER, SCOPE_KIND, Facts, Placed, ScopeKind
 from myc.indexer.outline import Outlined, outline
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.scopes import ScopeTree
@@ -106,7 +106,7 @@ class _Extraction:
     def _read_definitions(self) -> None:
         tree = self._tree
         for node in self._nodes("extension"):
-            if (extension := tree.scopes[tree.at(node.start_byte)][2]) >= 0:
+            if (extension := tree.scopes[tree.at(node.start_byte)][OPENER]) >= 0:
                 self._roles[extension] = "extension"
         for index, definition in enumerate(self._definitions):
             self.facts.definitions.append((*definition[:7], self._roles[index]))
@@ -119,13 +119,13 @@ class _Extraction:
                 self.facts.members[index] = own_names
             if definition.form == "expression":
                 around = own
-            elif definition.owner or (definition.form == "method" and tree.scopes[around][1] != "class"):
+            elif definition.owner or (definition.form == "method" and tree.scopes[around][SCOPE_KIND] != "class"):
                 continue
             elif definition.kind == "method" and self._is_named_as_its_class(definition):
                 continue  # A constructor. Its name goes on meaning the class.
             position = definition.start_byte if around == own else definition.whole.end_byte
             tree.bind(
-                tree.scopes[around][4], definition.name, definition.whole, around, position, ("definition", index)
+                tree.scopes[around][BOUND], definition.name, definition.whole, around, position, ("definition", index)
             )
 
     def _is_named_as_its_class(self, method: Outlined) -> bool:
@@ -139,7 +139,7 @@ class _Extraction:
                     self.facts.packages.append(name)
                     continue
                 if kind == "export" and scope != MODULE:
-                    if any(outer[1] == "class" for outer in self._tree.outwards(scope)):
+                    if any(outer[SCOPE_KIND] == "class" for outer in self._tree.outwards(scope)):
                         continue
                     expression = ("within", scope, expression)
                 if name == "*":
@@ -150,7 +150,7 @@ class _Extraction:
                 else:
                     self._aliases.note(name, expression, scope, self._binder.is_shared(scope))
                     position = node.start_byte if self._rules.shadowing else node.end_byte
-                    self._tree.bind(self._tree.scopes[scope][4], name, node, scope, position, expression)
+                    self._tree.bind(self._tree.scopes[scope][BOUND], name, node, scope, position, expression)
 
     def _read_parameters(self) -> None:
         tree, rules = self._tree, self._rules
@@ -176,8 +176,8 @@ class _Extraction:
                 receiver = None
                 signature.append((scope, position, declared))
                 self._binder.bind_pattern(names, pattern, scope, position, value, declared is not UNKNOWN)
-                if is_field and tree.scopes[around][1] == "class":
-                    self._binder.bind_pattern(tree.scopes[around][4], pattern, scope, position, value, True)
+                if is_field and tree.scopes[around][SCOPE_KIND] == "class":
+                    self._binder.bind_pattern(tree.scopes[around][BOUND], pattern, scope, position, value, True)
             if has_context and kind == "unbound" and THIS not in names:
                 tree.bind(names, THIS, node, scope, position, ("parameter", scope, -1))
             if rules.overloads or (rules.expected and any(parameter.type for parameter in parameters)):
@@ -188,7 +188,7 @@ class _Extraction:
         if not self._rules.expected or not (function := parameters.parent):
             return False
         if (expected := self._rules.expected(function, self._value)) is not UNKNOWN:
-            self.facts.contexts[scope] = (self._tree.scopes[scope][0], function.start_byte, expected)
+            self.facts.contexts[scope] = (self._tree.scopes[scope][AROUND], function.start_byte, expected)
         return expected is not UNKNOWN
 
     def _receiver(self, definition: int) -> Expression | None:
@@ -234,7 +234,9 @@ class _Extraction:
             function = tree.outside_blocks(scope)
             declared = self._type(node)
             # A name for an object's type has members of its own, as a class does.
-            if function not in results and not (declared[0] == "record" and tree.scopes[function][1] == "class"):
+            if function not in results and not (
+                declared[0] == "record" and tree.scopes[function][SCOPE_KIND] == "class"
+            ):
                 results[function] = [(scope, node.start_byte, declared)]
         with_declared = set(results)
         for node in self._nodes("returned"):
@@ -242,7 +244,7 @@ class _Extraction:
             function = tree.outside_blocks(scope)
             value = self._value(node)
             self._read_reference(node, value, is_call=False)
-            if function not in with_declared and (tree.scopes[function][2] >= 0 or self._rules.expected):
+            if function not in with_declared and (tree.scopes[function][OPENER] >= 0 or self._rules.expected):
                 results.setdefault(function, []).append((scope, node.start_byte, value))
 
     def _read_documentation(self) -> None:
@@ -255,12 +257,12 @@ class _Extraction:
             function = tree.opened[starts[first]] if first < len(starts) and starts[first] < subject.end_byte else None
             for what, name, value in self._rules.documented(comment):
                 if what == "type":
-                    tree.scopes[scope][4].setdefault(name, [(scope, 0, ("alias", value), FILE_END, False)])
+                    tree.scopes[scope][BOUND].setdefault(name, [(scope, 0, ("alias", value), FILE_END, False)])
                 elif what == "variable":
                     self._binder.declare(subject, (scope, comment.start_byte, value))
                 elif function is not None and what == "result":
                     self.facts.results[function] = [(function, starts[first], value)]
-                elif function is not None and (name == THIS or name in tree.scopes[function][4]):
+                elif function is not None and (name == THIS or name in tree.scopes[function][BOUND]):
                     self._binder.declare_parameter(function, name, (scope, starts[first], value))
 
     def _read_references(self) -> None:

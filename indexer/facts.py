@@ -1,14 +1,15 @@
 """What one file says about names, in the form that the index stores.
 
-The parts are plain tuples and dictionaries, which `marshal` loads far faster than records. A question
-touches a few functions in each of many files, so the bulky parts are loaded entry by entry.
+The parts are plain tuples and dictionaries, which `marshal` loads far faster than records. The constants below
+each type name the positions that are read singly. A question touches a few functions in each of many files, so
+the bulky parts are loaded entry by entry.
 """
 
 from __future__ import annotations
 
 import marshal
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from myc.grammars.expressions import Expression, is_import, last_name
 
@@ -18,6 +19,12 @@ FILE_END = 1 << 30
 
 # name, qualified name, kind, first line, last line, enclosing definition or -1, owner, role
 StoredDefinition = tuple[str, str, str, int, int, int, str, str]
+NAME: Final = 0
+QUALIFIED_NAME: Final = 1
+KIND: Final = 2
+PARENT: Final = 5
+OWNER: Final = 6
+ROLE: Final = 7
 
 # An expression with the place to read it from: scope, byte position, expression.
 Placed = tuple[int, int, Expression]
@@ -26,14 +33,28 @@ Placed = tuple[int, int, Expression]
 # block in which it is sure to have happened, and whether it is a declared type.
 Binding = tuple[int, int, Expression, int, bool]
 Bindings = dict[str, list[Binding]]
+# The first three are also the parts of a `Placed`.
+READ_IN: Final = 0
+HOLDS_FROM: Final = 1
+VALUE: Final = 2
+SURE_UNTIL: Final = 3
+IS_DECLARED: Final = 4
 
 # A `closure` shares the `this` around it, and an `unbound` function has one that cannot be known.
 ScopeKind = Literal["module", "class", "function", "closure", "unbound", "block"]
 # enclosing scope or -1, kind, the definition that opens it or -1, end byte, names
 Scope = tuple[int, ScopeKind, int, int, Bindings]
+AROUND: Final = 0
+SCOPE_KIND: Final = 1
+OPENER: Final = 2
+SCOPE_END: Final = 3
+BOUND: Final = 4
 
 # line, scope, byte position, what is named, whether it is called or only handed on
 Reference = tuple[int, int, int, Expression, bool]
+LINE: Final = 0
+IN_SCOPE: Final = 1
+IS_CALL: Final = 4
 
 # What is tested, the test's place with the value that it proves, and the bytes between which that holds.
 StoredGuard = tuple[Expression, Placed, int, int]
@@ -78,23 +99,23 @@ class Facts(NamedTuple):
 
     def is_imported(self, name: str) -> bool:
         """Whether a top-level name is bound by imports alone."""
-        bindings = self.scopes[MODULE][4].get(name, [])
-        return bool(bindings) and all(is_import(binding[2]) for binding in bindings)
+        bindings = self.scopes[MODULE][BOUND].get(name, [])
+        return bool(bindings) and all(is_import(binding[VALUE]) for binding in bindings)
 
     def is_local(self, definition: int) -> bool:
         """Whether it is written inside a function, and so cannot be named from outside."""
         while definition >= 0 and definition not in self.scope_of:
-            definition = self.definitions[definition][5]
-            if definition in self.scope_of and self.scopes[self.scope_of[definition]][1] != "class":
+            definition = self.definitions[definition][PARENT]
+            if definition in self.scope_of and self.scopes[self.scope_of[definition]][SCOPE_KIND] != "class":
                 return True
-        scope = self.scopes[self.scope_of[definition]][0] if definition >= 0 else MODULE
-        while scope > MODULE and self.scopes[scope][1] in ("class", "block"):
-            scope = self.scopes[scope][0]
+        scope = self.scopes[self.scope_of[definition]][AROUND] if definition >= 0 else MODULE
+        while scope > MODULE and self.scopes[scope][SCOPE_KIND] in ("class", "block"):
+            scope = self.scopes[scope][AROUND]
         return scope > MODULE
 
     def mentions(self) -> tuple[str, ...]:
         """The names under which the index lists this file."""
-        combined = (last_name(base[2]) for bases in self.bases.values() if len(bases) > 1 for base in bases)
+        combined = (last_name(base[VALUE]) for bases in self.bases.values() if len(bases) > 1 for base in bases)
         others = (*map(package_mention, self.packages), *map(mixin_mention, combined))
         return tuple(sorted({*self.references, *self.aliases, *others}))
 

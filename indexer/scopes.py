@@ -8,7 +8,19 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from myc.grammars.expressions import Expression
-from myc.indexer.facts import FILE_END, MODULE, Binding, Bindings, Scope, ScopeKind
+from myc.indexer.facts import (
+    AROUND,
+    BOUND,
+    FILE_END,
+    HOLDS_FROM,
+    MODULE,
+    SCOPE_END,
+    SCOPE_KIND,
+    Binding,
+    Bindings,
+    Scope,
+    ScopeKind,
+)
 
 
 class ScopeTree:
@@ -44,23 +56,27 @@ class ScopeTree:
         """Like `at`, but a node that is itself a function lies in the scope outside it."""
         start, end = node.byte_range
         scope = self.at(start)
-        return self.scopes[scope][0] if self.opened.get(start) == scope and self.scopes[scope][3] <= end else scope
+        return (
+            self.scopes[scope][AROUND]
+            if self.opened.get(start) == scope and self.scopes[scope][SCOPE_END] <= end
+            else scope
+        )
 
     def outwards(self, scope: int) -> Iterator[Scope]:
         while scope >= 0:
             yield self.scopes[scope]
-            scope = self.scopes[scope][0]
+            scope = self.scopes[scope][AROUND]
 
     def outside_blocks(self, scope: int) -> int:
-        while self.scopes[scope][1] == "block":
-            scope = self.scopes[scope][0]
+        while self.scopes[scope][SCOPE_KIND] == "block":
+            scope = self.scopes[scope][AROUND]
         return scope
 
     def binding_scope(self, name: str, scope: int) -> int:
         """The nearest scope that binds the name, or -1."""
         scopes = self.scopes
-        while scope >= 0 and name not in scopes[scope][4]:
-            scope = scopes[scope][0]
+        while scope >= 0 and name not in scopes[scope][BOUND]:
+            scope = scopes[scope][AROUND]
         return scope
 
     def bind(
@@ -95,13 +111,13 @@ class ScopeTree:
             bindings[index] = (scope, position, value, _end_of_block(node), declared)
         for bindings, index, _ in contested:
             if index == 0:
-                bindings.sort(key=lambda binding: binding[1])
+                bindings.sort(key=lambda binding: binding[HOLDS_FROM])
         return self.scopes
 
     def _close(self, scope: int, position: int) -> int:
-        while self.scopes[scope][3] <= position:
-            self._bounds.append(self.scopes[scope][3])
-            scope = self.scopes[scope][0]
+        while self.scopes[scope][SCOPE_END] <= position:
+            self._bounds.append(self.scopes[scope][SCOPE_END])
+            scope = self.scopes[scope][AROUND]
             self._scope_from_bound.append(scope)
         return scope
 

@@ -19,8 +19,6 @@ LOCK_WAIT_SECONDS = 600
 _LONGEST_NAP = 0.01
 
 DatabaseError = apsw.Error
-# For damage that SQLite cannot see, inside a value.
-Garbled = apsw.CorruptError
 DAMAGE = (apsw.CorruptError, apsw.NotADBError)
 DISK_TROUBLE = (apsw.FullError, apsw.IOError, apsw.ReadOnlyError)
 

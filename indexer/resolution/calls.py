@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from myc.grammars.rules import Rules
-from myc.indexer.facts import MODULE, Reference
+from myc.indexer.facts import BOUND, IN_SCOPE, IS_CALL, LINE, MODULE, QUALIFIED_NAME, Reference
 from myc.indexer.records import Call, Direction, Symbol
 from myc.indexer.resolution.evaluator import Evaluator
 from myc.indexer.resolution.project import Catalogue, File, Project
@@ -55,10 +55,12 @@ class CallGraph:
         file = self._project.file(path)
         if file is None:
             return
-        calls = (reference for references in file.facts.references.values() for reference in references if reference[4])
+        calls = (
+            reference for references in file.facts.references.values() for reference in references if reference[IS_CALL]
+        )
         for call in calls:
             sure = (callee for callee, doubt in self.site(file, call).callees.items() if doubt is None)
-            yield from ((file.enclosing_definition(call[1]), home.symbol(position)) for home, position in sure)
+            yield from ((file.enclosing_definition(call[IN_SCOPE]), home.symbol(position)) for home, position in sure)
 
     def site(self, file: File, reference: Reference) -> Site:
         return self._sites.read(file, reference)
@@ -72,7 +74,7 @@ class CallGraph:
                     doubt = site.callees[target]
                 elif name != own_name or not (doubt := self._sites.by_name(site, target, reference)):
                     continue
-                caller = file.enclosing_definition(reference[1])
+                caller = file.enclosing_definition(reference[IN_SCOPE])
                 yield (
                     _call(file, reference, target, doubt),
                     self._sites.first_among_equals((file, caller)) if caller >= 0 else None,
@@ -80,13 +82,13 @@ class CallGraph:
 
     def _callees(self, caller: Entity) -> Iterator[tuple[Call, Entity | None]]:
         file, position = caller
-        twins = file.twins[file.facts.definitions[position][1]]
+        twins = file.twins[file.facts.definitions[position][QUALIFIED_NAME]]
         # A variable owns what is on its lines.
         lines = [file.facts.definitions[twin][3:5] for twin in twins if kind_of((file, twin)) == "variable"]
         for name, references in file.facts.references.items():
             for reference in references:
-                if file.enclosing_definition(reference[1]) in twins or (
-                    lines and any(start <= reference[0] <= end for start, end in lines)
+                if file.enclosing_definition(reference[IN_SCOPE]) in twins or (
+                    lines and any(start <= reference[LINE] <= end for start, end in lines)
                 ):
                     yield from self._callees_at(file, name, reference)
 
@@ -125,7 +127,7 @@ class CallGraph:
     def _may_export(self, file: File, alias: str, target: Entity) -> bool:
         """False where a file's top-level name clearly leads elsewhere, which spares searching for it."""
         facts = file.facts
-        if alias not in facts.exports and (file.rules.explicit_exports or alias not in facts.scopes[MODULE][4]):
+        if alias not in facts.exports and (file.rules.explicit_exports or alias not in facts.scopes[MODULE][BOUND]):
             return True
 
         def leads_to_target() -> bool:
@@ -157,7 +159,7 @@ class CallGraph:
             return self._evaluator.classes.parts(entity) if file.rules.reopened_classes else [entity]
         if symbol.kind == "variable" and file.facts.is_imported(symbol.qualified_name):
             # `const f = require("./f")` is an import, whose callers are those of what it names.
-            bindings = file.facts.scopes[MODULE][4][symbol.qualified_name]
+            bindings = file.facts.scopes[MODULE][BOUND][symbol.qualified_name]
             imported: list[list[Entity]] = self._evaluator.memo.ask(
                 lambda: self._sites.callees_of(self._evaluator.names.bound(file, bindings), symbol.name), []
             )
@@ -176,12 +178,12 @@ def _resolved_first(call: Call) -> tuple[bool, str, int, str, str]:
 
 
 def _call(file: File, reference: Reference, callee: Entity, doubt: str | None) -> Call:
-    caller = file.enclosing_definition(reference[1])
+    caller = file.enclosing_definition(reference[IN_SCOPE])
     return Call(
         file.path,
-        reference[0],
-        file.facts.definitions[caller][1] if caller >= 0 else MODULE_LEVEL,
-        callee[0].facts.definitions[callee[1]][1],
+        reference[LINE],
+        file.facts.definitions[caller][QUALIFIED_NAME] if caller >= 0 else MODULE_LEVEL,
+        callee[0].facts.definitions[callee[1]][QUALIFIED_NAME],
         "possible" if doubt else "resolved",
         callee[0].path,
         doubt,

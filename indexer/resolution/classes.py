@@ -7,7 +7,20 @@ from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import THIS, last_name
 from myc.grammars.rules import dotted
-from myc.indexer.facts import FILE_END, MODULE
+from myc.indexer.facts import (
+    AROUND,
+    FILE_END,
+    HOLDS_FROM,
+    IS_DECLARED,
+    KIND,
+    MODULE,
+    OWNER,
+    QUALIFIED_NAME,
+    READ_IN,
+    ROLE,
+    SCOPE_KIND,
+    VALUE,
+)
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.project import File
@@ -39,7 +52,7 @@ class Classes:
         if name == own_name and file.rules.implicit_self:
             return ()  # A constructor.
         found = file.by_qualified_name.get(f"{qualified_name}.{name}")
-        if found is not None and file.facts.definitions[found][6]:
+        if found is not None and file.facts.definitions[found][OWNER]:
             return (Value("definition", (file, found)),)
         if not file.rules.open_classes:
             return ()
@@ -87,7 +100,7 @@ class Classes:
             value
             for file, base in written
             for value in evaluator.known(file, *base) or UNKNOWN
-            if value.entity or last_name(base[2]) not in file.rules.empty_bases
+            if value.entity or last_name(base[VALUE]) not in file.rules.empty_bases
         ]
         parts = [part for value in choices for part in (sum(value.detail, ()) if value.kind == "both" else (value,))]
         return [base if base.kind != "absent" else UNKNOWN[0] for part in parts for base in evaluator.callable(part)]
@@ -100,8 +113,8 @@ class Classes:
         arguments = (
             self._evaluator.evaluate(file, scope, at, argument)
             for scope, at, base in file.facts.bases.get(position, ())
-            if base[0] == "instance" and base[1][0] == "applied"
-            for argument in base[1][2:]
+            if base[READ_IN] == "instance" and base[HOLDS_FROM][0] == "applied"
+            for argument in base[HOLDS_FROM][2:]
         )
         return list(dict.fromkeys(value for values in arguments for value in values if value.kind == "generic"))
 
@@ -119,9 +132,9 @@ class Classes:
             if kind == "unbound":
                 break
             if kind == "function" and not file.rules.explicit_self:
-                if scopes[around][1] != "class":
+                if scopes[around][SCOPE_KIND] != "class":
                     return self._own_object_outside_class(file, definition)
-                is_static = file.facts.definitions[definition][7] == "class"
+                is_static = file.facts.definitions[definition][ROLE] == "class"
             scope = around
         return UNKNOWN
 
@@ -131,12 +144,12 @@ class Classes:
         if owner:
             own = self.class_of((file, function))
         elif kind == "method":
-            own = (file, parent) if parent >= 0 and file.facts.definitions[parent][2] == "variable" else None
+            own = (file, parent) if parent >= 0 and file.facts.definitions[parent][KIND] == "variable" else None
         else:
             own = (file, function)
         if own and kind_of(own) == "variable":
             scope = file.scope_of[function] if own[0] is file else MODULE
-            around = own[0].facts.scopes[scope][0] if scope != MODULE else MODULE
+            around = own[0].facts.scopes[scope][AROUND] if scope != MODULE else MODULE
             return self._evaluator.names.look_up(own[0], around, FILE_END, name_of(own))
         return (Value("instance", own),) if own else UNKNOWN
 
@@ -159,8 +172,8 @@ class Classes:
         bound = self._evaluator.names.bound
         for file, position in self.parts(entity):
             bindings = file.facts.members.get(position, {}).get(name, [])
-            declared = [binding for binding in bindings if binding[4]]
-            defined = [binding for binding in bindings if binding[2][0] == "definition"]
+            declared = [binding for binding in bindings if binding[IS_DECLARED]]
+            defined = [binding for binding in bindings if binding[VALUE][0] == "definition"]
             if defined and not (prefer_field and declared):
                 return bound(file, defined[-1:])
             if attached := self.attached((file, position), name):
@@ -169,13 +182,13 @@ class Classes:
                 return bound(file, declared[:1])
             if bindings:
                 fields.append(bound(file, bindings))
-                if any(binding[2][0] == "variable" for binding in bindings):
+                if any(binding[VALUE][0] == "variable" for binding in bindings):
                     return union(fields) or UNKNOWN
         return None
 
     def _declarations(self, entity: Entity) -> Iterator[Entity]:
         own_file, position = entity
-        qualified_name = own_file.facts.definitions[position][1]
+        qualified_name = own_file.facts.definitions[position][QUALIFIED_NAME]
         files = [own_file]
         if own_file.rules.reopened_classes:
             namesakes = self._evaluator.project.definitions_named(qualified_name, own_file.family)
@@ -189,9 +202,12 @@ class Classes:
     def _extends(self, method: Entity, owner: Entity) -> bool:
         """Whether a method in another file belongs to this class."""
         file, position = method
-        if file.facts.definitions[position][6]:
+        if file.facts.definitions[position][OWNER]:
             return self.class_of(method) == self.whole(owner)
         if file.rules.reopened_classes:
             return False  # Each part is searched in its own right, where a field keeps its type.
-        is_reopened = file.facts.definitions[position][1].rpartition(".")[0] == owner[0].facts.definitions[owner[1]][1]
+        is_reopened = (
+            file.facts.definitions[position][QUALIFIED_NAME].rpartition(".")[0]
+            == owner[0].facts.definitions[owner[1]][QUALIFIED_NAME]
+        )
         return is_reopened and file is not owner[0] and file.facts.packages == owner[0].facts.packages

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from myc.grammars.expressions import OWN_CLASS, Expression
-from myc.indexer.facts import Placed
+from myc.indexer.facts import OPENER, Placed
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.classes import Classes
 from myc.indexer.resolution.functions import Functions
@@ -70,7 +70,7 @@ class Evaluator:
             case "scope":
                 if (opened := file.facts.opened.get(expression[1])) is None:
                     return UNKNOWN
-                definition = file.facts.scopes[opened][2]
+                definition = file.facts.scopes[opened][OPENER]
                 return one("function", (file, opened)) if definition < 0 else (Value("definition", (file, definition)),)
             case "within":
                 return self.evaluate(file, expression[1], position, expression[2])

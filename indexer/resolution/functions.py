@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.grammars.expressions import SELF, THIS, Expression
-from myc.indexer.facts import Placed
+from myc.indexer.facts import BOUND, QUALIFIED_NAME, VALUE, Placed
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.project import File
@@ -121,7 +121,7 @@ class Functions:
         choices = []
         for file, scope in _declarations(function):
             if index < 0:
-                declared = self._evaluator.names.bound(file, file.facts.scopes[scope][4].get(THIS, []))
+                declared = self._evaluator.names.bound(file, file.facts.scopes[scope][BOUND].get(THIS, []))
             else:
                 types = file.facts.signatures.get(scope, ())[index : index + 1]
                 declared = union(self._evaluator.placed(file, each) for each in types)
@@ -181,7 +181,11 @@ def _declarations(function: Value) -> list[tuple[File, int]]:
     if function.kind != "definition" or function.entity is None:
         return []
     file, position = function.entity
-    twins = [at for at in file.twins[file.facts.definitions[position][1]] if kind_of((file, at)) in FUNCTION_KINDS]
+    twins = [
+        at
+        for at in file.twins[file.facts.definitions[position][QUALIFIED_NAME]]
+        if kind_of((file, at)) in FUNCTION_KINDS
+    ]
     return [(file, file.scope_of[at]) for at in twins if file.home_of(at) == file.home_of(position)]
 
 
@@ -209,6 +213,6 @@ def _returned(values: Values) -> Values:
 
 
 def _is_self(file: File, result: Placed) -> bool:
-    return result[2] == SELF or (
-        file.rules.explicit_self and result[2] in (("name", "self"), ("call", ("name", "cls")))
+    return result[VALUE] == SELF or (
+        file.rules.explicit_self and result[VALUE] in (("name", "self"), ("call", ("name", "cls")))
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from myc.indexer.facts import BOUND, VALUE
 from myc.indexer.resolution.project import File
 from myc.indexer.resolution.values import UNKNOWN, Given, Value, Values, union
 
@@ -18,7 +19,7 @@ _READ_LATER = ("record", "function", "definition")
 
 def declared_in(file: File, scope: int) -> list[Value]:
     """The type parameters of a class or function, in order."""
-    written = (bindings[0][2] for bindings in file.facts.scopes[scope][4].values())
+    written = (bindings[0][VALUE] for bindings in file.facts.scopes[scope][BOUND].values())
     return [Value("generic", detail=(file, scope, *each[1:])) for each in written if each[0] == "generic"]
 
 

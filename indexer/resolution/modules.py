@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import OWN_MODULE, Expression, is_import
-from myc.indexer.facts import FILE_END, MODULE
+from myc.indexer.facts import BOUND, FILE_END, MODULE, OWNER, QUALIFIED_NAME, ROLE, VALUE
 from myc.indexer.resolution.project import File
 from myc.indexer.resolution.values import LIBRARY, LOST, Value, Values, is_found, one, union
 
@@ -48,7 +48,7 @@ class Modules:
         visible = [
             (other, at)
             for other, at in self._project.definitions_named(name, file.family)
-            if other.facts.definitions[at][1] == name and other.facts.definitions[at][7] != "static"
+            if other.facts.definitions[at][QUALIFIED_NAME] == name and other.facts.definitions[at][ROLE] != "static"
         ]
         if visible:
             return union(self._exported(other, name) or (Value("definition", (other, at)),) for other, at in visible)
@@ -102,10 +102,10 @@ class Modules:
         if file.rules.explicit_exports:
             exported = file.facts.exports.get(name)
             return self._evaluator.evaluate(file, MODULE, FILE_END, exported) if exported else ()
-        bindings = file.facts.scopes[MODULE][4].get(name, [])
+        bindings = file.facts.scopes[MODULE][BOUND].get(name, [])
         if file.facts.packages:
             # What one file imports is not its package's.
-            bindings = [binding for binding in bindings if not is_import(binding[2])]
+            bindings = [binding for binding in bindings if not is_import(binding[VALUE])]
         return self._evaluator.names.held(file, bindings, FILE_END) if bindings else ()
 
 
@@ -113,7 +113,7 @@ def _is_script(file: File) -> bool:
     """Whether a file is no module. Where exports are not spelled out, imports do not make it one."""
     facts = file.facts
     has_imports = file.rules.explicit_exports and any(
-        is_import(each[0][2]) for each in facts.scopes[MODULE][4].values()
+        is_import(each[0][VALUE]) for each in facts.scopes[MODULE][BOUND].values()
     )
     return not (facts.exports or facts.star_exports or has_imports)
 
@@ -121,4 +121,4 @@ def _is_script(file: File) -> bool:
 def _attached_to_package(file: File, name: str) -> list[Value]:
     """C++ may define a function outside its namespace, as `void space::name()`."""
     found = (file.by_qualified_name.get(f"{package}.{name}") for package in file.facts.packages)
-    return [Value("definition", (file, at)) for at in found if at is not None and file.facts.definitions[at][6]]
+    return [Value("definition", (file, at)) for at in found if at is not None and file.facts.definitions[at][OWNER]]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import Expression, is_import
-from myc.indexer.facts import MODULE, Binding
+from myc.indexer.facts import HOLDS_FROM, IS_DECLARED, KIND, MODULE, OWNER, SURE_UNTIL, VALUE, Binding
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution.project import File
 from myc.indexer.resolution.values import FOREIGN, ONLY_TYPES, UNKNOWN, Entity, Value, Values, kind_of, union
@@ -33,17 +33,17 @@ class Names:
             elif bindings := names.get(name):
                 if kind == "class" and runs_later and kind_of((file, definition)) != "namespace":
                     # Of a class's names, its methods see only the type parameters.
-                    bindings = [binding for binding in bindings if binding[2][0] == "generic"]
+                    bindings = [binding for binding in bindings if binding[VALUE][0] == "generic"]
                 if sort != "name":
                     bindings = [binding for binding in bindings if _is_sort(file, binding, sort, scope)]
                 if rules.shadowing and scope != MODULE and kind != "class":
                     bindings = _latest(bindings, position)
-                elif kind == "class" and all(binding[1] > position and not runs_later for binding in bindings):
+                elif kind == "class" and all(binding[HOLDS_FROM] > position and not runs_later for binding in bindings):
                     bindings = []
                 if bindings:
                     values = self.held(file, bindings, end if runs_later else position)
                     return self.narrowed(file, position, ("name", name), values, bindings)
-            if kind in ("function", "class") and rules.implicit_self and file.facts.definitions[definition][6]:
+            if kind in ("function", "class") and rules.implicit_self and file.facts.definitions[definition][OWNER]:
                 own_class = self._evaluator.classes.class_of((file, definition))
                 if own_class and (found := self._own_member(own_class, name, sort)):
                     return found
@@ -59,10 +59,11 @@ class Names:
             # A type and a value may share a name. Whoever uses it picks the one that is meant.
             others = [binding for binding in bindings if binding not in types]
             return union((self.held(file, others, position), self.bound(file, types)))
-        earlier = [binding for binding in bindings if binding[1] <= position]
+        earlier = [binding for binding in bindings if binding[HOLDS_FROM] <= position]
         # The last that is sure to have happened, and any since.
-        in_force = earlier[max((at for at, binding in enumerate(earlier) if binding[3] >= position), default=0) :]
-        if declared := [binding for binding in earlier if binding[4]][-1:]:
+        last_sure = max((at for at, binding in enumerate(earlier) if binding[SURE_UNTIL] >= position), default=0)
+        in_force = earlier[last_sure:]
+        if declared := [binding for binding in earlier if binding[IS_DECLARED]][-1:]:
             if file.rules.assignments_narrow and declared[0] not in in_force:
                 assigned = self.bound(file, in_force)
                 if assigned and all(value.entity for value in assigned):
@@ -87,7 +88,11 @@ class Names:
     ) -> Values:
         """Apply the type tests that guard a place, unless the name was bound again after them."""
         for tested, test, start, end in file.facts.guards.get(subject[-1], ()):
-            if start <= position < end and tested == subject and not any(start < b[1] <= position for b in bindings):
+            if (
+                start <= position < end
+                and tested == subject
+                and not any(start < b[HOLDS_FROM] <= position for b in bindings)
+            ):
                 types = self._evaluator.usable(self._evaluator.placed(file, test))
                 values = union(self._as_type(values, wanted) for wanted in types) or values
         return values
@@ -123,8 +128,8 @@ class Names:
 
 def _latest(bindings: list[Binding], position: int) -> list[Binding]:
     """Where each declaration makes a new variable. Only definitions and imports hold before their place."""
-    earlier = [binding for binding in bindings if binding[1] <= position]
-    return earlier[-1:] or [binding for binding in bindings if _is_item(binding[2])]
+    earlier = [binding for binding in bindings if binding[HOLDS_FROM] <= position]
+    return earlier[-1:] or [binding for binding in bindings if _is_item(binding[VALUE])]
 
 
 def _is_item(expression: Expression) -> bool:
@@ -132,13 +137,13 @@ def _is_item(expression: Expression) -> bool:
 
 
 def _is_only_a_type(file: File, binding: Binding) -> bool:
-    return binding[2][0] == "definition" and kind_of((file, binding[2][1])) in ONLY_TYPES
+    return binding[VALUE][0] == "definition" and kind_of((file, binding[VALUE][1])) in ONLY_TYPES
 
 
 def _is_sort(file: File, binding: Binding, sort: str, scope: int) -> bool:
-    expression = binding[2]
+    expression = binding[VALUE]
     if expression[0] == "definition":
-        return sort == "function" or file.facts.definitions[expression[1]][2] not in FUNCTION_KINDS
+        return sort == "function" or file.facts.definitions[expression[1]][KIND] not in FUNCTION_KINDS
     if expression[0] == "generic":
         return sort == "type"
     return _is_item(expression) or (scope == MODULE and (sort == "function" or expression[0] != "variable"))

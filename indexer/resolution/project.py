@@ -8,7 +8,17 @@ from typing import Protocol
 from myc.grammars import language_of
 from myc.grammars.expressions import last_name
 from myc.grammars.rules import Located, Modules, Rules, rules_of
-from myc.indexer.facts import MODULE, Facts, mixin_mention, package_mention, unpack
+from myc.indexer.facts import (
+    AROUND,
+    MODULE,
+    OPENER,
+    QUALIFIED_NAME,
+    VALUE,
+    Facts,
+    mixin_mention,
+    package_mention,
+    unpack,
+)
 from myc.indexer.records import Symbol
 
 
@@ -39,24 +49,24 @@ class File:
     @cached_property
     def by_qualified_name(self) -> dict[str, int]:
         """Of several definitions with one name, such as overloads, the last stands for all."""
-        return {definition[1]: position for position, definition in enumerate(self.facts.definitions)}
+        return {definition[QUALIFIED_NAME]: position for position, definition in enumerate(self.facts.definitions)}
 
     @cached_property
     def twins(self) -> dict[str, list[int]]:
         """All the definitions of each qualified name."""
         twins: dict[str, list[int]] = {}
         for position, definition in enumerate(self.facts.definitions):
-            twins.setdefault(definition[1], []).append(position)
+            twins.setdefault(definition[QUALIFIED_NAME], []).append(position)
         return twins
 
     def home_of(self, definition: int) -> int:
         """The scope that a definition is written in."""
-        return self.facts.scopes[self.scope_of[definition]][0] if definition in self.scope_of else MODULE
+        return self.facts.scopes[self.scope_of[definition]][AROUND] if definition in self.scope_of else MODULE
 
     def enclosing_definition(self, scope: int) -> int:
-        while scope > 0 and self.facts.scopes[scope][2] < 0:
-            scope = self.facts.scopes[scope][0]
-        return self.facts.scopes[scope][2]
+        while scope > 0 and self.facts.scopes[scope][OPENER] < 0:
+            scope = self.facts.scopes[scope][AROUND]
+        return self.facts.scopes[scope][OPENER]
 
 
 class Project:
@@ -86,7 +96,7 @@ class Project:
                 (file, position)
                 for file in files
                 for position, bases in file.facts.bases.items()
-                if position >= 0 and len(bases) > 1 and any(last_name(base[2]) == name for base in bases)
+                if position >= 0 and len(bases) > 1 and any(last_name(base[VALUE]) == name for base in bases)
             ]
         return self._mixing[name]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from myc.grammars.expressions import OWN_CLASS, last_name
-from myc.indexer.facts import Reference
+from myc.indexer.facts import IS_CALL, KIND, NAME, PARENT, QUALIFIED_NAME, VALUE, Reference
 from myc.indexer.records import CLASS_KINDS
 from myc.indexer.resolution.evaluator import Evaluator
 from myc.indexer.resolution.project import File
@@ -58,7 +58,7 @@ class Sites:
     def first_among_equals(self, entity: Entity) -> Entity:
         """Overloads, the parts of a class, and a getter with its setter are one callee."""
         file, position = self._evaluator.classes.whole(entity)
-        return file, file.by_qualified_name[file.facts.definitions[position][1]]
+        return file, file.by_qualified_name[file.facts.definitions[position][QUALIFIED_NAME]]
 
     def _read(self, file: File, reference: Reference) -> Site:
         evaluator = self._evaluator
@@ -122,7 +122,7 @@ class Sites:
         for method in (value, *(method for methods in inherited for method in methods)):
             if method.kind == "definition" and method.entity:
                 file, position = method.entity
-                twins = file.twins[file.facts.definitions[position][1]]
+                twins = file.twins[file.facts.definitions[position][QUALIFIED_NAME]]
                 if any(len(file.facts.signatures.get(file.scope_of.get(at, -1), ())) == count for at in twins):
                     return method
         return value
@@ -132,7 +132,7 @@ class Sites:
         _, _, kind, _, _, parent, owner, role = file.facts.definitions[position]
         is_member = kind == "method" or (kind in CLASS_KINDS and parent in file.facts.members)
         name_fits = (site.any_method and is_member) or (site.anything and (is_member or parent < 0))
-        if not reference[4]:
+        if not reference[IS_CALL]:
             # Most attributes that are passed on are data, so the name must be one that only functions have.
             return AS_A_VALUE if name_fits and self._is_never_data(namesake) else None
         if site.receivers and (reason := self._through_receivers(site.receivers, namesake)):
@@ -175,14 +175,16 @@ class Sites:
         """Whether the method's class may meet an interface by its shape, without naming it."""
         file, position = interface
         is_interface = file.rules.implicit_interfaces and kind_of(interface) in ("interface", "trait", "type")
-        if not (is_interface or any(last_name(base[2]) == "Protocol" for base in file.facts.bases.get(position, ()))):
+        if not (
+            is_interface or any(last_name(base[VALUE]) == "Protocol" for base in file.facts.bases.get(position, ()))
+        ):
             return False
         own_class = self._evaluator.classes.class_of(method)
         if own_class is None or kind_of(own_class) == "variable":
             return True
         if kind_of(own_class) in ("interface", "trait") or own_class in self._evaluator.hierarchy.lineage(interface)[0]:
             return False
-        wanted = {each[0] for each in file.facts.definitions if each[5] == position and each[2] == "method"}
+        wanted = {each[NAME] for each in file.facts.definitions if each[PARENT] == position and each[KIND] == "method"}
         members = (self._evaluator.member(Value("instance", own_class), name) for name in sorted(wanted))
         # Some may be optional, or have a default.
         met = sum(any(value.kind not in ("absent", "unknown") for value in values) for values in members)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
+from myc.indexer.facts import KIND, NAME, ROLE
 from myc.indexer.resolution.project import File
 
 # A definition: its file, and its position in that file's outline.
@@ -81,12 +82,12 @@ def is_found(values: Values) -> bool:
 
 
 def kind_of(entity: Entity) -> str:
-    return entity[0].facts.definitions[entity[1]][2]
+    return entity[0].facts.definitions[entity[1]][KIND]
 
 
 def name_of(entity: Entity) -> str:
-    return entity[0].facts.definitions[entity[1]][0]
+    return entity[0].facts.definitions[entity[1]][NAME]
 
 
 def role_of(entity: Entity) -> str:
-    return entity[0].facts.definitions[entity[1]][7]
+    return entity[0].facts.definitions[entity[1]][ROLE]
