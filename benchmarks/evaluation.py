@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from myc.cli import score_views
+from myc.cli.views import scores as score_views
 from myc.corpora.cases import Pair
 from myc.corpora.chart import chart
 from myc.corpora.history.mining import mine

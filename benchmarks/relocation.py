@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks import harness
 from myc.anchors.core.document import Document
 from myc.memory.checkout import Checkout
-from myc.memory.tracking import catch_up
+from myc.memory.statuses.tracking import catch_up
 
 ANCHORS = 5_000
 EDITED = "django/db/models/query.py"

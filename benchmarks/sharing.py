@@ -12,8 +12,8 @@ from benchmarks.recall import warm
 from myc.cli import arguments, output
 from myc.cli.command import Context
 from myc.memory.checkout import Checkout
-from myc.memory.log import Edit, new_id
 from myc.memory.sharing.syncing import sync
+from myc.memory.storage.log import Edit, new_id
 from myc.memory.tasks import claims
 
 TASKS = 100_000

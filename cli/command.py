@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
-from myc.memory.mending import with_mending
+from myc.memory.storage.mending import with_mending
 
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout

@@ -78,7 +78,7 @@ def _parse_file(root: str, job: Job) -> Parsed:
 def parse_text(path: str, content: str, text: str) -> Parsed:
     from myc.grammars import parsing
     from myc.grammars.mending import mend
-    from myc.indexer.extraction import extract
+    from myc.indexer.extraction.extractor import extract
 
     language = language_of(path)
     assert language, "only source files are queued"

@@ -9,10 +9,10 @@ from myc.anchors.records import Capture
 from myc.indexer.listing import list_files
 from myc.indexer.targets import Target
 from myc.memory import notes
-from myc.memory.log import Edit, new_id
 from myc.memory.records import Anchor, folded, whereabouts
+from myc.memory.statuses.tracking import captures_of
+from myc.memory.storage.log import Edit, new_id
 from myc.memory.tasks import graph
-from myc.memory.tracking import captures_of
 from myc.workspace.errors import InputError
 from myc.workspace.secrets import find_secret
 

@@ -16,10 +16,10 @@ from myc.memory.impact import Impact
 from myc.memory.impact.reach import Caller
 from myc.memory.impact.risks import Risk
 from myc.memory.impact.tests import Test
-from myc.memory.mending import with_mending
 from myc.memory.ranking import prime, recall
 from myc.memory.ranking.recall import Result
 from myc.memory.records import DEFAULT_PRIORITY, Anchor, Note
+from myc.memory.storage.mending import with_mending
 from myc.workspace.errors import InputError, MycError, StorageError
 from myc.workspace.root import find_workspace
 

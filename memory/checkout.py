@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from myc.indexer.questions.search import WordIndex
     from myc.indexer.targets import Target, Targets
     from myc.memory.facts.shelf import Shelf
-    from myc.memory.places import Places
     from myc.memory.records import Anchor
-    from myc.memory.store import Store
+    from myc.memory.statuses.places import Places
+    from myc.memory.storage.store import Store
     from myc.workspace.vectors import VectorIndex
 
 
@@ -71,7 +71,7 @@ class Checkout:
 
     def current_places(self) -> Places:
         if (position := self.log.position()) != self._places_position:
-            from myc.memory.tracking import catch_up
+            from myc.memory.statuses.tracking import catch_up
 
             catch_up(self)
             self._places_position = position
@@ -103,13 +103,13 @@ class Checkout:
     @cached_property
     def places(self) -> Places:
         """As they were left, which may be stale."""
-        from myc.memory.places import Places
+        from myc.memory.statuses.places import Places
 
         return Places(self.workspace)
 
     @cached_property
     def log(self) -> Store:
-        from myc.memory.store import Store
+        from myc.memory.storage.store import Store
 
         store = Store(self.workspace, self.warn)
         store.level()

@@ -10,7 +10,7 @@ from myc.anchors.records import Capture, Place
 from myc.anchors.snapshots import WorkingTree
 from myc.memory import anchoring
 from myc.memory.records import Anchor
-from myc.memory.tracking import captures_of
+from myc.memory.statuses.tracking import captures_of
 
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from myc.anchors.records import WEIGHTS, Status
 from myc.indexer.records import IndexSummary
-from myc.memory.journal import journal_of
-from myc.memory.store import SPOOL, STORE
+from myc.memory.storage.journal import journal_of
+from myc.memory.storage.store import SPOOL, STORE
 from myc.workspace.database import DAMAGE, damage_in, discard, store_damaged
 from myc.workspace.errors import StorageError
 from myc.workspace.root import LOCAL_FOLDER, Workspace

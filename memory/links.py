@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from myc.memory import notes
-from myc.memory.log import Edit, new_id
+from myc.memory.storage.log import Edit, new_id
 from myc.workspace.errors import InputError
 
 if TYPE_CHECKING:

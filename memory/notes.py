@@ -8,14 +8,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from myc.memory.log import Edit, new_id
 from myc.memory.records import DEFAULT_PRIORITY, KINDS, PRIORITIES, Anchor, Note
+from myc.memory.storage.log import Edit, new_id
 from myc.workspace.errors import InputError
 from myc.workspace.secrets import find_secret
 
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
-    from myc.memory.places import Places
+    from myc.memory.statuses.places import Places
 
 # A note is read into an agent's context. Anything longer is a document, and belongs in a file.
 MAX_NOTE_CHARACTERS = 100_000
@@ -150,7 +150,7 @@ def live_note(checkout: Checkout, note_id: str) -> Note:
 
 
 def with_anchors(checkout: Checkout, notes: list[Note], places: Places | None = None) -> list[Note]:
-    from myc.memory.vouching import places_for
+    from myc.memory.statuses.vouching import places_for
 
     by_note: dict[str, list[Anchor]] = defaultdict(list)
     ids = [note.id for note in notes]

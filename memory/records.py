@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from myc.anchors.records import WEIGHTS, Place, Status
 
 if TYPE_CHECKING:
-    from myc.memory.log import Operation
+    from myc.memory.storage.log import Operation
 
 KINDS = ("decision", "note")
 # From 0, the highest, to 4.

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, NamedTuple
 
-from myc.memory import tables
+from myc.memory.storage import tables
 from myc.workspace.errors import InputError
 from myc.workspace.models import FOLDER_CONTENTS, chosen_model
 from myc.workspace.text import counted

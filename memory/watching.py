@@ -15,7 +15,7 @@ from myc.indexer.watching.watcher import Outdated, Watcher
 from myc.memory.checkout import Checkout
 from myc.memory.health import discard_damaged
 from myc.memory.records import Anchor
-from myc.memory.tracking import catch_up
+from myc.memory.statuses.tracking import catch_up
 from myc.workspace.database import DAMAGE, DatabaseError
 from myc.workspace.errors import StorageError
 

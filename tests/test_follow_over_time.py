@@ -6,7 +6,7 @@ import pytest
 from test_follow_definitions import EDITED, OTHER, SUBTOTAL, TOTAL
 
 from myc.memory.checkout import Checkout
-from myc.memory.tracking import catch_up
+from myc.memory.statuses.tracking import catch_up
 
 
 def version(step):

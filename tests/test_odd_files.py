@@ -5,7 +5,7 @@ import pytest
 from test_faults import confined
 
 from myc.grammars import parsing
-from myc.indexer import extraction
+from myc.indexer.extraction import extractor
 
 BROKEN = {
     "bracket.py": "def before():\n    x = foo([1, 2\n    return x\n\ndef after():\n    return before()\n",
@@ -123,8 +123,8 @@ def test_an_old_version_that_kills_the_parser_is_read_as_text_though_the_index_n
 
 
 def test_a_bug_in_extraction_costs_one_file(repo, monkeypatch):
-    extract = extraction.extract
-    monkeypatch.setattr(extraction, "extract", lambda *given: {}["odd"] if b"odd" in given[1] else extract(*given))
+    extract = extractor.extract
+    monkeypatch.setattr(extractor, "extract", lambda *given: {}["odd"] if b"odd" in given[1] else extract(*given))
     repo.write_files("#- a.py\ndef plain(): pass\n#- b.py\ndef odd(): pass")
     summary = repo.json("index")
     assert summary["symbols"] == 1 and "KeyError" in summary["skipped"][0]["reason"]

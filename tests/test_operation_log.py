@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from conftest import Repo
 
-from myc.memory import tables
 from myc.memory.checkout import Checkout
+from myc.memory.storage import tables
 
 CODE = "def total(items):\n    return sum(items)\n"
 
@@ -52,7 +52,7 @@ def test_an_operation_from_a_later_myc_is_kept_and_read_after_an_upgrade(repo, m
     note = repo.remember("old")["id"]
     deliver(repo, [operations(repo)[0]._replace(id="later", clock=9, version=2, fields={"text": "new"})])
     assert repo.json("show", note)["text"] == "old"
-    monkeypatch.setattr("myc.memory.log.OPERATION_VERSION", 2)
+    monkeypatch.setattr("myc.memory.storage.log.OPERATION_VERSION", 2)
     monkeypatch.setattr(tables, "VERSION", tables.VERSION + 1)
     assert repo.json("recall", "new")["results"][0]["id"] == note
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from conftest import Repo
 
-from myc.memory.schema import MIGRATIONS
+from myc.memory.storage.schema import MIGRATIONS
 from myc.workspace.database import open_read_only
 
 STORES = Path(__file__).parent / "stores"

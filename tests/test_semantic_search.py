@@ -8,8 +8,9 @@ import time
 
 import pytest
 
-from myc.memory import semantics, tables
+from myc.memory import semantics
 from myc.memory.checkout import Checkout
+from myc.memory.storage import tables
 from myc.workspace.embedding import Embedder, embedder
 
 NOTES = [
@@ -139,4 +140,4 @@ def test_the_fast_commands_import_nothing_heavy(noted, model, command):
     script = "import sys; from myc.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script, *command], cwd=noted.root, capture_output=True, text=True)
     heavy = {"numpy", "onnxruntime", "tokenizers", "tree_sitter", "rapidfuzz", "dataclasses", "subprocess", "tomllib"}
-    assert "myc.memory.log" in done.stdout and heavy.isdisjoint(done.stdout.split())
+    assert "myc.memory.storage.log" in done.stdout and heavy.isdisjoint(done.stdout.split())

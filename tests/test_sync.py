@@ -7,7 +7,7 @@ from conftest import Repo
 
 from myc.memory import links, notes
 from myc.memory.checkout import Checkout
-from myc.memory.log import Edit, Operation, operation_from, operations_after
+from myc.memory.storage.log import Edit, Operation, operation_from, operations_after
 from myc.memory.tasks import claims, graph
 from myc.workspace.errors import InputError
 

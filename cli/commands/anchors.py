@@ -38,7 +38,7 @@ def anchor_check(context: Context, options: Namespace) -> Answer:
         context.warn("There is no anchor to check. Notes reach another clone through `myc sync` and a commit.")
     if options.format == "text" or options.json:
         return _listing(context.page(ordered), footer)._replace(exit_code=int(failed))
-    from myc.cli.annotations import annotate, as_sarif, as_workflow_commands
+    from myc.cli.views.annotations import annotate, as_sarif, as_workflow_commands
 
     found = annotate(context.checkout, context.page(ordered), strict=options.strict)
     lines = [as_sarif(found)] if options.format == "sarif" else [*as_workflow_commands(found), footer]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from myc.cli.code_views import call_text, symbol_data, symbol_text
 from myc.cli.command import Answer, Argument, Context, command, depth
+from myc.cli.views.code import call_text, symbol_data, symbol_text
 from myc.workspace.text import counted
 
 _MOST_PROBLEMS_SHOWN = 10
@@ -79,7 +79,7 @@ def callers(context: Context, options: Namespace) -> Answer:
     A call is resolved when scopes, imports or types prove it. Possible calls come last, marked `?`.
     In a tree, `↺` marks a definition that is expanded elsewhere.
     """
-    from myc.cli.call_tree import as_tree
+    from myc.cli.views.call_tree import as_tree
     from myc.memory import code
 
     target, calls = code.calls(context.checkout, options.target, options.direction, options.depth)

@@ -108,7 +108,7 @@ def _save(context: Context, pairs: Iterable[Pair], file: str | None) -> None:
 
 
 def _scored(pairs: Iterable[Pair], options: Namespace) -> Answer:
-    from myc.cli import score_views
+    from myc.cli.views import scores as score_views
     from myc.corpora.scoring import score
 
     report = score(_announced(pairs))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from argparse import Namespace
 
 from myc.cli import searching
-from myc.cli.code_views import notes_text, signature_text, symbol_data, symbol_text
 from myc.cli.command import Answer, Argument, Context, command
+from myc.cli.views.code import notes_text, signature_text, symbol_data, symbol_text
 from myc.memory import code
 from myc.workspace.text import counted
 

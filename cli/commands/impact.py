@@ -29,7 +29,7 @@ def impact(context: Context, options: Namespace) -> Answer:
 
     A note is at risk when its own code changed, or when its code calls something that did.
     """
-    from myc.cli import impact_views
+    from myc.cli.views import impact as impact_views
     from myc.memory.impact import impact
 
     found = impact(context.checkout, options.revision, options.depth)

@@ -6,8 +6,8 @@ from argparse import Namespace
 
 from myc.cli.command import Answer, Argument, Context, command
 from myc.cli.commands.options import KIND, PRIORITY, id_of
-from myc.cli.item_views import whole_episode, whole_note, whole_task
 from myc.cli.reading import given_text
+from myc.cli.views.items import whole_episode, whole_note, whole_task
 from myc.workspace.errors import InputError
 
 _FOR_TASKS = ("title", "status", "parent", "comment")

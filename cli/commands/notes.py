@@ -151,7 +151,7 @@ def notes(context: Context, options: Namespace) -> Answer:
 @command(id_of("a note", "note"), example="myc retract n-3f9a")
 def retract(context: Context, options: Namespace) -> Answer:
     """Withdraw a note from every search. `myc show` still reads it."""
-    from myc.cli.item_views import whole_note
+    from myc.cli.views.items import whole_note
 
     return whole_note(context.checkout, library.retract(context.checkout, options.id))
 

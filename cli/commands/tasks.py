@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from myc.cli.command import Answer, Argument, Context, at_least, command
 from myc.cli.commands.options import ANCHORS, PRIORITY, id_of
-from myc.cli.item_views import task_text, whole_task
 from myc.cli.output import DEFAULT_BUDGET, count_within
 from myc.cli.reading import given_text
+from myc.cli.views.items import task_text, whole_task
 from myc.memory.records import DEFAULT_PRIORITY
 from myc.memory.tasks import claims, graph
 from myc.memory.tasks.graph import Task

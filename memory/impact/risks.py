@@ -10,7 +10,7 @@ from myc.memory import notes
 from myc.memory.impact.reach import Caller
 from myc.memory.ranking.boosts import standings
 from myc.memory.records import Anchor, Note
-from myc.memory.tracking import captures_of
+from myc.memory.statuses.tracking import captures_of
 
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout

@@ -15,7 +15,7 @@ from myc.memory import notes
 from myc.memory.facts import has_facts
 from myc.memory.ranking.boosts import COLUMNS, Standing, standings
 from myc.memory.records import Note, marks, tag, whereabouts
-from myc.memory.vouching import places_for
+from myc.memory.statuses.vouching import places_for
 from myc.workspace.errors import InputError
 from myc.workspace.text import printable
 

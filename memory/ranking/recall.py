@@ -17,7 +17,7 @@ from myc.memory.ranking import expansion, floor, lexical
 from myc.memory.ranking.boosts import Standing, standings
 from myc.memory.ranking.expansion import Reached
 from myc.memory.records import Note
-from myc.memory.vouching import places_for
+from myc.memory.statuses.vouching import places_for
 from myc.workspace.errors import InputError
 from myc.workspace.fusion import fuse
 from myc.workspace.terms import MOST_QUERY_WORDS, index_terms, query_terms

@@ -11,7 +11,7 @@ from myc.memory import notes
 from myc.memory.ranking.boosts import standings
 from myc.memory.ranking.prime import entry
 from myc.memory.records import Note
-from myc.memory.vouching import places_for
+from myc.memory.statuses.vouching import places_for
 
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout

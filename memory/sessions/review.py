@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from myc.indexer.targets import Targets
 from myc.memory import notes
-from myc.memory.log import Edit, new_id
 from myc.memory.records import Note
 from myc.memory.sessions.episodes import Episode
+from myc.memory.storage.log import Edit, new_id
 from myc.workspace.errors import InputError
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from myc.memory.log import Log, Operation, operation_from
 from myc.memory.records import folded
+from myc.memory.storage.log import Log, Operation, operation_from
 from myc.memory.tasks.tables import members
 from myc.workspace import git
 from myc.workspace.errors import StorageError
@@ -22,7 +22,7 @@ from myc.workspace.root import STATE_FOLDER, Workspace
 from myc.workspace.text import counted, decode, split_lines
 
 if TYPE_CHECKING:
-    from myc.memory.store import Store
+    from myc.memory.storage.store import Store
 
 FOLDER = f"{STATE_FOLDER}/log"
 OPERATIONS_PER_FILE = 5_000

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import Any
 
-from myc.memory.log import OPERATION_VERSION, Operation
 from myc.memory.records import PRIORITIES
+from myc.memory.storage.log import OPERATION_VERSION, Operation
 
 Check = Callable[[Any], object]
 # Leaves room to go on counting within what JSON and SQLite hold exactly.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from myc.memory.log import Log, Operation
+from myc.memory.storage.log import Log, Operation
 from myc.workspace.root import Workspace
 from myc.workspace.secrets import find_secret
 

@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from myc.memory.log import Edit
 from myc.memory.records import folded
 from myc.memory.sharing.withholding import holds_secret
+from myc.memory.storage.log import Edit
 from myc.memory.tasks.beads_export import DELETED, Entry, Remarks, read_export
 from myc.memory.tasks.tables import members
 

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from myc.memory import notes
-from myc.memory.log import Edit, new_id
 from myc.memory.records import DEFAULT_PRIORITY, PRIORITIES, Anchor, folded
+from myc.memory.storage.log import Edit, new_id
 from myc.memory.tasks.tables import members
 from myc.workspace.errors import InputError
 from myc.workspace.text import timestamp

@@ -8,7 +8,7 @@ from myc.memory.records import DEFAULT_PRIORITY, folded
 from myc.workspace.database import Database
 
 if TYPE_CHECKING:
-    from myc.memory.log import Operation
+    from myc.memory.storage.log import Operation
 
 SCHEMA = """
 DROP TABLE IF EXISTS tasks;

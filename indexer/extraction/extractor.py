@@ -14,11 +14,11 @@ from myc.grammars.language import Language
 from myc.grammars.parsing import Captures
 from myc.grammars.rules import Role, parts, reading, rules_of, text
 from myc.indexer import facts
-from myc.indexer.bindings import CLASS_OF_SELF, Binder
+from myc.indexer.extraction.bindings import CLASS_OF_SELF, Binder
+from myc.indexer.extraction.scopes import ScopeTree
 from myc.indexer.facts import AROUND, BOUND, FILE_END, MODULE, OPENER, SCOPE_KIND, Facts, Placed, ScopeKind
 from myc.indexer.outline import Outlined, outline
 from myc.indexer.records import FUNCTION_KINDS
-from myc.indexer.scopes import ScopeTree
 
 QUERIES = ("definitions", "references")
 

@@ -1,4 +1,4 @@
-"""How notes and anchors look, as JSON and as text."""
+"""How answers look, as JSON and as text. Notes and anchors are here, since most answers hold some."""
 
 from __future__ import annotations
 

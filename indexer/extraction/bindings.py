@@ -9,10 +9,10 @@ from tree_sitter import Node
 from myc.grammars.expressions import FOREIGN, NAMES, NOTHING, OWN_CLASS, SELF, UNKNOWN, UNSET, Expression, is_import
 from myc.grammars.parsing import Captures
 from myc.grammars.rules import Rules, reading, text
-from myc.indexer.aliases import DATA, Aliases
+from myc.indexer.extraction.aliases import DATA, Aliases
+from myc.indexer.extraction.scopes import ScopeTree
 from myc.indexer.facts import AROUND, BOUND, FILE_END, MODULE, SCOPE_KIND, VALUE, Binding, Bindings, Facts, Placed
 from myc.indexer.outline import Outlined
-from myc.indexer.scopes import ScopeTree
 
 CLASS_OF_SELF: Expression = ("member", SELF, OWN_CLASS)
 _SOURCES = ("value", "initial", "items", "entered")

@@ -11,9 +11,9 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 
-from myc.memory.journal import Journal, journal_of
-from myc.memory.log import Edit, Log, operation_from, operations_after
 from myc.memory.sharing import carrier
+from myc.memory.storage.journal import Journal, journal_of
+from myc.memory.storage.log import Edit, Log, operation_from, operations_after
 from myc.workspace.database import DISK_TROUBLE, DatabaseError, open_read_only
 from myc.workspace.errors import StorageError
 from myc.workspace.root import LOCAL_FOLDER, Workspace

@@ -12,7 +12,7 @@ from myc.workspace.database import Database
 from myc.workspace.terms import TOKENIZER, index_terms
 
 if TYPE_CHECKING:
-    from myc.memory.log import Operation
+    from myc.memory.storage.log import Operation
 
 # Raise this when the tables, a deriver or the search terms change, or when a new kind or version of
 # operation becomes readable. The tables are then derived again from the log, so they need no migrations.

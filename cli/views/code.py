@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from myc.cli.call_tree import Branch
+    from myc.cli.views.call_tree import Branch
     from myc.indexer.questions.skeleton import Signature
     from myc.memory.code import NotedSymbol
 

@@ -10,7 +10,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from myc.memory.log import Operation, operation_from
+from myc.memory.storage.log import Operation, operation_from
 from myc.workspace.root import Workspace
 
 Batch = list[list[Any]]

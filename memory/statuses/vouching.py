@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from myc import anchors
 from myc.indexer import listing, refresh
-from myc.memory.places import Places
+from myc.memory.statuses.places import Places
 from myc.workspace.stamps import UNSETTLED, code_stamp
 
 if TYPE_CHECKING:

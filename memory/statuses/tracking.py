@@ -11,14 +11,14 @@ from myc import anchors
 from myc.anchors.records import Capture, Stage, Verdict, capture_from
 from myc.indexer import listing, sources
 from myc.indexer.index import Moment
-from myc.memory.places import Entry, State
 from myc.memory.records import Anchor
+from myc.memory.statuses.places import Entry, State
 from myc.workspace.stamps import UNSETTLED, code_stamp
 
 if TYPE_CHECKING:
     from myc.anchors.clues import Clues
     from myc.memory.checkout import Checkout
-    from myc.memory.log import Log
+    from myc.memory.storage.log import Log
 
 # After a change of more files than this, every anchor in doubt is judged again without a look for clues.
 MOST_FILES_SCANNED = 200
@@ -92,7 +92,7 @@ def _changed_unlisted(checkout: Checkout) -> set[str]:
 def _with_new_clues(checkout: Checkout, changed: set[str]) -> set[str]:
     """The anchors in doubt whose code may have turned up in a changed file other than their own."""
     from myc.anchors.clues import Clues, Haystack
-    from myc.memory.arrivals import Arrivals
+    from myc.memory.statuses.arrivals import Arrivals
 
     in_doubt = checkout.places.clues()
     arrivals = Arrivals(checkout.places.database, checkout.workspace)
@@ -113,7 +113,7 @@ def _with_new_clues(checkout: Checkout, changed: set[str]) -> set[str]:
 
 
 def _restart_scanning(checkout: Checkout) -> None:
-    from myc.memory.arrivals import Arrivals
+    from myc.memory.statuses.arrivals import Arrivals
 
     arrivals = Arrivals(checkout.places.database, checkout.workspace)
     arrivals.forget()

@@ -11,8 +11,8 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from myc.memory import tables
-from myc.memory.schema import MIGRATIONS
+from myc.memory.storage import tables
+from myc.memory.storage.schema import MIGRATIONS
 from myc.workspace.database import Database, open_store
 from myc.workspace.errors import InputError
 from myc.workspace.text import timestamp

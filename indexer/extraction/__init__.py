@@ -1,0 +1,1 @@
+"""Read one parsed file into its `Facts`. Nothing here looks at any other file."""

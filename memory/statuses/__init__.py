@@ -1,0 +1,1 @@
+"""Where each anchor stands in this checkout, kept current at the least cost."""
