@@ -162,6 +162,21 @@ def test_a_worktree_that_cannot_reach_the_store_spools_its_notes(shop, tmp_path)
     assert note["id"] in note_ids(shop)
 
 
+def test_purge_reaches_a_sandboxed_worktrees_copy(shop, tmp_path):
+    mistake = shop.remember("zebra mistake")["id"]
+    shop.git("worktree", "add", "-q", str(tmp_path / "side"))
+    side = Repo(tmp_path / "side", git=False)
+    chmod("a-w", shop.root)
+    _, kept = confined(side, "remember", "from the sandbox")
+    chmod("u+w", shop.root)
+    shop.json("purge", mistake)
+    assert [file for file in side.root.rglob("*") if file.is_file() and b"zebra" in file.read_bytes()] == []
+    chmod("a-w", shop.root)
+    _, listed = confined(side, "notes")
+    chmod("u+w", shop.root)
+    assert {row["id"] for row in listed["notes"]} == {kept["id"]} == note_ids(shop)
+
+
 def scribble(file):
     data = bytearray(file.read_bytes())
     data[8192:] = random.Random(1).randbytes(len(data) - 8192)

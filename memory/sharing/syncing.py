@@ -29,7 +29,7 @@ def sync(checkout: Checkout) -> Synced:
 
 
 def purge(checkout: Checkout, written: str) -> list[str]:
-    """Erase a note or a task from the store and its recovery copy, with its anchors and links. Return their ids."""
+    """Erase a note or a task from this machine, with its anchors and links. Return their ids."""
     log = checkout.log
     item = graph.full_id(checkout, written) if graph.is_task(checkout, written) else log.full_id("note", written)
     if carrier.is_published(log, item):

@@ -80,6 +80,18 @@ class Log:
                 self._derive(entity, item, sequence)
         return added
 
+    def delete(self, items: list[str]) -> None:
+        """The one exception to appending. Their bytes stay in the file's free pages until `scrub`."""
+        database = self.database
+        with database.transaction():
+            database.run("DELETE FROM operations WHERE item IN (SELECT value FROM json_each(?))", json.dumps(items))
+            # Under a new name, so that whatever was derived from the old sequence of operations starts afresh.
+            database.run("UPDATE replica SET id = lower(hex(randomblob(8))), derivation = 0, copied = 0, copy_size = 0")
+            self._derive_afresh()
+
+    def scrub(self) -> None:
+        self.database.run("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+
     def history(self, item: str) -> list[Operation]:
         """In logical order. Operations of a later version are kept in the log, but not read."""
         rows = self.database.rows(

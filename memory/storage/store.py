@@ -6,7 +6,6 @@ other has. It can be repeated, interrupted, and done in any order.
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -59,26 +58,25 @@ class Store(Log):
         return replica
 
     def erase(self, items: list[str]) -> None:
-        """The one exception to appending. It leaves no trace in the store's free pages or in the recovery copy."""
-        database = self.database
+        """Leave no trace of them in the store, its recovery copy or any spool."""
         if self.journal and self.journal.size() and not self.journal.is_writable():
             raise StorageError("cannot_write", f"{self.journal.path} holds a copy, and cannot be written to.")
-        with database.transaction():
-            database.run("DELETE FROM operations WHERE item IN (SELECT value FROM json_each(?))", json.dumps(items))
-            # Under a new name, so that whatever was derived from the old sequence of operations starts afresh.
-            database.run("UPDATE replica SET id = lower(hex(randomblob(8))), derivation = 0, copied = 0, copy_size = 0")
-            self._derive_afresh()
+        # The store comes last, so that if a spool refuses, the items are still there to be erased again.
+        for path in self._other_logs():
+            with closing(Log(path)) as spool:
+                spool.delete(items)
+                spool.scrub()
+        with self.database.transaction():
+            self.delete(items)
             if self.journal and self.journal.size():
                 os.remove(self.journal.path)
         self._level_journal()
-        database.run("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+        self.scrub()
 
     def level(self) -> None:
         self._level_journal()
-        spools = (f"{root}/{LOCAL_FOLDER}/{SPOOL}" for root in self._workspace.worktrees())
-        for path in [f"{self._workspace.home}/{LOCAL_FOLDER}/{STORE}"] if self.is_spool else spools:
-            if os.path.exists(path):
-                self._pull(path)
+        for path in self._other_logs():
+            self._pull(path)
         if pulled := carrier.take_in(self, self._workspace, self._warn):
             self.taken_in += pulled
             self._level_journal()
@@ -92,6 +90,12 @@ class Store(Log):
             self._warn(
                 "Git's folder is read-only, so this has no recovery copy yet, and `git clean -x` would erase it."
             )
+
+    def _other_logs(self) -> list[str]:
+        """The store for a spool, and the spools for the store."""
+        workspace = self._workspace
+        roots, name = ([workspace.home], STORE) if self.is_spool else (workspace.worktrees(), SPOOL)
+        return [path for root in roots if os.path.exists(path := f"{root}/{LOCAL_FOLDER}/{name}")]
 
     def _level_journal(self) -> None:
         if self.journal is None or self.database.in_transaction or not self._is_out_of_step(self.journal):
