@@ -34,6 +34,8 @@ HISTORIES = (
 # The corpus pairs whose later release is refactored.
 REFACTORED = ("click", "reduxjs-toolkit", "axios", "react-native-svg")
 ROUNDS = 3
+# The tables that the page gives beside those by kind. `myc eval` prints them all.
+GROUPINGS = {"Labelled corpus": ("language", "stage"), "Histories": ("pair",), "Refactors": ()}
 
 
 def histories(clones: Path) -> Iterator[Pair]:
@@ -60,7 +62,7 @@ def figures(reports: Mapping[str, Report]) -> str:
     parts.append(f"Times were measured on {machine}.")
     for title, report in reports.items():
         parts += [f"### {title}", score_views.summary(report), markdown("kind", report.by("unit") | report.by("kind"))]
-        parts += [markdown(grouping, report.by(grouping)) for grouping in ("language", "pair", "stage")]
+        parts += [markdown(grouping, report.by(grouping)) for grouping in GROUPINGS[title]]
     return "\n\n".join(parts) + "\n"
 
 
