@@ -44,17 +44,23 @@ class Pasts:
     def uncommitted(self) -> Change:
         return self.since(git.head(self._root), None).change
 
-    def steps_since(self, commit: str | None, path: str) -> list[history.Step]:
-        """Empty unless the file's code had some state between the commit and the working tree."""
+    def steps_since(self, commit: str | None) -> list[history.Step]:
         if commit is None or not self._in_git:
             return []
         if commit not in self._steps:
             self._steps[commit] = git.steps_since(self._root, commit, history.MOST_COMMITS)
-        steps = self._steps[commit]
+        return self._steps[commit]
+
+    def has_state_between(self, commit: str | None, path: str) -> bool:
+        """Whether the file's code had some state between the commit and the working tree."""
+        steps = self.steps_since(commit)
         first = next((index for index, step in enumerate(steps) if path in step), None)
         if first is None:
-            return []
-        return steps if first < len(steps) - 1 or path in self.uncommitted.paths([]) else []
+            return False
+        if first < len(steps) - 1:
+            return True
+        # Git also names files that were only touched, as all are in a copied checkout.
+        return steps[-1][path][1] != self._tree.content(path) and path in self.uncommitted.paths([])
 
     def is_excluded(self, path: str) -> bool:
         return path not in self._listed and self._tree.exists(path)

@@ -6,7 +6,7 @@ This is where the pure core meets files and git. Each stage takes what the ones 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from myc.anchors import history
@@ -15,7 +15,7 @@ from myc.anchors.core import verdicts
 from myc.anchors.core.change import Change
 from myc.anchors.core.document import Span
 from myc.anchors.core.excerpts import place_in, span_from
-from myc.anchors.core.search import Found, Party, Sought, plan, search, search_own_files
+from myc.anchors.core.search import Party, Sought, plan, search, search_own_files
 from myc.anchors.past import Pasts
 from myc.anchors.records import WEIGHTS, Capture, Place, Stage, Verdict
 from myc.anchors.snapshots import WorkingTree
@@ -49,6 +49,14 @@ class _Job(NamedTuple):
     age: int
     capture: Capture
     request: Request
+
+
+class _Lost(NamedTuple):
+    """A job for which the whole change showed no place."""
+
+    job: _Job
+    confirmed: Sought
+    verdict: Verdict
 
 
 Judged = Iterable[tuple[_Job, Verdict]]
@@ -170,27 +178,31 @@ class Relocator:
             return [verdicts.judge(item, group[position].capture.place, found) for position, item, found in members]
 
         results = forked_map(judge_party, parties, judge_party) if len(parties) > 1 else map(judge_party, parties)
+        lost = []
         for party, judged in zip(parties, list(results), strict=True):
             for position, item, verdict in zip(party.positions, party.sought, judged, strict=True):
-                job = group[position]
-                is_lost = verdict.place is None and not verdict.suspects
-                detour = next(self._detours(job, item, change), None) if is_lost else None
-                yield job, verdicts.judge(item, job.capture.place, detour) if detour else verdict
+                if verdict.place or verdict.suspects:
+                    yield group[position], verdict
+                else:
+                    lost.append(_Lost(group[position], item, verdict))
+        yield from self._by_detours(lost, first.commit, change)
 
-    def _detours(self, job: _Job, confirmed: Sought, change: Change) -> Iterator[Found]:
+    def _by_detours(self, lost: list[_Lost], commit: str | None, change: Change) -> Judged:
         """States seen in between may propose a place, but never rule one out."""
-        lookalikes = frozenset(job.capture.lookalikes)
-
-        def onwards(start: Sought | None, since: Change, stage: Stage, way: str) -> Iterator[Found]:
-            for found in search([start], since, lookalikes) if start else ():
-                if found.span and found.span.place.identity not in lookalikes:
-                    yield found._replace(stage=stage, clues=(f"followed {way}",))
-
-        yield from onwards(self._last_seen(job), change, "last sighting", "from where it was last seen")
-        steps = [] if job.request.was_gone else self._pasts.steps_since(job.capture.commit, job.capture.path)
-        if steps:
-            latest = history.follow(confirmed, steps, self._versions)
-            yield from onwards(latest, self._pasts.uncommitted, "history", "commit by commit")
+        to_walk = []
+        for item in lost:
+            job = item.job
+            if verdict := _onwards(item, self._last_seen(job), change, "last sighting", "from where it was last seen"):
+                yield job, verdict
+            elif not job.request.was_gone and self._pasts.has_state_between(commit, job.capture.path):
+                to_walk.append(item)
+            else:
+                yield job, item.verdict
+        if to_walk:
+            ends = history.follow([item.confirmed for item in to_walk], self._pasts.steps_since(commit), self._versions)
+            for item, latest in zip(to_walk, ends, strict=True):
+                verdict = _onwards(item, latest, self._pasts.uncommitted, "history", "commit by commit")
+                yield item.job, verdict or item.verdict
 
     def _sought(self, capture: Capture) -> Sought:
         return Sought(self._confirmed_span(capture) or span_from(capture), capture.whole_file)
@@ -207,6 +219,16 @@ class Relocator:
             return None
         document = seen and self._versions.get(seen.place.path, seen.content)
         return Sought(Span(document, *seen.place[1:3]), job.capture.whole_file) if seen and document else None
+
+
+def _onwards(lost: _Lost, start: Sought | None, since: Change, stage: Stage, way: str) -> Verdict | None:
+    """Search from a later state of the code, and judge what that finds against the confirmed one."""
+    capture = lost.job.capture
+    lookalikes = frozenset(capture.lookalikes)
+    found = search([start], since, lookalikes)[0] if start else None
+    if not (found and found.span) or found.span.place.identity in lookalikes:
+        return None
+    return verdicts.judge(lost.confirmed, capture.place, found._replace(stage=stage, clues=(f"followed {way}",)))
 
 
 def _grouped(jobs: list[_Job], key: Callable[[_Job], Hashable]) -> list[list[_Job]]:

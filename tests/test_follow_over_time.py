@@ -1,10 +1,12 @@
 """Anchors through long histories, half-done edits, and checkouts that lack the past."""
 
+import os
 import shutil
 
 import pytest
 from test_follow_definitions import EDITED, OTHER, SUBTOTAL, TOTAL
 
+from myc.anchors import history
 from myc.memory.checkout import Checkout
 from myc.memory.statuses.tracking import catch_up
 
@@ -218,3 +220,35 @@ def test_a_block_in_a_rewritten_function_is_not_searched_for_at_every_save(repo,
     monkeypatch.setattr("myc.anchors.relocator.plan", None)
     repo.write("a.py", "import os\n" + (repo.root / "a.py").read_text())
     assert (repo.anchor()["status"], repo.anchor()["start"]) == ("fresh", 5)
+
+
+def test_a_file_that_was_only_touched_starts_no_walk_through_history(anchored, monkeypatch):
+    anchored.write("a.py", OTHER)
+    anchored.commit()
+    os.utime(anchored.root / "a.py", (1, 1))
+    monkeypatch.setattr(history, "follow", None)
+    assert anchored.anchor()["status"] == "gone"
+
+
+def test_anchors_lost_in_one_commit_share_one_search_of_it(repo, monkeypatch):
+    path, text = version(0)
+    repo.write(path, f"{text}\n{TOTAL}\ndef unused(day):\n    return calendar.holidays(day.year)\n")
+    repo.commit()
+    for target in (f"{path}:3-13", "total", "unused"):
+        repo.remember("note", target)
+    for step in range(1, 21):
+        repo.write(*version(step))
+        repo.commit()
+    repo.write(path, OTHER)
+    repo.write("renamed.py", version(20)[1].replace(OTHER, "").replace("run_aaaaa", "launch"))
+    repo.commit()
+    searched, search = [], history.search
+    monkeypatch.setattr(
+        history, "search", lambda sought, change: searched.append(len(sought)) or search(sought, change)
+    )
+    anchors = repo.json("anchor", "check")["anchors"]
+    assert [(anchor["status"], anchor["symbol"]) for anchor in anchors] == [
+        ("unverified", "launch"),
+        *[("gone", None)] * 2,
+    ]
+    assert searched == [2, 1]
