@@ -22,6 +22,8 @@ class Past(NamedTuple):
     change: Change
     # False when the commit, or what was uncommitted at the time, is not to be had in this checkout.
     is_complete: bool
+    # True when none of it is, as in a shallow clone.
+    is_missing: bool = False
 
 
 class Pasts:
@@ -69,7 +71,8 @@ class Pasts:
         committed = git.tree(self._root, commit) if commit and self._in_git else None
         overlay = self._archive.baseline(baseline) if baseline else None
         if committed is None and (commit or overlay is None):
-            return Past(Change(OldTree(self.versions, {}), self._tree, self._paths_by_words), is_complete=False)
+            change = Change(OldTree(self.versions, {}), self._tree, self._paths_by_words)
+            return Past(change, is_complete=False, is_missing=True)
         contents = {**(committed or {}), **(overlay or {})}
         tracked = git.files_changed_since(self._root, commit) if commit else ()
         paths = {*tracked, *(overlay or ()), *(self._listed - contents.keys())}

@@ -168,14 +168,15 @@ class Relocator:
 
     def _judge_together(self, group: list[_Job]) -> Judged:
         first = group[0].capture
-        change = self._pasts.since(first.commit, first.baseline).change
+        change, _, is_missing = self._pasts.since(first.commit, first.baseline)
         sought = [self._sought(job.capture) for job in group]
         existed = frozenset(() if self._is_past_known(first) else first.lookalikes)
         parties = list(plan(sought, change))
 
         def judge_party(party: Party) -> list[Verdict]:
             members = zip(party.positions, party.sought, party.search(existed), strict=True)
-            return [verdicts.judge(item, group[position].capture.place, found) for position, item, found in members]
+            judged = [verdicts.judge(item, group[position].capture.place, found) for position, item, found in members]
+            return [verdicts.without_the_past(verdict, first.place) for verdict in judged] if is_missing else judged
 
         results = forked_map(judge_party, parties, judge_party) if len(parties) > 1 else map(judge_party, parties)
         lost = []

@@ -252,3 +252,28 @@ def test_anchors_lost_in_one_commit_share_one_search_of_it(repo, monkeypatch):
         *[("gone", None)] * 2,
     ]
     assert searched == [2, 1]
+
+
+def test_a_shallow_clone_claims_less_says_so_and_judges_again_with_history(repo):
+    kept = """def summary(self, encoded):
+    parts = self.split(encoded)
+    return [mask(parts.salt), mask(parts.digest), self.algorithm, parts.rounds, _('salt'), _('digest')]
+"""
+    deleted = """def decode(self, encoded):
+    algorithm, salt, digest = encoded.split('$', 2)
+    assert algorithm == self.algorithm
+    return Parts(algorithm, salt, digest)
+"""
+    repo.write("a.py", f"{kept}\n{deleted}\n{TOTAL}")
+    repo.commit()
+    for target in ("decode", "total"):
+        repo.remember("note", target)
+    repo.json("sync")
+    repo.write_files(f"#- a.py\n{kept}\n#- b.py\n{TOTAL}")
+    repo.commit()
+    clone = repo.clone("shallow", "--depth=1")
+    gone, moved = clone.json("anchor", "check")["anchors"]
+    assert (gone["status"], [place["symbol"] for place in gone["candidates"]]) == ("gone", ["summary"])
+    assert moved["status"] == "moved" and all("this clone lacks" in anchor["reason"] for anchor in (gone, moved))
+    clone.git("fetch", "-q", "--unshallow")
+    assert clone.json("anchor", "check")["anchors"] == repo.json("anchor", "check")["anchors"]

@@ -41,6 +41,9 @@ class Workspace(NamedTuple):
             )
         return os.path.relpath(real, self.root)
 
+    def is_shallow(self) -> bool:
+        return self.common_git_dir is not None and os.path.exists(f"{self.common_git_dir}/shallow")
+
     def worktrees(self) -> list[str]:
         """The roots of the repository's linked worktrees."""
         records = f"{self.common_git_dir}/worktrees"

@@ -10,6 +10,8 @@ from myc.anchors.records import Place, Verdict
 
 # A broken file that holds this share of a span's words may well hold the span.
 MAY_HIDE = 0.7
+# A capture lists the code that was about this much like it. Anything less alike may have been there all along.
+KNOWN_TO_BE_NEW = 0.5
 IN_PLACE = "the same code, in the same place"
 
 
@@ -32,10 +34,29 @@ def judge(confirmed: Sought, origin: Place, found: Found) -> Verdict:
             else f"other old code has as good a claim to {listed}"
         )
         return Verdict("unverified", None, None, reason, found.stage, candidates)
-    reason = "not in its file, nor in any file changed since it was confirmed"
+    return _gone("in any file changed since it was confirmed", candidates)
+
+
+def without_the_past(verdict: Verdict, origin: Place) -> Verdict:
+    """Where the old tree is missing, old code cannot be told from new. So claim less, and say why."""
+    place = verdict.place
+    if verdict.suspects or (place and place.identity == origin.identity):
+        return verdict
+    is_a_guess = place and _own_name(place) != _own_name(origin) and (verdict.similarity or 0) < KNOWN_TO_BE_NEW
+    if is_a_guess or verdict.status == "gone":
+        verdict = _gone("in those that share its names", (place,) if place else verdict.candidates)
+    return verdict._replace(reason=f"{verdict.reason} (less sure: this clone lacks the tree in which it was confirmed)")
+
+
+def _gone(searched: str, candidates: tuple[Place, ...]) -> Verdict:
+    reason = f"not in its file, nor {searched}"
     if candidates:
         reason += f"; {candidates[0]} resembles it, but there is too little to show that it is the same code"
-    return Verdict("gone", None, None, reason, found.stage, candidates)
+    return Verdict("gone", None, None, reason, "not found", candidates)
+
+
+def _own_name(place: Place) -> str:
+    return (place.symbol or "").rpartition(".")[2]
 
 
 def _placed(confirmed: Sought, origin: Place, found: Found, new: Span) -> Verdict:

@@ -12,10 +12,10 @@ from myc.memory.records import Anchor
 from myc.workspace.database import open_cache
 from myc.workspace.root import Workspace
 
-_VERSION = 4
+_VERSION = 5
 _SCHEMA = """
-CREATE TABLE state (replica TEXT, sequence INTEGER, epoch TEXT, generation INTEGER, toolchain INTEGER);
-INSERT INTO state VALUES ('', 0, '', 0, 0);
+CREATE TABLE state (replica TEXT, sequence INTEGER, epoch TEXT, generation INTEGER, toolchain INTEGER, shallow INTEGER);
+INSERT INTO state VALUES ('', 0, '', 0, 0, 0);
 
 CREATE TABLE places (
     anchor TEXT PRIMARY KEY,
@@ -46,13 +46,14 @@ _IN = "IN (SELECT value FROM json_each(?))"
 
 
 class State(NamedTuple):
-    """What the places were last brought up to date with: the log, the index, and the relocator's own code."""
+    """What the places were last brought up to date with: the log, the index, the relocator's code, git's history."""
 
     replica: str
     sequence: int
     epoch: str
     generation: int
     toolchain: int
+    is_shallow: bool
 
 
 class Entry(NamedTuple):
@@ -120,7 +121,7 @@ class Places:
 
     def set_state(self, state: State) -> None:
         self.database.run(
-            "UPDATE state SET (replica, sequence, epoch, generation, toolchain) = (?, ?, ?, ?, ?)", *state
+            "UPDATE state SET (replica, sequence, epoch, generation, toolchain, shallow) = (?, ?, ?, ?, ?, ?)", *state
         )
 
     def watching(self, paths: Collection[str]) -> set[str]:
