@@ -6,7 +6,7 @@ import argparse
 import os
 import platform
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from myc.cli.views import scores as score_views
@@ -31,17 +31,23 @@ HISTORIES = (
     ("square/retrofit", "parent-2.0.0", "parent-2.6.0", "retrofit/src/main"),
     ("brettwooldridge/HikariCP", "HikariCP-2.4.0", "HikariCP-2.7.0", "src/main"),
 )
+# Nothing was tuned on these. Once something is, move them above and choose others.
+HELD_OUT = (
+    ("pallets/jinja", "2.8", "3.0.0", ""),
+    ("sindresorhus/got", "v9.6.0", "v11.8.0", "source"),
+    ("google/gson", "gson-parent-2.5", "gson-parent-2.10", "gson/src/main"),
+)
 # The corpus pairs whose later release is refactored.
 REFACTORED = ("click", "reduxjs-toolkit", "axios", "react-native-svg")
 ROUNDS = 3
-# The tables that the page gives beside those by kind. `myc eval` prints them all.
+# The sources that get a section, and its tables beside the one by kind. `myc eval` prints them all.
 GROUPINGS = {"Labelled corpus": ("language", "stage"), "Histories": ("pair",), "Refactors": ()}
 
 
-def histories(clones: Path) -> Iterator[Pair]:
-    for upstream, start, end, folder in HISTORIES:
+def histories(clones: Path, chosen: Iterable[tuple[str, str, str, str]] = HISTORIES) -> Iterator[Pair]:
+    for upstream, start, end, folder in chosen:
         name = upstream.partition("/")[2]
-        yield mine(str(clones / name), start, end, folders=[folder], name=name)
+        yield mine(str(clones / name), start, end, folders=[folder] if folder else [], name=name)
 
 
 def refactors() -> Iterator[Pair]:
@@ -60,9 +66,10 @@ def figures(reports: Mapping[str, Report]) -> str:
     parts.append("![Correct answers of myc and two baselines](evaluation.svg)")
     machine = f"{os.cpu_count()} {platform.machine()} cores, {platform.system()}, Python {platform.python_version()}"
     parts.append(f"Times were measured on {machine}.")
-    for title, report in reports.items():
+    for title, groupings in GROUPINGS.items():
+        report = reports[title]
         parts += [f"### {title}", score_views.summary(report), markdown("kind", report.by("unit") | report.by("kind"))]
-        parts += [markdown(grouping, report.by(grouping)) for grouping in GROUPINGS[title]]
+        parts += [markdown(grouping, report.by(grouping)) for grouping in groupings]
     return "\n\n".join(parts) + "\n"
 
 
@@ -79,13 +86,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path, help="a folder with a full clone of each history, under its own name")
     clones = parser.parse_args().clones
-    if missing := [upstream for upstream, *_ in HISTORIES if not (clones / upstream.partition("/")[2]).is_dir()]:
+    upstreams = [upstream for upstream, *_ in HISTORIES + HELD_OUT]
+    if missing := [upstream for upstream in upstreams if not (clones / upstream.partition("/")[2]).is_dir()]:
         parser.error(f"clone these from GitHub into {clones} first: {', '.join(missing)}")
     sources = {"Labelled corpus": labelled_pairs(), "Histories": histories(clones), "Refactors": refactors()}
     reports = {title: score(pairs) for title, pairs in sources.items()}
+    reports["Held-out histories"] = score(histories(clones, HELD_OUT))
+    reports["Labelled corpus, in a shallow clone"] = score(labelled_pairs(), shallow=True)
     head, _, rest = PAGE.read_text(encoding="utf-8").partition(OPENING)
     PAGE.write_text(head + OPENING + figures(reports) + CLOSING + rest.partition(CLOSING)[2], encoding="utf-8")
-    drawing = chart({title: chart_rows(report) for title, report in reports.items()})
+    drawing = chart({title: chart_rows(reports[title]) for title in GROUPINGS})
     PAGE.with_suffix(".svg").write_text(drawing, encoding="utf-8")
     print(markdown("source", {title: report.total for title, report in reports.items()}))
 

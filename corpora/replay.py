@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import subprocess
 import tempfile
 import time
@@ -13,7 +14,9 @@ from myc.corpora.cases import Pair, Tree
 from myc.memory import anchoring, notes
 from myc.memory.checkout import Checkout
 from myc.memory.records import Anchor
+from myc.memory.storage.store import STORE
 from myc.workspace.errors import InputError, StorageError
+from myc.workspace.root import LOCAL_FOLDER
 
 
 class Replay(NamedTuple):
@@ -23,7 +26,8 @@ class Replay(NamedTuple):
     seconds: float
 
 
-def replay(pair: Pair) -> Replay:
+def replay(pair: Pair, *, shallow: bool = False) -> Replay:
+    """With `shallow`, the check has the notes but not the older tree, as in a shallow clone."""
     with tempfile.TemporaryDirectory(prefix="myc-eval-") as folder:
         root = Path(folder)
         _git(root, "init", "--quiet", "--template=")
@@ -31,11 +35,21 @@ def replay(pair: Pair) -> Replay:
         drafts = [notes.Draft(f"Note {n}", [str(case.before)], label=case.id) for n, case in enumerate(pair.cases)]
         with Checkout(folder) as checkout:
             stored = notes.remember(checkout, drafts)
+        if shallow:
+            _forget_the_past(root)
         _commit(root, pair.before, pair.after)
         started = time.perf_counter()
         with Checkout(folder) as checkout:
             by_note = {anchor.note: anchor for anchor in anchoring.check(checkout)}
         return Replay([by_note[note.id] for note in stored], time.perf_counter() - started)
+
+
+def _forget_the_past(root: Path) -> None:
+    shutil.rmtree(root / ".git")
+    for file in (root / LOCAL_FOLDER).glob("*.db*"):
+        if not file.name.startswith(STORE):
+            file.unlink()
+    _git(root, "init", "--quiet", "--template=")
 
 
 def _commit(root: Path, old: Tree, new: Tree) -> None:

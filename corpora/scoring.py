@@ -103,14 +103,14 @@ GROUPINGS: dict[str, Callable[[Result], str]] = {
 }
 
 
-def score(pairs: Iterable[Pair]) -> Report:
+def score(pairs: Iterable[Pair], *, shallow: bool = False) -> Report:
     """Pairs that share an id are reported as one."""
     report = Report([], {}, Counter())
     for pair in pairs:
         report.dropped.update(pair.dropped)
         if not pair.cases:
             continue
-        anchors, seconds = replay(pair)
+        anchors, seconds = replay(pair, shallow=shallow)
         report.seconds[pair.id] = report.seconds.get(pair.id, 0) + seconds
         baselines = Baselines(pair)
         for case, anchor in zip(pair.cases, anchors, strict=True):
