@@ -169,6 +169,11 @@ def test_purge_reaches_a_sandboxed_worktrees_copy(shop, tmp_path):
     chmod("a-w", shop.root)
     _, kept = confined(side, "remember", "from the sandbox")
     chmod("u+w", shop.root)
+    spool = side.root / ".myc/local/spool.db"
+    sound = spool.read_bytes()
+    spool.write_bytes(b"damaged" * 1000)
+    assert str(spool) in shop.error("purge", mistake, exit_code=3)["message"] and mistake in note_ids(shop)
+    spool.write_bytes(sound)
     shop.json("purge", mistake)
     assert [file for file in side.root.rglob("*") if file.is_file() and b"zebra" in file.read_bytes()] == []
     chmod("a-w", shop.root)

@@ -63,9 +63,7 @@ class Store(Log):
             raise StorageError("cannot_write", f"{self.journal.path} holds a copy, and cannot be written to.")
         # The store comes last, so that if a spool refuses, the items are still there to be erased again.
         for path in self._other_logs():
-            with closing(Log(path)) as spool:
-                spool.delete(items)
-                spool.scrub()
+            _erase_in_spool(path, items)
         with self.database.transaction():
             self.delete(items)
             if self.journal and self.journal.size():
@@ -153,6 +151,19 @@ class Store(Log):
                     self._level_journal()
         except (DatabaseError, PermissionError) as error:
             self._warn(f"Notes in {path} may be missing here, since it cannot be read: {error}.")
+
+
+def _erase_in_spool(path: str, items: list[str]) -> None:
+    try:
+        with closing(Log(path)) as spool:
+            spool.delete(items)
+            spool.scrub()
+    except (StorageError, DatabaseError, OSError) as error:
+        raise StorageError(
+            "cannot_purge",
+            f"Nothing was purged, because {path} may hold a copy and is read-only or damaged. Make it writable, or"
+            " else move it aside and keep it: it may hold notes that are nowhere else.",
+        ) from error
 
 
 def _can_write(path: str) -> bool:
