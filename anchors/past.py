@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from myc.anchors import history
 from myc.anchors.archive import Archive
-from myc.anchors.core.change import Change
+from myc.anchors.core.change import Change, kind_of
 from myc.anchors.core.document import Span, words_of
 from myc.anchors.snapshots import OldTree, OldVersions, WorkingTree
 from myc.indexer.index import Index
@@ -91,8 +91,7 @@ class Pasts:
         for span in spans:
             own = span.definition or span.host
             if own.kind == "file":
-                extension = splitext(span.document.path)[1]
-                paths.update(path for path in self._listed if path.endswith(extension))
+                paths.update(path for path in self._listed if _type_of(path) == _type_of(span.document.path))
                 continue
             paths.update(symbol.path for unit in own.around()[:-1] for symbol in self._index.symbols_named(unit.name))
             users = sorted(
@@ -100,3 +99,7 @@ class Pasts:
             )
             paths.update(*users[:2], *(files for files in users if len(files) <= _RARE_NAME_FILES))
         return paths
+
+
+def _type_of(path: str) -> str:
+    return kind_of(path) or splitext(path)[1]

@@ -174,9 +174,12 @@ class Relocator:
         parties = list(plan(sought, change))
 
         def judge_party(party: Party) -> list[Verdict]:
-            members = zip(party.positions, party.sought, party.search(existed), strict=True)
-            judged = [verdicts.judge(item, group[position].capture.place, found) for position, item, found in members]
-            return [verdicts.without_the_past(verdict, first.place) for verdict in judged] if is_missing else judged
+            judged = []
+            for position, item, found in zip(party.positions, party.sought, party.search(existed), strict=True):
+                origin = group[position].capture.place
+                verdict = verdicts.judge(item, origin, found)
+                judged.append(verdicts.without_the_past(item, origin, verdict) if is_missing else verdict)
+            return judged
 
         results = forked_map(judge_party, parties, judge_party) if len(parties) > 1 else map(judge_party, parties)
         lost = []

@@ -254,7 +254,10 @@ def test_anchors_lost_in_one_commit_share_one_search_of_it(repo, monkeypatch):
     assert searched == [2, 1]
 
 
-def test_a_shallow_clone_claims_less_says_so_and_judges_again_with_history(repo):
+@pytest.mark.parametrize("deepening", ["--unshallow", "--deepen=1"])
+def test_a_shallow_clone_claims_less_says_so_and_judges_again_with_history(repo, deepening):
+    repo.write("README", "The first commit.")
+    repo.commit()
     kept = """def summary(self, encoded):
     parts = self.split(encoded)
     return [mask(parts.salt), mask(parts.digest), self.algorithm, parts.rounds, _('salt'), _('digest')]
@@ -275,5 +278,32 @@ def test_a_shallow_clone_claims_less_says_so_and_judges_again_with_history(repo)
     gone, moved = clone.json("anchor", "check")["anchors"]
     assert (gone["status"], [place["symbol"] for place in gone["candidates"]]) == ("gone", ["summary"])
     assert moved["status"] == "moved" and all("this clone lacks" in anchor["reason"] for anchor in (gone, moved))
-    clone.git("fetch", "-q", "--unshallow")
+    clone.git("fetch", "-q", deepening)
     assert clone.json("anchor", "check")["anchors"] == repo.json("anchor", "check")["anchors"]
+
+
+REMARK = "    # mirror the origin header back\n"
+TWINS = f"def a(x):\n{REMARK}    x.go()\n\ndef b(y):\n{REMARK}    y.stop()\n"
+PROPERTY = "class U:\n    @property\n    def query(self):\n        return self.parts.query\n"
+FREEZE = (
+    "export function freeze(object) {\n  Object.values(object).forEach(freeze)\n  return Object.freeze(object)\n}\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("target", "before", "path", "after", "status"),
+    [
+        ("a.py:2", TWINS, "a.py", TWINS.replace(REMARK, "", 1), "gone"),
+        ("a.py:3-4", PROPERTY, "a.py", PROPERTY + "X = 1\n", "fresh"),
+        ("a.js", FREEZE, "a.ts", FREEZE, "moved"),
+    ],
+)
+def test_a_capture_alone_agrees_with_a_full_clone(repo, target, before, path, after, status):
+    repo.write(old_path := target.partition(":")[0], before)
+    repo.commit()
+    repo.remember("note", target)
+    repo.remove(old_path)
+    repo.write(path, after)
+    assert repo.anchor()["status"] == status
+    forget_the_past(repo)
+    assert repo.anchor()["status"] == status

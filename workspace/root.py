@@ -41,8 +41,15 @@ class Workspace(NamedTuple):
             )
         return os.path.relpath(real, self.root)
 
-    def is_shallow(self) -> bool:
-        return self.common_git_dir is not None and os.path.exists(f"{self.common_git_dir}/shallow")
+    def history_cut(self) -> str:
+        """The commits at which a shallow clone's history ends. Empty for any other."""
+        if self.common_git_dir is None:
+            return ""
+        try:
+            with open(f"{self.common_git_dir}/shallow", errors="replace") as file:
+                return file.read()
+        except OSError:
+            return ""
 
     def worktrees(self) -> list[str]:
         """The roots of the repository's linked worktrees."""

@@ -52,7 +52,8 @@ def _frame(span: Span) -> set[int]:
     assert document.syntax
     host = span.host
     start, end = (host.start, host.end) if host.is_function and not span.definition else (span.start, span.end)
-    kept = set(range(start, end + 1))
+    # Decorators that the span leaves out must not later look new.
+    kept = set(range(min(start, span.definition.start) if span.definition else start, end + 1))
     # A lookalike is listed by its name, which does not tell overloads apart. So those are kept whole.
     namesakes = [unit for unit in document.units if unit.qualified_name == host.qualified_name and unit is not host]
     overloads = [line for unit in namesakes if unit.parent is host.parent for line in range(unit.start, unit.end + 1)]

@@ -135,7 +135,10 @@ class _Finder:
         if found.span is None:
             return found
         parsed = next(document for document in self._new if document.prose is found.span.document)
-        return found._replace(span=Span(parsed, found.span.start, found.span.end))
+        new_span = Span(parsed, found.span.start, found.span.end)
+        if home and home not in new_span.host.around():
+            return found._replace(span=new_span, stage="block elsewhere", certain=False)
+        return found._replace(span=new_span)
 
     def _definition(self, old: Unit) -> Found:
         matched = self._matching

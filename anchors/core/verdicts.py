@@ -37,14 +37,16 @@ def judge(confirmed: Sought, origin: Place, found: Found) -> Verdict:
     return _gone("in any file changed since it was confirmed", candidates)
 
 
-def without_the_past(verdict: Verdict, origin: Place) -> Verdict:
+def without_the_past(confirmed: Sought, origin: Place, verdict: Verdict) -> Verdict:
     """Where the old tree is missing, old code cannot be told from new. So claim less, and say why."""
     place = verdict.place
     if verdict.suspects or (place and place.identity == origin.identity):
         return verdict
-    is_a_guess = place and _own_name(place) != _own_name(origin) and (verdict.similarity or 0) < KNOWN_TO_BE_NEW
-    if is_a_guess or verdict.status == "gone":
-        verdict = _gone("in those that share its names", (place,) if place else verdict.candidates)
+    is_unlike = place and _own_name(place) != _own_name(origin) and (verdict.similarity or 0) < KNOWN_TO_BE_NEW
+    # A capture lists no lookalikes of a comment, so one in other code may be an old twin.
+    is_stray_comment = confirmed.span.code is None and verdict.stage == "block elsewhere"
+    if is_unlike or is_stray_comment or verdict.status == "gone":
+        verdict = _gone("in the files most likely to hold it", (place,) if place else verdict.candidates)
     return verdict._replace(reason=f"{verdict.reason} (less sure: this clone lacks the tree in which it was confirmed)")
 
 

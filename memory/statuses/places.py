@@ -12,10 +12,10 @@ from myc.memory.records import Anchor
 from myc.workspace.database import open_cache
 from myc.workspace.root import Workspace
 
-_VERSION = 5
+_VERSION = 6
 _SCHEMA = """
-CREATE TABLE state (replica TEXT, sequence INTEGER, epoch TEXT, generation INTEGER, toolchain INTEGER, shallow INTEGER);
-INSERT INTO state VALUES ('', 0, '', 0, 0, 0);
+CREATE TABLE state (replica TEXT, sequence INTEGER, epoch TEXT, generation INTEGER, toolchain INTEGER, cut TEXT);
+INSERT INTO state VALUES ('', 0, '', 0, 0, '');
 
 CREATE TABLE places (
     anchor TEXT PRIMARY KEY,
@@ -53,7 +53,7 @@ class State(NamedTuple):
     epoch: str
     generation: int
     toolchain: int
-    is_shallow: bool
+    history_cut: str
 
 
 class Entry(NamedTuple):
@@ -121,7 +121,7 @@ class Places:
 
     def set_state(self, state: State) -> None:
         self.database.run(
-            "UPDATE state SET (replica, sequence, epoch, generation, toolchain, shallow) = (?, ?, ?, ?, ?, ?)", *state
+            "UPDATE state SET (replica, sequence, epoch, generation, toolchain, cut) = (?, ?, ?, ?, ?, ?)", *state
         )
 
     def watching(self, paths: Collection[str]) -> set[str]:

@@ -43,7 +43,7 @@ def catch_up(checkout: Checkout) -> list[str]:
     toolchain = code_stamp(os.path.dirname(anchors.__file__))
 
     def now() -> State:
-        return State(*log.position(), *checkout.index.moment(), toolchain, checkout.workspace.is_shallow())
+        return State(*log.position(), *checkout.index.moment(), toolchain, checkout.workspace.history_cut())
 
     if places.state() == now() and not _changed_unlisted(checkout):
         return []
@@ -74,8 +74,8 @@ def _stale_anchors(checkout: Checkout, then: State, now: State, changed: set[str
     """Each anchor to judge again, and whether its last verdict may stand if its own code is untouched."""
     places = checkout.places
     # What was made out without the old trees must not outlive their arrival, even as a sighting.
-    has_history_now = then.is_shallow and not now.is_shallow
-    if then.replica != now.replica or then.sequence > now.sequence or has_history_now:
+    may_be_deeper = then.history_cut not in ("", now.history_cut)
+    if then.replica != now.replica or then.sequence > now.sequence or may_be_deeper:
         places.clear()
         then = then._replace(sequence=0)
     since = 0 if changed is None or then.toolchain != now.toolchain else then.sequence
