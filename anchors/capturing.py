@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from myc.anchors.archive import Archive
 from myc.anchors.core.change import kind_of
 from myc.anchors.core.document import Document, Span, Unit, words_of
 from myc.anchors.core.excerpts import context_of
 from myc.anchors.core.similarity import in_order
+from myc.anchors.evidence import Evidence
 from myc.anchors.records import Capture
 from myc.anchors.snapshots import WorkingTree
 from myc.indexer.index import Index
@@ -31,9 +31,9 @@ _RARE_NAME_FILES = 12
 class Capturer:
     """Captures spans from one state of the tree."""
 
-    def __init__(self, index: Index, archive: Archive) -> None:
+    def __init__(self, index: Index, evidence: Evidence) -> None:
         self._index = index
-        self._archive = archive
+        self._evidence = evidence
         self._workspace = index.workspace
         self._tree = WorkingTree(index)
         self._symbols_named = cache(index.symbols_named)
@@ -43,7 +43,7 @@ class Capturer:
     def capture(self, target: Target) -> Capture:
         span = self._span(target)
         baseline, _ = self._baseline
-        content = self._archive.save(self._tree.data[target.path])
+        content = self._evidence.save(self._tree.data[target.path])
         if target.lines is None:
             return Capture(target.path, 1, span.end, None, span.text, "", "", True, content, self._commit, (), baseline)
         lookalikes = tuple(dict.fromkeys(self._lookalikes(span)))[:MOST_LOOKALIKES]
@@ -78,7 +78,7 @@ class Capturer:
 
     @cached_property
     def _baseline(self) -> tuple[str | None, list[str]]:
-        return self._archive.save_baseline(self._commit)
+        return self._evidence.save_baseline(self._commit)
 
     def _lookalikes(self, span: Span) -> Iterator[tuple[str, str]]:
         """For a clone that lacks the old tree. Where it is at hand, it says all this and more."""

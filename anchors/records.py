@@ -63,6 +63,13 @@ def capture_from(stored: dict[str, Any]) -> Capture:
     return capture._replace(lookalikes=tuple((path, symbol) for path, symbol in capture.lookalikes))
 
 
+class Sighting(NamedTuple):
+    """Where an anchor's code was last seen, and in which version of that file."""
+
+    place: Place
+    content: str
+
+
 class Verdict(NamedTuple):
     status: Status
     place: Place | None

@@ -10,14 +10,14 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from myc.anchors import history
-from myc.anchors.archive import Archive
+from myc.anchors.baselines import Pasts
 from myc.anchors.core import verdicts
 from myc.anchors.core.change import Change
 from myc.anchors.core.document import Span
 from myc.anchors.core.excerpts import place_in, span_from
 from myc.anchors.core.search import Party, Sought, plan, search, search_own_files
-from myc.anchors.past import Pasts
-from myc.anchors.records import WEIGHTS, Capture, Place, Stage, Verdict
+from myc.anchors.evidence import Evidence
+from myc.anchors.records import WEIGHTS, Capture, Sighting, Stage, Verdict
 from myc.anchors.snapshots import WorkingTree
 from myc.indexer.index import Index
 from myc.workspace.processes import forked_map
@@ -26,14 +26,7 @@ from myc.workspace.processes import forked_map
 _WORTH_WORKERS = 12
 
 
-class Sighting(NamedTuple):
-    """Where an anchor's code was last seen, and in which version of that file."""
-
-    place: Place
-    content: str
-
-
-class Request(NamedTuple):
+class TrackedAnchor(NamedTuple):
     # Oldest first.
     captures: list[Capture]
     sighting: Sighting | None = None
@@ -48,7 +41,7 @@ class _Job(NamedTuple):
     # Zero for an anchor's latest capture.
     age: int
     capture: Capture
-    request: Request
+    request: TrackedAnchor
 
 
 class _Lost(NamedTuple):
@@ -65,13 +58,14 @@ Judged = Iterable[tuple[_Job, Verdict]]
 class Relocator:
     """Serves one state of the working tree."""
 
-    def __init__(self, index: Index, archive: Archive) -> None:
+    def __init__(self, index: Index, evidence: Evidence, without_rules: frozenset[str] = frozenset()) -> None:
+        self._without_rules = without_rules
         self.tree = WorkingTree(index)
         self._index = index
-        self._pasts = Pasts(index, archive, self.tree)
+        self._pasts = Pasts(index, evidence, self.tree)
         self._versions = self._pasts.versions
 
-    def relocate(self, requests: list[Request]) -> list[Verdict]:
+    def relocate(self, requests: list[TrackedAnchor]) -> list[Verdict]:
         """An anchor stands as well as the best of its captures. Among equals, the latest speaks."""
         jobs = [
             _Job(number, age, capture, request)
@@ -164,7 +158,10 @@ class Relocator:
             yield from self._judge_together(group)
 
     def _is_past_known(self, capture: Capture) -> bool:
-        return bool(self._confirmed_span(capture)) and self._pasts.since(capture.commit, capture.baseline).is_complete
+        return (
+            bool(self._versions.confirmed_span(capture))
+            and self._pasts.since(capture.commit, capture.baseline).is_complete
+        )
 
     def _judge_together(self, group: list[_Job]) -> Judged:
         first = group[0].capture
@@ -209,13 +206,7 @@ class Relocator:
                 yield item.job, verdict or item.verdict
 
     def _sought(self, capture: Capture) -> Sought:
-        return Sought(self._confirmed_span(capture) or span_from(capture), capture.whole_file)
-
-    def _confirmed_span(self, capture: Capture) -> Span | None:
-        """In its whole file, if that version is still to be had."""
-        document = self._versions.get(capture.path, capture.content)
-        span = document and Span(document, capture.start, capture.end)
-        return span if span and span.text == capture.text else None
+        return Sought(self._versions.confirmed_span(capture) or span_from(capture), capture.whole_file)
 
     def _last_seen(self, job: _Job) -> Sought | None:
         seen = job.request.sighting

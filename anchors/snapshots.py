@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Mapping
 
-from myc.anchors.archive import Archive
-from myc.anchors.core.document import Document
+from myc.anchors.core.document import Document, Span
+from myc.anchors.evidence import Evidence
+from myc.anchors.records import Capture
 from myc.indexer import sources
 from myc.indexer.index import Index
-from myc.indexer.trials import Trials
-from myc.workspace.secrets import is_credential_file
+from myc.indexer.parse_guard import ParseGuard
+from myc.workspace.secrets.detection import is_credential_file
 from myc.workspace.text import decode
 
 
@@ -19,7 +20,7 @@ class WorkingTree:
 
     def __init__(self, index: Index) -> None:
         self._root = index.workspace.root
-        self._trials = Trials(index)
+        self._parse_guard = ParseGuard(index)
         self._documents: dict[str, Document | None] = {}
         self._contents: dict[str, str] = {}
         self.data: dict[str, bytes] = {}
@@ -40,7 +41,7 @@ class WorkingTree:
                 self.data[path] = sources.read_bytes(self._root, path)
                 text = sources.as_text(self.data[path])
                 self._contents[path] = sources.content_id(self.data[path])
-                as_prose = bool(self._trials.unparsable({(path, self._contents[path]): text}))
+                as_prose = bool(self._parse_guard.unparsable({(path, self._contents[path]): text}))
                 self._documents[path] = Document(path, text, as_prose=as_prose)
             except FileNotFoundError:
                 pass
@@ -56,26 +57,32 @@ class WorkingTree:
 
 
 class OldVersions:
-    def __init__(self, index: Index, archive: Archive) -> None:
-        self._trials = Trials(index)
-        self._archive = archive
+    def __init__(self, index: Index, evidence: Evidence) -> None:
+        self._parse_guard = ParseGuard(index)
+        self._evidence = evidence
         self._documents: dict[tuple[str, str], Document | None] = {}
 
     def get(self, path: str, content: str) -> Document | None:
         return self.load([(path, content)]).get((path, content))
 
+    def confirmed_span(self, capture: Capture) -> Span | None:
+        """The captured span in its whole file, if that version is still to be had."""
+        document = self.get(capture.path, capture.content)
+        span = document and Span(document, capture.start, capture.end)
+        return span if span and span.text == capture.text else None
+
     def load(self, versions: Collection[tuple[str, str]]) -> dict[tuple[str, str], Document]:
         """Each version is a path and the id of its content. Those that cannot be had are left out."""
         missing = [version for version in versions if version not in self._documents]
         wanted = {content for path, content in missing if not is_credential_file(path)}
-        contents = self._archive.contents(wanted) if wanted else {}
+        contents = self._evidence.contents(wanted) if wanted else {}
         texts = {}
         for path, content in missing:
             self._documents[path, content] = None
             data = contents.get(content)
             if data is not None and len(data) <= sources.MAX_FILE_BYTES and (text := decode(data)) is not None:
                 texts[path, content] = text
-        unparsable = self._trials.unparsable(texts)
+        unparsable = self._parse_guard.unparsable(texts)
         for version, text in texts.items():
             self._documents[version] = Document(version[0], text, as_prose=version in unparsable)
         return {version: document for version in versions if (document := self._documents[version])}

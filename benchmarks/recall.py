@@ -24,8 +24,8 @@ from myc.memory import notes, semantics
 from myc.memory.checkout import Checkout
 from myc.memory.ranking.prime import prime
 from myc.memory.ranking.recall import Method, recall
-from myc.workspace.embedding import embedder
-from myc.workspace.models import chosen_model
+from myc.workspace.search.embedding import embedder
+from myc.workspace.search.models import chosen_model
 
 SAMPLES = 300
 RUNS = 11

@@ -19,7 +19,7 @@ from myc.grammars import language_of, parsing
 from myc.indexer.outline import Outlined, outline
 from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS
 from myc.indexer.sources import MAX_FILE_BYTES, is_minified
-from myc.workspace.secrets import is_credential_file
+from myc.workspace.secrets.detection import is_credential_file
 from myc.workspace.text import decode, split_lines
 
 _BLOCKS = ("block", "statement_block", "constructor_body")

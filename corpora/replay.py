@@ -26,7 +26,7 @@ class Replay(NamedTuple):
     seconds: float
 
 
-def replay(pair: Pair, *, shallow: bool = False) -> Replay:
+def replay(pair: Pair, *, shallow: bool = False, without_rules: frozenset[str] = frozenset()) -> Replay:
     """With `shallow`, the check has the notes but not the older tree, as in a shallow clone."""
     with tempfile.TemporaryDirectory(prefix="myc-eval-") as folder:
         root = Path(folder)
@@ -40,6 +40,7 @@ def replay(pair: Pair, *, shallow: bool = False) -> Replay:
         _commit(root, pair.before, pair.after)
         started = time.perf_counter()
         with Checkout(folder) as checkout:
+            checkout.without_rules = without_rules
             by_note = {anchor.note: anchor for anchor in anchoring.check(checkout)}
         return Replay([by_note[note.id] for note in stored], time.perf_counter() - started)
 

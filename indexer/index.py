@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from myc.indexer import refresh, sources
 from myc.indexer.records import IndexSummary, Problem, Symbol
+from myc.indexer.schema import SCHEMA
 from myc.indexer.watching.barrier import watcher_vouches
-from myc.workspace.database import open_cache
+from myc.workspace import state
+from myc.workspace.derived import open_derived
 from myc.workspace.root import Workspace
 
 _SYMBOLS = "SELECT name, qualified_name, kind, path, start, end FROM symbols JOIN files ON files.id = file"
@@ -25,7 +27,7 @@ class Moment(NamedTuple):
 class Index:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.database = open_cache(workspace.local_file("index.db"), refresh.SCHEMA, refresh.VERSION)
+        self.database = open_derived(workspace.local_file(state.INDEX), SCHEMA)
 
     def refresh(
         self,

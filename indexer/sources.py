@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from stat import S_ISLNK, S_ISREG
 
-from myc.workspace.secrets import is_credential_file
+from myc.workspace.secrets.detection import is_credential_file
 from myc.workspace.text import decode
 
 # The largest hand-written sources that we know of are under 3 MB.

@@ -86,7 +86,7 @@ class Targets:
         if len(symbols) == 1 or any(each[1:4] != first[1:4] or each.kind not in FUNCTION_KINDS for each in symbols):
             return symbols
         from myc.grammars.rules import rules_of
-        from myc.indexer.questions.skeleton import skeleton
+        from myc.indexer.queries.skeleton import skeleton
 
         language = language_of(first.path)
         if language is None or rules_of(language.family).overloads:
@@ -98,7 +98,7 @@ class Targets:
         """`const total = require("./total")` is no rival to a definition, and nor is a local in some test."""
         if len(symbols) == 1:
             return symbols
-        from myc.indexer.facts import unpack
+        from myc.indexer.file_summary import unpack
 
         def is_bystander(symbol: Symbol) -> bool:
             is_in_a_test = is_test(symbol.path)
@@ -203,6 +203,29 @@ class Targets:
             advice = self.suggestion(written) or "Check the name, or give path:START-END."
         missing = f"{path} has no symbol named {name}" if path else f"There is no symbol or file named {name}"
         raise InputError("no_such_symbol", f"{missing}. {advice}")
+
+
+class TargetsWithoutWaiting(Targets):
+    """For a write, which must not wait while another process indexes. It parses the files in question itself."""
+
+    def __init__(self, cwd: str, busy: Index, index: Callable[[], Index], warn: Callable[[str], None]) -> None:
+        super().__init__(busy.workspace, cwd, index)
+        self._busy = busy
+        self._warn = warn
+
+    def _any_index(self) -> Index:
+        return self._busy
+
+    def _symbols(self, path: str | None, name: str) -> list[Symbol]:
+        from myc.indexer.queries.skeleton import skeleton
+
+        paths = [path] if path else sorted({symbol.path for symbol in self._busy.symbols_named(name)})
+        present = (path for path in paths if language_of(path) and os.path.isfile(self._workspace.absolute(path)))
+        symbols = (signature.symbol for path in present for signature in skeleton(self._busy, path))
+        found = [symbol for symbol in symbols if symbol.answers_to(name)]
+        if found and not path:
+            self._warn(f"The index is being updated, so a definition of {name} that is new would not have been seen.")
+        return found or super()._symbols(path, name)
 
 
 def _only(written: str, symbols: list[Symbol]) -> Symbol:

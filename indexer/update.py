@@ -11,7 +11,7 @@ from myc.indexer import listing
 from myc.indexer.sources import CREDENTIAL_FILE
 from myc.indexer.workers import Job, Parsed, parse_files
 from myc.workspace.database import Database
-from myc.workspace.secrets import is_credential_file
+from myc.workspace.secrets.detection import is_credential_file
 
 _FILES_PER_WRITE = 64
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from myc.grammars import language_of
 from myc.indexer import sources
-from myc.indexer.facts import Facts, StoredDefinition
+from myc.indexer.file_summary import Facts, StoredDefinition
 from myc.workspace.processes import cpu_limit, forked_map
 
 # Real files take under a second. Error recovery in a generated one can take minutes.
@@ -77,7 +77,7 @@ def _parse_file(root: str, job: Job) -> Parsed:
 
 def parse_text(path: str, content: str, text: str) -> Parsed:
     from myc.grammars import parsing
-    from myc.grammars.mending import mend
+    from myc.grammars.recovery import mend
     from myc.indexer.extraction.extractor import extract
 
     language = language_of(path)

@@ -14,7 +14,7 @@ from myc.memory.statuses.tracking import captures_of
 from myc.memory.storage.log import Edit, new_id
 from myc.memory.tasks import graph
 from myc.workspace.errors import InputError
-from myc.workspace.secrets import find_secret
+from myc.workspace.secrets.detection import find_secret
 
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout

@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from myc.anchors.differences import ChangedSymbol
 from myc.anchors.records import Place, Status
+from myc.anchors.symbol_diff import ChangedSymbol
 from myc.indexer.records import Call, Direction, IndexSummary, Problem, Symbol
 from myc.memory import anchoring, code, impact, notes
 from myc.memory.checkout import Checkout

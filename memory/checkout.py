@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Self
 from myc.workspace.root import find_workspace
 
 if TYPE_CHECKING:
-    from myc.anchors.archive import Archive
+    from myc.anchors.evidence import Evidence
     from myc.indexer.index import Index
-    from myc.indexer.questions.search import WordIndex
+    from myc.indexer.queries.search import WordIndex
     from myc.indexer.targets import Target, Targets
-    from myc.memory.facts.shelf import Shelf
+    from myc.memory.facts.store import Shelf
     from myc.memory.records import Anchor
     from myc.memory.statuses.places import Places
     from myc.memory.storage.store import Store
-    from myc.workspace.vectors import VectorIndex
+    from myc.workspace.search.vectors import VectorIndex
 
 
 _DATABASES = ("index", "places", "log", "archive", "words", "shelf")
@@ -37,6 +37,7 @@ class Checkout:
     ) -> None:
         self.workspace = find_workspace(cwd, or_here=or_here)
         self.cwd = cwd
+        self.without_rules: frozenset[str] = frozenset()
         self.progress = progress
         # The agent session that is asking. It sees its own notes as well as the project's.
         self.session = next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), None)
@@ -57,7 +58,7 @@ class Checkout:
         if not all(self.__dict__[name].database.is_still_there() for name in _DATABASES if name in self.__dict__):
             self.close()
         if "log" in self.__dict__:
-            self.log.level()
+            self.log.synchronize()
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:
@@ -112,26 +113,26 @@ class Checkout:
         from myc.memory.storage.store import Store
 
         store = Store(self.workspace, self.warn)
-        store.level()
+        store.synchronize()
         return store
 
     @cached_property
     def words(self) -> WordIndex:
-        from myc.indexer.questions.search import WordIndex
+        from myc.indexer.queries.search import WordIndex
 
         return WordIndex(self.workspace)
 
     @cached_property
     def shelf(self) -> Shelf:
-        from myc.memory.facts.shelf import Shelf
+        from myc.memory.facts.store import Shelf
 
         return Shelf(self.workspace)
 
     @cached_property
-    def archive(self) -> Archive:
-        from myc.anchors.archive import Archive
+    def archive(self) -> Evidence:
+        from myc.anchors.evidence import Evidence
 
-        return Archive(self.workspace)
+        return Evidence(self.workspace)
 
     @cached_property
     def targets(self) -> Targets:
@@ -142,9 +143,9 @@ class Checkout:
     def span(self, written: str) -> Target:
         """The code that a note is to be anchored to."""
         if not self.has_scanned and self.index.database.is_locked():
-            from myc.indexer.hurried import HurriedTargets
+            from myc.indexer.targets import TargetsWithoutWaiting
 
-            return HurriedTargets(self.cwd, self.index, self.current_index, self.warn).span(written)
+            return TargetsWithoutWaiting(self.cwd, self.index, self.current_index, self.warn).span(written)
         return self.targets.span(written)
 
     def close(self) -> None:

@@ -9,13 +9,13 @@ from myc.grammars import language_of
 from myc.indexer.listing import SHUT_FOLDER
 from myc.indexer.records import Call, Direction, Symbol
 from myc.workspace.errors import InputError
-from myc.workspace.terms import MOST_QUERY_WORDS
+from myc.workspace.search.terms import MOST_QUERY_WORDS
 from myc.workspace.text import counted
 
 if TYPE_CHECKING:
-    from myc.indexer.questions.centrality import CentralFile
-    from myc.indexer.questions.grep import Occurrence
-    from myc.indexer.questions.skeleton import Signature
+    from myc.indexer.queries.centrality import CentralFile
+    from myc.indexer.queries.grep import Occurrence
+    from myc.indexer.queries.skeleton import Signature
     from myc.memory.checkout import Checkout
 
 SEARCH_CANDIDATES = 60
@@ -71,7 +71,7 @@ def calls(checkout: Checkout, target: str, direction: Direction = "in", depth: i
 
 
 def skeleton(checkout: Checkout, file: str) -> list[Signature]:
-    from myc.indexer.questions.skeleton import skeleton
+    from myc.indexer.queries.skeleton import skeleton
 
     path = checkout.targets.file(file)
     signatures = skeleton(checkout.current_index(), path, prototypes=True)
@@ -83,7 +83,7 @@ def skeleton(checkout: Checkout, file: str) -> list[Signature]:
 
 def central_files(checkout: Checkout, under: str | None = None) -> list[CentralFile]:
     """The ranking is always the whole project's. `under` only chooses which files to list."""
-    from myc.indexer.questions.centrality import central_files
+    from myc.indexer.queries.centrality import central_files
 
     prefix = _subtree(checkout, under)
     warn_of_gaps(checkout, None)
@@ -92,7 +92,7 @@ def central_files(checkout: Checkout, under: str | None = None) -> list[CentralF
 
 def search(checkout: Checkout, query: str, limit: int = 10, *, lexical: bool = False) -> Searched:
     from myc.memory import semantics
-    from myc.workspace.fusion import fuse
+    from myc.workspace.search.fusion import fuse
 
     if not query.strip():
         raise InputError("empty_query", "The query is empty. Give some words that the code or its docs might use.")
@@ -119,7 +119,7 @@ def search(checkout: Checkout, query: str, limit: int = 10, *, lexical: bool = F
 
 
 def grep(checkout: Checkout, text: str, under: str | None = None, *, ignore_case: bool = False) -> list[Occurrence]:
-    from myc.indexer.questions.grep import grep
+    from myc.indexer.queries.grep import grep
 
     if not text or "\n" in text:
         raise InputError("bad_text", "Give some text to look for, within one line.")

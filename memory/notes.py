@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from myc.memory.records import DEFAULT_PRIORITY, KINDS, PRIORITIES, Anchor, Note
 from myc.memory.storage.log import Edit, new_id
 from myc.workspace.errors import InputError
-from myc.workspace.secrets import find_secret
+from myc.workspace.secrets.detection import find_secret
 
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout

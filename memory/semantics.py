@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from myc.memory.storage import tables
 from myc.workspace.errors import InputError
-from myc.workspace.models import FOLDER_CONTENTS, chosen_model
+from myc.workspace.search.models import FOLDER_CONTENTS, chosen_model
 from myc.workspace.text import counted
 
 if TYPE_CHECKING:
     from myc.memory.checkout import Checkout
-    from myc.workspace.vectors import VectorIndex
+    from myc.workspace.search.vectors import VectorIndex
 
 # A query embeds this many waiting texts itself. More would be felt, and are left to the background.
 EMBEDDED_BY_A_QUERY = 48
@@ -117,8 +117,8 @@ def _open(checkout: Checkout, source: Source) -> VectorIndex:
         code = "not_fetched" if model.is_default else "no_model"
         advice = f"It needs {FOLDER_CONTENTS}." if model.is_local else "`myc models fetch` gets it."
         raise InputError(code, f"The model {model.name} is not here. {advice}")
-    from myc.workspace.embedding import BrokenModel, embedder
-    from myc.workspace.vectors import VectorIndex
+    from myc.workspace.search.embedding import BrokenModel, embedder
+    from myc.workspace.search.vectors import VectorIndex
 
     key = f"vectors-{source.noun}s-{model.identity}.db"
     opened_for = (key, source.owner, source.numbering)

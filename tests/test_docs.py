@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import MYC
+from support.repository import MYC
 
 from myc.cli import arguments
 from myc.cli.reference import reference

@@ -83,6 +83,16 @@ class Database:
             if usual is not None:
                 self.run(f"PRAGMA synchronous = {usual}")
 
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Several reads see one state of the database. No writer is held up."""
+        self.run("SAVEPOINT snapshot")
+        try:
+            yield
+        finally:
+            if self.in_transaction:
+                self.run("RELEASE snapshot")
+
     def load_extension(self, path: str) -> None:
         self._connection.enable_load_extension(True)
         self._connection.load_extension(path)
@@ -200,7 +210,7 @@ def _migrate(database: Database, migrations: Sequence[str]) -> None:
             database.run(f"PRAGMA user_version = {len(migrations)}")
 
 
-def open_cache(path: str, schema: str, version: int) -> Database:
+def open_rebuildable(path: str, schema: str, version: int) -> Database:
     """Open data that can be derived again. One that is damaged or of another version starts afresh."""
     database = _connect(path)
     with suppress(*DAMAGE):
@@ -215,7 +225,7 @@ def open_cache(path: str, schema: str, version: int) -> Database:
     if database.is_still_there():
         discard(path)
     database.close()
-    return open_cache(path, schema, version)
+    return open_rebuildable(path, schema, version)
 
 
 def discard(path: str) -> None:

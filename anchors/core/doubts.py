@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from myc.anchors.core.document import Unit
+from myc.anchors.core.equivalence import is_same_code
 from myc.anchors.core.evidence import SIMILAR_NAME, Scored
-from myc.anchors.core.sameness import is_same_code
 from myc.anchors.core.similarity import in_order, is_specific, share_kept
 
 # A newcomer this much closer to one of its siblings than to the old code was copied from the sibling.

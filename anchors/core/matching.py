@@ -16,7 +16,7 @@ from myc.anchors.core.candidates import Candidates
 from myc.anchors.core.document import Document, Unit
 from myc.anchors.core.evidence import Comparer, Likeness, Scored
 from myc.anchors.core.files import pair_files
-from myc.anchors.core.succession import Succession
+from myc.anchors.core.mapping import Succession
 
 # A definition that kept its name and this much of its body needs no further evidence.
 STILL_ITSELF = 0.65

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from myc.anchors.core import extents, similarity
 from myc.anchors.core.document import Document, Span, words_of
-from myc.anchors.core.sameness import is_same_code, is_same_remark
+from myc.anchors.core.equivalence import is_same_code, is_same_remark
 from myc.anchors.core.search import Found, Sought
 from myc.anchors.records import Place, Verdict
 

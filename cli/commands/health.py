@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from myc.cli import service
+from myc.cli import watcher_process
 from myc.cli.command import Answer, Context, command
 from myc.memory import health
 from myc.memory.health import Finding
@@ -17,7 +17,7 @@ def status(context: Context, options: Namespace) -> Answer:
     """Show the index, the notes, their anchors and the watcher at a glance."""
     workspace = context.checkout.workspace
     index, notes, private, anchors = health.overview(context.checkout)
-    watcher = service.running(workspace)
+    watcher = watcher_process.running(workspace)
     gaps = f"{len(index.skipped):,} skipped, {len(index.partly_parsed):,} partly parsed"
     rows = {
         "root": workspace.root
@@ -66,7 +66,7 @@ def doctor(context: Context, options: Namespace) -> Answer:
 
 
 def _watcher(workspace: Workspace) -> Finding:
-    watcher, words = service.running(workspace), service.last_words(workspace)
+    watcher, words = watcher_process.running(workspace), watcher_process.last_words(workspace)
     state = f"running ({watcher})" if watcher else "not running, and not required"
     if words:
         remedy = f"{'`myc watch --stop`, then ' if watcher else ''}`myc watch --detach` starts it afresh."

@@ -9,8 +9,8 @@ from argparse import Namespace
 
 from myc.cli.command import Answer, Argument, Context, command
 from myc.cli.progress import ProgressBar
-from myc.workspace import models
 from myc.workspace.errors import StorageError
+from myc.workspace.search import models
 from myc.workspace.text import counted
 
 
@@ -26,7 +26,7 @@ def models_fetch(context: Context, options: Namespace) -> Answer:
         root = None  # The model is the user's, so it needs no workspace.
     model = models.chosen_model(root)
     models.fetch(model)
-    from myc.workspace.embedding import BrokenModel, embedder
+    from myc.workspace.search.embedding import BrokenModel, embedder
 
     try:
         dimensions = embedder(model, model.identity).dimensions

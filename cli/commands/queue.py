@@ -12,7 +12,7 @@ from argparse import ArgumentTypeError, Namespace
 from myc.cli.command import Answer, Argument, Context, at_least, command
 from myc.cli.queue.tickets import Queue, Ticket
 from myc.workspace.errors import InputError, StorageError
-from myc.workspace.masking import mask
+from myc.workspace.secrets.masking import mask
 from myc.workspace.text import counted, printable
 
 _POLL_SECONDS = 0.05

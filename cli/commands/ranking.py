@@ -86,7 +86,7 @@ def _flask(context: Context, options: Namespace) -> Tree:
 
 def _answer(outcomes: Mapping[str, list[Outcome]], about: dict[str, Any], summary: str, with_misses: bool) -> Answer:
     from myc.corpora.ranking import scoring
-    from myc.workspace.models import chosen_model
+    from myc.workspace.search.models import chosen_model
 
     # A scratch repository has no settings of its own, so a project's choice of model does not apply.
     model = chosen_model(None).name

@@ -1,4 +1,4 @@
-"""The watcher, in the foreground or as a service."""
+"""The watcher, in the foreground or in the background."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
-from myc.cli import colour, output, service, views
+from myc.cli import colour, output, views, watcher_process
 from myc.cli.command import Answer, Argument, Context, command
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted, printable
@@ -37,13 +37,17 @@ def watch(context: Context, options: Namespace) -> Answer:
         raise InputError("usage", "Give only one of --detach, --status and --stop.")
     workspace = context.open(or_here=not (options.status or options.stop)).workspace
     if options.stop:
-        stopped = service.stop(workspace)
+        stopped = watcher_process.stop(workspace)
         text = f"Stopped the watcher, process {stopped.pid}." if stopped else "No watcher was running."
         return Answer({"running": False, "stopped": stopped is not None}, [text])
     if not (options.detach or options.status):
         _in_foreground(context, options)
-    found = service.start(workspace, *_flags(options, "poll")) if options.detach else service.running(workspace)
-    if words := service.last_words(workspace):
+    found = (
+        watcher_process.start(workspace, *_flags(options, "poll"))
+        if options.detach
+        else watcher_process.running(workspace)
+    )
+    if words := watcher_process.last_words(workspace):
         context.warn(f"The watcher's last message: {words}")
     text = f"Watching {workspace.root} ({found})." if found else "No watcher is running."
     return Answer({"running": found is not None, **(found._asdict() if found else {})}, [text])
@@ -56,18 +60,18 @@ def _in_foreground(context: Context, options: Namespace) -> NoReturn:
     workspace = context.checkout.workspace
     printer = _Printer(workspace.root, options.json)
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(0))
-    with suppress(Outdated), service.sole_watcher(workspace) as publish:
+    with suppress(Outdated), watcher_process.sole_watcher(workspace) as publish:
         for event in watch(context.checkout, printer.warn, poll=options.poll):
             if isinstance(event, Ready):
                 publish(event.mode)
                 printer.ready(event.mode)
             elif isinstance(event, Paused):
-                publish(service.PAUSED)
+                publish(watcher_process.PAUSED)
                 printer.paused(event.reason)
             else:
                 printer.indexed(event)
     context.close()
-    service.start_over(workspace, *_flags(options, "poll", "json"))
+    watcher_process.start_over(workspace, *_flags(options, "poll", "json"))
 
 
 def _flags(options: Namespace, *names: str) -> list[str]:

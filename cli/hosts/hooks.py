@@ -114,7 +114,7 @@ def _pre_compact(request: Request) -> str:
 
 def _stop(request: Request) -> str:
     """It prints nothing, ever: to a host, output here means "take another turn"."""
-    from myc.cli.hosts.stating import collect_facts
+    from myc.cli.hosts.stated_facts import collect_facts
 
     collect_facts(*request, None if "messages" in request.payload else _transcript(request))
     return ""
@@ -157,7 +157,7 @@ def _kimi_transcript(session: str) -> str | None:
 
 
 def _record(workspace: Workspace | None, words: list[str], failure: BaseException) -> None:
-    from myc.workspace.masking import mask
+    from myc.workspace.secrets.masking import mask
 
     if workspace:
         cause = str(failure) if isinstance(failure, MycError) else f"{type(failure).__name__}: {failure}"

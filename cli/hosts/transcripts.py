@@ -12,7 +12,7 @@ from typing import Any
 
 from myc.cli.hosts.tools import touched_files
 from myc.memory.records import Event
-from myc.workspace.masking import COLOUR
+from myc.workspace.secrets.masking import COLOUR
 
 Record = dict[str, Any]
 

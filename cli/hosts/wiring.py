@@ -17,8 +17,8 @@ from myc.cli.hosts.hooks import FAILURE_FILE
 from myc.cli.hosts.settings import Part, parts_of
 from myc.memory.health import Finding
 from myc.workspace.errors import InputError
-from myc.workspace.masking import mask
 from myc.workspace.root import LOCAL_FOLDER, Workspace
+from myc.workspace.secrets.masking import mask
 
 # What shows that a project uses a host.
 _SIGNS = {"codex": (".codex",), "opencode": (".opencode", "opencode.json", "opencode.jsonc"), "kimi": (".kimi-code",)}

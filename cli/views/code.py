@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from myc.cli.views.call_tree import Branch
-    from myc.indexer.questions.skeleton import Signature
+    from myc.indexer.queries.skeleton import Signature
     from myc.memory.code import NotedSymbol
 
 # Past this, a tree's budget would go on spaces that nobody can count.

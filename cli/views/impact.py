@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import filterfalse
 from typing import Any, NamedTuple
 
-from myc.anchors.differences import ChangedSymbol
+from myc.anchors.symbol_diff import ChangedSymbol
 from myc.cli import views
 from myc.indexer.records import FUNCTION_KINDS, is_test
 from myc.memory.impact import Impact

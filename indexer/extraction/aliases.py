@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from myc.grammars.expressions import NAMES, OWN_CLASS, Expression, last_name
 from myc.grammars.rules import Rules
 from myc.indexer.extraction.scopes import ScopeTree
-from myc.indexer.facts import BOUND, MODULE, OPENER, VALUE, Facts
+from myc.indexer.file_summary import BOUND, MODULE, OPENER, VALUE, Facts
 from myc.indexer.outline import Outlined
 
 # These give one of their parts, or hold it.

@@ -11,7 +11,18 @@ from myc.grammars.parsing import Captures
 from myc.grammars.rules import Rules, reading, text
 from myc.indexer.extraction.aliases import DATA, Aliases
 from myc.indexer.extraction.scopes import ScopeTree
-from myc.indexer.facts import AROUND, BOUND, FILE_END, MODULE, SCOPE_KIND, VALUE, Binding, Bindings, Facts, Placed
+from myc.indexer.file_summary import (
+    AROUND,
+    BOUND,
+    FILE_END,
+    MODULE,
+    SCOPE_KIND,
+    VALUE,
+    Binding,
+    Bindings,
+    Facts,
+    Placed,
+)
 from myc.indexer.outline import Outlined
 
 CLASS_OF_SELF: Expression = ("member", SELF, OWN_CLASS)

@@ -13,10 +13,10 @@ from myc.grammars.expressions import NAMES, OWN_CLASS, SELF, SUPER, THIS, UNKNOW
 from myc.grammars.language import Language
 from myc.grammars.parsing import Captures
 from myc.grammars.rules import Role, parts, reading, rules_of, text
-from myc.indexer import facts
+from myc.indexer import file_summary
 from myc.indexer.extraction.bindings import CLASS_OF_SELF, Binder
 from myc.indexer.extraction.scopes import ScopeTree
-from myc.indexer.facts import AROUND, BOUND, FILE_END, MODULE, OPENER, SCOPE_KIND, Facts, Placed, ScopeKind
+from myc.indexer.file_summary import AROUND, BOUND, FILE_END, MODULE, OPENER, SCOPE_KIND, Facts, Placed, ScopeKind
 from myc.indexer.outline import Outlined, outline
 from myc.indexer.records import FUNCTION_KINDS
 
@@ -48,7 +48,7 @@ class _Extraction:
         self._definitions = outline(language, self._sort_matches(language, root))
         self._roles = [self._role(definition, source) for definition in self._definitions]
         self._tree = self._scope_tree()
-        self.facts = facts.empty(self._tree.scopes, self._tree.of_definition)
+        self.facts = file_summary.empty(self._tree.scopes, self._tree.of_definition)
         self._binder = Binder(self._rules, self._tree, self._definitions, self.facts, self._nodes("outer"))
         self._aliases = self._binder.aliases
         if self._rules.expected:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from myc.grammars.expressions import Expression
-from myc.indexer.facts import (
+from myc.indexer.file_summary import (
     AROUND,
     BOUND,
     FILE_END,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from myc.grammars.rules import Rules
-from myc.indexer.facts import BOUND, IN_SCOPE, IS_CALL, LINE, MODULE, QUALIFIED_NAME, Reference
+from myc.indexer.file_summary import BOUND, IN_SCOPE, IS_CALL, LINE, MODULE, QUALIFIED_NAME, Reference
 from myc.indexer.records import Call, Direction, Symbol
 from myc.indexer.resolution.evaluator import Evaluator
 from myc.indexer.resolution.project import Catalogue, File, Project

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import THIS, last_name
 from myc.grammars.rules import dotted
-from myc.indexer.facts import (
+from myc.indexer.file_summary import (
     AROUND,
     FILE_END,
     HOLDS_FROM,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from myc.grammars.expressions import OWN_CLASS, Expression
-from myc.indexer.facts import OPENER, Placed
+from myc.indexer.file_summary import OPENER, Placed
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.classes import Classes
 from myc.indexer.resolution.functions import Functions

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.grammars.expressions import SELF, THIS, Expression
-from myc.indexer.facts import BOUND, QUALIFIED_NAME, VALUE, Placed
+from myc.indexer.file_summary import BOUND, QUALIFIED_NAME, VALUE, Placed
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.project import File

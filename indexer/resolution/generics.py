@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from myc.indexer.facts import BOUND, VALUE
+from myc.indexer.file_summary import BOUND, VALUE
 from myc.indexer.resolution.project import File
 from myc.indexer.resolution.values import UNKNOWN, Given, Value, Values, union
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import OWN_MODULE, Expression, is_import
-from myc.indexer.facts import BOUND, FILE_END, MODULE, OWNER, QUALIFIED_NAME, ROLE, VALUE
+from myc.indexer.file_summary import BOUND, FILE_END, MODULE, OWNER, QUALIFIED_NAME, ROLE, VALUE
 from myc.indexer.resolution.project import File
 from myc.indexer.resolution.values import LIBRARY, LOST, Value, Values, is_found, one, union
 

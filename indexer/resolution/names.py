@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import Expression, is_import
-from myc.indexer.facts import HOLDS_FROM, IS_DECLARED, KIND, MODULE, OWNER, SURE_UNTIL, VALUE, Binding
+from myc.indexer.file_summary import HOLDS_FROM, IS_DECLARED, KIND, MODULE, OWNER, SURE_UNTIL, VALUE, Binding
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution.project import File
 from myc.indexer.resolution.values import FOREIGN, ONLY_TYPES, UNKNOWN, Entity, Value, Values, kind_of, union

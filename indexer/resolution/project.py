@@ -8,7 +8,7 @@ from typing import Protocol
 from myc.grammars import language_of
 from myc.grammars.expressions import last_name
 from myc.grammars.rules import Located, Modules, Rules, rules_of
-from myc.indexer.facts import (
+from myc.indexer.file_summary import (
     AROUND,
     MODULE,
     OPENER,

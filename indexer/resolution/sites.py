@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from myc.grammars.expressions import OWN_CLASS, last_name
-from myc.indexer.facts import IS_CALL, KIND, NAME, PARENT, QUALIFIED_NAME, VALUE, Reference
+from myc.indexer.file_summary import IS_CALL, KIND, NAME, PARENT, QUALIFIED_NAME, VALUE, Reference
 from myc.indexer.records import CLASS_KINDS
 from myc.indexer.resolution.evaluator import Evaluator
 from myc.indexer.resolution.project import File

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
-from myc.indexer.facts import KIND, NAME, ROLE
+from myc.indexer.file_summary import KIND, NAME, ROLE
 from myc.indexer.resolution.project import File
 
 # A definition: its file, and its position in that file's outline.

@@ -10,6 +10,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from myc.workspace.derived import Sources
 from myc.workspace.root import Workspace
 
 SOCKET = "watch.sock"
@@ -18,8 +19,8 @@ AGREED = b"current\n"
 PATIENCE_SECONDS = 0.5
 
 
-def question(epoch: str, toolchain: int) -> bytes:
-    return f"{epoch} {toolchain}\n".encode()
+def question(epoch: str, toolchain: Sources) -> bytes:
+    return f"{epoch} {' '.join(toolchain.values())}\n".encode()
 
 
 @contextmanager
@@ -32,7 +33,7 @@ def address(workspace: Workspace) -> Iterator[str]:
         os.close(folder)
 
 
-def watcher_vouches(workspace: Workspace, epoch: str, toolchain: Callable[[], int]) -> bool:
+def watcher_vouches(workspace: Workspace, epoch: str, toolchain: Callable[[], Sources]) -> bool:
     if not os.path.exists(workspace.local_file(SOCKET)):
         return False
     import socket

@@ -16,6 +16,7 @@ from myc.indexer.watching import barrier
 from myc.indexer.watching.events import EVERYTHING, CannotWatch, Events, open_events
 from myc.indexer.watching.folders import visit_folders
 from myc.workspace import git
+from myc.workspace.derived import Sources
 from myc.workspace.errors import StorageError
 
 # An editor's save is a few events within milliseconds. A checkout is thousands, and worth waiting out.
@@ -38,7 +39,7 @@ class Outdated(Exception):
 class Watcher:
     """After any error it has to be closed, since the hints in hand are lost. A new one starts with a scan."""
 
-    def __init__(self, index: Index, toolchain: int, warn: Callable[[str], None], *, poll: bool = False) -> None:
+    def __init__(self, index: Index, toolchain: Sources, warn: Callable[[str], None], *, poll: bool = False) -> None:
         self._index = index
         self._workspace = index.workspace
         self._warn = warn

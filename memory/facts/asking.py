@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from myc.memory.facts import tiers
 from myc.memory.facts.files import Entry
-from myc.memory.facts.shelf import Shelf
+from myc.memory.facts.store import Shelf
 from myc.memory.facts.syntax import Fact, day
 from myc.workspace.errors import InputError
 

@@ -6,7 +6,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from myc.memory.facts import asking, has_facts, tiers
-from myc.memory.facts.shelf import PINS
+from myc.memory.facts.store import PINS
 from myc.workspace.text import printable
 
 if TYPE_CHECKING:

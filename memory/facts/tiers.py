@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from myc.memory.facts import has_facts
 from myc.memory.facts.files import EVICTED, Entry
-from myc.memory.facts.shelf import COLD, HOT, LOCAL_COLD, LOCAL_HOT, PINS, Shelf
+from myc.memory.facts.store import COLD, HOT, LOCAL_COLD, LOCAL_HOT, PINS, Shelf
 from myc.memory.facts.syntax import SHAPE, Fact, parse
 from myc.workspace.errors import InputError
-from myc.workspace.secrets import Secret, find_secret
+from myc.workspace.secrets.detection import Secret, find_secret
 from myc.workspace.text import counted
 
 if TYPE_CHECKING:
@@ -167,7 +167,7 @@ def _parsed(line: str) -> Fact:
     try:
         return parse(line)
     except ValueError as fault:
-        from myc.workspace.masking import mask
+        from myc.workspace.secrets.masking import mask
 
         raise InputError("bad_fact", f"`{mask(line)[:_MOST_QUOTED]}` is not a fact: {fault}. {SHAPE}") from None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, NamedTuple
 
-from myc.anchors.differences import ChangedSymbol, Differences
+from myc.anchors.symbol_diff import ChangedSymbol, SymbolDiff
 from myc.indexer.resolution.calls import CallGraph
 from myc.memory.impact.reach import Caller, callers_of, calls_leading_to, may_lead_on
 from myc.memory.impact.risks import Risk, risks
@@ -34,7 +34,7 @@ def impact(checkout: Checkout, revision: str | None = None, depth: int | None = 
     """Of everything since `revision`, or by default of what is uncommitted. `depth` limits the search for tests."""
     base = _base(checkout, revision)
     index = checkout.current_index()
-    differences = Differences(index, checkout.archive, base)
+    differences = SymbolDiff(index, checkout.archive, base)
     _warn_of_gaps(checkout, differences)
     symbols = differences.symbols()
     graph = CallGraph(index)
@@ -78,7 +78,7 @@ def _advice(checkout: Checkout, revision: str) -> str:
     return "Give a commit, a tag or a branch that has been fetched."
 
 
-def _warn_of_gaps(checkout: Checkout, differences: Differences) -> None:
+def _warn_of_gaps(checkout: Checkout, differences: SymbolDiff) -> None:
     broken = [
         path for path, revision in differences.files.items() if len(revision.new.broken) > len(revision.old.broken)
     ]

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from myc.anchors.differences import ChangedSymbol, Differences, How
-from myc.indexer.earlier import EarlierIndex
+from myc.anchors.symbol_diff import ChangedSymbol, How, SymbolDiff
 from myc.indexer.index import Index
+from myc.indexer.overlay import OverlayIndex
 from myc.indexer.records import Call, is_test
 from myc.indexer.resolution.calls import MODULE_LEVEL, CallGraph
 
@@ -19,7 +19,7 @@ class Caller(NamedTuple):
     change: How
 
 
-def callers_of(index: Index, graph: CallGraph, differences: Differences, symbols: list[ChangedSymbol]) -> list[Caller]:
+def callers_of(index: Index, graph: CallGraph, differences: SymbolDiff, symbols: list[ChangedSymbol]) -> list[Caller]:
     """The direct calls of the changed symbols, most urgent first."""
     direct = []
     for symbol, change, _ in symbols:
@@ -47,14 +47,14 @@ def may_lead_on(call: Call) -> bool:
 
 
 def _stranded(
-    index: Index, differences: Differences, symbols: list[ChangedSymbol], direct: list[Caller]
+    index: Index, differences: SymbolDiff, symbols: list[ChangedSymbol], direct: list[Caller]
 ) -> Iterator[Caller]:
     """The calls that led to a definition which is no longer there, and whose lines were left as they were."""
     departed = [each.was or each.symbol for each in symbols if each.was or each.change == "removed"]
     if not departed:
         return
     earlier: dict[tuple[str, int], list[Call]] = defaultdict(list)
-    for call in CallGraph(EarlierIndex(index, differences.earlier_texts())).reaching(departed, 1):
+    for call in CallGraph(OverlayIndex(index, differences.earlier_texts())).reaching(departed, 1):
         revision = differences.files.get(call.path)
         line = revision.kept_lines.get(call.line) if revision else call.line
         if line and call.confidence == "resolved":

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from myc.anchors.differences import Differences
+from myc.anchors.symbol_diff import SymbolDiff
 from myc.memory import notes
 from myc.memory.impact.reach import Caller
 from myc.memory.ranking.boosts import standings
@@ -33,7 +33,7 @@ class _Cause(NamedTuple):
     anchor: Anchor
 
 
-def risks(checkout: Checkout, differences: Differences, callers: list[Caller]) -> list[Risk]:
+def risks(checkout: Checkout, differences: SymbolDiff, callers: list[Caller]) -> list[Risk]:
     """Each note is listed once, for the gravest of its causes, and the gravest come first."""
     places = checkout.current_places()
     causes: dict[str, _Cause] = {}
@@ -44,7 +44,7 @@ def risks(checkout: Checkout, differences: Differences, callers: list[Caller]) -
     return [Risk(by_id[note], *cause) for note, cause in causes.items() if note in by_id]
 
 
-def _lost(checkout: Checkout, differences: Differences) -> Iterator[_Cause]:
+def _lost(checkout: Checkout, differences: SymbolDiff) -> Iterator[_Cause]:
     """Anchors without a place. Their code may have moved before this change, so any file of it may have held them."""
     placeless = checkout.places.without_a_place() if differences.files or differences.unreadable else []
     for anchor in placeless:
@@ -56,7 +56,7 @@ def _lost(checkout: Checkout, differences: Differences) -> Iterator[_Cause]:
             yield _Cause("anchor", "its code was removed" if anchor.status == "gone" else anchor.reason, anchor)
 
 
-def _touched(checkout: Checkout, differences: Differences) -> Iterator[_Cause]:
+def _touched(checkout: Checkout, differences: SymbolDiff) -> Iterator[_Cause]:
     placed = [
         (anchor, anchor.place) for path in differences.files for anchor in checkout.anchors_in(path) if anchor.place
     ]

@@ -8,10 +8,10 @@ from functools import cache
 from typing import NamedTuple
 
 from myc.anchors.core.document import tokenize
-from myc.anchors.differences import Differences
+from myc.anchors.symbol_diff import SymbolDiff
 from myc.grammars import language_of
 from myc.indexer.index import Index
-from myc.indexer.questions.titles import title_around
+from myc.indexer.queries.titles import title_around
 from myc.indexer.records import FUNCTION_KINDS, Call, Confidence, Symbol, is_test
 from myc.indexer.resolution.calls import MODULE_LEVEL
 from myc.workspace.text import split_lines
@@ -27,7 +27,7 @@ class Test(NamedTuple):
     confidence: Confidence
 
 
-def tests_touched(index: Index, differences: Differences, changed: list[Symbol], calls: list[Call]) -> list[Test]:
+def tests_touched(index: Index, differences: SymbolDiff, changed: list[Symbol], calls: list[Call]) -> list[Test]:
     """A helper that other test code calls is passed over for the tests that call it."""
     helpers = {(call.callee_path, call.callee) for call in calls if call.confidence == "resolved"}
     found = [Test(s.path, s.start, s.qualified_name, 0, "resolved") for s in changed if _may_be_a_test(s)]
@@ -51,7 +51,7 @@ def _may_be_a_test(symbol: Symbol) -> bool:
     return symbol.kind in FUNCTION_KINDS and (is_named_so or not symbol.path.endswith(".py"))
 
 
-def _changed_callbacks(differences: Differences) -> Iterator[Test]:
+def _changed_callbacks(differences: SymbolDiff) -> Iterator[Test]:
     """Tests that go by a title are no symbols, so their tokens are compared."""
     for path, revision in differences.files.items():
         if is_test(path) and language_of(path):

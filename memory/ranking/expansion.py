@@ -10,7 +10,7 @@ from myc.indexer.records import Symbol
 from myc.memory import code
 from myc.memory.links import links_of
 from myc.memory.ranking import lexical
-from myc.workspace.terms import STOP_WORDS, query_terms
+from myc.workspace.search.terms import STOP_WORDS, query_terms
 
 if TYPE_CHECKING:
     from myc.indexer.index import Index

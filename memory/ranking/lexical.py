@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 from myc.workspace.database import Database
-from myc.workspace.terms import name_phrase
+from myc.workspace.search.terms import name_phrase
 
 # Scoring a note takes about 2 µs, so common words are not allowed to bring in more notes than this.
 MOST_SCORED = 2_000

@@ -19,8 +19,8 @@ from myc.memory.ranking.expansion import Reached
 from myc.memory.records import Note
 from myc.memory.statuses.vouching import places_for
 from myc.workspace.errors import InputError
-from myc.workspace.fusion import fuse
-from myc.workspace.terms import MOST_QUERY_WORDS, index_terms, query_terms
+from myc.workspace.search.fusion import fuse
+from myc.workspace.search.terms import MOST_QUERY_WORDS, index_terms, query_terms
 
 if TYPE_CHECKING:
     from myc.indexer.records import Symbol

@@ -15,7 +15,7 @@ from myc.memory.report.pairing import Pairer
 from myc.memory.report.records import File, Graph, PrivateCounts, Proposal, Report, ShownAnchor, ShownNote
 from myc.memory.sessions import review
 from myc.workspace import git
-from myc.workspace.masking import mask
+from myc.workspace.secrets.masking import mask
 from myc.workspace.text import counted
 
 if TYPE_CHECKING:

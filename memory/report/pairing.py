@@ -12,7 +12,7 @@ from myc.indexer.index import Index
 from myc.memory.comparison import nearest
 from myc.memory.records import Anchor
 from myc.memory.report.records import Pairing, Stretch
-from myc.workspace.masking import mask_each
+from myc.workspace.secrets.masking import mask_each
 
 # These keep a page of thousands of notes small enough to open at once. `myc anchor show` has no limits.
 MOST_ROWS = 80

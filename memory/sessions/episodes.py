@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from myc.memory.sessions.masked import masked_chunks, masked_records
 from myc.workspace.errors import InputError, StorageError
-from myc.workspace.masking import mask
 from myc.workspace.root import LOCAL_FOLDER, Workspace
+from myc.workspace.secrets.masking import mask
 from myc.workspace.text import timestamp
 
 MAX_TRANSCRIPT_BYTES = 2_000_000_000

@@ -9,8 +9,8 @@ from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from myc.workspace.masking import mask_lines
 from myc.workspace.processes import forked_map
+from myc.workspace.secrets.masking import mask_lines
 from myc.workspace.text import decode
 
 # Each worker masks this many bytes at a time, and the rest of the last line.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.memory.facts import tiers
-from myc.memory.sharing import carrier
+from myc.memory.sharing import log_files
 from myc.memory.tasks import graph
 from myc.workspace.errors import InputError
 
@@ -23,16 +23,16 @@ def sync(checkout: Checkout) -> Synced:
     """It changes nothing in git. Committing, pulling and pushing are the user's."""
     log, workspace = checkout.log, checkout.workspace
     # Opening the log has already taken in what was pulled.
-    imported = log.taken_in + carrier.take_in(log, workspace, checkout.warn, thorough=True)
+    imported = log.taken_in + log_files.take_in(log, workspace, checkout.warn, thorough=True)
     log.taken_in = 0
-    return Synced(imported, carrier.publish(log, workspace, checkout.warn), tiers.publish(checkout))
+    return Synced(imported, log_files.publish(log, workspace, checkout.warn), tiers.publish(checkout))
 
 
 def purge(checkout: Checkout, written: str) -> list[str]:
     """Erase a note or a task from this machine, with its anchors and links. Return their ids."""
     log = checkout.log
     item = graph.full_id(checkout, written) if graph.is_task(checkout, written) else log.full_id("note", written)
-    if carrier.is_published(log, item):
+    if log_files.is_published(log, item):
         advice = "Retract or close it. If it holds a secret, change the secret."
         raise InputError("already_synced", f"{item} has been synced, so other copies would bring it back. {advice}")
     if log.is_spool:

@@ -9,7 +9,7 @@ from typing import Any
 
 from myc.memory.storage.log import Log, Operation
 from myc.workspace.root import Workspace
-from myc.workspace.secrets import find_secret
+from myc.workspace.secrets.detection import find_secret
 
 # Ids, digests and times, which a search for secrets would only be slowed by.
 _WORDLESS = ("imported", "parent", "status", "claim")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from myc.anchors.records import Place, Status
 from myc.memory.records import Anchor
-from myc.workspace.database import open_cache
+from myc.workspace.database import open_rebuildable
 from myc.workspace.root import Workspace
 
 _VERSION = 6
@@ -70,7 +70,7 @@ class Entry(NamedTuple):
 
 class Places:
     def __init__(self, workspace: Workspace) -> None:
-        self.database = open_cache(workspace.local_file("places.db"), _SCHEMA, _VERSION)
+        self.database = open_rebuildable(workspace.local_file("places.db"), _SCHEMA, _VERSION)
 
     def all(self) -> list[Anchor]:
         return self._anchors("TRUE")

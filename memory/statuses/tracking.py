@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, cast
 
 from myc import anchors
-from myc.anchors.records import Capture, Stage, Verdict, capture_from
+from myc.anchors.records import Capture, Sighting, Stage, Verdict, capture_from
 from myc.indexer import listing, sources
 from myc.indexer.index import Moment
 from myc.memory.records import Anchor
@@ -16,7 +16,7 @@ from myc.memory.statuses.places import Entry, State
 from myc.workspace.stamps import UNSETTLED, code_stamp
 
 if TYPE_CHECKING:
-    from myc.anchors.clues import Clues
+    from myc.anchors.rescan_filter import Clues
     from myc.memory.checkout import Checkout
     from myc.memory.storage.log import Log
 
@@ -93,7 +93,7 @@ def _changed_unlisted(checkout: Checkout) -> set[str]:
 
 def _with_new_clues(checkout: Checkout, changed: set[str]) -> set[str]:
     """The anchors in doubt whose code may have turned up in a changed file other than their own."""
-    from myc.anchors.clues import Clues, Haystack
+    from myc.anchors.rescan_filter import Clues, Haystack
     from myc.memory.statuses.arrivals import Arrivals
 
     in_doubt = checkout.places.clues()
@@ -124,7 +124,7 @@ def _restart_scanning(checkout: Checkout) -> None:
 
 
 def _judge(checkout: Checkout, stale: dict[str, bool]) -> None:
-    from myc.anchors.relocator import Relocator, Request, Sighting
+    from myc.anchors.relocator import Relocator, TrackedAnchor
 
     places, log = checkout.places, checkout.log
     sql = f"{_LIVE_ANCHORS} AND anchors.id IN (SELECT value FROM json_each(?)) ORDER BY anchors.number"
@@ -136,7 +136,7 @@ def _judge(checkout: Checkout, stale: dict[str, bool]) -> None:
         for a in places.named(stale)
     }
     requests = [
-        Request(
+        TrackedAnchor(
             captures_of(log, anchor),
             seen.get(anchor),
             standing=last.get(anchor) if stale[anchor] and _may_stand(last.get(anchor)) else None,
@@ -147,7 +147,7 @@ def _judge(checkout: Checkout, stale: dict[str, bool]) -> None:
     is_listed = cache(lambda path: bool(checkout.index.among([path])))
     unlisted = {capture.path for request in requests for capture in request.captures if not is_listed(capture.path)}
     stamps = listing.stamps(checkout.workspace, unlisted)
-    relocator = Relocator(checkout.index, checkout.archive)
+    relocator = Relocator(checkout.index, checkout.archive, checkout.without_rules)
     save = cache(lambda path: checkout.archive.save(relocator.tree.data[path], for_now=True))
     entries = []
     for (anchor, number, note), request, verdict in zip(live, requests, relocator.relocate(requests), strict=True):
@@ -165,7 +165,7 @@ def _judge(checkout: Checkout, stale: dict[str, bool]) -> None:
 
 def _clues(verdict: Verdict, captures: list[Capture]) -> list[Clues] | None:
     """Code that was only edited where it stands is not looked for in other files."""
-    from myc.anchors.clues import clues_of
+    from myc.anchors.rescan_filter import clues_of
 
     if verdict.status == "fresh":
         return None

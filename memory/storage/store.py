@@ -10,7 +10,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 
-from myc.memory.sharing import carrier
+from myc.memory.sharing import log_files
 from myc.memory.storage.journal import Journal, journal_of
 from myc.memory.storage.log import Edit, Log, operation_from, operations_after
 from myc.workspace.database import DISK_TROUBLE, DatabaseError, open_read_only
@@ -71,11 +71,11 @@ class Store(Log):
         self._level_journal()
         self.scrub()
 
-    def level(self) -> None:
+    def synchronize(self) -> None:
         self._level_journal()
         for path in self._other_logs():
             self._pull(path)
-        if pulled := carrier.take_in(self, self._workspace, self._warn):
+        if pulled := log_files.take_in(self, self._workspace, self._warn):
             self.taken_in += pulled
             self._level_journal()
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from myc.memory.records import DEFAULT_PRIORITY, folded
 from myc.memory.tasks import tables as tasks
 from myc.workspace.database import Database
-from myc.workspace.terms import TOKENIZER, index_terms
+from myc.workspace.search.terms import TOKENIZER, index_terms
 
 if TYPE_CHECKING:
     from myc.memory.storage.log import Operation

@@ -1,0 +1,105 @@
+"""What the tree was like when a capture was made, and which files have changed since."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from posixpath import splitext
+from typing import NamedTuple
+
+from myc.anchors import history
+from myc.anchors.core.change import Change, kind_of
+from myc.anchors.core.document import Span, words_of
+from myc.anchors.evidence import Evidence
+from myc.anchors.snapshots import OldTree, OldVersions, WorkingTree
+from myc.indexer.index import Index
+from myc.workspace import git
+
+# Without the old tree, candidates are the files that mention a name this rare.
+_RARE_NAME_FILES = 20
+
+
+class Past(NamedTuple):
+    change: Change
+    # False when the commit, or what was uncommitted at the time, is not to be had in this checkout.
+    is_complete: bool
+    # True when none of it is, as in a shallow clone.
+    is_missing: bool = False
+
+
+class Pasts:
+    def __init__(self, index: Index, evidence: Evidence, tree: WorkingTree) -> None:
+        self.versions = OldVersions(index, evidence)
+        self._index = index
+        self._evidence = evidence
+        self._tree = tree
+        self._in_git = index.workspace.git_dir is not None
+        self._root = index.workspace.root
+        self._pasts: dict[tuple[str | None, str | None], Past] = {}
+        self._steps: dict[str, list[history.Step]] = {}
+
+    def since(self, commit: str | None, baseline: str | None) -> Past:
+        if (commit, baseline) not in self._pasts:
+            self._pasts[commit, baseline] = self._load(commit, baseline)
+        return self._pasts[commit, baseline]
+
+    @cached_property
+    def uncommitted(self) -> Change:
+        return self.since(git.head(self._root), None).change
+
+    def steps_since(self, commit: str | None) -> list[history.Step]:
+        if commit is None or not self._in_git:
+            return []
+        if commit not in self._steps:
+            self._steps[commit] = git.steps_since(self._root, commit, history.MOST_COMMITS)
+        return self._steps[commit]
+
+    def has_state_between(self, commit: str | None, path: str) -> bool:
+        """Whether the file's code had some state between the commit and the working tree."""
+        steps = self.steps_since(commit)
+        first = next((index for index, step in enumerate(steps) if path in step), None)
+        if first is None:
+            return False
+        if first < len(steps) - 1:
+            return True
+        # Git also names files that were only touched, as all are in a copied checkout.
+        return steps[-1][path][1] != self._tree.content(path) and path in self.uncommitted.paths([])
+
+    def is_excluded(self, path: str) -> bool:
+        return path not in self._listed and self._tree.exists(path)
+
+    def _load(self, commit: str | None, baseline: str | None) -> Past:
+        committed = git.tree(self._root, commit) if commit and self._in_git else None
+        overlay = self._evidence.baseline(baseline) if baseline else None
+        if committed is None and (commit or overlay is None):
+            change = Change(OldTree(self.versions, {}), self._tree, self._paths_by_words)
+            return Past(change, is_complete=False, is_missing=True)
+        contents = {**(committed or {}), **(overlay or {})}
+        tracked = git.files_changed_since(self._root, commit) if commit else ()
+        paths = {*tracked, *(overlay or ()), *(self._listed - contents.keys())}
+        # An excluded file is no destination, but a deleted one still has claims to make.
+        paths = {path for path in paths if not self.is_excluded(path)}
+        change = Change(OldTree(self.versions, contents), self._tree, lambda spans: paths)
+        return Past(change, is_complete=baseline is None or overlay is not None)
+
+    @cached_property
+    def _listed(self) -> set[str]:
+        return self._index.paths()
+
+    def _paths_by_words(self, spans: list[Span]) -> set[str]:
+        """With no old tree to compare, ask the index where a span's name and its rare words occur."""
+        paths: set[str] = set()
+        for span in spans:
+            own = span.definition or span.host
+            if own.kind == "file":
+                paths.update(path for path in self._listed if _type_of(path) == _type_of(span.document.path))
+                continue
+            paths.update(symbol.path for unit in own.around()[:-1] for symbol in self._index.symbols_named(unit.name))
+            users = sorted(
+                filter(None, map(self._index.paths_mentioning, sorted(words_of(own.source.decode())))), key=len
+            )
+            paths.update(*users[:2], *(files for files in users if len(files) <= _RARE_NAME_FILES))
+        return paths
+
+
+def _type_of(path: str) -> str:
+    return kind_of(path) or splitext(path)[1]

@@ -1,0 +1,173 @@
+"""Decide whether two spans are the same code. This is what separates fresh and moved from unverified."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from myc.anchors.core.document import Document, Span, Unit
+from myc.anchors.core.extents import is_prose
+from myc.anchors.core.normalize import IMPLIED_COLON, Token, spell
+from myc.grammars import parsing
+from myc.grammars.expressions import UNKNOWN
+from myc.grammars.rules import rules_of, text
+
+_COMMENT_MARKS = re.compile(r"^[ \t]*(?:#+|//+|/?\*+/?)|\*/$", re.MULTILINE)
+_OPTIONAL_WORDS = ("export", "default", "u", "U")
+_SELF_WORDS = ("self", "cls", "this")
+
+
+def is_same_code(old: Span, new: Span) -> bool:
+    if old.text == new.text:
+        return True
+    if old.document.language is None or new.document.language is None:
+        return _plain(old) == _plain(new)
+    if _without_comments(old) == _without_comments(new):
+        return True
+    if _differ_in_length(old, new):
+        return False
+    old_tokens, new_tokens = spell(old), spell(new)
+    if len(old_tokens) != len(new_tokens):
+        return False
+    differing = [index for index, (a, b) in enumerate(zip(old_tokens, new_tokens, strict=True)) if a.text != b.text]
+    colons = {":", IMPLIED_COLON}
+    differing = [
+        i for i in differing if not ({old_tokens[i].text, new_tokens[i].text} == colons and i + 1 in differing)
+    ]
+    before, after = old.definition, new.definition
+    if before and after and before.name != after.name:
+        differing = [i for i in differing if not (_names(before, old_tokens, i) and _names(after, new_tokens, i))]
+        # A call of the old name that stayed behind now means something else.
+        if any(
+            token.variable and _names(before, old_tokens, i) and new_tokens[i].text == before.name
+            for i, token in enumerate(old_tokens)
+        ):
+            return False
+    return not differing or _only_locals_renamed(old, new, old_tokens, new_tokens, differing)
+
+
+def is_same_remark(old: Span, new: Span) -> bool:
+    """Comments compare by their words, so that they may be wrapped anew."""
+    return _COMMENT_MARKS.sub("", old.text).split() == _COMMENT_MARKS.sub("", new.text).split()
+
+
+def _without_comments(span: Span) -> list[str]:
+    pairs = zip(span.text.split("\n"), span.document.code_of(span.start, span.end).split("\n"), strict=False)
+    return [line if line == code else code.rstrip() for line, code in pairs if line == code or code.strip()]
+
+
+def _differ_in_length(old: Span, new: Span) -> bool:
+    """Most edits add or remove a word, and counting words is far cheaper than walking two trees."""
+    before, after = (
+        [
+            word
+            for word in re.findall(r"\w+", span.document.code_of(span.start, span.end))
+            if word not in _OPTIONAL_WORDS
+        ]
+        for span in (old, new)
+    )
+    # Renaming a variable in `{a}` adds a word.
+    may_expand = old.document.language and old.document.language.spelling.shorthands and set(before) != set(after)
+    return len(before) != len(after) and not may_expand
+
+
+def _plain(span: Span) -> list[str]:
+    if is_prose(span.document) and "```" not in span.text:
+        return span.text.split()
+    lines = [line.rstrip() for line in textwrap.dedent(span.text).split("\n") if line.strip()]
+    # In JSON, the last entry gains a comma when another follows it.
+    return [line.removesuffix(",") for line in lines] if span.document.path.endswith(".json") else lines
+
+
+def _names(unit: Unit, tokens: list[Token], index: int) -> bool:
+    """Whether a token is the definition's own name: where it is declared, or where it calls itself."""
+    token = tokens[index]
+    assert unit.name_node
+    if token.position == unit.name_node.start_byte:
+        return True
+    if token.text != unit.name:
+        return False
+    if index >= 2 and tokens[index - 1].text == ".":
+        return unit.kind == "method" and tokens[index - 2].text in _SELF_WORDS
+    assert unit.document.language
+    return unit.kind != "method" or rules_of(unit.document.language.family).implicit_self
+
+
+def _only_locals_renamed(old: Span, new: Span, before: list[Token], after: list[Token], differing: list[int]) -> bool:
+    if not all(before[index].variable and after[index].variable for index in differing):
+        return False
+    renames = {(before[index].text, after[index].text) for index in differing}
+    old_locals, new_locals = _locals(old), _locals(new)
+    for index in differing:
+        if not (_is_local(before[index], old_locals) and _is_local(after[index], new_locals)):
+            return False
+    # One old name must give one new name, and no two names may merge.
+    renamed_from, renamed_to = {a for a, _ in renames}, {b for _, b in renames}
+    pairs = {
+        (a.text, b.text)
+        for a, b in zip(before, after, strict=True)
+        if a.variable and b.variable and (a.text in renamed_from or b.text in renamed_to)
+    }
+    if not len(pairs) == len(renamed_from) == len(renamed_to):
+        return False
+    if old.definition and new.definition:
+        return True
+    # Inside a function, `return a` becoming `return b` is a rename only if all of `a` became `b`.
+    old_names, new_names = {name for name, _ in old_locals}, {name for name, _ in new_locals}
+    return all(a not in new_names and b not in old_names for a, b in renames)
+
+
+def _is_local(token: Token, local_names: list[tuple[str, tuple[int, int]]]) -> bool:
+    return any(name == token.text and first <= token.position < last for name, (first, last) in local_names)
+
+
+def _locals(span: Span) -> list[tuple[str, tuple[int, int]]]:
+    """The variables that the functions in and around a span declare, each with the bytes it is seen in.
+
+    Parameters are left out, because callers may name them.
+    """
+    document = span.document
+    language = document.language
+    assert language and document.syntax
+    rules = rules_of(language.family)
+    functions = [unit for unit in span.host.around() if unit.is_function]
+    top = (functions[-1].node if functions else span.host.node) or document.syntax.root
+    found = [captures for _, captures in parsing.matches(language, ("references",), top)]
+    scopes = [unit.node for unit in document.units if unit.node and unit.kind != "variable"]
+    scopes += [node for captures in found for name in ("scope", "scope.unbound") for node in captures.get(name, ())]
+    classes = {unit.node for unit in document.units if not unit.is_function}
+
+    def declared(node: Node) -> Iterator[tuple[str, tuple[int, int]]]:
+        around = [scope for scope in scopes if scope.start_byte <= node.start_byte < scope.end_byte]
+        scope = min(around, key=lambda scope: scope.end_byte - scope.start_byte, default=None)
+        if scope and scope not in classes:
+            yield from ((name, scope.byte_range) for name in _bound_names(document, node))
+
+    variables = [
+        node for captures in found for name in ("variable", "variable.hoisted") for node in captures.get(name, ())
+    ]
+    fixed = [
+        parameter.pattern
+        for captures in found
+        for node in captures.get("parameters", ())
+        for parameter in rules.parameters(node)
+    ]
+    fixed += [node for captures in found for node in captures.get("outer", ())]
+    not_local = {name for node in fixed for name in declared(node)}
+    return [name for node in variables for name in declared(node) if name not in not_local]
+
+
+def _bound_names(document: Document, pattern: Node) -> Iterator[str]:
+    assert document.language
+    spelling = document.language.spelling
+    unpack = rules_of(document.language.family).unpack
+    pending = [pattern]
+    while pending:
+        node = pending.pop()
+        if node.type in spelling.variables or node.type in spelling.shorthands:
+            yield text(node)
+        elif node.type not in (kind for kind, _ in spelling.labels):
+            pending += [part for part, _ in unpack(node, UNKNOWN)]

@@ -1,0 +1,153 @@
+"""What differs between a commit and the working tree, in definitions rather than bytes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from myc.anchors.core.change import Change
+from myc.anchors.core.document import Document, Span, Unit
+from myc.anchors.core.equivalence import is_same_code, is_same_remark
+from myc.anchors.core.excerpts import span_from
+from myc.anchors.core.normalize import spell_without_members
+from myc.anchors.core.search import Sought, search
+from myc.anchors.evidence import Evidence
+from myc.anchors.records import Capture, Place
+from myc.anchors.snapshots import OldTree, OldVersions, WorkingTree
+from myc.indexer.index import Index
+from myc.indexer.records import Symbol
+from myc.workspace import git
+
+How = Literal["added", "edited", "moved", "removed"]
+
+
+class ChangedSymbol(NamedTuple):
+    # For one that was removed, the lines are those it had.
+    symbol: Symbol
+    change: How
+    # Its former self, if that had another file or name.
+    was: Symbol | None = None
+
+
+class Revision:
+    """One file before and after. A side on which it does not exist is empty."""
+
+    def __init__(self, old: Document, new: Document) -> None:
+        self.old, self.new = old, new
+
+    @cached_property
+    def kept_lines(self) -> dict[int, int]:
+        """Today's number for each old line that was left alone."""
+        blocks = Indel.opcodes(self.old.lines, self.new.lines).as_matching_blocks()
+        return {block.a + step: block.b + step for block in blocks for step in range(1, block.size + 1)}
+
+
+class SymbolDiff:
+    def __init__(self, index: Index, evidence: Evidence, commit: str | None) -> None:
+        """Without a commit, everything is new."""
+        root = index.workspace.root
+        committed = (git.tree(root, commit) if commit else None) or {}
+        listed = index.paths()
+        self._versions = OldVersions(index, evidence)
+        self._before, self._after = OldTree(self._versions, committed), WorkingTree(index)
+        paths = {*(git.files_changed_since(root, commit) if commit else ()), *(listed - committed.keys())}
+        paths = {path for path in paths if path in listed or not self._after.exists(path)}
+        self._olds, news = self._before.documents(paths), self._after.documents(paths)
+        # Their definitions must not pass for removed.
+        self.unreadable = sorted(self._olds.keys() & self._after.refusals.keys())
+        self.files: dict[str, Revision] = {}
+        for path in sorted((self._olds.keys() | news.keys()).difference(self.unreadable)):
+            old, new = (side.get(path) or Document(path, "") for side in (self._olds, news))
+            if old.text != new.text or (path in self._olds) != (path in news):
+                self.files[path] = Revision(old, new)
+
+    def earlier_texts(self) -> dict[str, str | None]:
+        return {path: self._olds[path].text if path in self._olds else None for path in self.files}
+
+    def symbols(self) -> list[ChangedSymbol]:
+        revisions = self.files.values()
+        changed = [symbol for each in revisions for symbol in _among_namesakes(each.old, each.new)]
+        added = dict.fromkeys(unit for each in revisions for unit in _only_in(each.new, each.old))
+        lost = [unit for each in revisions for unit in _only_in(each.old, each.new)]
+        sought = [Sought(unit.span) for unit in lost] if added else []
+        found = search(sought, Change(self._before, self._after, self._paths))
+        successors = {unit: result.span and result.span.definition for unit, result in zip(lost, found, strict=False)}
+        for old in lost:
+            if (new := successors.get(old)) and new in added:
+                del added[new]
+                changed.append(ChangedSymbol(_symbol(new), "moved" if _is_same(old, new) else "edited", _symbol(old)))
+            else:
+                changed.append(ChangedSymbol(_symbol(old), "removed"))
+        changed += [ChangedSymbol(_symbol(unit), "added") for unit in added]
+        return sorted(changed, key=lambda each: (each.symbol.path, each.symbol.start))
+
+    def fates(self, places: Sequence[tuple[Place, bool]]) -> list[How | None]:
+        """What the change did to the code at each place, which may be a whole file. None if it did nothing."""
+        sought = [Sought(Span(self.files[path].new, start, end), whole) for (path, start, end, _), whole in places]
+        backwards = search(sought, Change(self._after, self._before, self._paths))
+        return [_fate(found.span, item.span) for item, found in zip(sought, backwards, strict=True)]
+
+    def had(self, captures: Sequence[Capture]) -> list[bool]:
+        """Whether each capture's code, which has no place today, still stood in lines that the change took away."""
+        sought = [Sought(span_from(capture), capture.whole_file) for capture in captures]
+        lookalikes = {twin for capture in captures for twin in capture.lookalikes}
+        lookalikes -= {capture.place.identity for capture in captures}
+        found = search(sought, Change(OldTree(self._versions, {}), self._before, self._paths), lookalikes)
+        return [span is not None and self._has_lost_lines(span) for span in (each.span for each in found)]
+
+    def _has_lost_lines(self, old: Span) -> bool:
+        revision = self.files.get(old.document.path)
+        return revision is not None and not revision.kept_lines.keys() >= set(range(old.start, old.end + 1))
+
+    def _paths(self, spans: list[Span]) -> Collection[str]:
+        return self.files.keys()
+
+
+def _fate(old: Span | None, new: Span) -> How | None:
+    if old is None:
+        return "added"
+    if not (is_same_code(old.code, new.code) if old.code and new.code else is_same_remark(old, new)):
+        return "edited"
+    return None if old.place.identity == new.place.identity else "moved"
+
+
+def _only_in(document: Document, other: Document) -> list[Unit]:
+    names = {unit.qualified_name for unit in other.units}
+    return [unit for unit in document.units if unit.qualified_name not in names]
+
+
+def _among_namesakes(old: Document, new: Document) -> Iterator[ChangedSymbol]:
+    """Changes under the names that both versions have. Overloads, and locals of unnamed callbacks, share a name."""
+    earlier = _by_name(old)
+    for name, units in _by_name(new).items():
+        if namesakes := earlier.get(name):
+            arrived = [unit for unit in units if not any(_is_same(before, unit) for before in namesakes)]
+            if not arrived and len(units) >= len(namesakes):
+                continue
+            has_lost_one = any(not any(_is_same(before, unit) for unit in units) for before in namesakes)
+            # The calls of an overload that is gone now lead to one that is left.
+            for unit in arrived or (units[-1:] if has_lost_one else []):
+                yield ChangedSymbol(_symbol(unit), "edited" if has_lost_one else "added")
+
+
+def _by_name(document: Document) -> dict[str, list[Unit]]:
+    units = defaultdict(list)
+    for unit in document.units:
+        units[unit.qualified_name].append(unit)
+    return units
+
+
+def _is_same(old: Unit, new: Unit) -> bool:
+    """A class counts only for what is its own: its members speak for themselves."""
+    if old.source == new.source or new.is_function or not (old.children or new.children):
+        return is_same_code(old.span, new.span)
+    before, after = ([token for token in spell_without_members(unit) if token != unit.name] for unit in (old, new))
+    return before == after
+
+
+def _symbol(unit: Unit) -> Symbol:
+    return Symbol(unit.name, unit.qualified_name, unit.kind, unit.document.path, unit.start, unit.end)

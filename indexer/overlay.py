@@ -1,0 +1,45 @@
+"""The index as it was before some files changed, so that calls of code which is now gone can be resolved."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from myc.grammars import language_of
+from myc.indexer.index import Index
+from myc.indexer.records import Symbol
+from myc.indexer.workers import Parsed, parse_text
+from myc.workspace.processes import forked_map
+
+
+class OverlayIndex:
+    def __init__(self, index: Index, texts: Mapping[str, str | None]) -> None:
+        """`texts` has the earlier text of each changed file, and None for one that did not exist or cannot be read."""
+        self._index = index
+        self._texts = texts
+        self._facts: dict[str, bytes | None] = dict.fromkeys(texts)
+        self._mentions: dict[str, set[str]] = defaultdict(set)
+        self._symbols: dict[str, list[Symbol]] = defaultdict(list)
+        sources = {path: text for path, text in texts.items() if text is not None and language_of(path)}
+        for parsed in forked_map(lambda path: parse_text(path, "", sources[path]), list(sources), Parsed):
+            self._facts[parsed.path] = parsed.facts
+            for name in parsed.mentions:
+                self._mentions[name].add(parsed.path)
+            for name, qualified_name, kind, start, end, *_ in parsed.definitions:
+                self._symbols[name].append(Symbol(name, qualified_name, kind, parsed.path, start, end))
+
+    def paths(self) -> set[str]:
+        return self._index.paths().difference(self._texts) | {p for p, text in self._texts.items() if text is not None}
+
+    def paths_mentioning(self, name: str) -> set[str]:
+        return self._index.paths_mentioning(name).difference(self._texts) | self._mentions[name]
+
+    def symbols_named(self, name: str) -> list[Symbol]:
+        unchanged = [symbol for symbol in self._index.symbols_named(name) if symbol.path not in self._texts]
+        return unchanged + [symbol for symbol in self._symbols[name.rpartition(".")[2]] if symbol.answers_to(name)]
+
+    def facts(self, path: str) -> bytes | None:
+        return self._facts[path] if path in self._texts else self._index.facts(path)
+
+    def text(self, path: str) -> str | None:
+        return self._texts[path] if path in self._texts else self._index.text(path)

@@ -1,0 +1,54 @@
+"""Which versions of files may be parsed outside a worker, where a crash or a hang would take the command with it.
+
+The index remembers how each version that it has met fared. Any other is first tried in a worker.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from myc.grammars import language_of, parsing
+from myc.indexer.workers import MAX_PARSE_SECONDS
+from myc.workspace.processes import cpu_limit, forked_map
+
+if TYPE_CHECKING:
+    from myc.indexer.index import Index
+
+# A path, and the id of its content.
+Version = tuple[str, str]
+
+_QUERIES = ("definitions", "shape")
+
+
+class ParseGuard:
+    def __init__(self, index: Index) -> None:
+        self._database = index.database
+        self._process = os.getpid()
+        self._failed = set(self._database.rows("SELECT language, content FROM trials WHERE NOT passed"))
+
+    def unparsable(self, texts: Mapping[Version, str]) -> set[Version]:
+        """Those of the versions that have a grammar and must be kept from it."""
+        keys = {version: (language.name, version[1]) for version in texts if (language := language_of(version[0]))}
+        untried = [version for version, key in keys.items() if self._needs_trial(key)]
+        # Grammars that are loaded here are ready in every worker, and afterwards for the caller.
+        for path in {keys[version][0]: version[0] for version in untried}.values():
+            _parse(path, "")
+        passes = forked_map(lambda version: _parse(version[0], texts[version]), untried, lambda version: False)
+        self._failed.update(keys[version] for version, passed in zip(untried, passes, strict=True) if not passed)
+        return {version for version, key in keys.items() if key in self._failed}
+
+    def _needs_trial(self, key: tuple[str, str]) -> bool:
+        # A worker must leave the database alone, and its own death is provided for.
+        if key in self._failed or os.getpid() != self._process:
+            return False
+        return not self._database.value("SELECT passed FROM trials WHERE language = ? AND content = ?", *key)
+
+
+def _parse(path: str, text: str) -> bool:
+    language = language_of(path)
+    assert language, "only source files are tried"
+    with cpu_limit(MAX_PARSE_SECONDS):
+        parsing.matches(language, _QUERIES, parsing.parse(language, text.encode(errors="replace")).root_node)
+    return True

@@ -1,0 +1,44 @@
+"""The index's tables. After any change to them, existing indexes are built again."""
+
+SCHEMA = """
+CREATE TABLE state (epoch TEXT NOT NULL, generation INTEGER NOT NULL);
+INSERT INTO state VALUES (hex(randomblob(8)), 0);
+
+-- Paths are bytes, because a file's name need not be valid UTF-8.
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY,
+    path BLOB NOT NULL UNIQUE,
+    stamp INTEGER NOT NULL,
+    family TEXT,
+    content TEXT,
+    problem TEXT
+);
+CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL;
+
+-- The generation in which each path last appeared, changed or went.
+CREATE TABLE changes (path BLOB PRIMARY KEY, generation INTEGER NOT NULL) WITHOUT ROWID;
+CREATE INDEX changes_by_generation ON changes (generation);
+
+-- Whether each version of a file that was ever met could be parsed. Anchors need the old ones too.
+CREATE TABLE trials (
+    language TEXT,
+    content TEXT,
+    passed INTEGER NOT NULL,
+    PRIMARY KEY (language, content)
+) WITHOUT ROWID;
+CREATE INDEX trials_failed ON trials (passed) WHERE NOT passed;
+
+CREATE TABLE facts (file INTEGER PRIMARY KEY, data BLOB NOT NULL, mentions TEXT NOT NULL);
+CREATE TABLE mentions (name TEXT, file INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;
+CREATE TABLE symbols (
+    file INTEGER,
+    position INTEGER,
+    name TEXT NOT NULL,
+    qualified_name TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    PRIMARY KEY (file, position)
+) WITHOUT ROWID;
+CREATE INDEX symbols_by_name ON symbols (name)
+"""

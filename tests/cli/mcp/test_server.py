@@ -1,0 +1,53 @@
+"""The official client drives every tool over stdio."""
+
+import asyncio
+import re
+
+from mcp import Client, StdioServerParameters
+from support.repository import MYC, Repo
+
+
+def test_every_tool(repo, tmp_path):
+    repo.write("cart.py", "def total(items):\n    return sum(items)\n\ndef pay():\n    total([])\n")
+    repo.commit()
+    repo.git("worktree", "add", "-q", str(tmp_path / "side"))
+    Repo(tmp_path / "side", git=False).write("new.py", "def only_there(): pass")
+    used = set()
+
+    async def drive():
+        async with Client(StdioServerParameters(command=MYC, args=["mcp"], cwd=repo.root)) as client:
+
+            async def call(tool, fails=False, **given):
+                used.add(f"myc_{tool}")
+                result = await client.call_tool(f"myc_{tool}", given)
+                assert result.is_error == fails, result
+                return result.content[0].text
+
+            note = re.search(r"n-\w+", await call("remember", text="--Sums are exact", anchors=["total"]))[0]
+            assert await call("recall", query="sums") == repo.run("recall", "sums").out
+            assert await call("callers", target="total") == repo.run("callers", "total").out
+            assert "def pay()" in await call("skeleton", path="cart.py")
+            assert "total" in await call("search", query="sum items")
+            assert note in await call("prime") and note in await call("anchors", target="cart.py")
+            assert "new.py" in await call("symbol", name="only_there", cwd=str(tmp_path / "side"))
+            repo.write("cart.py", "def total(items):\n    return 0\n")
+            assert "Notes at risk (1)" in await call("impact")
+            assert await call("impact", limit=1, depth="all") == repo.run("impact", "--limit=1", "--depth=all").out
+            assert "No more notes" in await call("recall", query="sums", offset=1)
+            assert "1 unverified" in await call("anchors")
+            assert "There is no symbol" in await call("callers", fails=True, target="absent")
+            assert "Sums are zero" in await call("update", id=note, text="Sums are zero")
+            await call("update", id=note, retract=True)
+            assert "No note matches" in await call("recall", query="sums")
+            await call("fact_add", line="api retries 3")
+            assert await call("fact_ask", subject="api") == "api retries 3  # stated by the agent\n"
+            task = re.search(r"t-\w+", await call("task_add", title="Ship"))[0]
+            assert "held by ann" in await call("tasks", which="claim", holder="ann")
+            assert "[closed]" in await call("task_update", id=task, action="close")
+            assert {tool.name for tool in (await client.list_tools()).tools} == used
+
+    asyncio.run(drive())
+
+
+def test_it_ends_with_its_host(repo):
+    assert repo.spawn("mcp", stdin=b"") == (0, "", "")

@@ -1,0 +1,1 @@
+"""What searching notes and searching code have in common: terms, the embedding model, vectors and rank fusion."""

@@ -1,0 +1,139 @@
+"""A set of numbered texts, searchable by meaning. sqlite-vec scans one bit a dimension, and the best are rescored."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import math
+import os
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from myc.workspace.database import open_rebuildable
+from myc.workspace.search.embedding import Embedder, Vectors
+
+RESCORED = 150
+# sqlite-vec goes over the texts once for each that it picks, so a radius makes it several times as fast. Up to so
+# many texts, this share of the bits may differ. The two shares stand for cosines of about 0.2 and 0.35.
+_RADII = ((2_000, 1.0), (20_000, 0.44), (math.inf, 0.39))
+# It goes over one chunk at a time, so small ones halve the slowest searches. Smaller still cost more to open.
+_CHUNK = 256
+
+_VERSION = 1
+_SCHEMA = """
+-- Whose texts these are, under which numbering, and the mark up to which that source has been embedded.
+CREATE TABLE state (source TEXT NOT NULL, mark INTEGER NOT NULL);
+INSERT INTO state VALUES ('', 0);
+-- A negative number is left from an earlier numbering, and is kept only to be found by its digest.
+CREATE TABLE vectors (number INTEGER PRIMARY KEY, digest BLOB NOT NULL, vector BLOB NOT NULL);
+CREATE INDEX vectors_by_digest ON vectors (digest)
+"""
+
+
+Other = TypeVar("Other")
+
+
+class Probe(NamedTuple):
+    """A query's vector, and the texts whose bits are nearest to it."""
+
+    vector: Vectors
+    nearest: list[int]
+
+
+class VectorIndex:
+    def __init__(self, path: str, embedder: Embedder, owner: str, numbering: int) -> None:
+        """Each model has a file of its own. A new owner starts afresh, and a new numbering spares the embedding."""
+        self.embedder = embedder
+        self.database = database = open_rebuildable(path, _SCHEMA, _VERSION)
+        # Every search reads all the bits, which is more than SQLite's cache holds.
+        database.run(f"PRAGMA mmap_size = {1 << 30}")
+        package = find_spec("sqlite_vec")
+        assert package and package.origin
+        database.load_extension(os.path.join(os.path.dirname(package.origin), "vec0"))
+        if database.value("SELECT source FROM state") != f"{owner} {numbering}":
+            self._start_again(owner, numbering)
+
+    @property
+    def mark(self) -> int:
+        return int(self.database.value("SELECT mark FROM state"))
+
+    def put(self, items: Sequence[tuple[int, str]], mark: int) -> None:
+        """A text that is here already, under any number, is not embedded again."""
+        database = self.database
+        digests = [hashlib.blake2b(text.encode(errors="replace"), digest_size=12).digest() for _, text in items]
+        stored = {digest: database.value("SELECT vector FROM vectors WHERE digest = ?", digest) for digest in digests}
+        new = {digest: text for digest, (_, text) in zip(digests, items, strict=True) if stored[digest] is None}
+        vectors = self.embedder.embed(list(new.values())).astype(np.float16)
+        stored.update(zip(new, (vector.tobytes() for vector in vectors), strict=True))
+        with database.transaction():
+            if self.mark >= mark:
+                return  # Another process got there first, perhaps with newer texts.
+            self.remove([number for number, _ in items])
+            for (number, _), digest in zip(items, digests, strict=True):
+                database.run("INSERT INTO vectors VALUES (?, ?, ?)", number, digest, stored[digest])
+                database.run(
+                    "INSERT INTO signs (rowid, bits) VALUES (?, vec_bit(?))", number, _signs(_vectors(stored[digest]))
+                )
+            database.run("UPDATE state SET mark = ?", mark)
+
+    def remove(self, numbers: Collection[int]) -> None:
+        with self.database.transaction():
+            for number in numbers:
+                if self.database.value("DELETE FROM vectors WHERE number = ? RETURNING 1", number):
+                    self.database.run("DELETE FROM signs WHERE rowid = ?", number)
+
+    def numbers(self) -> set[int]:
+        return {number for (number,) in self.database.stream("SELECT number FROM vectors INDEXED BY vectors_by_digest")}
+
+    def probe(self, query: str) -> Probe:
+        (vector,) = self.embedder.embed([query])
+        size = self.database.value("SELECT max(number) FROM vectors") or 0
+        radius = next(share for most, share in _RADII if size <= most) * len(vector)
+        sql = "SELECT rowid FROM signs WHERE bits MATCH vec_bit(?) AND k = ? AND distance < ?"
+        return Probe(vector, [number for (number,) in self.database.rows(sql, _signs(vector), RESCORED, radius)])
+
+    def probe_during(self, query: str, other_work: Callable[[], Other]) -> tuple[Probe, Other]:
+        """The model and SQLite both release the interpreter's lock, so two searches take as long as the slower."""
+        with ThreadPoolExecutor(1) as pool:
+            probing = pool.submit(self.probe, query)
+            other = other_work()
+            return probing.result(), other
+
+    def cosines(self, probe: Probe, also: Collection[int] = ()) -> dict[int, float]:
+        """To the query, of the nearest texts and of those numbered in `also`."""
+        vector, wanted = probe.vector, json.dumps([*also, *probe.nearest])
+        rows = self.database.rows(
+            "SELECT number, vector FROM vectors WHERE number IN (SELECT value FROM json_each(?))", wanted
+        )
+        # `@` would wake the threads of BLAS, which then spin.
+        cosines = np.einsum("ij,j", _vectors(b"".join(data for _, data in rows)).reshape(-1, len(vector)), vector)
+        return dict(zip((number for number, _ in rows), cosines.tolist(), strict=True))
+
+    def _start_again(self, owner: str, numbering: int) -> None:
+        database = self.database
+        with database.transaction():
+            known = database.value("SELECT source FROM state")
+            if known == f"{owner} {numbering}":
+                return  # Another process got there first.
+            if known.rpartition(" ")[0] == owner:
+                database.run("UPDATE OR REPLACE vectors SET number = -number WHERE number > 0")
+            else:
+                database.run("DELETE FROM vectors")
+            database.run("DROP TABLE IF EXISTS signs; UPDATE state SET source = ?, mark = 0", f"{owner} {numbering}")
+            bits = -(-self.embedder.dimensions // 8) * 8
+            database.run(f"CREATE VIRTUAL TABLE signs USING vec0 (bits bit[{bits}], chunk_size={_CHUNK})")
+
+    def close(self) -> None:
+        self.database.close()
+
+
+def _vectors(data: bytes) -> Vectors:
+    return np.frombuffer(data, np.float16).astype(np.float32)
+
+
+def _signs(vector: Vectors) -> bytes:
+    return np.packbits(vector > 0).tobytes()

@@ -1,0 +1,1 @@
+"""Recognise credentials, and mask them in text that is kept or shown."""

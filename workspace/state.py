@@ -1,0 +1,48 @@
+"""The databases under `.myc/local/`, sorted by what their loss would cost.
+
+Repair, `myc doctor` and `myc purge` all work from these lists, so a database that is named here is reached by each.
+"""
+
+from __future__ import annotations
+
+import os
+
+from myc.workspace.root import LOCAL_FOLDER, Workspace
+
+# Written: what people wrote. It is never discarded, and a lost store comes back from the recovery copy.
+STORE = "store.db"
+# A worktree writes here when a sandbox keeps it out of the main checkout.
+SPOOL = "spool.db"
+
+# Evidence: what myc saw once and cannot see again. Losing it makes relocation weaker.
+EVIDENCE = "evidence.db"
+
+# Derived: made again from the files and the log. Each of these three can be locked for minutes by one write.
+INDEX = "index.db"
+PLACES = "places.db"
+WORDS = "search.db"
+# So all the parts that are quick to write share this one.
+QUICK_PARTS = "derived.db"
+# Each embedding model has its own files, since its vectors have their own size.
+VECTORS_PREFIX = "vectors-"
+
+
+def written_files(workspace: Workspace) -> list[str]:
+    paths = (f"{workspace.home}/{LOCAL_FOLDER}/{STORE}", f"{workspace.root}/{LOCAL_FOLDER}/{SPOOL}")
+    return [path for path in paths if os.path.exists(path)]
+
+
+def evidence_files(root: str) -> list[str]:
+    path = f"{root}/{LOCAL_FOLDER}/{EVIDENCE}"
+    return [path] if os.path.exists(path) else []
+
+
+def derived_files(root: str) -> list[str]:
+    """They are known by name alone, because a store that someone has moved aside is a database too."""
+    folder = f"{root}/{LOCAL_FOLDER}"
+    names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+    return [f"{folder}/{name}" for name in names if name in (INDEX, PLACES, WORDS, QUICK_PARTS) or is_vectors(name)]
+
+
+def is_vectors(name: str) -> bool:
+    return name.startswith(VECTORS_PREFIX) and name.endswith(".db")
