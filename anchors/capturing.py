@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
@@ -11,9 +12,10 @@ from myc.anchors.core.change import kind_of
 from myc.anchors.core.document import Document, Span, Unit, words_of
 from myc.anchors.core.excerpts import context_of
 from myc.anchors.core.similarity import in_order
-from myc.anchors.evidence import Evidence
+from myc.anchors.evidence import Overlay
 from myc.anchors.records import Capture
 from myc.anchors.snapshots import WorkingTree
+from myc.indexer import listing, sources
 from myc.indexer.index import Index
 from myc.indexer.targets import Target
 from myc.workspace import git
@@ -26,14 +28,18 @@ MOST_LOOKALIKES = 24
 # How many other files are opened in search of lookalikes, and how rare a name must be to point at one.
 _MOST_FILES_OPENED = 4
 _RARE_NAME_FILES = 12
+# With more uncommitted text than this, the rest goes unsaved and reads as new code later.
+MOST_BYTES_PER_BASELINE = 64_000_000
 
 
 class Capturer:
     """Captures spans from one state of the tree."""
 
-    def __init__(self, index: Index, evidence: Evidence) -> None:
+    def __init__(self, index: Index) -> None:
+        # The evidence that the captures refer to. Whoever stores them saves this too.
+        self.versions: dict[str, bytes] = {}
+        self.baselines: dict[str, Overlay] = {}
         self._index = index
-        self._evidence = evidence
         self._workspace = index.workspace
         self._tree = WorkingTree(index)
         self._symbols_named = cache(index.symbols_named)
@@ -43,7 +49,7 @@ class Capturer:
     def capture(self, target: Target) -> Capture:
         span = self._span(target)
         baseline, _ = self._baseline
-        content = self._evidence.save(self._tree.data[target.path])
+        content = self._keep(self._tree.data[target.path])
         if target.lines is None:
             return Capture(target.path, 1, span.end, None, span.text, "", "", True, content, self._commit, (), baseline)
         lookalikes = tuple(dict.fromkeys(self._lookalikes(span)))[:MOST_LOOKALIKES]
@@ -78,10 +84,35 @@ class Capturer:
 
     @cached_property
     def _baseline(self) -> tuple[str | None, list[str]]:
-        return self._evidence.save_baseline(self._commit)
+        """Keep whatever differs from the commit. Return the baseline's name and the files in it."""
+        root = self._workspace.root
+        paths = git.uncommitted_files(root) if self._commit else listing.list_files(self._workspace)
+        overlay: Overlay = {}
+        room = MOST_BYTES_PER_BASELINE
+        for path in sorted(paths):
+            try:
+                data = sources.read_bytes(root, path) if room > 0 else b""
+                sources.as_text(data)
+            except FileNotFoundError:
+                overlay[path] = None
+            except sources.Unreadable:
+                continue
+            else:
+                room -= len(data)
+                overlay[path] = self._keep(data)
+        if not overlay:
+            return None, []
+        name = sources.content_id(json.dumps(overlay).encode())
+        self.baselines[name] = overlay
+        return name, [path for path, content in overlay.items() if content]
+
+    def _keep(self, data: bytes) -> str:
+        content = sources.content_id(data)
+        self.versions[content] = data
+        return content
 
     def _lookalikes(self, span: Span) -> Iterator[tuple[str, str]]:
-        """For a clone that lacks the old tree. Where it is at hand, it says all this and more."""
+        """Code that already resembles the span. A clone that lacks the old tree has no other way to know of it."""
         own = span.definition or span.host
         if own.kind == "file":
             yield from ((document.path, "") for document in self._other_files(span) if span.text in document.text)

@@ -1,92 +1,136 @@
-"""Old versions of files: from git where it has them, and otherwise from what this checkout saved.
+"""What this checkout saw once and git may not have: old versions of files, and where each anchor was last seen.
 
-What was uncommitted when an anchor was confirmed is in no commit, yet it is needed to tell the code
-that already stood elsewhere from a destination. It is saved here, privately. Losing it costs some
-accuracy and nothing more.
+Code that was uncommitted when an anchor was confirmed is in no commit. The relocator needs it to tell a destination
+from code that was there already, so it is saved here, privately. Losing it costs some accuracy and nothing more.
 """
 
 from __future__ import annotations
 
 import json
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 
-from myc.indexer import listing, sources
-from myc.workspace import git
+from myc.anchors.records import Place, Sighting
+from myc.indexer import sources
+from myc.workspace import git, state
 from myc.workspace.database import open_rebuildable
 from myc.workspace.root import Workspace
 
-# With more uncommitted text than this, the rest goes unsaved and reads as new code later.
-MOST_BYTES_PER_BASELINE = 64_000_000
-
+# Raising this discards the evidence, so a change to the tables should convert the old ones instead.
 _VERSION = 1
 _SCHEMA = """
-CREATE TABLE contents (id TEXT PRIMARY KEY, data BLOB NOT NULL, for_now INTEGER NOT NULL);
-CREATE INDEX contents_for_now ON contents (id) WHERE for_now;
-CREATE TABLE baselines (id TEXT PRIMARY KEY, files TEXT NOT NULL)
+-- Versions of files, compressed, under the ids that git would give them.
+CREATE TABLE contents (id TEXT PRIMARY KEY, data BLOB NOT NULL, is_only_sighted INTEGER NOT NULL);
+CREATE INDEX contents_only_sighted ON contents (id) WHERE is_only_sighted;
+CREATE TABLE baselines (id TEXT PRIMARY KEY, files TEXT NOT NULL);
+-- `history_cut` is where a shallow clone's history ended at the time, and is empty for a full clone.
+CREATE TABLE sightings (anchor TEXT PRIMARY KEY, place TEXT NOT NULL, content TEXT NOT NULL, history_cut TEXT NOT NULL)
 """
+_IN = "IN (SELECT value FROM json_each(?))"
 
-# The content of each uncommitted file, or None for one that was deleted.
+# A baseline: the content id of each uncommitted file, or None for one that was deleted.
 Overlay = dict[str, str | None]
 
 
 class Evidence:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.database = open_rebuildable(workspace.local_file("archive.db"), _SCHEMA, _VERSION)
+        self.database = open_rebuildable(workspace.local_file(state.EVIDENCE), _SCHEMA, _VERSION)
 
-    def save_baseline(self, commit: str | None) -> tuple[str | None, list[str]]:
-        """Save whatever differs from the commit. Return the record's name and the files in it."""
-        root = self._workspace.root
-        paths = git.uncommitted_files(root) if commit else listing.list_files(self._workspace)
-        overlay: Overlay = {}
-        room = MOST_BYTES_PER_BASELINE
+    def save(self, versions: Mapping[str, bytes], baselines: Mapping[str, Overlay]) -> None:
+        """Keep what some captures will be compared with."""
         with self.database.transaction():
-            for path in sorted(paths):
-                try:
-                    data = sources.read_bytes(root, path) if room > 0 else b""
-                    sources.as_text(data)
-                except FileNotFoundError:
-                    overlay[path] = None
-                except sources.Unreadable:
-                    continue
-                else:
-                    room -= len(data)
-                    overlay[path] = self.save(data)
-            if not overlay:
-                return None, []
-            files = json.dumps(overlay)
-            name = sources.content_id(files.encode())
-            self.database.run("INSERT OR IGNORE INTO baselines VALUES (?, ?)", name, files)
-        return name, [path for path, content in overlay.items() if content]
+            for content, data in versions.items():
+                self._save_version(content, data, is_only_sighted=False)
+            rows = [(name, json.dumps(overlay)) for name, overlay in baselines.items()]
+            self.database.run_many("INSERT OR IGNORE INTO baselines VALUES (?, ?)", rows)
 
     def baseline(self, name: str) -> Overlay | None:
         files = self.database.value("SELECT files FROM baselines WHERE id = ?", name)
         return json.loads(files) if files else None
 
-    def save(self, data: bytes, *, for_now: bool = False) -> str:
-        """What is saved only `for_now` lasts until `keep_only` leaves it out."""
-        content = sources.content_id(data)
-        known = self.database.value("SELECT for_now FROM contents WHERE id = ?", content)
-        if known is None or known > for_now:
-            self.database.run(
-                "INSERT OR REPLACE INTO contents VALUES (?, ?, ?)", content, zlib.compress(data, 1), for_now
-            )
-        return content
-
-    def keep_only(self, ids: Collection[str]) -> None:
-        sql = "DELETE FROM contents WHERE for_now AND id NOT IN (SELECT value FROM json_each(?))"
-        self.database.run(sql, json.dumps(list(ids)))
-
     def contents(self, ids: Collection[str]) -> dict[str, bytes]:
-        """Those that can be had."""
-        rows = self.database.rows(
-            "SELECT id, data FROM contents WHERE id IN (SELECT value FROM json_each(?))", json.dumps(list(ids))
-        )
-        found = {content: zlib.decompress(data) for content, data in rows}
+        """Read versions of files from here or from git. Those that neither has are left out."""
+        found = self._saved(ids)
         if self._workspace.git_dir:
             found.update(git.blobs(self._workspace.root, [content for content in ids if content not in found]))
         return found
 
+    def sightings(self, anchors: Collection[str]) -> dict[str, Sighting]:
+        """A shallow clone guesses where a full one knows. So its sightings stop counting once more history arrives."""
+        rows = self.database.rows(
+            f"SELECT anchor, place, content FROM sightings WHERE anchor {_IN} AND history_cut IN ('', ?)",
+            json.dumps(list(anchors)),
+            self._workspace.history_cut(),
+        )
+        return {anchor: Sighting(Place(*json.loads(place)), content) for anchor, place, content in rows}
+
+    def record_sightings(self, seen: Mapping[str, tuple[Place, bytes] | None]) -> None:
+        """Each anchor comes with its place and that file's bytes, or with None to forget where it was seen."""
+        history_cut = self._workspace.history_cut()
+        content_ids = {data: sources.content_id(data) for _, data in filter(None, seen.values())}
+        with self.database.transaction():
+            self.database.run(f"DELETE FROM sightings WHERE anchor {_IN}", json.dumps(list(seen)))
+            for data, content in content_ids.items():
+                self._save_version(content, data, is_only_sighted=True)
+            rows = [
+                (anchor, json.dumps(sighting[0]), content_ids[sighting[1]], history_cut)
+                for anchor, sighting in seen.items()
+                if sighting
+            ]
+            self.database.run_many("INSERT INTO sightings VALUES (?, ?, ?, ?)", rows)
+            self.database.run(
+                "DELETE FROM contents WHERE is_only_sighted AND id NOT IN (SELECT content FROM sightings)"
+            )
+
+    def keep_only(self, anchors: Collection[str], contents: Collection[str], baselines: Collection[str]) -> None:
+        """Delete everything but these anchors' sightings, these versions and these baselines, with their files."""
+        database = self.database
+        with database.transaction():
+            database.run(f"DELETE FROM sightings WHERE anchor NOT {_IN}", json.dumps(list(anchors)))
+            database.run(f"DELETE FROM baselines WHERE id NOT {_IN}", json.dumps(list(baselines)))
+            needed = {
+                *contents,
+                *(content for _, overlay in self._baselines() for content in overlay.values() if content),
+            }
+            sql = f"UPDATE contents SET is_only_sighted = TRUE WHERE NOT is_only_sighted AND id NOT {_IN}"
+            database.run(sql, json.dumps(list(needed)))
+            database.run("DELETE FROM contents WHERE is_only_sighted AND id NOT IN (SELECT content FROM sightings)")
+        # SQLite reuses free pages but never gives them back.
+        if 2 * database.value("PRAGMA freelist_count") > database.value("PRAGMA page_count"):
+            database.run("VACUUM")
+
+    def versions_of(self, paths: Collection[str], also: Collection[str]) -> Iterator[tuple[str, bytes]]:
+        """Each saved version that a baseline or a sighting has of these files, and those with the ids in `also`."""
+        ids = set(also)
+        for _, overlay in self._baselines():
+            ids.update(content for path in paths if (content := overlay.get(path)))
+        for place, content in self.database.rows("SELECT place, content FROM sightings"):
+            if Place(*json.loads(place)).path in paths:
+                ids.add(content)
+        for content in ids:
+            yield from self._saved([content]).items()
+
+    def erase(self, contents: Collection[str]) -> None:
+        """A baseline goes with any of its files, or the file that it lost would later pass for new code."""
+        erased = set(contents)
+        with self.database.transaction():
+            incomplete = [name for name, overlay in self._baselines() if not erased.isdisjoint(overlay.values())]
+            self.database.run(f"DELETE FROM baselines WHERE id {_IN}", json.dumps(incomplete))
+            self.database.run(f"DELETE FROM sightings WHERE content {_IN}", json.dumps(list(erased)))
+            self.database.run(f"DELETE FROM contents WHERE id {_IN}", json.dumps(list(erased)))
+
     def close(self) -> None:
         self.database.close()
+
+    def _save_version(self, content: str, data: bytes, *, is_only_sighted: bool) -> None:
+        sql = "UPDATE contents SET is_only_sighted = is_only_sighted AND ? WHERE id = ? RETURNING 1"
+        if not self.database.value(sql, is_only_sighted, content):
+            self.database.run("INSERT INTO contents VALUES (?, ?, ?)", content, zlib.compress(data, 1), is_only_sighted)
+
+    def _saved(self, ids: Collection[str]) -> dict[str, bytes]:
+        rows = self.database.rows(f"SELECT id, data FROM contents WHERE id {_IN}", json.dumps(list(ids)))
+        return {content: zlib.decompress(data) for content, data in rows}
+
+    def _baselines(self) -> Iterator[tuple[str, Overlay]]:
+        return ((name, json.loads(files)) for name, files in self.database.rows("SELECT id, files FROM baselines"))

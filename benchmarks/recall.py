@@ -20,10 +20,14 @@ from pathlib import Path
 
 from benchmarks import harness
 from myc.corpora.ranking.corpus import UNANSWERABLE, read_queries
-from myc.memory import notes, semantics
-from myc.memory.checkout import Checkout
-from myc.memory.ranking.prime import prime
-from myc.memory.ranking.recall import Method, recall
+from myc.memory.notes.writing import Draft
+from myc.memory.service import models, notes
+from myc.memory.service.priming import prime
+from myc.memory.service.request import Request
+from myc.memory.service.search import recall
+from myc.memory.service.stores import Stores
+from myc.workspace.environment import Environment
+from myc.workspace.root import find_workspace
 from myc.workspace.search.embedding import embedder
 from myc.workspace.search.models import chosen_model
 
@@ -42,18 +46,18 @@ def sentences(folder: Path) -> list[str]:
     return sorted({found for remark in prose for found in re.findall(r"[A-Z][\w ,'()-]{30,140}\.(?= |$)", remark)})
 
 
-def function_names(checkout: Checkout, chance: random.Random) -> list[str]:
+def function_names(stores: Stores, chance: random.Random) -> list[str]:
     """Those that a query can name without marking them as code."""
-    index = checkout.current_index()
+    index = Request(stores).current.index.current()
     names = {s.name for path in index.source_paths() for s in index.symbols_in(path) if s.kind == "function"}
     return chance.sample(sorted(name for name in names if "_" in name.strip("_")), FEWER_SAMPLES)
 
 
-def fill(checkout: Checkout, count: int, pool: list[str], chance: random.Random) -> None:
-    index = checkout.current_index()
+def fill(stores: Stores, count: int, pool: list[str], chance: random.Random) -> None:
+    index = Request(stores).current.index.current()
     symbols = [s for path in sorted(index.source_paths()) for s in index.symbols_in(path) if s.end - s.start < 60]
     drafts = [
-        notes.Draft(
+        Draft(
             " ".join(chance.sample(pool, chance.randint(1, 2))),
             [f"{s.path}:{s.start}-{s.end}" for s in chance.sample(symbols, number % 10 == 0)],
             private=True,
@@ -62,21 +66,21 @@ def fill(checkout: Checkout, count: int, pool: list[str], chance: random.Random)
         )
         for number in range(count)
     ]
-    notes.remember(checkout, drafts)
-    checkout.current_places()
+    notes.remember(Request(stores), drafts)
+    Request(stores).current.statuses.current()
 
 
-def warm(label: str, checkout: Checkout, inputs: Sequence[str], request: Callable[[str], object]) -> None:
+def warm(label: str, stores: Stores, inputs: Sequence[str], ask: Callable[[Request, str], object]) -> None:
     """On a busy machine only the CPU times say anything about myc."""
     walls, cpus, unscanned = [], [], []
-    request(inputs[0])
+    ask(Request(stores), inputs[0])
     for given in inputs:
         wall, cpu = time.perf_counter(), time.process_time()
-        checkout.begin()
-        request(given)
+        request = Request(stores)
+        ask(request, given)
         walls.append(1000 * (time.perf_counter() - wall))
         cpus.append(1000 * (time.process_time() - cpu))
-        if not checkout.has_scanned:
+        if not request.current.index.is_current:
             unscanned.append(walls[-1])
     series = {"wall": walls, "CPU": cpus}
     if 1 < len(unscanned) < len(walls):
@@ -88,33 +92,33 @@ def warm(label: str, checkout: Checkout, inputs: Sequence[str], request: Callabl
     print(f"{label:42} median, p99 in ms: {'   '.join(figures)}", flush=True)
 
 
-def lexical(checkout: Checkout, query: str) -> object:
-    return recall(checkout, query, method=Method(vector=False))
+def lexical(request: Request, query: str) -> object:
+    return recall(request, query, lexical=True)
 
 
-def measure_searches(checkout: Checkout, queries: list[str], names: list[str], hybrid: bool, state: str = "") -> None:
-    warm(f"lexical search{state}", checkout, queries, partial(lexical, checkout))
+def measure_searches(stores: Stores, queries: list[str], names: list[str], hybrid: bool, state: str = "") -> None:
+    warm(f"lexical search{state}", stores, queries, lexical)
     if hybrid:
-        warm(f"hybrid search{state}", checkout, queries, partial(recall, checkout))
-    warm(f"search that names a function{state}", checkout, names, partial(lexical, checkout))
+        warm(f"hybrid search{state}", stores, queries, recall)
+    warm(f"search that names a function{state}", stores, names, lexical)
 
 
-def measure_warm(folder: Path, checkout: Checkout, queries: list[str], names: list[str], hybrid: bool) -> None:
-    warm("prime", checkout, queries, lambda _: prime(checkout))
-    measure_searches(checkout, queries, names, hybrid)
+def measure_warm(folder: Path, stores: Stores, queries: list[str], names: list[str], hybrid: bool) -> None:
+    warm("prime", stores, queries, lambda request, _: prime(request))
+    measure_searches(stores, queries, names, hybrid)
     with watcher(folder):
-        measure_searches(checkout, queries, names, hybrid, ", watcher")
+        measure_searches(stores, queries, names, hybrid, ", watcher")
 
 
-def measure_model(checkout: Checkout, texts: list[str]) -> None:
-    model = chosen_model(None)
+def measure_model(stores: Stores, texts: list[str]) -> None:
+    model = chosen_model(Environment.of_this_process(), None)
     embed = embedder(model, model.identity).embed
     started = time.process_time()
     embed(texts)
     print(f"embedding a sentence: {1000 * (time.process_time() - started) / len(texts):.1f} ms of CPU")
     for kind in UNANSWERABLE:
         asked = [query.text for query in read_queries("tuning") if query.type == kind]
-        silent = sum(not recall(checkout, text).results for text in asked)
+        silent = sum(not recall(Request(stores), text).results for text in asked)
         print(f"nothing returned for {silent} of the ranking corpus's {len(asked)} {kind} queries")
 
 
@@ -123,7 +127,11 @@ def measure_processes(folder: Path, query: str, hybrid: bool) -> None:
         return partial(harness.myc, folder, *words)
 
     if hybrid:
-        load = partial(harness.measure, [sys.executable, "-c", _LOAD_MODEL, str(chosen_model(None).weights)], folder)
+        load = partial(
+            harness.measure,
+            [sys.executable, "-c", _LOAD_MODEL, str(chosen_model(Environment.of_this_process(), None).weights)],
+            folder,
+        )
         harness.compare({"bare model load": load, "myc recall": myc("recall", query)}, RUNS)
     runs = {
         "bare Python with apsw": partial(harness.bare_python, folder),
@@ -134,15 +142,14 @@ def measure_processes(folder: Path, query: str, hybrid: bool) -> None:
     harness.compare(runs, RUNS)
 
 
-def measure_in_doubt(folder: Path, checkout: Checkout, queries: list[str]) -> None:
+def measure_in_doubt(folder: Path, stores: Stores, queries: list[str]) -> None:
     """Code that has moved or gone could be in any file, so prime depends on the whole tree."""
     harness.git(folder, "mv", *_MOVE)
     try:
-        checkout.begin()
-        print(f"{len(checkout.current_places().standings())} anchors are not fresh")
-        warm("prime, code moved", checkout, queries[:FEWER_SAMPLES], lambda _: prime(checkout))
+        print(f"{len(Request(stores).current.statuses.current().doubtful())} anchors are not fresh")
+        warm("prime, code moved", stores, queries[:FEWER_SAMPLES], lambda request, _: prime(request))
         with watcher(folder):
-            warm("prime, code moved, watcher", checkout, queries[:FEWER_SAMPLES], lambda _: prime(checkout))
+            warm("prime, code moved, watcher", stores, queries[:FEWER_SAMPLES], lambda request, _: prime(request))
     finally:
         harness.git(folder, "reset", "-q", "--hard")
 
@@ -166,25 +173,25 @@ def store(size: int, keep: Path | None) -> Iterator[Path]:
         if (folder / _MOVE[1]).exists():
             # An earlier run was cut off.
             harness.git(folder, "mv", *reversed(_MOVE))
-        with Checkout(str(folder)) as checkout:
-            if not notes.count_retrievable(checkout):
-                fill(checkout, size, sentences(folder), random.Random(1))
+        with Stores(find_workspace(str(folder))) as stores:
+            if not Request(stores).current.notes.count():
+                fill(stores, size, sentences(folder), random.Random(1))
         yield folder
 
 
-def measure(folder: Path, checkout: Checkout, hybrid: bool) -> None:
+def measure(folder: Path, stores: Stores, hybrid: bool) -> None:
     chance, pool = random.Random(2), sentences(folder)
     plain = (re.findall(r"\b[a-z]+\b", text) for text in chance.sample(pool, 2 * SAMPLES))
     queries = [" ".join(words[: chance.randint(3, 9)]) for words in plain if len(words) >= 3][:SAMPLES]
     texts = chance.sample(pool, SAMPLES)
     if hybrid:
-        semantics.embed_pending(checkout)
-        measure_model(checkout, texts)
-    measure_warm(folder, checkout, queries, function_names(checkout, chance), hybrid)
+        models.embed(Request(stores))
+        measure_model(stores, texts)
+    measure_warm(folder, stores, queries, function_names(stores, chance), hybrid)
     measure_processes(folder, queries[0], hybrid)
-    measure_in_doubt(folder, checkout, queries)
+    measure_in_doubt(folder, stores, queries)
     # Last, so that no search has these to embed.
-    warm("write", checkout, texts, lambda text: notes.remember(checkout, [notes.Draft(text, private=True)]))
+    warm("write", stores, texts, lambda request, text: notes.remember(request, [Draft(text, private=True)]))
 
 
 def main() -> None:
@@ -197,8 +204,8 @@ def main() -> None:
     gc.set_threshold(100_000)
     for size in options.sizes:
         print(f"\n{size:,} notes", flush=True)
-        with store(size, options.keep) as folder, Checkout(str(folder)) as checkout:
-            measure(folder, checkout, hybrid=not options.lexical)
+        with store(size, options.keep) as folder, Stores(find_workspace(str(folder))) as stores:
+            measure(folder, stores, hybrid=not options.lexical)
 
 
 if __name__ == "__main__":

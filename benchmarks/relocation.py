@@ -10,8 +10,7 @@ from pathlib import Path
 
 from benchmarks import harness
 from myc.anchors.core.document import Document
-from myc.memory.checkout import Checkout
-from myc.memory.statuses.tracking import catch_up
+from myc.memory.service.request import Request
 
 ANCHORS = 5_000
 EDITED = "django/db/models/query.py"
@@ -40,13 +39,14 @@ def edit(folder: Path) -> None:
 def warm_save(folder: Path) -> None:
     """What a watcher or a server pays for each save, once the index has caught up."""
     costs = []
-    with Checkout(str(folder)) as checkout:
+    with Request.open(folder) as first:
         for _ in range(5):
             edit(folder)
-            checkout.begin()
-            checkout.current_index()
+            current = Request(first.stores).current
+            current.index.current()
+            statuses = current.statuses
             started = time.process_time()
-            judged = catch_up(checkout)
+            judged = statuses.catch_up()
             costs.append(time.process_time() - started)
     print(f"a save in a warm process: {min(costs) * 1000:.0f} CPU ms for {len(judged)} anchors")
 

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from benchmarks import harness
 from benchmarks.recall import warm
-from myc.cli import arguments, output
-from myc.cli.command import Context
-from myc.memory.checkout import Checkout
-from myc.memory.sharing.syncing import sync
-from myc.memory.storage.log import Edit, new_id
-from myc.memory.tasks import claims
+from myc.cli.answer import as_text
+from myc.cli.views import tasks as views
+from myc.memory.records import Edit
+from myc.memory.service import tasks as service
+from myc.memory.service.request import Request
+from myc.memory.service.sharing import sync
+from myc.memory.storage.log import new_id
 
 TASKS = 100_000
 
@@ -35,13 +36,10 @@ def tasks(chance: random.Random) -> list[Edit]:
     return edits
 
 
-def page(checkout: Checkout) -> str:
+def page(request: Request) -> str:
     """What `myc ready` prints, and what the MCP server answers."""
-    command = arguments.load("ready")
-    options = arguments.parser_for("ready", command).read([])
-    context = Context(checkout.workspace.root, options)
-    context.checkout = checkout
-    return output.as_text(command.run(context, options), command.pages, options)
+    found = service.ready(request, views.most_rows(request.paging))
+    return as_text(views.ready(found, request.paging), request.paging)
 
 
 def main() -> None:
@@ -56,12 +54,12 @@ def main() -> None:
         harness.report("ready, with no tasks", bare, bare)
         if export:
             harness.report("import-beads", harness.myc(empty, "import-beads", str(export.absolute())), bare)
-        with Checkout(str(origin)) as checkout:
-            checkout.log.write(tasks(random.Random(1)))
-            sync(checkout)
-            warm("ready, a page of text", checkout, [""] * 200, lambda _: page(checkout))
-            warm("ready, all of them", checkout, [""] * 10, lambda _: claims.ready(checkout))
-            warm("ready --claim", checkout, [""] * 200, lambda _: claims.claim(checkout))
+        with Request.open(origin) as first:
+            first.current.log.write(tasks(random.Random(1)))
+            sync(first)
+            warm("ready, a page of text", first.stores, [""] * 200, lambda request, _: page(request))
+            warm("ready, all of them", first.stores, [""] * 10, lambda request, _: service.ready(request))
+            warm("ready --claim", first.stores, [""] * 200, lambda request, _: service.claim_next(request))
         harness.git(origin, "add", "-A")
         harness.git(origin, "commit", "-qm", "Tasks")
         harness.git(origin, "clone", "-q", ".", str(clone))

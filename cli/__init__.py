@@ -1,5 +1,5 @@
-"""Thin commands over the library, and the rendering of their answers.
+"""The front ends: the terminal, hosts' hooks and the MCP server, with the views that they share.
 
-Invariant: nothing here holds SQL. A command's module is imported only when it runs, and imports the
-library inside its functions, because start-up time is paid on every call.
+A front end reads its input, calls `memory.service` and renders the result. A command's module is imported only when
+it runs, because start-up time is paid on every call.
 """

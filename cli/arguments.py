@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from myc.cli.command import Argument, Command, at_least
 from myc.cli.commands import GROUPS
+from myc.memory.service.paging import SMALLEST_BUDGET
 from myc.workspace.errors import InputError
 
 COMMANDS = {name: module for group in GROUPS.values() for name, module in group.items()}
@@ -19,7 +20,7 @@ _COMMON = (
 _PAGING = (
     Argument("--limit", type=at_least(1), metavar="N", help="give at most N rows"),
     Argument("--offset", type=at_least(0), default=0, metavar="N", help="pass over the first N rows"),
-    Argument("--budget", type=at_least(100), metavar="BYTES", help="cut the rows to this size"),
+    Argument("--budget", type=at_least(SMALLEST_BUDGET), metavar="BYTES", help="cut the rows to this size"),
 )
 _ALSO_UNDER_TASK = {"ready", "show", "update", "close"}
 
@@ -125,7 +126,7 @@ def parser_for(name: str, command: Command) -> Parser:
 
 
 def arguments_of(command: Command) -> tuple[Argument, ...]:
-    return (*command.arguments, *(_PAGING if command.pages else ()), *_COMMON)
+    return (*command.arguments, *(_PAGING if command.paged else ()), *_COMMON)
 
 
 def overview(prefix: str = "") -> str:

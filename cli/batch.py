@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from myc.cli.reading import read_input
-from myc.memory.notes import Draft
+from myc.memory.notes.writing import Draft
 from myc.workspace.errors import InputError
 from myc.workspace.text import split_lines
 

@@ -1,62 +1,47 @@
-"""How a command is declared, and what it hands back."""
+"""How a terminal command is declared, and what it runs with."""
 
 from __future__ import annotations
 
 import argparse
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from myc.memory.storage.mending import with_mending
+from myc.cli.answer import Answer
+from myc.memory.service.paging import Paging
+from myc.workspace.errors import unusable_workspace
 
 if TYPE_CHECKING:
-    from myc.memory.checkout import Checkout
-    from myc.workspace.root import Workspace
+    from myc.memory.service.request import Request
 
-Row = TypeVar("Row")
-# Verbatim text is for another program, so it gets no colour and no remarks, even on a terminal.
-Style = Literal["text", "diff", "verbatim"]
-
-
-class Answer(NamedTuple):
-    data: dict[str, Any]
-    # The text form. Rows may be cut to the budget, each one whole, while the footer always shows.
-    rows: Iterable[str] = ()
-    footer: str = ""
-    exit_code: int = 0
-    style: Style = "text"
-    # How many rows follow those that `--limit` let through.
-    beyond_limit: int = 0
+__all__ = ["Answer", "Argument", "Command", "Context", "at_least", "command", "depth"]
 
 
 class Context:
-    """One run of one command."""
+    """One run of one command. Some commands need no workspace, so the request is made only when it is asked for."""
 
-    def __init__(self, cwd: str, options: argparse.Namespace) -> None:
+    def __init__(self, cwd: str, session: str | None, paging: Paging) -> None:
         self.cwd = cwd
-        self.options = options
-        self.beyond_limit = 0
+        self.paging = paging
+        self._session = session
+        self._request: Request | None = None
         self._warnings: list[str] = []
 
-    @cached_property
-    def checkout(self) -> Checkout:
-        return self.open()
-
     @property
-    def workspace(self) -> Workspace:
-        return self.checkout.workspace
+    def request(self) -> Request:
+        return self._request or self.open()
 
-    def open(self, *, or_here: bool = False) -> Checkout:
+    def open(self, *, or_here: bool = False) -> Request:
+        """With `or_here`, the current folder becomes a workspace if it is in none."""
         from myc.cli.progress import ProgressBar
-        from myc.memory.checkout import Checkout
+        from myc.memory.service.request import Request
 
-        self.checkout = Checkout(self.cwd, or_here=or_here, progress=ProgressBar() if sys.stderr.isatty() else None)
-        session = getattr(self.options, "session", None) or self.checkout.session
-        # SQLite cannot store the bytes of an argument that is not UTF-8.
-        self.checkout.session = session and session.encode(errors="backslashreplace").decode()
-        return self.checkout
+        progress = ProgressBar() if sys.stderr.isatty() else None
+        self._request = Request.open(
+            self.cwd, or_here=or_here, session=self._session, paging=self.paging, progress=progress
+        )
+        return self._request
 
     def path(self, written: str) -> str:
         return os.path.join(self.cwd, written)
@@ -66,18 +51,11 @@ class Context:
 
     @property
     def warnings(self) -> list[str]:
-        return (self.checkout.warnings if "checkout" in self.__dict__ else []) + self._warnings
-
-    def page(self, rows: Sequence[Row]) -> Sequence[Row]:
-        """The rows that `--offset` and `--limit` ask for."""
-        first = self.options.offset
-        last = len(rows) if self.options.limit is None else first + self.options.limit
-        self.beyond_limit = max(len(rows) - last, 0)
-        return rows[first:last]
+        return (self._request.warnings if self._request else []) + self._warnings
 
     def close(self) -> None:
-        if "checkout" in self.__dict__:
-            self.checkout.close()
+        if self._request:
+            self._request.close()
 
 
 Run = Callable[[Context, argparse.Namespace], Answer]
@@ -97,17 +75,27 @@ class Command(NamedTuple):
     run: Run
     arguments: tuple[Argument, ...]
     example: str
-    # The key of the list that `--limit`, `--offset` and `--budget` apply to, if it has one.
-    pages: str | None
+    # Whether it takes `--limit`, `--offset` and `--budget`.
+    paged: bool
 
-    def answer(self, context: Context) -> Answer:
-        answer = with_mending(lambda: self.run(context, context.options), context)
-        return answer._replace(beyond_limit=context.beyond_limit)
+    def context(self, options: argparse.Namespace) -> Context:
+        paging = Paging(options.offset, options.limit, options.budget) if self.paged else Paging()
+        return Context(options.directory, getattr(options, "session", None), paging)
+
+    def answer(self, context: Context, options: argparse.Namespace) -> Answer:
+        try:
+            return self.run(context, options)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise unusable_workspace(error) from error
+        finally:
+            context.close()
 
 
-def command(*arguments: Argument, example: str, pages: str | None = None) -> Callable[[Run], Command]:
+def command(*arguments: Argument, example: str, paged: bool = False) -> Callable[[Run], Command]:
     """The function's docstring is the command's help, and its first line the summary."""
-    return lambda run: Command(run, arguments, example, pages)
+    return lambda run: Command(run, arguments, example, paged)
 
 
 def depth(written: str) -> int | None:

@@ -10,7 +10,6 @@ import sys
 from contextlib import suppress
 
 from myc.cli import arguments, output
-from myc.cli.command import Context
 from myc.workspace import VERSION
 from myc.workspace.errors import InputError, MycError, StorageError
 
@@ -23,7 +22,7 @@ PIPE_CLOSED = 141
 def main(words: list[str] | None = None) -> int:
     # Parsing makes many small objects and hardly any cycles, so frequent collections only cost time.
     gc.set_threshold(100_000)
-    # So do those at exit, by when every database has been closed.
+    # The collections at exit are wasted too, since every database has been closed by then.
     atexit.register(gc.freeze)
     words = sys.argv[1:] if words is None else words
     output.prepare_streams()
@@ -65,9 +64,9 @@ def _run(words: list[str], flags: set[str]) -> int:
     if wants_help:
         return _say("help", parser.format_help().rstrip(), flags)
     options = parser.read(rest)
-    context = Context(options.directory, options)
-    answer = command.answer(context)
-    output.print_answer(answer, command.pages, options, context.warnings)
+    context = command.context(options)
+    answer = command.answer(context, options)
+    output.print_answer(answer, context.paging, context.warnings, as_json=options.json)
     return answer.exit_code
 
 

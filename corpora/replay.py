@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from myc.corpora.cases import Pair, Tree
-from myc.memory import anchoring, notes
-from myc.memory.checkout import Checkout
+from myc.memory.notes.writing import Draft
 from myc.memory.records import Anchor
-from myc.memory.storage.store import STORE
+from myc.memory.service import anchors, notes
+from myc.memory.service.request import Request
+from myc.memory.service.stores import Stores
 from myc.workspace.errors import InputError, StorageError
-from myc.workspace.root import LOCAL_FOLDER
+from myc.workspace.root import LOCAL_FOLDER, find_workspace
+from myc.workspace.state import STORE
 
 
 class Replay(NamedTuple):
@@ -32,16 +34,15 @@ def replay(pair: Pair, *, shallow: bool = False, without_rules: frozenset[str] =
         root = Path(folder)
         _git(root, "init", "--quiet", "--template=")
         _commit(root, {}, pair.before)
-        drafts = [notes.Draft(f"Note {n}", [str(case.before)], label=case.id) for n, case in enumerate(pair.cases)]
-        with Checkout(folder) as checkout:
-            stored = notes.remember(checkout, drafts)
+        drafts = [Draft(f"Note {n}", [str(case.before)], label=case.id) for n, case in enumerate(pair.cases)]
+        with Request.open(folder) as request:
+            stored = notes.remember(request, drafts)
         if shallow:
             _forget_the_past(root)
         _commit(root, pair.before, pair.after)
         started = time.perf_counter()
-        with Checkout(folder) as checkout:
-            checkout.without_rules = without_rules
-            by_note = {anchor.note: anchor for anchor in anchoring.check(checkout)}
+        with Request(Stores(find_workspace(folder)), without_rules=without_rules) as request:
+            by_note = {anchor.note: anchor for anchor in anchors.check(request).anchors.rows}
         return Replay([by_note[note.id] for note in stored], time.perf_counter() - started)
 
 

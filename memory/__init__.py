@@ -1,5 +1,6 @@
 """What people wrote, and what is known about it in this checkout.
 
-Invariants: every write is an operation in the log, and every other table is derived from the log.
+Its packages import only those to their left:
+records < storage < sharing < notes, tasks, facts < statuses < ranking < impact, report, sessions < service < api.
 Nothing here knows about terminals or hosts.
 """

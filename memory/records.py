@@ -1,18 +1,42 @@
-"""What memory's answers are made of."""
+"""The records that memory stores and answers with."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
 
 from myc.anchors.records import WEIGHTS, Place, Status
-
-if TYPE_CHECKING:
-    from myc.memory.storage.log import Operation
 
 KINDS = ("decision", "note")
 # From 0, the highest, to 4.
 PRIORITIES = range(5)
 DEFAULT_PRIORITY = 2
+
+# Tells the caller that something was skipped, stale, cut or degraded.
+Warn = Callable[[str], None]
+
+
+class Edit(NamedTuple):
+    """An operation before the log has stamped it."""
+
+    entity: str
+    item: str
+    fields: dict[str, Any]
+    # A private operation never leaves this machine.
+    private: bool
+
+
+class Operation(NamedTuple):
+    id: str
+    replica: str
+    clock: int
+    version: int
+    # The time is only for people to read. The clock decides the order.
+    time: str
+    entity: str
+    item: str
+    fields: dict[str, Any]
+    private: bool
 
 
 class Anchor(NamedTuple):
@@ -33,6 +57,10 @@ class Anchor(NamedTuple):
     @property
     def weight(self) -> float:
         return WEIGHTS[self.status]
+
+    def overlaps(self, start: int, end: int) -> bool:
+        """Whether its code is now on any of these lines of its file."""
+        return self.place is not None and self.place.start <= end and start <= self.place.end
 
 
 class Note(NamedTuple):
@@ -55,7 +83,7 @@ class Note(NamedTuple):
 
     @property
     def status(self) -> Status | None:
-        """That of its best anchor."""
+        """The status of its best anchor."""
         return max(self.anchors, key=lambda anchor: anchor.weight).status if self.anchors else None
 
     @property
@@ -76,12 +104,25 @@ def folded(history: list[Operation]) -> dict[str, Any]:
     return {name: value for operation in history for name, value in operation.fields.items()}
 
 
+def members(fields: dict[str, Any], family: str) -> dict[str, Any]:
+    """The fields named `family:KEY` that are set, by their keys."""
+    prefix = f"{family}:"
+    return {name.removeprefix(prefix): value for name, value in fields.items() if value and name.startswith(prefix)}
+
+
+def with_anchors(notes: list[Note], anchors: list[Anchor]) -> list[Note]:
+    by_note: dict[str, list[Anchor]] = {note.id: [] for note in notes}
+    for anchor in anchors:
+        by_note[anchor.note].append(anchor)
+    return [note._replace(anchors=tuple(by_note[note.id])) for note in notes]
+
+
 def tag(status: Status | None) -> str:
     return f"[code {status} ×{WEIGHTS[status]}]" if status and status != "fresh" else ""
 
 
 def marks(note: Note) -> list[str]:
-    """Whatever sets a note apart from the ordinary."""
+    """Labels such as `[decision]`, for each way in which a note differs from the default."""
     holds = {
         "decision": note.kind == "decision",
         f"P{note.priority}": note.priority != DEFAULT_PRIORITY,

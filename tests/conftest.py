@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support.repository import MYC, Repo
 
+from myc.workspace.environment import Environment
 from myc.workspace.search import models
 
 MODELS = Path(__file__).parent.parent / ".models_cache"
@@ -42,7 +43,7 @@ def model(monkeypatch):
     """Turn semantic search on, with the real model. It is downloaded once, into the checkout."""
     MODELS.mkdir(parents=True, exist_ok=True)
     monkeypatch.setenv("MYC_MODELS", str(MODELS))
-    chosen = models.chosen_model(None)
+    chosen = models.chosen_model(Environment.of_this_process(), None)
     with open(MODELS / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if chosen.weights is None:

@@ -3,4 +3,4 @@
 Invariant: nothing here knows about code or notes.
 """
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

@@ -19,6 +19,7 @@ LOCK_WAIT_SECONDS = 600
 _LONGEST_NAP = 0.01
 
 DatabaseError = apsw.Error
+CANNOT_OPEN = apsw.CantOpenError
 DAMAGE = (apsw.CorruptError, apsw.NotADBError)
 DISK_TROUBLE = (apsw.FullError, apsw.IOError, apsw.ReadOnlyError)
 
@@ -109,6 +110,10 @@ class Database:
             self._connection.set_busy_handler(_wait_for_lock)
         return False
 
+    def scrub(self) -> None:
+        """Rewrite the file, so that no deleted row stays in its free pages or in the write-ahead log."""
+        self.run("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+
     def leave_as_it_is(self) -> None:
         """Closing would otherwise fold the write-ahead log into the file."""
         self._connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)
@@ -134,14 +139,20 @@ def _connect(path: str) -> Database:
 
 def _create(path: str) -> None:
     """A database that was moved or deleted while open leaves side files, which the new one must not share."""
-    folder = os.open(os.path.dirname(path) or ".", os.O_RDONLY)
-    try:
-        with suppress(OSError):  # Some network drives cannot lock a folder.
-            fcntl.flock(folder, fcntl.LOCK_EX)
+    with _folder_lock(path):
         if not os.path.exists(path):
             _remove(f"{path}-wal", f"{path}-shm")
             # SQLite gives its side files the mode of this one.
             os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
+
+
+@contextmanager
+def _folder_lock(path: str) -> Iterator[None]:
+    folder = os.open(os.path.dirname(path) or ".", os.O_RDONLY)
+    try:
+        with suppress(OSError):  # Some network drives cannot lock a folder.
+            fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
     finally:
         os.close(folder)
 
@@ -229,8 +240,9 @@ def open_rebuildable(path: str, schema: str, version: int) -> Database:
 
 
 def discard(path: str) -> None:
-    """The side files go when the next database is created, which no rival can then be using."""
-    _remove(path)
+    """Delete a database with its side files. The lock keeps this from taking those of a new one at the same path."""
+    with _folder_lock(path):
+        _remove(path, f"{path}-wal", f"{path}-shm")
 
 
 def _remove(*paths: str) -> None:

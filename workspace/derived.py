@@ -41,6 +41,11 @@ def record(database: Database, part: str, sources: Sources) -> None:
     database.run("INSERT OR REPLACE INTO made_from VALUES (?, ?, NULL)", part, json.dumps(sources))
 
 
+def forget(database: Database, part: str) -> None:
+    """After this the part is not current for any sources."""
+    database.run("DELETE FROM made_from WHERE part = ?", part)
+
+
 def remembered(database: Database, part: str, sources: Sources, make: Callable[[], Any]) -> Any:
     """A part that is one JSON value: the stored one if it is current, and otherwise a new one from `make`."""
     with database.snapshot():

@@ -19,3 +19,7 @@ class InputError(MycError):
 
 class StorageError(MycError):
     """The workspace, git or a database is at fault."""
+
+
+def unusable_workspace(cause: Exception) -> StorageError:
+    return StorageError("storage", f"Cannot use the workspace: {cause}. Check its disk space and permissions.")

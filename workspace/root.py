@@ -51,6 +51,27 @@ class Workspace(NamedTuple):
         except OSError:
             return ""
 
+    def head_mark(self) -> str:
+        """A text that changes whenever HEAD does. Reading git's files is much quicker than asking git."""
+        if self.git_dir is None:
+            return ""
+        head = _content(f"{self.git_dir}/HEAD")
+        if not head.startswith("ref: "):
+            return head
+        if loose := _content(f"{self.common_git_dir}/{head.removeprefix('ref: ')}"):
+            return loose
+        # The branch has no file of its own, so it is in one of the files that hold many references.
+        tables = (f"{folder}/reftable/tables.list" for folder in (self.git_dir, self.common_git_dir))
+        return " ".join([head, str(_modified(f"{self.common_git_dir}/packed-refs")), *map(_content, tables)])
+
+    def last_fetch(self) -> int:
+        """When this worktree or the main one last fetched, or 0 if neither has."""
+        return (
+            max(_modified(f"{folder}/FETCH_HEAD") for folder in (self.git_dir, self.common_git_dir))
+            if self.git_dir
+            else 0
+        )
+
     def worktrees(self) -> list[str]:
         """The roots of the repository's linked worktrees."""
         records = f"{self.common_git_dir}/worktrees"
@@ -125,6 +146,22 @@ def _main_checkout(common: str) -> str:
 
 def _pointed_at(pointer: str) -> str:
     return os.path.realpath(os.path.join(os.path.dirname(pointer), _first_line(pointer)))
+
+
+def _content(path: str) -> str:
+    """Empty for a file that cannot be read."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return os.fsdecode(file.readall().strip())
+    except OSError:
+        return ""
+
+
+def _modified(path: str) -> int:
+    try:
+        return os.stat(path).st_mtime_ns
+    except OSError:
+        return 0
 
 
 def _first_line(path: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from myc.workspace.environment import Environment
 from myc.workspace.errors import InputError
 from myc.workspace.root import STATE_FOLDER
 from myc.workspace.text import decode
@@ -11,11 +12,11 @@ from myc.workspace.text import decode
 _NAMES = ("model", "models")
 
 
-def setting(root: str | None, name: str) -> str | None:
+def setting(environment: Environment, root: str | None, name: str) -> str | None:
     """`model` is also `MYC_MODEL`. A value that starts with `.` or `~` is a path, from where it was set."""
-    if value := os.environ.get(f"MYC_{name.upper()}"):
-        return _expanded(value, os.curdir)
-    user_folder = user_path("XDG_CONFIG_HOME", ".config")
+    if value := environment.variables.get(f"MYC_{name.upper()}"):
+        return _expanded(value, environment.folder)
+    user_folder = environment.user_path("XDG_CONFIG_HOME", ".config")
     projects = [(f"{root}/{STATE_FOLDER}/config.toml", root)] if root else []
     for file, base in (*projects, (f"{user_folder}/config.toml", user_folder)):
         settings = _read(file)
@@ -26,11 +27,6 @@ def setting(root: str | None, name: str) -> str | None:
                 raise InputError("bad_setting", f"In {file}, {name} must be text in quotes.")
             return _expanded(found, base)
     return None
-
-
-def user_path(variable: str, default: str) -> str:
-    """myc's folder under one of the user's standard ones."""
-    return os.path.join(os.environ.get(variable) or os.path.join(os.path.expanduser("~"), default), "myc")
 
 
 def _refuse_near_misses(file: str, settings: dict[str, object], name: str) -> None:

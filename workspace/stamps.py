@@ -9,7 +9,6 @@ COARSE_TICK_NS = 2_000_000_000
 UNSETTLED = 0
 # A file dated further ahead than this was dated by a wrong clock, and not written while we looked.
 _LONGEST_LOOK_NS = 60_000_000_000
-_NOT_CODE = ("__pycache__", "sample")
 
 
 def settled_stamp(about: os.stat_result, now: int) -> int:
@@ -20,17 +19,3 @@ def settled_stamp(about: os.stat_result, now: int) -> int:
     if -_LONGEST_LOOK_NS < age < COARSE_TICK_NS and (age < _FINE_TICK_NS or changed % 10**9 == 0):
         return UNSETTLED
     return hash((about.st_size, about.st_mtime_ns, changed, about.st_ino)) or 1
-
-
-def code_stamp(*paths: str) -> int:
-    """For myc's own code: a number that changes with any of these files, or any file in these folders."""
-    about = []
-    pending = list(paths)
-    while pending:
-        path = pending.pop()
-        if "." not in os.path.basename(path) and os.path.isdir(path):
-            pending += [f"{path}/{name}" for name in sorted(os.listdir(path)) if name not in _NOT_CODE]
-        else:
-            stat = os.stat(path)
-            about.append((stat.st_size, stat.st_mtime_ns))
-    return hash(tuple(about))

@@ -16,6 +16,8 @@ SPOOL = "spool.db"
 
 # Evidence: what myc saw once and cannot see again. Losing it makes relocation weaker.
 EVIDENCE = "evidence.db"
+# myc 0.1.0 kept evidence here. `anchors/evidence_upgrade.py` takes it over.
+OLD_EVIDENCE = "archive.db"
 
 # Derived: made again from the files and the log. Each of these three can be locked for minutes by one write.
 INDEX = "index.db"
@@ -25,6 +27,8 @@ WORDS = "search.db"
 QUICK_PARTS = "derived.db"
 # Each embedding model has its own files, since its vectors have their own size.
 VECTORS_PREFIX = "vectors-"
+# myc 0.1.0 kept the quick parts in these files.
+OLD_QUICK_PARTS = ("map.db", "facts.db", "uncommitted.json")
 
 
 def written_files(workspace: Workspace) -> list[str]:
@@ -37,12 +41,22 @@ def evidence_files(root: str) -> list[str]:
     return [path] if os.path.exists(path) else []
 
 
+def has_old_evidence(root: str) -> bool:
+    return os.path.exists(f"{root}/{LOCAL_FOLDER}/{OLD_EVIDENCE}")
+
+
 def derived_files(root: str) -> list[str]:
     """They are known by name alone, because a store that someone has moved aside is a database too."""
     folder = f"{root}/{LOCAL_FOLDER}"
     names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
-    return [f"{folder}/{name}" for name in names if name in (INDEX, PLACES, WORDS, QUICK_PARTS) or is_vectors(name)]
+    return [f"{folder}/{name}" for name in names if name in (INDEX, PLACES, WORDS, QUICK_PARTS) or _is_vectors(name)]
 
 
-def is_vectors(name: str) -> bool:
+def files_made_from_notes(root: str) -> list[str]:
+    """The derived files that hold something of a note or its code, and so have to go when one is purged."""
+    starts = (PLACES, f"{VECTORS_PREFIX}notes-")
+    return [path for path in derived_files(root) if os.path.basename(path).startswith(starts)]
+
+
+def _is_vectors(name: str) -> bool:
     return name.startswith(VECTORS_PREFIX) and name.endswith(".db")

@@ -70,16 +70,14 @@ def absorb_session(context: Context, options: Namespace) -> Answer:
 
     Secrets are masked, and the saved episode never leaves this machine.
     """
-    from myc.memory.sessions import episodes
+    from myc.memory.service.compaction import save_transcript
 
-    checkout = context.checkout
-    episode = episodes.save_file(
-        checkout.workspace, context.path(options.transcript), options.agent, options.session, options.reason
-    )
+    path = context.path(options.transcript)
+    episode = save_transcript(context.request, path, options.agent, options.session, options.reason)
     # Imported late, so that nothing can fail before the record is safe.
     from myc.cli.hosts.absorbing import absorb
 
-    (candidates, packet), transcript = absorb(checkout, episode)
+    (candidates, packet), transcript = absorb(context.request, episode)
     data = {"episode": episode.id, "candidates": candidates, "packet": packet}
     return Answer(
         {**data, "damaged_lines": transcript.damaged, "unknown_records": transcript.unknown}, [packet.rstrip()]

@@ -4,64 +4,47 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from myc.cli import searching
 from myc.cli.command import Answer, Argument, Context, command
-from myc.cli.views.code import notes_text, signature_text, symbol_data, symbol_text
-from myc.memory import code
-from myc.workspace.text import counted
+from myc.cli.commands.options import LEXICAL
+from myc.cli.views import code as views
+from myc.memory.service import code
 
 
-@command(Argument("file", metavar="FILE", help="a source file"), example="myc skeleton src/cart.py", pages="symbols")
+@command(Argument("file", metavar="FILE", help="a source file"), example="myc skeleton src/cart.py", paged=True)
 def skeleton(context: Context, options: Namespace) -> Answer:
     """Print a file's signatures without their bodies."""
-    found = code.skeleton(context.checkout, options.file)
-    shown = [(signature, code.noted(context.checkout, signature.symbol).notes) for signature in context.page(found)]
-    data = [{**s.symbol._asdict(), "signature": s.text, "notes": notes} for s, notes in shown]
-    rows = (signature_text(signature) + notes_text(notes) for signature, notes in shown)
-    return Answer({"symbols": data}, rows, "" if found else f"{options.file} defines nothing.")
+    return views.skeleton(code.skeleton(context.request, options.file), options.file)
 
 
 @command(
     Argument("folder", nargs="?", metavar="PATH", help="list only the files here"),
     example="myc map --limit 20",
-    pages="files",
+    paged=True,
 )
 def map_(context: Context, options: Namespace) -> Answer:
     """List the most central files and symbols, ranked by the call graph."""
-    files = code.central_files(context.checkout, options.folder)
-    data, rows = [], []
-    for file in context.page(files):
-        symbols = [(code.noted(context.checkout, symbol), callers) for symbol, callers in file.symbols]
-        entries = [{**symbol._asdict(), "callers": callers, "notes": notes} for (symbol, notes), callers in symbols]
-        data.append({**file._asdict(), "symbols": entries})
-        names = (
-            f"{symbol.qualified_name}:{symbol.start} ×{callers}{notes_text(notes)}"
-            for (symbol, notes), callers in symbols
-        )
-        rows.append(f"{file.path}  (used by {counted(file.dependents, 'file')})\n    {', '.join(names)}")
-    return Answer(
-        {"files": data}, rows, "Symbols are NAME:LINE ×CALLERS." if files else "No resolved call leads there."
-    )
+    return views.central_files(code.central_files(context.request, options.folder))
 
 
 @command(
     Argument("words", nargs="+", metavar="WORDS", help="what the code or its docs might say"),
-    searching.LEXICAL,
+    LEXICAL,
     example='myc search "retry failed upload"',
-    pages="results",
+    paged=True,
 )
 def search(context: Context, options: Namespace) -> Answer:
     """Find definitions by the words in their names, docs and bodies.
 
     Ten results are given by default.
     """
-    last = options.offset + (options.limit or searching.DEFAULT_RESULTS)
-    mode, hits, has_more = code.search(context.checkout, " ".join(options.words), last, lexical=options.lexical)
-    footer = searching.finish(context, mode, has_more and last, "" if hits else "No definition matches.")
-    shown = [(hit, code.noted(context.checkout, hit.symbol)) for hit in hits[options.offset :]]
-    data = [{**symbol_data(noted), "summary": hit.summary, "score": round(hit.score, 6)} for hit, noted in shown]
-    rows = (symbol_text(noted) + (f"\n    {hit.summary}" if hit.summary else "") for hit, noted in shown)
-    return Answer({"mode": mode, "results": data}, rows, footer)
+    from myc.cli.background import embed_the_rest
+    from myc.cli.views import search as search_views
+    from myc.memory.service.search import definitions
+
+    found = definitions(context.request, " ".join(options.words), lexical=options.lexical)
+    if found.unembedded:
+        embed_the_rest(context.request, code=True)
+    return search_views.definitions(found, options.offset)
 
 
 @command(
@@ -69,15 +52,8 @@ def search(context: Context, options: Namespace) -> Answer:
     Argument("path", nargs="?", metavar="PATH", help="search only this file or folder"),
     Argument("-i", "--ignore-case", action="store_true", help="let capitals match small letters"),
     example='myc grep "SECRET_KEY" django/conf',
-    pages="matches",
+    paged=True,
 )
 def grep(context: Context, options: Namespace) -> Answer:
     """List every line that holds some text, with the symbol around it."""
-    found = code.grep(context.checkout, options.text, options.path, ignore_case=options.ignore_case)
-    shown = [(hit, code.notes_at(context.checkout, hit.path, hit.line)) for hit in context.page(found)]
-    rows = (
-        f"{hit.path}:{hit.line}  {f'[{hit.symbol}]  ' if hit.symbol else ''}{hit.text}{notes_text(notes)}"
-        for hit, notes in shown
-    )
-    footer = f"{counted(len(found), 'line')} in {counted(len({hit.path for hit in found}), 'file')}."
-    return Answer({"matches": [{**hit._asdict(), "notes": notes} for hit, notes in shown]}, rows, footer)
+    return views.grepped(code.grep(context.request, options.text, options.path, ignore_case=options.ignore_case))

@@ -6,8 +6,8 @@ from argparse import Namespace
 
 from myc.cli import watcher_process
 from myc.cli.command import Answer, Context, command
-from myc.memory import health
-from myc.memory.health import Finding
+from myc.memory.service import health
+from myc.memory.service.health import Finding
 from myc.workspace.root import Workspace
 from myc.workspace.text import counted
 
@@ -15,8 +15,8 @@ from myc.workspace.text import counted
 @command(example="myc status")
 def status(context: Context, options: Namespace) -> Answer:
     """Show the index, the notes, their anchors and the watcher at a glance."""
-    workspace = context.checkout.workspace
-    index, notes, private, anchors = health.overview(context.checkout)
+    workspace = context.request.workspace
+    index, notes, private, anchors = health.overview(context.request)
     watcher = watcher_process.running(workspace)
     gaps = f"{len(index.skipped):,} skipped, {len(index.partly_parsed):,} partly parsed"
     rows = {
@@ -41,7 +41,7 @@ def status(context: Context, options: Namespace) -> Answer:
     return Answer(data, (f"{label:9}{text}" for label, text in rows.items()))
 
 
-@command(example="myc doctor", pages="findings")
+@command(example="myc doctor", paged=True)
 def doctor(context: Context, options: Namespace) -> Answer:
     """Check the databases, grammars and watcher, and say how to mend what is wrong.
 
@@ -50,19 +50,20 @@ def doctor(context: Context, options: Namespace) -> Answer:
     from myc.cli.hosts.wiring import examine
 
     findings = [
-        *health.examine(context.checkout),
-        _watcher(context.checkout.workspace),
-        *examine(context.checkout.workspace),
+        *health.examine(context.request),
+        _watcher(context.request.workspace),
+        *examine(context.request.workspace),
     ]
     findings.sort(key=lambda finding: ("fault", "ok", "warning").index(finding.level))
-    shown = context.page(findings)
+    shown, _, following = context.paging.page(findings)
     rows = []
     for previous, (subject, level, detail, remedy) in zip([None, *shown], shown, strict=False):
         is_new = remedy and remedy != (previous and previous.remedy)
         rows.append(f"{level:8} {subject}: {detail}" + (f"\n         → {remedy}" if is_new else ""))
     faults, warnings = (sum(finding.level == level for finding in findings) for level in ("fault", "warning"))
     data = {"healthy": not faults, "findings": [finding._asdict() for finding in shown]}
-    return Answer(data, rows, f"{counted(faults, 'fault')}, {counted(warnings, 'warning')}.", exit_code=int(faults > 0))
+    footer = f"{counted(faults, 'fault')}, {counted(warnings, 'warning')}."
+    return Answer(data, rows, footer, exit_code=int(faults > 0), pages="findings", following=following)
 
 
 def _watcher(workspace: Workspace) -> Finding:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from myc.cli.command import Answer, Argument, Context, at_least, command, depth
+from myc.memory.service import changes
 
 
 @command(
@@ -17,7 +18,11 @@ from myc.cli.command import Answer, Argument, Context, at_least, command, depth
     ),
     Argument("--format", choices=("text", "markdown"), default="text", help="markdown suits a pull request comment"),
     Argument(
-        "--depth", type=depth, default=6, metavar="N|all", help="look for tests this many calls away (default: 6)"
+        "--depth",
+        type=depth,
+        default=changes.DEFAULT_DEPTH,
+        metavar="N|all",
+        help="look for tests this many calls away (default: %(default)s)",
     ),
     Argument(
         "--limit", type=at_least(1), metavar="N", help="give at most N rows in each section (default: 20 in text)"
@@ -29,13 +34,11 @@ def impact(context: Context, options: Namespace) -> Answer:
 
     A note is at risk when its own code changed, or when its code calls something that did.
     """
-    from myc.cli.views import impact as impact_views
-    from myc.memory.impact import impact
+    from myc.cli.views import impact as views
 
-    found = impact(context.checkout, options.revision, options.depth)
+    found = changes.impact(context.request, options.revision, options.depth)
     if options.json:
-        return Answer(impact_views.impact_data(found, options.limit, context.warn))
-    limit = options.limit or impact_views.DEFAULT_ROWS
+        return views.as_data(found, options.limit)
     if options.format == "markdown":
-        return Answer({}, impact_views.impact_markdown(found, limit, context.warnings), style="verbatim")
-    return Answer({}, impact_views.impact_text(found, limit), impact_views.summary(found))
+        return views.as_markdown(found, options.limit, context.warnings)
+    return views.as_text(found, options.limit)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from argparse import Namespace
 
 from myc.anchors.records import WEIGHTS
-from myc.cli import searching, views
 from myc.cli.command import Answer, Argument, Context, at_least, command
-from myc.cli.commands.options import ANCHORS, KIND, PRIORITY, SESSION, id_of
+from myc.cli.commands.options import ANCHORS, KIND, LEXICAL, PRIORITY, SESSION, id_of
 from myc.cli.reading import given_text
-from myc.memory import notes as library
+from myc.cli.views import notes as views
+from myc.memory.notes.writing import Draft
 from myc.memory.records import DEFAULT_PRIORITY
+from myc.memory.service import notes as service
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted
 
@@ -35,7 +36,7 @@ def remember(context: Context, options: Namespace) -> Answer:
     A batch is stored whole or not at all.
     """
     priority = DEFAULT_PRIORITY if options.priority is None else options.priority
-    labelled = library.Draft(
+    labelled = Draft(
         "",
         options.anchor,
         options.private,
@@ -48,8 +49,7 @@ def remember(context: Context, options: Namespace) -> Answer:
         if options.text is None:
             raise InputError("usage", "Give the note's TEXT, or --batch FILE. See `myc remember --help`.")
         draft = labelled._replace(text=given_text(options.text))
-        (note,) = library.remember(context.checkout, [draft])
-        return Answer(views.note_data(note), [f"Remembered {note.id}", *map(views.anchor_text, note.anchors)])
+        return views.remembered(service.remember(context.request, [draft])[0])
     if options.text is not None or options.anchor:
         raise InputError("usage", "--batch takes texts and anchors from its lines. Leave out TEXT and --anchor.")
     from myc.cli.batch import read_batch
@@ -57,7 +57,7 @@ def remember(context: Context, options: Namespace) -> Answer:
     drafts = read_batch(None if options.batch == "-" else context.path(options.batch), labelled)
     if not drafts:
         context.warn("The batch is empty.")
-    stored = library.remember(context.checkout, drafts)
+    stored = service.remember(context.request, drafts)
     anchors = sum(len(note.anchors) for note in stored)
     footer = f"Remembered {counted(len(stored), 'note')} with {counted(anchors, 'anchor')}."
     return Answer({"notes": list(map(views.note_data, stored))}, footer=footer)
@@ -73,40 +73,28 @@ def remember(context: Context, options: Namespace) -> Answer:
     ),
     KIND,
     _TAG,
-    searching.LEXICAL,
+    LEXICAL,
     Argument("--explain", action="store_true", help="show the evidence and each factor of the score"),
     SESSION,
     example='myc recall "why do we round per line"',
-    pages="results",
+    paged=True,
 )
 def recall(context: Context, options: Namespace) -> Answer:
     """Search the notes, and say where each one's code is now.
 
     A note whose code has moved, changed or gone ranks lower. Ten results are given by default.
     """
-    from myc.memory.ranking.recall import Method, recall
+    from myc.cli.background import embed_the_rest
+    from myc.cli.views.search import recalled
+    from myc.memory.service.search import recall
 
-    limit = options.limit or searching.DEFAULT_RESULTS
-    method = Method(vector=not options.lexical)
-    mode, results, has_more = recall(
-        context.checkout,
-        " ".join(options.query),
-        limit,
-        method,
-        near=options.near,
-        kind=options.kind,
-        tags=options.tags or (),
-        offset=options.offset,
+    request, query = context.request, " ".join(options.query)
+    found = recall(
+        request, query, near=options.near, kind=options.kind, tags=options.tags or (), lexical=options.lexical
     )
-    data, rows = [], []
-    for note, score, explanation in results:
-        data.append(
-            {**views.note_data(note), "score": round(score, 6), **({"explain": explanation} if options.explain else {})}
-        )
-        rows.append(views.note_text(note) + views.explanation_text(score, explanation, in_full=options.explain))
-    outcome = "" if results else "No more notes match." if options.offset else "No note matches."
-    footer = searching.finish(context, mode, has_more and options.offset + limit, outcome)
-    return Answer({"mode": mode, "results": data}, rows, footer)
+    if found.unembedded:
+        embed_the_rest(request)
+    return recalled(found, options.offset, explain=options.explain)
 
 
 @command(
@@ -119,16 +107,9 @@ def prime(context: Context, options: Namespace) -> Answer:
 
     Notes whose code is gone are left out, and the footer counts them.
     """
-    from myc.memory.ranking.prime import DEFAULT_BUDGET, prime
+    from myc.memory.service.priming import prime
 
-    primed = prime(context.checkout, DEFAULT_BUDGET if options.budget is None else options.budget)
-    data = {
-        "notes": list(map(views.note_data, primed.notes)),
-        "hidden": primed.hidden._asdict(),
-        "pins": primed.pins.splitlines(),
-        "claimed": primed.claimed.splitlines(),
-    }
-    return Answer(data, footer=primed.text.removesuffix("\n") or "No notes yet. `myc remember` stores one.")
+    return views.primed(prime(context.request, options.budget))
 
 
 @command(
@@ -137,23 +118,17 @@ def prime(context: Context, options: Namespace) -> Answer:
     ),
     SESSION,
     example="myc notes --status unverified",
-    pages="notes",
+    paged=True,
 )
 def notes(context: Context, options: Namespace) -> Answer:
     """List the notes, oldest first."""
-    found = library.list_notes(context.checkout, options.status)
-    shown = context.page(found)
-    return Answer(
-        {"notes": list(map(views.note_data, shown))}, map(views.note_text, shown), f"{counted(len(found), 'note')}."
-    )
+    return views.listing(service.listed(context.request, options.status))
 
 
 @command(id_of("a note", "note"), example="myc retract n-3f9a")
 def retract(context: Context, options: Namespace) -> Answer:
     """Withdraw a note from every search. `myc show` still reads it."""
-    from myc.cli.views.items import whole_note
-
-    return whole_note(context.checkout, library.retract(context.checkout, options.id))
+    return views.whole(service.retract(context.request, options.id))
 
 
 @command(
@@ -165,12 +140,13 @@ def retract(context: Context, options: Namespace) -> Answer:
 )
 def link(context: Context, options: Namespace) -> Answer:
     """Link two notes, so that finding one brings up the other."""
-    from myc.memory import links
-
     if options.remove:
-        found = links.unlink(context.checkout, options.note, options.other)
+        found = service.unlink(context.request, options.note, options.other)
     else:
-        kind: links.LinkKind = "supersedes" if options.supersedes else "relates"
-        found = [links.link(context.checkout, options.note, options.other, kind)]
+        found = [
+            service.link(
+                context.request, options.note, options.other, "supersedes" if options.supersedes else "relates"
+            )
+        ]
     rows = (f"{'Removed: ' if options.remove else ''}{views.link_text(made)}" for made in found)
     return Answer({"links": [made._asdict() for made in found]}, rows)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from myc.cli.command import Answer, Argument, Context, command
+from myc.workspace.environment import Environment
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted, printable
 
@@ -89,7 +90,7 @@ def _answer(outcomes: Mapping[str, list[Outcome]], about: dict[str, Any], summar
     from myc.workspace.search.models import chosen_model
 
     # A scratch repository has no settings of its own, so a project's choice of model does not apply.
-    model = chosen_model(None).name
+    model = chosen_model(Environment.of_this_process(), None).name
     data = {**about, "model": model}
     rows: list[str] = []
     if with_misses:

@@ -28,13 +28,13 @@ def report(context: Context, options: Namespace) -> Answer:
     The page needs no network. It holds source code, with secrets masked.
     """
     from myc.cli.report import destination, page
-    from myc.memory.report.gathering import gather
+    from myc.memory.service import reporting
 
-    workspace = context.checkout.workspace
+    workspace = context.request.workspace
     wanted = workspace.local_file("report.html") if options.output is None else context.path(options.output)
     path = destination.checked(wanted)
-    found = gather(
-        context.checkout,
+    found = reporting.report(
+        context.request,
         private=options.private,
         candidates=not options.no_candidates,
         graph_seconds=options.graph_seconds,

@@ -5,30 +5,30 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 
-from myc.cli import views
 from myc.cli.command import Answer, Argument, Context, command
 from myc.cli.commands.options import SESSION, id_of
+from myc.cli.views import notes as views
+from myc.memory.service import review as service
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted, printable
 
 _ID = id_of("a candidate", "candidate")
 
 
-@command(SESSION, example="myc review", pages="pending")
+@command(SESSION, example="myc review", paged=True)
 def review(context: Context, options: Namespace) -> Answer:
     """List the decisions that wait for a person to confirm them, this session's first."""
-    from myc.memory.sessions.review import pending, proposed_anchors
-
-    candidates = pending(context.checkout)
-    shown = [(candidate, proposed_anchors(context.checkout, candidate)) for candidate in context.page(candidates)]
+    shown, total, following = service.pending(context.request)
     rows = (
         f"{c.id} {c.text}\n    said by the {c.speaker} in {c.episode}"
         + "".join(f"\n    → {target}" for target in anchors)
         for c, anchors in shown
     )
-    advice = " `myc review confirm ID` keeps one, and `myc review reject ID` drops it." if candidates else ""
+    advice = " `myc review confirm ID` keeps one, and `myc review reject ID` drops it." if total else ""
     data = [{**candidate._asdict(), "anchors": anchors} for candidate, anchors in shown]
-    return Answer({"pending": data}, rows, f"{counted(len(candidates), 'candidate')}.{advice}")
+    return Answer(
+        {"pending": data}, rows, f"{counted(total, 'candidate')}.{advice}", pages="pending", following=following
+    )
 
 
 @command(
@@ -45,9 +45,7 @@ def review(context: Context, options: Namespace) -> Answer:
 )
 def review_confirm(context: Context, options: Namespace) -> Answer:
     """Make a candidate an ordinary note. This is for a person to do."""
-    from myc.memory.sessions.review import confirm, find
-
-    candidate = find(context.checkout, options.id)
+    candidate = service.find(context.request, options.id)
     if not options.yes:
         if not (sys.stdin.isatty() and sys.stderr.isatty()):
             raise InputError(
@@ -56,16 +54,14 @@ def review_confirm(context: Context, options: Namespace) -> Answer:
         print(f"{printable(candidate.text)}\nKeep this as a note? [y/N] ", end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             return Answer({"id": candidate.id, "confirmed": False}, ["Left waiting."])
-    note = confirm(context.checkout, candidate.id, options.anchor)
+    note = service.confirm(context.request, candidate.id, options.anchor)
     return Answer({**views.note_data(note), "confirmed": True}, [views.note_text(note)])
 
 
 @command(_ID, example="myc review reject n-3f9a")
 def review_reject(context: Context, options: Namespace) -> Answer:
     """Retract a candidate. It is not proposed again."""
-    from myc.memory.sessions.review import reject
-
-    note = reject(context.checkout, options.id)
+    note = service.reject(context.request, options.id)
     return Answer(views.note_data(note), [f"Rejected {note.id}."])
 
 

@@ -6,6 +6,7 @@ from argparse import Namespace
 
 from myc.cli.command import Answer, Argument, Context, command
 from myc.cli.commands.options import DRY_RUN, id_of
+from myc.memory.service import sharing
 from myc.workspace.text import counted
 
 _MOST_NAMED = 8
@@ -17,9 +18,7 @@ def sync(context: Context, options: Namespace) -> Answer:
 
     What you pull is taken in by any command. Nothing private is written, and git is never changed.
     """
-    from myc.memory.sharing.syncing import sync
-
-    synced = sync(context.checkout)
+    synced = sharing.sync(context.request)
     published = f"{counted(synced.exported, 'operation')} and {counted(synced.facts, 'fact')}"
     advice = " Commit .myc/ to share them." if synced.exported or synced.facts else ""
     return Answer(
@@ -30,9 +29,9 @@ def sync(context: Context, options: Namespace) -> Answer:
 @command(id_of("a note or a task", "note", "task"), example="myc purge n-3f9a")
 def purge(context: Context, options: Namespace) -> Answer:
     """Erase a mistake for good, if it has not been synced yet."""
-    from myc.memory.sharing.syncing import purge
+    from myc.memory.service.purging import purge
 
-    erased = purge(context.checkout, options.id)
+    erased = purge(context.request, options.id)
     return Answer({"purged": erased}, [f"Erased {', '.join(erased)}."])
 
 
@@ -47,10 +46,9 @@ def import_beads(context: Context, options: Namespace) -> Answer:
     Running it again brings in what changed there, and keeps what was edited here.
     """
     from myc.cli.reading import read_input
-    from myc.memory.tasks.beads import import_beads
 
     text = read_input(None if options.file == "-" else context.path(options.file))
-    counts = import_beads(context.checkout, text, dry_run=options.dry_run)._asdict()
+    counts = sharing.import_beads(context.request, text, dry_run=options.dry_run)._asdict()
     remarks = counts.pop("remarks")
     for remark, names in remarks.items():
         more = f" and {len(names) - _MOST_NAMED:,} more, which --json lists" if len(names) > _MOST_NAMED else ""

@@ -9,13 +9,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
-from myc.cli import colour, output, views, watcher_process
+from myc.cli import colour, output, watcher_process
 from myc.cli.command import Answer, Argument, Context, command
+from myc.cli.views import anchors as views
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted, printable
 
 if TYPE_CHECKING:
-    from myc.memory.watching import Indexed
+    from myc.memory.service.watching import Indexed
 
 _MOST_PATHS_SHOWN = 5
 
@@ -55,13 +56,13 @@ def watch(context: Context, options: Namespace) -> Answer:
 
 def _in_foreground(context: Context, options: Namespace) -> NoReturn:
     from myc.indexer.watching.watcher import Outdated
-    from myc.memory.watching import Paused, Ready, watch
+    from myc.memory.service.watching import Paused, Ready, watch
 
-    workspace = context.checkout.workspace
+    workspace = context.request.workspace
     printer = _Printer(workspace.root, options.json)
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(0))
     with suppress(Outdated), watcher_process.sole_watcher(workspace) as publish:
-        for event in watch(context.checkout, printer.warn, poll=options.poll):
+        for event in watch(context.request, printer.warn, poll=options.poll):
             if isinstance(event, Ready):
                 publish(event.mode)
                 printer.ready(event.mode)

@@ -1,4 +1,4 @@
-"""What may come next on a command line. Nothing is indexed or set up for it: a key press must not wait."""
+"""What may come next on a command line."""
 
 from __future__ import annotations
 
@@ -8,12 +8,9 @@ from contextlib import suppress
 
 from myc.cli import arguments
 from myc.cli.command import Argument
-from myc.memory.checkout import Checkout
-from myc.workspace import git
+from myc.memory.service import completion
+from myc.memory.service.request import Request
 from myc.workspace.errors import MycError
-from myc.workspace.root import LOCAL_FOLDER
-
-MOST_CANDIDATES = 200
 
 
 def candidates(words: list[str]) -> list[str]:
@@ -53,32 +50,5 @@ def _takes_a_value(option: Argument | None) -> bool:
 def _values(argument: Argument, typed: str, directory: str) -> Iterable[str]:
     if "choices" in argument.settings:
         return map(str, argument.settings["choices"])
-    with Checkout(directory) as checkout:
-        return [word for kind in argument.offers for word in _of_kind(checkout, kind, typed)]
-
-
-def _of_kind(checkout: Checkout, kind: str, typed: str) -> list[str]:
-    workspace = checkout.workspace
-    if kind == "revision":
-        names = git.run(workspace.root, "for-each-ref", "--format=%(refname:short)", may_fail=True)
-        return ["HEAD", *os.fsdecode(names).split()]
-    if not os.path.isdir(workspace.absolute(LOCAL_FOLDER)):
-        return []
-    if kind == "definition":
-        return _definitions(checkout, typed)
-    if kind == "candidate":
-        from myc.memory.sessions.review import pending
-
-        return [candidate.id for candidate in pending(checkout)]
-    return checkout.log.ids(kind, typed, MOST_CANDIDATES)
-
-
-def _definitions(checkout: Checkout, typed: str) -> list[str]:
-    """A word that could still become a path is left to the shell."""
-    file, separator, _ = typed.partition("::")
-    if separator:
-        symbols = checkout.index.symbols_in(checkout.workspace.relative(file, checkout.cwd))
-        return [f"{file}::{symbol.qualified_name}" for symbol in symbols]
-    if "/" in typed or any(entry.startswith(typed) for entry in os.listdir(checkout.cwd)):
-        return []
-    return checkout.index.names_starting(typed, MOST_CANDIDATES)
+    with Request.open(directory) as request:
+        return [word for kind in argument.offers for word in completion.offers(request, kind, typed)]

@@ -6,23 +6,20 @@ import json
 import os
 import sys
 import time
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from myc.memory.checkout import Checkout
-from myc.memory.sessions.state import session_state
+from myc.memory.service import sessions
+from myc.memory.service.request import Request
 from myc.workspace.errors import InputError, MycError
 from myc.workspace.root import STATE_FOLDER, Workspace, find_workspace
 
 FAILURE_FILE = "hook-failure.txt"
-# Two installs of one hook fire within this long of each other.
-_ECHO_SECONDS = 3
 
 
-class Request(NamedTuple):
-    checkout: Checkout
+class Hook(NamedTuple):
+    request: Request
     agent: str
     session: str
     payload: dict[str, Any]
@@ -56,90 +53,75 @@ def _opted_in(cwd: str) -> Workspace | None:
 def _answer(words: list[str], cwd: str, payload: dict[str, Any]) -> None:
     agent = words[words.index("--agent") + 1] if "--agent" in words else "claude"
     handler, host_event = EVENTS[words[0]]
-    with Checkout(cwd) as checkout:
-        checkout.session = str(payload.get("session_id") or "unknown")
-        text = handler(Request(checkout, agent, checkout.session, payload))
+    session = str(payload.get("session_id") or "unknown")
+    with Request.open(cwd, session=session) as request:
+        text = handler(Hook(request, agent, session, payload))
     if text and agent in ("claude", "codex"):
         text = json.dumps({"hookSpecificOutput": {"hookEventName": host_event, "additionalContext": text}})
     if text:
         os.write(sys.stdout.fileno(), text.encode(errors="replace"))
 
 
-def _session_start(request: Request) -> str:
-    from myc.memory.facts import briefing
-    from myc.memory.facts.tiers import HOT_BYTES
-    from myc.memory.ranking.prime import prime
-
-    with session_state(request.checkout.workspace, request.session) as state:
-        state["started"] = True
-        event = [request.payload.get("source"), zlib.crc32(repr(request.checkout.log.position()).encode())]
-        last_event, last_time = state.get("start", (None, 0))
-        state["start"] = (event, time.time())
-        if "packet" in state:
-            return str(state.pop("packet"))
-        if event == last_event and time.time() - last_time < _ECHO_SECONDS:
-            return ""
-    primed = prime(request.checkout)
-    heading = "Notes that myc keeps for this project. `myc recall QUESTION` finds more.\n"
-    notes = primed._replace(pins="").text
-    return f"{primed.pins}{briefing.recent(request.checkout, HOT_BYTES)}{notes and heading}{notes}{briefing.INVITATION}"
+def _session_start(hook: Hook) -> str:
+    return sessions.start(hook.request, hook.payload.get("source"))
 
 
-def _prompt(request: Request) -> str:
-    """Kimi drops what its session-start hook prints, and other hosts sometimes miss theirs after a compaction."""
-    with session_state(request.checkout.workspace, request.session) as state:
-        is_due = "packet" in state or (request.agent == "kimi" and "started" not in state)
-        notice = state.pop("notice", "")
-    return f"{notice}{_session_start(request) if is_due else ''}"
+def _prompt(hook: Hook) -> str:
+    # Kimi drops what its session-start hook prints.
+    return sessions.prompt(hook.request, may_have_missed_start=hook.agent == "kimi")
 
 
-def _pre_compact(request: Request) -> str:
-    from myc.cli.hosts.absorbing import absorb
-    from myc.memory.sessions import episodes
+def _pre_compact(hook: Hook) -> str:
+    from myc.memory.service import compaction
 
-    checkout, agent, session, payload = request
-    about = (agent, session, str(payload.get("trigger") or "compaction"))
+    request, agent, session, payload = hook
+    reason = str(payload.get("trigger") or "compaction")
     if "messages" in payload:
-        episode = episodes.save_records(checkout.workspace, payload["messages"], *about)
+        episode = compaction.save_messages(request, payload["messages"], agent, session, reason)
+    elif path := _transcript(hook):
+        episode = compaction.save_transcript(request, path, agent, session, reason)
     else:
-        if not (path := _transcript(request)):
-            raise InputError("no_transcript", f"{agent} gave no transcript for this session, so nothing was saved.")
-        episode = episodes.save_file(checkout.workspace, path, *about)
+        raise InputError("no_transcript", f"{agent} gave no transcript for this session, so nothing was saved.")
+    from myc.cli.hosts.absorbing import absorb
+
     try:
-        _stop(request)
+        _stop(hook)
     finally:
-        absorb(checkout, episode)
+        absorb(request, episode)
     return ""
 
 
-def _stop(request: Request) -> str:
-    """It prints nothing, ever: to a host, output here means "take another turn"."""
-    from myc.cli.hosts.stated_facts import collect_facts
+def _stop(hook: Hook) -> str:
+    """It never prints anything, because a host would take any output here as "take another turn"."""
+    from myc.cli.hosts.transcripts import READERS, Transcript
 
-    collect_facts(*request, None if "messages" in request.payload else _transcript(request))
+    request, agent, _, payload = hook
+    path = None if "messages" in payload else _transcript(hook)
+
+    def said_from(offset: int) -> tuple[list[str], int]:
+        """Only the agent's own words count. Its last message may not be in the transcript yet."""
+        events = [event for record in payload.get("messages", ()) for event in READERS[agent](record)]
+        if path and os.path.isfile(path):
+            transcript = Transcript(path, agent, offset if offset <= os.path.getsize(path) else 0, holding=b"xs3")
+            events += transcript.events()
+            offset = transcript.offset
+        said = [text for kind, text in events if kind == "agent"]
+        return [*said, payload.get("last_assistant_message") or ""], offset
+
+    sessions.collect_facts(request, said_from)
     return ""
 
 
-def _transcript(request: Request) -> str | None:
-    path = _kimi_transcript(request.session) if request.agent == "kimi" else request.payload.get("transcript_path")
+def _transcript(hook: Hook) -> str | None:
+    path = _kimi_transcript(hook.session) if hook.agent == "kimi" else hook.payload.get("transcript_path")
     return path and os.path.expanduser(path)
 
 
-def _file(request: Request) -> str:
+def _file(hook: Hook) -> str:
     from myc.cli.hosts.tools import touched_files
-    from myc.memory.sessions.reminders import reminders
 
-    checkout, _, session, payload = request
-    touched = touched_files(payload.get("tool_name", ""), payload.get("tool_input"))
-    paths = []
-    for _, path in touched:
-        with suppress(InputError):
-            paths.append(checkout.workspace.relative(path, checkout.cwd))
-    if not paths:
-        return ""
-    # A subagent has a context of its own, in which nothing has been said yet.
-    with session_state(checkout.workspace, f"{session}{payload.get('agent_id') or ''}") as state:
-        return reminders(checkout, paths, state, edited=any(kind == "edit" for kind, _ in touched))
+    touched = touched_files(hook.payload.get("tool_name", ""), hook.payload.get("tool_input"))
+    return sessions.reminders(hook.request, touched, subagent=str(hook.payload.get("agent_id") or ""))
 
 
 def kimi_home() -> str:
@@ -166,7 +148,7 @@ def _record(workspace: Workspace | None, words: list[str], failure: BaseExceptio
 
 
 # Each of our events, with its handler and the name that Claude Code, Codex and Kimi give it.
-EVENTS: dict[str, tuple[Callable[[Request], str], str]] = {
+EVENTS: dict[str, tuple[Callable[[Hook], str], str]] = {
     "session-start": (_session_start, "SessionStart"),
     "prompt": (_prompt, "UserPromptSubmit"),
     "pre-compact": (_pre_compact, "PreCompact"),

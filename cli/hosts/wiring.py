@@ -15,7 +15,7 @@ from typing import NamedTuple
 from myc.cli.hosts import AGENTS
 from myc.cli.hosts.hooks import FAILURE_FILE
 from myc.cli.hosts.settings import Part, parts_of
-from myc.memory.health import Finding
+from myc.memory.service.health import Finding
 from myc.workspace.errors import InputError
 from myc.workspace.root import LOCAL_FOLDER, Workspace
 from myc.workspace.secrets.masking import mask

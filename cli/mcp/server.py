@@ -1,13 +1,10 @@
-"""Each tool runs the command of the same name, so answers and budgets are those of the command line.
+"""The MCP tools. Each calls the service and renders the result with the terminal's views, so the answers are the same.
 
 No tool confirms a candidate or an anchor: vouching is for a person.
 """
 
 from __future__ import annotations
 
-import os
-import threading
-from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from mcp.server.mcpserver import MCPServer
@@ -15,11 +12,23 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from myc.cli import arguments, output
-from myc.cli.command import Context
+from myc.cli.answer import DEFAULT_BUDGET, Answer
+from myc.cli.background import embed_the_rest
+from myc.cli.mcp.calling import ToolRunner
+from myc.cli.views import anchors as anchor_views
+from myc.cli.views import code as code_views
+from myc.cli.views import facts as fact_views
+from myc.cli.views import impact as impact_views
+from myc.cli.views import items as item_views
+from myc.cli.views import notes as note_views
+from myc.cli.views import search as search_views
+from myc.cli.views import tasks as task_views
+from myc.memory.notes.writing import Draft
+from myc.memory.service import anchors as anchor_service
+from myc.memory.service import changes, code, facts, items, notes, priming, search, tasks
+from myc.memory.service.request import Request
+from myc.memory.tasks.graph import Details
 from myc.workspace import VERSION
-from myc.workspace.errors import MycError
-from myc.workspace.text import printable
 
 _INSTRUCTIONS = (
     "myc indexes this repository and keeps notes attached to its code. Recall before changing unfamiliar code, and"
@@ -29,18 +38,13 @@ _INSTRUCTIONS = (
 Cwd = Annotated[str | None, Field(description="A folder in the checkout or worktree to answer for")]
 Target = Annotated[str, Field(description="path:START-END, path::Qualified.name, a unique name, or a path")]
 Offset = Annotated[int | None, Field(description="Rows to pass over, to go on where an answer was cut")]
-Option = str | int | list[str] | None
-
-_one_at_a_time = threading.Lock()
 
 
 def build(directory: str) -> MCPServer:
     server = MCPServer("myc", version=VERSION, instructions=_INSTRUCTIONS, log_level="WARNING")
     reads = server.tool(structured_output=False, annotations=ToolAnnotations(read_only_hint=True))
     writes = server.tool(structured_output=False)
-
-    def run(name: str, cwd: str | None, *given: str | None, **options: Option) -> str:
-        return _run(name, directory, cwd, [word for word in given if word is not None], options)
+    run = ToolRunner(directory)
 
     @reads
     def myc_recall(
@@ -48,7 +52,14 @@ def build(directory: str) -> MCPServer:
     ) -> str:
         """Search the project's notes: why code is as it is, past decisions, pitfalls. Naming a function, or giving
         `near`, also finds the notes on it, its callers and its callees. Nothing stored means no result."""
-        return run("recall", cwd, query, near=near, limit=limit, offset=offset)
+
+        def answer(request: Request) -> Answer:
+            found = search.recall(request, query, near=near)
+            if found.unembedded:
+                embed_the_rest(request)
+            return search_views.recalled(found, request.paging.offset)
+
+        return run(answer, cwd, offset, limit)
 
     @writes
     def myc_remember(
@@ -59,33 +70,44 @@ def build(directory: str) -> MCPServer:
         cwd: Cwd = None,
     ) -> str:
         """Store a lasting note: what, and why. Anchor it to the code it is about, and it follows that code."""
-        return run("remember", cwd, _not_stdin(text), anchor=anchors, kind=kind, tag=tags)
+        draft = Draft(text, anchors or (), kind=kind, tags=tags or ())
+        return run(lambda request: note_views.remembered(notes.remember(request, [draft])[0]), cwd)
 
     @writes
     def myc_update(id: str, text: str | None = None, retract: bool = False, cwd: Cwd = None) -> str:
         """Correct a note's text, or retract a note that no longer holds. Earlier texts are kept."""
         if not retract:
-            return run("update", cwd, id, text=_not_stdin(text))
-        # The command prints the note, which might be one that still waits for review.
-        run("retract", cwd, id)
+            return run(lambda request: item_views.whole(items.update(request, id, items.Changes(text))), cwd)
+        # The note is not shown, because it might be one that still waits for review.
+        run(lambda request: note_views.whole(notes.retract(request, id)), cwd)
         return f"Retracted {id}."
 
     @reads
     def myc_prime(budget: int | None = None, cwd: Cwd = None) -> str:
         """The project's most important notes, within a budget of bytes."""
-        return run("prime", cwd, budget=budget)
+        return run(lambda request: note_views.primed(priming.prime(request, budget)), cwd)
 
     @reads
     def myc_anchors(target: Target | None = None, offset: Offset = None, cwd: Cwd = None) -> str:
         """The notes anchored to some code. Without a target, the status of every anchor, most doubtful first."""
-        return run("anchor of" if target else "anchor check", cwd, target or None, offset=offset)
+
+        def answer(request: Request) -> Answer:
+            if target:
+                return anchor_views.at_target(anchor_service.at(request, target), target)
+            return anchor_views.checked(anchor_service.check(request, most_doubtful_first=True))
+
+        return run(answer, cwd, offset)
 
     @reads
     def myc_callers(
         target: Target, direction: Literal["in", "out"] = "in", depth: int = 1, offset: Offset = None, cwd: Cwd = None
     ) -> str:
         """Who calls a function or class, or with direction "out" what it calls. Calls marked ? are only possible."""
-        return run("callers", cwd, target, direction=direction, depth=depth, offset=offset)
+
+        def answer(request: Request) -> Answer:
+            return code_views.calls(code.calls(request, target, direction, depth), direction, depth)
+
+        return run(answer, cwd, offset)
 
     @reads
     def myc_impact(
@@ -96,28 +118,40 @@ def build(directory: str) -> MCPServer:
     ) -> str:
         """What the uncommitted change, or all since a revision, puts at risk: callers, tests to run, and notes.
         `limit` is the rows in each section, and `depth` how many calls away to look for tests."""
-        return run("impact", cwd, revision, limit=limit, depth=depth)
+        most_calls = None if depth == "all" else changes.DEFAULT_DEPTH if depth is None else depth
+
+        def answer(request: Request) -> Answer:
+            return impact_views.as_text(changes.impact(request, revision, most_calls), limit)
+
+        return run(answer, cwd, limit=limit)
 
     @reads
     def myc_symbol(name: str, offset: Offset = None, cwd: Cwd = None) -> str:
         """Where a name, or a Qualified.name, is defined."""
-        return run("symbol", cwd, name, offset=offset)
+        return run(lambda request: code_views.symbols(code.symbols(request, name), name), cwd, offset)
 
     @reads
     def myc_search(query: str, limit: int | None = None, offset: Offset = None, cwd: Cwd = None) -> str:
         """Find definitions by words in their names, docs and bodies, when the name is not known."""
-        return run("search", cwd, query, limit=limit, offset=offset)
+
+        def answer(request: Request) -> Answer:
+            found = search.definitions(request, query)
+            if found.unembedded:
+                embed_the_rest(request, code=True)
+            return search_views.definitions(found, request.paging.offset)
+
+        return run(answer, cwd, offset, limit)
 
     @reads
     def myc_skeleton(path: str, offset: Offset = None, cwd: Cwd = None) -> str:
         """A file's signatures without their bodies: far cheaper than reading it."""
-        return run("skeleton", cwd, path, offset=offset)
+        return run(lambda request: code_views.skeleton(code.skeleton(request, path), path), cwd, offset)
 
     @writes
     def myc_fact_add(line: str, cwd: Cwd = None) -> str:
         """Store an exact fact: `subject predicate object [^owner] [@2026-03-01]`. A leading ¬ denies it, [brackets]
         mean it was only mentioned, and a term with spaces goes in double quotes."""
-        return run("fact add", cwd, _not_stdin(line), by_agent=True)
+        return run(lambda request: fact_views.added(facts.add(request, [line], by_agent=True)), cwd)
 
     @reads
     def myc_fact_ask(
@@ -131,7 +165,12 @@ def build(directory: str) -> MCPServer:
     ) -> str:
         """The stored facts that match exactly, where ? matches anything. Lines with ¬ are denials, and lines in
         [brackets] were only mentioned. More hops follow assertions onwards."""
-        return run("fact ask", cwd, subject, predicate, object, owner=owner, at=at, hops=hops)
+
+        def answer(request: Request) -> Answer:
+            found = facts.ask(request, subject, predicate, object, owner=owner, at=at, hops=hops, budget=DEFAULT_BUDGET)
+            return fact_views.answered(found)
+
+        return run(answer, cwd)
 
     @writes
     def myc_task_add(
@@ -143,7 +182,14 @@ def build(directory: str) -> MCPServer:
         cwd: Cwd = None,
     ) -> str:
         """Add a task. Priority 0 is the highest. It inherits its parent's blockers."""
-        return run("task add", cwd, title, priority=priority, parent=parent, anchor=anchors, blocked_by=blocked_by)
+
+        def answer(request: Request) -> Answer:
+            added = tasks.add(
+                request, title, priority=priority, parent=parent, blocked_by=blocked_by or (), anchors=anchors or ()
+            )
+            return task_views.whole(added)
+
+        return run(answer, cwd)
 
     @writes
     def myc_tasks(
@@ -153,9 +199,15 @@ def build(directory: str) -> MCPServer:
         cwd: Cwd = None,
     ) -> str:
         """List the tasks that are ready, or all open ones. "claim" takes the first ready task for an hour."""
-        if which == "open":
-            return run("task list", cwd, offset=offset)
-        return run("ready", cwd, offset=offset, claim=which == "claim", as_=holder)
+
+        def answer(request: Request) -> Answer:
+            if which == "open":
+                return task_views.listing(tasks.listed(request))
+            if which == "claim":
+                return task_views.claimed(tasks.claim_next(request, holder))
+            return task_views.ready(tasks.ready(request, task_views.most_rows(request.paging)), request.paging)
+
+        return run(answer, cwd, offset)
 
     @writes
     def myc_task_update(
@@ -172,40 +224,26 @@ def build(directory: str) -> MCPServer:
         or block it on another task."""
         if not id.startswith("t-"):
             raise ToolError("A task's id starts with t-.")
-        if action == "edit":
-            return run("update", cwd, id, title=title, priority=priority, comment=comment)
-        if action in ("renew", "release"):
-            return run(f"task {action}", cwd, id, as_=holder)
-        if action == "block":
-            return run("task dep", cwd, id, blocker)
-        return run("close", cwd, id, comment=comment) if action == "close" else run("show", cwd, id)
+
+        def act(request: Request) -> Details:
+            match action:
+                case "show":
+                    return tasks.show(request, id)
+                case "edit":
+                    if title is None and priority is None and comment is None:
+                        raise ToolError("To edit a task, give a title, a priority or a comment.")
+                    return tasks.update(request, id, title=title, priority=priority, comment=comment)
+                case "close":
+                    return tasks.update(request, id, status="closed", comment=comment)
+                case "renew":
+                    return tasks.renew(request, id, holder)
+                case "release":
+                    return tasks.release(request, id, holder)
+                case "block":
+                    if blocker is None:
+                        raise ToolError("To block a task, give the id of its blocker.")
+                    return tasks.depend(request, id, blocker)
+
+        return run(lambda request: task_views.whole(act(request)), cwd)
 
     return server
-
-
-def _run(name: str, directory: str, cwd: str | None, given: list[str], options: dict[str, Option]) -> str:
-    """The workspace is opened afresh for each call, so no answer is stale or for another checkout."""
-    command = arguments.load(name)
-    try:
-        parsed = arguments.parser_for(name, command).read([*_flags(options), "--", *given])
-        context = Context(os.path.join(directory, cwd or ""), parsed)
-        with _one_at_a_time:
-            text = output.as_text(command.answer(context), command.pages, parsed)
-    except MycError as error:
-        raise ToolError(printable(error.message)) from None
-    return text + "".join(f"warning: {printable(warning)}\n" for warning in context.warnings)
-
-
-def _flags(options: dict[str, Option]) -> Iterator[str]:
-    for name, given in options.items():
-        flag = f"--{name.rstrip('_').replace('_', '-')}"
-        for value in given if isinstance(given, list) else [given]:
-            if value is True:
-                yield flag
-            elif value is not None and value is not False:
-                yield f"{flag}={value}"
-
-
-def _not_stdin(text: str | None) -> str | None:
-    """To a command a dash means standard input, which here is the protocol's."""
-    return "- " if text == "-" else text

@@ -15,8 +15,8 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from myc.cli.queue.ancestry import ancestors
+from myc.workspace.environment import Environment
 from myc.workspace.errors import InputError
-from myc.workspace.settings import user_path
 
 # Hands the ticket to the command and its children.
 _TICKET = "MYC_RUN_TICKET"
@@ -35,7 +35,8 @@ class Ticket(NamedTuple):
 class Queue:
     def __init__(self) -> None:
         # A home folder may be shared by several machines.
-        self._folder = f"{user_path('XDG_STATE_HOME', '.local/state')}/queue-{os.uname().nodename}"
+        state = Environment.of_this_process().user_path("XDG_STATE_HOME", ".local/state")
+        self._folder = f"{state}/queue-{os.uname().nodename}"
         os.makedirs(self._folder, mode=0o700, exist_ok=True)
         self._inherited: Ticket | None = None
         with suppress(ValueError, TypeError):

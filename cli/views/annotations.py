@@ -6,18 +6,14 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from myc.anchors.records import Place, Status
-from myc.cli import views
-from myc.memory import anchoring
+from myc.cli.views.anchors import preview
 from myc.memory.records import Anchor
+from myc.memory.service.anchors import Owner
 from myc.workspace import VERSION
-from myc.workspace.text import counted
-
-if TYPE_CHECKING:
-    from myc.memory.checkout import Checkout
 
 # For each status: what happened, and the way out.
 _RULES: dict[Status, tuple[str, str]] = {
@@ -40,22 +36,15 @@ class Annotation(NamedTuple):
     message: str
 
 
-def annotate(checkout: Checkout, anchors: Iterable[Anchor], *, strict: bool) -> list[Annotation]:
-    """What CI prints is read by others, so anchors that stay on this machine are only counted."""
-    in_doubt = [anchor for anchor in anchors if anchor.status != "fresh"]
-    shared = [anchor for anchor in in_doubt if anchoring.is_shared(checkout, anchor)]
-    if len(shared) < len(in_doubt):
-        checkout.warn(f"Left out: {counted(len(in_doubt) - len(shared), 'private anchor')} in doubt.")
-    return [
-        Annotation(
-            anchor,
-            anchor.place or anchor.origin,
-            "note" if anchor.status == "moved" else "error" if strict else "warning",
-            f"{views.preview(anchoring.owner(checkout, anchor.note))}\n"
-            f"Anchor {anchor.id} of {anchor.note}: {anchor.reason}.\n{_RULES[anchor.status][1]}",
+def annotate(in_doubt: Iterable[tuple[Anchor, Owner]], *, strict: bool) -> list[Annotation]:
+    found = []
+    for anchor, owner in in_doubt:
+        level = "error" if strict else "warning"
+        message = f"{preview(owner)}\nAnchor {anchor.id} of {anchor.note}: {anchor.reason}.\n{_RULES[anchor.status][1]}"
+        found.append(
+            Annotation(anchor, anchor.place or anchor.origin, "note" if anchor.status == "moved" else level, message)
         )
-        for anchor in shared
-    ]
+    return found
 
 
 def as_workflow_commands(found: Iterable[Annotation]) -> Iterator[str]:

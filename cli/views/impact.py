@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import filterfalse
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from myc.anchors.symbol_diff import ChangedSymbol
-from myc.cli import views
+from myc.cli.answer import Answer
+from myc.cli.views.notes import note_data
 from myc.indexer.records import FUNCTION_KINDS, is_test
 from myc.memory.impact import Impact
 from myc.memory.impact.reach import Caller
@@ -33,22 +34,32 @@ class _Row(NamedTuple):
     remark: str = ""
 
 
-def impact_data(impact: Impact, limit: int | None, warn: Callable[[str], None]) -> dict[str, Any]:
+def as_data(impact: Impact, limit: int | None) -> Answer:
     lists = {
         "symbols": [
             {**s._asdict(), "change": change, "was": was and was._asdict()} for s, change, was in impact.symbols
         ],
         "callers": [{**call._asdict(), "change": change} for call, change in impact.callers],
         "tests": [test._asdict() for test in impact.tests],
-        "notes": [{**views.note_data(note), "via": via, "reason": reason} for note, via, reason, _ in impact.notes],
+        "notes": [{**note_data(note), "via": via, "reason": reason} for note, via, reason, _ in impact.notes],
     }
-    for name, rows in lists.items():
-        if limit and len(rows) > limit:
-            warn(f"{len(rows) - limit:,} more {name} left out by --limit.")
-    return {"base": impact.base, **{name: rows[:limit] for name, rows in lists.items()}}
+    cuts = [
+        f"{len(rows) - limit:,} more {name} left out by --limit."
+        for name, rows in lists.items()
+        if limit and len(rows) > limit
+    ]
+    return Answer({"base": impact.base, **{name: rows[:limit] for name, rows in lists.items()}}, json_warnings=cuts)
 
 
-def impact_text(impact: Impact, limit: int) -> Iterator[str]:
+def as_text(impact: Impact, limit: int | None) -> Answer:
+    return Answer({}, _text(impact, limit or DEFAULT_ROWS), _summary(impact))
+
+
+def as_markdown(impact: Impact, limit: int | None, warnings: list[str]) -> Answer:
+    return Answer({}, _markdown(impact, limit or DEFAULT_ROWS, warnings), style="verbatim")
+
+
+def _text(impact: Impact, limit: int) -> Iterator[str]:
     for heading, rows in _sections(impact):
         yield heading
         for place, subject, remark in rows[:limit]:
@@ -57,13 +68,13 @@ def impact_text(impact: Impact, limit: int) -> Iterator[str]:
             yield f"  … {len(rows) - limit:,} more left out. Raise --limit."
 
 
-def impact_markdown(impact: Impact, limit: int, warnings: list[str]) -> Iterator[str]:
+def _markdown(impact: Impact, limit: int, warnings: list[str]) -> Iterator[str]:
     """The notes stand open, and the rest is folded. Warnings are in it, since no reader of a comment sees stderr."""
     shared = [risk for risk in impact.notes if not (risk.note.private or risk.note.session)]
     if withheld := len(impact.notes) - len(shared):
         warnings = [*warnings, f"Left out of this comment: {counted(withheld, 'private note')}."]
     impact = impact._replace(notes=shared)
-    yield f"### What this change puts at risk\n\n{summary(impact)}"
+    yield f"### What this change puts at risk\n\n{_summary(impact)}"
     for heading, rows in _sections(impact):
         opening, quoted = ("<details open>", _escaped) if heading.startswith(_NOTES_HEADING) else ("<details>", _code)
         yield f"\n{opening}<summary>{heading}</summary>\n"
@@ -75,7 +86,7 @@ def impact_markdown(impact: Impact, limit: int, warnings: list[str]) -> Iterator
     yield from (f"\n> {_escaped(warning)}" for warning in warnings)
 
 
-def summary(impact: Impact) -> str:
+def _summary(impact: Impact) -> str:
     if not (impact.symbols or impact.notes):
         return "No symbol has changed, and no note is at risk."
     changed = (

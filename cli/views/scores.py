@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from myc.cli import views
+from myc.cli.views.anchors import anchor_data
 from myc.corpora.cases import case_data
 from myc.corpora.scoring import GROUPINGS, Report, Result, Tally
 from myc.workspace.text import counted
@@ -64,7 +64,7 @@ def _cells(tally: Tally) -> list[str]:
 
 
 def _anchor_data(result: Result) -> dict[str, Any]:
-    return {**views.anchor_data(result.anchor), "stage": result.anchor.stage}
+    return {**anchor_data(result.anchor), "stage": result.anchor.stage}
 
 
 def _fault_text(result: Result) -> str:

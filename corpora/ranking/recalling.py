@@ -7,11 +7,12 @@ from datetime import UTC, datetime, timedelta
 
 from myc.corpora.cases import Tree
 from myc.corpora.ranking.corpus import CorpusNote, Query
-from myc.corpora.ranking.scoring import DEPTH, Outcome
-from myc.corpora.ranking.scratch import scratch_checkout
-from myc.memory import links, notes, semantics
-from myc.memory.checkout import Checkout
-from myc.memory.ranking.recall import Method, recall
+from myc.corpora.ranking.scoring import Outcome
+from myc.corpora.ranking.scratch import scratch_request
+from myc.memory.notes.writing import Draft
+from myc.memory.ranking.recall import Method
+from myc.memory.service import models, notes, search
+from myc.memory.service.request import Request
 from myc.workspace.text import timestamp
 
 # The last is what users get.
@@ -26,32 +27,32 @@ SYSTEMS = {
 
 def recall_outcomes(tree: Tree, corpus: Sequence[CorpusNote], queries: Sequence[Query]) -> dict[str, list[Outcome]]:
     """By system."""
-    with scratch_checkout(tree) as checkout:
-        names = store(checkout, corpus)
-        semantics.embed_pending(checkout)
+    with scratch_request(tree) as request:
+        names = store(request, corpus)
+        models.embed(request)
 
         def ask(query: Query, method: Method) -> Outcome:
-            results = recall(checkout, query.text, limit=DEPTH, method=method).results
+            results = search.recall(request, query.text, method=method).results
             return Outcome(query, [names[result.note.id] for result in results])
 
         return {system: [ask(query, method) for query in queries] for system, method in SYSTEMS.items()}
 
 
-def store(checkout: Checkout, corpus: Sequence[CorpusNote]) -> dict[str, str]:
+def store(request: Request, corpus: Sequence[CorpusNote]) -> dict[str, str]:
     """Gives the corpus's id for each stored note's id."""
     # In the order of writing, as in real use. The file's order would break ties in favour of the right answers.
     ordered = sorted(corpus, key=lambda note: (-note.age_days, note.id))
     now = datetime.now(UTC)
-    stored = notes.remember(checkout, [_draft(note, now) for note in ordered])
+    stored = notes.remember(request, [_draft(note, now) for note in ordered])
     ids = {note.id: kept.id for note, kept in zip(ordered, stored, strict=True)}
     for note in ordered:
         for other in note.links:
-            links.link(checkout, ids[note.id], ids[other])
+            notes.link(request, ids[note.id], ids[other])
     return {stored_id: name for name, stored_id in ids.items()}
 
 
-def _draft(note: CorpusNote, now: datetime) -> notes.Draft:
+def _draft(note: CorpusNote, now: datetime) -> Draft:
     written = timestamp((now - timedelta(days=note.age_days)).timestamp())
-    return notes.Draft(
+    return Draft(
         note.text, note.anchors, label=note.id, kind=note.kind, tags=note.tags, priority=note.priority, written=written
     )

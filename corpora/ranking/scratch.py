@@ -8,9 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from myc.corpora.cases import Tree
+from myc.corpora.ranking.scoring import DEPTH
 from myc.corpora.releases import Release, default_cache, unpacked
 from myc.corpora.replay import _commit, _git
-from myc.memory.checkout import Checkout
+from myc.memory.service.paging import Paging
+from myc.memory.service.request import Request
 
 FLASK = Release(
     "pypi",
@@ -27,9 +29,10 @@ def flask_sources(cache: Path | None = None) -> Tree:
 
 
 @contextmanager
-def scratch_checkout(tree: Tree) -> Iterator[Checkout]:
+def scratch_request(tree: Tree) -> Iterator[Request]:
+    """The files never change, so one request serves for every query."""
     with tempfile.TemporaryDirectory(prefix="myc-eval-") as folder:
         _git(Path(folder), "init", "--quiet", "--template=")
         _commit(Path(folder), {}, tree)
-        with Checkout(folder) as checkout:
-            yield checkout
+        with Request.open(folder, paging=Paging(limit=DEPTH)) as request:
+            yield request

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 
 from myc.corpora.cases import Tree
 from myc.corpora.ranking.corpus import Query
-from myc.corpora.ranking.scoring import DEPTH, Outcome
-from myc.corpora.ranking.scratch import scratch_checkout
-from myc.memory import code, semantics
+from myc.corpora.ranking.scoring import Outcome
+from myc.corpora.ranking.scratch import scratch_request
+from myc.memory.service import models, search
 
 
 def search_outcomes(tree: Tree, queries: Sequence[Query]) -> dict[str, list[Outcome]]:
     """By system."""
-    with scratch_checkout(tree) as checkout:
-        semantics.embed_pending(checkout, code=True)
+    with scratch_request(tree) as request:
+        models.embed(request, code=True)
 
         def ask(query: Query, lexical: bool) -> Outcome:
-            hits = code.search(checkout, query.text, DEPTH, lexical=lexical).hits
-            return Outcome(query, [f"{hit.symbol.path}::{hit.symbol.qualified_name}" for hit in hits])
+            hits = search.definitions(request, query.text, lexical=lexical).results
+            return Outcome(query, [f"{hit.symbol.path}::{hit.symbol.qualified_name}" for hit, _ in hits])
 
         return {system: [ask(query, system == "lexical") for query in queries] for system in ("lexical", "hybrid")}

@@ -1,16 +1,18 @@
-"""Rank files and symbols by how much of the project leans on them: PageRank over the resolved calls."""
+"""Rank files and symbols by how much of the project depends on them: PageRank over the resolved calls."""
 
 from __future__ import annotations
 
 import gc
-import json
+import os
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple, TypeVar
 
 from myc.indexer.index import Index
 from myc.indexer.records import Symbol
-from myc.workspace.database import open_rebuildable
+from myc.workspace.database import Database
+from myc.workspace.derived import remembered
+from myc.workspace.toolchain import code_digest
 
 Node = TypeVar("Node", bound=Hashable)
 
@@ -21,9 +23,6 @@ OWN_FILE_WEIGHT = 0.2
 SYMBOLS_PER_FILE = 6
 # Resolution remembers every file that it loads, so a large project is resolved in parts.
 _FILES_PER_PART = 1_000
-
-_VERSION = 1
-_SCHEMA = "CREATE TABLE ranking (epoch TEXT, generation INTEGER, files TEXT)"
 
 
 class CentralSymbol(NamedTuple):
@@ -41,22 +40,14 @@ class CentralFile(NamedTuple):
     symbols: list[CentralSymbol]
 
 
-def central_files(index: Index) -> list[CentralFile]:
-    """Most central first. It takes every call to work out, so it is kept until the index changes."""
-    database = open_rebuildable(index.workspace.local_file("map.db"), _SCHEMA, _VERSION)
-    try:
-        moment = index.moment()
-        if stored := database.value("SELECT files FROM ranking WHERE (epoch, generation) = (?, ?)", *moment):
-            return [
-                CentralFile(path, score, dependents, [CentralSymbol(Symbol(*s), callers) for s, callers in symbols])
-                for path, score, dependents, symbols in json.loads(stored)
-            ]
-        files = _rank(index)
-        with database.transaction():
-            database.run("DELETE FROM ranking; INSERT INTO ranking VALUES (?, ?, ?)", *moment, json.dumps(files))
-        return files
-    finally:
-        database.close()
+def central_files(index: Index, quick_parts: Database) -> list[CentralFile]:
+    """Most central first. Ranking resolves every call in the project, so the result is kept until the index changes."""
+    resolver = os.path.join(os.path.dirname(os.path.dirname(__file__)), "resolution")
+    sources = {**index.moment()._asdict(), "code": code_digest(__file__, resolver)}
+    return [
+        CentralFile(path, score, dependents, [CentralSymbol(Symbol(*symbol), callers) for symbol, callers in symbols])
+        for path, score, dependents, symbols in remembered(quick_parts, "map", sources, lambda: _rank(index))
+    ]
 
 
 def _rank(index: Index) -> list[CentralFile]:
@@ -101,7 +92,7 @@ def _resolved_calls(index: Index) -> Iterator[tuple[str, int, Symbol]]:
         graph = CallGraph(index)
         for path in paths[first : first + _FILES_PER_PART]:
             yield from ((path, caller, callee) for caller, callee in graph.resolved_in(path))
-        # A graph is full of cycles, so left alone it would outlive several of its successors.
+        # A graph is full of reference cycles, so it would otherwise stay in memory while the next ones are built.
         del graph
         gc.collect()
 

@@ -10,16 +10,17 @@ import json
 import os
 import re
 from collections.abc import Collection
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from myc.indexer import sources
 from myc.indexer.index import Index, Moment
 from myc.indexer.records import Symbol, is_test
-from myc.workspace.database import open_rebuildable
+from myc.workspace import derived, state
 from myc.workspace.processes import forked_map
 from myc.workspace.root import Workspace
 from myc.workspace.search import terms
+from myc.workspace.toolchain import code_digest
 
 # What a word counts for in a definition's name, its containers and path, its docs, and its body.
 COLUMN_WEIGHTS = (10.0, 2.0, 3.0, 1.0)
@@ -32,10 +33,10 @@ _SYNTAX = frozenset(
 )
 _WORTH_WORKERS = 24
 
-_VERSION = 2
+_PART = "words"
 _SCHEMA = f"""
-CREATE TABLE state (epoch TEXT NOT NULL, generation INTEGER NOT NULL, identity TEXT NOT NULL);
-INSERT INTO state VALUES ('', 0, hex(randomblob(8)));
+CREATE TABLE identity (id TEXT NOT NULL);
+INSERT INTO identity VALUES (hex(randomblob(8)));
 CREATE TABLE entries (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT, qualified_name TEXT, kind TEXT, path BLOB, start INTEGER, end INTEGER, summary TEXT, weight REAL,
@@ -60,7 +61,7 @@ class Entry(NamedTuple):
 
 class WordIndex:
     def __init__(self, workspace: Workspace) -> None:
-        self.database = open_rebuildable(workspace.local_file("search.db"), _SCHEMA, _VERSION)
+        self.database = derived.open_derived(workspace.local_file(state.WORDS), _SCHEMA)
 
     def match(self, query: str, most: int) -> dict[int, float]:
         """The best entries' numbers and scores."""
@@ -82,7 +83,7 @@ class WordIndex:
 
     def identity(self) -> str:
         """An entry's number is never used again while this stays the same."""
-        return str(self.database.value("SELECT identity FROM state"))
+        return str(self.database.value("SELECT id FROM identity"))
 
     def numbers(self) -> set[int]:
         return {number for (number,) in self.database.stream("SELECT number FROM entries")}
@@ -96,10 +97,13 @@ class WordIndex:
 
     def catch_up(self, index: Index) -> None:
         database = self.database
-        if self._built_at() == (now := index.moment()):
+        now = {**index.moment()._asdict(), "code": _code()}
+        if derived.is_current(database, _PART, now):
             return
         with database.transaction():
-            changed = index.changed_since(self._built_at())
+            then = derived.made_from(database, _PART)
+            is_same_code = then.get("code") == now["code"]
+            changed = index.changed_since(Moment(then["epoch"], then["generation"])) if is_same_code else None
             if changed is None:
                 database.run("DELETE FROM entries; INSERT INTO words (words) VALUES ('delete-all')")
             for path in map(os.fsencode, changed or ()):
@@ -113,13 +117,10 @@ class WordIndex:
             for symbols, descriptions in zip(files, described, strict=True):
                 for symbol, description in zip(symbols, descriptions, strict=True):
                     self._add(symbol, *description)
-            database.run("UPDATE state SET epoch = ?, generation = ?", *now)
+            derived.record(database, _PART, now)
 
     def close(self) -> None:
         self.database.close()
-
-    def _built_at(self) -> Moment:
-        return Moment(*self.database.rows("SELECT epoch, generation FROM state")[0])
 
     def _add(self, symbol: Symbol, summary: str, gist: str, *columns: str) -> None:
         weight = (TEST_WEIGHT if is_test(symbol.path) else 1) * (VARIABLE_WEIGHT if symbol.kind == "variable" else 1)
@@ -128,6 +129,11 @@ class WordIndex:
         self.database.run(
             "INSERT INTO words (rowid, name, address, docs, body) VALUES (?, ?, ?, ?, ?)", number, *columns
         )
+
+
+@cache
+def _code() -> str:
+    return code_digest(__file__, terms.__file__)
 
 
 def _describe_file(root: str, symbols: list[Symbol]) -> list[tuple[str, ...]]:

@@ -5,16 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from myc.memory.facts import tiers
 from myc.memory.facts.files import Entry
-from myc.memory.facts.store import Shelf
+from myc.memory.facts.index import FactIndex
+from myc.memory.facts.store import FactStore
 from myc.memory.facts.syntax import Fact, day
 from myc.workspace.errors import InputError
-
-if TYPE_CHECKING:
-    from myc.memory.checkout import Checkout
 
 # None matches anything.
 Pattern = tuple[str | None, str | None, str | None]
@@ -33,7 +30,7 @@ def is_assertion(fact: Fact) -> bool:
 
 
 def ask(
-    checkout: Checkout,
+    store: FactStore,
     pattern: Pattern,
     *,
     owner: str | None = None,
@@ -46,27 +43,27 @@ def ask(
         today = day(at.removeprefix("@")) if at is not None else date.today().isoformat()
     except ValueError as fault:
         raise InputError("bad_date", f"{fault}.") from None
-    with tiers.opened(checkout) as shelf:
-        groups = _walk(shelf, pattern, owner, today, hops)
+    with store.locked() as index:
+        groups = _walk(index, pattern, owner, today, hops)
     kept = list(_within(groups, budget))
     entries = [entry for part in kept for entry in part]
     conflicts = [[entry.fact.line for entry in part if not entry.fact.mentioned] for part in kept if len(part) > 1]
     return Answered(entries, conflicts, sum(map(len, groups)) - len(entries))
 
 
-def rivals(shelf: Shelf, fact: Fact, today: str) -> list[Fact]:
+def rivals(index: FactIndex, fact: Fact, today: str) -> list[Fact]:
     """The facts that deny this one, or that it denies."""
-    others = () if fact.mentioned else (entry.fact for entry in _matching(shelf, fact[:3], None, today))
+    others = () if fact.mentioned else (entry.fact for entry in _matching(index, fact[:3], None, today))
     return sorted((other for other in others if not other.mentioned and other.negated != fact.negated), key=str)
 
 
-def _walk(shelf: Shelf, pattern: Pattern, owner: str | None, today: str, hops: int) -> list[list[Entry]]:
+def _walk(index: FactIndex, pattern: Pattern, owner: str | None, today: str, hops: int) -> list[list[Entry]]:
     """The entries about each triple that is reached, nearest first."""
     groups: dict[tuple[str, ...], list[Entry]] = {}
     backwards = pattern[0] is None and pattern[2] is not None
     patterns, asked = [pattern], {pattern}
     for _ in range(max(hops, 1)):
-        found = _by_triple([entry for each in patterns for entry in _matching(shelf, each, owner, today)])
+        found = _by_triple([entry for each in patterns for entry in _matching(index, each, owner, today)])
         patterns = []
         for triple, group in found.items():
             groups.setdefault(triple, group)
@@ -90,16 +87,17 @@ def _within(groups: list[list[Entry]], budget: int | None) -> Iterator[list[Entr
                 yield part
 
 
-def _matching(shelf: Shelf, pattern: Pattern, owner: str | None, today: str) -> list[Entry]:
+def _matching(index: FactIndex, pattern: Pattern, owner: str | None, today: str) -> list[Entry]:
     given = {
         name: term
         for name, term in zip(("subject", "predicate", "object", "owner"), (*pattern, owner), strict=True)
         if term is not None
     }
-    # A subject is by far the most selective, and SQLite has no statistics here to know that. A plus hides an index.
+    # The subject is by far the most selective column, but SQLite has no statistics to know that.
+    # The plus sign keeps it from choosing the index on the object.
     conditions = ["+object = ?" if name == "object" and "subject" in given else f"{name} = ?" for name in given]
     conditions += ["coalesce(since, '') <= ?", "coalesce(until, '9') >= ?"]
-    return shelf.entries(
+    return index.entries(
         " AND ".join(conditions), *(term.encode(errors="replace").decode() for term in given.values()), today, today
     )
 

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from myc.memory.facts.syntax import Fact, parse
 from myc.workspace.errors import StorageError
-from myc.workspace.root import LOCAL_FOLDER
 from myc.workspace.text import decode, split_lines
 
 BY_AGENT = "  # stated by the agent"
-# The turn of a mark that asks the next sync to move a tracked fact from hot to cold. It is no copy of the fact,
-# which would outlive an edit of the tracked file, and follow the user to other branches.
+# A mark with this turn asks the next sync to move a tracked fact from hot to cold. A copy of the fact would not do:
+# it would outlive an edit of the tracked file, and follow the user to other branches.
 EVICTED = -1
 _MARK = re.compile(r"#\s*(?:evict|(forget|restore)\s+([1-9]\d{0,8})):(.*)")
 
@@ -41,7 +38,7 @@ def entry_of(line: str) -> Entry | None:
     line = line.strip().removeprefix("\ufeff")
     by_agent = "#" in line and " ".join(line.split()).endswith(BY_AGENT[1:])
     if mark := _MARK.fullmatch(line):
-        # Where a person's count and word disagree, the word is what they meant.
+        # An odd count means forgotten. If a person's edit left the count and the word at odds, the word wins.
         turn = int(mark[2]) + (int(mark[2]) % 2 != (mark[1] == "forget")) if mark[1] else EVICTED
         return Entry(parse(mark[3]), by_agent, turn)
     return Entry(parse(line), by_agent) if line and not line.startswith("#") else None
@@ -64,7 +61,7 @@ def lines_of(data: bytes) -> list[str]:
 def append(path: str, texts: Sequence[str], *, is_plain: bool) -> bytes | None:
     """On disk when this returns. Returns the bytes added, or None if the file had to be written anew."""
     if not is_plain:
-        _replace(path, [*lines_of(read_bytes(path)), *texts])
+        replace(path, [*lines_of(read_bytes(path)), *texts])
         return None
     data = "".join(f"{text}\n" for text in texts).encode()
     with open(_create(path, os.O_APPEND), "wb", buffering=0) as file:
@@ -77,38 +74,24 @@ def append(path: str, texts: Sequence[str], *, is_plain: bool) -> bytes | None:
     return data
 
 
+def is_wanted(line: str, is_unwanted: Callable[[Entry], bool]) -> bool:
+    """Comments, and lines that cannot be read, are always wanted."""
+    try:
+        entry = entry_of(line)
+    except ValueError:
+        return True
+    return entry is None or not is_unwanted(entry)
+
+
 def drop(path: str, is_unwanted: Callable[[Entry], bool], ending: Sequence[str] = ()) -> None:
     """Take lines out and put `ending` last, in one step."""
-
-    def is_kept(line: str) -> bool:
-        try:
-            entry = entry_of(line)
-        except ValueError:
-            return True
-        return entry is None or not is_unwanted(entry)
-
     lines = lines_of(read_bytes(path))
-    if (kept := [*filter(is_kept, lines), *ending]) != lines:
-        _replace(path, kept)
+    kept = [*(line for line in lines if is_wanted(line, is_unwanted)), *ending]
+    if kept != lines:
+        replace(path, kept)
 
 
-def mirror(path: str, copy: str) -> None:
-    """A hard link takes every later append for free. A sandbox may forbid the copy, and work goes on without it."""
-    with suppress(OSError):
-        if os.path.exists(copy) and os.path.samefile(path, copy):
-            return
-        os.makedirs(os.path.dirname(copy), mode=0o700, exist_ok=True)
-        partial = f"{copy}.partial"
-        with suppress(FileNotFoundError):
-            os.remove(partial)
-        try:
-            os.link(path, partial)
-        except OSError:
-            shutil.copy(path, partial)
-        os.replace(partial, copy)
-
-
-def _replace(path: str, lines: list[str]) -> None:
+def replace(path: str, lines: list[str]) -> None:
     partial = f"{path}.partial"
     with open(_create(partial, os.O_TRUNC), "wb") as file:
         file.write("".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
@@ -118,5 +101,4 @@ def _replace(path: str, lines: list[str]) -> None:
 
 
 def _create(path: str, flags: int) -> int:
-    mode = 0o600 if os.path.dirname(path).endswith(f"/{LOCAL_FOLDER}/facts") else 0o666
-    return os.open(path, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW | flags, mode)
+    return os.open(path, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW | flags, 0o666)

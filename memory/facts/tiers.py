@@ -5,33 +5,20 @@ A move writes the fact to its new place before it leaves the old, so a kill can 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
-from myc.memory.facts import has_facts
+from myc.memory.facts import HOT_BYTES
 from myc.memory.facts.files import EVICTED, Entry
-from myc.memory.facts.store import COLD, HOT, LOCAL_COLD, LOCAL_HOT, PINS, Shelf
+from myc.memory.facts.index import COLD, HOT, LOCAL_COLD, LOCAL_HOT, PINS, FactIndex
+from myc.memory.facts.store import FactStore
 from myc.memory.facts.syntax import SHAPE, Fact, parse
+from myc.memory.records import Warn
 from myc.workspace.errors import InputError
 from myc.workspace.secrets.detection import Secret, find_secret
 from myc.workspace.text import counted
 
-if TYPE_CHECKING:
-    from myc.memory.checkout import Checkout
-
-# What a compaction leaves in the hot tier, which is also about what a session starts with.
-HOT_BYTES = 2_500
 # Enough of a bad line to find it among many.
 _MOST_QUOTED = 60
-
-
-@contextmanager
-def opened(checkout: Checkout) -> Iterator[Shelf]:
-    with checkout.shelf.current():
-        for problem in checkout.shelf.problems():
-            checkout.warn(problem)
-        yield checkout.shelf
 
 
 def checked(line: str) -> Fact:
@@ -43,99 +30,97 @@ def checked(line: str) -> Fact:
     return fact
 
 
-def add(checkout: Checkout, lines: Sequence[str], *, pin: bool = False, by_agent: bool = False) -> list[str]:
-    """Return the lines that were new. What an agent states goes to the local copy, and revives nothing forgotten."""
+def add(store: FactStore, lines: Sequence[str], warn: Warn, *, pin: bool = False, by_agent: bool = False) -> list[str]:
+    """Return the lines that were new. An agent's facts stay unpublished, and never revive a forgotten one."""
     if pin and by_agent:
         raise InputError("usage", "Only a person pins a fact. Add it first, then run `myc fact pin`.")
     facts = list(dict.fromkeys(map(checked, lines)))
-    with opened(checkout) as shelf:
-        forgotten = {fact: turn for fact in facts if (turn := shelf.turn(fact)) % 2}
+    with store.locked() as index:
+        forgotten = {fact: turn for fact in facts if (turn := index.turn(fact)) % 2}
         if by_agent:
             for fact in forgotten:
-                checkout.warn(f"`{fact.line}` was forgotten on purpose. A person can restore it.")
-            new = [fact for fact in facts if fact not in forgotten and not shelf.files_with(fact)]
-            shelf.append(LOCAL_HOT, [Entry(fact, by_agent=True) for fact in new])
+                warn(f"`{fact.line}` was forgotten on purpose. A person can restore it.")
+            new = [fact for fact in facts if fact not in forgotten and not index.tiers_with(fact)]
+            store.append(LOCAL_HOT, [Entry(fact, by_agent=True) for fact in new])
             return [fact.line for fact in new]
-        new = [fact for fact in facts if fact in forgotten or _adds_something(shelf, fact, pin)]
-        shelf.append(PINS if pin else HOT, [Entry(fact) for fact in new])
-        shelf.append(COLD, [Entry(fact, turn=turn + 1) for fact, turn in forgotten.items()])
+        new = [fact for fact in facts if fact in forgotten or _adds_something(index, fact, pin)]
+        store.append(PINS if pin else HOT, [Entry(fact) for fact in new])
+        store.append(COLD, [Entry(fact, turn=turn + 1) for fact, turn in forgotten.items()])
     return [fact.line for fact in new]
 
 
-def pin(checkout: Checkout, line: str, *, pinned: bool = True) -> str:
+def pin(store: FactStore, line: str, *, pinned: bool = True) -> str:
     fact = _parsed(line)
-    with opened(checkout) as shelf:
-        entry = _remembered(shelf, fact)
-        if (PINS in shelf.files_with(fact)) != pinned:
+    with store.locked() as index:
+        entry = _remembered(index, fact)
+        if (PINS in index.tiers_with(fact)) != pinned:
             if pinned:
-                shelf.copy([entry], PINS)
-                shelf.drop(HOT, lambda other: other.fact == fact)
+                store.copy([entry], PINS)
+                store.drop(HOT, lambda other: other.fact == fact)
             else:
-                _warm(shelf, entry)
-                shelf.drop(PINS, lambda other: other.fact == fact)
+                _make_hot(store, entry)
+                store.drop(PINS, lambda other: other.fact == fact)
     return fact.line
 
 
-def forget(checkout: Checkout, line: str) -> str:
+def forget(store: FactStore, line: str) -> str:
     """The mark in the cold tier outlasts any merge that brings the line back, and keeps its text."""
     fact = _parsed(line)
-    with opened(checkout) as shelf:
-        entry = _remembered(shelf, fact)
-        places = shelf.files_with(fact)
+    with store.locked() as index:
+        entry = _remembered(index, fact)
+        places = index.tiers_with(fact)
         # A secret that someone typed into a file is removed, even from the cold tier, and is not copied into a mark.
         if not _secret_in(fact):
-            shelf.append(COLD, [entry._replace(turn=shelf.turn(fact) + 1)])
+            store.append(COLD, [entry._replace(turn=index.turn(fact) + 1)])
             places.discard(COLD)
-        for file in places | {LOCAL_COLD}:
-            shelf.drop(file, lambda other: other.fact == fact)
+        for tier in places | {LOCAL_COLD}:
+            store.drop(tier, lambda other: other.fact == fact)
+        if _secret_in(fact):
+            store.erase(lambda other: other.fact == fact)
     return fact.line
 
 
-def restore(checkout: Checkout, line: str) -> str:
+def restore(store: FactStore, line: str) -> str:
     """Bring an evicted or forgotten fact back to the hot tier."""
     fact = _parsed(line)
-    with opened(checkout) as shelf:
-        if (turn := shelf.turn(fact)) % 2:
-            entry = Entry(fact, shelf.is_marked_as_agents(fact))
-            if not shelf.files_with(fact):
-                shelf.append(HOT, [entry])
-            shelf.append(COLD, [entry._replace(turn=turn + 1)])
-        if PINS not in shelf.files_with(fact):
-            _warm(shelf, _remembered(shelf, fact))
+    with store.locked() as index:
+        if (turn := index.turn(fact)) % 2:
+            entry = Entry(fact, index.is_marked_as_agents(fact))
+            if not index.tiers_with(fact):
+                store.append(HOT, [entry])
+            store.append(COLD, [entry._replace(turn=turn + 1)])
+        if PINS not in index.tiers_with(fact):
+            _make_hot(store, _remembered(index, fact))
     return fact.line
 
 
-def compact(checkout: Checkout) -> int:
-    """Evict all but the newest hot facts, in the local copy alone. Return how many that was."""
-    if not has_facts(checkout.workspace):
-        return 0
-    with opened(checkout) as shelf:
-        overflow = _overflow(shelf.hot())
-        places = {entry.fact: shelf.files_with(entry.fact) for entry in overflow}
-        shelf.copy((entry for entry in overflow if LOCAL_HOT in places[entry.fact]), LOCAL_COLD)
-        shelf.append(LOCAL_COLD, (Entry(fact, turn=EVICTED) for fact in places if HOT in places[fact]))
-        shelf.drop(LOCAL_HOT, lambda entry: entry.fact in places)
+def compact(store: FactStore) -> int:
+    """Evict all but the newest hot facts, without changing a tracked file. Return how many were evicted."""
+    with store.locked() as index:
+        overflow = _overflow(index.hot())
+        places = {entry.fact: index.tiers_with(entry.fact) for entry in overflow}
+        store.copy((entry for entry in overflow if LOCAL_HOT in places[entry.fact]), LOCAL_COLD)
+        store.append(LOCAL_COLD, (Entry(fact, turn=EVICTED) for fact in places if HOT in places[fact]))
+        store.drop(LOCAL_HOT, lambda entry: entry.fact in places)
     return len(overflow)
 
 
-def publish(checkout: Checkout) -> int:
-    """Move the local copy into this checkout's tracked files. Return how many facts were new to them."""
-    if not has_facts(checkout.workspace):
-        return 0
-    with opened(checkout) as shelf:
-        hot, cold = (shelf.entries("file = ?", file) for file in (LOCAL_HOT, LOCAL_COLD))
-        # The local copy can be edited too.
+def publish(store: FactStore, warn: Warn) -> int:
+    """Move the unpublished facts into this checkout's tracked files. Return how many facts were new to them."""
+    with store.locked() as index:
+        hot, cold = index.in_tier(LOCAL_HOT), index.in_tier(LOCAL_COLD)
+        # People could edit these lines when myc 0.1.0 kept them in files, so they are checked again.
         local = {entry.fact for entry in hot + cold}
-        if held := {fact for fact in local if _secret_in(fact) or any(map(find_secret, shelf.as_written(fact)))}:
-            checkout.warn(f"Left unpublished: {counted(len(held), 'local fact')} that may hold a secret.")
-        new = [fact for fact in local - held if shelf.files_with(fact).isdisjoint({PINS, HOT, COLD})]
-        evicted = shelf.evicted()
-        shelf.copy((entry for entry in evicted + cold if entry.fact not in held), COLD)
-        shelf.copy((entry for entry in hot if entry.fact not in held and PINS not in shelf.files_with(entry.fact)), HOT)
+        if held := {fact for fact in local if _secret_in(fact) or any(map(find_secret, index.as_written(fact)))}:
+            warn(f"Left unpublished: {counted(len(held), 'local fact')} that may hold a secret.")
+        new = [fact for fact in local - held if index.tiers_with(fact).isdisjoint({PINS, HOT, COLD})]
+        evicted = index.evicted()
+        store.copy((entry for entry in evicted + cold if entry.fact not in held), COLD)
+        store.copy((entry for entry in hot if entry.fact not in held and PINS not in index.tiers_with(entry.fact)), HOT)
         if moved := {entry.fact for entry in evicted} - held:
-            shelf.drop(HOT, lambda entry: entry.fact in moved)
-        for file in (LOCAL_COLD, LOCAL_HOT):
-            shelf.drop(file, lambda entry: entry.fact not in held)
+            store.drop(HOT, lambda entry: entry.fact in moved)
+        for tier in (LOCAL_COLD, LOCAL_HOT):
+            store.drop(tier, lambda entry: entry.fact not in held)
     return len(new)
 
 
@@ -149,18 +134,18 @@ def _overflow(hot: list[Entry]) -> list[Entry]:
     return []
 
 
-def _warm(shelf: Shelf, entry: Entry) -> None:
-    shelf.put_last(entry, HOT)
-    # Local facts count as newer than tracked ones, so one of them has to lead there too.
-    if not shelf.files_with(entry.fact).isdisjoint({LOCAL_HOT, LOCAL_COLD}):
-        shelf.put_last(entry, LOCAL_HOT)
-    shelf.drop(LOCAL_COLD, lambda other: other.fact == entry.fact)
+def _make_hot(store: FactStore, entry: Entry) -> None:
+    store.put_last(entry, HOT)
+    # Local facts count as newer than tracked ones, so a local fact must become the newest there as well.
+    if not store.index.tiers_with(entry.fact).isdisjoint({LOCAL_HOT, LOCAL_COLD}):
+        store.put_last(entry, LOCAL_HOT)
+    store.drop(LOCAL_COLD, lambda other: other.fact == entry.fact)
 
 
-def _adds_something(shelf: Shelf, fact: Fact, pin: bool) -> bool:
-    """A person's word adds to the agent's, and a pin to a plain fact."""
-    known = shelf.entries("line = ?", fact.line)
-    return not known or known[0].by_agent or (pin and PINS not in shelf.files_with(fact))
+def _adds_something(index: FactIndex, fact: Fact, pin: bool) -> bool:
+    """A known fact is stored again if only an agent had stated it, or if it is now to be pinned."""
+    known = index.entries("line = ?", fact.line)
+    return not known or known[0].by_agent or (pin and PINS not in index.tiers_with(fact))
 
 
 def _parsed(line: str) -> Fact:
@@ -178,8 +163,8 @@ def _secret_in(fact: Fact) -> Secret | None:
     return find_secret(fact.line) or find_secret(f"{name}={fact.object}")
 
 
-def _remembered(shelf: Shelf, fact: Fact) -> Entry:
-    if entries := shelf.entries("line = ?", fact.line):
+def _remembered(index: FactIndex, fact: Fact) -> Entry:
+    if entries := index.entries("line = ?", fact.line):
         return entries[0]
-    fate = "was forgotten" if shelf.turn(fact) else "is not stored"
+    fate = "was forgotten" if index.turn(fact) else "is not stored"
     raise InputError("not_found", f"`{fact.line}` {fate}. Give the whole line, as `myc fact ask` prints it.")

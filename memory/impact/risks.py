@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from myc.anchors.symbol_diff import SymbolDiff
-from myc.memory import notes
 from myc.memory.impact.reach import Caller
-from myc.memory.ranking.boosts import standings
+from myc.memory.notes import reading
+from myc.memory.notes.captures import captures_of
+from myc.memory.notes.visible import VisibleNotes
 from myc.memory.records import Anchor, Note
-from myc.memory.statuses.tracking import captures_of
-
-if TYPE_CHECKING:
-    from myc.memory.checkout import Checkout
+from myc.memory.statuses.noted_code import NotedCode
+from myc.memory.statuses.places import Places
+from myc.memory.storage.log import Log
 
 # Whether a note's own code changed, or code that it calls.
 Via = Literal["anchor", "callee"]
@@ -33,34 +33,34 @@ class _Cause(NamedTuple):
     anchor: Anchor
 
 
-def risks(checkout: Checkout, differences: SymbolDiff, callers: list[Caller]) -> list[Risk]:
+def risks(
+    notes: VisibleNotes, places: Places, noted: NotedCode, differences: SymbolDiff, callers: list[Caller]
+) -> list[Risk]:
     """Each note is listed once, for the gravest of its causes, and the gravest come first."""
-    places = checkout.current_places()
+    log = notes.log
     causes: dict[str, _Cause] = {}
-    for cause in (*_lost(checkout, differences), *_touched(checkout, differences), *_calling(checkout, callers)):
+    for cause in (*_lost(log, places, differences), *_touched(log, noted, differences), *_calling(noted, callers)):
         causes.setdefault(cause.anchor.note, cause)
-    at_risk = notes.numbered(checkout, [note.number for note in standings(checkout, "id", causes)], places)
+    at_risk = places.add_anchors(reading.numbered(log, [note.number for note in notes.with_ids(causes)]))
     by_id = {note.id: note for note in at_risk}
     return [Risk(by_id[note], *cause) for note, cause in causes.items() if note in by_id]
 
 
-def _lost(checkout: Checkout, differences: SymbolDiff) -> Iterator[_Cause]:
+def _lost(log: Log, places: Places, differences: SymbolDiff) -> Iterator[_Cause]:
     """Anchors without a place. Their code may have moved before this change, so any file of it may have held them."""
-    placeless = checkout.places.without_a_place() if differences.files or differences.unreadable else []
+    placeless = places.without_a_place() if differences.files or differences.unreadable else []
     for anchor in placeless:
         if anchor.origin.path in differences.unreadable:
             yield _Cause("anchor", "its file can no longer be read", anchor)
-    captures = [(anchor, capture) for anchor in placeless for capture in captures_of(checkout.log, anchor.id)]
+    captures = [(anchor, capture) for anchor in placeless for capture in captures_of(log, anchor.id)]
     for (anchor, _), was_there in zip(captures, differences.had([capture for _, capture in captures]), strict=True):
         if was_there:
             yield _Cause("anchor", "its code was removed" if anchor.status == "gone" else anchor.reason, anchor)
 
 
-def _touched(checkout: Checkout, differences: SymbolDiff) -> Iterator[_Cause]:
-    placed = [
-        (anchor, anchor.place) for path in differences.files for anchor in checkout.anchors_in(path) if anchor.place
-    ]
-    places = [(place, captures_of(checkout.log, anchor.id)[-1].whole_file) for anchor, place in placed]
+def _touched(log: Log, noted: NotedCode, differences: SymbolDiff) -> Iterator[_Cause]:
+    placed = [(anchor, anchor.place) for path in differences.files for anchor in noted.anchors_in(path) if anchor.place]
+    places = [(place, captures_of(log, anchor.id)[-1].whole_file) for anchor, place in placed]
     fates = zip(placed, differences.fates(places), strict=True)
     for (anchor, _), fate in sorted(fates, key=lambda pair: pair[1] == "moved"):
         if fate == "moved":
@@ -71,11 +71,11 @@ def _touched(checkout: Checkout, differences: SymbolDiff) -> Iterator[_Cause]:
             yield _Cause("anchor", f"its code was edited{since}", anchor)
 
 
-def _calling(checkout: Checkout, callers: list[Caller]) -> Iterator[_Cause]:
-    """Code that only moved does what it did."""
+def _calling(noted: NotedCode, callers: list[Caller]) -> Iterator[_Cause]:
+    """Notes on code that calls a changed definition. One that only moved behaves as before, so it does not count."""
     for call, change in callers:
         if call.confidence != "resolved" or change == "moved":
             continue
-        for anchor in checkout.anchors_in(call.path):
-            if anchor.place and anchor.place.start <= call.line <= anchor.place.end:
+        for anchor in noted.anchors_in(call.path):
+            if anchor.overlaps(call.line, call.line):
                 yield _Cause("callee", f"its code calls {call.callee}, which was {change}", anchor)

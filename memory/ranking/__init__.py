@@ -1,1 +1,1 @@
-"""Choose and order notes: for a question, and for the start of a session."""
+"""Choose and order notes and definitions: for a question, and for the start of a session."""

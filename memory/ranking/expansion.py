@@ -6,27 +6,30 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from myc.indexer.on_demand import OnDemandIndex
 from myc.indexer.records import Symbol
-from myc.memory import code
-from myc.memory.links import links_of
+from myc.memory.notes.links import links_of
 from myc.memory.ranking import lexical
+from myc.memory.records import Warn
+from myc.memory.statuses.noted_code import NotedCode
+from myc.memory.storage.log import Log
 from myc.workspace.search.terms import STOP_WORDS, query_terms
 
 if TYPE_CHECKING:
     from myc.indexer.index import Index
-    from myc.memory.checkout import Checkout
+    from myc.indexer.targets import Target
 
 HOPS = 2
 # What each hop keeps of a note's relevance.
 DECAY = 0.5
-# A name with more definitions than this names none of them.
+# A name with more definitions than this is too ambiguous to follow.
 MOST_NAMESAKES = 3
 MOST_NAMES = 4
 # A plain word that more notes than this use is prose, even if some function has it as a name.
 MOST_MENTIONS = 50
-# Past this many neighbours, theirs say nothing about the question.
+# A definition with more neighbours than this is not followed further, since they say nothing about the question.
 MOST_NEIGHBOURS = 12
-# Nor do the callers of a neighbour whose name is used in more files than this, and they are slow to resolve.
+# A name that more files than this use has callers that say little, and that are slow to resolve.
 MOST_USERS = 12
 
 _NAME = re.compile(r"`?(?P<name>[^\W\d][\w$]*(?:(?:\.|::)[^\W\d]\w*)*)(?:\(\)|(?P<noun> (?:function|method|class)\b))?")
@@ -35,77 +38,90 @@ _NAME = re.compile(r"`?(?P<name>[^\W\d][\w$]*(?:(?:\.|::)[^\W\d]\w*)*)(?:\(\)|(?
 class Reached(NamedTuple):
     relevance: float
     hops: int
-    # The way there, in words.
+    # How the note was reached, in words.
     via: str
 
 
-def named_symbols(checkout: Checkout, query: str) -> list[Symbol]:
-    """A plain word such as `run` counts only if it is marked as code, or is nearly all that is asked."""
-    if not checkout.log.database.value("SELECT 1 FROM anchors LIMIT 1"):
-        return []
-    words = [found for found in _NAME.finditer(query) if found["name"].lower() not in STOP_WORDS]
-    names = [
-        word["name"].replace("::", ".")
-        for word in words
-        if re.search(r"[`_.:$(]|[a-z\d][A-Z]", word[0]) or (word["noun"] and _is_defined(checkout, word["name"]))
-    ]
-    if not names and len(words) + len(re.findall(r"\b\d+\b", query)) <= 2:
-        names = [name for word in words if _is_defined(checkout, name := word["name"]) and _is_rare(checkout, name)]
-    if not names:
-        return []
-    index = checkout.current_index()
-    found = (
-        list({(s.path, s.qualified_name): s for s in index.symbols_named(name)}.values()) for name in names[:MOST_NAMES]
-    )
-    return [symbol for symbols in found if len(symbols) <= MOST_NAMESAKES for symbol in symbols]
+class Near(NamedTuple):
+    """A place in the code that a question is asked from."""
+
+    written: str
+    target: Target
 
 
-def from_place(checkout: Checkout, target: str) -> tuple[dict[str, Reached], list[Symbol]]:
-    """The notes at a place in the code, and the definitions to go on from."""
-    path, lines, symbol = checkout.targets.span(target)
-    start, end = lines or (1, 10**9)
-    here = (a.note for a in checkout.anchors_in(path) if a.place and a.place.start <= end and start <= a.place.end)
-    touched = [s for s in checkout.current_index().symbols_in(path) if s.start <= end and start <= s.end]
-    inside = [s for s in touched if start <= s.start and s.end <= end] or touched[-1:]
-    if len(inside) > MOST_NEIGHBOURS and not symbol:
-        checkout.warn(f"Calls were followed from only the first {MOST_NEIGHBOURS} definitions in {target}.")
-    starts = [symbol] if symbol else inside[:MOST_NEIGHBOURS]
-    return dict.fromkeys(here, Reached(1.0, 0, f"anchored at {target}")), starts
+class Expander:
+    def __init__(self, log: Log, index: OnDemandIndex, noted: NotedCode, warn: Warn) -> None:
+        self._log = log
+        self._index = index
+        self._noted = noted
+        self._warn = warn
 
+    def named_symbols(self, query: str) -> list[Symbol]:
+        """A plain word such as `run` counts only if it is marked as code, or is nearly all that is asked."""
+        if not self._log.has_anchors():
+            return []
+        words = [found for found in _NAME.finditer(query) if found["name"].lower() not in STOP_WORDS]
+        names = [word["name"].replace("::", ".") for word in words if self._is_marked_as_code(word)]
+        if not names and len(words) + len(re.findall(r"\b\d+\b", query)) <= 2:
+            names = [word["name"] for word in words if self._is_defined(word["name"]) and self._is_rare(word["name"])]
+        symbols: list[Symbol] = []
+        for name in names[:MOST_NAMES]:
+            namesakes = {(each.path, each.qualified_name): each for each in self._index.current().symbols_named(name)}
+            if len(namesakes) <= MOST_NAMESAKES:
+                symbols += namesakes.values()
+        return symbols
 
-def through_code(checkout: Checkout, symbols: list[Symbol]) -> dict[str, Reached]:
-    reached: dict[str, Reached] = {}
-    for hops, ring in enumerate(_rings(checkout, symbols) if symbols else ()):
-        for symbol, via in ring:
-            for note in code.noted(checkout, symbol).notes:
-                reached.setdefault(note, Reached(DECAY**hops, hops, via))
-    return reached
+    def through_code(self, named: list[Symbol], near: Near | None) -> dict[str, Reached]:
+        """The notes on these definitions and at this place, and on their callers and callees."""
+        here, starts = self._at(near) if near else ({}, [])
+        starts += named
+        reached: dict[str, Reached] = {}
+        for hops, ring in enumerate(_rings(self._index.current(), starts) if starts else ()):
+            for symbol, via in ring:
+                for note in self._noted.on_symbol(symbol).notes:
+                    reached.setdefault(note, Reached(DECAY**hops, hops, via))
+        return reached | here
 
+    def through_links(self, starts: dict[str, Reached]) -> dict[str, Reached]:
+        """The notes linked to these, within the hops that each has left. The starts themselves are not included."""
+        reached: dict[str, Reached] = {}
+        frontier = starts
+        while frontier := {note: way for note, way in frontier.items() if way.hops < HOPS}:
+            following: dict[str, Reached] = {}
+            for link in links_of(self._log, frontier):
+                for near, far in ((link.source, link.target), (link.target, link.source)):
+                    if near in frontier and far not in starts and far not in reached:
+                        way = Reached(frontier[near].relevance * DECAY, frontier[near].hops + 1, f"linked to {near}")
+                        following[far] = max(following.get(far, way), way)
+            reached |= following
+            frontier = following
+        return reached
 
-def through_links(checkout: Checkout, starts: dict[str, Reached]) -> dict[str, Reached]:
-    """The notes linked to these, within the hops that each has left. The starts themselves are not included."""
-    reached: dict[str, Reached] = {}
-    frontier = starts
-    while frontier := {note: way for note, way in frontier.items() if way.hops < HOPS}:
-        following: dict[str, Reached] = {}
-        for link in links_of(checkout, frontier):
-            for near, far in (link[1:3], link[2:0:-1]):
-                if near in frontier and far not in starts and far not in reached:
-                    way = Reached(frontier[near].relevance * DECAY, frontier[near].hops + 1, f"linked to {near}")
-                    following[far] = max(following.get(far, way), way)
-        reached |= following
-        frontier = following
-    return reached
+    def _at(self, near: Near) -> tuple[dict[str, Reached], list[Symbol]]:
+        """The notes at a place in the code, and the definitions to go on from."""
+        path, lines, symbol = near.target
+        start, end = lines or (1, 10**9)
+        here = dict.fromkeys(self._noted.on_lines(path, start, end), Reached(1.0, 0, f"anchored at {near.written}"))
+        if symbol:
+            return here, [symbol]
+        touched = [each for each in self._index.current().symbols_in(path) if each.start <= end and start <= each.end]
+        inside = [each for each in touched if start <= each.start and each.end <= end] or touched[-1:]
+        if len(inside) > MOST_NEIGHBOURS:
+            self._warn(f"Calls were followed from only the first {MOST_NEIGHBOURS} definitions in {near.written}.")
+        return here, inside[:MOST_NEIGHBOURS]
 
+    def _is_marked_as_code(self, word: re.Match[str]) -> bool:
+        looks_like_code = re.search(r"[`_.:$(]|[a-z\d][A-Z]", word[0])
+        return bool(looks_like_code or (word["noun"] and self._is_defined(word["name"])))
 
-def _is_defined(checkout: Checkout, word: str) -> bool:
-    """Most plain words are no names, and the index as it stands can say so without a scan of the tree."""
-    definitions = {(s.path, s.qualified_name) for s in checkout.index.symbols_named(word) if s.kind != "variable"}
-    return 0 < len(definitions) <= MOST_NAMESAKES
+    def _is_defined(self, word: str) -> bool:
+        """Most plain words are not names. A stale index can say so too, which spares a scan of the tree."""
+        symbols = self._index.as_left().symbols_named(word)
+        definitions = {(symbol.path, symbol.qualified_name) for symbol in symbols if symbol.kind != "variable"}
+        return 0 < len(definitions) <= MOST_NAMESAKES
 
-
-def _is_rare(checkout: Checkout, word: str) -> bool:
-    return lexical.count(checkout.log.database, " AND ".join(query_terms(word))) <= MOST_MENTIONS
+    def _is_rare(self, word: str) -> bool:
+        return lexical.count(self._log.database, " AND ".join(query_terms(word))) <= MOST_MENTIONS
 
 
 def _with_inner(index: Index, symbol: Symbol) -> list[Symbol]:
@@ -116,11 +132,10 @@ def _with_inner(index: Index, symbol: Symbol) -> list[Symbol]:
     return [symbol, *(inner for inner in index.symbols_in(symbol.path) if inner.qualified_name.startswith(prefix))]
 
 
-def _rings(checkout: Checkout, starts: list[Symbol]) -> Iterator[list[tuple[Symbol, str]]]:
+def _rings(index: Index, starts: list[Symbol]) -> Iterator[list[tuple[Symbol, str]]]:
     """The definitions themselves, then their callers and callees, and so on outwards, each with the way there."""
     from myc.indexer.resolution.calls import CallGraph
 
-    index = checkout.current_index()
     graph = CallGraph(index)
     seen = {(symbol.path, symbol.qualified_name) for symbol in starts}
 

@@ -14,9 +14,9 @@ MOST_SCORED = 2_000
 
 
 class Matches(NamedTuple):
-    # By note number, the best having 1.
+    # By note number. The best note scores 1.
     scores: dict[int, float]
-    # The share of the query that each holds, counting rare words for more. All of it gives exactly 1.
+    # The share of the query that each note holds, with rare words counting for more. Every word gives exactly 1.
     coverage: dict[int, float]
     # Whether so many notes fit that only the newest were scored.
     is_cut: bool = False
@@ -66,7 +66,7 @@ def holding(database: Database, signs: str, most: int) -> Matches:
 def _affordable(
     database: Database, rarest_first: list[str], counts: dict[str, int], allowance: int, most: int
 ) -> tuple[str, int]:
-    """An expression for the notes worth scoring, and the number that they must be newer than."""
+    """Choose the notes to score. Return an expression that matches them, and a number that they must be above."""
     any_term = " OR ".join(rarest_first)
     rare, left = [], allowance
     for term in rarest_first:

@@ -9,9 +9,9 @@ from textwrap import dedent
 from myc.anchors.records import Capture, Place
 from myc.anchors.snapshots import WorkingTree
 from myc.indexer.index import Index
-from myc.memory.comparison import nearest
 from myc.memory.records import Anchor
 from myc.memory.report.records import Pairing, Stretch
+from myc.memory.statuses.comparison import nearest
 from myc.workspace.secrets.masking import mask_each
 
 # These keep a page of thousands of notes small enough to open at once. `myc anchor show` has no limits.

@@ -1,4 +1,4 @@
-"""The raw record of a session, layer L0: masked, private, and never synced.
+"""The raw record of a session: masked, private, and never synced.
 
 Saving one needs no database, so that nothing else that is wrong can cost the record. A transcript grows between
 compactions, so an episode that a later one begins with becomes a hard link to it, and is read up to its own size.
@@ -35,6 +35,11 @@ class Episode(NamedTuple):
     reason: str
     time: str
     size: int
+
+
+class WholeEpisode(NamedTuple):
+    episode: Episode
+    text: str
 
 
 def save_file(workspace: Workspace, transcript: str, agent: str, session: str | None, reason: str) -> Episode:
@@ -77,9 +82,9 @@ def find(workspace: Workspace, written: str) -> Episode:
         return Episode(episode, path, "unknown", "unknown", "unknown", "unknown", os.path.getsize(path))
 
 
-def read(episode: Episode) -> str:
+def read(episode: Episode) -> WholeEpisode:
     with open(episode.path, "rb") as file:
-        return file.read(episode.size).decode(errors="replace")
+        return WholeEpisode(episode, file.read(episode.size).decode(errors="replace"))
 
 
 def _save(workspace: Workspace, chunks: Iterable[bytes], agent: str, session: str | None, reason: str) -> Episode:

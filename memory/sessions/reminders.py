@@ -5,59 +5,73 @@ from __future__ import annotations
 import re
 import zlib
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from myc.memory import notes
-from myc.memory.ranking.boosts import standings
+from myc.indexer.on_demand import OnDemandIndex
+from myc.memory.notes import reading
+from myc.memory.notes.visible import VisibleNotes
 from myc.memory.ranking.prime import entry
-from myc.memory.records import Note
-from myc.memory.statuses.vouching import places_for
-
-if TYPE_CHECKING:
-    from myc.memory.checkout import Checkout
+from myc.memory.records import Anchor, Note
+from myc.memory.statuses.places import Places
+from myc.memory.statuses.tracking import Tracker
 
 BUDGET = 3_000
 _DOUBTFUL = ("unverified", "gone")
 
 
-def reminders(checkout: Checkout, paths: list[str], state: dict[str, Any], *, edited: bool) -> str:
+def reminders(
+    root: str,
+    notes: VisibleNotes,
+    tracker: Tracker,
+    index: OnDemandIndex,
+    paths: list[str],
+    state: dict[str, Any],
+    *,
+    edited: bool,
+) -> str:
     """The session's `state` keeps each anchor's status and fingerprint from when it was last looked at."""
     told, prints = state.setdefault("told", {}), state.setdefault("prints", {})
-    lines_of = cache(lambda path: _lines(checkout.workspace.absolute(path)))
+    lines_of = cache(lambda path: _lines(f"{root}/{path}"))
 
     def is_untouched(anchor: str) -> bool:
         return anchor in prints and any(_holds(lines_of(path), prints[anchor]) for path in paths)
 
-    before = {anchor.id: anchor for anchor in checkout.places.named(checkout.places.watching(paths))}
-    # Files that no note rests on are by far the most common, and then edits that miss the noted lines.
-    # Neither needs a parser or a look at the tree.
+    def resting_on_paths(places: Places) -> list[Anchor]:
+        return places.named(places.watching(paths))
+
+    before = {anchor.id: anchor for anchor in resting_on_paths(tracker.as_left())}
+    # Most files have no notes, and most edits of the others miss the noted lines. In both cases nothing is due, and
+    # the hook needs neither a parser nor a scan of the tree.
     due = {a.note for a in before.values() if a.id not in told or (edited and not is_untouched(a.id))}
-    places = places_for(checkout, due)
-    here = [a for a in places.named(places.watching(paths)) if (a.place.path in paths if a.place else edited)]
+    places = tracker.current_for(due)
+    here = [anchor for anchor in resting_on_paths(places) if (anchor.place.path in paths if anchor.place else edited)]
     for anchor in here:
-        if (checkout.has_scanned or anchor.note in due) and anchor.place and (edited or anchor.id not in told):
+        is_place_current = index.is_current or anchor.note in due
+        if is_place_current and anchor.place and (edited or anchor.id not in told):
             prints[anchor.id] = _fingerprint(lines_of(anchor.place.path), anchor.place.start, anchor.place.end)
-    numbers = {standing.id: standing.number for standing in standings(checkout, "id", [a.note for a in here])}
+    numbers = {note.id: note.number for note in notes.with_ids([anchor.note for anchor in here])}
 
     def was_sound(anchor: str) -> bool:
         return told.get(anchor, before[anchor].status if anchor in before else "fresh") not in _DOUBTFUL
 
-    shaken = {a.note for a in here if edited and a.status in _DOUBTFUL and was_sound(a.id)}
-    unseen = {a.note for a in here if a.status != "gone" and a.id not in told} - shaken
+    now_doubtful = {a.note for a in here if edited and a.status in _DOUBTFUL and was_sound(a.id)}
+    unseen = {a.note for a in here if a.status != "gone" and a.id not in told} - now_doubtful
 
     def newest_first(wanted: set[str]) -> list[Note]:
-        return notes.numbered(
-            checkout, sorted((numbers[note] for note in wanted & numbers.keys()), reverse=True), places
-        )
+        order = sorted((numbers[note] for note in wanted & numbers.keys()), reverse=True)
+        return places.add_anchors(reading.numbered(notes.log, order))
 
-    text = _within_budget(newest_first(shaken), newest_first(unseen), paths)
+    text = _within_budget(newest_first(now_doubtful), newest_first(unseen), paths)
     told.update((anchor.id, anchor.status) for anchor in here if edited or anchor.id not in told)
     return text
 
 
-def _within_budget(shaken: list[Note], unseen: list[Note], paths: list[str]) -> str:
+def _within_budget(now_doubtful: list[Note], unseen: list[Note], paths: list[str]) -> str:
     sections = (
-        (shaken, "myc: this edit changed the code under these notes. If one no longer holds, `myc update` mends it:\n"),
+        (
+            now_doubtful,
+            "myc: this edit changed the code under these notes. If one no longer holds, `myc update` mends it:\n",
+        ),
         (unseen, f"myc has notes on {', '.join(paths)}:\n"),
     )
     text, left_out = "", 0

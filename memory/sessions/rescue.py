@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from myc.memory.facts import briefing, tiers
-from myc.memory.ranking.prime import prime
+from myc.memory.facts import INVITATION
 from myc.memory.records import Event
-from myc.memory.sessions import review
-from myc.memory.sessions.decisions import decisions_in
+from myc.memory.sessions.decisions import Decision, decisions_in
 from myc.memory.sessions.episodes import Episode
+from myc.memory.sessions.review import Candidate
 from myc.workspace.errors import InputError
+from myc.workspace.root import Workspace
 from myc.workspace.text import printable
-
-if TYPE_CHECKING:
-    from myc.memory.checkout import Checkout
 
 # Under every host's cap, the smallest of which is about 2,500 tokens.
 PACKET_BYTES = 7_500
@@ -26,35 +23,41 @@ FACT_BYTES = 1_000
 FILE_BYTES = 700
 
 
-class Rescue(NamedTuple):
-    # The candidates that this run added.
-    candidates: list[str]
-    packet: str
+class Summary(NamedTuple):
+    # Each decision, with who stated it.
+    said: list[tuple[str, Decision]]
+    # Whether each file was edited or only read. Edited files come first, and among them the latest.
+    files: dict[str, bool]
 
 
-def rescue(checkout: Checkout, episode: Episode, events: Iterable[Event]) -> Rescue:
+def summarise(workspace: Workspace, events: Iterable[Event]) -> Summary:
     said = []
     files: dict[str, bool] = {}
     for kind, text in events:
         if kind in ("user", "agent"):
             said += [(str(kind), decision) for decision in decisions_in(text.encode(errors="replace").decode())]
         else:
-            # Taking it out first makes it the latest.
+            # Taking the file out first moves it to the end, as the latest.
             files[text] = files.pop(text, False) or kind == "edit"
-    candidates, new = review.propose(checkout, episode, said)
-    checkout.session = episode.session
-    tiers.compact(checkout)
-    return Rescue(new, _packet(checkout, episode, candidates, _in_workspace(checkout, files)))
+    return Summary(said, _in_workspace(workspace, files))
 
 
-def _packet(checkout: Checkout, episode: Episode, candidates: list[review.Candidate], files: dict[str, bool]) -> str:
-    head = briefing.pinned(checkout, PIN_BYTES)
+def packet(
+    episode: Episode,
+    candidates: list[Candidate],
+    files: dict[str, bool],
+    pinned_facts: str,
+    recent_facts: str,
+    primed: Callable[[int], str],
+) -> str:
+    """`primed` gives the most important notes that fit in so many bytes."""
+    head = pinned_facts
     head += f"myc saved this session before compaction, as episode {episode.id}.\n"
     if candidates:
         quoted = (f'- {c.id} [unconfirmed] {c.speaker}: "{c.text}"\n' for c in reversed(candidates))
         head += "\nDecisions stated in this session, newest first. No person has confirmed them:\n"
         head += _within(list(quoted), DECISION_BYTES, "- and {} earlier, which `myc review` lists\n")
-    tail = f"\n{briefing.recent(checkout, FACT_BYTES)}{briefing.INVITATION}"
+    tail = f"\n{recent_facts}{INVITATION}"
     if files:
         names = [f"- {path}{' (edited)' if edited else ''}\n" for path, edited in files.items()]
         tail += "\nCode being worked on:\n" + _within(names, FILE_BYTES, "- and {} more\n")
@@ -64,10 +67,8 @@ def _packet(checkout: Checkout, episode: Episode, candidates: list[review.Candid
         "prints the transcript.\n"
     )
     heading = "\nThe project's most important notes:\n"
-    primed = prime(
-        checkout, PACKET_BYTES - len(f"{head}{heading}{tail}".encode()), working_on=files, with_pins=False
-    ).text
-    return head + (heading + primed if primed else "") + tail
+    notes = primed(PACKET_BYTES - len(f"{head}{heading}{tail}".encode()))
+    return head + (heading + notes if notes else "") + tail
 
 
 def _within(lines: list[str], budget: int, rest: str) -> str:
@@ -79,10 +80,9 @@ def _within(lines: list[str], budget: int, rest: str) -> str:
     return kept
 
 
-def _in_workspace(checkout: Checkout, files: dict[str, bool]) -> dict[str, bool]:
-    """Edited files first, and among them the latest."""
+def _in_workspace(workspace: Workspace, files: dict[str, bool]) -> dict[str, bool]:
     found: dict[str, bool] = {}
     for path in sorted(files, key=files.__getitem__)[::-1]:
         with suppress(InputError):
-            found.setdefault(checkout.workspace.relative(path, checkout.workspace.root), files[path])
+            found.setdefault(workspace.relative(path, workspace.root), files[path])
     return found

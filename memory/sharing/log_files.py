@@ -10,19 +10,14 @@ import json
 import os
 import re
 import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from myc.memory.records import folded
-from myc.memory.storage.log import Log, Operation, operation_from
-from myc.memory.tasks.tables import members
+from myc.memory.records import Operation, Warn, folded, members
+from myc.memory.storage.local_log import LocalLog
+from myc.memory.storage.log import Log, operation_from
 from myc.workspace import git
 from myc.workspace.errors import StorageError
 from myc.workspace.root import STATE_FOLDER, Workspace
 from myc.workspace.text import counted, decode, split_lines
-
-if TYPE_CHECKING:
-    from myc.memory.storage.store import Store
 
 FOLDER = f"{STATE_FOLDER}/log"
 OPERATIONS_PER_FILE = 5_000
@@ -34,8 +29,8 @@ _MOST_FAULTS_SHOWN = 5
 _CACHE_KILOBYTES = 80_000
 
 
-def take_in(log: Store, workspace: Workspace, warn: Callable[[str], None], *, thorough: bool = False) -> int:
-    """Read the files that are new, and return how many operations were. It costs one `stat` when none are."""
+def take_in(log: LocalLog, workspace: Workspace, warn: Warn, *, thorough: bool = False) -> int:
+    """Read the new files, and return how many new operations they held. With no new file this costs one `stat`."""
     folder = workspace.absolute(FOLDER)
     if not os.path.isdir(folder) or os.path.islink(folder):
         return 0
@@ -53,7 +48,7 @@ def take_in(log: Store, workspace: Workspace, warn: Callable[[str], None], *, th
         if (name, size) not in known or (thorough and (known[name, size] or _was_altered(folder, name)))
     ]
     if due:
-        # Ids are random, so each file touches most pages of every index. This way each page is written once.
+        # Ids are random, so each file touches most pages of every index. A large cache writes each page once.
         log.database.run(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         with log.database.transaction():
             for name, size in sorted(due, key=lambda file: _first_clock(folder, file[0])):
@@ -64,13 +59,15 @@ def take_in(log: Store, workspace: Workspace, warn: Callable[[str], None], *, th
                     is_whole = False
     if is_whole and time.time_ns() - changed > _SETTLED_NS:
         log.database.run("INSERT OR REPLACE INTO log_folders VALUES (?, ?)", key, changed)
-    # A hook may have taken the claim in where nobody saw the warning, so a sync repeats it.
+    if added:
+        log.synchronize_journal()
+    # A hook may have taken in a rival claim where nobody saw the warning, so a sync repeats the warning.
     if added or thorough:
-        _tell_losers(log, warn)
+        _warn_of_lost_claims(log, warn)
     return added
 
 
-def publish(log: Store, workspace: Workspace, warn: Callable[[str], None]) -> int:
+def publish(log: LocalLog, workspace: Workspace, warn: Warn) -> int:
     """Write every shared operation that this checkout's files lack, and return how many that was."""
     from myc.memory.sharing.withholding import Withholder
 
@@ -133,7 +130,7 @@ def _files(folder: str) -> dict[str, int]:
 
 
 def _was_altered(folder: str, name: str) -> bool:
-    """Damage need not change a file's size. What it destroyed must be published again."""
+    """Damage may leave a file's size as it was. The operations that it destroyed must be published again."""
     return _name_for(_start_of(folder, name, MAX_FILE_BYTES).replace(b"\r\n", b"\n")) != name
 
 
@@ -158,7 +155,7 @@ def _name_for(data: bytes) -> str:
     return f"{hashlib.sha256(data).hexdigest()[:20]}.jsonl"
 
 
-def _read(log: Log, folder: str, name: str, size: int, warn: Callable[[str], None]) -> int:
+def _read(log: Log, folder: str, name: str, size: int, warn: Warn) -> int:
     from myc.memory.sharing.validation import read_operation
 
     if size > MAX_FILE_BYTES:
@@ -210,7 +207,7 @@ def _record(log: Log, name: str, size: int, operations: list[str], faults: int) 
     log.database.run("INSERT OR IGNORE INTO carried SELECT value, ? FROM json_each(?)", number, json.dumps(operations))
 
 
-def _tell_losers(log: Store, warn: Callable[[str], None]) -> None:
+def _warn_of_lost_claims(log: LocalLog, warn: Warn) -> None:
     for task, holder in log.database.rows("SELECT id, holder FROM tasks WHERE holder IS NOT NULL AND rivals"):
         for claim in list(members(folded(log.history(task)), "claim").values())[1:]:
             if claim["until"] > time.time() and claim["replica"] == log.machine():

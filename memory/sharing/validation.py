@@ -10,8 +10,8 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import Any
 
-from myc.memory.records import PRIORITIES
-from myc.memory.storage.log import OPERATION_VERSION, Operation
+from myc.memory.records import PRIORITIES, Operation
+from myc.memory.storage.log import OPERATION_VERSION
 
 Check = Callable[[Any], object]
 # Leaves room to go on counting within what JSON and SQLite hold exactly.
@@ -33,8 +33,8 @@ def read_operation(line: str) -> Operation:
     texts = (operation.id, operation.replica, operation.time, operation.entity, operation.item)
     if not (all(map(_is_text, texts)) and _is_count(operation.clock) and _is_count(operation.version)):
         raise ValueError("its envelope is malformed")
-    # Our clock goes on from the highest seen. Under a fixed limit, one line at the limit would put all our later
-    # operations over it. So the limit rises with time, from a height that no honest clock reaches.
+    # Our clock continues from the highest one seen. With a fixed limit, one operation at the limit would push all
+    # our later ones past it. So the limit starts far above any real clock, and rises with time.
     if operation.clock > _PLAUSIBLE_CLOCK + max(0, time.time() * 1_000):
         raise ValueError("its clock is implausible")
     if operation.version > OPERATION_VERSION and not _is_plain(operation.fields):

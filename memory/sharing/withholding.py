@@ -1,4 +1,4 @@
-"""The last check before an operation goes to git. Rules change between writing and publishing."""
+"""The last check before an operation goes to git. What is ignored, or counts as a secret, may have changed."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from myc.memory.storage.log import Log, Operation
+from myc.memory.records import Operation
+from myc.memory.storage.log import Log
 from myc.workspace.root import Workspace
 from myc.workspace.secrets.detection import find_secret
 
@@ -23,13 +24,13 @@ class Withholder:
     def reason(self, operation: Operation) -> str | None:
         if operation.entity in ("note", "task") and holds_secret(operation.fields):
             return "Text that seems to hold a secret"
-        if operation.entity == "anchor" and "capture" in operation.fields and not self._has_left(operation):
+        if operation.entity == "anchor" and "capture" in operation.fields and not self._was_published(operation):
             path = operation.fields["capture"]["path"]
             if path not in self._listed and os.path.isfile(self._workspace.absolute(path)):
                 return "Code from a file that is now ignored"
         return None
 
-    def _has_left(self, operation: Operation) -> bool:
+    def _was_published(self, operation: Operation) -> bool:
         return bool(self._log.database.value("SELECT 1 FROM carried WHERE operation = ?", operation.id))
 
     @cached_property

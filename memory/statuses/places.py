@@ -8,15 +8,18 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from myc.anchors.records import Place, Status
-from myc.memory.records import Anchor
-from myc.workspace.database import open_rebuildable
+from myc.indexer import listing
+from myc.memory.records import Anchor, Note, with_anchors
+from myc.workspace import derived, state
+from myc.workspace.derived import Sources
 from myc.workspace.root import Workspace
+from myc.workspace.stamps import UNSETTLED
 
-_VERSION = 6
+# The stamp of a watched file that does not exist.
+MISSING = -1
+
+_PART = "statuses"
 _SCHEMA = """
-CREATE TABLE state (replica TEXT, sequence INTEGER, epoch TEXT, generation INTEGER, toolchain INTEGER, cut TEXT);
-INSERT INTO state VALUES ('', 0, '', 0, 0, '');
-
 CREATE TABLE places (
     anchor TEXT PRIMARY KEY,
     number INTEGER NOT NULL,
@@ -25,13 +28,11 @@ CREATE TABLE places (
     path BLOB,
     record TEXT NOT NULL,
     -- For an anchor that is not fresh: words whose arrival in any file could change its verdict.
-    clues TEXT,
-    sighting TEXT
+    clues TEXT
 ) WITHOUT ROWID;
 CREATE INDEX places_by_note ON places (note, status);
 CREATE INDEX places_by_path ON places (path);
 CREATE INDEX places_in_doubt ON places (anchor) WHERE clues IS NOT NULL;
-CREATE INDEX places_sighted ON places (anchor, sighting) WHERE sighting IS NOT NULL;
 
 -- The files that each verdict rests on. Those outside the index, such as ignored ones, have a stamp.
 CREATE TABLE watches (path BLOB, anchor TEXT, stamp INTEGER, PRIMARY KEY (path, anchor)) WITHOUT ROWID;
@@ -45,17 +46,6 @@ CREATE TABLE scanned_files (path BLOB PRIMARY KEY, lines TEXT NOT NULL) WITHOUT 
 _IN = "IN (SELECT value FROM json_each(?))"
 
 
-class State(NamedTuple):
-    """What the places were last brought up to date with: the log, the index, the relocator's code, git's history."""
-
-    replica: str
-    sequence: int
-    epoch: str
-    generation: int
-    toolchain: int
-    history_cut: str
-
-
 class Entry(NamedTuple):
     """A verdict, with what it takes to know when it is out of date."""
 
@@ -65,12 +55,11 @@ class Entry(NamedTuple):
     watches: dict[str, int | None]
     # None for a fresh anchor, and empty for one that is not looked for in other files.
     clues: list[Any] | None
-    sighting: tuple[Place, str] | None
 
 
 class Places:
     def __init__(self, workspace: Workspace) -> None:
-        self.database = open_rebuildable(workspace.local_file("places.db"), _SCHEMA, _VERSION)
+        self.database = derived.open_derived(workspace.local_file(state.PLACES), _SCHEMA)
 
     def all(self) -> list[Anchor]:
         return self._anchors("TRUE")
@@ -80,6 +69,9 @@ class Places:
 
     def of_notes(self, notes: Collection[str]) -> list[Anchor]:
         return self._anchors(f"note {_IN}", json.dumps(list(notes)))
+
+    def add_anchors(self, notes: list[Note]) -> list[Note]:
+        return with_anchors(notes, self.of_notes([note.id for note in notes]))
 
     def in_file(self, path: str) -> list[Anchor]:
         return self._anchors("path = ?", os.fsencode(path))
@@ -111,26 +103,30 @@ class Places:
         sql = f"SELECT DISTINCT path FROM watches WHERE anchor IN (SELECT anchor FROM {in_doubt})"
         return {os.fsdecode(path) for (path,) in fresh + self.database.rows(sql, *parameters)}
 
-    def standings(self) -> dict[str, tuple[str, bytes | None, str | None]]:
+    def doubtful(self) -> dict[str, tuple[str, bytes | None, str | None]]:
         """The status, file and symbol of each anchor that is not fresh."""
         sql = "SELECT anchor, status, path, record ->> '$[3][3]' FROM places WHERE clues IS NOT NULL"
         return {row[0]: row[1:] for row in self.database.rows(sql)}
 
-    def state(self) -> State:
-        return State(*self.database.rows("SELECT * FROM state")[0])
+    def is_current(self, sources: Sources) -> bool:
+        return derived.is_current(self.database, _PART, sources)
 
-    def set_state(self, state: State) -> None:
-        self.database.run(
-            "UPDATE state SET (replica, sequence, epoch, generation, toolchain, cut) = (?, ?, ?, ?, ?, ?)", *state
-        )
+    def made_from(self) -> Sources:
+        return derived.made_from(self.database, _PART)
+
+    def record(self, sources: Sources) -> None:
+        derived.record(self.database, _PART, sources)
 
     def watching(self, paths: Collection[str]) -> set[str]:
         sql = "SELECT anchor FROM watches WHERE path = ?"
         return {anchor for path in paths for (anchor,) in self.database.rows(sql, os.fsencode(path))}
 
-    def unlisted_stamps(self) -> list[tuple[str, int]]:
+    def changed_unlisted(self, workspace: Workspace) -> set[str]:
+        """The watched files outside the index that have changed. The index cannot say this of them."""
         rows = self.database.rows("SELECT DISTINCT path, stamp FROM watches WHERE stamp IS NOT NULL")
-        return [(os.fsdecode(path), stamp) for path, stamp in rows]
+        known = [(os.fsdecode(path), stamp) for path, stamp in rows]
+        stamps = listing.stamps(workspace, [path for path, _ in known])
+        return {path for path, stamp in known if stamps.get(path, MISSING) != stamp or stamp == UNSETTLED}
 
     def has_clues(self) -> bool:
         return bool(self.database.value("SELECT 1 FROM places WHERE clues IS NOT NULL AND clues != '[]' LIMIT 1"))
@@ -140,13 +136,9 @@ class Places:
         rows = self.database.rows("SELECT anchor, path, clues FROM places WHERE clues IS NOT NULL AND clues != '[]'")
         return {anchor: (path and os.fsdecode(path), json.loads(clues)) for anchor, path, clues in rows}
 
-    def sightings(self) -> dict[str, tuple[Place, str]]:
-        rows = self.database.rows("SELECT anchor, sighting FROM places WHERE sighting IS NOT NULL")
-        return {anchor: (Place(*(seen := json.loads(sighting))[0]), seen[1]) for anchor, sighting in rows}
-
     def put(self, entries: Sequence[Entry]) -> None:
         self.drop([entry.anchor.id for entry in entries])
-        self.database.run_many("INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?)", list(map(_row, entries)))
+        self.database.run_many("INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?)", list(map(_row, entries)))
         watches = [(os.fsencode(path), e.anchor.id, stamp) for e in entries for path, stamp in e.watches.items()]
         self.database.run_many("INSERT INTO watches VALUES (?, ?, ?)", watches)
 
@@ -166,10 +158,10 @@ class Places:
 
 
 def _row(entry: Entry) -> tuple[object, ...]:
-    number, anchor, _, clues, sighting = entry
+    number, anchor, _, clues = entry
     path = anchor.place and os.fsencode(anchor.place.path)
-    extras = (None if extra is None else json.dumps(extra) for extra in (clues, sighting))
-    return (anchor.id, number, anchor.note, anchor.status, path, json.dumps(anchor), *extras)
+    stored_clues = None if clues is None else json.dumps(clues)
+    return (anchor.id, number, anchor.note, anchor.status, path, json.dumps(anchor), stored_clues)
 
 
 def _anchor(*fields: Any) -> Anchor:

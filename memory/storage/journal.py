@@ -10,7 +10,8 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from myc.memory.storage.log import Operation, operation_from
+from myc.memory.records import Operation
+from myc.memory.storage.log import operation_from
 from myc.workspace.root import Workspace
 
 Batch = list[list[Any]]
@@ -47,7 +48,7 @@ class Journal:
         os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
         with open(os.open(self.path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "wb") as file:
             for batch in batches:
-                # The line end comes first, to part this line from one that a crash left unfinished.
+                # The line end comes first, to separate this line from one that a crash left unfinished.
                 file.write(b"\n" + json.dumps(batch).encode())
 
 

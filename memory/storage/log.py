@@ -1,7 +1,7 @@
 """The append-only log of operations: the one path by which anything is written.
 
 An operation sets some fields of one item. An item is the fold of its operations in logical order,
-so replicas that hold the same operations agree, however they came by them.
+so replicas that hold the same operations agree, in whatever order those arrived.
 """
 
 from __future__ import annotations
@@ -9,10 +9,12 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+from myc.memory.records import Edit, Operation
 from myc.memory.storage import tables
 from myc.memory.storage.schema import MIGRATIONS
+from myc.workspace import derived
 from myc.workspace.database import Database, open_store
 from myc.workspace.errors import InputError
 from myc.workspace.text import timestamp
@@ -20,35 +22,17 @@ from myc.workspace.text import timestamp
 OPERATION_VERSION = 1
 _COLUMNS = "id, replica, clock, version, time, entity, item, fields, private"
 _ENTITIES = {"n-": "note", "a-": "anchor", "t-": "task"}
+_TABLES = "tables"
 
 
-class Edit(NamedTuple):
-    """An operation before the log has stamped it."""
-
-    entity: str
-    item: str
-    fields: dict[str, Any]
-    # A private operation never leaves this machine.
-    private: bool
-
-
-class Operation(NamedTuple):
-    id: str
-    replica: str
-    clock: int
-    version: int
-    # For people to read. It never decides an order.
-    time: str
-    entity: str
-    item: str
-    fields: dict[str, Any]
-    private: bool
+def open_log(path: str) -> Database:
+    return open_store(path, MIGRATIONS)
 
 
 class Log:
-    def __init__(self, path: str) -> None:
-        self.database = open_store(path, MIGRATIONS)
-        if self._derivation() != tables.VERSION:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        if not derived.is_current(database, _TABLES, _table_sources()):
             self._derive_afresh()
 
     def write(self, edits: list[Edit]) -> None:
@@ -81,16 +65,14 @@ class Log:
         return added
 
     def delete(self, items: list[str]) -> None:
-        """The one exception to appending. Their bytes stay in the file's free pages until `scrub`."""
+        """Only a purge deletes operations. Their bytes stay in the file's free pages until a scrub."""
         database = self.database
         with database.transaction():
             database.run("DELETE FROM operations WHERE item IN (SELECT value FROM json_each(?))", json.dumps(items))
-            # Under a new name, so that whatever was derived from the old sequence of operations starts afresh.
-            database.run("UPDATE replica SET id = lower(hex(randomblob(8))), derivation = 0, copied = 0, copy_size = 0")
+            # The replica gets a new id, so that everything derived from the old operations is made again.
+            database.run("UPDATE replica SET id = lower(hex(randomblob(8))), copied = 0, copy_size = 0")
+            derived.forget(database, _TABLES)
             self._derive_afresh()
-
-    def scrub(self) -> None:
-        self.database.run("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 
     def history(self, item: str) -> list[Operation]:
         """In logical order. Operations of a later version are kept in the log, but not read."""
@@ -103,7 +85,8 @@ class Log:
 
     @staticmethod
     def can_read(operation: Operation) -> bool:
-        return operation.version <= OPERATION_VERSION and operation.entity in tables.DERIVERS
+        """Whether this version understands a shared operation."""
+        return operation.version <= OPERATION_VERSION and operation.entity in tables.SHARED_ENTITIES
 
     def position(self) -> tuple[str, int]:
         """The replica and its last sequence number. Together they change with every write."""
@@ -139,24 +122,27 @@ class Log:
         sql = f"SELECT id FROM {entity}s WHERE id >= ? AND id < ? LIMIT ?"
         return [item for (item,) in self.database.rows(sql, start, start + "~", most)] if start.isascii() else []
 
-    def close(self) -> None:
-        self.database.close()
+    def has_anchors(self) -> bool:
+        return bool(self.database.value("SELECT 1 FROM anchors LIMIT 1"))
 
     def _derive(self, entity: str, item: str, sequence: int) -> None:
         if (derive := tables.DERIVERS.get(entity)) and (history := self.history(item)):
             derive(self.database, history, sequence)
 
-    def _derivation(self) -> int:
-        return int(self.database.value("SELECT derivation FROM replica"))
-
     def _derive_afresh(self) -> None:
         with self.database.transaction():
-            if self._derivation() == tables.VERSION:
+            if derived.is_current(self.database, _TABLES, _table_sources()):
                 return  # Another process did it while we waited for the lock.
-            self.database.run(f"{tables.SCHEMA}; UPDATE replica SET derivation = ?", tables.VERSION)
+            self.database.run(tables.SCHEMA)
+            derived.record(self.database, _TABLES, _table_sources())
             sql = "SELECT entity, item, max(sequence) FROM operations GROUP BY entity, item ORDER BY min(sequence)"
             for entity, item, sequence in self.database.rows(sql):
                 self._derive(entity, item, sequence)
+
+
+def _table_sources() -> derived.Sources:
+    """The operations are not listed, since the tables change in the same transaction as they do."""
+    return {"version": tables.VERSION}
 
 
 def _without_repeats(history: Iterable[Operation]) -> Iterator[Operation]:

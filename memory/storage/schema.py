@@ -35,4 +35,9 @@ MIGRATIONS = (
     CREATE TABLE carried (operation TEXT, file INTEGER, PRIMARY KEY (operation, file)) WITHOUT ROWID;
     CREATE TABLE log_folders (path BLOB PRIMARY KEY, changed INTEGER NOT NULL)
     """,
+    # Format 5 also keeps unpublished facts in the log. An older myc would miss them, so it has to refuse the store.
+    """
+    CREATE TABLE made_from (part TEXT PRIMARY KEY, sources TEXT NOT NULL, value TEXT);
+    ALTER TABLE replica DROP COLUMN derivation
+    """,
 )

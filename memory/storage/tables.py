@@ -4,24 +4,21 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from myc.memory.records import DEFAULT_PRIORITY, folded
-from myc.memory.tasks import tables as tasks
+from myc.memory.records import DEFAULT_PRIORITY, Operation, folded
+from myc.memory.storage import task_tables
 from myc.workspace.database import Database
 from myc.workspace.search.terms import TOKENIZER, index_terms
 
-if TYPE_CHECKING:
-    from myc.memory.storage.log import Operation
-
 # Raise this when the tables, a deriver or the search terms change, or when a new kind or version of
 # operation becomes readable. The tables are then derived again from the log, so they need no migrations.
-VERSION = 4
+VERSION = 5
 SCHEMA = f"""
 DROP TABLE IF EXISTS notes;
 DROP TABLE IF EXISTS note_terms;
 DROP TABLE IF EXISTS anchors;
 DROP TABLE IF EXISTS links;
+DROP TABLE IF EXISTS facts;
 
 CREATE TABLE notes (
     number INTEGER PRIMARY KEY,
@@ -38,7 +35,7 @@ CREATE TABLE notes (
     pending INTEGER NOT NULL,
     -- When its text was written, in seconds.
     written INTEGER NOT NULL,
-    -- See `_settle`.
+    -- See `_update_liveness`.
     live INTEGER NOT NULL DEFAULT FALSE,
     -- Rises whenever any note's text or liveness changes, so that vectors can follow.
     revision INTEGER NOT NULL DEFAULT 0
@@ -64,7 +61,18 @@ CREATE TABLE anchors (
 );
 CREATE INDEX anchors_by_note ON anchors (note);
 CREATE INDEX anchors_by_revision ON anchors (revision);
-{tasks.SCHEMA}
+
+-- The facts that `myc sync` has yet to publish. Each row is one line, in the syntax of the facts' files.
+CREATE TABLE facts (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    tier TEXT NOT NULL,
+    line TEXT NOT NULL,
+    removed INTEGER NOT NULL,
+    revision INTEGER NOT NULL
+);
+CREATE INDEX facts_by_revision ON facts (revision);
+{task_tables.SCHEMA}
 """
 
 
@@ -95,7 +103,7 @@ def _note(database: Database, history: list[Operation], sequence: int) -> None:
     )
     older = database.rows("SELECT target FROM links WHERE source = ? AND kind = 'supersedes'", note)
     for affected in (note, *(target for (target,) in older)):
-        _settle(database, affected)
+        _update_liveness(database, affected)
     # Anchors are followed only while their note is here and not retracted, and they may have arrived first.
     database.run("UPDATE anchors SET revision = max(revision, ?) WHERE note = ?", sequence, history[0].item)
 
@@ -107,11 +115,11 @@ def _link(database: Database, history: list[Operation], sequence: int) -> None:
         if not fields.get("removed"):
             row = (history[0].item, fields["source"], fields["target"], fields["kind"])
             database.run("INSERT INTO links VALUES (?, ?, ?, ?)", *row)
-        _settle(database, fields["target"])
+        _update_liveness(database, fields["target"])
 
 
-def _settle(database: Database, note: str) -> None:
-    """The one rule: a note is live unless it is retracted, unreviewed, or superseded by one that is neither."""
+def _update_liveness(database: Database, note: str) -> None:
+    """A note is live unless it is retracted, unreviewed, or superseded by one that is neither."""
     for number, text, tags, live, was_live in database.rows(
         "SELECT number, text, tags, NOT retracted AND NOT pending AND NOT EXISTS ("
         " SELECT 1 FROM links JOIN notes AS newer ON newer.id = source WHERE target = notes.id"
@@ -140,9 +148,27 @@ def _anchor(database: Database, history: list[Operation], sequence: int) -> None
         )
 
 
+def _fact(database: Database, history: list[Operation], sequence: int) -> None:
+    """Shared facts travel in their own files, so an operation that came through git never adds one."""
+    fields = folded([operation for operation in history if operation.private])
+    if "line" in fields:
+        database.run(
+            "INSERT INTO facts VALUES (NULL, ?, ?, ?, ?, ?)"
+            " ON CONFLICT (id) DO UPDATE SET removed = excluded.removed, revision = excluded.revision",
+            history[0].item,
+            fields["tier"],
+            fields["line"],
+            bool(fields.get("removed")),
+            sequence,
+        )
+
+
 DERIVERS: dict[str, Callable[[Database, list[Operation], int], None]] = {
     "note": _note,
     "anchor": _anchor,
     "link": _link,
-    "task": tasks.derive,
+    "task": task_tables.derive,
+    "fact": _fact,
 }
+# The entities whose operations may travel in git.
+SHARED_ENTITIES = ("note", "anchor", "link", "task")

@@ -6,16 +6,12 @@ import json
 import zlib
 from collections import Counter, defaultdict
 from graphlib import CycleError, TopologicalSorter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from myc.memory.records import folded
+from myc.memory.records import Edit, folded, members
 from myc.memory.sharing.withholding import holds_secret
-from myc.memory.storage.log import Edit
+from myc.memory.storage.local_log import LocalLog
 from myc.memory.tasks.beads_export import DELETED, Entry, Remarks, read_export
-from myc.memory.tasks.tables import members
-
-if TYPE_CHECKING:
-    from myc.memory.checkout import Checkout
 
 
 class Imported(NamedTuple):
@@ -25,15 +21,15 @@ class Imported(NamedTuple):
     remarks: dict[str, list[str]]
 
 
-def import_beads(checkout: Checkout, text: str, *, dry_run: bool = False) -> Imported:
+def import_beads(log: LocalLog, text: str, *, dry_run: bool = False) -> Imported:
     remarks: Remarks = defaultdict(list)
     items = read_export(text, remarks)
     outcomes: Counter[str] = Counter()
     edits = []
-    with checkout.log.transaction():
-        _check_edges(checkout, items, remarks)
+    with log.transaction():
+        _check_edges(log, items, remarks)
         for item, (label, fields) in items.items():
-            history = checkout.log.history(item)
+            history = log.history(item)
             current = folded(history)
             if fields.get("status") != DELETED:
                 changes, kept = _changes(current, fields)
@@ -52,17 +48,17 @@ def import_beads(checkout: Checkout, text: str, *, dry_run: bool = False) -> Imp
                 private = has_secret or bool(history and history[0].private)
                 edits.append(Edit("task" if item.startswith("t-") else "note", item, changes, private))
         if edits and not dry_run:
-            checkout.log.write(edits)
+            log.write(edits)
     distinct = {remark: list(dict.fromkeys(names)) for remark, names in remarks.items()}
     return Imported(outcomes["created"], outcomes["updated"], outcomes["unchanged"], distinct)
 
 
-def _check_edges(checkout: Checkout, items: dict[str, Entry], remarks: Remarks) -> None:
+def _check_edges(log: LocalLog, items: dict[str, Entry], remarks: Remarks) -> None:
     tasks = {item: entry for item, entry in items.items() if entry.fields.get("status") not in (None, DELETED)}
     waiting: dict[str, list[str]] = {}
     for item, (label, fields) in tasks.items():
         edges = [*members(fields, "needs"), *([fields["parent"]] if "parent" in fields else [])]
-        if any(edge not in tasks and not checkout.log.history(edge) for edge in edges):
+        if any(edge not in tasks and not log.history(edge) for edge in edges):
             remarks["Edges to a missing task were kept, and block nothing"].append(label)
         if fields["status"] != "closed":
             waiting[item] = edges

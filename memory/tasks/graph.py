@@ -7,17 +7,14 @@ import os
 import time
 from collections import deque
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from myc.memory import notes
-from myc.memory.records import DEFAULT_PRIORITY, PRIORITIES, Anchor, folded
-from myc.memory.storage.log import Edit, new_id
-from myc.memory.tasks.tables import members
+from myc.memory.records import PRIORITIES, Anchor, Edit, folded, members
+from myc.memory.storage.local_log import LocalLog
+from myc.memory.storage.log import new_id
+from myc.memory.storage.texts import checked_text
 from myc.workspace.errors import InputError
 from myc.workspace.text import timestamp
-
-if TYPE_CHECKING:
-    from myc.memory.checkout import Checkout
 
 # What `listed` takes. An import may have brought others.
 STATUSES = ("open", "in_progress", "blocked", "closed", "all")
@@ -55,40 +52,24 @@ class Details(NamedTuple):
     anchors: list[Anchor]
     # Values that a later or a concurrent edit replaced, oldest first.
     earlier_texts: list[str]
-    # Those whose claims lost to the holder's.
+    # The people or sessions whose claims lost to the holder's.
     lost_claims: list[str]
 
 
-def add(
-    checkout: Checkout,
-    title: str,
-    *,
-    description: str | None = None,
-    priority: int = DEFAULT_PRIORITY,
-    parent: str | None = None,
-    blocked_by: Sequence[str] = (),
-    anchors: Sequence[str] = (),
-) -> Task:
-    task = new_id("task")
+def new_task(
+    log: LocalLog, title: str, description: str | None, priority: int, parent: str | None, blocked_by: Sequence[str]
+) -> Edit:
     fields = _checked({"title": title, "priority": priority, "text:description": description})
     if parent is not None:
-        fields["parent"] = full_id(checkout, parent)
-    fields |= {f"needs:{full_id(checkout, blocker)}": True for blocker in blocked_by}
-    edits = [Edit("task", task, fields, private=False)]
-    if anchors:
-        from myc.memory.anchoring import Attacher
-
-        attacher = Attacher(checkout)
-        for target in dict.fromkeys(map(checkout.span, anchors)):
-            attacher.attach(new_id("anchor"), task, target, False)
-        edits += attacher.edits()
-    checkout.log.write(edits)
-    return get(checkout, task)
+        fields["parent"] = full_id(log, parent)
+    fields |= {f"needs:{full_id(log, blocker)}": True for blocker in blocked_by}
+    return Edit("task", new_id("task"), fields, private=False)
 
 
 def update(
-    checkout: Checkout,
+    log: LocalLog,
     written: str,
+    author: str,
     *,
     title: str | None = None,
     description: str | None = None,
@@ -98,52 +79,48 @@ def update(
     comment: str | None = None,
 ) -> Task:
     """An empty `parent` makes it a task of its own. Only what differs is written."""
-    task = full_id(checkout, written)
+    task = full_id(log, written)
     fields = _checked({"title": title, "priority": priority, "text:description": description, "status": status})
     if comment is not None:
-        said = {"author": whoami(checkout), "time": timestamp(), "text": notes.checked_text(comment, False)}
+        said = {"author": author, "time": timestamp(), "text": checked_text(comment, False)}
         fields[f"comment:{os.urandom(6).hex()}"] = said
-    with checkout.log.transaction():
+    with log.transaction():
         if parent is not None:
-            fields["parent"] = _without_cycle(checkout, task, full_id(checkout, parent)) if parent else None
-        current = {"status": "open", **fields_of(checkout, task)}
+            fields["parent"] = _without_cycle(log, task, full_id(log, parent)) if parent else None
+        current = {"status": "open", **fields_of(log, task)}
         # Finishing or reopening a task ends every claim on it.
         if status:
             fields |= ending(members(current, "claim"))
-        write(checkout, task, {name: value for name, value in fields.items() if value != current.get(name)})
-    return get(checkout, task)
+        write(log, task, {name: value for name, value in fields.items() if value != current.get(name)})
+    return get(log, task)
 
 
-def depend(checkout: Checkout, written: str, blocker: str, *, remove: bool = False) -> Task:
-    task = full_id(checkout, written)
+def depend(log: LocalLog, written: str, blocker: str, *, remove: bool = False) -> Task:
+    task = full_id(log, written)
     # An edge can outlive its target, which may have been purged or never imported.
-    if not (remove and blocker in members(fields_of(checkout, task), "needs")):
-        blocker = full_id(checkout, blocker)
-    with checkout.log.transaction():
-        is_needed = blocker in members(fields_of(checkout, task), "needs")
+    if not (remove and blocker in members(fields_of(log, task), "needs")):
+        blocker = full_id(log, blocker)
+    with log.transaction():
+        is_needed = blocker in members(fields_of(log, task), "needs")
         if remove and is_needed:
-            write(checkout, task, {f"needs:{blocker}": False})
+            write(log, task, {f"needs:{blocker}": False})
         elif not remove and not is_needed:
-            write(checkout, task, {f"needs:{_without_cycle(checkout, task, blocker)}": True})
-    return get(checkout, task)
+            write(log, task, {f"needs:{_without_cycle(log, task, blocker)}": True})
+    return get(log, task)
 
 
-def get(checkout: Checkout, written: str) -> Task:
-    return select(checkout, "id = ?", full_id(checkout, written))[0]
+def get(log: LocalLog, written: str) -> Task:
+    return select(log, "id = ?", full_id(log, written))[0]
 
 
-def listed(checkout: Checkout, status: str | None = None) -> list[Task]:
+def listed(log: LocalLog, status: str | None = None) -> list[Task]:
     """By default, all but the closed. `blocked` selects those that wait for another."""
-    tasks = select(checkout, "status != 'closed'" if status not in ("closed", "all") else "TRUE")
-    found = [task for task in tasks if status in (None, "all", task.status) or (status == "blocked" and task.blocked)]
-    if not found and status not in (None, *STATUSES):
-        checkout.warn(f"No task has the status {status!r}. The usual ones are {', '.join(STATUSES)}.")
-    return found
+    tasks = select(log, "status != 'closed'" if status not in ("closed", "all") else "TRUE")
+    return [task for task in tasks if status in (None, "all", task.status) or (status == "blocked" and task.blocked)]
 
 
-def details(checkout: Checkout, written: str) -> Details:
-    task = get(checkout, written)
-    history = checkout.log.history(task.id)
+def details(log: LocalLog, task: Task, anchors: list[Anchor]) -> Details:
+    history = log.history(task.id)
     fields = folded(history)
     worded = (
         (name, value) for op in history for name, value in op.fields.items() if name in ("title", "text:description")
@@ -153,19 +130,19 @@ def details(checkout: Checkout, written: str) -> Details:
         members(fields, "text"),
         sorted(members(fields, "label")),
         sorted(members(fields, "needs")),
-        [child for (child,) in checkout.log.database.rows("SELECT id FROM tasks WHERE parent = ?", task.id)],
+        [child for (child,) in log.database.rows("SELECT id FROM tasks WHERE parent = ?", task.id)],
         sorted(members(fields, "related")),
         list(members(fields, "comment").values()),
-        checkout.current_places().of_notes([task.id]),
+        anchors,
         [value for name, value in worded if value and value != fields[name]],
         [claim["holder"] for claim in members(fields, "claim").values()][1:],
     )
 
 
-def select(checkout: Checkout, condition: str, *parameters: Any, most: int = -1) -> list[Task]:
+def select(log: LocalLog, condition: str, *parameters: Any, most: int = -1) -> list[Task]:
     """Most urgent first, and then oldest."""
     now = time.time()
-    rows = checkout.log.database.rows(
+    rows = log.database.rows(
         f"SELECT id, title, priority, status, parent, blocked, holder, lease FROM tasks WHERE {condition}"
         " ORDER BY priority, clock, id LIMIT ?",
         *parameters,
@@ -179,19 +156,17 @@ def select(checkout: Checkout, condition: str, *parameters: Any, most: int = -1)
     ]
 
 
-def is_task(checkout: Checkout, written: str) -> bool:
+def is_task(log: LocalLog, written: str) -> bool:
     """An id without its prefix is a task's only if some task has it."""
     sql = "SELECT 1 FROM tasks WHERE id = ? OR (id >= ?2 AND id < ?2 || '~') LIMIT 1"
     start = f"t-{written}".encode(errors="replace").decode()
-    return written.lower().startswith("t-") or bool(
-        written and checkout.log.database.value(sql, imported_id(written), start)
-    )
+    return written.lower().startswith("t-") or bool(written and log.database.value(sql, imported_id(written), start))
 
 
-def full_id(checkout: Checkout, written: str) -> str:
+def full_id(log: LocalLog, written: str) -> str:
     """An imported task answers to its old id too."""
-    known = checkout.log.database.value("SELECT id FROM tasks WHERE id = ?", imported_id(written))
-    return str(known or checkout.log.full_id("task", written))
+    known = log.database.value("SELECT id FROM tasks WHERE id = ?", imported_id(written))
+    return str(known or log.full_id("task", written))
 
 
 def imported_id(foreign: str, prefix: str = "t") -> str:
@@ -199,13 +174,13 @@ def imported_id(foreign: str, prefix: str = "t") -> str:
     return f"{prefix}-{hashlib.sha256(f'beads {foreign}'.encode(errors='replace')).hexdigest()[:12]}"
 
 
-def fields_of(checkout: Checkout, task: str) -> dict[str, Any]:
-    return folded(checkout.log.history(task))
+def fields_of(log: LocalLog, task: str) -> dict[str, Any]:
+    return folded(log.history(task))
 
 
-def write(checkout: Checkout, task: str, fields: dict[str, Any]) -> None:
+def write(log: LocalLog, task: str, fields: dict[str, Any]) -> None:
     if fields:
-        checkout.log.write([Edit("task", task, fields, checkout.log.history(task)[0].private)])
+        log.write([Edit("task", task, fields, log.history(task)[0].private)])
 
 
 def ending(claims: dict[str, Any]) -> dict[str, Any]:
@@ -213,24 +188,19 @@ def ending(claims: dict[str, Any]) -> dict[str, Any]:
     return {f"claim:{token}": None for token in claims}
 
 
-def whoami(checkout: Checkout) -> str:
-    return checkout.session or os.environ.get("USER") or os.environ.get("LOGNAME") or "someone"
-
-
 def _checked(fields: dict[str, Any]) -> dict[str, Any]:
-    """Those that were given."""
+    """Check the fields that were given, and drop the others."""
     if fields.get("priority") not in (None, *PRIORITIES):
         raise InputError("bad_priority", "A priority runs from 0, the highest, to 4.")
     if fields.get("title") is not None and not fields["title"].strip():
         raise InputError("empty_title", "The title is empty. Say what is to be done.")
     given = {name: value for name, value in fields.items() if value is not None}
     return {
-        name: notes.checked_text(value, False) if value and isinstance(value, str) else value
-        for name, value in given.items()
+        name: checked_text(value, False) if value and isinstance(value, str) else value for name, value in given.items()
     }
 
 
-def _without_cycle(checkout: Checkout, task: str, target: str) -> str:
+def _without_cycle(log: LocalLog, task: str, target: str) -> str:
     """A task waits for its blockers, and for whatever its parent waits for. Return the target if that cannot loop."""
     sql = (
         "SELECT blocker FROM needs WHERE task = ?1 UNION SELECT parent FROM tasks WHERE id = ?1 AND parent IS NOT NULL"
@@ -239,7 +209,7 @@ def _without_cycle(checkout: Checkout, task: str, target: str) -> str:
     pending = deque([target])
     while pending and task not in came_from:
         current = pending.popleft()
-        for (following,) in checkout.log.database.rows(sql, current):
+        for (following,) in log.database.rows(sql, current):
             if following not in came_from:
                 came_from[following] = current
                 pending.append(following)

@@ -7,8 +7,7 @@ import pytest
 from support.samples import EDITED, OTHER, SUBTOTAL, TOTAL
 
 from myc.anchors import history
-from myc.memory.checkout import Checkout
-from myc.memory.statuses.tracking import catch_up
+from myc.memory.service.request import Request
 
 
 def version(step):
@@ -100,7 +99,7 @@ def test_an_uncommitted_copy_is_no_destination(repo):
 def forget_the_past(repo):
     """Leave only the notes, as in a shallow clone."""
     shutil.rmtree(repo.root / ".git")
-    for name in ("index", "places", "archive"):
+    for name in ("index", "places", "evidence"):
         for file in repo.root.glob(f".myc/local/{name}.db*"):
             file.unlink()
     repo.git("init", "-q")
@@ -194,8 +193,8 @@ def test_a_save_beside_an_old_copy_does_not_search_for_gone_code_again(repo):
     repo.remove("a.py")
     assert repo.anchor()["status"] == "gone"
     repo.write("b.py", f"{SUBTOTAL}\n\n{OTHER}\n" + "\n" * 20 + "X = 1\n")
-    with Checkout(str(repo.root)) as checkout:
-        assert catch_up(checkout) == []
+    with Request.open(repo.root) as request:
+        assert request.current.statuses.catch_up() == []
 
 
 def test_code_is_found_when_a_commits_version_of_a_file_comes_back(anchored):

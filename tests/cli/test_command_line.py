@@ -75,7 +75,7 @@ def test_a_closed_pipe_ends_the_command_quietly(repo):
 
 
 def test_a_bug_is_reported_as_one_and_not_as_a_failed_check(repo, monkeypatch):
-    monkeypatch.setattr("myc.memory.notes.list_notes", lambda *_: 1 / 0)
+    monkeypatch.setattr("myc.memory.service.notes.listed", lambda *_: 1 / 0)
     assert repo.error("notes", exit_code=3)["code"] == "internal"
 
 

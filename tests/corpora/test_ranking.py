@@ -7,8 +7,8 @@ import pytest
 from myc.corpora.ranking import recalling, scoring, scratch
 from myc.corpora.ranking.corpus import ANSWERABLE, UNANSWERABLE, CorpusNote, Query, read_notes, read_queries
 from myc.corpora.ranking.docstrings import first_sentence, without_docstrings
-from myc.memory import notes
-from myc.memory.checkout import Checkout
+from myc.memory.service import notes
+from myc.memory.service.request import Request
 
 NOTES = {note.id: note for note in read_notes()}
 QUERIES = read_queries()
@@ -121,9 +121,9 @@ SHOP_NOTES = [
 
 def test_notes_are_stored_oldest_first_with_all_that_ranks_them(repo):
     repo.write("shop.py", SHOP["shop.py"])
-    with Checkout(str(repo.root)) as checkout:
-        names = recalling.store(checkout, SHOP_NOTES)
-        tax, cents = notes.list_notes(checkout)
+    with Request.open(repo.root) as request:
+        names = recalling.store(request, SHOP_NOTES)
+        tax, cents = notes.listed(request).rows
     assert names == {tax.id: "tax", cents.id: "cents"}
     assert (cents.kind, cents.priority, list(cents.tags), cents.status) == ("decision", 0, ["money"], "fresh")
     assert (datetime.now(UTC) - datetime.fromisoformat(tax.created)).days == 400

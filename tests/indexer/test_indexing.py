@@ -96,8 +96,8 @@ def test_workers_end_when_their_parent_is_killed(repo):
     for number in range(40):
         repo.write(f"m{number}.py", FUNCTION)
     script = (
-        "import os; from myc.memory.checkout import Checkout;"
-        "Checkout(progress=lambda *_: os.kill(os.getpid(), 9)).current_index()"
+        "import os; from myc.memory.service.request import Request;"
+        "Request.open(progress=lambda *_: os.kill(os.getpid(), 9)).current.index.current()"
     )
     # This returns only when every process that holds the output has ended.
     done = subprocess.run([sys.executable, "-c", script], cwd=repo.root, capture_output=True, timeout=120)

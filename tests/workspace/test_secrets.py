@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from myc.memory.checkout import Checkout
+from myc.memory.service.request import Request
 from myc.workspace.secrets.detection import find_secret, is_credential_file
 
 # Tokens are put together here, so that no scanner takes this file for a leak.
@@ -108,8 +108,8 @@ def test_prime_marks_a_private_note(repo):
 
 
 def shared_operations(repo):
-    with Checkout(str(repo.root)) as checkout:
-        return json.dumps(checkout.log.database.rows("SELECT fields FROM operations WHERE NOT private"))
+    with Request.open(repo.root) as request:
+        return json.dumps(request.current.log.database.rows("SELECT fields FROM operations WHERE NOT private"))
 
 
 def test_code_that_holds_a_secret_is_captured_privately(repo):

@@ -7,8 +7,9 @@ import re
 import zlib
 from typing import NamedTuple
 
+from myc.workspace.environment import Environment
 from myc.workspace.errors import InputError, StorageError
-from myc.workspace.settings import setting, user_path
+from myc.workspace.settings import setting
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 TOKENIZER = "tokenizer.json"
@@ -42,13 +43,14 @@ class Model(NamedTuple):
         return f"{zlib.crc32(os.fsencode(f'{self.name} {about.st_size} {about.st_mtime_ns}')):08x}"
 
 
-def chosen_model(root: str | None) -> Model:
-    name = setting(root, "model") or DEFAULT_MODEL
+def chosen_model(environment: Environment, root: str | None) -> Model:
+    name = setting(environment, root, "model") or DEFAULT_MODEL
     if os.path.isabs(name):
         return Model(name, name)
     if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name, re.ASCII):
         raise InputError("bad_setting", f"The model {name!r} is neither OWNER/NAME nor a path that starts with / or ./")
-    return Model(name, os.path.join(setting(None, "models") or f"{user_path('XDG_CACHE_HOME', '.cache')}/models", name))
+    models = setting(environment, None, "models") or f"{environment.user_path('XDG_CACHE_HOME', '.cache')}/models"
+    return Model(name, os.path.join(models, name))
 
 
 def fetch(model: Model) -> None:

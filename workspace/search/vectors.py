@@ -13,21 +13,22 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from myc.workspace.database import open_rebuildable
+from myc.workspace import derived
 from myc.workspace.search.embedding import Embedder, Vectors
 
 RESCORED = 150
-# sqlite-vec goes over the texts once for each that it picks, so a radius makes it several times as fast. Up to so
-# many texts, this share of the bits may differ. The two shares stand for cosines of about 0.2 and 0.35.
+# sqlite-vec scans the texts once for each result that it picks, so limiting the distance makes it several times as
+# fast. Each pair is a number of texts, and the share of bits that may differ up to that number. The last two shares
+# stand for cosines of about 0.2 and 0.35.
 _RADII = ((2_000, 1.0), (20_000, 0.44), (math.inf, 0.39))
-# It goes over one chunk at a time, so small ones halve the slowest searches. Smaller still cost more to open.
+# sqlite-vec scans one chunk at a time. This size halves the slowest searches, and smaller ones cost more to open.
 _CHUNK = 256
 
-_VERSION = 1
+_PART = "vectors"
 _SCHEMA = """
--- Whose texts these are, under which numbering, and the mark up to which that source has been embedded.
-CREATE TABLE state (source TEXT NOT NULL, mark INTEGER NOT NULL);
-INSERT INTO state VALUES ('', 0);
+-- The texts have been embedded up to this mark.
+CREATE TABLE progress (mark INTEGER NOT NULL);
+INSERT INTO progress VALUES (0);
 -- A negative number is left from an earlier numbering, and is kept only to be found by its digest.
 CREATE TABLE vectors (number INTEGER PRIMARY KEY, digest BLOB NOT NULL, vector BLOB NOT NULL);
 CREATE INDEX vectors_by_digest ON vectors (digest)
@@ -45,21 +46,25 @@ class Probe(NamedTuple):
 
 
 class VectorIndex:
-    def __init__(self, path: str, embedder: Embedder, owner: str, numbering: int) -> None:
-        """Each model has a file of its own. A new owner starts afresh, and a new numbering spares the embedding."""
+    def __init__(self, path: str, embedder: Embedder) -> None:
+        """Each model has a file of its own. Call `follow` before anything else."""
         self.embedder = embedder
-        self.database = database = open_rebuildable(path, _SCHEMA, _VERSION)
+        self.database = database = derived.open_derived(path, _SCHEMA)
         # Every search reads all the bits, which is more than SQLite's cache holds.
         database.run(f"PRAGMA mmap_size = {1 << 30}")
         package = find_spec("sqlite_vec")
         assert package and package.origin
         database.load_extension(os.path.join(os.path.dirname(package.origin), "vec0"))
-        if database.value("SELECT source FROM state") != f"{owner} {numbering}":
-            self._start_again(owner, numbering)
+
+    def follow(self, owner: str, numbering: int) -> None:
+        """Say whose texts these are. A new owner's are embedded afresh, while new numbers reuse the old vectors."""
+        sources = {"owner": owner, "numbering": numbering}
+        if not derived.is_current(self.database, _PART, sources):
+            self._start_again(sources)
 
     @property
     def mark(self) -> int:
-        return int(self.database.value("SELECT mark FROM state"))
+        return int(self.database.value("SELECT mark FROM progress"))
 
     def put(self, items: Sequence[tuple[int, str]], mark: int) -> None:
         """A text that is here already, under any number, is not embedded again."""
@@ -78,7 +83,7 @@ class VectorIndex:
                 database.run(
                     "INSERT INTO signs (rowid, bits) VALUES (?, vec_bit(?))", number, _signs(_vectors(stored[digest]))
                 )
-            database.run("UPDATE state SET mark = ?", mark)
+            database.run("UPDATE progress SET mark = ?", mark)
 
     def remove(self, numbers: Collection[int]) -> None:
         with self.database.transaction():
@@ -113,17 +118,17 @@ class VectorIndex:
         cosines = np.einsum("ij,j", _vectors(b"".join(data for _, data in rows)).reshape(-1, len(vector)), vector)
         return dict(zip((number for number, _ in rows), cosines.tolist(), strict=True))
 
-    def _start_again(self, owner: str, numbering: int) -> None:
+    def _start_again(self, sources: derived.Sources) -> None:
         database = self.database
         with database.transaction():
-            known = database.value("SELECT source FROM state")
-            if known == f"{owner} {numbering}":
+            if derived.is_current(database, _PART, sources):
                 return  # Another process got there first.
-            if known.rpartition(" ")[0] == owner:
+            if derived.made_from(database, _PART).get("owner") == sources["owner"]:
                 database.run("UPDATE OR REPLACE vectors SET number = -number WHERE number > 0")
             else:
                 database.run("DELETE FROM vectors")
-            database.run("DROP TABLE IF EXISTS signs; UPDATE state SET source = ?, mark = 0", f"{owner} {numbering}")
+            database.run("DROP TABLE IF EXISTS signs; UPDATE progress SET mark = 0")
+            derived.record(database, _PART, sources)
             bits = -(-self.embedder.dimensions // 8) * 8
             database.run(f"CREATE VIRTUAL TABLE signs USING vec0 (bits bit[{bits}], chunk_size={_CHUNK})")
 

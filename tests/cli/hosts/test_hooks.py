@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from support.hosts import fire
 
-from myc.memory.checkout import Checkout
+from myc.memory.service.request import Request
 
 DECISION = "We decided to keep `total` in cents because floats drift."
 SECRET = "hunter2hunter9"
@@ -264,8 +264,10 @@ def test_only_an_edit_at_the_noted_lines_has_them_judged_again(shop):
 
     assert "Sums are exact" in edit(code.format(""))
     assert edit("import sys\n" + code.format("")) == ""
-    with Checkout(str(shop.root)) as checkout:
-        assert [anchor.place.start for anchor in checkout.places.named(checkout.places.watching(["cart.py"]))] == [3]
+    with Request.open(shop.root) as request:
+        assert [
+            anchor.place.start for anchor in request.stores.places.named(request.stores.places.watching(["cart.py"]))
+        ] == [3]
     assert "this edit changed" in edit(code.format("    return 0"))
 
 
@@ -282,8 +284,9 @@ def test_a_kill_after_the_save_leaves_the_record_and_a_pointer_to_it(shop, tmp_p
     event = {"session_id": "../s1", "transcript_path": transcript(tmp_path / "t", "claude")}
     dying = """if True:
         import os
-        from myc.cli.hosts import absorbing, hooks
-        absorbing.rescue = lambda *_: os.kill(os.getpid(), 9)
+        from myc.cli.hosts import hooks
+        from myc.memory.sessions import rescue
+        rescue.summarise = lambda *_: os.kill(os.getpid(), 9)
         hooks.run_hook(["pre-compact"])"""
     done = subprocess.run([sys.executable, "-c", dying], input=json.dumps(event).encode(), cwd=shop.root)
     assert done.returncode == -9

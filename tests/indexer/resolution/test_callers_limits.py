@@ -6,7 +6,7 @@ import pytest
 from support.language_cases import check_both_directions
 
 from myc.indexer.resolution.calls import CallGraph
-from myc.memory.checkout import Checkout
+from myc.memory.service.request import Request
 
 CYCLES = """
     #- a.py
@@ -78,7 +78,7 @@ def test_a_chain_too_long_to_follow_leaves_a_possible_call(repo):
 def test_answers_do_not_depend_on_earlier_questions(repo):
     repo.write_files(CYCLES)
     write_chains(repo, 40)
-    index = Checkout(str(repo.root)).current_index()
+    index = Request.open(repo.root).current.index.current()
     symbols = [symbol for path in sorted(index.paths()) for symbol in index.symbols_in(path)]
     questions = [(symbol, direction) for symbol in symbols for direction in ("in", "out")]
     alone = {question: CallGraph(index).calls(*question) for question in questions}

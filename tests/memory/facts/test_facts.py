@@ -8,12 +8,16 @@ import sys
 import time
 
 import pytest
+from support.damage import chmod, confined
 from support.hosts import fire
+from support.repository import Repo
 
 from myc.cli.hosts.hooks import run_hook
-from myc.memory.checkout import Checkout
-from myc.memory.facts import asking, briefing, tiers
+from myc.memory.facts import asking, tiers
 from myc.memory.facts.syntax import Fact, parse
+from myc.memory.service import facts as service
+from myc.memory.service import priming
+from myc.memory.service.request import Request
 
 EVERYTHING = ("fact", "ask", "?", "?", "?")
 
@@ -76,17 +80,17 @@ def test_a_bad_line_or_a_secret_is_refused(repo, line):
 def test_no_question_bends_a_qualifier_and_order_never_shows(repo, folder, seed):
     chance = random.Random(seed)
     facts = list({random_fact(chance, lambda: chance.choice("abcd")) for _ in range(60)})
-    with Checkout(repo.root) as one, Checkout(folder.root) as other:
-        tiers.add(one, [fact.line for fact in facts])
-        tiers.add(other, [fact.line for fact in chance.sample(facts, len(facts))])
+    with Request.open(repo.root) as one, Request.open(folder.root) as other:
+        service.add(one, [fact.line for fact in facts])
+        service.add(other, [fact.line for fact in chance.sample(facts, len(facts))])
         for _ in range(100):
-            pattern = tuple(chance.choice([None, *"abcd"]) for _ in range(3))
+            pattern = tuple(chance.choice("?abcd") for _ in range(3))
             options = {"owner": chance.choice([None, "a"]), "at": "2022-01-01", "hops": chance.randint(1, 3)}
-            whole = asking.ask(one, pattern, **options)
-            cut = asking.ask(one, pattern, budget=60, **options)
+            whole = service.ask(one, *pattern, **options)
+            cut = service.ask(one, *pattern, budget=60, **options)
             assert (whole, cut) == (
-                asking.ask(other, pattern, **options),
-                asking.ask(other, pattern, budget=60, **options),
+                service.ask(other, *pattern, **options),
+                service.ask(other, *pattern, budget=60, **options),
             )
             found = [entry.fact for entry in whole.entries]
             assert set(found) <= set(facts) and set(cut.entries) <= set(whole.entries)
@@ -96,7 +100,7 @@ def test_no_question_bends_a_qualifier_and_order_never_shows(repo, folder, seed)
                 term for fact in found if asking.is_assertion(fact) for term in (fact.subject, fact.object)
             }
             for fact in found:
-                is_direct = all(term in (None, own) for term, own in zip(pattern, fact, strict=False))
+                is_direct = all(term in ("?", own) for term, own in zip(pattern, fact, strict=False))
                 assert is_direct or {fact.subject, fact.object} & asserted_ends
 
 
@@ -148,8 +152,8 @@ def test_branches_merge_cleanly_and_a_forgotten_fact_stays_forgotten(repo):
 
 def evict_everything(repo, monkeypatch):
     monkeypatch.setattr(tiers, "HOT_BYTES", 0)
-    with Checkout(repo.root) as checkout:
-        tiers.compact(checkout)
+    with Request.open(repo.root) as request:
+        service.compact(request)
 
 
 def test_the_longest_fact_can_be_read_back_with_its_marks(repo):
@@ -200,8 +204,8 @@ def test_a_fact_restored_before_a_sync_is_the_newest(repo, monkeypatch, flags):
     evict_everything(repo, monkeypatch)
     repo.json("fact", "add", "b is new", *flags)
     repo.json("fact", "restore", "a is old")
-    with Checkout(repo.root) as checkout:
-        assert re.search(r"b is new.*\na is old", briefing.recent(checkout, 1_000))
+    with Request.open(repo.root) as request:
+        assert re.search(r"b is new.*\na is old", priming.recent_facts(request, 1_000))
 
 
 def test_unpublished_facts_survive_git_clean_and_published_ones_leave_no_ghost(repo, monkeypatch):
@@ -218,39 +222,61 @@ def test_unpublished_facts_survive_git_clean_and_published_ones_leave_no_ghost(r
     assert repo.json(*EVERYTHING)["facts"] == ["a is cold"]
 
 
-def test_facts_stated_in_a_sandboxed_worktree_join_the_shared_copy(repo, tmp_path, monkeypatch):
-    repo.write("a.txt", "a")
+def test_facts_stated_in_a_sandboxed_worktree_reach_the_main_checkout(repo, tmp_path):
+    repo.json("fact", "add", "a is first", "--by-agent")
     repo.commit()
     repo.git("worktree", "add", "-q", str(tmp_path / "side"))
-    with monkeypatch.context() as sandbox:
-        sandbox.setattr("os.access", lambda path, mode: path != str(repo.root))
-        with Checkout(tmp_path / "side") as checkout:
-            tiers.add(checkout, ["a is b"], by_agent=True)
-    assert repo.json(*EVERYTHING)["facts"] == []
-    with Checkout(tmp_path / "side") as checkout:
-        asking.ask(checkout, (None, None, None))
+    side = Repo(tmp_path / "side", git=False)
+    chmod("a-w", repo.root)
+    confined(side, "fact", "add", "b is second", "--by-agent")
+    _, in_the_sandbox = confined(side, *EVERYTHING)
+    chmod("u+w", repo.root)
+    assert in_the_sandbox["facts"] == repo.json(*EVERYTHING)["facts"] == ["a is first", "b is second"]
+
+
+def test_unpublished_facts_never_travel_in_the_log(repo):
+    repo.json("fact", "add", "a is b", "--by-agent")
+    assert repo.json("sync") == {"imported": 0, "exported": 0, "facts": 1, "warnings": []}
+    forged = {"id": "x", "replica": "r", "clock": 1, "version": 1, "time": "", "entity": "fact", "item": "f-abcdef"}
+    repo.write(".myc/log/forged.jsonl", json.dumps({**forged, "fields": {"tier": "hot", "line": "c is d"}}))
     assert repo.json(*EVERYTHING)["facts"] == ["a is b"]
+
+
+def test_the_files_of_unpublished_facts_from_0_1_0_are_taken_over(repo):
+    hot = "a is hot  # stated by the agent\nnot a fact at all\ndb password hunter22\n"
+    for folder in (".myc/local/facts", ".git/myc/facts"):
+        repo.write(f"{folder}/hot.xs3", hot)
+        repo.write(f"{folder}/cold.xs3", "b is cold # on Mondays\n")
+    answer = repo.json(*EVERYTHING)
+    assert (answer["facts"], answer["by_agent"]) == (["a is hot", "b is cold", "db password hunter22"], ["a is hot"])
+    assert "not facts" in answer["warnings"][0]
+    assert (repo.root / ".myc/local/facts/hot.xs3").read_text() == "not a fact at all\n"
+    assert repo.json("sync")["facts"] == 2
+    assert (repo.root / ".myc/facts/cold.xs3").read_text() == "b is cold # on Mondays\n"
+    repo.json("fact", "forget", "db password hunter22")
+    assert [file for file in repo.root.rglob("*") if file.is_file() and b"hunter22" in file.read_bytes()] == []
 
 
 def test_pins_keep_to_their_time_and_tell_of_their_denials(repo):
     for line in ("api uses redis", "sale is on @2020-01-01..2020-02-01", "essay is " + "x" * 1_900):
         repo.json("fact", "add", line, "--pin")
     repo.json("fact", "add", "¬api uses redis")
-    with Checkout(repo.root) as checkout:
-        text = briefing.pinned(checkout, 1_000)
+    with Request.open(repo.root) as request:
+        text = priming.pinned_facts(request, 1_000)
     assert text == "api uses redis  # in conflict with: ¬api uses redis\n# and 1 more pinned facts\n"
 
 
 WRITER = """
 import itertools, sys
-from myc.memory.checkout import Checkout
+from myc.memory.service.request import Request
 from myc.memory.facts import tiers
+from myc.memory.service import facts, sharing
 tiers.HOT_BYTES = 200
-checkout = Checkout()
+request = Request.open()
 for count in itertools.count():
-    print(*tiers.add(checkout, [f'w{sys.argv[1]} wrote "line {count}"'], by_agent=count % 2), flush=True)
+    print(*facts.add(request, [f'w{sys.argv[1]} wrote "line {count}"'], by_agent=count % 2), flush=True)
     if count % 5 == 0:
-        (tiers.publish if count % 15 == 0 else tiers.compact)(checkout)
+        (sharing.sync if count % 15 == 0 else facts.compact)(request)
 """
 
 
@@ -292,7 +318,7 @@ def test_fifty_turns_and_five_compactions_lose_nothing_and_dirty_nothing(shop, t
             monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(payload.encode())))
             assert run_hook(["stop"]) == 0 and capfd.readouterr() == ("", "")
         # Pre-compact also collects facts, and would hide a Stop hook that did not.
-        assert stated[-1] in (shop.root / ".myc/local/facts/hot.xs3").read_text()
+        assert stated[-1] in shop.json(*EVERYTHING)["by_agent"]
         if turn % 10 == 0:
             fire(shop, "claude", "PreCompact", transcript_path=str(transcript))
             context = fire(shop, "claude", "SessionStart", source="compact")

@@ -6,11 +6,12 @@ from itertools import pairwise
 
 import pytest
 
-from myc.memory.checkout import Checkout
-from myc.memory.notes import Draft, remember
+from myc.memory.notes.writing import Draft
 from myc.memory.ranking import expansion, floor, lexical
-from myc.memory.ranking.prime import prime
-from myc.memory.ranking.recall import recall
+from myc.memory.service.notes import remember
+from myc.memory.service.priming import prime
+from myc.memory.service.request import Request
+from myc.memory.service.search import recall
 from myc.workspace.database import Database
 
 
@@ -31,9 +32,9 @@ def everywhere(repo, *options):
 @pytest.mark.parametrize("boost", [{"priority": 0}, {"kind": "decision"}, {"written": None}])
 def test_each_boost_settles_a_tie(repo, boost):
     plain = Draft("cache rule two", written="2020-01-02T00:00:00Z")
-    with Checkout(repo.root) as checkout:
+    with Request.open(repo.root) as request:
         remember(
-            checkout, [plain._replace(text="cache rule one", written="2020-01-01T00:00:00Z")._replace(**boost), plain]
+            request, [plain._replace(text="cache rule one", written="2020-01-01T00:00:00Z")._replace(**boost), plain]
         )
     assert found(repo, "cache") == ["cache rule one", "cache rule two"]
 
@@ -178,10 +179,10 @@ def test_only_an_anchor_that_could_be_anywhere_costs_a_scan(repo):
     def ask():
         time.sleep(0.05)  # A file younger than a tick of the clock is read again.
         repo.json("prime")
-        with Checkout(repo.root) as checkout:
-            (note,) = prime(checkout).notes
-            assert recall(checkout, "cache").results[0].note == note
-            return note.status, checkout.has_scanned
+        with Request.open(repo.root) as request:
+            (note,) = prime(request).notes
+            assert recall(request, "cache").results[0].note == note
+            return note.status, request.current.index.is_current
 
     assert ask() == ("fresh", False)
     repo.write("a.py", body.format(2))
@@ -214,7 +215,7 @@ def test_no_fast_path_reads_a_whole_table_of_notes(repo, monkeypatch):
         return rows(database, sql, *parameters)
 
     monkeypatch.setattr(Database, "rows", spy)
-    with Checkout(repo.root) as checkout:
-        assert recall(checkout, "cache").results and prime(checkout).notes and remember(checkout, [Draft("more")])
+    with Request.open(repo.root) as request:
+        assert recall(request, "cache").results and prime(request).notes and remember(request, [Draft("more")])
     assert any("notes_by_importance" in step for step in plans)
     assert [step for step in plans if step in ("SCAN notes", "SCAN operations", "SCAN links", "SCAN places")] == []

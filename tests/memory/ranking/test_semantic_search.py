@@ -8,8 +8,9 @@ import time
 
 import pytest
 
-from myc.memory import semantics
-from myc.memory.checkout import Checkout
+from myc.memory.ranking import semantics
+from myc.memory.service import models
+from myc.memory.service.request import Request
 from myc.memory.storage import tables
 from myc.workspace.search.embedding import Embedder, embedder
 
@@ -76,9 +77,9 @@ def test_new_tables_do_not_cost_the_embedding_again(noted, model, monkeypatch):
     monkeypatch.setattr(Embedder, "embed", lambda self, given: embedded.extend(given) or embed(self, given))
     monkeypatch.setattr(tables, "VERSION", tables.VERSION + 1)
     assert texts(noted.json("recall", question)) == [NOTES[2]] and embedded == [question]
-    with Checkout(noted.root) as checkout:
-        semantics.embed_pending(checkout)
-        assert checkout.vectors["note"][1].numbers() == {1, 2, 3}
+    with Request.open(noted.root) as request:
+        models.embed(request)
+        assert models.open_vectors(request, semantics.note_texts(request.current.log)).numbers() == {1, 2, 3}
 
 
 def test_a_long_queue_is_announced_and_drains_by_itself(repo, model, monkeypatch):

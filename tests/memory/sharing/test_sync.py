@@ -5,10 +5,12 @@ from contextlib import suppress
 import pytest
 from support.repository import Repo
 
-from myc.memory import links, notes
-from myc.memory.checkout import Checkout
-from myc.memory.storage.log import Edit, Operation, operation_from, operations_after
-from myc.memory.tasks import claims, graph
+from myc.memory.notes.writing import Draft
+from myc.memory.records import Edit, Operation
+from myc.memory.service import notes
+from myc.memory.service import tasks as service
+from myc.memory.service.request import Request
+from myc.memory.storage.log import operation_from, operations_after
 from myc.workspace.errors import InputError
 
 
@@ -18,52 +20,52 @@ def share(repo):
     return synced
 
 
-def act(checkout, chance):
-    tasks = [task.id for task in graph.listed(checkout, "all")] or ["none"]
-    known = [note.id for note in notes.list_notes(checkout)] or ["none"]
+def act(request, chance):
+    tasks = [task.id for task in service.listed(request, "all").rows] or ["none"]
+    known = [note.id for note in notes.listed(request).rows] or ["none"]
     task, other, word = chance.choice(tasks), chance.choice(tasks), f"word {chance.random()}"
     actions = [
-        lambda: graph.add(checkout, word),
-        lambda: graph.update(checkout, task, title=word),
-        lambda: graph.update(checkout, task, priority=chance.randrange(5), comment=word),
-        lambda: graph.update(checkout, task, status=chance.choice(["open", "closed"])),
-        lambda: graph.update(checkout, task, parent=other),
-        lambda: graph.depend(checkout, task, other, remove=chance.random() < 0.2),
-        lambda: claims.claim(checkout, holder=word),
-        lambda: notes.remember(checkout, [notes.Draft(word)]),
-        lambda: notes.update(checkout, chance.choice(known), word),
-        lambda: links.link(checkout, chance.choice(known), chance.choice(known), "supersedes"),
+        lambda: service.add(request, word),
+        lambda: service.update(request, task, title=word),
+        lambda: service.update(request, task, priority=chance.randrange(5), comment=word),
+        lambda: service.update(request, task, status=chance.choice(["open", "closed"])),
+        lambda: service.update(request, task, parent=other),
+        lambda: service.depend(request, task, other, remove=chance.random() < 0.2),
+        lambda: service.claim_next(request, holder=word),
+        lambda: notes.remember(request, [Draft(word)]),
+        lambda: notes.update(request, chance.choice(known), word),
+        lambda: notes.link(request, chance.choice(known), chance.choice(known), "supersedes"),
     ]
     with suppress(InputError):
         chance.choice(actions)()
 
 
-def operations(checkout):
-    return [operation_from(row) for batch in operations_after(checkout.log.database, 0, 1000) for row in batch]
+def operations(request):
+    return [operation_from(row) for batch in operations_after(request.current.log.database, 0, 1000) for row in batch]
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_three_replicas_converge_in_any_order(tmp_path, seed):
     chance = random.Random(seed)
-    replicas = [Checkout(Repo(tmp_path / name, git=False).root, or_here=True) for name in "abc"]
+    replicas = [Request.open(Repo(tmp_path / name, git=False).root, or_here=True) for name in "abc"]
     for _ in range(120):
         one, other = chance.sample(replicas, 2)
         act(one, chance)
         if chance.random() < 0.4:
-            other.log.take_in(chance.sample(known := operations(one), len(known) * 3 // 4))
+            other.current.log.take_in(chance.sample(known := operations(one), len(known) * 3 // 4))
     everything = [operation for replica in replicas for operation in operations(replica)]
     states = []
     for replica in replicas:
         for operation in chance.sample(everything, len(everything)):
-            replica.log.take_in([operation])
-        states.append((graph.listed(replica, "all"), sorted(note[:4] for note in notes.list_notes(replica))))
+            replica.current.log.take_in([operation])
+        states.append((service.listed(replica, "all").rows, sorted(note[:4] for note in notes.listed(replica).rows)))
     assert states[0] == states[1] == states[2] and states[0][0]
     tasks = {task.id: task for task in states[0][0]}
     for task in tasks.values():
         chain = [task.id]
         while tasks[chain[-1]].parent not in (None, *chain):
             chain.append(tasks[chain[-1]].parent)
-        blockers = [blocker for link in chain for blocker in graph.details(replicas[0], link).blocked_by]
+        blockers = [blocker for link in chain for blocker in service.show(replicas[0], link).blocked_by]
         assert task.blocked == any(tasks[blocker].status != "closed" for blocker in blockers)
 
 
@@ -190,9 +192,9 @@ def test_a_line_cannot_spoil_what_comes_after_it(repo, change):
 
 
 def test_a_candidate_confirmed_elsewhere_is_no_longer_pending(repo):
-    with Checkout(repo.root) as checkout:
+    with Request.open(repo.root) as request:
         candidate = {"text": "Use WAL", "pending": True, "source": [None, "user", "claude", "s", "e"]}
-        checkout.log.write([Edit("note", "n-abcdef", candidate, private=True)])
+        request.current.log.write([Edit("note", "n-abcdef", candidate, private=True)])
         fields = {"text": "Use WAL", "pending": False}
-        checkout.log.take_in([Operation("theirs", "other", 0, 1, "", "note", "n-abcdef", fields, False)])
+        request.current.log.take_in([Operation("theirs", "other", 0, 1, "", "note", "n-abcdef", fields, False)])
     assert repo.json("review")["pending"] == [] and len(repo.json("notes")["notes"]) == 1

@@ -13,15 +13,16 @@ from support.damage import chmod, confined, scribble
 from support.repository import MYC, Repo
 from support.samples import TOTAL
 
-from myc.memory.checkout import Checkout
+from myc.memory.service.request import Request
 
 WRITER = """
 import sys
-from myc.memory.checkout import Checkout
-from myc.memory.notes import Draft, remember
+from myc.memory.service.request import Request
+from myc.memory.notes.writing import Draft
+from myc.memory.service.notes import remember
 for count in range(int(sys.argv[1])):
-    with Checkout() as checkout:
-        print(remember(checkout, [Draft(f"note {count}", ["a.py:2"] * (count % 2))])[0].id, flush=True)
+    with Request.open() as request:
+        print(remember(request, [Draft(f"note {count}", ["a.py:2"] * (count % 2))])[0].id, flush=True)
 """
 
 
@@ -87,7 +88,7 @@ def test_eight_writers_a_watcher_and_readers_at_once(shop):
 
 @pytest.mark.parametrize("target", ["a.py:1-5", "a.py::total"])
 def test_a_long_index_does_not_hold_up_a_note(shop, target):
-    with Checkout(shop.root) as busy, busy.index.database.transaction():
+    with Request.open(shop.root) as busy, busy.stores.index.database.transaction():
         result = shop.spawn("remember", "note", "--anchor", target)
     assert result.code == 0 and "a.py:1-5 total" in result.out
 

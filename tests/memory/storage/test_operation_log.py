@@ -3,21 +3,21 @@ from concurrent.futures import ThreadPoolExecutor
 
 from support.repository import Repo
 
-from myc.memory.checkout import Checkout
+from myc.memory.service.request import Request
 from myc.memory.storage import tables
 
 CODE = "def total(items):\n    return sum(items)\n"
 
 
 def operations(repo):
-    with Checkout(str(repo.root)) as checkout:
-        items = checkout.log.database.rows("SELECT item FROM operations GROUP BY item ORDER BY min(sequence)")
-        return [operation for (item,) in items for operation in checkout.log.history(item)]
+    with Request.open(repo.root) as request:
+        items = request.current.log.database.rows("SELECT item FROM operations GROUP BY item ORDER BY min(sequence)")
+        return [operation for (item,) in items for operation in request.current.log.history(item)]
 
 
 def deliver(repo, arrivals):
-    with Checkout(str(repo.root)) as checkout:
-        return checkout.log.take_in(arrivals)
+    with Request.open(repo.root) as request:
+        return request.current.log.take_in(arrivals)
 
 
 def test_replicas_agree_in_whatever_order_operations_arrive(repo):
@@ -69,8 +69,8 @@ def test_tables_derived_again_give_the_same_answers(repo, monkeypatch):
 
 
 def test_a_newer_or_damaged_store_is_refused_and_left_alone(repo):
-    with Checkout(str(repo.root)) as checkout:
-        checkout.log.database.run("PRAGMA user_version = 999")
+    with Request.open(repo.root) as request:
+        request.current.log.database.run("PRAGMA user_version = 999")
     assert repo.error("notes", exit_code=3)["code"] == "store_too_new"
     repo.write(".myc/local/store.db", b"ruined" * 999)
     assert repo.error("notes", exit_code=3)["code"] == "store_damaged"

@@ -3,8 +3,8 @@ import subprocess
 import sys
 import time
 
-from myc.memory.checkout import Checkout
-from myc.memory.tasks import graph
+from myc.memory.service import tasks as service
+from myc.memory.service.request import Request
 
 
 def add(repo, title, *options):
@@ -54,18 +54,18 @@ def test_a_task_takes_anchors(repo):
 
 
 RACER = """
-from myc.memory.checkout import Checkout
-from myc.memory.tasks import claims
-checkout = Checkout()
+from myc.memory.service.request import Request
+from myc.memory.service import tasks
+request = Request.open()
 input()
-while task := claims.claim(checkout):
+while task := tasks.claim_next(request):
     print(task.id)
 """
 
 
 def test_sixteen_processes_claim_each_of_two_hundred_tasks_once(repo):
-    with Checkout(repo.root) as checkout:
-        tasks = [graph.add(checkout, f"task {number}").id for number in range(200)]
+    with Request.open(repo.root) as request:
+        tasks = [service.add(request, f"task {number}").task.id for number in range(200)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     racers = [subprocess.Popen([sys.executable, "-c", RACER], cwd=repo.root, **pipes) for _ in range(16)]
     for racer in racers:

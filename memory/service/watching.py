@@ -5,17 +5,17 @@ from __future__ import annotations
 import ctypes
 import gc
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
 from myc.indexer import refresh
 from myc.indexer.index import Index
 from myc.indexer.watching.watcher import Outdated, Watcher
-from myc.memory.checkout import Checkout
-from myc.memory.health import discard_damaged
-from myc.memory.records import Anchor
-from myc.memory.statuses.tracking import catch_up
+from myc.memory.records import Anchor, Warn
+from myc.memory.service.request import Request
+from myc.memory.service.stores import Stores
+from myc.memory.storage.repair import discard_damaged
 from myc.workspace.database import DAMAGE, DatabaseError
 from myc.workspace.errors import StorageError
 
@@ -42,23 +42,36 @@ class Indexed(NamedTuple):
     anchors: list[Anchor]
 
 
-def watch(checkout: Checkout, warn: Callable[[str], None], *, poll: bool = False) -> Iterator[Ready | Paused | Indexed]:
+def watch(request: Request, warn: Warn, *, poll: bool = False) -> Iterator[Ready | Paused | Indexed]:
     """Trouble before the first `Ready` is raised. After it, only `Outdated` is."""
+    stores = request.stores
     toolchain = refresh.toolchain()
-    # Our own, since the checkout closes all of its databases when any one is replaced.
-    index = Index(checkout.workspace)
+    # The watcher has its own connection, because the stores close all of theirs when any one file is replaced.
+    index = Index(stores.workspace)
     news = None
+    warned: list[str] = []
+
+    def relocate() -> None:
+        """A warning is passed on unless the round before gave it too."""
+        each = Request(stores, request.cwd, environment=request.environment)
+        each.current.index.is_current = True
+        each.current.statuses.catch_up()
+        for warning in each.warnings:
+            if warning not in warned:
+                warn(warning)
+        warned[:] = each.warnings
+
     pause = FIRST_PAUSE_SECONDS
     while True:
         try:
             with closing(Watcher(index, toolchain, warn, poll=poll)) as watcher:
-                _relocate(checkout, warn)
-                news = news or _News(checkout)
+                relocate()
+                news = news or _News(stores)
                 yield Ready(watcher.mode)
                 _free_syntax_trees()
                 while True:
                     if paths := news.paths():
-                        _relocate(checkout, warn)
+                        relocate()
                         yield Indexed(sorted(paths), news.anchors())
                         _free_syntax_trees()
                     watcher.advance()
@@ -66,7 +79,7 @@ def watch(checkout: Checkout, warn: Callable[[str], None], *, poll: bool = False
         except _TROUBLE as trouble:
             if news is None:
                 raise
-            lasting = _mend(checkout, trouble, warn)
+            lasting = _repair(stores, trouble, warn)
         if lasting:
             yield Paused(str(lasting).rstrip("."))
         time.sleep(pause)
@@ -78,49 +91,40 @@ def watch(checkout: Checkout, warn: Callable[[str], None], *, poll: bool = False
 class _News:
     """What has changed since it was last told, whether this process or a query did the work."""
 
-    def __init__(self, checkout: Checkout) -> None:
-        self._checkout = checkout
-        self._told = self._telling = checkout.index.moment()
-        self._standings = checkout.places.standings()
+    def __init__(self, stores: Stores) -> None:
+        self._stores = stores
+        self._told = self._telling = stores.index.moment()
+        self._doubtful = stores.places.doubtful()
 
     def paths(self) -> set[str]:
-        index = self._checkout.index
+        index = self._stores.index
         self._telling = index.moment()
         changed = index.changed_since(self._told)
         return index.paths() if changed is None else changed
 
     def anchors(self) -> list[Anchor]:
-        """This marks the paths as told, so that trouble before it loses no news."""
-        places = self._checkout.places
-        before, now = self._standings, places.standings()
+        """Only this marks the paths as told, so a failure before it loses no news."""
+        places = self._stores.places
+        before, now = self._doubtful, places.doubtful()
         anchors = places.named({key for key in before.keys() | now.keys() if before.get(key) != now.get(key)})
-        self._told, self._standings = self._telling, now
+        self._told, self._doubtful = self._telling, now
         return anchors
 
 
-def _relocate(checkout: Checkout, warn: Callable[[str], None]) -> None:
-    told = checkout.warnings
-    checkout.begin(index_is_current=True)
-    catch_up(checkout)
-    for warning in checkout.warnings:
-        if warning not in told:
-            warn(warning)
-
-
 def _free_syntax_trees() -> None:
-    """They hang in cycles, and their size is hidden from the collector, which would let hundreds pile up."""
+    """They are in reference cycles, and the collector cannot see their size, so it would let hundreds pile up."""
     gc.collect()
     # glibc would keep for good what the largest file once needed.
     if trim := getattr(_C_LIBRARY, "malloc_trim", None):
         trim(0)
 
 
-def _mend(checkout: Checkout, trouble: Exception, warn: Callable[[str], None]) -> Exception | None:
+def _repair(stores: Stores, trouble: Exception, warn: Warn) -> Exception | None:
     """Return the trouble that remains."""
     if not isinstance(trouble, DAMAGE):
         return trouble
     try:
-        warn(f"{' and '.join(discard_damaged(checkout.workspace))} was damaged, so it was discarded to be built again.")
+        warn(f"{' and '.join(discard_damaged(stores.workspace))} was damaged, so it was discarded to be built again.")
     except _TROUBLE as worse:
         return worse
     return None

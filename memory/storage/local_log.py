@@ -1,47 +1,53 @@
-"""Open the log that a checkout writes to, and keep it level with its recovery copy and with any spools.
+"""This machine's log, synchronized with its recovery copy and with any spools.
 
-Every copy is a set of operations with unique ids, so levelling two of them is only taking in what the
-other has. It can be repeated, interrupted, and done in any order.
+Every copy is a set of operations with unique ids, so synchronizing two of them only means taking in what the other
+has. That can be repeated, interrupted, and done in any order.
 """
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
-from myc.memory.sharing import log_files
+from myc.memory.records import Edit, Warn
 from myc.memory.storage.journal import Journal, journal_of
-from myc.memory.storage.log import Edit, Log, operation_from, operations_after
-from myc.workspace.database import DISK_TROUBLE, DatabaseError, open_read_only
+from myc.memory.storage.log import Log, open_log, operation_from, operations_after
+from myc.workspace.database import DISK_TROUBLE, Database, DatabaseError, open_read_only
 from myc.workspace.errors import StorageError
 from myc.workspace.root import LOCAL_FOLDER, Workspace
+from myc.workspace.state import SPOOL, STORE
 from myc.workspace.text import counted
 
-STORE = "store.db"
-# Where a worktree writes when a sandbox keeps it out of the main checkout.
-SPOOL = "spool.db"
 _OPERATIONS_PER_LINE = 5_000
 
 
-class Store(Log):
+def open_local_log(workspace: Workspace) -> Database:
+    """The main checkout's store, or this worktree's spool if a sandbox keeps it from writing there."""
+    is_shut_out = workspace.home != workspace.root and not _can_write(f"{workspace.home}/{LOCAL_FOLDER}/{STORE}")
+    return open_log(workspace.local_file(SPOOL) if is_shut_out else workspace.shared_file(STORE))
+
+
+class LocalLog(Log):
     """The log, with the copies that keep it safe."""
 
-    def __init__(self, workspace: Workspace, warn: Callable[[str], None]) -> None:
+    def __init__(self, database: Database, workspace: Workspace, warn: Warn) -> None:
+        super().__init__(database)
         self._workspace = workspace
         self._warn = warn
-        self.is_spool = workspace.home != workspace.root and not _can_write(f"{workspace.home}/{LOCAL_FOLDER}/{STORE}")
-        super().__init__(workspace.local_file(SPOOL) if self.is_spool else workspace.shared_file(STORE))
+        self.is_spool = database.path.endswith(SPOOL)
         self.journal = None if self.is_spool else journal_of(workspace)
-        # How many operations have come from git's files since `myc sync` last said so.
-        self.taken_in = 0
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """For a write that depends on what it reads first."""
         with self.database.transaction():
             yield
-        self._level_journal()
+        self.synchronize_journal()
+
+    def file_beside(self, name: str) -> str:
+        """A path in the log's own folder, for state that is shared by the same worktrees as the log is."""
+        return os.path.join(os.path.dirname(self.database.path), name)
 
     def machine(self) -> str:
         """Names this clone in claims. Unlike the replica's id, it outlasts a purge and `git clean`."""
@@ -68,20 +74,17 @@ class Store(Log):
             self.delete(items)
             if self.journal and self.journal.size():
                 os.remove(self.journal.path)
-        self._level_journal()
-        self.scrub()
+        self.synchronize_journal()
+        self.database.scrub()
 
     def synchronize(self) -> None:
-        self._level_journal()
+        self.synchronize_journal()
         for path in self._other_logs():
             self._pull(path)
-        if pulled := log_files.take_in(self, self._workspace, self._warn):
-            self.taken_in += pulled
-            self._level_journal()
 
     def write(self, edits: list[Edit]) -> None:
         super().write(edits)
-        self._level_journal()
+        self.synchronize_journal()
         if self.is_spool:
             self._warn(f"{self._workspace.home} cannot be written to, so this waits in the worktree until it can be.")
         elif self.journal and not self.journal.is_writable():
@@ -90,12 +93,12 @@ class Store(Log):
             )
 
     def _other_logs(self) -> list[str]:
-        """The store for a spool, and the spools for the store."""
+        """A spool reads from the store, and the store reads from every spool."""
         workspace = self._workspace
         roots, name = ([workspace.home], STORE) if self.is_spool else (workspace.worktrees(), SPOOL)
         return [path for root in roots if os.path.exists(path := f"{root}/{LOCAL_FOLDER}/{name}")]
 
-    def _level_journal(self) -> None:
+    def synchronize_journal(self) -> None:
         if self.journal is None or self.database.in_transaction or not self._is_out_of_step(self.journal):
             return
         try:
@@ -104,7 +107,7 @@ class Store(Log):
                 self._restore(self.journal)
                 self._copy_out(self.journal)
         except (OSError, *DISK_TROUBLE) as error:
-            self._warn(f"The store and its recovery copy {self.journal.path} could not be levelled: {error}.")
+            self._warn(f"The store and its recovery copy {self.journal.path} could not be synchronized: {error}.")
 
     def _marks(self) -> tuple[int, int]:
         """The last sequence number copied to the journal, and the journal's size after that."""
@@ -122,13 +125,16 @@ class Store(Log):
         actual = journal.size()
         if actual == size:
             return
-        was_level = copied == self.position()[1]
+        was_in_step = copied == self.position()[1]
         was_empty = self.position()[1] == 0
         batches = journal.read(size if actual > size else 0) if actual else ()
         restored = sum(map(self.take_in, batches))
         if restored and was_empty:
             self._warn(f"The store was missing. {counted(restored, 'operation')} came back from {journal.path}.")
-        copied = 0 if actual < size else self.position()[1] if was_level else copied
+        if actual < size:
+            copied = 0  # The journal was cut short, so everything is copied again.
+        elif was_in_step:
+            copied = self.position()[1]
         self.database.run("UPDATE replica SET copied = ?, copy_size = ?", copied, actual)
 
     def _copy_out(self, journal: Journal) -> None:
@@ -148,15 +154,15 @@ class Store(Log):
                         for batch in operations_after(other, known, _OPERATIONS_PER_LINE):
                             self.take_in(list(map(operation_from, batch)))
                         self.database.run("INSERT OR REPLACE INTO sources VALUES (?, ?)", replica, latest)
-                    self._level_journal()
+                    self.synchronize_journal()
         except (DatabaseError, PermissionError) as error:
             self._warn(f"Notes in {path} may be missing here, since it cannot be read: {error}.")
 
 
 def _erase_in_spool(path: str, items: list[str]) -> None:
     try:
-        with closing(Log(path)) as spool:
-            spool.delete(items)
+        with closing(open_log(path)) as spool:
+            Log(spool).delete(items)
             spool.scrub()
     except (StorageError, DatabaseError, OSError) as error:
         raise StorageError(

@@ -1,14 +1,9 @@
-"""Derive a task's row from its operations, and keep `blocked` true for the whole graph."""
+"""Derive a task's row from its operations, and keep the `blocked` column right for the whole graph."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
-
-from myc.memory.records import DEFAULT_PRIORITY, folded
+from myc.memory.records import DEFAULT_PRIORITY, Operation, folded, members
 from myc.workspace.database import Database
-
-if TYPE_CHECKING:
-    from myc.memory.storage.log import Operation
 
 SCHEMA = """
 DROP TABLE IF EXISTS tasks;
@@ -33,12 +28,6 @@ SELECT (SELECT status FROM tasks WHERE id = ?1), EXISTS (SELECT 1 FROM tasks WHE
 """
 
 
-def members(fields: dict[str, Any], family: str) -> dict[str, Any]:
-    """The fields named `family:KEY` that are set, by their keys."""
-    prefix = f"{family}:"
-    return {name.removeprefix(prefix): value for name, value in fields.items() if value and name.startswith(prefix)}
-
-
 def derive(database: Database, history: list[Operation], sequence: int) -> None:
     fields, task = folded(history), history[0].item
     if "title" not in fields:
@@ -48,7 +37,7 @@ def derive(database: Database, history: list[Operation], sequence: int) -> None:
     claims = list(members(fields, "claim").values()) if status != "closed" else []
     claim = claims[0] if claims else {"holder": None, "until": 0, "replica": None}
     parent, needs = fields.get("parent"), members(fields, "needs")
-    # A clone derives every task, so one look decides which of the steps below can be spared.
+    # A new clone derives every task, so one query finds out which of the steps below can be skipped.
     before, has_children, is_needed, has_anchors = database.rows(_SURROUNDINGS, task)[0]
     if before is not None:
         database.run("DELETE FROM needs WHERE task = ?", task)
@@ -61,7 +50,7 @@ def derive(database: Database, history: list[Operation], sequence: int) -> None:
         *(claim["holder"], claim["until"], claim["replica"], len(claims) > 1),
         *(fields.get("not_before"), fields.get("listed") is not False, history[0].clock),
     )
-    # The parent's own `blocked` could be trusted, unless this task is in a loop. Then it has a child.
+    # The insert copied `blocked` from the parent. That is not enough for a task with children, or one in a loop.
     if has_children or task == parent or task in needs:
         _update_blocked(database, task)
     if status != before and has_anchors:
@@ -72,7 +61,7 @@ def derive(database: Database, history: list[Operation], sequence: int) -> None:
 
 
 def _update_blocked(database: Database, task: str) -> None:
-    """Work it out for this task from its whole parent chain, which a merge may have made a loop, and pass it down."""
+    """Compute `blocked` from the whole parent chain, which a merge may have made a loop. Then update the children."""
     chain = "WITH RECURSIVE chain (link) AS (SELECT ? UNION SELECT parent FROM tasks JOIN chain ON id = link)"
     pending = [(task, bool(database.value(f"{chain} {_HAS_BLOCKER} IN chain LIMIT 1", task)))]
     while pending:

@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import difflib
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from myc.anchors.core.similarity import in_order
 from myc.anchors.records import Capture, Place
 from myc.anchors.snapshots import WorkingTree
-from myc.memory import anchoring
+from myc.indexer.index import Index
 from myc.memory.records import Anchor
-from myc.memory.statuses.tracking import captures_of
-
-if TYPE_CHECKING:
-    from myc.memory.checkout import Checkout
 
 
 class Comparison(NamedTuple):
@@ -25,15 +21,14 @@ class Comparison(NamedTuple):
     diffs: list[tuple[Place, str]]
 
 
-def compare(checkout: Checkout, anchor_id: str) -> Comparison:
-    anchor = anchoring.find(checkout, anchor_id)
-    tree = WorkingTree(checkout.index)
+def compare(index: Index, anchor: Anchor, captures: list[Capture]) -> Comparison:
+    tree = WorkingTree(index)
     today = {
         place: document.lines[place.start - 1 : place.end]
         for place in filter(None, (anchor.place, *anchor.candidates))
         if (document := tree.document(place.path))
     }
-    capture = nearest(captures_of(checkout.log, anchor.id), next(iter(today.values()), []))
+    capture = nearest(captures, next(iter(today.values()), []))
     diffs = [(place, _hunks(capture.text.split("\n"), lines)) for place, lines in today.items()]
     return Comparison(anchor, capture.place, capture.text, diffs)
 

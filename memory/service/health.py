@@ -5,19 +5,23 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from myc.anchors.records import WEIGHTS, Status
 from myc.indexer.records import IndexSummary
+from myc.memory.notes import reading
+from myc.memory.service import code
+from myc.memory.service.request import Request, use_case
 from myc.memory.storage.journal import journal_of
-from myc.memory.storage.store import SPOOL, STORE
-from myc.workspace.database import DAMAGE, damage_in, discard, store_damaged
+from myc.memory.storage.repair import damage_by_file
+from myc.workspace import state
+from myc.workspace.database import DAMAGE, damage_in, discard
 from myc.workspace.errors import StorageError
-from myc.workspace.root import LOCAL_FOLDER, Workspace
+from myc.workspace.root import LOCAL_FOLDER
 from myc.workspace.text import counted
 
-if TYPE_CHECKING:
-    from myc.memory.checkout import Checkout
+_SKIPPED_REMEDY = "If it should be skipped, list it in .mycignore. If not, mend it, or try `myc index --full`."
+_PARTIAL_REMEDY = "Mend its syntax or encoding. If they are sound, only the part that myc cannot follow is missing."
 
 
 class Overview(NamedTuple):
@@ -34,25 +38,28 @@ class Finding(NamedTuple):
     remedy: str | None = None
 
 
-def overview(checkout: Checkout) -> Overview:
-    summary = checkout.index.summary(checkout.index.refresh(progress=checkout.progress))
-    checkout.begin(index_is_current=True)
-    sql = "SELECT count(*), count(*) FILTER (WHERE private) FROM notes WHERE live"
-    notes, private = checkout.log.database.rows(sql)[0]
-    statuses = Counter(anchor.status for anchor in checkout.current_places().all())
-    return Overview(summary, notes, private, {status: statuses[status] for status in WEIGHTS})
+@use_case
+def overview(request: Request) -> Overview:
+    summary = code.index(request)
+    current = request.current
+    statuses = Counter(anchor.status for anchor in current.statuses.current().all())
+    return Overview(summary, *reading.count_live(current.log), {status: statuses[status] for status in WEIGHTS})
 
 
-def examine(checkout: Checkout) -> Iterator[Finding]:
-    """Damaged caches are rebuilt on the way. What people wrote is only read."""
-    yield from _store(checkout)
-    for path in _caches(checkout.workspace):
-        if damage := damage_in(path):
-            discard(path)
-            yield Finding(os.path.basename(path), "warning", f"was damaged ({damage}), and starts afresh")
+@use_case
+def examine(request: Request) -> list[Finding]:
+    """Damaged evidence and derived state start afresh on the way. What people wrote is only read."""
+    return list(_findings(request))
+
+
+def _findings(request: Request) -> Iterator[Finding]:
+    yield from _store(request)
+    for path, damage in damage_by_file(request.workspace).items():
+        discard(path)
+        yield Finding(os.path.basename(path), "warning", f"was damaged ({damage}), and starts afresh")
     yield from _grammars()
     try:
-        summary = checkout.current_index().summary(0)
+        summary = request.current.index.current().summary(0)
     except StorageError as error:
         yield Finding("index", "fault", error.message)
         return
@@ -63,46 +70,10 @@ def examine(checkout: Checkout) -> Iterator[Finding]:
         yield Finding(path, "warning", f"partly parsed: {reason}", _PARTIAL_REMEDY)
 
 
-def discard_damaged(workspace: Workspace) -> list[str]:
-    """After SQLite has met damage: delete the caches that have it, and return their names."""
-    for path in _stores(workspace):
-        if damage_in(path):
-            raise store_damaged(path)
-    caches = _caches(workspace)
-    # Damage inside a value passes SQLite's check, and then no cache can be trusted.
-    damaged = [path for path in caches if damage_in(path)] or caches
-    for path in damaged:
-        discard(path)
-    return [os.path.basename(path) for path in damaged]
-
-
-_SKIPPED_REMEDY = "If it should be skipped, list it in .mycignore. If not, mend it, or try `myc index --full`."
-_PARTIAL_REMEDY = "Mend its syntax or encoding. If they are sound, only the part that myc cannot follow is missing."
-
-
-def _stores(workspace: Workspace) -> list[str]:
-    paths = (f"{workspace.home}/{LOCAL_FOLDER}/{STORE}", f"{workspace.root}/{LOCAL_FOLDER}/{SPOOL}")
-    return [path for path in paths if os.path.exists(path)]
-
-
-def _caches(workspace: Workspace) -> list[str]:
-    folder = f"{workspace.root}/{LOCAL_FOLDER}"
-    names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
-    # Only by name: a store that someone moved aside is a database too.
-    return [
-        f"{folder}/{name}"
-        for name in names
-        if name in _CACHES or (name.startswith("vectors-") and name.endswith(".db"))
-    ]
-
-
-_CACHES = ("index.db", "places.db", "archive.db", "search.db", "map.db", "facts.db")
-
-
-def _store(checkout: Checkout) -> Iterator[Finding]:
-    journal = journal_of(checkout.workspace)
+def _store(request: Request) -> Iterator[Finding]:
+    journal = journal_of(request.workspace)
     copy = journal.path if journal and journal.size() else None
-    for path in _stores(checkout.workspace):
+    for path in state.written_files(request.workspace):
         if damage := damage_in(path):
             way_back = (
                 f"the notes come back from {copy}" if copy else "try `sqlite3 FILE .recover`, as there is no copy"
@@ -110,7 +81,7 @@ def _store(checkout: Checkout) -> Iterator[Finding]:
             yield Finding("store", "fault", f"{path} is damaged: {damage}", f"Move it aside, and {way_back}.")
             return
     try:
-        store = checkout.log
+        store = request.current.log
     except (StorageError, *DAMAGE) as error:
         yield Finding("store", "fault", str(error))
         return

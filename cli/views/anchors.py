@@ -1,0 +1,75 @@
+"""How anchors look."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from myc.anchors.records import Place
+from myc.cli.answer import Answer
+from myc.memory.records import Anchor, Note, whereabouts
+from myc.workspace.text import counted
+
+if TYPE_CHECKING:
+    from myc.memory.service.anchors import Checked, Owner
+    from myc.memory.service.paging import Page
+    from myc.memory.statuses.comparison import Comparison
+
+# Lists show this much of each note. `myc show` gives the rest.
+PREVIEW_CHARACTERS = 600
+
+
+def listing(anchors: Sequence[Anchor], footer: str = "") -> Answer:
+    return Answer({"anchors": list(map(anchor_data, anchors))}, map(anchor_text, anchors), footer)
+
+
+def checked(found: Checked) -> Answer:
+    counts = ", ".join(f"{count:,} {status}" for status, count in found.counts.items())
+    answer = listing(found.anchors.rows, f"{counted(found.anchors.total, 'anchor')}: {counts}.")
+    return answer._replace(pages="anchors", following=found.anchors.following)
+
+
+def at_target(page: Page[tuple[Anchor, Owner]], target: str) -> Answer:
+    data = {"anchors": [anchor_data(anchor) for anchor, _ in page.rows]}
+    rows = (f"{anchor_text(anchor)}\n    {preview(owner)}" for anchor, owner in page.rows)
+    footer = "" if page.rows else f"Nothing is anchored to {target}."
+    return Answer(data, rows, footer, pages="anchors", following=page.following)
+
+
+def compared(comparison: Comparison) -> Answer:
+    anchor, origin, confirmed, diffs = comparison
+    rows = [anchor_text(anchor)]
+    for place, diff in diffs:
+        rows += ["", f"--- confirmed {origin}", f"+++ {'today' if place == anchor.place else 'candidate'} {place}"]
+        rows.append(diff or "(the same text)")
+    if not diffs:
+        rows += ["", f"--- confirmed {origin}", confirmed]
+    comparisons = [{**place._asdict(), "diff": diff} for place, diff in diffs]
+    return Answer({"anchors": [anchor_data(anchor)], "confirmed": confirmed, "diffs": comparisons}, rows, style="diff")
+
+
+def anchor_data(anchor: Anchor) -> dict[str, Any]:
+    return {
+        "id": anchor.id,
+        "note": anchor.note,
+        "status": anchor.status,
+        "weight": anchor.weight,
+        **(anchor.place._asdict() if anchor.place else dict.fromkeys(Place._fields)),
+        "similarity": anchor.similarity,
+        "reason": anchor.reason,
+        "origin": {"path": anchor.origin.path, "start": anchor.origin.start, "end": anchor.origin.end},
+        "stage": anchor.stage,
+        "candidates": [candidate._asdict() for candidate in anchor.candidates],
+    }
+
+
+def anchor_text(anchor: Anchor) -> str:
+    line = f"{anchor.id}  {anchor.status:10}  {whereabouts(anchor)}  (note {anchor.note})"
+    return line if anchor.status == "fresh" else f"{line}\n    {anchor.reason}"
+
+
+def preview(note: Note | Owner) -> str:
+    text = note.text
+    if len(text) > PREVIEW_CHARACTERS:
+        text = f"{text[:PREVIEW_CHARACTERS]}… ({len(text) - PREVIEW_CHARACTERS:,} more characters: myc show {note.id})"
+    return text.replace("\n", "\n    ")

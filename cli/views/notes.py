@@ -1,0 +1,72 @@
+"""How notes look."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from myc.cli.answer import Answer
+from myc.cli.views.anchors import anchor_data, anchor_text, preview
+from myc.memory.records import Note, marks, tag, whereabouts
+from myc.workspace.text import counted
+
+if TYPE_CHECKING:
+    from myc.memory.notes.links import Link
+    from myc.memory.ranking.prime import Primed
+    from myc.memory.service.notes import WholeNote
+    from myc.memory.service.paging import Page
+
+
+def remembered(note: Note) -> Answer:
+    return Answer(note_data(note), [f"Remembered {note.id}", *map(anchor_text, note.anchors)])
+
+
+def listing(page: Page[Note]) -> Answer:
+    data = {"notes": list(map(note_data, page.rows))}
+    footer = f"{counted(page.total, 'note')}."
+    return Answer(data, map(note_text, page.rows), footer, pages="notes", following=page.following)
+
+
+def whole(found: WholeNote) -> Answer:
+    note, links, earlier = found
+    heading = (note.id, tag(note.status), *marks(note), *(f"#{name}" for name in note.tags), f"written {note.created}")
+    rows = [
+        " ".join(filter(None, heading)),
+        note.text,
+        *map(anchor_text, note.anchors),
+        *map(link_text, links),
+        *(f"earlier: {text}" for text in reversed(earlier)),
+    ]
+    return Answer({**note_data(note), "links": [link._asdict() for link in links], "earlier_texts": earlier}, rows)
+
+
+def primed(found: Primed) -> Answer:
+    data = {
+        "notes": list(map(note_data, found.notes)),
+        "hidden": found.hidden._asdict(),
+        "pins": found.pins.splitlines(),
+        "claimed": found.claimed.splitlines(),
+    }
+    return Answer(data, footer=found.text.removesuffix("\n") or "No notes yet. `myc remember` stores one.")
+
+
+def note_data(note: Note) -> dict[str, Any]:
+    return {
+        **note._asdict(),
+        "status": note.status,
+        "weight": note.weight,
+        "anchors": list(map(anchor_data, note.anchors)),
+    }
+
+
+def note_text(note: Note) -> str:
+    heading = " ".join(
+        filter(None, (note.id, tag(note.status), *marks(note), preview(note), *(f"#{name}" for name in note.tags)))
+    )
+    places = [
+        whereabouts(anchor) + (f" [{anchor.status}]" if anchor.status != note.status else "") for anchor in note.anchors
+    ]
+    return "\n    ".join([heading, *(f"→ {place}" for place in places)])
+
+
+def link_text(link: Link) -> str:
+    return f"{link.source} {'relates to' if link.kind == 'relates' else link.kind} {link.target}"

@@ -1,0 +1,68 @@
+"""The notes that one asker may be shown. Every search and listing goes through here."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from myc.memory.notes import reading
+from myc.memory.records import Note
+from myc.memory.storage.log import Log
+
+# `storage/tables.py` decides which notes are live.
+_VISIBLE = "live AND (session IS NULL OR session = ?)"
+# The index `notes_by_importance` has this order.
+_IMPORTANCE = "priority, kind, written DESC, number DESC"
+
+
+class Header(NamedTuple):
+    """What ranking needs to know of a note. It is cheaper to read than the whole note."""
+
+    number: int
+    id: str
+    priority: int
+    kind: str
+    # Seconds since the epoch.
+    written: int
+
+
+_HEADERS = f"SELECT {', '.join(Header._fields)} FROM notes"
+
+
+class VisibleNotes:
+    """The project's live notes, and those of the asking agent session."""
+
+    def __init__(self, log: Log, session: str | None) -> None:
+        self.log = log
+        self._session = session
+
+    def all(self) -> list[Note]:
+        return reading.select(self.log, _VISIBLE, self._session)
+
+    def count(self) -> int:
+        """It subtracts the few hidden notes from the highest number, which is quicker than counting the rest."""
+        return int(
+            self.log.database.value(
+                "SELECT coalesce(max(number), 0) - (SELECT count(*) FROM notes WHERE NOT live)"
+                " - (SELECT count(*) FROM notes WHERE live AND session IS NOT NULL AND session IS NOT ?) FROM notes",
+                self._session,
+            )
+        )
+
+    def with_ids(self, ids: Collection[str]) -> list[Header]:
+        return self._among("id", ids)
+
+    def with_numbers(self, numbers: Collection[int]) -> list[Header]:
+        return self._among("number", numbers)
+
+    def by_importance(self) -> Iterator[Header]:
+        sql = f"{_HEADERS} WHERE {_VISIBLE} ORDER BY {_IMPORTANCE} LIMIT ? OFFSET ?"
+        offset = 0
+        while rows := self.log.database.rows(sql, self._session, 256 + offset, offset):
+            yield from map(Header._make, rows)
+            offset += len(rows)
+
+    def _among(self, column: str, keys: Collection[int] | Collection[str]) -> list[Header]:
+        sql = f"{_HEADERS} WHERE {column} IN (SELECT value FROM json_each(?)) AND {_VISIBLE}"
+        return list(map(Header._make, self.log.database.rows(sql, json.dumps(list(keys)), self._session)))

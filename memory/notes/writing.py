@@ -1,0 +1,83 @@
+"""Check what a person wrote, and turn it into edits of a note."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from myc.memory.records import DEFAULT_PRIORITY, KINDS, PRIORITIES, Edit, Note
+from myc.memory.storage.log import Log, new_id
+from myc.memory.storage.texts import checked_text
+from myc.workspace.errors import InputError
+
+MOST_TAGS = 32
+_DEFAULTS = {"kind": "note", "priority": DEFAULT_PRIORITY, "tags": []}
+
+
+class Draft(NamedTuple):
+    text: str
+    anchors: Sequence[str] = ()
+    private: bool = False
+    # Names the draft in an error, such as "line 3".
+    label: str = ""
+    kind: str = "note"
+    priority: int = DEFAULT_PRIORITY
+    tags: Sequence[str] = ()
+    # "project", or "session" for a note that only the asking agent session sees.
+    reach: str = "project"
+    # For a note that is older than its storing, as ISO 8601.
+    written: str | None = None
+
+
+def new_note(draft: Draft, session: str | None) -> Edit:
+    if draft.reach not in ("project", "session"):
+        raise InputError("bad_reach", f"A note's reach is project or session, not {draft.reach!r}.")
+    if draft.reach == "session" and not session:
+        raise InputError("no_session", "No agent session is known here. Give --session ID, or set MYC_SESSION.")
+    fields = {
+        "text": checked_text(draft.text, draft.private),
+        **_labels(draft.kind, draft.priority, draft.tags, draft.private),
+        "session": session if draft.reach == "session" else None,
+        "written": draft.written,
+    }
+    unusual = {name: value for name, value in fields.items() if value != _DEFAULTS.get(name)}
+    return Edit("note", new_id("note"), unusual, draft.private)
+
+
+def update(
+    log: Log, note: Note, text: str | None, kind: str | None, priority: int | None, tags: Sequence[str] | None
+) -> None:
+    """Only the fields that differ are written, so that edits of other fields elsewhere are not undone."""
+    given = _labels(kind, priority, tags, note.private)
+    if text is not None:
+        given["text"] = checked_text(text, note.private)
+    current = {**note._asdict(), "tags": list(note.tags)}
+    if changed := {name: value for name, value in given.items() if value != current[name]}:
+        log.write([Edit("note", note.id, changed, note.private)])
+
+
+def retract(log: Log, note: Note) -> None:
+    if not note.retracted:
+        log.write([Edit("note", note.id, {"retracted": True}, note.private)])
+
+
+def tag_names(tags: Sequence[str], private: bool) -> list[str]:
+    """Tags as they are stored. One argument may hold several, with commas between them."""
+    names = sorted({name.strip().removeprefix("#").lower() for tag in tags for name in tag.split(",")} - {""})
+    if len(names) > MOST_TAGS or not all(re.fullmatch(r"\w[\w./:+-]{0,63}", name) for name in names):
+        raise InputError("bad_tag", f"A note takes up to {MOST_TAGS} tags, each one word of up to 64 characters.")
+    if names:
+        for tag in tags:
+            checked_text(tag, private)
+    return names
+
+
+def _labels(kind: str | None, priority: int | None, tags: Sequence[str] | None, private: bool) -> dict[str, Any]:
+    """Check the labels that were given, and return them as fields."""
+    if kind not in (None, *KINDS):
+        raise InputError("bad_kind", f"A note's kind is {' or '.join(KINDS)}, not {kind!r}.")
+    if priority not in (None, *PRIORITIES) or isinstance(priority, bool):
+        raise InputError("bad_priority", f"A priority runs from 0, the highest, to 4. {priority} is not one.")
+    labels = {"kind": kind, "priority": priority, "tags": None if tags is None else tag_names(tags, private)}
+    return {name: value for name, value in labels.items() if value is not None}

@@ -1,0 +1,31 @@
+"""Say what a change puts at risk."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from myc.memory.service.paging import check_at_least
+from myc.memory.service.request import Request, use_case
+
+if TYPE_CHECKING:
+    from myc.memory.impact import Impact
+
+# Further out than this, nearly every test reaches nearly everything.
+DEFAULT_DEPTH = 6
+
+
+@use_case
+def impact(request: Request, revision: str | None = None, depth: int | None = DEFAULT_DEPTH) -> Impact:
+    """Of everything since `revision`, or by default of what is uncommitted. `depth` limits the search for tests."""
+    from myc.anchors.symbol_diff import SymbolDiff
+    from myc.memory.impact import base_commit, impact
+    from myc.memory.impact.risks import risks
+
+    check_at_least("A depth", depth, 1)
+    base = base_commit(request.workspace, request.cwd, revision, request.warn)
+    current = request.current
+    index = current.index.current()
+    differences = SymbolDiff(index, request.stores.evidence, base)
+    notes_at_risk = partial(risks, current.notes, current.statuses.current(), current.noted_code, differences)
+    return impact(index, differences, base, depth, notes_at_risk, request.warn)

@@ -1,0 +1,169 @@
+"""Build the index, and answer questions about code with the notes that bear on it."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, NamedTuple
+
+from myc.grammars import language_of
+from myc.indexer.listing import SHUT_FOLDER
+from myc.indexer.records import Call, Direction, IndexSummary
+from myc.memory.service.paging import Page
+from myc.memory.service.request import Request, use_case
+from myc.workspace.errors import InputError
+from myc.workspace.text import counted
+
+if TYPE_CHECKING:
+    from myc.indexer.queries.call_tree import Branch
+    from myc.indexer.queries.centrality import CentralFile
+    from myc.indexer.queries.grep import Occurrence
+    from myc.indexer.queries.skeleton import Signature
+    from myc.memory.statuses.noted_code import NotedSymbol
+
+# The ids of the notes that are anchored to a row's code.
+NoteIds = list[str]
+
+
+class Calls(NamedTuple):
+    target: NotedSymbol
+    # Nearest first.
+    calls: list[Call]
+    # The same calls in the order of a tree.
+    tree: Page[tuple[Branch, NoteIds]]
+
+
+class Grepped(NamedTuple):
+    lines: Page[tuple[Occurrence, NoteIds]]
+    # How many files hold the text.
+    files: int
+
+
+@use_case
+def init(request: Request) -> str:
+    """Create the store, and return the workspace's root."""
+    request.current.log.position()
+    return request.workspace.root
+
+
+@use_case
+def index(request: Request, *, full: bool = False) -> IndexSummary:
+    """Bring the index up to date, as every query does by itself, and say what was skipped."""
+    index = request.current.index
+    parsed = index.refresh(full=full)
+    return index.current().summary(parsed)
+
+
+@use_case
+def symbols(request: Request, name: str, *, suggest: bool = True) -> Page[NotedSymbol]:
+    """`name` may be qualified, and may start with `path::`. With `suggest`, a miss warns of similar names."""
+    current = request.current
+    found = current.targets.named(name)
+    if not found:
+        warn_of_gaps(request)
+        if suggest and (suggestion := current.targets.suggestion(name)):
+            request.warn(suggestion)
+    return request.paging.page(found).map(lambda symbol: current.noted_code.on_symbol(symbol))
+
+
+@use_case
+def calls(request: Request, target: str, direction: Direction = "in", depth: int | None = 1) -> Calls:
+    """The calls of a definition, or with direction "out" those that it makes. A `depth` of None has no end."""
+    from myc.grammars.rules import rules_of
+    from myc.indexer.queries.call_tree import as_tree
+    from myc.indexer.resolution.calls import CallGraph, is_constructor
+
+    if direction not in ("in", "out"):
+        raise InputError("usage", f'A direction is "in" or "out", not {direction!r}.')
+    if depth is not None and depth < 1:
+        raise InputError("usage", f"A depth is 1 or more, not {depth}.")
+    current = request.current
+    symbol = current.targets.definition(target)
+    language = language_of(symbol.path)
+    assert language
+    if direction == "in":
+        warn_of_gaps(request, language.family)
+        owner = symbol.qualified_name.rpartition(".")[0]
+        if is_constructor(symbol, rules_of(language.family)):
+            request.warn(f"Constructing {owner} counts as a call of the class: `myc callers {symbol.path}::{owner}`.")
+    noted = current.noted_code
+    noted_target = noted.on_symbol(symbol)
+    found = CallGraph(current.index.current()).calls(symbol, direction, depth)
+    tree = request.paging.page(as_tree(symbol, found, direction))
+    return Calls(
+        noted_target, found, tree.map(lambda branch: (branch, noted.on_line(branch.call.path, branch.call.line)))
+    )
+
+
+@use_case
+def skeleton(request: Request, file: str) -> Page[tuple[Signature, NoteIds]]:
+    from myc.indexer.queries.skeleton import skeleton
+
+    current = request.current
+    path = current.targets.file(file)
+    index = current.index.current()
+    signatures = request.paging.page(skeleton(index, path, prototypes=True))
+    for problem in index.problems(skipped=False):
+        if problem.path == path:
+            request.warn(f"This may be incomplete: {path} has a {problem.reason}.")
+    return signatures.map(lambda signature: (signature, current.noted_code.on_symbol(signature.symbol).notes))
+
+
+@use_case
+def central_files(request: Request, under: str | None = None) -> Page[tuple[CentralFile, list[NoteIds]]]:
+    """Each file comes with the notes on each of its symbols. `under` chooses the files, but not their ranking."""
+    from myc.indexer.queries.centrality import central_files
+
+    current = request.current
+    prefix = _subtree(request, under)
+    warn_of_gaps(request)
+    ranked = central_files(current.index.current(), request.stores.quick_parts)
+    files = request.paging.page([file for file in ranked if _is_under(file.path, prefix)])
+    return files.map(lambda file: (file, [current.noted_code.on_symbol(symbol).notes for symbol, _ in file.symbols]))
+
+
+@use_case
+def grep(request: Request, text: str, under: str | None = None, *, ignore_case: bool = False) -> Grepped:
+    from myc.indexer.queries.grep import grep
+
+    if not text or "\n" in text:
+        raise InputError("bad_text", "Give some text to look for, within one line.")
+    current = request.current
+    index, prefix = current.index.current(), _subtree(request, under)
+    paths = sorted(path for path in index.paths() if _is_under(path, prefix))
+    found, unread = grep(index, paths, text, ignore_case=ignore_case)
+    if unread:
+        others = f" and {counted(len(unread) - 1, 'other file')}" if len(unread) > 1 else ""
+        request.warn(f"Not searched: {unread[0].path} ({unread[0].reason}){others}.")
+    lines = request.paging.page(found).map(lambda hit: (hit, current.noted_code.on_line(hit.path, hit.line)))
+    return Grepped(lines, len({hit.path for hit in found}))
+
+
+def warn_of_gaps(request: Request, family: str | None = None) -> None:
+    """Say that an answer may be incomplete, if source files were skipped. `family` narrows it to related languages."""
+    index = request.current.index.current()
+    gaps = []
+    for path, reason in index.problems(skipped=True) + index.problems(skipped=False):
+        language = language_of(path)
+        # A link leaves no gap, because its target is indexed under its own name.
+        is_missing_code = language and family in (None, language.family) and reason != "a symbolic link"
+        if is_missing_code or reason == SHUT_FOLDER:
+            gaps.append(path)
+    if gaps:
+        which = f"{gaps[0]} was" if len(gaps) == 1 else f"{counted(len(gaps), 'file')} were"
+        request.warn(f"This may be incomplete: {which} skipped or only partly parsed. `myc index` says why.")
+
+
+def _subtree(request: Request, written: str | None) -> str:
+    """A file or folder as a path from the root. Empty for the whole workspace."""
+    path = request.workspace.relative(written, request.cwd) if written else "."
+    if not os.path.exists(request.workspace.absolute(path)):
+        raise InputError("no_such_file", f"There is no file or folder {written}. Paths start at the current folder.")
+    if path == ".":
+        return ""
+    if not any(_is_under(listed, path) for listed in request.current.index.current().paths()):
+        request.warn(f"myc reads no file in {written}: it is empty, ignored, or part of another repository.")
+    return path
+
+
+def _is_under(path: str, subtree: str) -> bool:
+    return not subtree or f"{path}/".startswith(f"{subtree}/")

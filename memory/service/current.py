@@ -1,0 +1,105 @@
+"""The stores as one request sees them. Each is brought up to date once, when the request first asks for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from myc.indexer.on_demand import OnDemandIndex
+from myc.memory.records import Warn
+from myc.memory.service.stores import Stores
+
+if TYPE_CHECKING:
+    from myc.indexer.queries.search import WordIndex
+    from myc.indexer.targets import Targets
+    from myc.memory.facts.store import FactStore
+    from myc.memory.notes.attaching import Attacher
+    from myc.memory.notes.visible import VisibleNotes
+    from myc.memory.statuses.noted_code import NotedCode
+    from myc.memory.statuses.tracking import Tracker
+    from myc.memory.storage.local_log import LocalLog
+
+
+class Current:
+    def __init__(
+        self,
+        stores: Stores,
+        cwd: str,
+        session: str | None,
+        warn: Warn,
+        progress: Callable[[int, int], None] | None,
+        without_rules: frozenset[str],
+    ) -> None:
+        self._stores = stores
+        self._cwd = cwd
+        self._session = session
+        self._warn = warn
+        self._without_rules = without_rules
+        self.index = OnDemandIndex(lambda: stores.index, progress)
+        # How many operations came from git's files when the log was opened.
+        self.taken_in = 0
+
+    @cached_property
+    def log(self) -> LocalLog:
+        """With all that the recovery copy, the spools and git's files have."""
+        from myc.memory.sharing import log_files
+        from myc.memory.storage.local_log import LocalLog
+
+        workspace = self._stores.workspace
+        log = LocalLog(self._stores.log, workspace, self._warn)
+        log.synchronize()
+        self.taken_in = log_files.take_in(log, workspace, self._warn)
+        return log
+
+    @cached_property
+    def notes(self) -> VisibleNotes:
+        from myc.memory.notes.visible import VisibleNotes
+
+        return VisibleNotes(self.log, self._session)
+
+    @cached_property
+    def statuses(self) -> Tracker:
+        from myc.memory.statuses.tracking import Tracker
+
+        stores = self._stores
+        return Tracker(self.log, stores.places, self.index, lambda: stores.evidence, self._without_rules)
+
+    @cached_property
+    def noted_code(self) -> NotedCode:
+        from myc.memory.statuses.noted_code import NotedCode
+
+        return NotedCode(self.statuses, self.notes)
+
+    @cached_property
+    def targets(self) -> Targets:
+        from myc.indexer.targets import Targets
+
+        return Targets(self._stores.workspace, self._cwd, self.index.current)
+
+    @cached_property
+    def targets_for_writing(self) -> Targets:
+        """A write must not wait while another process indexes."""
+        from myc.indexer.targets import TargetsWithoutWaiting
+
+        if self.index.would_wait():
+            return TargetsWithoutWaiting(self._cwd, self.index.as_left(), self.index.current, self._warn)
+        return self.targets
+
+    @cached_property
+    def words(self) -> WordIndex:
+        self._stores.words.catch_up(self.index.current())
+        return self._stores.words
+
+    @cached_property
+    def facts(self) -> FactStore:
+        from myc.memory.facts.store import FactStore
+
+        return FactStore(self._stores.workspace, self.log, self._stores.quick_parts, self._warn)
+
+    def new_attacher(self) -> Attacher:
+        from myc.memory.notes.attaching import Attacher
+
+        # The index only helps to list lookalikes, which is not worth waiting for another process.
+        index = self.index.as_left() if self.index.would_wait() else self.index.current()
+        return Attacher(self.log, index, self._stores.evidence, self._warn)

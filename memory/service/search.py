@@ -1,0 +1,123 @@
+"""Search the notes and the definitions, by their words and, if there is a model, by their meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+
+from myc.memory.ranking import semantics
+from myc.memory.ranking.semantics import Texts
+from myc.memory.service.models import open_vectors
+from myc.memory.service.request import Request, use_case
+from myc.workspace.errors import InputError
+from myc.workspace.search.terms import MOST_QUERY_WORDS
+from myc.workspace.text import counted
+
+if TYPE_CHECKING:
+    from myc.memory.ranking.code_search import Hit
+    from myc.memory.ranking.recall import Method, Result
+    from myc.memory.statuses.noted_code import NotedSymbol
+    from myc.workspace.search.vectors import VectorIndex
+
+Row = TypeVar("Row")
+
+DEFAULT_RESULTS = 10
+
+
+class Meaning(NamedTuple):
+    """How far search by meaning took part."""
+
+    vectors: VectorIndex | None = None
+    # Whether it was wanted, and the only obstacle is that the default model has not been fetched.
+    lacks_model: bool = False
+    # How many texts are not embedded yet.
+    unembedded: int = 0
+
+
+class Found(NamedTuple, Generic[Row]):
+    results: list[Row]
+    # The offset of the next page, or None if this is the last.
+    next_offset: int | None
+    # "hybrid" if the model took part, and otherwise "lexical".
+    mode: str
+    lacks_model: bool
+    unembedded: int
+
+
+@use_case
+def recall(
+    request: Request,
+    query: str,
+    *,
+    near: str | None = None,
+    kind: str | None = None,
+    tags: Sequence[str] = (),
+    lexical: bool = False,
+    method: Method | None = None,
+) -> Found[Result]:
+    """The notes that answer a question, best first. `method` lets an evaluation switch parts of the ranking off."""
+    from myc.memory.notes.writing import tag_names
+    from myc.memory.ranking.expansion import Expander, Near
+    from myc.memory.ranking.recall import Method, Question, Recaller
+
+    if not query.strip() and near is None:
+        raise InputError("empty_query", "The query is empty. Give some words, or list everything with `myc notes`.")
+    current = request.current
+    method = method or Method(vector=not lexical)
+    wants_meaning = method.vector and query.strip()
+    meaning = _meaning(request, semantics.note_texts(current.log), query) if wants_meaning else Meaning()
+    place = None if near is None else Near(near, current.targets.span(near))
+    question = Question(query, place, kind, tag_names(tags, private=True))
+    expander = Expander(current.log, current.index, current.noted_code, request.warn)
+    recaller = Recaller(current.notes, current.statuses, expander, meaning.vectors, request.warn)
+    rows = _rows(request)
+    results, has_more = recaller.recall(question, rows, method)
+    return _found(results, rows.stop if has_more else None, meaning)
+
+
+@use_case
+def definitions(request: Request, query: str, *, lexical: bool = False) -> Found[tuple[Hit, NotedSymbol]]:
+    """The definitions whose names, docs and bodies fit the query, best first."""
+    from myc.memory.ranking import code_search
+    from myc.memory.service.code import warn_of_gaps
+
+    if not query.strip():
+        raise InputError("empty_query", "The query is empty. Give some words that the code or its docs might use.")
+    if len(query.split()) > MOST_QUERY_WORDS:
+        request.warn(f"Only the query's first {MOST_QUERY_WORDS} words were used.")
+    warn_of_gaps(request)
+    current = request.current
+    meaning = Meaning() if lexical else _meaning(request, semantics.definition_texts(current.words), query)
+    rows = _rows(request)
+    hits = code_search.search(current.words, meaning.vectors, query, rows.stop)
+    results = [(hit, current.noted_code.on_symbol(hit.symbol)) for hit in hits[rows]]
+    return _found(results, rows.stop if len(hits) > rows.stop else None, meaning)
+
+
+def _rows(request: Request) -> slice:
+    offset, limit, _ = request.paging
+    return slice(offset, offset + (limit or DEFAULT_RESULTS))
+
+
+def _found(results: list[Row], next_offset: int | None, meaning: Meaning) -> Found[Row]:
+    mode = "hybrid" if meaning.vectors else "lexical"
+    return Found(results, next_offset, mode, meaning.lacks_model, meaning.unembedded)
+
+
+def _meaning(request: Request, texts: Texts, query: str) -> Meaning:
+    """Whatever keeps search by meaning from being whole is added to the warnings."""
+    lexical_only = "This search is lexical only."
+    try:
+        vectors = open_vectors(request, texts)
+    except InputError as error:
+        # The default model's absence is normal. A model that someone chose and that is missing is worth a warning.
+        if error.code == "not_fetched":
+            return Meaning(lacks_model=True)
+        request.warn(f"{lexical_only} {error}")
+        return Meaning()
+    if not vectors.embedder.can_read(query):
+        request.warn(f"{lexical_only} The model cannot read this query. Other languages need a multilingual `model`.")
+        return Meaning()
+    if waiting := semantics.embed_a_few(vectors, texts):
+        request.warn(f"{counted(waiting, texts.noun)} not yet embedded could be found only by their words.")
+    return Meaning(vectors, unembedded=waiting)
