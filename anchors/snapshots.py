@@ -39,8 +39,8 @@ class WorkingTree:
                 if not f"{folder}/".startswith(f"{self._root}/"):
                     raise sources.Unreadable("outside the workspace")
                 self.data[path] = sources.read_bytes(self._root, path)
-                text = sources.as_text(self.data[path])
                 self._contents[path] = sources.content_id(self.data[path])
+                text = sources.as_text(self.data[path])
                 as_prose = bool(self._parse_guard.unparsable({(path, self._contents[path]): text}))
                 self._documents[path] = Document(path, text, as_prose=as_prose)
             except FileNotFoundError:
@@ -53,7 +53,9 @@ class WorkingTree:
         return os.path.lexists(f"{self._root}/{path}")
 
     def content(self, path: str) -> str | None:
-        return self._contents[path] if self.document(path) else None
+        """The id of the file's bytes. A file that is not text has one too, since an older myc may have read it."""
+        self.document(path)
+        return self._contents.get(path)
 
 
 class OldVersions:
@@ -68,8 +70,13 @@ class OldVersions:
     def confirmed_span(self, capture: Capture) -> Span | None:
         """The captured span in its whole file, if that version is still to be had."""
         document = self.get(capture.path, capture.content)
-        span = document and Span(document, capture.start, capture.end)
-        return span if span and span.text == capture.text else None
+        if document is None:
+            return None
+        span = Span(document, capture.start, capture.end)
+        # The content id proves that the bytes are the same. An older myc may have read other characters from those
+        # outside ASCII, so there the line numbers are trusted.
+        may_read_differently = not span.text.isascii() and capture.end <= len(document.lines)
+        return span if span.text == capture.text or may_read_differently else None
 
     def load(self, versions: Collection[tuple[str, str]]) -> dict[tuple[str, str], Document]:
         """Each version is a path and the id of its content. Those that cannot be had are left out."""

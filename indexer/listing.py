@@ -11,9 +11,10 @@ from stat import S_ISDIR, S_ISLNK
 
 from myc.indexer import git_listing
 from myc.workspace import git
+from myc.workspace.errors import InputError
 from myc.workspace.root import STATE_FOLDER, Workspace
 from myc.workspace.stamps import UNSETTLED, settled_stamp
-from myc.workspace.text import decode, split_lines
+from myc.workspace.text import NOT_TEXT, decode, split_lines
 
 # A folder is listed only to say why its files are not. In place of a stamp it has one of these.
 _REPOSITORY, _SHUT = 1, 2
@@ -137,8 +138,11 @@ def _ignore_rules(path: str) -> Verdict | None:
         return True
 
     with open(path, "rb") as file:
-        text = decode(file.read()) or ""
-    # Patterns must be spelled as file names are, and those are not decoded as UTF-8 in every locale.
-    lines = split_lines(os.fsdecode(text.encode(errors="replace")))
+        text = decode(file.read())
+    if text is None:
+        # Going on without the rules would index files that the user meant to keep out.
+        raise InputError("bad_text", f"{path} is {NOT_TEXT}. Save it as UTF-8.")
+    # Python decodes file names by the locale, so the patterns must be decoded the same way to match them.
+    lines = split_lines(os.fsdecode(text.encode()))
     spec = GitIgnoreSpec.from_lines(filter(is_valid, lines))
     return lambda candidate: spec.check_file(candidate).include

@@ -97,4 +97,5 @@ def toolchain() -> Sources:
         "code": code_digest(GRAMMARS_FOLDER, *(f"{own}/{name}" for name in _EXTRACTION_CODE), text.__file__),
         "parser": library_version("tree_sitter"),
         "grammars": library_version("tree_sitter_language_pack"),
+        "decoder": code_digest(*text.decoder_files()),
     }

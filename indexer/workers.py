@@ -11,6 +11,7 @@ from myc.grammars import language_of
 from myc.indexer import sources
 from myc.indexer.file_summary import Facts, StoredDefinition
 from myc.workspace.processes import cpu_limit, forked_map
+from myc.workspace.text import load_decoder
 
 # Real files take under a second. Error recovery in a generated one can take minutes.
 MAX_PARSE_SECONDS = 5
@@ -36,6 +37,8 @@ class Parsed(NamedTuple):
 
 def parse_files(root: str, jobs: list[Job]) -> Iterator[Parsed]:
     """A file whose content is already known comes back with only its path and content."""
+    if jobs:
+        load_decoder()
     # A query that is compiled here is ready in every worker, and in the watcher for the next save too.
     for path in {language_of(job.path): job.path for job in jobs}.values():
         parse_text(path, "", "")

@@ -6,7 +6,7 @@ import os
 
 from myc.workspace.errors import InputError
 from myc.workspace.root import STATE_FOLDER
-from myc.workspace.text import decode
+from myc.workspace.text import NOT_TEXT, decode
 
 _NAMES = ("model", "models")
 
@@ -34,7 +34,7 @@ def user_path(variable: str, default: str) -> str:
 
 
 def _refuse_near_misses(file: str, settings: dict[str, object], name: str) -> None:
-    """Other keys may be a newer myc's, but these would leave the user believing that the setting was in force."""
+    """Refuse a misspelt or misplaced setting. Other unknown keys are allowed, since a newer myc may use them."""
     for key, value in settings.items():
         from difflib import get_close_matches
 
@@ -54,7 +54,10 @@ def _read(path: str) -> dict[str, object]:
     import tomllib
 
     with open(path, "rb") as file:
-        try:
-            return tomllib.loads(decode(file.read()) or "")
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError("bad_setting", f"{path} is not valid TOML: {error}. Mend it or remove it.") from None
+        text = decode(file.read())
+    if text is None:
+        raise InputError("bad_setting", f"{path} is {NOT_TEXT}. Save it as UTF-8.")
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError("bad_setting", f"{path} is not valid TOML: {error}. Mend it or remove it.") from None

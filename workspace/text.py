@@ -1,64 +1,75 @@
-"""Decode files as people really save them, so that each reads the same as its clean UTF-8 twin."""
+"""Turn bytes into text, and text into something fit to print.
+
+Beautiful Soup chooses every encoding. It is slow to import, so it is loaded only when a file is read.
+"""
 
 from __future__ import annotations
 
-import codecs
+import io
+import os
 import re
 import time
-from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING, BinaryIO, TextIO
 
-# UTF-32 comes first, since its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CODING_LINE = rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)"
-_SNIFFED_BYTES = 8000
+if TYPE_CHECKING:
+    from bs4.dammit import UnicodeDammit
+
+# After a byte order mark, the first of these that fits the whole file is used. Latin-1 fits any bytes, so the library
+# never goes on to guess. A guess could change with each edit, and with what else is installed.
+SINGLE_BYTE_ENCODINGS = ("windows-1252", "latin-1")
+_ENCODINGS = ("utf-8", *SINGLE_BYTE_ENCODINGS)
+# As in git, a NUL this near the start makes a file binary.
+_BINARY_PREFIX = 8000
+
+# What to tell a user whose file `decode` refuses. The two cannot be told apart without guessing.
+NOT_TEXT = "binary, or UTF-16 with no byte order mark"
 
 
 def decode(data: bytes) -> str | None:
     """Return the text with `\\n` line ends, or None for binary data."""
-    text = _characters(data)
-    if text is None or "\r" not in text:
+    text = load_decoder()(data, user_encodings=_ENCODINGS).unicode_markup
+    if text is None or "\0" in text[:_BINARY_PREFIX]:
+        return None
+    if "\r" not in text:
         return text
     return re.sub(r"\r+\n", "\n", text).replace("\r", "\n")
+
+
+def open_text(file: BinaryIO) -> TextIO:
+    """Read a program's output that is too large to `decode` at once. It is UTF-8 unless a mark says otherwise."""
+    from bs4.dammit import EncodingDetector
+
+    start = file.read(4)
+    after_mark, encoding = EncodingDetector.strip_byte_order_mark(start)
+    file.seek(len(start) - len(after_mark))
+    return io.TextIOWrapper(file, encoding or "utf-8", errors="replace")
+
+
+@cache
+def load_decoder() -> type[UnicodeDammit]:
+    """Call this before forking workers that read files, so that they do not each import the library."""
+    import logging
+
+    from bs4.dammit import UnicodeDammit
+
+    # It wrongly warns of lost characters for every empty file.
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+    return UnicodeDammit
+
+
+def decoder_files() -> list[str]:
+    """The library's files that hold its version and its decoder, found without importing it."""
+    from importlib.util import find_spec
+
+    spec = find_spec("bs4")
+    assert spec and spec.origin, "beautifulsoup4 is a dependency"
+    return [spec.origin, os.path.join(os.path.dirname(spec.origin), "dammit.py")]
 
 
 def split_lines(text: str) -> list[str]:
     """Split as editors count lines. `str.splitlines` also breaks at form feeds and U+2028."""
     return text.removesuffix("\n").split("\n") if text else []
-
-
-def _characters(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    if b"\0" in data[:_SNIFFED_BYTES]:
-        return _unmarked_utf16(data)
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        pass
-    if declared := re.match(_CODING_LINE, data[:_SNIFFED_BYTES]):
-        with suppress(LookupError, ValueError):
-            return data.decode(declared[1].decode())
-    # Only the stray bytes are read as Windows-1252, so that one pasted character cannot garble the rest.
-    return data.decode(errors="surrogateescape").translate(
-        {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0x100)}
-    )
-
-
-def _unmarked_utf16(data: bytes) -> str | None:
-    """Mostly-ASCII text in UTF-16 has a zero in every other byte, and hardly any between."""
-    sample = data[:_SNIFFED_BYTES]
-    for encoding, high, low in (("utf-16-le", sample[1::2], sample[::2]), ("utf-16-be", sample[::2], sample[1::2])):
-        if high.count(0) > 0.7 * len(high) and low.count(0) < 0.02 * len(low):
-            text = data.decode(encoding, "replace")
-            return None if re.search(r"[\0-\x08]", text) else text
-    return None
 
 
 def printable(text: str) -> str:

@@ -1,52 +1,56 @@
-"""A transcript in any encoding or layout, as JSON lines in UTF-8 with their secrets masked."""
+"""Turn a transcript, in either of its layouts, into JSON lines in UTF-8 with their secrets masked."""
 
 from __future__ import annotations
 
 import json
-import os
 import re
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
-from collections.abc import Iterable
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import BinaryIO, TextIO
 
+from myc.workspace.errors import InputError
 from myc.workspace.processes import forked_map
 from myc.workspace.secrets.masking import mask_lines
-from myc.workspace.text import decode
+from myc.workspace.text import NOT_TEXT, open_text
 
-# Each worker masks this many bytes at a time, and the rest of the last line.
+# Each worker masks this many characters at a time, and the rest of the last line.
 _CHUNK = 2_000_000
-_WIDE_MARKS = (BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)
+# A transcript can be gigabytes long, so only this many chunks are in memory at once.
+_CHUNKS_AT_ONCE = 16
 
 
 def masked_records(records: Iterable[object]) -> list[bytes]:
     return [mask_lines("".join(f"{json.dumps(record)}\n" for record in records).encode())]
 
 
-def masked_chunks(file: BinaryIO) -> Iterable[bytes]:
-    head = file.read(64)
-    file.seek(0)
-    if head.startswith(_WIDE_MARKS) or b"\0" in head:
-        return [mask_lines((decode(file.read()) or "").encode(errors="replace"))]
-    if re.match(rb"\s*(?:\[|\{\r?\n)", head) and (records := _exported_records(file)):
-        return masked_records(records)
-    size = os.fstat(file.fileno()).st_size
-    bounds = [len(BOM_UTF8) if head.startswith(BOM_UTF8) else 0]
-    while bounds[-1] < size:
-        file.seek(bounds[-1] + _CHUNK)
-        bounds.append(min(bounds[-1] + _CHUNK + len(file.readline()), size))
-
-    def masked(index: int) -> bytes:
-        data = os.pread(file.fileno(), bounds[index + 1] - bounds[index], bounds[index])
-        return mask_lines(data.replace(b"\r\n", b"\n") if b"\r" in data else data)
-
-    chunks = range(len(bounds) - 1)
-    return forked_map(masked, chunks, masked) if len(chunks) > 1 else map(masked, chunks)
+def masked_chunks(file: BinaryIO) -> Iterator[bytes]:
+    """The file is closed once the last chunk has been taken."""
+    with open_text(file) as text:
+        start = text.tell()
+        head = text.read(64)
+        if "\0" in head:
+            # Secrets would go unnoticed with a NUL between their letters.
+            raise InputError("bad_text", f"The transcript is {NOT_TEXT}. Save it as UTF-8.")
+        text.seek(start)
+        if re.match(r"\s*(?:\[|\{\n)", head) and (records := _exported_records(text)):
+            yield from masked_records(records)
+            return
+        text.seek(start)
+        chunks = _chunks(text)
+        while batch := list(islice(chunks, _CHUNKS_AT_ONCE)):
+            yield from forked_map(mask_lines, batch, mask_lines) if len(batch) > 1 else map(mask_lines, batch)
+            batch.clear()
 
 
-def _exported_records(file: BinaryIO) -> list[object] | None:
+def _chunks(text: TextIO) -> Iterator[bytes]:
+    while chunk := text.read(_CHUNK):
+        yield (chunk + text.readline()).encode()
+
+
+def _exported_records(text: TextIO) -> list[object] | None:
     """An export is one document: a list of records, or an object whose `messages` are."""
     try:
-        document = json.loads(file.read())
+        document = json.load(text)
     except (ValueError, RecursionError):
         return None
     if isinstance(document, dict):
