@@ -21,11 +21,9 @@ STOP_WORDS = frozenset(
 # What is left of "don't" or "user's" would count as a rare word.
 _CONTRACTION = r"(?i)\b[a-z]+n['\u2019]t\b|(?<=[a-z])['\u2019](?:s|d|m|re|ve|ll)\b"
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-# A Russian word's stem, of three letters or more, and then its ending.
-_RUSSIAN = (
-    "([а-я]{3,}?)(?:(?:[аеиуыя]?(?:ть|л[аио])|[еиую]т|[еи]шь)(?:ся|сь)?|[ая]тся"  # noqa: RUF001
-    "|и?[ая](?:ми?|х)|[ео](?:го|му|в)|[иы](?:ми|х)|[еиоы][йм]|[аеиоуыьюя]{1,2}|й)?"  # noqa: RUF001
-)
+_RUSSIAN_WORD = "[а-я]{3,}"  # noqa: RUF001
+# A shorter stem is the start of too many unrelated words.
+_SHORTEST_STEM = 3
 
 
 def index_terms(text: str) -> str:
@@ -66,9 +64,17 @@ def name_phrase(name: str) -> str:
 
 
 def _expression(word: str) -> str:
-    if not word.isascii() and (russian := re.fullmatch(_RUSSIAN, word.lower())):
+    if not word.isascii() and re.fullmatch(_RUSSIAN_WORD, word.lower()):
         # SQLite strips only English endings, so the stem is asked for with any ending.
-        return f'"{russian[1]}"*'
+        return f'"{_russian_stem(word.lower())}"*'
     pieces = parts(word)
     whole = f'"{word.lower()}"'
     return whole if len(pieces) == 1 else f'({whole} OR "{" ".join(pieces).lower()}")'
+
+
+def _russian_stem(word: str) -> str:
+    # Importing the library loads all its languages, and most queries need none.
+    import snowballstemmer
+
+    stem: str = snowballstemmer.stemmer("russian").stemWord(word)
+    return stem if len(stem) >= _SHORTEST_STEM else word[:_SHORTEST_STEM]
