@@ -68,7 +68,7 @@ class Relocator:
     def relocate(self, requests: list[TrackedAnchor]) -> list[Verdict]:
         """An anchor stands as well as the best of its captures. Among equals, the latest speaks."""
         jobs = [
-            _Job(number, age, capture, request)
+            _Job(number, age, self._versions.as_read_now(capture, self.tree), request)
             for number, request in enumerate(requests)
             for age, capture in enumerate(reversed(request.captures))
         ]

@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Mapping
 
 from myc.anchors.core.document import Document, Span
+from myc.anchors.core.rereading import as_read_in
 from myc.anchors.evidence import Evidence
 from myc.anchors.records import Capture
 from myc.indexer import sources
@@ -70,13 +71,17 @@ class OldVersions:
     def confirmed_span(self, capture: Capture) -> Span | None:
         """The captured span in its whole file, if that version is still to be had."""
         document = self.get(capture.path, capture.content)
-        if document is None:
-            return None
-        span = Span(document, capture.start, capture.end)
-        # The content id proves that the bytes are the same. An older myc may have read other characters from those
-        # outside ASCII, so there the line numbers are trusted.
-        may_read_differently = not span.text.isascii() and capture.end <= len(document.lines)
-        return span if span.text == capture.text or may_read_differently else None
+        span = document and Span(document, capture.start, capture.end)
+        return span if span and span.text == capture.text else None
+
+    def as_read_now(self, capture: Capture, tree: WorkingTree) -> Capture:
+        """The capture as its bytes read in today's version of its file or, failing that, in the confirmed one."""
+        if capture.text.isascii():
+            return capture
+        if (today := tree.document(capture.path)) and (reading := as_read_in(capture, today)):
+            return reading
+        confirmed = self.get(capture.path, capture.content)
+        return (confirmed and as_read_in(capture, confirmed)) or capture
 
     def load(self, versions: Collection[tuple[str, str]]) -> dict[tuple[str, str], Document]:
         """Each version is a path and the id of its content. Those that cannot be had are left out."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from myc.workspace.errors import InputError
-from myc.workspace.text import decode
+from myc.workspace.text import NOT_TEXT, decode
 
 MAX_INPUT_BYTES = 200_000_000
 
@@ -23,7 +23,7 @@ def read_input(path: str | None) -> str:
     if len(data) > MAX_INPUT_BYTES:
         raise InputError("input_too_large", f"There is more than {MAX_INPUT_BYTES // 10**6} MB in {name}. Split it.")
     if (text := decode(data)) is None:
-        raise InputError("bad_text", f"There is binary data in {name}. Give text.")
+        raise InputError("bad_text", f"What is in {name} is {NOT_TEXT}. Give text, saved as UTF-8.")
     return text
 
 

@@ -10,7 +10,7 @@ import os
 import re
 import time
 from functools import cache
-from typing import TYPE_CHECKING, BinaryIO, TextIO
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple, TextIO
 
 if TYPE_CHECKING:
     from bs4.dammit import UnicodeDammit
@@ -26,14 +26,37 @@ _BINARY_PREFIX = 8000
 NOT_TEXT = "binary, or UTF-16 with no byte order mark"
 
 
-def decode(data: bytes) -> str | None:
-    """Return the text with `\\n` line ends, or None for binary data."""
-    text = load_decoder()(data, user_encodings=_ENCODINGS).unicode_markup
+class Decoded(NamedTuple):
+    # With `\n` line ends. None for binary data.
+    text: str | None
+    # Whether the bytes are not Unicode, so that the text is right only if it is in a Western European code page.
+    is_assumed: bool
+
+
+def decoded(data: bytes) -> Decoded:
+    reading = load_decoder()(data, user_encodings=_ENCODINGS)
+    text = reading.unicode_markup
     if text is None or "\0" in text[:_BINARY_PREFIX]:
-        return None
-    if "\r" not in text:
-        return text
-    return re.sub(r"\r+\n", "\n", text).replace("\r", "\n")
+        return Decoded(None, is_assumed=False)
+    if "\r" in text:
+        text = re.sub(r"\r+\n", "\n", text).replace("\r", "\n")
+    return Decoded(text, reading.original_encoding in SINGLE_BYTE_ENCODINGS)
+
+
+def decode(data: bytes) -> str | None:
+    return decoded(data).text
+
+
+def decode_records(data: bytes) -> list[str]:
+    """The lines of a file in which each line stands alone, so that one bad line must not spoil the others.
+
+    A merge can join lines that were saved in different encodings, and a power cut can leave zeros. A line that is not
+    text keeps its bytes as escapes, so that it can be written back unchanged.
+    """
+    text, is_assumed = decoded(data)
+    if text is not None and not is_assumed:
+        return split_lines(text)
+    return [decode(line) or line.decode(errors="surrogateescape") for line in data.splitlines()]
 
 
 def open_text(file: BinaryIO) -> TextIO:

@@ -20,6 +20,7 @@ from myc.workspace import derived, state
 from myc.workspace.processes import forked_map
 from myc.workspace.root import Workspace
 from myc.workspace.search import terms
+from myc.workspace.text import load_decoder
 from myc.workspace.toolchain import code_digest
 
 # What a word counts for in a definition's name, its containers and path, its docs, and its body.
@@ -112,6 +113,8 @@ class WordIndex:
             files = list(
                 filter(None, map(index.symbols_in, sorted(index.source_paths() if changed is None else changed)))
             )
+            if files:
+                load_decoder()
             describe = partial(_describe_file, index.workspace.root)
             described = forked_map(describe, files, describe) if len(files) >= _WORTH_WORKERS else map(describe, files)
             for symbols, descriptions in zip(files, described, strict=True):

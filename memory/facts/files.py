@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from myc.memory.facts.syntax import Fact, parse
 from myc.workspace.errors import StorageError
-from myc.workspace.text import decode, split_lines
+from myc.workspace.text import decode_records
 
 BY_AGENT = "  # stated by the agent"
 # A mark with this turn asks the next sync to move a tracked fact from hot to cold. A copy of the fact would not do:
@@ -52,16 +52,10 @@ def read_bytes(path: str) -> bytes:
         return b""
 
 
-def lines_of(data: bytes) -> list[str]:
-    """Binary junk, such as the zeros that a power cut leaves, spoils only the lines that it is in."""
-    text = decode(data)
-    return split_lines(data.decode(errors="surrogateescape") if text is None else text)
-
-
 def append(path: str, texts: Sequence[str], *, is_plain: bool) -> bytes | None:
     """On disk when this returns. Returns the bytes added, or None if the file had to be written anew."""
     if not is_plain:
-        replace(path, [*lines_of(read_bytes(path)), *texts])
+        replace(path, [*decode_records(read_bytes(path)), *texts])
         return None
     data = "".join(f"{text}\n" for text in texts).encode()
     with open(_create(path, os.O_APPEND), "wb", buffering=0) as file:
@@ -85,7 +79,7 @@ def is_wanted(line: str, is_unwanted: Callable[[Entry], bool]) -> bool:
 
 def drop(path: str, is_unwanted: Callable[[Entry], bool], ending: Sequence[str] = ()) -> None:
     """Take lines out and put `ending` last, in one step."""
-    lines = lines_of(read_bytes(path))
+    lines = decode_records(read_bytes(path))
     kept = [*(line for line in lines if is_wanted(line, is_unwanted)), *ending]
     if kept != lines:
         replace(path, kept)

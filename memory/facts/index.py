@@ -15,6 +15,7 @@ from myc.memory.storage import tables
 from myc.memory.storage.local_log import LocalLog
 from myc.workspace import derived
 from myc.workspace.database import Database
+from myc.workspace.text import decode_records
 
 PINS, HOT, COLD, LOCAL_HOT, LOCAL_COLD = range(5)
 LOCAL_TIERS: dict[int, unpublished.Tier] = {LOCAL_HOT: "hot", LOCAL_COLD: "cold"}
@@ -159,7 +160,7 @@ class FactIndex:
 
     def _add_to_file(self, tier: int, data: bytes, before: _Read) -> None:
         """Index `data` as the rest of the file after `before`."""
-        lines = files.lines_of(data)
+        lines = decode_records(data) if data else []
         for table in ("fact_lines", "fact_problems"):
             self._database.run(f"DELETE FROM {table} WHERE tier = ? AND number > ?", tier, before.lines)
         self._add_lines((tier, number, line) for number, line in enumerate(lines, before.lines + 1))

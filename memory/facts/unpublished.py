@@ -14,6 +14,7 @@ from myc.memory.records import Edit, Warn
 from myc.memory.storage.local_log import LocalLog
 from myc.memory.storage.log import new_id
 from myc.workspace.root import Workspace
+from myc.workspace.text import decode_records
 
 Tier = Literal["hot", "cold"]
 TIERS: tuple[Tier, ...] = ("hot", "cold")
@@ -69,7 +70,7 @@ def take_over_old_files(log: LocalLog, workspace: Workspace, warn: Warn) -> None
 
 def _take_over(log: LocalLog, tier: Tier, path: str, warn: Warn) -> None:
     edits, rest = [], []
-    for line in dict.fromkeys(line.strip() for line in files.lines_of(files.read_bytes(path))):
+    for line in dict.fromkeys(line.strip() for line in decode_records(files.read_bytes(path))):
         if not files.is_wanted(line, lambda _: True):
             # The id comes from the text, so that the recovery copy, or a second try after a crash, adds nothing.
             item = f"f-{hashlib.sha256(f'{tier} {line}'.encode()).hexdigest()[:12]}"

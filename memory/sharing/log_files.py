@@ -17,7 +17,7 @@ from myc.memory.storage.log import Log, operation_from
 from myc.workspace import git
 from myc.workspace.errors import StorageError
 from myc.workspace.root import STATE_FOLDER, Workspace
-from myc.workspace.text import counted, decode, split_lines
+from myc.workspace.text import counted, decode_records
 
 FOLDER = f"{STATE_FOLDER}/log"
 OPERATIONS_PER_FILE = 5_000
@@ -164,7 +164,7 @@ def _read(log: Log, folder: str, name: str, size: int, warn: Warn) -> int:
     with open(f"{folder}/{name}", "rb") as file:
         data = file.read()
     operations, faults = [], []
-    for number, line in enumerate(split_lines(decode(data) or data.decode(errors="replace")), 1):
+    for number, line in enumerate(decode_records(data), 1):
         try:
             if line.strip():
                 operations.append(read_operation(line))

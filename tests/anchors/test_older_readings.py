@@ -56,7 +56,7 @@ def saved(request, repo, monkeypatch):
 )
 def test_an_anchor_has_the_status_that_it_had(repo, saved, template, status, has_old_version):
     if not has_old_version:
-        for archive in repo.root.glob(".myc/local/archive.db*"):
+        for archive in repo.root.glob(".myc/local/evidence.db*"):
             archive.unlink()
     saved("a.py", template)
     assert repo.anchor()["status"] == status
@@ -75,4 +75,14 @@ def test_an_anchor_in_utf16_with_no_mark_is_fresh_until_the_file_changes(repo, m
     repo.write("a.py", f"\n{text}".encode("utf-16-le"))
     assert (repo.anchor()["status"], repo.anchor()["reason"]) == ("unverified", "cannot tell: a.py is binary")
     repo.write("a.py", f"\n{text}".encode())
+    assert repo.anchor()["status"] == "fresh"
+
+
+@pytest.mark.parametrize("has_old_version", [True, False])
+def test_a_name_that_reads_differently_has_not_moved(repo, monkeypatch, has_old_version):
+    text = "# coding: koi8-r\n" + CODE.format("привет").replace("label", "имя")
+    anchor_as_0_1_0(repo, monkeypatch, text.encode("koi8-r"), text)
+    for archive in () if has_old_version else repo.root.glob(".myc/local/evidence.db*"):
+        archive.unlink()
+    repo.write("a.py", f"{text}import os\n".encode("koi8-r"))
     assert repo.anchor()["status"] == "fresh"

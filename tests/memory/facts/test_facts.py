@@ -134,6 +134,12 @@ def test_people_can_edit_the_files(repo, encoding):
     assert {"# Mine.", "broken line"} <= set((repo.root / ".myc/facts/hot.xs3").read_text().split("\n"))
 
 
+def test_a_line_in_another_encoding_does_not_garble_the_rest(repo):
+    repo.write(".myc/facts/hot.xs3", "¬api uses redis\n".encode() + "café opens 9\n".encode("cp1252"))
+    repo.json("fact", "add", "d is e")
+    assert (repo.root / ".myc/facts/hot.xs3").read_text() == "¬api uses redis\ncafé opens 9\nd is e\n"
+
+
 def test_branches_merge_cleanly_and_a_forgotten_fact_stays_forgotten(repo):
     repo.json("fact", "add", "old is wrong")
     repo.commit()
