@@ -18,7 +18,7 @@ from myc.workspace import git
 _RARE_NAME_FILES = 20
 
 
-class Past(NamedTuple):
+class Baseline(NamedTuple):
     change: Change
     # False when the commit, or what was uncommitted at the time, is not to be had in this checkout.
     is_complete: bool
@@ -26,7 +26,7 @@ class Past(NamedTuple):
     is_missing: bool = False
 
 
-class Pasts:
+class Baselines:
     def __init__(self, index: Index, evidence: Evidence, tree: WorkingTree) -> None:
         self.versions = OldVersions(index, evidence)
         self._index = index
@@ -34,13 +34,13 @@ class Pasts:
         self._tree = tree
         self._in_git = index.workspace.git_dir is not None
         self._root = index.workspace.root
-        self._pasts: dict[tuple[str | None, str | None], Past] = {}
+        self._baselines: dict[tuple[str | None, str | None], Baseline] = {}
         self._steps: dict[str, list[history.Step]] = {}
 
-    def since(self, commit: str | None, baseline: str | None) -> Past:
-        if (commit, baseline) not in self._pasts:
-            self._pasts[commit, baseline] = self._load(commit, baseline)
-        return self._pasts[commit, baseline]
+    def since(self, commit: str | None, baseline: str | None) -> Baseline:
+        if (commit, baseline) not in self._baselines:
+            self._baselines[commit, baseline] = self._load(commit, baseline)
+        return self._baselines[commit, baseline]
 
     @cached_property
     def uncommitted(self) -> Change:
@@ -67,19 +67,19 @@ class Pasts:
     def is_excluded(self, path: str) -> bool:
         return path not in self._listed and self._tree.exists(path)
 
-    def _load(self, commit: str | None, baseline: str | None) -> Past:
+    def _load(self, commit: str | None, baseline: str | None) -> Baseline:
         committed = git.tree(self._root, commit) if commit and self._in_git else None
         overlay = self._evidence.baseline(baseline) if baseline else None
         if committed is None and (commit or overlay is None):
             change = Change(OldTree(self.versions, {}), self._tree, self._paths_by_words)
-            return Past(change, is_complete=False, is_missing=True)
+            return Baseline(change, is_complete=False, is_missing=True)
         contents = {**(committed or {}), **(overlay or {})}
         tracked = git.files_changed_since(self._root, commit) if commit else ()
         paths = {*tracked, *(overlay or ()), *(self._listed - contents.keys())}
         # An excluded file is no destination, but a deleted one still has claims to make.
         paths = {path for path in paths if not self.is_excluded(path)}
         change = Change(OldTree(self.versions, contents), self._tree, lambda spans: paths)
-        return Past(change, is_complete=baseline is None or overlay is not None)
+        return Baseline(change, is_complete=baseline is None or overlay is not None)
 
     @cached_property
     def _listed(self) -> set[str]:
@@ -93,7 +93,9 @@ class Pasts:
             if own.kind == "file":
                 paths.update(path for path in self._listed if _type_of(path) == _type_of(span.document.path))
                 continue
-            paths.update(symbol.path for unit in own.around()[:-1] for symbol in self._index.symbols_named(unit.name))
+            paths.update(
+                symbol.path for unit in own.with_ancestors()[:-1] for symbol in self._index.symbols_named(unit.name)
+            )
             users = sorted(
                 filter(None, map(self._index.paths_mentioning, sorted(words_of(own.source.decode())))), key=len
             )

@@ -10,12 +10,12 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from myc.anchors import history
-from myc.anchors.baselines import Pasts
+from myc.anchors.baselines import Baselines
 from myc.anchors.core import verdicts
 from myc.anchors.core.change import Change
 from myc.anchors.core.document import Span
 from myc.anchors.core.excerpts import place_in, span_from
-from myc.anchors.core.search import Party, Sought, plan, search, search_own_files
+from myc.anchors.core.search import Batch, Sought, plan, search, search_own_files
 from myc.anchors.evidence import Evidence
 from myc.anchors.records import WEIGHTS, Capture, Sighting, Stage, Verdict
 from myc.anchors.snapshots import WorkingTree
@@ -62,8 +62,8 @@ class Relocator:
         self._without_rules = without_rules
         self.tree = WorkingTree(index)
         self._index = index
-        self._pasts = Pasts(index, evidence, self.tree)
-        self._versions = self._pasts.versions
+        self._baselines = Baselines(index, evidence, self.tree)
+        self._versions = self._baselines.versions
 
     def relocate(self, requests: list[TrackedAnchor]) -> list[Verdict]:
         """An anchor stands as well as the best of its captures. Among equals, the latest speaks."""
@@ -150,38 +150,38 @@ class Relocator:
         return verdict._replace(reason=standing.reason) if is_as_it_was and verdict.place else verdict
 
     def _whole_change(self, jobs: list[_Job]) -> Judged:
-        def shared_past(job: _Job) -> Hashable:
+        def shared_baseline(job: _Job) -> Hashable:
             """One match serves all captures of one state of the tree, if that state is known in full."""
-            return (job.capture.commit, job.capture.baseline) if self._is_past_known(job.capture) else id(job)
+            return (job.capture.commit, job.capture.baseline) if self._has_full_baseline(job.capture) else id(job)
 
-        for group in _grouped(jobs, shared_past):
+        for group in _grouped(jobs, shared_baseline):
             yield from self._judge_together(group)
 
-    def _is_past_known(self, capture: Capture) -> bool:
+    def _has_full_baseline(self, capture: Capture) -> bool:
         return (
             bool(self._versions.confirmed_span(capture))
-            and self._pasts.since(capture.commit, capture.baseline).is_complete
+            and self._baselines.since(capture.commit, capture.baseline).is_complete
         )
 
     def _judge_together(self, group: list[_Job]) -> Judged:
         first = group[0].capture
-        change, _, is_missing = self._pasts.since(first.commit, first.baseline)
+        change, _, is_missing = self._baselines.since(first.commit, first.baseline)
         sought = [self._sought(job.capture) for job in group]
-        existed = frozenset(() if self._is_past_known(first) else first.lookalikes)
-        parties = list(plan(sought, change))
+        preexisting = frozenset(() if self._has_full_baseline(first) else first.lookalikes)
+        batches = list(plan(sought, change))
 
-        def judge_party(party: Party) -> list[Verdict]:
+        def judge_batch(batch: Batch) -> list[Verdict]:
             judged = []
-            for position, item, found in zip(party.positions, party.sought, party.search(existed), strict=True):
+            for position, item, found in zip(batch.positions, batch.sought, batch.search(preexisting), strict=True):
                 origin = group[position].capture.place
                 verdict = verdicts.judge(item, origin, found)
-                judged.append(verdicts.without_the_past(item, origin, verdict) if is_missing else verdict)
+                judged.append(verdicts.without_baseline(item, origin, verdict) if is_missing else verdict)
             return judged
 
-        results = forked_map(judge_party, parties, judge_party) if len(parties) > 1 else map(judge_party, parties)
+        results = forked_map(judge_batch, batches, judge_batch) if len(batches) > 1 else map(judge_batch, batches)
         lost = []
-        for party, judged in zip(parties, list(results), strict=True):
-            for position, item, verdict in zip(party.positions, party.sought, judged, strict=True):
+        for batch, judged in zip(batches, list(results), strict=True):
+            for position, item, verdict in zip(batch.positions, batch.sought, judged, strict=True):
                 if verdict.place or verdict.suspects:
                     yield group[position], verdict
                 else:
@@ -195,14 +195,16 @@ class Relocator:
             job = item.job
             if verdict := _onwards(item, self._last_seen(job), change, "last sighting", "from where it was last seen"):
                 yield job, verdict
-            elif not job.request.was_gone and self._pasts.has_state_between(commit, job.capture.path):
+            elif not job.request.was_gone and self._baselines.has_state_between(commit, job.capture.path):
                 to_walk.append(item)
             else:
                 yield job, item.verdict
         if to_walk:
-            ends = history.follow([item.confirmed for item in to_walk], self._pasts.steps_since(commit), self._versions)
+            ends = history.follow(
+                [item.confirmed for item in to_walk], self._baselines.steps_since(commit), self._versions
+            )
             for item, latest in zip(to_walk, ends, strict=True):
-                verdict = _onwards(item, latest, self._pasts.uncommitted, "history", "commit by commit")
+                verdict = _onwards(item, latest, self._baselines.uncommitted, "history", "commit by commit")
                 yield item.job, verdict or item.verdict
 
     def _sought(self, capture: Capture) -> Sought:
@@ -210,7 +212,7 @@ class Relocator:
 
     def _last_seen(self, job: _Job) -> Sought | None:
         seen = job.request.sighting
-        if seen and seen.place.path != job.capture.path and self._pasts.is_excluded(seen.place.path):
+        if seen and seen.place.path != job.capture.path and self._baselines.is_excluded(seen.place.path):
             return None
         document = seen and self._versions.get(seen.place.path, seen.content)
         return Sought(Span(document, *seen.place[1:3]), job.capture.whole_file) if seen and document else None

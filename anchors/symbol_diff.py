@@ -11,9 +11,9 @@ from rapidfuzz.distance import Indel
 
 from myc.anchors.core.change import Change
 from myc.anchors.core.document import Document, Span, Unit
-from myc.anchors.core.equivalence import is_same_code, is_same_remark
+from myc.anchors.core.equivalence import is_same_code, is_same_comment
 from myc.anchors.core.excerpts import span_from
-from myc.anchors.core.normalize import spell_without_members
+from myc.anchors.core.normalize import normalized_without_members
 from myc.anchors.core.search import Sought, search
 from myc.anchors.evidence import Evidence
 from myc.anchors.records import Capture, Place
@@ -110,7 +110,7 @@ class SymbolDiff:
 def _fate(old: Span | None, new: Span) -> How | None:
     if old is None:
         return "added"
-    if not (is_same_code(old.code, new.code) if old.code and new.code else is_same_remark(old, new)):
+    if not (is_same_code(old.code, new.code) if old.code and new.code else is_same_comment(old, new)):
         return "edited"
     return None if old.place.identity == new.place.identity else "moved"
 
@@ -145,7 +145,7 @@ def _is_same(old: Unit, new: Unit) -> bool:
     """A class counts only for what is its own: its members speak for themselves."""
     if old.source == new.source or new.is_function or not (old.children or new.children):
         return is_same_code(old.span, new.span)
-    before, after = ([token for token in spell_without_members(unit) if token != unit.name] for unit in (old, new))
+    before, after = ([token for token in normalized_without_members(unit) if token != unit.name] for unit in (old, new))
     return before == after
 
 

@@ -1,4 +1,4 @@
-"""Fit the weights in `anchors/core/evidence.py` to the labelled corpus, and confirm them on held-out pairs.
+"""Fit the weights in `anchors/core/features.py` to the labelled corpus, and confirm them on held-out pairs.
 
 The model is a conditional logit: each old definition picks one of its candidates, or none at zero. The
 surroundings depend on the weights in force, so after pasting new weights run this again until they settle.
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from myc.anchors.core import evidence
+from myc.anchors.core import features
 from myc.anchors.core.change import Change, ChangedFiles
 from myc.anchors.core.document import Document, Span
 from myc.anchors.core.matching import Matching
@@ -54,11 +54,11 @@ def choices(pair: Pair) -> Iterator[Choice]:
     matching.match_the_rest()
     for case, span in zip(pair.cases, spans, strict=True):
         if old := span.definition:
-            with matching.succession.without(old):
+            with matching.mapping.without(old):
                 options = matching.options(old)
             is_true = np.array([outcome(case.after, option.unit.place) == "correct" for option in options], bool)
             if options and (case.after is None or is_true.any()):
-                yield Choice(pair.id, np.array([[1, *o.alike, *o.around] for o in options], float), is_true)
+                yield Choice(pair.id, np.array([[1, *o.likeness, *o.surroundings] for o in options], float), is_true)
 
 
 def fit(data: list[Choice]) -> Vector:
@@ -95,7 +95,7 @@ def main() -> None:
         held_out += faults([c for c in data if c.pair in fold], fit([c for c in data if c.pair not in fold]))
     weights = fit(data)
     print(f"{len(data)} choices. Missed and wrong: {faults(data, weights)} as fitted, {held_out} on held-out pairs.")
-    names = ("PRIOR", *evidence.Likeness._fields, *evidence.Surroundings._fields)
+    names = ("PRIOR", *features.Likeness._fields, *features.Surroundings._fields)
     for name, weight in zip(names, weights, strict=True):
         print(f"    {name}={weight:.1f},")
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from myc.anchors.records import Place
-from myc.corpora.baselines import Baselines
 from myc.corpora.cases import Case, Pair
+from myc.corpora.naive import NaiveRelocators
 from myc.corpora.replay import replay
 from myc.grammars import language_of
 from myc.memory.records import Anchor
@@ -112,7 +112,7 @@ def score(pairs: Iterable[Pair], *, shallow: bool = False) -> Report:
             continue
         anchors, seconds = replay(pair, shallow=shallow)
         report.seconds[pair.id] = report.seconds.get(pair.id, 0) + seconds
-        baselines = Baselines(pair)
+        baselines = NaiveRelocators(pair)
         for case, anchor in zip(pair.cases, anchors, strict=True):
             naive = outcome(case.after, baselines.same_name(case)), outcome(case.after, baselines.best_ratio(case))
             report.results.append(Result(case, pair.language or _language(case.before.path), anchor, *naive))

@@ -79,8 +79,8 @@ def _neighbours(span: Span) -> Iterator[list[str]]:
 class Blocks:
     def __init__(self, matching: Matching) -> None:
         self._matching = matching
-        self._forward = matching.succession.forward
-        self._backward = matching.succession.backward
+        self._forward = matching.mapping.forward
+        self._backward = matching.mapping.backward
         self._layouts: dict[Unit, Layout] = {}
         self._alignments: dict[Unit, Alignment] = {}
         self._users_by_kind: dict[bool, dict[str, list[Unit]]] = {}

@@ -6,7 +6,7 @@ from collections import defaultdict
 from heapq import nlargest
 
 from myc.anchors.core.document import Unit
-from myc.anchors.core.evidence import Comparer, plain_name
+from myc.anchors.core.features import Comparer, plain_name
 
 # A token that more new definitions use than this points nowhere in particular.
 COMMON_TOKEN_USERS = 40
@@ -15,7 +15,7 @@ BY_TOKENS = 8
 BY_NAME = 8
 
 
-class Candidates:
+class CandidateIndex:
     def __init__(self, units: list[Unit], comparer: Comparer) -> None:
         self._rarity = comparer.rarity
         self._masses = comparer.masses

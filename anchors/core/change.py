@@ -14,7 +14,7 @@ from myc.grammars import language_of
 
 # A change of up to this many characters is matched whole. In a larger one, each span picks a few files.
 SMALL_CHANGE = 400_000
-# Past this many changed files with no grammar, only those with a span's own extension are read.
+# Baseline this many changed files with no grammar, only those with a span's own extension are read.
 MANY_FILES = 200
 FILES_PER_SPAN = 6
 SOURCES_PER_FILE = 2

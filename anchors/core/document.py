@@ -86,7 +86,7 @@ class Unit:
         return Counter(self.header + self.body)
 
     @cached_property
-    def remarks(self) -> frozenset[str]:
+    def comment_words(self) -> frozenset[str]:
         """The words of the comments in the unit, and of those just above it."""
         document = self.document
         first = self.start
@@ -95,9 +95,9 @@ class Unit:
         written = _WORD.findall(document.text_of(first, self.end))
         return frozenset(written).difference(_WORD.findall(document.code_of(first, self.end)))
 
-    def around(self) -> list[Unit]:
+    def with_ancestors(self) -> list[Unit]:
         """This unit and those that hold it, from the inside out."""
-        return [self, *self.parent.around()] if self.parent else [self]
+        return [self, *self.parent.with_ancestors()] if self.parent else [self]
 
     def is_nested_with(self, other: Unit) -> bool:
         """Whether one of the two holds the other."""

@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.extents import is_prose
-from myc.anchors.core.normalize import IMPLIED_COLON, Token, spell
+from myc.anchors.core.normalize import IMPLIED_COLON, Token, normalized_tokens
 from myc.grammars import parsing
 from myc.grammars.expressions import UNKNOWN
 from myc.grammars.rules import rules_of, text
@@ -29,7 +29,7 @@ def is_same_code(old: Span, new: Span) -> bool:
         return True
     if _differ_in_length(old, new):
         return False
-    old_tokens, new_tokens = spell(old), spell(new)
+    old_tokens, new_tokens = normalized_tokens(old), normalized_tokens(new)
     if len(old_tokens) != len(new_tokens):
         return False
     differing = [index for index, (a, b) in enumerate(zip(old_tokens, new_tokens, strict=True)) if a.text != b.text]
@@ -49,7 +49,7 @@ def is_same_code(old: Span, new: Span) -> bool:
     return not differing or _only_locals_renamed(old, new, old_tokens, new_tokens, differing)
 
 
-def is_same_remark(old: Span, new: Span) -> bool:
+def is_same_comment(old: Span, new: Span) -> bool:
     """Comments compare by their words, so that they may be wrapped anew."""
     return _COMMENT_MARKS.sub("", old.text).split() == _COMMENT_MARKS.sub("", new.text).split()
 
@@ -133,7 +133,7 @@ def _locals(span: Span) -> list[tuple[str, tuple[int, int]]]:
     language = document.language
     assert language and document.syntax
     rules = rules_of(language.family)
-    functions = [unit for unit in span.host.around() if unit.is_function]
+    functions = [unit for unit in span.host.with_ancestors() if unit.is_function]
     top = (functions[-1].node if functions else span.host.node) or document.syntax.root
     found = [captures for _, captures in parsing.matches(language, ("references",), top)]
     scopes = [unit.node for unit in document.units if unit.node and unit.kind != "variable"]

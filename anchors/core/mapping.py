@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from myc.anchors.core.document import Unit
-from myc.anchors.core.evidence import Surroundings
+from myc.anchors.core.features import Surroundings
 from myc.anchors.core.similarity import in_order
 from myc.indexer.records import CLASS_KINDS
 
@@ -17,7 +17,7 @@ MOST_NAMES_SWAPPED = 4
 STUB_SIZE = 0.7
 
 
-class Succession:
+class UnitMapping:
     def __init__(self) -> None:
         self.forward: dict[Unit, Unit] = {}
         self.backward: dict[Unit, Unit] = {}

@@ -11,12 +11,12 @@ from collections.abc import Collection, Iterator
 from heapq import nlargest
 from typing import NamedTuple
 
-from myc.anchors.core import doubts, evidence, similarity
-from myc.anchors.core.candidates import Candidates
+from myc.anchors.core import features, similarity, vetoes
+from myc.anchors.core.candidates import CandidateIndex
 from myc.anchors.core.document import Document, Unit
-from myc.anchors.core.evidence import Comparer, Likeness, Scored
+from myc.anchors.core.features import Candidate, Comparer, Likeness
 from myc.anchors.core.files import pair_files
-from myc.anchors.core.mapping import Succession
+from myc.anchors.core.mapping import UnitMapping
 
 # A definition that kept its name and this much of its body needs no further evidence.
 STILL_ITSELF = 0.65
@@ -49,34 +49,34 @@ class _Hopeful(NamedTuple):
 
 
 class Matching:
-    def __init__(self, old: list[Document], new: list[Document], existed: Collection[tuple[str, str]] = ()) -> None:
-        """`existed` names new definitions that are known to be old, though their old text is not at hand."""
+    def __init__(self, old: list[Document], new: list[Document], preexisting: Collection[tuple[str, str]] = ()) -> None:
+        """`preexisting` names new definitions that are known to be old, though their old text is not at hand."""
         self.new_documents = new
-        self.succession = Succession()
+        self.mapping = UnitMapping()
         # The evidence for each match that took more than a kept name.
-        self.scored: dict[Unit, Scored] = {}
+        self.scored: dict[Unit, Candidate] = {}
         # Old definitions that share their successor with a copy of themselves.
         self.merged: set[Unit] = set()
         self._old_documents = old
-        self._existed = existed
+        self._preexisting = preexisting
         self._alike: dict[Unit, dict[Unit, Likeness]] = {}
         self._hopeful: dict[Unit, list[_Hopeful]] = {}
         files, self.tied_files = pair_files(old, new)
         for before, after in files.items():
-            self.succession.add(before.root, after.root)
+            self.mapping.add(before.root, after.root)
             self._match_kept_names(before, after)
 
     def match_the_rest(self) -> None:
-        succession = self.succession
-        olds = [unit for document in self._old_documents for unit in document.units if unit not in succession.forward]
+        mapping = self.mapping
+        olds = [unit for document in self._old_documents for unit in document.units if unit not in mapping.forward]
         news = [unit for document in self.new_documents for unit in document.units if self.is_unclaimed(unit)]
         self._comparer = Comparer(olds, news)
-        candidates = Candidates(news, self._comparer)
+        candidates = CandidateIndex(news, self._comparer)
         for old in olds:
             self._alike[old] = {}
             self._consider(old, candidates.like(old))
-        succession.watch_names({unit.name for unit in olds}, {unit.name for unit in news})
-        succession.note_inheritance(
+        mapping.watch_names({unit.name for unit in olds}, {unit.name for unit in news})
+        mapping.note_inheritance(
             [unit for side in (self._old_documents, self.new_documents) for document in side for unit in document.units]
         )
         ranked = self._ranked()
@@ -85,24 +85,24 @@ class Matching:
             while self._match_mutual_best(ranked, bar, containers_first=True) or self._match_mutual_best(ranked, bar):
                 ranked = self._ranked()
         for old in olds:
-            if old not in succession.forward:
+            if old not in mapping.forward:
                 self._match_leftover(old)
 
     def is_unclaimed(self, new: Unit) -> bool:
-        return new not in self.succession.backward and (new.document.path, new.qualified_name) not in self._existed
+        return new not in self.mapping.backward and (new.document.path, new.qualified_name) not in self._preexisting
 
-    def options(self, old: Unit, *, claimed_too: bool = False) -> list[Scored]:
+    def options(self, old: Unit, *, claimed_too: bool = False) -> list[Candidate]:
         """The candidates for an old definition, best first."""
         scored = []
         for new, score, alike, lead in self._hopeful.get(old, ()):
-            if new in self.succession.backward and not claimed_too:
+            if new in self.mapping.backward and not claimed_too:
                 continue
-            around = self.succession.surroundings(old, new, lead)
-            option = Scored(score + evidence.weigh(around, evidence.SURROUNDINGS_WEIGHTS), new, alike, around)
-            is_overruled = option.score > OVERRULED and doubts.is_mere_lookalike(old, option)
+            around = self.mapping.surroundings(old, new, lead)
+            option = Candidate(score + features.weigh(around, features.SURROUNDINGS_WEIGHTS), new, alike, around)
+            is_overruled = option.score > OVERRULED and vetoes.is_mere_lookalike(old, option)
             scored.append(option._replace(score=OVERRULED) if is_overruled else option)
         scored.sort(key=lambda option: -option.score)
-        loser = doubts.stub_or_helper(old, scored)
+        loser = vetoes.stub_or_helper(old, scored)
         return [option for option in scored if option is not loser]
 
     def _match_kept_names(self, old: Document, new: Document) -> None:
@@ -110,15 +110,15 @@ class Matching:
         # Members come before their class, which they can then vouch for.
         for before in reversed(old.units):
             after = _namesake(before, olds[before.qualified_name], news[before.qualified_name])
-            if after and after not in self.succession.backward and self._is_still_itself(before, after):
-                self.succession.add(before, after)
+            if after and after not in self.mapping.backward and self._is_still_itself(before, after):
+                self.mapping.add(before, after)
 
     def _is_still_itself(self, old: Unit, new: Unit) -> bool:
         if old.source == new.source:
             return True
         if old.is_function != new.is_function:
             return False
-        kept = sum(child.end - child.start + 1 for child in old.children if child in self.succession.forward)
+        kept = sum(child.end - child.start + 1 for child in old.children if child in self.mapping.forward)
         return (
             kept >= STILL_ITSELF * (old.end - old.start) > 0 or similarity.in_order(old.body, new.body) >= STILL_ITSELF
         )
@@ -129,15 +129,15 @@ class Matching:
             known.update((new, self._comparer.likeness(old, new)) for new in unseen)
             self._hopeful[old] = list(_hopeful_among(known))
 
-    def _ranked(self) -> dict[Unit, list[Scored]]:
+    def _ranked(self) -> dict[Unit, list[Candidate]]:
         """The options of each old definition that is still unmatched."""
-        unmatched = [old for old in self._alike if old not in self.succession.forward]
+        unmatched = [old for old in self._alike if old not in self.mapping.forward]
         for old in unmatched:
             self._consider(old, self._by_position(old))
         return {old: self.options(old) for old in unmatched}
 
     def _match_mutual_best(
-        self, ranked: dict[Unit, list[Scored]], bar: float, *, containers_first: bool = False
+        self, ranked: dict[Unit, list[Candidate]], bar: float, *, containers_first: bool = False
     ) -> bool:
         claims: dict[Unit, list[tuple[float, Unit]]] = defaultdict(list)
         for old, options in ranked.items():
@@ -156,54 +156,54 @@ class Matching:
                 score - MARGIN * other.is_nested_with(old) for score, other in claims[best.unit] if other is not old
             ]
             if all(best.score - score >= MARGIN for score in rivals):
-                self.succession.add(old, best.unit)
+                self.mapping.add(old, best.unit)
                 self.scored[old] = best
                 matched = True
         return matched
 
     def _match_leftover(self, old: Unit) -> None:
         """What scoring cannot see: copies merged into one, a rewrite under the old name, and every local renamed."""
-        succession = self.succession
+        mapping = self.mapping
         if old.parent in self.merged:
-            namesakes = [unit for unit in succession.forward[old.parent].children if unit.name == old.name]
+            namesakes = [unit for unit in mapping.forward[old.parent].children if unit.name == old.name]
             if len(namesakes) == 1:
-                succession.forward[old] = namesakes[0]
+                mapping.forward[old] = namesakes[0]
                 self.merged.add(old)
             return
         options = self.options(old, claimed_too=True)
-        free = [option for option in options if option.unit not in succession.backward]
+        free = [option for option in options if option.unit not in mapping.backward]
         if options and self._was_merged_into(old, options):
-            succession.forward[old] = options[0].unit
+            mapping.forward[old] = options[0].unit
             self.merged.add(old)
         elif not free or free[0].score < ROUNDS[-1]:
-            in_place = [option for option in free if option.around.same_symbol and option.around.same_file]
-            heirs = [option for option in in_place if not option.alike.other_kind]
-            heirs = heirs or [option for option in free if doubts.holds_the_body(old, option.unit)]
+            in_place = [option for option in free if option.surroundings.same_symbol and option.surroundings.same_file]
+            heirs = [option for option in in_place if not option.likeness.other_kind]
+            heirs = heirs or [option for option in free if vetoes.holds_the_body(old, option.unit)]
             if len(heirs) == 1:
-                succession.add(old, heirs[0].unit)
+                mapping.add(old, heirs[0].unit)
                 self.scored[old] = heirs[0]
 
-    def _was_merged_into(self, old: Unit, options: list[Scored]) -> bool:
+    def _was_merged_into(self, old: Unit, options: list[Candidate]) -> bool:
         """A twin that stayed in its file is never a destination. One that left may have met this one on the way."""
         best = options[0]
         if best.score < ROUNDS[1]:
             return False
         if any(best.score - other.score < MARGIN for other in options[1:] if not other.unit.is_nested_with(best.unit)):
             return False
-        twin = self.succession.backward.get(best.unit)
+        twin = self.mapping.backward.get(best.unit)
         if twin is None:
-            return bool(best.alike.same_name)  # Only another old definition's equal claim kept them apart.
+            return bool(best.likeness.same_name)  # Only another old definition's equal claim kept them apart.
         if twin not in self.scored and twin.document.path == best.unit.document.path:
             return False
         its_fit = similarity.in_order(twin.body, best.unit.body)
         fits_as_well = similarity.in_order(old.body, best.unit.body) >= its_fit - MERGE_SLACK
-        company = [*old.around()[1:-1], *(old.parent.children if old.parent else ())]
-        destinations = {self.succession.forward[unit].document for unit in company if unit in self.succession.forward}
+        company = [*old.with_ancestors()[1:-1], *(old.parent.children if old.parent else ())]
+        destinations = {self.mapping.forward[unit].document for unit in company if unit in self.mapping.forward}
         return fits_as_well and best.unit.document in destinations and twin.document is not old.document
 
     def _by_position(self, old: Unit) -> list[Unit]:
         """Newcomers where the old definition stood, and those that took in its members."""
-        forward = self.succession.forward
+        forward = self.mapping.forward
         home = forward.get(old.parent) if old.parent else None
         newcomers = [unit for unit in home.children if self.is_unclaimed(unit)] if home else []
         if len(newcomers) > MOST_SIBLINGS_TRIED:
@@ -214,7 +214,7 @@ class Matching:
 def _hopeful_among(known: dict[Unit, Likeness]) -> Iterator[_Hopeful]:
     leaders = nlargest(4, known, key=lambda new: _content(known[new]))
     for new, alike in known.items():
-        score = evidence.PRIOR + evidence.weigh(alike, evidence.LIKENESS_WEIGHTS)
+        score = features.PRIOR + features.weigh(alike, features.LIKENESS_WEIGHTS)
         if score > HOPELESS or alike.same_name:
             runner_up = next((_content(known[other]) for other in leaders if not other.is_nested_with(new)), 0.0)
             lead = (_content(alike) - max(runner_up, CHANCE)) / CLEAR_LEAD

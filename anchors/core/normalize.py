@@ -27,19 +27,19 @@ class Token(NamedTuple):
     position: int = -1
 
 
-def spell(span: Span) -> list[Token]:
-    tokens = _Speller(span).tokens
+def normalized_tokens(span: Span) -> list[Token]:
+    tokens = _Normalizer(span).tokens
     # A comma after the last entry belongs to the list around the span.
     return tokens[:-1] if tokens and tokens[-1].text == "," else tokens
 
 
-def spell_without_members(unit: Unit) -> list[str]:
+def normalized_without_members(unit: Unit) -> list[str]:
     """What is a class's own. The tree's shape and the commas are left out, since they vary with its members."""
-    tokens = _Speller(unit.span, [(child.bytes[0], child.bytes[2]) for child in unit.children]).tokens
+    tokens = _Normalizer(unit.span, [(child.bytes[0], child.bytes[2]) for child in unit.children]).tokens
     return [token.text for token in tokens if token.text not in (_OPEN, _CLOSE, ",")]
 
 
-class _Speller:
+class _Normalizer:
     def __init__(self, span: Span, holes: Sequence[tuple[int, int]] = ()) -> None:
         document = span.document
         assert document.language and document.syntax

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from myc.anchors.core import blocks, evidence, matching
+from myc.anchors.core import blocks, features, matching
 from myc.anchors.core.blocks import Blocks, Sighted
 from myc.anchors.core.change import Change, ChangedFiles, Snapshot, kind_of
 from myc.anchors.core.document import Document, Span, Unit, words_of
@@ -17,7 +17,7 @@ from myc.anchors.records import Stage
 # A candidate within this many log-odds of the bar is worth showing to a person.
 NEAR_MISS = -2.5
 MOST_CANDIDATES = 5
-MOST_FILES_IN_A_PARTY = 40
+MOST_FILES_IN_A_BATCH = 40
 
 
 class Sought(NamedTuple):
@@ -39,45 +39,45 @@ class Found(NamedTuple):
     suspects: tuple[Document, ...] = ()
 
 
-def search(sought: list[Sought], change: Change, existed: Collection[tuple[str, str]] = ()) -> list[Found]:
-    found = search_own_files(sought, change.after, existed)
+def search(sought: list[Sought], change: Change, preexisting: Collection[tuple[str, str]] = ()) -> list[Found]:
+    found = search_own_files(sought, change.after, preexisting)
     missing = [index for index, result in enumerate(found) if not result.certain]
-    for party in plan([sought[index] for index in missing], change):
-        for position, result in zip(party.positions, party.search(existed), strict=True):
+    for batch in plan([sought[index] for index in missing], change):
+        for position, result in zip(batch.positions, batch.search(preexisting), strict=True):
             found[missing[position]] = result
     return found
 
 
-class Party(NamedTuple):
-    """Spans that are searched for together, with the files that bear on them. Parties are independent."""
+class Batch(NamedTuple):
+    """Spans that are searched for together, with the files that bear on them. Batches are independent."""
 
     positions: list[int]
     sought: list[Sought]
     files: ChangedFiles
 
-    def search(self, existed: Collection[tuple[str, str]]) -> list[Found]:
-        return list(map(_Finder(*self.files.related(), existed, thorough=True).find, self.sought))
+    def search(self, preexisting: Collection[tuple[str, str]]) -> list[Found]:
+        return list(map(_Finder(*self.files.related(), preexisting, thorough=True).find, self.sought))
 
 
-def plan(sought: list[Sought], change: Change) -> Iterator[Party]:
+def plan(sought: list[Sought], change: Change) -> Iterator[Batch]:
     """Divide spans by their kind of file, and very many of one kind by their place in the tree."""
     by_kind: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for position, (span, _) in enumerate(sought):
         by_kind[kind_of(span.document.path)][span.document.path].append(position)
     for by_path in by_kind.values():
         paths = sorted(by_path)
-        size = math.ceil(len(paths) / math.ceil(len(paths) / MOST_FILES_IN_A_PARTY))
+        size = math.ceil(len(paths) / math.ceil(len(paths) / MOST_FILES_IN_A_BATCH))
         for first in range(0, len(paths), size):
             positions = [position for path in paths[first : first + size] for position in by_path[path]]
             members = [sought[position] for position in positions]
-            yield Party(positions, members, ChangedFiles(change, [span for span, _ in members]))
+            yield Batch(positions, members, ChangedFiles(change, [span for span, _ in members]))
 
 
-def search_own_files(sought: list[Sought], now: Snapshot, existed: Collection[tuple[str, str]] = ()) -> list[Found]:
+def search_own_files(sought: list[Sought], now: Snapshot, preexisting: Collection[tuple[str, str]] = ()) -> list[Found]:
     """The cheap first pass. Only its certain answers count."""
     current = now.documents({span.document.path for span, _ in sought})
     finders = {
-        document: _Finder([document], [current[document.path]], existed, thorough=False)
+        document: _Finder([document], [current[document.path]], preexisting, thorough=False)
         for document in {span.document for span, _ in sought}
         if document.path in current
     }
@@ -89,10 +89,10 @@ def search_own_files(sought: list[Sought], now: Snapshot, existed: Collection[tu
 
 class _Finder:
     def __init__(
-        self, old: list[Document], new: list[Document], existed: Collection[tuple[str, str]], thorough: bool
+        self, old: list[Document], new: list[Document], preexisting: Collection[tuple[str, str]], thorough: bool
     ) -> None:
-        self._old, self._new, self._existed, self._thorough = old, new, existed, thorough
-        self._matching = Matching(old, new, existed)
+        self._old, self._new, self._preexisting, self._thorough = old, new, preexisting, thorough
+        self._matching = Matching(old, new, preexisting)
         if thorough:
             self._matching.match_the_rest()
         self._blocks = Blocks(self._matching)
@@ -110,7 +110,7 @@ class _Finder:
         return found if found.span or not self._thorough else found._replace(suspects=self._newly_broken())
 
     def _file(self, document: Document) -> Found:
-        if successor := self._matching.succession.forward.get(document.root):
+        if successor := self._matching.mapping.forward.get(document.root):
             return Found("file", successor.span, certain=successor.document.path == document.path)
         copies = self._matching.tied_files.get(document, [])
         return Found(
@@ -119,7 +119,7 @@ class _Finder:
 
     def _comment(self, span: Span) -> Found:
         """Comments are invisible to the search for code, so these are looked for in the files' plain text."""
-        home = self._matching.succession.forward.get(span.host)
+        home = self._matching.mapping.forward.get(span.host)
         if home and (same := blocks.untouched(span, span.host, home)):
             return Found("block in place", same, certain=True)
         words = words_of(span.text)
@@ -129,26 +129,26 @@ class _Finder:
             if len(words & document.words_not_in(earlier.get(document.path))) > len(words) / 2:
                 paths.add(document.path)
         old, new = ([document.prose for document in side if document.path in paths] for side in (self._old, self._new))
-        found = _Finder(old, new, self._existed, self._thorough).find(
+        found = _Finder(old, new, self._preexisting, self._thorough).find(
             Sought(span._replace(document=span.document.prose))
         )
         if found.span is None:
             return found
         parsed = next(document for document in self._new if document.prose is found.span.document)
         new_span = Span(parsed, found.span.start, found.span.end)
-        if home and home not in new_span.host.around():
+        if home and home not in new_span.host.with_ancestors():
             return found._replace(span=new_span, stage="block elsewhere", certain=False)
         return found._replace(span=new_span)
 
     def _definition(self, old: Unit) -> Found:
         matched = self._matching
-        if new := matched.succession.forward.get(old):
+        if new := matched.mapping.forward.get(old):
             if old in matched.merged:
                 return Found("merged", new.span, ("a copy of it went there too",))
             if old not in matched.scored:
                 return Found("same name", new.span, certain=True)
             best = matched.scored[old]
-            clues = tuple(evidence.in_words(best.alike, best.around))
+            clues = tuple(features.in_words(best.likeness, best.surroundings))
             return Found(_stage_of(best), new.span, clues, certain=best.score >= matching.ROUNDS[1])
         if not self._thorough:
             return Found("not found")
@@ -163,7 +163,7 @@ class _Finder:
 
     def _block(self, span: Span) -> Found:
         host = span.host
-        home = self._matching.succession.forward.get(host)
+        home = self._matching.mapping.forward.get(host)
         if home and (same := blocks.untouched(span, host, home)):
             return Found("block in place", same, certain=True)
         near = self._blocks.at_home(span, host)
@@ -187,8 +187,8 @@ def _from_windows(sighted: Sighted, stage: Stage) -> Found:
     return Found("tie" if spans else "not found", candidates=spans, tied=bool(spans))
 
 
-def _stage_of(match: evidence.Scored) -> Stage:
-    if match.alike.body == 1:
+def _stage_of(match: features.Candidate) -> Stage:
+    if match.likeness.body == 1:
         return "same body"
     return "rewritten" if match.score < matching.ROUNDS[-1] else "similar body"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from myc.anchors.core import extents, similarity
 from myc.anchors.core.document import Document, Span, words_of
-from myc.anchors.core.equivalence import is_same_code, is_same_remark
+from myc.anchors.core.equivalence import is_same_code, is_same_comment
 from myc.anchors.core.search import Found, Sought
 from myc.anchors.records import Place, Verdict
 
@@ -37,7 +37,7 @@ def judge(confirmed: Sought, origin: Place, found: Found) -> Verdict:
     return _gone("in any file changed since it was confirmed", candidates)
 
 
-def without_the_past(confirmed: Sought, origin: Place, verdict: Verdict) -> Verdict:
+def without_baseline(confirmed: Sought, origin: Place, verdict: Verdict) -> Verdict:
     """Where the old tree is missing, old code cannot be told from new. So claim less, and say why."""
     place = verdict.place
     if verdict.suspects or (place and place.identity == origin.identity):
@@ -69,7 +69,7 @@ def _placed(confirmed: Sought, origin: Place, found: Found, new: Span) -> Verdic
         new = _without_decorators(old, new)
         place = _with_margins(old, new).place
     if old.code is None or new.code is None:
-        same = is_same_remark(old, new)
+        same = is_same_comment(old, new)
         old, new = (Span(span.document.prose, span.start, span.end) for span in (old, new))
     else:
         old, new = old.code, new.code
@@ -146,9 +146,11 @@ def _is_misfiled(old: Span, origin: Place, new: Span) -> bool:
     document = new.document
     if len(document.broken) <= len(old.document.broken) or new.place.symbol == origin.symbol:
         return False
-    containers = new.host.around()[:-1]
+    containers = new.host.with_ancestors()[:-1]
     is_in_a_fault = any(_touches(document.broken, unit.span) for unit in containers)
-    return is_in_a_fault or not {unit.name for unit in old.host.around()[:-1]} <= {unit.name for unit in document.units}
+    return is_in_a_fault or not {unit.name for unit in old.host.with_ancestors()[:-1]} <= {
+        unit.name for unit in document.units
+    }
 
 
 def _by_text(old: Span, origin: Place, document: Document) -> Verdict | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from myc.anchors.core.document import Unit
 from myc.anchors.core.equivalence import is_same_code
-from myc.anchors.core.evidence import SIMILAR_NAME, Scored
+from myc.anchors.core.features import SIMILAR_NAME, Candidate
 from myc.anchors.core.similarity import in_order, is_specific, share_kept
 
 # A newcomer this much closer to one of its siblings than to the old code was copied from the sibling.
@@ -19,7 +19,7 @@ SKELETON = 0.5
 SHAPELY_TOKENS = 8
 
 
-def is_mere_lookalike(old: Unit, option: Scored) -> bool:
+def is_mere_lookalike(old: Unit, option: Candidate) -> bool:
     """Whether only shape and position tie two definitions. `A = 3` is not renamed because `B = 3` arrives."""
     _, new, alike, around = option
     if around.same_symbol or around.callers_followed or around.forwarded_to or around.members_followed:
@@ -36,10 +36,10 @@ def is_mere_lookalike(old: Unit, option: Scored) -> bool:
     return is_skeleton or said.isdisjoint(new.body) or _is_copied_from_a_sibling(old, new)
 
 
-def stub_or_helper(old: Unit, options: list[Scored]) -> Scored | None:
+def stub_or_helper(old: Unit, options: list[Candidate]) -> Candidate | None:
     """The loser, where what kept the name now calls a newcomer: the stub if the whole body left, else the helper."""
-    namesake = next((option for option in options if option.around.same_symbol), None)
-    called = next((option for option in options if option.around.forwarded_to), None)
+    namesake = next((option for option in options if option.surroundings.same_symbol), None)
+    called = next((option for option in options if option.surroundings.forwarded_to), None)
     if namesake is None or called is None or namesake is called:
         return None
     left_behind = (old.bag.keys() & namesake.unit.body) - called.unit.bag.keys() - set(old.header)
@@ -70,4 +70,4 @@ def _is_copied_from_a_sibling(old: Unit, new: Unit) -> bool:
 
 
 def _is_local(unit: Unit) -> bool:
-    return any(outer.is_function for outer in unit.around()[1:])
+    return any(outer.is_function for outer in unit.with_ancestors()[1:])

@@ -28,7 +28,7 @@ class Likeness(NamedTuple):
     kept: float
     # Grows with the amount of rare code in common: a match of three tokens proves little.
     substance: float
-    remarks: float
+    comments: float
     name: float
     same_name: float
     # The same name, and hardly anything else that came or went has it.
@@ -63,13 +63,13 @@ class Surroundings(NamedTuple):
     forwarded_to: float
 
 
-class Scored(NamedTuple):
+class Candidate(NamedTuple):
     """A candidate for an old definition."""
 
     score: float
     unit: Unit
-    alike: Likeness
-    around: Surroundings
+    likeness: Likeness
+    surroundings: Surroundings
 
 
 PRIOR = -9.2
@@ -79,7 +79,7 @@ LIKENESS_WEIGHTS = Likeness(
     header=1.4,
     kept=2.5,
     substance=3.1,
-    remarks=0.7,
+    comments=0.7,
     name=2.4,
     same_name=1.6,
     same_rare_name=3.1,
@@ -118,8 +118,8 @@ class Comparer:
     def __init__(self, olds: list[Unit], news: list[Unit]) -> None:
         self.rarity = Rarity([unit.bag for unit in olds + news])
         self.masses = {unit: self.rarity.mass(unit.bag) for unit in olds + news}
-        self._remark_rarity = Rarity([unit.remarks for unit in olds + news])
-        self._remark_masses = {unit: self._remark_mass(unit.remarks) for unit in olds + news}
+        self._comment_rarity = Rarity([unit.comment_words for unit in olds + news])
+        self._comment_masses = {unit: self._comment_mass(unit.comment_words) for unit in olds + news}
         self._addresses = {unit: _address(unit) for unit in olds + news}
         self._families = {unit: _family(unit) for unit in olds + news}
         # Overloads, and a getter with its setter, count once.
@@ -133,14 +133,14 @@ class Comparer:
         shared = self.rarity.shared_mass(old.bag, new.bag)
         plain = plain_name(old)
         same_plain_name = plain == plain_name(new)
-        shared_remarks = self._remark_mass(old.remarks & new.remarks)
+        shared_comments = self._comment_mass(old.comment_words & new.comment_words)
         return Likeness(
             tokens=2 * shared / (self.masses[old] + self.masses[new] or 1),
             body=_in_order(old.body, new.body),
             header=_in_order(old.header, new.header),
             kept=shared / (self.masses[old] or 1),
             substance=1 - math.exp(-shared / _SUBSTANTIAL_MASS),
-            remarks=2 * shared_remarks / (self._remark_masses[old] + self._remark_masses[new] + 2),
+            comments=2 * shared_comments / (self._comment_masses[old] + self._comment_masses[new] + 2),
             name=1.0 if same_plain_name else similarity.of_names(old.name, new.name),
             same_name=float(same_plain_name),
             same_rare_name=same_plain_name and _name_specificity(old) * 2 / self._count_namesakes(plain),
@@ -152,8 +152,8 @@ class Comparer:
     def _count_namesakes(self, plain: str) -> int:
         return self._namesakes[plain, False] + self._namesakes[plain, True]
 
-    def _remark_mass(self, words: frozenset[str]) -> float:
-        return math.fsum(map(self._remark_rarity.weights.__getitem__, words))
+    def _comment_mass(self, words: frozenset[str]) -> float:
+        return math.fsum(map(self._comment_rarity.weights.__getitem__, words))
 
 
 def plain_name(unit: Unit) -> str:
@@ -188,7 +188,7 @@ def in_words(alike: Likeness, around: Surroundings) -> list[str]:
         (alike.same_name, "it has the same name"),
         (alike.name >= SIMILAR_NAME and not alike.same_name, "its name is similar"),
         (alike.tokens >= 0.5, "it shares rare tokens"),
-        (alike.remarks >= 0.6, "it has the same comments"),
+        (alike.comments >= 0.6, "it has the same comments"),
         (around.callers_followed, "its callers now use the new name"),
         (around.forwarded_to, "the old name forwards to it"),
         (around.related_class, "its class is a base or an heir of the old one"),

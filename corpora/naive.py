@@ -11,7 +11,7 @@ from myc.corpora.reading import Definition, SourceFile, source_files
 FUZZY_THRESHOLD = 60
 
 
-class Baselines:
+class NaiveRelocators:
     """Each finds a definition. For a block, it finds the function and then the most similar lines in it."""
 
     def __init__(self, pair: Pair) -> None:
