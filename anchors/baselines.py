@@ -1,4 +1,7 @@
-"""What the tree was like when a capture was made, and which files have changed since."""
+"""A capture's baseline: what the tree was like when it was made, and which files have changed since.
+
+That tree is a commit, overlaid with this checkout's record of what was uncommitted at the time.
+"""
 
 from __future__ import annotations
 
@@ -22,11 +25,13 @@ class Baseline(NamedTuple):
     change: Change
     # False when the commit, or what was uncommitted at the time, is not to be had in this checkout.
     is_complete: bool
-    # True when none of it is, as in a shallow clone.
+    # True when nothing of the old tree is to be had, as in a shallow clone.
     is_missing: bool = False
 
 
 class Baselines:
+    """Loads each baseline once, for one state of the working tree."""
+
     def __init__(self, index: Index, evidence: Evidence, tree: WorkingTree) -> None:
         self.versions = OldVersions(index, evidence)
         self._index = index
@@ -34,16 +39,17 @@ class Baselines:
         self._tree = tree
         self._in_git = index.workspace.git_dir is not None
         self._root = index.workspace.root
-        self._baselines: dict[tuple[str | None, str | None], Baseline] = {}
+        self._loaded: dict[tuple[str | None, str | None], Baseline] = {}
         self._steps: dict[str, list[history.Step]] = {}
 
     def since(self, commit: str | None, baseline: str | None) -> Baseline:
-        if (commit, baseline) not in self._baselines:
-            self._baselines[commit, baseline] = self._load(commit, baseline)
-        return self._baselines[commit, baseline]
+        if (commit, baseline) not in self._loaded:
+            self._loaded[commit, baseline] = self._load(commit, baseline)
+        return self._loaded[commit, baseline]
 
     @cached_property
     def uncommitted(self) -> Change:
+        """The change from HEAD to the working tree."""
         return self.since(git.head(self._root), None).change
 
     def steps_since(self, commit: str | None) -> list[history.Step]:
@@ -61,10 +67,12 @@ class Baselines:
             return False
         if first < len(steps) - 1:
             return True
-        # Git also names files that were only touched, as all are in a copied checkout.
+        # Only the last commit changed it, so that version lies in between only if the file was edited again. Its
+        # content is compared too, because git also lists files that were only touched, as all are in a copied checkout.
         return steps[-1][path][1] != self._tree.content(path) and path in self.uncommitted.paths([])
 
     def is_excluded(self, path: str) -> bool:
+        """Whether the file exists, but is left out of the index."""
         return path not in self._listed and self._tree.exists(path)
 
     def _load(self, commit: str | None, baseline: str | None) -> Baseline:
@@ -76,7 +84,7 @@ class Baselines:
         contents = {**(committed or {}), **(overlay or {})}
         tracked = git.files_changed_since(self._root, commit) if commit else ()
         paths = {*tracked, *(overlay or ()), *(self._listed - contents.keys())}
-        # An excluded file is no destination, but a deleted one still has claims to make.
+        # Code is not followed into an excluded file. Deleted files stay, so that their code can claim its successors.
         paths = {path for path in paths if not self.is_excluded(path)}
         change = Change(OldTree(self.versions, contents), self._tree, lambda spans: paths)
         return Baseline(change, is_complete=baseline is None or overlay is not None)
@@ -93,13 +101,13 @@ class Baselines:
             if own.kind == "file":
                 paths.update(path for path in self._listed if _type_of(path) == _type_of(span.document.path))
                 continue
-            paths.update(
-                symbol.path for unit in own.with_ancestors()[:-1] for symbol in self._index.symbols_named(unit.name)
-            )
-            users = sorted(
-                filter(None, map(self._index.paths_mentioning, sorted(words_of(own.source.decode())))), key=len
-            )
-            paths.update(*users[:2], *(files for files in users if len(files) <= _RARE_NAME_FILES))
+            for unit in own.with_ancestors()[:-1]:
+                paths.update(symbol.path for symbol in self._index.symbols_named(unit.name))
+            mentions = [self._index.paths_mentioning(word) for word in sorted(words_of(own.source.decode()))]
+            rarest_first = sorted(filter(None, mentions), key=len)
+            # The two rarest words count even if they are not rare.
+            paths.update(*rarest_first[:2])
+            paths.update(*(files for files in rarest_first if len(files) <= _RARE_NAME_FILES))
         return paths
 
 

@@ -33,14 +33,14 @@ class Place(NamedTuple):
 
 
 class Capture(NamedTuple):
-    """Plain evidence of a span. It holds no tokens or hashes of ours, so no new algorithm outdates it."""
+    """Plain evidence of a span. It holds no tokens or hashes of ours, so it outlives a change of method."""
 
     path: str
     start: int
     end: int
     symbol: str | None
     text: str
-    # Lines around the span, enough for the three to parse as a file.
+    # Lines around the span: enough for `before`, `text` and `after` to parse as a file.
     before: str
     after: str
     whole_file: bool
@@ -49,7 +49,7 @@ class Capture(NamedTuple):
     commit: str | None
     # The path and symbol of code that already resembled the span, and so can never be its destination.
     lookalikes: tuple[tuple[str, str], ...] = ()
-    # Names this checkout's own record of what was uncommitted. Other checkouts do without it.
+    # The id of this checkout's record of what was uncommitted at the time. Other checkouts lack that record.
     baseline: str | None = None
 
     @property
@@ -81,5 +81,5 @@ class Verdict(NamedTuple):
     candidates: tuple[Place, ...] = ()
     # Files that must be mended before there can be a better verdict.
     suspects: tuple[str, ...] = ()
-    # Whether its own file could not settle it, so that the place is worth remembering even if it is fresh.
+    # True if the anchor's own file could not settle it. The place is then worth remembering, even if it is fresh.
     took_a_search: bool = False

@@ -15,6 +15,7 @@ from myc.anchors.core import verdicts
 from myc.anchors.core.change import Change
 from myc.anchors.core.document import Span
 from myc.anchors.core.excerpts import place_in, span_from
+from myc.anchors.core.rules import Rules
 from myc.anchors.core.search import Batch, Sought, plan, search, search_own_files
 from myc.anchors.evidence import Evidence
 from myc.anchors.records import WEIGHTS, Capture, Sighting, Stage, Verdict
@@ -30,18 +31,21 @@ class TrackedAnchor(NamedTuple):
     # Oldest first.
     captures: list[Capture]
     sighting: Sighting | None = None
-    # The last verdict, if nothing like the code has turned up anywhere else since.
+    # The last verdict. It is given only if nothing like the code has turned up anywhere else since.
     standing: Verdict | None = None
-    # History has been walked in vain before, and that is too slow to do again at every edit.
+    # True if the last verdict was `gone`. History was walked in vain then, and that is too slow to repeat at each edit.
     was_gone: bool = False
 
 
 class _Job(NamedTuple):
+    """One capture that is to be judged."""
+
+    # The anchor's position in the list that was given to `relocate`.
     number: int
     # Zero for an anchor's latest capture.
     age: int
     capture: Capture
-    request: TrackedAnchor
+    anchor: TrackedAnchor
 
 
 class _Lost(NamedTuple):
@@ -59,28 +63,29 @@ class Relocator:
     """Serves one state of the working tree."""
 
     def __init__(self, index: Index, evidence: Evidence, without_rules: frozenset[str] = frozenset()) -> None:
-        self._without_rules = without_rules
+        """`without_rules` names the vetoes and rescues to switch off. Only an evaluation gives any."""
+        self._rules = Rules(without_rules)
         self.tree = WorkingTree(index)
         self._index = index
         self._baselines = Baselines(index, evidence, self.tree)
         self._versions = self._baselines.versions
 
     def relocate(self, requests: list[TrackedAnchor]) -> list[Verdict]:
-        """An anchor stands as well as the best of its captures. Among equals, the latest speaks."""
+        """Each anchor gets the best verdict of any of its captures. Among equals, that of the latest capture."""
         jobs = [
             _Job(number, age, capture, request)
             for number, request in enumerate(requests)
             for age, capture in enumerate(reversed(request.captures))
         ]
         judged: list[dict[int, Verdict]] = [{} for _ in requests]
-        jobs = _run((self._same_file, self._same_definition, self._own_file), jobs, judged)
+        jobs = _run_stages((self._same_file, self._same_definition, self._own_file), jobs, judged)
         # Code is fresh only in its own file, so an anchor that is fresh by now needs no wider search.
         jobs = [job for job in jobs if all(verdict.status != "fresh" for verdict in judged[job.number].values())]
-        _run((self._as_last_seen, self._whole_change), jobs, judged)
+        _run_stages((self._as_last_seen, self._whole_change), jobs, judged)
         for job in jobs:
             if verdict := judged[job.number].get(job.age):
                 judged[job.number][job.age] = verdict._replace(took_a_search=True)
-        return [max((by_age[age] for age in sorted(by_age)), key=_merit) for by_age in judged]
+        return [_best_verdict(by_age) for by_age in judged]
 
     def _same_file(self, jobs: list[_Job]) -> Judged:
         for job in jobs:
@@ -99,7 +104,9 @@ class Relocator:
             symbols = self._index.symbols_in(document.path)
             for job in own:
                 named = [symbol for symbol in symbols if symbol.qualified_name == job.capture.symbol]
-                if len(named) == 1 and (place := place_in(job.capture, Span(document, named[0].start, named[0].end))):
+                if len(named) != 1:
+                    continue
+                if place := place_in(job.capture, Span(document, named[0].start, named[0].end)):
                     yield job, Verdict("fresh", place, 1.0, verdicts.IN_PLACE, "same definition")
 
     def _own_file(self, jobs: list[_Job]) -> Judged:
@@ -113,9 +120,10 @@ class Relocator:
 
     def _judge_file(self, jobs: list[_Job]) -> list[Verdict | None]:
         sought = [self._sought(job.capture) for job in jobs]
+        results = search_own_files(sought, self.tree, rules=self._rules)
         return [
-            verdicts.judge(item, job.capture.place, found) if found.certain else None
-            for job, item, found in zip(jobs, sought, search_own_files(sought, self.tree), strict=True)
+            verdicts.judge(item, job.capture.place, found, self._rules) if found.certain else None
+            for job, item, found in zip(jobs, sought, results, strict=True)
         ]
 
     def _judge_file_and_forget(self, jobs: list[_Job]) -> list[Verdict | None]:
@@ -130,38 +138,45 @@ class Relocator:
     def _as_last_seen(self, jobs: list[_Job]) -> Judged:
         """A verdict that took a wide search still holds while the code that it found is untouched."""
         for job in jobs:
-            standing = job.request.standing
-            if standing and standing.place is None:
-                # A half-typed edit of its own file may be the code coming back.
-                own = self.tree.document(job.capture.path)
-                if not (own and len(own.broken) > len(self._sought(job.capture).span.document.broken)):
+            standing = job.anchor.standing
+            if standing is None:
+                continue
+            if standing.place is None:
+                # A half-typed edit of the anchor's own file may be the code coming back.
+                if not self._is_newly_broken(job.capture):
                     yield job, standing
-            elif standing and (verdict := self._still_there(job, standing)):
+            elif verdict := self._still_there(job, standing):
                 yield job, verdict
+
+    def _is_newly_broken(self, capture: Capture) -> bool:
+        today = self.tree.document(capture.path)
+        return today is not None and len(today.broken) > len(self._sought(capture).span.document.broken)
 
     def _still_there(self, job: _Job, standing: Verdict) -> Verdict | None:
         last = self._last_seen(job)
-        found = search_own_files([last], self.tree)[0] if last else None
-        if not (last and found and found.certain and found.span and _code(found.span) == _code(last.span)):
+        if last is None:
             return None
-        verdict = verdicts.judge(self._sought(job.capture), job.capture.place, found._replace(stage=standing.stage))
-        # The evidence that found it is not at hand again.
-        is_as_it_was = (verdict.status, verdict.similarity) == (standing.status, standing.similarity)
-        return verdict._replace(reason=standing.reason) if is_as_it_was and verdict.place else verdict
+        found = search_own_files([last], self.tree, rules=self._rules)[0]
+        if not (found.certain and found.span and _code(found.span) == _code(last.span)):
+            return None
+        found = found._replace(stage=standing.stage)
+        verdict = verdicts.judge(self._sought(job.capture), job.capture.place, found, self._rules)
+        # Only the wide search knew why this is the place, so its reason is kept if nothing else has changed.
+        is_unchanged = (verdict.status, verdict.similarity) == (standing.status, standing.similarity)
+        return verdict._replace(reason=standing.reason) if is_unchanged and verdict.place else verdict
 
     def _whole_change(self, jobs: list[_Job]) -> Judged:
         def shared_baseline(job: _Job) -> Hashable:
-            """One match serves all captures of one state of the tree, if that state is known in full."""
+            """Captures that share a complete baseline are judged together. Any other is judged alone."""
             return (job.capture.commit, job.capture.baseline) if self._has_full_baseline(job.capture) else id(job)
 
         for group in _grouped(jobs, shared_baseline):
             yield from self._judge_together(group)
 
     def _has_full_baseline(self, capture: Capture) -> bool:
-        return (
-            bool(self._versions.confirmed_span(capture))
-            and self._baselines.since(capture.commit, capture.baseline).is_complete
-        )
+        if self._versions.confirmed_span(capture) is None:
+            return False
+        return self._baselines.since(capture.commit, capture.baseline).is_complete
 
     def _judge_together(self, group: list[_Job]) -> Judged:
         first = group[0].capture
@@ -172,10 +187,13 @@ class Relocator:
 
         def judge_batch(batch: Batch) -> list[Verdict]:
             judged = []
-            for position, item, found in zip(batch.positions, batch.sought, batch.search(preexisting), strict=True):
+            all_found = batch.search(preexisting, self._rules)
+            for position, item, found in zip(batch.positions, batch.sought, all_found, strict=True):
                 origin = group[position].capture.place
-                verdict = verdicts.judge(item, origin, found)
-                judged.append(verdicts.without_baseline(item, origin, verdict) if is_missing else verdict)
+                verdict = verdicts.judge(item, origin, found, self._rules)
+                if is_missing:
+                    verdict = verdicts.without_baseline(item, origin, verdict, self._rules)
+                judged.append(verdict)
             return judged
 
         results = forked_map(judge_batch, batches, judge_batch) if len(batches) > 1 else map(judge_batch, batches)
@@ -186,46 +204,51 @@ class Relocator:
                     yield group[position], verdict
                 else:
                     lost.append(_Lost(group[position], item, verdict))
-        yield from self._by_detours(lost, first.commit, change)
+        yield from self._through_later_states(lost, first.commit, change)
 
-    def _by_detours(self, lost: list[_Lost], commit: str | None, change: Change) -> Judged:
-        """States seen in between may propose a place, but never rule one out."""
+    def _through_later_states(self, lost: list[_Lost], commit: str | None, change: Change) -> Judged:
+        """Search again from the last sighting, and then along history. These may find a place, but rule out none."""
         to_walk = []
         for item in lost:
             job = item.job
-            if verdict := _onwards(item, self._last_seen(job), change, "last sighting", "from where it was last seen"):
+            last = self._last_seen(job)
+            if verdict := self._search_from(last, item, change, "last sighting", "from where it was last seen"):
                 yield job, verdict
-            elif not job.request.was_gone and self._baselines.has_state_between(commit, job.capture.path):
+            elif not job.anchor.was_gone and self._baselines.has_state_between(commit, job.capture.path):
                 to_walk.append(item)
             else:
                 yield job, item.verdict
         if to_walk:
-            ends = history.follow(
-                [item.confirmed for item in to_walk], self._baselines.steps_since(commit), self._versions
-            )
-            for item, latest in zip(to_walk, ends, strict=True):
-                verdict = _onwards(item, latest, self._baselines.uncommitted, "history", "commit by commit")
+            steps = self._baselines.steps_since(commit)
+            at_head = history.follow([item.confirmed for item in to_walk], steps, self._versions, self._rules)
+            for item, last in zip(to_walk, at_head, strict=True):
+                verdict = self._search_from(last, item, self._baselines.uncommitted, "history", "commit by commit")
                 yield item.job, verdict or item.verdict
 
+    def _search_from(self, start: Sought | None, lost: _Lost, change: Change, stage: Stage, how: str) -> Verdict | None:
+        """Search from a later state of the code, and judge what that finds against the confirmed one."""
+        if start is None:
+            return None
+        capture = lost.job.capture
+        lookalikes = frozenset(capture.lookalikes)
+        found = search([start], change, lookalikes, self._rules)[0]
+        if found.span is None or found.span.place.identity in lookalikes:
+            return None
+        found = found._replace(stage=stage, clues=(f"followed {how}",))
+        return verdicts.judge(lost.confirmed, capture.place, found, self._rules)
+
     def _sought(self, capture: Capture) -> Sought:
+        """The confirmed span: in its whole file if that version is still to be had, and else in the excerpt."""
         return Sought(self._versions.confirmed_span(capture) or span_from(capture), capture.whole_file)
 
     def _last_seen(self, job: _Job) -> Sought | None:
-        seen = job.request.sighting
-        if seen and seen.place.path != job.capture.path and self._baselines.is_excluded(seen.place.path):
+        if job.anchor.sighting is None:
             return None
-        document = seen and self._versions.get(seen.place.path, seen.content)
-        return Sought(Span(document, *seen.place[1:3]), job.capture.whole_file) if seen and document else None
-
-
-def _onwards(lost: _Lost, start: Sought | None, since: Change, stage: Stage, way: str) -> Verdict | None:
-    """Search from a later state of the code, and judge what that finds against the confirmed one."""
-    capture = lost.job.capture
-    lookalikes = frozenset(capture.lookalikes)
-    found = search([start], since, lookalikes)[0] if start else None
-    if not (found and found.span) or found.span.place.identity in lookalikes:
-        return None
-    return verdicts.judge(lost.confirmed, capture.place, found._replace(stage=stage, clues=(f"followed {way}",)))
+        place, content = job.anchor.sighting
+        if place.path != job.capture.path and self._baselines.is_excluded(place.path):
+            return None
+        document = self._versions.get(place.path, content)
+        return Sought(Span(document, place.start, place.end), job.capture.whole_file) if document else None
 
 
 def _grouped(jobs: list[_Job], key: Callable[[_Job], Hashable]) -> list[list[_Job]]:
@@ -235,7 +258,7 @@ def _grouped(jobs: list[_Job], key: Callable[[_Job], Hashable]) -> list[list[_Jo
     return list(groups.values())
 
 
-def _run(
+def _run_stages(
     stages: Iterable[Callable[[list[_Job]], Judged]], jobs: list[_Job], judged: list[dict[int, Verdict]]
 ) -> list[_Job]:
     """Record each anchor's verdicts by the age of their captures, and return the jobs that are left."""
@@ -247,13 +270,20 @@ def _run(
 
 
 def _is_open(job: _Job, judged: dict[int, Verdict]) -> bool:
-    """Whether a capture's verdict is still to come, and could matter. Only a later one can outrank a fresh one."""
-    return job.age not in judged and not any(age < job.age and judged[age].status == "fresh" for age in judged)
+    """Whether a capture still needs a verdict. It needs none if a later capture of its anchor is fresh."""
+    if job.age in judged:
+        return False
+    return not any(age < job.age and verdict.status == "fresh" for age, verdict in judged.items())
 
 
 def _code(span: Span) -> str:
     return (span.code or span).text
 
 
-def _merit(verdict: Verdict) -> tuple[float, bool, float]:
+def _best_verdict(by_age: dict[int, Verdict]) -> Verdict:
+    latest_first = [by_age[age] for age in sorted(by_age)]
+    return max(latest_first, key=_rank)
+
+
+def _rank(verdict: Verdict) -> tuple[float, bool, float]:
     return WEIGHTS[verdict.status], verdict.place is not None, verdict.similarity or 0.0

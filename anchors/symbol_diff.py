@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -57,7 +56,7 @@ class SymbolDiff:
         paths = {*(git.files_changed_since(root, commit) if commit else ()), *(listed - committed.keys())}
         paths = {path for path in paths if path in listed or not self._after.exists(path)}
         self._olds, news = self._before.documents(paths), self._after.documents(paths)
-        # Their definitions must not pass for removed.
+        # Files that exist but cannot be read now. They are left out, or their definitions would be listed as removed.
         self.unreadable = sorted(self._olds.keys() & self._after.refusals.keys())
         self.files: dict[str, Revision] = {}
         for path in sorted((self._olds.keys() | news.keys()).difference(self.unreadable)):
@@ -73,11 +72,13 @@ class SymbolDiff:
         changed = [symbol for each in revisions for symbol in _among_namesakes(each.old, each.new)]
         added = dict.fromkeys(unit for each in revisions for unit in _only_in(each.new, each.old))
         lost = [unit for each in revisions for unit in _only_in(each.old, each.new)]
+        # If no name was added then nothing can have moved, and the search is skipped.
         sought = [Sought(unit.span) for unit in lost] if added else []
         found = search(sought, Change(self._before, self._after, self._paths))
         successors = {unit: result.span and result.span.definition for unit, result in zip(lost, found, strict=False)}
         for old in lost:
-            if (new := successors.get(old)) and new in added:
+            new = successors.get(old)
+            if new and new in added:
                 del added[new]
                 changed.append(ChangedSymbol(_symbol(new), "moved" if _is_same(old, new) else "edited", _symbol(old)))
             else:
@@ -97,7 +98,7 @@ class SymbolDiff:
         lookalikes = {twin for capture in captures for twin in capture.lookalikes}
         lookalikes -= {capture.place.identity for capture in captures}
         found = search(sought, Change(OldTree(self._versions, {}), self._before, self._paths), lookalikes)
-        return [span is not None and self._has_lost_lines(span) for span in (each.span for each in found)]
+        return [each.span is not None and self._has_lost_lines(each.span) for each in found]
 
     def _has_lost_lines(self, old: Span) -> bool:
         revision = self.files.get(old.document.path)
@@ -110,7 +111,8 @@ class SymbolDiff:
 def _fate(old: Span | None, new: Span) -> How | None:
     if old is None:
         return "added"
-    if not (is_same_code(old.code, new.code) if old.code and new.code else is_same_comment(old, new)):
+    is_same = is_same_code(old.code, new.code) if old.code and new.code else is_same_comment(old, new)
+    if not is_same:
         return "edited"
     return None if old.place.identity == new.place.identity else "moved"
 
@@ -122,27 +124,24 @@ def _only_in(document: Document, other: Document) -> list[Unit]:
 
 def _among_namesakes(old: Document, new: Document) -> Iterator[ChangedSymbol]:
     """Changes under the names that both versions have. Overloads, and locals of unnamed callbacks, share a name."""
-    earlier = _by_name(old)
-    for name, units in _by_name(new).items():
-        if namesakes := earlier.get(name):
-            arrived = [unit for unit in units if not any(_is_same(before, unit) for before in namesakes)]
-            if not arrived and len(units) >= len(namesakes):
-                continue
-            has_lost_one = any(not any(_is_same(before, unit) for unit in units) for before in namesakes)
-            # The calls of an overload that is gone now lead to one that is left.
-            for unit in arrived or (units[-1:] if has_lost_one else []):
-                yield ChangedSymbol(_symbol(unit), "edited" if has_lost_one else "added")
-
-
-def _by_name(document: Document) -> dict[str, list[Unit]]:
-    units = defaultdict(list)
-    for unit in document.units:
-        units[unit.qualified_name].append(unit)
-    return units
+    old_by_name = old.units_by_name()
+    for name, news in new.units_by_name().items():
+        olds = old_by_name.get(name)
+        if not olds:
+            continue
+        arrived = [after for after in news if not any(_is_same(before, after) for before in olds)]
+        if not arrived and len(news) >= len(olds):
+            continue
+        has_lost_one = not all(any(_is_same(before, after) for after in news) for before in olds)
+        if has_lost_one and not arrived:
+            # The calls of an overload that is gone now lead to one that is left, so that one counts as edited.
+            arrived = news[-1:]
+        for unit in arrived:
+            yield ChangedSymbol(_symbol(unit), "edited" if has_lost_one else "added")
 
 
 def _is_same(old: Unit, new: Unit) -> bool:
-    """A class counts only for what is its own: its members speak for themselves."""
+    """A class is compared without its members, because a change to one of those is listed by itself."""
     if old.source == new.source or new.is_function or not (old.children or new.children):
         return is_same_code(old.span, new.span)
     before, after = ([token for token in normalized_without_members(unit) if token != unit.name] for unit in (old, new))

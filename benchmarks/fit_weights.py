@@ -17,6 +17,7 @@ from myc.anchors.core import features
 from myc.anchors.core.change import Change, ChangedFiles
 from myc.anchors.core.document import Document, Span
 from myc.anchors.core.matching import Matching
+from myc.anchors.core.rules import ALL_RULES
 from myc.corpora.cases import Pair, Tree
 from myc.corpora.labelled import labelled_pairs
 from myc.corpora.scoring import outcome
@@ -34,7 +35,7 @@ DELETION_WEIGHT = 1.5
 
 class Choice(NamedTuple):
     pair: str
-    # A row of evidence for each candidate, and whether it is the true successor.
+    # A row of features for each candidate, and whether it is the true successor.
     rows: Vector
     is_true: NDArray[np.bool_]
 
@@ -50,15 +51,17 @@ class InMemory:
 def choices(pair: Pair) -> Iterator[Choice]:
     before, after = InMemory(pair.before), InMemory(pair.after)
     spans = [Span(before.all[case.before.path], case.before.start, case.before.end) for case in pair.cases]
-    matching = Matching(*ChangedFiles(Change(before, after, lambda _: {*pair.before, *pair.after}), spans).related())
+    change = Change(before, after, lambda _: {*pair.before, *pair.after})
+    matching = Matching(*ChangedFiles(change, spans).related(), ALL_RULES)
     matching.match_the_rest()
     for case, span in zip(pair.cases, spans, strict=True):
         if old := span.definition:
             with matching.mapping.without(old):
-                options = matching.options(old)
-            is_true = np.array([outcome(case.after, option.unit.place) == "correct" for option in options], bool)
-            if options and (case.after is None or is_true.any()):
-                yield Choice(pair.id, np.array([[1, *o.likeness, *o.surroundings] for o in options], float), is_true)
+                candidates = matching.candidates(old)
+            is_true = np.array([outcome(case.after, each.unit.place) == "correct" for each in candidates], bool)
+            if candidates and (case.after is None or is_true.any()):
+                rows = [[1, *each.likeness, *each.surroundings] for each in candidates]
+                yield Choice(pair.id, np.array(rows, float), is_true)
 
 
 def fit(data: list[Choice]) -> Vector:

@@ -8,9 +8,11 @@ from heapq import nlargest
 from myc.anchors.core.document import Unit
 from myc.anchors.core.features import Comparer, plain_name
 
-# A token that more new definitions use than this points nowhere in particular.
+# A token that more new definitions use than this is too common to propose any of them.
 COMMON_TOKEN_USERS = 40
+# How many of an old definition's rarest tokens are looked up.
 RAREST_TOKENS = 24
+# How many candidates are proposed for their tokens, and how many for their name or an identical body.
 BY_TOKENS = 8
 BY_NAME = 8
 
@@ -30,9 +32,9 @@ class CandidateIndex:
 
     def like(self, old: Unit) -> list[Unit]:
         weights = self._rarity.weights
-        telling = [token for token in old.bag if 0 < len(self._users.get(token, ())) <= COMMON_TOKEN_USERS]
+        uncommon = [token for token in old.bag if 0 < len(self._users.get(token, ())) <= COMMON_TOKEN_USERS]
         shared: dict[Unit, float] = defaultdict(float)
-        for token in nlargest(RAREST_TOKENS, telling, key=weights.__getitem__):
+        for token in nlargest(RAREST_TOKENS, uncommon, key=weights.__getitem__):
             for user in self._users[token]:
                 shared[user] += weights[token]
 
@@ -41,4 +43,5 @@ class CandidateIndex:
 
         by_name = nlargest(BY_NAME, self._named.get(plain_name(old), ()), key=closeness)
         copies = self._copies.get(tuple(old.body), [])[:BY_NAME] if old.body else []
-        return list(dict.fromkeys([*by_name, *copies, *nlargest(BY_TOKENS, shared, key=closeness)]))
+        by_tokens = nlargest(BY_TOKENS, shared, key=closeness)
+        return list(dict.fromkeys([*by_name, *copies, *by_tokens]))

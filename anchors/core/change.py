@@ -16,12 +16,13 @@ from myc.grammars import language_of
 SMALL_CHANGE = 400_000
 # Baseline this many changed files with no grammar, only those with a span's own extension are read.
 MANY_FILES = 200
+# How many files each span picks, and for each of those, how many files its new code may have come from.
 FILES_PER_SPAN = 6
 SOURCES_PER_FILE = 2
-# A file whose score is under this share of the best one's is not among the few.
+# A file whose score is under this share of the best one's is not picked.
 NEAR_THE_BEST = 0.4
 # Nor is one with less than this share of the score that all the words would give.
-ENOUGH = 0.08
+LEAST_SHARE_OF_WORDS = 0.08
 
 WordsByFile = dict[str, frozenset[str]]
 
@@ -39,7 +40,7 @@ class Change(NamedTuple):
 
 
 def kind_of(path: str) -> str:
-    """Code moves between files of one kind."""
+    """The file's family of languages, or "" if it has no grammar. Code is followed only between files of one kind."""
     language = language_of(path)
     return language.family if language else ""
 
@@ -49,20 +50,23 @@ class ChangedFiles:
 
     def __init__(self, change: Change, spans: list[Span]) -> None:
         self._spans = spans
-        self._own = own = {span.document.path: span.document for span in spans}
+        own = {span.document.path: span.document for span in spans}
+        self._own = own
         kind = kind_of(next(iter(own)))
         paths = {path for path in change.paths(spans) if kind_of(path) == kind} | own.keys()
         if not kind and len(paths) > MANY_FILES:
             extensions = {splitext(path)[1] for path in own}
             paths = {path for path in paths if splitext(path)[1] in extensions}
-        self._old, self._new = change.before.documents(paths - own.keys()) | own, change.after.documents(paths)
+        self._old = change.before.documents(paths - own.keys()) | own
+        self._new = change.after.documents(paths)
 
     def related(self) -> tuple[list[Document], list[Document]]:
         """The old and new versions of those that bear on the spans."""
         old, new = self._old, self._new
         paths = {path for path in old.keys() | new.keys() if _text(old, path) != _text(new, path)}
         if sum(len(_text(side, path) or "") for side in (old, new) for path in paths) > SMALL_CHANGE:
-            paths = _most_related(self._spans, _novelties(paths, old, new), _novelties(paths, new, old))
+            lost, gained = _words_only_in(paths, old, new), _words_only_in(paths, new, old)
+            paths = _most_related(self._spans, lost, gained)
         chosen = sorted(paths | self._own.keys())
         return [old[path] for path in chosen if path in old], [new[path] for path in chosen if path in new]
 
@@ -71,18 +75,19 @@ def _text(side: dict[str, Document], path: str) -> str | None:
     return side[path].text if path in side else None
 
 
-def _novelties(paths: set[str], side: dict[str, Document], other: dict[str, Document]) -> WordsByFile:
+def _words_only_in(paths: set[str], side: dict[str, Document], other: dict[str, Document]) -> WordsByFile:
     """For each file, the words of the lines that it has only on this side."""
     return {path: side[path].words_not_in(other.get(path)) for path in sorted(paths & side.keys())}
 
 
 def _most_related(spans: list[Span], lost: WordsByFile, gained: WordsByFile) -> set[str]:
-    """Files that gained a span's words may hold it. Files that lost them hold its rivals."""
+    """Files that gained a span's words may hold it now. Files that lost them held code that competes with it."""
     wanted = [words_of(f"{span.host.name} {span.text}") for span in spans]
     gainers = _best_holders(wanted, gained, FILES_PER_SPAN)
     losers = _best_holders(wanted, lost, FILES_PER_SPAN)
-    # Whatever arrived in those files came from somewhere, and its old self has first claim to it.
+    # The competing code went somewhere too, and must be able to claim its own successor.
     gainers |= _best_holders([lost[path] for path in losers], gained, 1)
+    # Whatever arrived in all those files came from somewhere, and its old self has first claim to it.
     return gainers | losers | _best_holders([gained[path] for path in gainers], lost, SOURCES_PER_FILE)
 
 
@@ -96,15 +101,17 @@ def _best_holders(wanted: list[frozenset[str]], files: WordsByFile, most: int) -
     rarities = dict.fromkeys(every_word, math.log(1 + len(files)))
     rarities.update((word, math.log(1 + len(files) / len(paths))) for word, paths in holders.items())
     common = max(len(files) / 3, most)
-    telling = {word for word, paths in holders.items() if len(paths) <= common}
+    rare = {word for word, paths in holders.items() if len(paths) <= common}
     chosen: set[str] = set()
     for words in dict.fromkeys(wanted):
         scores: dict[str, float] = defaultdict(float)
-        for word in sorted(words & telling):
+        for word in sorted(words & rare):
             rarity = rarities[word]
             for path in holders[word]:
                 scores[path] += rarity
-        whole = math.fsum(map(rarities.__getitem__, words))
         best = nlargest(most, scores, key=scores.__getitem__)
-        chosen.update(path for path in best if scores[path] >= max(NEAR_THE_BEST * scores[best[0]], ENOUGH * whole))
+        if best:
+            full_score = math.fsum(map(rarities.__getitem__, words))
+            needed = max(NEAR_THE_BEST * scores[best[0]], LEAST_SHARE_OF_WORDS * full_score)
+            chosen.update(path for path in best if scores[path] >= needed)
     return chosen

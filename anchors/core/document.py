@@ -42,6 +42,8 @@ class Unit:
     def __init__(self, document: Document, name: str, qualified_name: str, kind: str, start: int, end: int) -> None:
         self.document = document
         self.name = name
+        # The name as `tokenize` gives it where it is used, which is without the marks of privacy.
+        self.name_token = name.lstrip("_#")
         self.qualified_name = qualified_name
         self.kind = kind
         self.start = start
@@ -52,7 +54,7 @@ class Unit:
         self.neighbours: list[Unit | None] = [None, None]
         self.node: Node | None = None
         self.name_node: Node | None = None
-        # The first byte, the first of the body, and the last.
+        # The first byte, the first byte of the body, and the byte after the last.
         self.bytes = (0, 0, len(document.source))
 
     @cached_property
@@ -62,6 +64,10 @@ class Unit:
     @property
     def span(self) -> Span:
         return Span(self.document, self.start, self.end)
+
+    @property
+    def line_count(self) -> int:
+        return self.end - self.start + 1
 
     @property
     def source(self) -> bytes:
@@ -74,8 +80,7 @@ class Unit:
     @cached_property
     def header(self) -> list[str]:
         """The tokens before the body, without the unit's own name."""
-        own = self.name.lstrip("_#")
-        return [token for token in self.document.tokens_between(*self.bytes[:2]) if token != own]
+        return [token for token in self.document.tokens_between(*self.bytes[:2]) if token != self.name_token]
 
     @cached_property
     def body(self) -> list[str]:
@@ -83,6 +88,7 @@ class Unit:
 
     @cached_property
     def bag(self) -> Counter[str]:
+        """How often each token occurs."""
         return Counter(self.header + self.body)
 
     @cached_property
@@ -117,6 +123,10 @@ class Span(NamedTuple):
         return self.document.text_of(self.start, self.end)
 
     @property
+    def line_count(self) -> int:
+        return self.end - self.start + 1
+
+    @property
     def place(self) -> Place:
         symbol = (self.definition or self.host).qualified_name
         return Place(self.document.path, self.start, self.end, symbol or None)
@@ -135,8 +145,10 @@ class Span(NamedTuple):
     def definition(self) -> Unit | None:
         """The definition that fills the span, with or without its decorators."""
         code = self.code
-        for unit in self.document.starting_near(code.start) if code else ():
-            if code and unit.end >= code.end and Span(self.document, code.start, unit.end).code == code:
+        if code is None:
+            return None
+        for unit in self.document.starting_near(code.start):
+            if unit.end >= code.end and Span(self.document, code.start, unit.end).code == code:
                 return unit
         return None
 
@@ -145,9 +157,18 @@ class Span(NamedTuple):
         """The innermost unit that holds the span."""
         _, start, end = self.code or self
         unit = self.document.root
-        while inner := next((child for child in unit.children if child.start <= start and end <= child.end), None):
+        while True:
+            inner = next((child for child in unit.children if child.start <= start and end <= child.end), None)
+            if inner is None:
+                return unit
             unit = inner
-        return unit
+
+    def overlaps(self, other: Span) -> bool:
+        return self.document is other.document and self.start <= other.end and other.start <= self.end
+
+    def touches(self, line_ranges: list[tuple[int, int]]) -> bool:
+        """Whether the span shares a line with any of these ranges of its own document."""
+        return any(start <= self.end and self.start <= end for start, end in line_ranges)
 
 
 class _Syntax(NamedTuple):
@@ -156,6 +177,7 @@ class _Syntax(NamedTuple):
     # The source with comments blanked, and with type annotations blanked too.
     code: bytes
     untyped: bytes
+    # The ids of the nodes that are comments.
     comments: frozenset[int]
 
 
@@ -188,18 +210,18 @@ class Document:
         """The words of the lines that another version of the file lacks, or has fewer of."""
         if other is None:
             return self.words
-        if other not in self._novelties:
-            fewer = other._line_counts.get
-            extra = [line for line, count in self._line_counts.items() if fewer(line, 0) < count]
-            self._novelties[other] = words_of("\n".join(extra))
-        return self._novelties[other]
+        if other not in self._words_not_in:
+            other_counts = other._line_counts
+            extra = [line for line, count in self._line_counts.items() if other_counts.get(line, 0) < count]
+            self._words_not_in[other] = words_of("\n".join(extra))
+        return self._words_not_in[other]
 
     @property
     def _line_counts(self) -> Counter[str]:
         return Counter(self.text.split("\n"))
 
     @cached_property
-    def _novelties(self) -> dict[Document, frozenset[str]]:
+    def _words_not_in(self) -> dict[Document, frozenset[str]]:
         return {}
 
     @cached_property
@@ -209,12 +231,19 @@ class Document:
     @property
     def root(self) -> Unit:
         """The file as a unit, with its definitions as children."""
-        _ = self.syntax
+        _ = self.syntax  # Parsing is what gives the file its children.
         return self._file
 
     @property
     def units(self) -> list[Unit]:
         return self.syntax.units if self.syntax else []
+
+    def units_by_name(self) -> dict[str, list[Unit]]:
+        """Overloads share a qualified name, and so do the locals of unnamed callbacks."""
+        by_name: dict[str, list[Unit]] = {}
+        for unit in self.units:
+            by_name.setdefault(unit.qualified_name, []).append(unit)
+        return by_name
 
     @cached_property
     def syntax(self) -> _Syntax | None:
@@ -233,8 +262,9 @@ class Document:
             body_start = body.start_byte if body else outlined.name_node.end_byte
             unit.bytes = (outlined.start_byte, body_start, outlined.whole.end_byte)
             unit.parent = units[outlined.parent] if outlined.parent >= 0 else self._file
-            for sibling in unit.parent.children[-1:]:
-                sibling.neighbours[1], unit.neighbours[0] = unit, sibling
+            if unit.parent.children:
+                previous = unit.parent.children[-1]
+                previous.neighbours[1], unit.neighbours[0] = unit, previous
             unit.parent.children.append(unit)
             units.append(unit)
         return _Syntax(root, units, code, untyped, frozenset(node.id for node in comments))
@@ -247,6 +277,7 @@ class Document:
 
     @cached_property
     def broken(self) -> list[tuple[int, int]]:
+        """The ranges of lines that hold a merge conflict or a syntax error."""
         return self.conflicts + (parsing.broken_lines(self.syntax.root) if self.syntax else [])
 
     def forget(self) -> None:
@@ -278,6 +309,7 @@ class Document:
 
     def tokens_between(self, first: int, last: int) -> list[str]:
         if self.syntax is None:
+            # Chinese, Japanese and Korean text may have no spaces, so each of its characters is a token.
             return re.findall(r"[\u2e80-\ud7ff]|\w+|[^\w\s]+", self.source[first:last].decode(errors="replace"))
         return tokenize(self.syntax.untyped[first:last].decode(errors="replace"))
 

@@ -32,26 +32,29 @@ def is_same_code(old: Span, new: Span) -> bool:
     old_tokens, new_tokens = normalized_tokens(old), normalized_tokens(new)
     if len(old_tokens) != len(new_tokens):
         return False
-    differing = [index for index, (a, b) in enumerate(zip(old_tokens, new_tokens, strict=True)) if a.text != b.text]
-    colons = {":", IMPLIED_COLON}
-    differing = [
-        i for i in differing if not ({old_tokens[i].text, new_tokens[i].text} == colons and i + 1 in differing)
-    ]
+    differing = _differing_positions(old_tokens, new_tokens)
     before, after = old.definition, new.definition
     if before and after and before.name != after.name:
-        differing = [i for i in differing if not (_names(before, old_tokens, i) and _names(after, new_tokens, i))]
+        differing = [
+            i for i in differing if not (_is_own_name(before, old_tokens, i) and _is_own_name(after, new_tokens, i))
+        ]
         # A call of the old name that stayed behind now means something else.
-        if any(
-            token.variable and _names(before, old_tokens, i) and new_tokens[i].text == before.name
-            for i, token in enumerate(old_tokens)
-        ):
-            return False
+        for i, token in enumerate(old_tokens):
+            if token.variable and _is_own_name(before, old_tokens, i) and new_tokens[i].text == before.name:
+                return False
     return not differing or _only_locals_renamed(old, new, old_tokens, new_tokens, differing)
 
 
 def is_same_comment(old: Span, new: Span) -> bool:
     """Comments compare by their words, so that they may be wrapped anew."""
     return _COMMENT_MARKS.sub("", old.text).split() == _COMMENT_MARKS.sub("", new.text).split()
+
+
+def _differing_positions(old: list[Token], new: list[Token]) -> list[int]:
+    differing = [i for i, (before, after) in enumerate(zip(old, new, strict=True)) if before.text != after.text]
+    # Renaming `a` turns `{a}` into `{a: b}`. The colon is then no difference of its own.
+    colons = {":", IMPLIED_COLON}
+    return [i for i in differing if not ({old[i].text, new[i].text} == colons and i + 1 in differing)]
 
 
 def _without_comments(span: Span) -> list[str]:
@@ -61,20 +64,19 @@ def _without_comments(span: Span) -> list[str]:
 
 def _differ_in_length(old: Span, new: Span) -> bool:
     """Most edits add or remove a word, and counting words is far cheaper than walking two trees."""
-    before, after = (
-        [
-            word
-            for word in re.findall(r"\w+", span.document.code_of(span.start, span.end))
-            if word not in _OPTIONAL_WORDS
-        ]
-        for span in (old, new)
-    )
+    before, after = _required_words(old), _required_words(new)
     # Renaming a variable in `{a}` adds a word.
     may_expand = old.document.language and old.document.language.spelling.shorthands and set(before) != set(after)
     return len(before) != len(after) and not may_expand
 
 
+def _required_words(span: Span) -> list[str]:
+    words = re.findall(r"\w+", span.document.code_of(span.start, span.end))
+    return [word for word in words if word not in _OPTIONAL_WORDS]
+
+
 def _plain(span: Span) -> list[str]:
+    """What is compared in a file with no grammar: the words of prose, or else the lines and their indentation."""
     if is_prose(span.document) and "```" not in span.text:
         return span.text.split()
     lines = [line.rstrip() for line in textwrap.dedent(span.text).split("\n") if line.strip()]
@@ -82,7 +84,7 @@ def _plain(span: Span) -> list[str]:
     return [line.removesuffix(",") for line in lines] if span.document.path.endswith(".json") else lines
 
 
-def _names(unit: Unit, tokens: list[Token], index: int) -> bool:
+def _is_own_name(unit: Unit, tokens: list[Token], index: int) -> bool:
     """Whether a token is the definition's own name: where it is declared, or where it calls itself."""
     token = tokens[index]
     assert unit.name_node

@@ -22,8 +22,11 @@ def is_section(span: Span) -> bool:
     document, start, end = span
     if document.has_grammar or start == end:
         return False
-    opens = _HEADING.match(document.lines[start - 1]) if is_prose(document) else section_at(span, start).end > start
-    return bool(opens) and section_at(span, end).end == end
+    if is_prose(document):
+        opens_a_section = bool(_HEADING.match(document.lines[start - 1]))
+    else:
+        opens_a_section = section_at(span, start).end > start
+    return opens_a_section and section_at(span, end).end == end
 
 
 def section_at(span: Span, at_least: int) -> Span:
@@ -88,8 +91,11 @@ def _edge_nodes(span: Span) -> list[Node]:
         return []
     first, last = span.document.byte_range(span.start, span.end)
     code = syntax.code[first:last]
-    edges = (first + len(code) - len(code.lstrip()), first + len(code.rstrip()) - 1) if code.strip() else ()
-    return [node for edge in edges if (node := syntax.root.descendant_for_byte_range(edge, edge + 1))]
+    if not code.strip():
+        return []
+    edges = (first + len(code) - len(code.lstrip()), first + len(code.rstrip()) - 1)
+    nodes = [syntax.root.descendant_for_byte_range(edge, edge + 1) for edge in edges]
+    return [node for node in nodes if node]
 
 
 def _statements_around(node: Node, host: Node | None) -> list[str]:
@@ -102,6 +108,7 @@ def _statements_around(node: Node, host: Node | None) -> list[str]:
 
 
 def _keys_above(span: Span) -> list[str]:
+    """In a file such as YAML, the keys that the span is indented under, from the inside out."""
     lines = span.document.lines
     depth = _indent(lines[span.start - 1])
     keys = []
@@ -113,6 +120,7 @@ def _keys_above(span: Span) -> list[str]:
 
 
 def _unclosed(span: Span) -> int:
+    """How many more brackets the span opens than it closes."""
     code = span.document.code_of(span.start, span.end)
     return sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
 

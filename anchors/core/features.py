@@ -1,6 +1,6 @@
-"""The evidence that one definition became another, and what each piece of it is worth.
+"""The features that suggest that one definition became another, and the weight of each.
 
-Each piece runs from 0 to 1 unless it says otherwise. The weights are log-odds, fitted by
+Each feature runs from 0 to 1 unless it says otherwise. The weights are log-odds, fitted by
 `benchmarks/fit_weights.py`: a total above zero makes a match more likely than none.
 """
 
@@ -20,21 +20,25 @@ from myc.anchors.core.similarity import Rarity
 class Likeness(NamedTuple):
     """What the two definitions say by themselves."""
 
-    # Of the tokens, weighted by rarity; of the bodies, in order; and of what stands before the body.
+    # The share of tokens in common, weighted by rarity and in any order.
     tokens: float
+    # How alike the bodies are in order, and likewise what stands before the bodies.
     body: float
     header: float
     # The share of the old tokens that the new definition still holds.
     kept: float
     # Grows with the amount of rare code in common: a match of three tokens proves little.
     substance: float
+    # The share of the comments' words in common, weighted by rarity.
     comments: float
+    # How alike the names are.
     name: float
     same_name: float
     # The same name, and hardly anything else that came or went has it.
     same_rare_name: float
-    # Of the names of their files and containers.
+    # How alike the names of their files and containers are.
     address: float
+    # They are not both functions, both bare signatures, both variables or both types.
     other_kind: float
     # The new one only wraps a definition that has the old one's name.
     wrapper: float
@@ -48,10 +52,11 @@ class Surroundings(NamedTuple):
     # The share of the old one's siblings, among those that left, that went where the new one is.
     siblings_went_there: float
     same_neighbours: float
+    # The share of the old one's members that went to the new one.
     members_followed: float
     # Code that used the old name now uses the new one.
     callers_followed: float
-    # They are members of two unrelated containers, one of which is accounted for.
+    # They are members of two unrelated containers, one of which is already matched with another.
     strange_container: float
     # They are members of two classes, one of which inherits from the other.
     related_class: float
@@ -64,7 +69,7 @@ class Surroundings(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    """A candidate for an old definition."""
+    """A new definition that may be the successor of an old one."""
 
     score: float
     unit: Unit
@@ -101,19 +106,26 @@ SURROUNDINGS_WEIGHTS = Surroundings(
     forwarded_to=3.3,
 )
 
-# The mass of shared tokens at which `substance` reaches 63%, and the length at which a run of tokens does.
-_SUBSTANTIAL_MASS = 8
-_SUBSTANTIAL_RUN = 3
+# The least score for a match, and the least for one that no wider search could change.
+MATCH_SCORE = 0.0
+SURE_SCORE = 3.0
+# How far the best candidate must lead the second.
+MARGIN = 0.5
+# Two names that are less alike than this are unrelated.
 SIMILAR_NAME = 0.6
 
+# A little code in common proves little. It counts for 63% at this mass, or at this length for a run of tokens.
+_SUBSTANTIAL_MASS = 8
+_SUBSTANTIAL_RUN = 3
 
-def weigh(evidence: tuple[float, ...], weights: tuple[float, ...]) -> float:
-    total: float = sum(map(mul, weights, evidence))
+
+def weigh(features: tuple[float, ...], weights: tuple[float, ...]) -> float:
+    total: float = sum(map(mul, weights, features))
     return total
 
 
 class Comparer:
-    """Compares the definitions that a change left unsettled, knowing what is rare among them."""
+    """Compares the definitions that are still unmatched, knowing what is rare among them."""
 
     def __init__(self, olds: list[Unit], news: list[Unit]) -> None:
         self.rarity = Rarity([unit.bag for unit in olds + news])
@@ -121,7 +133,7 @@ class Comparer:
         self._comment_rarity = Rarity([unit.comment_words for unit in olds + news])
         self._comment_masses = {unit: self._comment_mass(unit.comment_words) for unit in olds + news}
         self._addresses = {unit: _address(unit) for unit in olds + news}
-        self._families = {unit: _family(unit) for unit in olds + news}
+        self._categories = {unit: _category(unit) for unit in olds + news}
         # Overloads, and a getter with its setter, count once.
         holders: dict[tuple[str, bool], set[tuple[str, str]]] = defaultdict(set)
         for is_new, units in enumerate((olds, news)):
@@ -145,7 +157,7 @@ class Comparer:
             same_name=float(same_plain_name),
             same_rare_name=same_plain_name and _name_specificity(old) * 2 / self._count_namesakes(plain),
             address=similarity.overlap(self._addresses[old], self._addresses[new]),
-            other_kind=float(self._families[old] != self._families[new]),
+            other_kind=float(self._categories[old] != self._categories[new]),
             wrapper=float(not same_plain_name and any(child.name == old.name for child in new.children)),
         )
 
@@ -162,12 +174,12 @@ def plain_name(unit: Unit) -> str:
 
 
 def _in_order(old: list[str], new: list[str]) -> float:
-    """Two runs of a few tokens are alike by chance."""
+    """Two runs of a few tokens are often alike by chance, so short runs count for less."""
     return similarity.in_order(old, new) * (1 - math.exp(-(len(old) + 1) / _SUBSTANTIAL_RUN))
 
 
 def _name_specificity(unit: Unit) -> float:
-    """A method called `close` is common in any project, however few of them one change touches."""
+    """A method called `close` is common in any project, however few one change touches. So short names count less."""
     return min(len(plain_name(unit)) / (12 if unit.kind == "method" else 6), 1.0)
 
 
@@ -176,24 +188,24 @@ def _address(unit: Unit) -> set[str]:
     return {*similarity.name_parts(splitext(basename(unit.document.path))[0]), *similarity.name_parts(container)}
 
 
-def _family(unit: Unit) -> str:
+def _category(unit: Unit) -> str:
     if unit.is_function:
         return "function" if unit.node and unit.node.child_by_field_name("body") else "signature"
     return "variable" if unit.kind == "variable" else "type"
 
 
-def in_words(alike: Likeness, around: Surroundings) -> list[str]:
-    """The pieces of evidence that a reader would find telling."""
+def in_words(likeness: Likeness, surroundings: Surroundings) -> list[str]:
+    """The features that are worth telling a person, as the reason for a match."""
     clues = (
-        (alike.same_name, "it has the same name"),
-        (alike.name >= SIMILAR_NAME and not alike.same_name, "its name is similar"),
-        (alike.tokens >= 0.5, "it shares rare tokens"),
-        (alike.comments >= 0.6, "it has the same comments"),
-        (around.callers_followed, "its callers now use the new name"),
-        (around.forwarded_to, "the old name forwards to it"),
-        (around.related_class, "its class is a base or an heir of the old one"),
-        (around.members_followed >= 0.5, "its members went there"),
-        (around.siblings_went_there >= 0.5, "its neighbours moved there too"),
-        (around.same_neighbours == 1, "it stands between the same neighbours"),
+        (likeness.same_name, "it has the same name"),
+        (likeness.name >= SIMILAR_NAME and not likeness.same_name, "its name is similar"),
+        (likeness.tokens >= 0.5, "it shares rare tokens"),
+        (likeness.comments >= 0.6, "it has the same comments"),
+        (surroundings.callers_followed, "its callers now use the new name"),
+        (surroundings.forwarded_to, "the old name forwards to it"),
+        (surroundings.related_class, "its class is a base or an heir of the old one"),
+        (surroundings.members_followed >= 0.5, "its members went there"),
+        (surroundings.siblings_went_there >= 0.5, "its neighbours moved there too"),
+        (surroundings.same_neighbours == 1, "it stands between the same neighbours"),
     )
     return [clue for holds, clue in clues if holds]

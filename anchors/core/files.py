@@ -7,7 +7,7 @@ from posixpath import basename, splitext
 from myc.anchors.core.document import Document
 from myc.anchors.core.similarity import overlap
 
-# The share of words that a file must keep to count as renamed. A like name lowers the bar.
+# The share of words that a file must keep to count as renamed. The same stem lowers that, and again in the same folder.
 RENAMED = 0.6
 SAME_STEM_BONUS = 0.25
 # Two new files closer than this are rival copies, and neither is the successor.
@@ -23,23 +23,22 @@ def pair_files(
     vanished = [document for document in old if document not in successors]
     old_paths = {document.path for document in old}
     added = [document for document in new if document.path not in old_paths]
-    scored = [
-        (score, before, after)
-        for before in vanished
-        for after in added
-        if (score := _resemblance(before, after)) >= RENAMED
-    ]
+    scored = []
+    for before in vanished:
+        for after in added:
+            score = _resemblance(before, after)
+            if score >= RENAMED:
+                scored.append((score, before, after))
     scored.sort(key=lambda pair: -pair[0])
     ties: dict[Document, list[Document]] = {}
     taken: set[Document] = set()
     for score, before, after in scored:
         if before in successors or before in ties or after in taken:
             continue
-        close = [
-            rival
-            for other, same, rival in scored
-            if same is before and rival not in taken and score - other < RENAME_MARGIN
+        free = [
+            (rival_score, rival) for rival_score, source, rival in scored if source is before and rival not in taken
         ]
+        close = [rival for rival_score, rival in free if score - rival_score < RENAME_MARGIN]
         if len(close) > 1:
             ties[before] = close
         else:

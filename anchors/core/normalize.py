@@ -27,6 +27,10 @@ class Token(NamedTuple):
     position: int = -1
 
 
+# Work that is still to do: a node to expand, with its parent, or a token to emit.
+_Pending = tuple[Node, Node | None] | Token
+
+
 def normalized_tokens(span: Span) -> list[Token]:
     tokens = _Normalizer(span).tokens
     # A comma after the last entry belongs to the list around the span.
@@ -34,13 +38,14 @@ def normalized_tokens(span: Span) -> list[Token]:
 
 
 def normalized_without_members(unit: Unit) -> list[str]:
-    """What is a class's own. The tree's shape and the commas are left out, since they vary with its members."""
+    """A class's tokens outside its members. Group marks and commas are left out, since they vary with the members."""
     tokens = _Normalizer(unit.span, [(child.bytes[0], child.bytes[2]) for child in unit.children]).tokens
     return [token.text for token in tokens if token.text not in (_OPEN, _CLOSE, ",")]
 
 
 class _Normalizer:
     def __init__(self, span: Span, holes: Sequence[tuple[int, int]] = ()) -> None:
+        """`holes` are ranges of bytes to leave out."""
         document = span.document
         assert document.language and document.syntax
         self._spelling = document.language.spelling
@@ -51,7 +56,7 @@ class _Normalizer:
         self._first, self._last = document.byte_range(span.start, span.end)
         self.tokens: list[Token] = []
         # A stack, because generated code nests deeper than Python can recurse.
-        pending: list[tuple[Node, Node | None] | Token] = [(document.syntax.root, None)]
+        pending: list[_Pending] = [(document.syntax.root, None)]
         while pending:
             item = pending.pop()
             if isinstance(item, Token):
@@ -59,17 +64,18 @@ class _Normalizer:
             elif not (holes and any(first <= item[0].start_byte and item[0].end_byte <= last for first, last in holes)):
                 pending += reversed(self._expand(*item))
 
-    def _expand(self, node: Node, parent: Node | None) -> list[tuple[Node, Node | None] | Token]:
+    def _expand(self, node: Node, parent: Node | None) -> list[_Pending]:
         inside = self._first <= node.start_byte and node.end_byte <= self._last
         if inside and node.type in self._spelling.strings:
             return self._string(node, parent)
         if node.child_count == 0 or (inside and self._has_text_of_its_own(node)):
             return self._leaf(node, parent)
         children = self._meaningful_children(node)
-        shown: list[tuple[Node, Node | None] | Token] = [
+        shown: list[_Pending] = [
             (child, node) for child in children if child.end_byte > self._first and child.start_byte < self._last
         ]
-        # A body needs no marks, since its statement has them. So a span reads alike whether or not it fills one.
+        # An indented body gets no group marks, because its statement has them already. So some statements give
+        # the same tokens whether or not they fill a body.
         is_group = inside and len(children) > 1 and parent is not None and not self._is_indented_body(node)
         return [Token(_OPEN), *shown, Token(_CLOSE)] if is_group else shown
 
@@ -110,7 +116,7 @@ class _Normalizer:
             children = [child for child in children if child != last or child.type != ","]
         kept = [child for child in children if child.is_named or child.type not in dropped]
         kept = [child for child in kept if not self._is_redundant(child, node)]
-        # `()` is not nothing.
+        # Optional parentheses with nothing in them, as in an empty tuple, do mean something.
         return kept or (children if "(" in dropped else [])
 
     def _is_redundant(self, child: Node, parent: Node) -> bool:
@@ -119,7 +125,7 @@ class _Normalizer:
         # `class A():` and `new A()`.
         return parent.type in ("class_definition", "new_expression") and child.text == b"()"
 
-    def _leaf(self, node: Node, parent: Node | None) -> list[tuple[Node, Node | None] | Token]:
+    def _leaf(self, node: Node, parent: Node | None) -> list[_Pending]:
         kind = node.type
         written = (node.text or b"")[max(self._first - node.start_byte, 0) : self._last - node.start_byte].decode()
         if kind in self._spelling.shorthands:
@@ -147,11 +153,11 @@ class _Normalizer:
             place in ("*", after and after.type) or parent.child_by_field_name(place) == node for place in places
         )
 
-    def _string(self, node: Node, parent: Node | None) -> list[tuple[Node, Node | None] | Token]:
+    def _string(self, node: Node, parent: Node | None) -> list[_Pending]:
         prefix = "".join(sorted(re.split("['\"`]", text(node)[:4])[0].lower().replace("u", "")))
         if text(node).startswith(self._spelling.raw_quotes) and re.search(r"\\(?!')", text(node)):
             prefix += "r"
-        pieces: list[tuple[Node, Node | None] | Token] = []
+        pieces: list[_Pending] = []
         written = ""
         for part in parts(node):
             if part.type in _STRING_TEXT:

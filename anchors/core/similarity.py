@@ -14,7 +14,8 @@ from rapidfuzz.distance import Indel, LCSseq
 LONGEST_ORDERED = 20_000
 # With few samples every token looks rare, so rarity is judged as if this many more had been seen.
 _UNSEEN_SAMPLES = 30
-_EVERYWHERE = frozenset(
+# Words that any code may have, and words that stand in for a body.
+_COMMON_WORDS = frozenset(
     {
         *("self", "this", "cls", "super", "return", "else", "elif", "while", "raise", "throw", "class", "static"),
         *("None", "null", "undefined", "True", "true", "False", "false", "void", "async", "await", "Override"),
@@ -53,7 +54,7 @@ def name_parts(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=50_000)
 def specificity(token: str) -> float:
     """A guess at a token's rarity from its looks alone: long names are rare, and operators common."""
-    return min(len(token), 10) / 10 if token[0].isalnum() and token not in _EVERYWHERE else 0.15
+    return min(len(token), 10) / 10 if token[0].isalnum() and token not in _COMMON_WORDS else 0.15
 
 
 @lru_cache(maxsize=50_000)
@@ -61,7 +62,7 @@ def is_specific(token: str) -> bool:
     """Whether a token says anything about what code is for. Keywords, signs and small numbers do not."""
     if token.isdigit():
         return len(token) > 2
-    return token[0].isalnum() and token not in _EVERYWHERE and token not in _PLACEHOLDERS
+    return token[0].isalnum() and token not in _COMMON_WORDS and token not in _PLACEHOLDERS
 
 
 class Rarity:
@@ -76,6 +77,7 @@ class Rarity:
         }
 
     def mass(self, bag: Counter[str]) -> float:
+        """The total weight of some tokens. A repeated token counts for less each time."""
         return sum(self.weights[token] * count**0.5 for token, count in bag.items())
 
     def shared_mass(self, a: Counter[str], b: Counter[str]) -> float:

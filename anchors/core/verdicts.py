@@ -5,49 +5,53 @@ from __future__ import annotations
 from myc.anchors.core import extents, similarity
 from myc.anchors.core.document import Document, Span, words_of
 from myc.anchors.core.equivalence import is_same_code, is_same_comment
+from myc.anchors.core.rescues import SpanInBrokenFile
+from myc.anchors.core.rules import BROKEN_FILE_RESCUES, NO_BASELINE_VETOES, Rules
 from myc.anchors.core.search import Found, Sought
+from myc.anchors.core.vetoes import ConfirmedSpan
 from myc.anchors.records import Place, Verdict
 
 # A broken file that holds this share of a span's words may well hold the span.
 MAY_HIDE = 0.7
-# A capture lists the code that was about this much like it. Anything less alike may have been there all along.
-KNOWN_TO_BE_NEW = 0.5
 IN_PLACE = "the same code, in the same place"
 
 
-def judge(confirmed: Sought, origin: Place, found: Found) -> Verdict:
-    """`found` may have been reached by way of later versions. The status compares with the confirmed one."""
-    old = confirmed.span
-    candidates = tuple(span.place for span in found.candidates)
-    if found.span and _is_misfiled(old, origin, found.span) and (verdict := _by_text(old, origin, found.span.document)):
+def judge(confirmed: Sought, origin: Place, found: Found, rules: Rules) -> Verdict:
+    """`found` may have been reached by way of later versions. The status always compares with the confirmed one."""
+    old, new = confirmed.span, found.span
+    if new is None:
+        return _not_placed(old, origin, found, rules)
+    if _may_be_misparsed(old, origin, new) and (verdict := _despite_the_parse(old, origin, new.document, rules)):
         return verdict
-    if found.span and not _is_newly_broken(old, found.span):
-        return _placed(confirmed, origin, found, found.span)
-    suspects = [found.span.document] if found.span else [d for d in found.suspects if _may_hide(d, old)]
-    if suspects:
-        return _in_broken_file(old, origin, suspects[0], found.span)
-    if found.tied:
-        listed = ", ".join(map(str, candidates))
-        reason = (
-            f"{len(candidates)} candidates tie: {listed}"
-            if len(candidates) > 1
-            else f"other old code has as good a claim to {listed}"
-        )
-        return Verdict("unverified", None, None, reason, found.stage, candidates)
-    return _gone("in any file changed since it was confirmed", candidates)
+    if _is_newly_broken(old, new):
+        return _in_broken_file(new.document, new)
+    return _placed(confirmed, origin, found, new)
 
 
-def without_baseline(confirmed: Sought, origin: Place, verdict: Verdict) -> Verdict:
+def without_baseline(confirmed: Sought, origin: Place, verdict: Verdict, rules: Rules) -> Verdict:
     """Where the old tree is missing, old code cannot be told from new. So claim less, and say why."""
     place = verdict.place
     if verdict.suspects or (place and place.identity == origin.identity):
         return verdict
-    is_unlike = place and _own_name(place) != _own_name(origin) and (verdict.similarity or 0) < KNOWN_TO_BE_NEW
-    # A capture lists no lookalikes of a comment, so one in other code may be an old twin.
-    is_stray_comment = confirmed.span.code is None and verdict.stage == "block elsewhere"
-    if is_unlike or is_stray_comment or verdict.status == "gone":
+    is_vetoed = not rules.survivors(NO_BASELINE_VETOES, ConfirmedSpan(confirmed.span, origin), [verdict])
+    if is_vetoed or verdict.status == "gone":
         verdict = _gone("in the files most likely to hold it", (place,) if place else verdict.candidates)
     return verdict._replace(reason=f"{verdict.reason} (less sure: this clone lacks the tree in which it was confirmed)")
+
+
+def _not_placed(old: Span, origin: Place, found: Found, rules: Rules) -> Verdict:
+    suspects = [document for document in found.suspects if _may_hide(document, old)]
+    if suspects:
+        return _despite_the_parse(old, origin, suspects[0], rules) or _in_broken_file(suspects[0], None)
+    candidates = tuple(span.place for span in found.candidates)
+    if not found.tied:
+        return _gone("in any file changed since it was confirmed", candidates)
+    listed = ", ".join(map(str, candidates))
+    if len(candidates) > 1:
+        reason = f"{len(candidates)} candidates tie: {listed}"
+    else:
+        reason = f"other old code has as good a claim to {listed}"
+    return Verdict("unverified", None, None, reason, found.stage, candidates)
 
 
 def _gone(searched: str, candidates: tuple[Place, ...]) -> Verdict:
@@ -55,10 +59,6 @@ def _gone(searched: str, candidates: tuple[Place, ...]) -> Verdict:
     if candidates:
         reason += f"; {candidates[0]} resembles it, but there is too little to show that it is the same code"
     return Verdict("gone", None, None, reason, "not found", candidates)
-
-
-def _own_name(place: Place) -> str:
-    return (place.symbol or "").rpartition(".")[2]
 
 
 def _placed(confirmed: Sought, origin: Place, found: Found, new: Span) -> Verdict:
@@ -69,30 +69,36 @@ def _placed(confirmed: Sought, origin: Place, found: Found, new: Span) -> Verdic
         new = _without_decorators(old, new)
         place = _with_margins(old, new).place
     if old.code is None or new.code is None:
-        same = is_same_comment(old, new)
-        old, new = (Span(span.document.prose, span.start, span.end) for span in (old, new))
+        is_same = is_same_comment(old, new)
+        old, new = old._replace(document=old.document.prose), new._replace(document=new.document.prose)
     else:
         old, new = old.code, new.code
-        same = is_same_code(old, new)
-    journey = _journey(origin, place)
-    if same and found.stage == "block in place" and extents.nesting(old) != extents.nesting(new):
+        is_same = is_same_code(old, new)
+    move = _describe_move(origin, place)
+    if not is_same:
+        return _edited(old, new, place, move, found)
+    if found.stage == "block in place" and extents.nesting(old) != extents.nesting(new):
         return Verdict("unverified", place, 1.0, "the same lines, indented under something else", found.stage)
-    if same and found.stage == "merged":
-        return Verdict(
-            "unverified", place, 1.0, f"the same code, {journey}, but a copy of it went there too", found.stage
-        )
-    if same and not journey:
-        return Verdict("fresh", place, 1.0, IN_PLACE, found.stage)
-    if same:
-        return Verdict("moved", place, 1.0, f"the same code, {journey}", found.stage)
-    alike = min(round(similarity.in_order(old.document.tokens(*old[1:]), new.document.tokens(*new[1:])), 2), 0.99)
-    reason = f"{f'{journey}, and edited' if journey else 'edited in place'} ({alike:.0%} alike)"
-    if journey and found.clues:
+    if found.stage == "merged":
+        return Verdict("unverified", place, 1.0, f"the same code, {move}, but a copy of it went there too", found.stage)
+    if move:
+        return Verdict("moved", place, 1.0, f"the same code, {move}", found.stage)
+    return Verdict("fresh", place, 1.0, IN_PLACE, found.stage)
+
+
+def _edited(old: Span, new: Span, place: Place, move: str, found: Found) -> Verdict:
+    old_tokens, new_tokens = old.document.tokens(old.start, old.end), new.document.tokens(new.start, new.end)
+    # These tokens leave out types and modifiers, so they can be equal though the code is not.
+    alike = min(round(similarity.in_order(old_tokens, new_tokens), 2), 0.99)
+    what_happened = f"{move}, and edited" if move else "edited in place"
+    reason = f"{what_happened} ({alike:.0%} alike)"
+    if move and found.clues:
         reason += f": {', '.join(found.clues)}"
     return Verdict("unverified", place, alike, reason, found.stage)
 
 
-def _journey(origin: Place, place: Place) -> str:
+def _describe_move(origin: Place, place: Place) -> str:
+    """Empty if the path and the symbol are what they were."""
     steps = []
     if place.path != origin.path:
         steps.append(f"moved from {origin.path}")
@@ -106,8 +112,8 @@ def _without_decorators(old: Span, new: Span) -> Span:
     before, after = old.definition, new.definition
     if before and after and after.name_node and old.start > before.start:
         assert before.name_node
-        kept = before.name_node.start_point[0] + 1 - old.start
-        return new._replace(start=max(after.name_node.start_point[0] + 1 - kept, after.start))
+        lines_above_name = before.name_node.start_point[0] + 1 - old.start
+        return new._replace(start=max(after.name_node.start_point[0] + 1 - lines_above_name, after.start))
     return new
 
 
@@ -120,20 +126,18 @@ def _with_margins(old: Span, new: Span) -> Span:
         return 1 <= line <= len(document.lines) and not document.has_code(line)
 
     for _ in range(code.start - old.start):
-        start -= is_margin(start - 1)
+        if is_margin(start - 1):
+            start -= 1
     for _ in range(old.end - code.end):
-        end += is_margin(end + 1)
+        if is_margin(end + 1):
+            end += 1
     return Span(document, start, end)
 
 
 def _is_newly_broken(old: Span, new: Span) -> bool:
-    if _touches(new.document.conflicts, new) and not _touches(old.document.conflicts, old):
+    if new.touches(new.document.conflicts) and not old.touches(old.document.conflicts):
         return True
-    return _touches(new.document.broken, new) and not _touches(old.document.broken, old) and old.text != new.text
-
-
-def _touches(stretches: list[tuple[int, int]], span: Span) -> bool:
-    return any(start <= span.end and span.start <= end for start, end in stretches)
+    return new.touches(new.document.broken) and not old.touches(old.document.broken) and old.text != new.text
 
 
 def _may_hide(document: Document, old: Span) -> bool:
@@ -141,35 +145,31 @@ def _may_hide(document: Document, old: Span) -> bool:
     return document.path == old.document.path or len(words & document.words) >= MAY_HIDE * max(len(words), 1)
 
 
-def _is_misfiled(old: Span, origin: Place, new: Span) -> bool:
+def _may_be_misparsed(old: Span, origin: Place, new: Span) -> bool:
     """Whether a half-typed edit further up may be all that put the span in another container."""
     document = new.document
     if len(document.broken) <= len(old.document.broken) or new.place.symbol == origin.symbol:
         return False
-    containers = new.host.with_ancestors()[:-1]
-    is_in_a_fault = any(_touches(document.broken, unit.span) for unit in containers)
-    return is_in_a_fault or not {unit.name for unit in old.host.with_ancestors()[:-1]} <= {
-        unit.name for unit in document.units
-    }
+    if any(unit.span.touches(document.broken) for unit in new.host.with_ancestors()[:-1]):
+        return True
+    # The parser may also have lost one of the span's old containers altogether.
+    old_containers = {unit.name for unit in old.host.with_ancestors()[:-1]}
+    return not old_containers <= {unit.name for unit in document.units}
 
 
-def _by_text(old: Span, origin: Place, document: Document) -> Verdict | None:
-    """The parser cannot be trusted in a broken file, but the very same lines, standing once in their own file, can."""
-    text, lines = f"\n{old.text}\n", f"\n{document.text}\n"
-    if document.path != origin.path or not lines.count(text) == 1 == f"\n{old.document.text}\n".count(text):
+def _despite_the_parse(old: Span, origin: Place, document: Document, rules: Rules) -> Verdict | None:
+    """The verdict for a span that a rescue finds in its own file, although that file does not parse."""
+    if document.path != origin.path:
         return None
-    start = lines.count("\n", 0, lines.index(text)) + 1
-    span = Span(document, start, start + old.end - old.start)
-    if _touches(document.conflicts, span):
+    found = rules.first_pick(BROKEN_FILE_RESCUES, SpanInBrokenFile(old, document), [])
+    if not found:
         return None
-    place = origin._replace(start=span.start, end=span.end)
+    place = origin._replace(start=found[0].start, end=found[0].end)
     return Verdict("fresh", place, 1.0, "the same lines, in a file that does not parse", "same text")
 
 
-def _in_broken_file(old: Span, origin: Place, document: Document, guess: Span | None) -> Verdict:
-    if guess is None and (verdict := _by_text(old, origin, document)):
-        return verdict
-    near = [stretch for stretch in document.broken if guess is None or _touches([stretch], guess)]
-    fault = "a merge conflict" if near[0] in document.conflicts else "a syntax error"
-    reason = f"cannot tell: {document.path} has {fault} at line {near[0][0]}"
+def _in_broken_file(document: Document, guess: Span | None) -> Verdict:
+    faults = [lines for lines in document.broken if guess is None or guess.touches([lines])]
+    kind = "a merge conflict" if faults[0] in document.conflicts else "a syntax error"
+    reason = f"cannot tell: {document.path} has {kind} at line {faults[0][0]}"
     return Verdict("unverified", None, None, reason, "broken file", (guess.place,) if guess else (), (document.path,))

@@ -1,73 +1,237 @@
-"""Rules that overrule a pair's score, for the patterns that a sum of weights cannot express."""
+"""Rules that refuse a candidate which scores well enough. Each returns the candidates that it refuses.
+
+`rules.py` names them, and says at which step of the search each is applied.
+"""
 
 from __future__ import annotations
 
-from myc.anchors.core.document import Unit
-from myc.anchors.core.equivalence import is_same_code
+from typing import NamedTuple
+
+from myc.anchors.core import windows
+from myc.anchors.core.alignment import AlignedBlock
+from myc.anchors.core.document import Span, Unit
 from myc.anchors.core.features import SIMILAR_NAME, Candidate
-from myc.anchors.core.similarity import in_order, is_specific, share_kept
+from myc.anchors.core.mapping import UnitMapping
+from myc.anchors.core.similarity import in_order, is_specific
+from myc.anchors.core.windows import Layout, Pattern, Window
+from myc.anchors.records import Place, Verdict
 
-# A newcomer this much closer to one of its siblings than to the old code was copied from the sibling.
-COPIED_LEAD = 0.2
-# A function that a stub calls has taken over the body if it holds this share of it, and is no mere helper.
-WHOLE_BODY = 0.85
-# A helper that took less must lead what it left behind by this many log-odds.
-HELPER_LEAD = 1.0
-# Under an unrelated name, a definition that keeps less than this share of the old tokens has only their skeleton.
+# A definition that keeps less than this share of the old tokens has only their skeleton.
 SKELETON = 0.5
-# A body of this many tokens is not found again by chance.
-SHAPELY_TOKENS = 8
+# A new definition that is this much closer to a sibling than to the old code was copied from the sibling.
+COPIED_LEAD = 0.2
+# A called function that holds this share of the old body has taken it over, and is more than a helper.
+WHOLE_BODY = 0.85
+# A helper that took less than that must outscore the function that it left by this many log-odds.
+HELPER_LEAD = 1.0
+# A block that has only keywords and signs must keep this much of its context.
+BARE_CONTEXT = 0.5
+# A rival has as good a claim to a window if it scores within this much of the block.
+RIVAL_MARGIN = windows.MARGIN / 3
+# A window in another host must be this much more like the block than anything that stood there before.
+GAIN = 0.15
+# A capture lists the code that was at least about this much like it.
+LISTED_IF_OLD = 0.5
 
 
-def is_mere_lookalike(old: Unit, option: Candidate) -> bool:
-    """Whether only shape and position tie two definitions. `A = 3` is not renamed because `B = 3` arrives."""
-    _, new, alike, around = option
-    if around.same_symbol or around.callers_followed or around.forwarded_to or around.members_followed:
+class BlockInOtherHost(NamedTuple):
+    """A block that is looked for outside the successor of its own host."""
+
+    span: Span
+    pattern: Pattern
+    host: Unit
+    # The host as it was before the change. None if it is new, or if its old text is not at hand.
+    old_layout: Layout | None
+    is_new_host: bool
+    mapping: UnitMapping
+
+
+class ConfirmedSpan(NamedTuple):
+    span: Span
+    # Where it was confirmed. The span's own lines differ if it was rebuilt from a capture's excerpt.
+    origin: Place
+
+
+# Definitions that only look like the old one.
+
+
+def mock(old: Unit, candidates: list[Candidate]) -> list[Candidate]:
+    """A mock or a type stub has the name and the parameters, but nothing of what the code did."""
+    return [
+        each for each in candidates if each.likeness.same_name and not _is_linked(each) and _is_mock(old, each.unit)
+    ]
+
+
+def skeleton(old: Unit, candidates: list[Candidate]) -> list[Candidate]:
+    """Under an unrelated name, a definition that lost most of the old tokens shares only their shape."""
+    return [each for each in _strangers(candidates) if max(each.likeness.kept, each.likeness.name) < SKELETON]
+
+
+def no_shared_words(old: Unit, candidates: list[Candidate]) -> list[Candidate]:
+    """`A = 3` was not renamed just because `B = 3` arrived. Under an unrelated name, the bodies must share a word."""
+    return [each for each in _strangers(candidates) if _specific_words(old).isdisjoint(each.unit.body)]
+
+
+def sibling_copy(old: Unit, candidates: list[Candidate]) -> list[Candidate]:
+    """A new definition that is much closer to a surviving sibling than to the old code is that sibling's copy."""
+    return [each for each in _strangers(candidates) if _is_copied_from_a_sibling(old, each.unit)]
+
+
+# The function that kept the old name now calls another candidate.
+
+
+def forwarding_stub(old: Unit, candidates: list[Candidate]) -> list[Candidate]:
+    """If the whole body moved into the called function, then what kept the name is only a stub."""
+    pair = _namesake_and_callee(candidates)
+    if pair is None:
+        return []
+    namesake, callee = pair
+    return [namesake] if _took_the_whole_body(old, callee.unit) else []
+
+
+def extracted_helper(old: Unit, candidates: list[Candidate]) -> list[Candidate]:
+    """If only a part of the body moved into the called function, then that is a helper, unless it leads clearly."""
+    pair = _namesake_and_callee(candidates)
+    if pair is None:
+        return []
+    namesake, callee = pair
+    if _took_the_whole_body(old, callee.unit) or namesake.score < callee.score - HELPER_LEAD:
+        return []
+    left_behind = (old.bag.keys() & namesake.unit.body) - callee.unit.bag.keys() - set(old.header)
+    return [callee] if any(map(is_specific, left_behind)) else []
+
+
+# Windows in the successor of a block's own host.
+
+
+def bare_keywords(block: AlignedBlock, candidates: list[Window]) -> list[Window]:
+    """A line such as `return None` could be anywhere, so it is recognised only by what stands around it."""
+    if any(map(is_specific, block.pattern.bag)):
+        return []
+    return [window for window in candidates if window.context < BARE_CONTEXT]
+
+
+def own_words_lost(block: AlignedBlock, candidates: list[Window]) -> list[Window]:
+    """An edited block keeps some of the words that only it had in its host. Other code of the same shape does not."""
+    edited = [window for window in candidates if window.similarity < windows.CERTAIN]
+    return [window for window in edited if not block.alignment.keeps_own_words(block.span, window.span)]
+
+
+def rival_block(block: AlignedBlock, candidates: list[Window]) -> list[Window]:
+    """A window that another part of the old host explains as well belongs to that part."""
+    refused = []
+    for window in candidates:
+        rivals = block.alignment.old.best(Pattern(window.span, block.alignment.new), avoid=block.span)
+        if any(rival.score > window.score - RIVAL_MARGIN for rival in rivals):
+            refused.append(window)
+    return refused
+
+
+# Windows in any other host.
+
+
+def already_there(block: BlockInOtherHost, candidates: list[Window]) -> list[Window]:
+    """Lines that resembled the block before the change are not where it went."""
+    if block.old_layout is None:
+        # A host that is not new, but whose old text is missing, may have held the very same lines.
+        similarity_before = 0.0 if block.is_new_host else 1.0
+    else:
+        is_same_file = block.old_layout.host.document is block.span.document
+        old_windows = block.old_layout.best(block.pattern, avoid=block.span if is_same_file else None)
+        similarity_before = max((window.similarity for window in old_windows), default=0.0)
+    return [window for window in candidates if window.similarity < similarity_before + GAIN]
+
+
+def nested_definition(block: BlockInOtherHost, candidates: list[Window]) -> list[Window]:
+    """A window inside an older, nested definition is judged when that definition is the host, and not before."""
+    refused = []
+    for window in candidates:
+        inner = window.span.definition or window.span.host
+        old_inner = block.mapping.backward.get(inner)
+        if old_inner is None or inner is block.host:
+            continue
+        # A span at the top level of a file may cover whole definitions, and then follows them.
+        was_in_the_span = block.span.host.kind == "file" and old_inner.span.overlaps(block.span)
+        if not was_in_the_span:
+            refused.append(window)
+    return refused
+
+
+# Verdicts that were reached without the old tree, so that old code cannot be told from new.
+
+
+def maybe_old_code(confirmed: ConfirmedSpan, candidates: list[Verdict]) -> list[Verdict]:
+    """Code under another name that is too unlike to be listed in the capture may have been there all along."""
+    refused = []
+    for verdict in candidates:
+        is_renamed = verdict.place is not None and _own_name(verdict.place) != _own_name(confirmed.origin)
+        if is_renamed and (verdict.similarity or 0) < LISTED_IF_OLD:
+            refused.append(verdict)
+    return refused
+
+
+def maybe_old_comment(confirmed: ConfirmedSpan, candidates: list[Verdict]) -> list[Verdict]:
+    """A capture lists no lookalikes of a comment, so the same comment in other code may have been there all along."""
+    if confirmed.span.code is not None:
+        return []
+    return [verdict for verdict in candidates if verdict.stage == "block elsewhere"]
+
+
+def _is_linked(candidate: Candidate) -> bool:
+    """Whether something other than its own text ties a candidate to the old definition."""
+    around = candidate.surroundings
+    return bool(around.same_symbol or around.callers_followed or around.forwarded_to or around.members_followed)
+
+
+def _strangers(candidates: list[Candidate]) -> list[Candidate]:
+    """The candidates that have an unrelated name, and only their text and position to show."""
+    return [each for each in candidates if each.likeness.name < SIMILAR_NAME and not _is_linked(each)]
+
+
+def _specific_words(unit: Unit) -> set[str]:
+    return set(filter(is_specific, unit.body))
+
+
+def _is_mock(old: Unit, new: Unit) -> bool:
+    # The parameters are left out, because a mock has those too.
+    old_words = _specific_words(old).difference(old.header)
+    if not old_words or not old_words.isdisjoint(new.body):
         return False
-    said = set(filter(is_specific, old.body))
-    if alike.same_name:
-        # A mock or a stub has the name and the parameters, and nothing of what the code did.
-        said.difference_update(old.header)
-        is_hollow = not any(map(is_specific, new.body)) or _is_local(new) > _is_local(old)
-        return bool(said) and said.isdisjoint(new.body) and is_hollow
-    if alike.name >= SIMILAR_NAME:
-        return False
-    is_skeleton = max(alike.kept, alike.name) < SKELETON
-    return is_skeleton or said.isdisjoint(new.body) or _is_copied_from_a_sibling(old, new)
+    is_empty = not any(map(is_specific, new.body))
+    return is_empty or (_is_inside_a_function(new) and not _is_inside_a_function(old))
 
 
-def stub_or_helper(old: Unit, options: list[Candidate]) -> Candidate | None:
-    """The loser, where what kept the name now calls a newcomer: the stub if the whole body left, else the helper."""
-    namesake = next((option for option in options if option.surroundings.same_symbol), None)
-    called = next((option for option in options if option.surroundings.forwarded_to), None)
-    if namesake is None or called is None or namesake is called:
-        return None
-    left_behind = (old.bag.keys() & namesake.unit.body) - called.unit.bag.keys() - set(old.header)
-    is_stub = not any(map(is_specific, left_behind))
-    if in_order(old.body, called.unit.body) >= WHOLE_BODY:
-        return namesake
-    return None if is_stub or namesake.score < called.score - HELPER_LEAD else called
-
-
-def holds_the_body(old: Unit, new: Unit) -> bool:
-    """Whether a function is all there in another, with its locals renamed or a statement added."""
-    if not (old.is_function and new.is_function and SHAPELY_TOKENS <= len(old.body) >= len(new.body) / 2):
-        return False
-    is_telling = len(set(filter(is_specific, old.body))) > 2
-    return (is_telling and share_kept(old.body, new.body) == 1) or is_same_code(old.span, new.span)
+def _is_inside_a_function(unit: Unit) -> bool:
+    return any(outer.is_function for outer in unit.with_ancestors()[1:])
 
 
 def _is_copied_from_a_sibling(old: Unit, new: Unit) -> bool:
-    bar = in_order(old.body, new.body) + COPIED_LEAD
-    if bar > 1 or not (old.parent and new.parent):
+    needed = in_order(old.body, new.body) + COPIED_LEAD
+    if needed > 1 or not (old.parent and new.parent):
         return False
     old_names = {unit.name for unit in old.parent.children if unit is not old}
-    siblings = [unit for unit in new.parent.children if unit.name in old_names and unit is not new]
-    # Lines are cheaper to count than tokens, and a copy is about as long as its model.
-    length = new.end - new.start + 1
-    models = (unit for unit in siblings if length <= 2 * (unit.end - unit.start + 1) <= 4 * length)
-    return any(in_order(unit.body, new.body) >= bar for unit in models)
+    for sibling in new.parent.children:
+        if sibling is new or sibling.name not in old_names:
+            continue
+        # A copy is about as long as its original, and lines are cheaper to count than tokens are to compare.
+        is_about_as_long = new.line_count / 2 <= sibling.line_count <= 2 * new.line_count
+        if is_about_as_long and in_order(sibling.body, new.body) >= needed:
+            return True
+    return False
 
 
-def _is_local(unit: Unit) -> bool:
-    return any(outer.is_function for outer in unit.with_ancestors()[1:])
+def _namesake_and_callee(candidates: list[Candidate]) -> tuple[Candidate, Candidate] | None:
+    """The best candidate that kept the old name and container, and the best one that it has begun to call."""
+    callee = next((each for each in candidates if each.surroundings.forwarded_to), None)
+    if callee is None:
+        return None
+    namesake = next((each for each in candidates if each.surroundings.same_symbol), None)
+    return None if namesake is None or namesake is callee else (namesake, callee)
+
+
+def _took_the_whole_body(old: Unit, callee: Unit) -> bool:
+    return in_order(old.body, callee.body) >= WHOLE_BODY
+
+
+def _own_name(place: Place) -> str:
+    return (place.symbol or "").rpartition(".")[2]

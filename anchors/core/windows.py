@@ -1,4 +1,8 @@
-"""Find the runs of lines in a definition or a file that most resemble a given span."""
+"""Find the runs of lines in a definition or a file that most resemble a given span.
+
+Such a run is a window. The mass of some tokens is the sum of their specificities, which says how much
+there is to recognise them by.
+"""
 
 from __future__ import annotations
 
@@ -19,18 +23,32 @@ from myc.anchors.core.similarity import in_order, specificity
 CONTEXT_TOKENS = 14
 # Context is a tie-breaker between like texts, and must not outweigh the text.
 CONTEXT_WEIGHT = 0.25
+# A window this similar to a block, in the successor of the block's own host, ends the search.
+CERTAIN = 0.8
+# How far the best window must lead the second.
+MARGIN = 0.03
+# A span with less mass than this is so small that it could be anywhere.
+SMALL_MASS = 3.0
 # Runs are tried at these multiples of the span's size, and the best then grow or shrink to fit.
 _SIZES = (0.6, 1.0, 1.5)
 _MOST_COMPARED = 24
 _MOST_KEPT = 4
+# The ways in which fitting may move a run's first and last member. Staying comes first, so that it wins a tie.
+_MOVES = ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1), (0, 2), (-2, 0))
 
+# A first and a last line.
 Lines = tuple[int, int]
+# A group of statements or lines, and the positions in it of the run's first and last member.
+_Run = tuple[list[Lines], int, int]
 
 
 class Window(NamedTuple):
     span: Span
+    # How alike its tokens are to the pattern's, and likewise the tokens around it.
     similarity: float
     context: float
+    # For a window in another host, what ties that host to the block's own, such as "extracted".
+    link: str = ""
 
     @property
     def score(self) -> float:
@@ -44,13 +62,16 @@ class Pattern:
         self.tokens = host.tokens(span.start, span.end)
         self.bag = Counter(self.tokens)
         self.mass = _mass(self.bag)
+        # From 0, for a span of at least `SMALL_MASS`, to 1 for one with no tokens.
+        self.smallness = max(1 - self.mass / SMALL_MASS, 0)
         self.context = host.context(span.start, span.end) if with_context else ()
         # Whole statements are looked for among whole statements.
         self.is_statements = host.is_run_of_statements(span.start, span.end)
 
     def similarity(self, tokens: list[str]) -> float:
         bag = Counter(tokens)
-        return (in_order(self.tokens, tokens) + 2 * _mass(self.bag & bag) / (self.mass + _mass(bag) or 1)) / 2
+        in_any_order = 2 * _mass(self.bag & bag) / (self.mass + _mass(bag) or 1)
+        return (in_order(self.tokens, tokens) + in_any_order) / 2
 
 
 class Layout:
@@ -96,12 +117,14 @@ class Layout:
 
     def best(self, pattern: Pattern, avoid: Span | None = None) -> list[Window]:
         """The best few windows that do not overlap each other, or `avoid`. Best first."""
-        gains = [0.0, *accumulate(specificity(token) * (token in pattern.bag) for token in self._tokens)]
+        # For each position, the mass of the tokens before it that the pattern has too.
+        shared = [0.0, *accumulate(specificity(token) * (token in pattern.bag) for token in self._tokens)]
 
-        def promise(run: tuple[list[Lines], int, int]) -> float:
+        def estimate(run: _Run) -> float:
+            """A cheap guess at a run's similarity, to choose the few that are worth comparing."""
             group, first, last = run
             low, high = self._bounds(group[first][0], group[last][1])
-            return min(gains[high] - gains[low], pattern.mass) / (len(pattern.tokens) + high - low + 1)
+            return min(shared[high] - shared[low], pattern.mass) / (len(pattern.tokens) + high - low + 1)
 
         def is_free(start: int, end: int) -> bool:
             return not any(start <= span.end and span.start <= end for span in taken)
@@ -111,7 +134,7 @@ class Layout:
         runs = [run for group in groups for run in self._runs(group, len(pattern.tokens))]
         runs = [(group, first, last) for group, first, last in runs if is_free(group[first][0], group[last][1])]
         compared: dict[Lines, Window] = {}
-        fitted = {self._fit(pattern, *run, compared) for run in nlargest(_MOST_COMPARED, runs, key=promise)}
+        fitted = {self._fit(pattern, *run, compared) for run in nlargest(_MOST_COMPARED, runs, key=estimate)}
         best: list[Window] = []
         for window in sorted(fitted, key=lambda window: (-_fitness(window), *window.span[1:])):
             if is_free(*window.span[1:]) and len(best) < _MOST_KEPT:
@@ -131,16 +154,15 @@ class Layout:
             return compared[lines]
 
         while True:
-            moves = [(first + a, last + b) for a, b in ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1), (0, 2), (-2, 0))]
-            best = max(
-                (move for move in moves if 0 <= move[0] <= move[1] < len(group)),
-                key=lambda move: _fitness(window(move)),
-            )
+            moved = [(first + at_start, last + at_end) for at_start, at_end in _MOVES]
+            possible = [ends for ends in moved if 0 <= ends[0] <= ends[1] < len(group)]
+            best = max(possible, key=lambda ends: _fitness(window(ends)))
             if best == (first, last):
                 return window(best)
             first, last = best
 
-    def _runs(self, group: list[Lines], size: int) -> Iterator[tuple[list[Lines], int, int]]:
+    def _runs(self, group: list[Lines], size: int) -> Iterator[_Run]:
+        """From each member of a group, the runs that hold about `size` tokens."""
         bounds = [self._bounds(*lines) for lines in group]
         ends = [high for _, high in bounds]
         for first, (low, _) in enumerate(bounds):
@@ -151,6 +173,7 @@ class Layout:
         return self.host.start + bisect_right(self._offsets, position) - 1
 
     def _bounds(self, start: int, end: int) -> tuple[int, int]:
+        """Where the tokens of these lines begin and end, among the host's tokens."""
         host = self.host
         return self._offsets[max(start, host.start) - host.start], self._offsets[min(end, host.end) - host.start + 1]
 
@@ -194,7 +217,7 @@ def _own_lines(document: Document, node: Node) -> Lines | None:
 
 
 def _fitness(window: Window) -> float:
-    """An exact match must not swallow the new lines beside it for the sake of its old context."""
+    """An exact match gets a bonus, or it would grow over new lines beside it just to reach its old context."""
     return window.score + CONTEXT_WEIGHT * (window.similarity == 1)
 
 
