@@ -6,12 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from myc.anchors.core.rules import RULE_NAMES
 from myc.anchors.records import Place
 from myc.corpora.cases import Case, Pair
 from myc.corpora.naive import NaiveRelocators
 from myc.corpora.replay import replay
 from myc.grammars import language_of
 from myc.memory.records import Anchor
+from myc.workspace.errors import InputError
 
 Outcome = Literal["correct", "missed", "false_bind"]
 
@@ -23,7 +25,7 @@ class Result(NamedTuple):
     case: Case
     language: str
     anchor: Anchor
-    # How the two baselines fared.
+    # How the two naive relocators fared.
     same_name: Outcome
     best_ratio: Outcome
 
@@ -39,6 +41,10 @@ class Result(NamedTuple):
     def has_wrong_status(self) -> bool:
         """The place is right, but the status is not."""
         return self.outcome == "correct" and not self.case.allows(self.anchor.status)
+
+    @property
+    def is_right(self) -> bool:
+        return self.outcome == "correct" and not self.has_wrong_status
 
     @property
     def fault(self) -> str | None:
@@ -103,19 +109,29 @@ GROUPINGS: dict[str, Callable[[Result], str]] = {
 }
 
 
-def score(pairs: Iterable[Pair], *, shallow: bool = False) -> Report:
+def rules_named(names: Iterable[str]) -> frozenset[str]:
+    """The names as a set, if each is that of one of the relocator's rules."""
+    chosen = frozenset(names)
+    if unknown := chosen.difference(RULE_NAMES):
+        raise InputError("no_such_rule", f"There is no rule {min(unknown)!r}. Choose from: {', '.join(RULE_NAMES)}.")
+    return chosen
+
+
+def score(pairs: Iterable[Pair], *, shallow: bool = False, without_rules: frozenset[str] = frozenset()) -> Report:
     """Pairs that share an id are reported as one."""
     report = Report([], {}, Counter())
     for pair in pairs:
         report.dropped.update(pair.dropped)
         if not pair.cases:
             continue
-        anchors, seconds = replay(pair, shallow=shallow)
+        anchors, seconds = replay(pair, shallow=shallow, without_rules=without_rules)
         report.seconds[pair.id] = report.seconds.get(pair.id, 0) + seconds
-        baselines = NaiveRelocators(pair)
+        naive = NaiveRelocators(pair)
         for case, anchor in zip(pair.cases, anchors, strict=True):
-            naive = outcome(case.after, baselines.same_name(case)), outcome(case.after, baselines.best_ratio(case))
-            report.results.append(Result(case, pair.language or _language(case.before.path), anchor, *naive))
+            same_name = outcome(case.after, naive.same_name(case))
+            best_ratio = outcome(case.after, naive.best_ratio(case))
+            language = pair.language or _language(case.before.path)
+            report.results.append(Result(case, language, anchor, same_name, best_ratio))
     return report
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from myc.cli import views
+from myc.corpora.ablation import Worth
 from myc.corpora.cases import case_data
 from myc.corpora.scoring import GROUPINGS, Report, Result, Tally
 from myc.workspace.text import counted
@@ -15,6 +16,7 @@ _LEGEND = (
     "The last two columns are baselines, as correct / false bind: the same path and qualified name,"
     " and the best fuzzy ratio."
 )
+_WORTH_LEGEND = "A rule mends the cases that are right only with it, and breaks those that are right only without it."
 
 
 def report_data(report: Report, misses: bool) -> dict[str, Any]:
@@ -36,12 +38,20 @@ def report_rows(report: Report, misses: bool) -> list[str]:
     sections = {"": {"all": report.total, **report.by("unit")}}
     sections.update({grouping: report.by(grouping) for grouping in GROUPINGS if grouping != "unit"})
     tables = [table(heading, tallies) for heading, tallies in sections.items()]
-    widths = [max(map(len, column)) for column in zip(*(row for rows in tables for row in rows), strict=True)]
+    widths = _column_widths([row for rows in tables for row in rows])
     lines = [*map(_fault_text, report.faults), ""] if misses and report.faults else []
     for rows in tables:
-        lines += ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows]
+        lines += [_aligned(row, widths) for row in rows]
         lines.append("")
     return [*lines, _LEGEND, summary(report)]
+
+
+def worth_rows(worths: Mapping[str, Worth]) -> list[str]:
+    rows = [["rule", "mended", "broken", "false binds prevented"]]
+    for name, worth in worths.items():
+        rows.append([name, *(f"{count:,}" for count in worth)])
+    widths = _column_widths(rows)
+    return [*(_aligned(row, widths) for row in rows), "", _WORTH_LEGEND]
 
 
 def summary(report: Report) -> str:
@@ -54,6 +64,15 @@ def summary(report: Report) -> str:
 
 def table(heading: str, tallies: Mapping[str, Tally]) -> list[list[str]]:
     return [[heading, *HEADINGS], *([name, *_cells(tally)] for name, tally in tallies.items())]
+
+
+def _column_widths(rows: list[list[str]]) -> list[int]:
+    return [max(map(len, column)) for column in zip(*rows, strict=True)]
+
+
+def _aligned(row: list[str], widths: list[int]) -> str:
+    """The first cell is a name and stands to the left. The others are figures and stand to the right."""
+    return "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
 
 
 def _cells(tally: Tally) -> list[str]:

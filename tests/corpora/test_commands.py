@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from support.repository import Repo
 
+from myc.anchors.core.rules import RULE_NAMES
+
 SOURCES = (Path(__file__).with_name("sources") / "java.txt").read_text()
 
 
@@ -44,6 +46,40 @@ def test_refactors_need_no_git(tmp_path):
     assert list(plain.json("eval", "refactors", "--kind=renamed", "--rounds=1")["by_kind"]) == ["definition renamed"]
 
 
+INLININGS = ("eval", "refactors", "--kind=inlined", "--rounds=1", "--count=2")
+
+
+def test_a_rule_is_switched_off(project):
+    with_it, without_it = project.json(*INLININGS), project.json(*INLININGS, "--without", "inlined")
+    assert (with_it["without"], with_it["total"]["missed"]) == ([], 0)
+    assert (without_it["without"], without_it["total"]["missed"]) == (["inlined"], 2)
+    assert "rules" not in with_it
+
+
+def test_each_rule_that_is_on_is_given_its_worth(project):
+    on = ("mock", "inlined")
+    words = (*INLININGS, "--each-rule", *(f"--without={name}" for name in RULE_NAMES if name not in on))
+    assert project.json(*words)["rules"] == {
+        "mock": {"mended": 0, "broken": 0, "false_binds_prevented": 0},
+        "inlined": {"mended": 2, "broken": 0, "false_binds_prevented": 0},
+    }
+    text = project.run(*words).out
+    assert ["inlined", "2", "0", "0"] in [line.split() for line in text.splitlines()]
+    assert "Switched off: already-there, " in text
+
+
+def test_an_unknown_rule_is_answered_with_the_known_ones(repo):
+    message = repo.error("eval", "history", "--without", "inline")["message"]
+    assert "'inline'" in message and all(name in message for name in RULE_NAMES)
+
+
+def test_a_shallow_check_lacks_the_older_tree(project):
+    words = (*INLININGS, "--without=inlined", "--misses")
+    for flags, is_less_sure in (((), False), (("--shallow",), True)):
+        reasons = [miss["anchor"]["reason"] for miss in project.json(*words, *flags)["misses"]]
+        assert reasons and all(("this clone lacks" in reason) == is_less_sure for reason in reasons)
+
+
 @pytest.mark.parametrize(
     ("words", "code"),
     [
@@ -58,6 +94,9 @@ def test_refactors_need_no_git(tmp_path):
         (("refactors", "missing"), "no_such_folder"),
         (("refactors", ".git/refs"), "no_cases"),
         (("refactors", "--kind", "nothing"), "no_such_kind"),
+        (("corpus", "--without", "nothing"), "no_such_rule"),
+        (("history", "--without", "inlined", "--without", "nothing"), "no_such_rule"),
+        (("refactors", "--without", ""), "no_such_rule"),
     ],
 )
 def test_bad_input_is_explained(project, words, code):
