@@ -132,7 +132,7 @@ def leaves(root: Node) -> Iterator[Node]:
     pending = [root]
     while pending:
         node = pending.pop()
-        if is_remark(node):
+        if is_comment(node):
             continue
         if node.child_count and node.type not in _STRINGS:
             pending += reversed(node.children)
@@ -140,7 +140,8 @@ def leaves(root: Node) -> Iterator[Node]:
             yield node
 
 
-def is_remark(node: Node) -> bool:
+def is_comment(node: Node) -> bool:
+    """A docstring counts as a comment."""
     if node.type in _STRINGS:
         return node.parent is not None and node.parent.type in ("block", "module")
     return node.type.endswith("comment")
@@ -161,4 +162,4 @@ def likeness(one: frozenset[tuple[str, str]], other: frozenset[tuple[str, str]])
 
 
 def _statements(block: Node) -> list[Node]:
-    return [node for node in block.named_children if not is_remark(node)]
+    return [node for node in block.named_children if not is_comment(node)]

@@ -125,11 +125,11 @@ class _Lineages:
 
     def _file_renames(self) -> set[tuple[str, str]]:
         """A file that is gone was renamed if most of its definitions went to one new file."""
-        journeys = Counter((line.origin.file.path, line.latest.file.path) for line in self._living.values())
-        sizes = Counter(line.origin.file.path for line in self._living.values())
+        moves = Counter((each.origin.file.path, each.latest.file.path) for each in self._living.values())
+        sizes = Counter(each.origin.file.path for each in self._living.values())
         return {
             (old, new)
-            for (old, new), count in journeys.items()
+            for (old, new), count in moves.items()
             if old not in self._files and new not in self._first_paths and count > sizes[old] / 2
         }
 

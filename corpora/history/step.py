@@ -13,12 +13,12 @@ from typing import NamedTuple
 from myc.anchors.records import Place
 from myc.corpora.reading import Definition, likeness, token_pairs
 
-# The likeness asked for rises as the other evidence falls away.
+# The likeness that a pair needs: with the same path and name, with only the same name, and with neither.
 IN_PLACE = 0.45
 SAME_NAME = 0.65
 ANY_NAME = 0.8
 MARGIN = 0.15
-# Code this alike may be a rewrite, so its presence spoils a label of "deleted".
+# Code this alike may be a rewrite, so a definition is not labelled "deleted" if such code appears.
 LOOKALIKE = 0.45
 # For a newcomer in the same file and container, much less is enough to raise that doubt.
 LOOKALIKE_BESIDE = 0.25
@@ -41,7 +41,7 @@ def fates(old: Sequence[Definition], new: Sequence[Definition]) -> dict[Definiti
     step.pair_by("in-place", lambda found: (found.place.identity, found.tokens), 0)
     step.pair_by("in-place", lambda found: (found.place.identity, _signature(found)), IN_PLACE)
     step.pair_by("in-place", lambda found: found.place.identity, IN_PLACE)
-    step.doubt_stubs()
+    step.drop_split_ones()
     step.pair_by("identical", lambda found: (found.symbol, found.tokens), 0)
     step.pair_by("same-name", lambda found: found.symbol, SAME_NAME)
     step.pair_by("same-name", lambda found: found.name, SAME_NAME)
@@ -87,7 +87,7 @@ class _Step:
                 if old.tokens == new.tokens or (least and self._is_credible(old, new, rule, least)):
                     self._pair(old, new, rule)
 
-    def doubt_stubs(self) -> None:
+    def drop_split_ones(self) -> None:
         """Where a newcomer has more of the old code than its namesake has, either may be the successor."""
         for old, (kept, _) in self.fates.items():
             if kept and old.tokens != kept.tokens:
@@ -106,8 +106,8 @@ class _Step:
     def pair_containers(self) -> None:
         """A class goes where most of its members went, if they make up most of that class too."""
         sizes = Counter(found.parent for found in (*self._all_old, *self._all_new))
-        journeys = Counter((old.parent, new.parent) for old, (new, _) in self.fates.items() if new)
-        for (old, new), count in journeys.items():
+        moves = Counter((old.parent, new.parent) for old, (new, _) in self.fates.items() if new)
+        for (old, new), count in moves.items():
             is_free = old in self._old and new in self._new
             if old and new and is_free and not old.is_function and count > max(sizes[old], sizes[new], 2) / 2:
                 self._pair(old, new, "with-members")
@@ -133,7 +133,7 @@ class _Step:
         for old in self._old:
             body = old.pairs - token_pairs(_signature(old))
             container = self.fates[old.parent].successor if old.parent in self.fates else None
-            # An inner function's tokens were its holder's already, so inlining it gains the holder nothing.
+            # An outer function held its inner one's tokens all along, so inlining that shows as no gain.
             absorbers = [*gains, container.pairs] if container and container.is_function else gains
             if self._has_namesake_in_place(old):
                 self.fates[old] = Fate(None, "rewritten")

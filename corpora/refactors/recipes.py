@@ -132,7 +132,8 @@ def extracted(project: Project, function: Definition) -> Change | None:
     """Expects the block in its new function, then the function that it left."""
     file, dialect, statements = function.file, dialect_of(function.file), function.statements
     runs = [statements[first:last] for last in range(len(statements) + 1) for first in range(max(last - 5, 0), last)]
-    if not (runs := [run for run in runs if _can_be_extracted(function, Place(file.path, *lines_of(run)), run)]):
+    runs = [run for run in runs if _can_be_extracted(function, Place(file.path, *lines_of(run)), run)]
+    if not runs:
         return None
     run = project.random.choice(runs)
     block = Place(file.path, *lines_of(run), function.symbol)
@@ -140,7 +141,9 @@ def extracted(project: Project, function: Definition) -> Change | None:
     known += filter(None, (rewriting.declared(function, node) for node in statements[: statements.index(run[0])]))
     arguments = [name for name in dict.fromkeys(known) if name in file.tokens_of(block)]
     later = file.tokens_of(function.place._replace(start=block.end + 1))
-    result = next((name for node in reversed(run) if (name := rewriting.declared(function, node)) in later), None)
+    # The helper returns the last variable that the block sets and that is used after it.
+    declared = [rewriting.declared(function, node) for node in reversed(run)]
+    result = next((name for name in declared if name in later), None)
     margin, name = indentation(file.lines[block.start - 1]), project.new_name(file)
     body = [line.removeprefix(margin) for line in file.text_of(block).split("\n")]
     helper = dialect.helper(name, arguments, body + [f"return {result}{dialect.terminator}"] * bool(result))
@@ -164,7 +167,8 @@ def deleted_beside_lookalike(project: Project, function: Definition) -> Change |
     low, high = LOOKALIKE_RANGE
     neighbours = [other for other in project.functions if other.file is file and other.parent is function.parent]
     models = [other for other in neighbours if low <= likeness(other.pairs, function.pairs) <= high]
-    if models := [model for model in models if _can_be_renamed(model)]:
+    models = [model for model in models if _can_be_renamed(model)]
+    if models:
         model = max(models, key=lambda other: likeness(other.pairs, function.pairs))
         lines = spliced(model, [over(model.outlined.name_node, project.new_name(file)), *_edits(project, model)])
         return Change([_replacing(function, lines)], [_gone(function, "variant_of_neighbour")], [model.place])
@@ -174,7 +178,7 @@ def deleted_beside_lookalike(project: Project, function: Definition) -> Change |
     return Change([_replacing(function, lines)], [_gone(function, "same_skeleton")])
 
 
-# The choosiest come first, so that the others do not use up the few functions that suit them.
+# Recipes that suit few functions come first, so that the others do not use those functions up.
 RECIPES: dict[str, Recipe] = {
     "extracted": extracted,
     "split": split,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from myc.corpora.reading import Definition, is_remark, leaves, lines_of
+from myc.corpora.reading import Definition, is_comment, leaves, lines_of
 from myc.corpora.refactors.dialects import dialect_of, indentation
 
 _OPPOSITES = (
@@ -130,7 +130,7 @@ def disguise(function: Definition, words: Iterable[str]) -> list[Splice]:
             splices.append(over(leaf, f'"{word}"' if is_string else word))
         elif text.isdecimal():
             splices.append(over(leaf, str(int(text) + 7)))
-    return splices + [over(node, "") for node in _remarks(function.outlined.whole)]
+    return splices + [over(node, "") for node in _comments(function.outlined.whole)]
 
 
 def _token_changes(function: Definition) -> Iterator[tuple[str, Splice]]:
@@ -194,8 +194,8 @@ def _uses(function: Definition, name: str) -> list[Node]:
     return uses if len(uses) == len(re.findall(rf"(?<![\w$]){re.escape(name)}(?![\w$])", function.text)) else []
 
 
-def _remarks(node: Node) -> list[Node]:
-    return [node] if is_remark(node) else [remark for child in node.named_children for remark in _remarks(child)]
+def _comments(node: Node) -> list[Node]:
+    return [node] if is_comment(node) else [comment for child in node.named_children for comment in _comments(child)]
 
 
 def _body_leaves(function: Definition) -> Iterator[Node]:
