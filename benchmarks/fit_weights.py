@@ -1,4 +1,4 @@
-"""Fit the weights in `anchors/core/evidence.py` to the labelled corpus, and confirm them on held-out pairs.
+"""Fit the weights in `anchors/core/features.py` to the labelled corpus, and confirm them on held-out pairs.
 
 The model is a conditional logit: each old definition picks one of its candidates, or none at zero. The
 surroundings depend on the weights in force, so after pasting new weights run this again until they settle.
@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from myc.anchors.core import evidence
+from myc.anchors.core import features
 from myc.anchors.core.change import Change, ChangedFiles
 from myc.anchors.core.document import Document, Span
 from myc.anchors.core.matching import Matching
+from myc.anchors.core.rules import ALL_RULES
 from myc.corpora.cases import Pair, Tree
 from myc.corpora.labelled import labelled_pairs
 from myc.corpora.scoring import outcome
@@ -34,7 +35,7 @@ DELETION_WEIGHT = 1.5
 
 class Choice(NamedTuple):
     pair: str
-    # A row of evidence for each candidate, and whether it is the true successor.
+    # A row of features for each candidate, and whether it is the true successor.
     rows: Vector
     is_true: NDArray[np.bool_]
 
@@ -50,15 +51,17 @@ class InMemory:
 def choices(pair: Pair) -> Iterator[Choice]:
     before, after = InMemory(pair.before), InMemory(pair.after)
     spans = [Span(before.all[case.before.path], case.before.start, case.before.end) for case in pair.cases]
-    matching = Matching(*ChangedFiles(Change(before, after, lambda _: {*pair.before, *pair.after}), spans).related())
+    change = Change(before, after, lambda _: {*pair.before, *pair.after})
+    matching = Matching(*ChangedFiles(change, spans).related(), ALL_RULES)
     matching.match_the_rest()
     for case, span in zip(pair.cases, spans, strict=True):
         if old := span.definition:
-            with matching.succession.without(old):
-                options = matching.options(old)
-            is_true = np.array([outcome(case.after, option.unit.place) == "correct" for option in options], bool)
-            if options and (case.after is None or is_true.any()):
-                yield Choice(pair.id, np.array([[1, *o.alike, *o.around] for o in options], float), is_true)
+            with matching.mapping.without(old):
+                candidates = matching.candidates(old)
+            is_true = np.array([outcome(case.after, each.unit.place) == "correct" for each in candidates], bool)
+            if candidates and (case.after is None or is_true.any()):
+                rows = [[1, *each.likeness, *each.surroundings] for each in candidates]
+                yield Choice(pair.id, np.array(rows, float), is_true)
 
 
 def fit(data: list[Choice]) -> Vector:
@@ -95,7 +98,7 @@ def main() -> None:
         held_out += faults([c for c in data if c.pair in fold], fit([c for c in data if c.pair not in fold]))
     weights = fit(data)
     print(f"{len(data)} choices. Missed and wrong: {faults(data, weights)} as fitted, {held_out} on held-out pairs.")
-    names = ("PRIOR", *evidence.Likeness._fields, *evidence.Surroundings._fields)
+    names = ("PRIOR", *features.Likeness._fields, *features.Surroundings._fields)
     for name, weight in zip(names, weights, strict=True):
         print(f"    {name}={weight:.1f},")
 
