@@ -81,5 +81,5 @@ class Verdict(NamedTuple):
     candidates: tuple[Place, ...] = ()
     # Files that must be mended before there can be a better verdict.
     suspects: tuple[str, ...] = ()
-    # True if the anchor's own file could not settle it. The place is then worth remembering, even if it is fresh.
+    # Whether other files were searched for any of the anchor's captures, so that a change in any file may matter.
     took_a_search: bool = False

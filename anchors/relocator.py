@@ -33,8 +33,6 @@ class TrackedAnchor(NamedTuple):
     sighting: Sighting | None = None
     # The last verdict. It is given only if nothing like the code has turned up anywhere else since.
     standing: Verdict | None = None
-    # True if the last verdict was `gone`. History was walked in vain then, and that is too slow to repeat at each edit.
-    was_gone: bool = False
 
 
 class _Job(NamedTuple):
@@ -82,10 +80,10 @@ class Relocator:
         # Code is fresh only in its own file, so an anchor that is fresh by now needs no wider search.
         jobs = [job for job in jobs if all(verdict.status != "fresh" for verdict in judged[job.number].values())]
         _run_stages((self._as_last_seen, self._whole_change), jobs, judged)
-        for job in jobs:
-            if verdict := judged[job.number].get(job.age):
-                judged[job.number][job.age] = verdict._replace(took_a_search=True)
-        return [_best_verdict(by_age) for by_age in judged]
+        searched = {job.number for job in jobs}
+        return [
+            _best_verdict(by_age)._replace(took_a_search=number in searched) for number, by_age in enumerate(judged)
+        ]
 
     def _same_file(self, jobs: list[_Job]) -> Judged:
         for job in jobs:
@@ -214,7 +212,7 @@ class Relocator:
             last = self._last_seen(job)
             if verdict := self._search_from(last, item, change, "last sighting", "from where it was last seen"):
                 yield job, verdict
-            elif not job.anchor.was_gone and self._baselines.has_state_between(commit, job.capture.path):
+            elif self._baselines.has_state_between(commit, job.capture.path):
                 to_walk.append(item)
             else:
                 yield job, item.verdict

@@ -1,74 +1,233 @@
-"""Tell cheaply whether a changed file might now hold some code that is being missed."""
+"""Tell cheaply whether an edit could change a verdict that took a search of other files.
+
+Such a search is too slow to repeat at every save. Code that arrives can be a destination, and code that leaves can be a
+rival that no longer is, so both sides of an edit are looked at. A false alarm costs one search, while a miss leaves a
+verdict stale, so the thresholds are low.
+"""
 
 from __future__ import annotations
 
 import re
+import zlib
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
+from posixpath import basename, splitext
 from typing import NamedTuple
 
 from myc.anchors.records import Capture
-from myc.indexer.records import Symbol
+from myc.indexer.records import FUNCTION_KINDS, Symbol
 
-MOST_WORDS = 16
-# The share of the words that must stand close together. It is low, since a miss leaves a verdict stale.
+MOST_MARKS = 16
+# The share of a clue's words that must stand close together, and likewise of its outer names or its shapes.
 WORDS_PRESENT = 0.4
-RARE_NAME_LENGTH = 12
+OTHERS_PRESENT = 0.5
+# Fewer outer names than this, such as `len` and `append`, stand together by chance.
+FEWEST_OUTER_NAMES = 3
+# A line with fewer tokens than this, such as `return x`, has a shape that is everywhere.
+FEWEST_SHAPE_TOKENS = 5
+
+_WORD = re.compile(r"\w+")
+# Members, callees, types, constants and numbers: what stays the same when local variables are renamed.
+_OUTER_NAME = re.compile(r"(?<=\.)\w+|\b\w+(?=\()|\b[A-Z\d]\w+")
+_TOKEN = re.compile(r"\w+|[^\w\s]")
+
+# By a line's number: the line before it, and itself.
+_Pairs = dict[int, tuple[str, str]]
 
 
-class Clues(NamedTuple):
-    # The definition's name, the span's longest words, and its length in lines.
+class Clue(NamedTuple):
+    """What to look for, to notice one version of some code."""
+
+    # Its own name or its host's, and its length in lines.
     name: str
-    words: list[str]
     lines: int
+    # Three kinds of mark. Enough of any one kind, close together, makes a text resemble the code.
+    words: list[str]
+    outer_names: list[str]
+    shapes: list[str]
 
 
-def clues_of(captures: list[Capture]) -> list[Clues]:
-    return [
-        Clues(
-            (capture.symbol or "").rpartition(".")[2],
-            sorted(set(re.findall(r"\w+", capture.text)), key=lambda word: (-len(word), word))[:MOST_WORDS],
-            capture.end - capture.start + 1,
-        )
-        for capture in captures
-    ]
+def clue_of(text: str, symbol: str | None) -> Clue:
+    lines = text.split("\n")
+    outer_names = _longest(_OUTER_NAME.findall(text))
+    return Clue(
+        _own_name(symbol),
+        len(lines),
+        _longest(_WORD.findall(text)),
+        outer_names if len(outer_names) >= FEWEST_OUTER_NAMES else [],
+        _longest(filter(None, map(_shape, lines))),
+    )
 
 
-class Haystack:
-    """What stands near a file's new lines. The rest has been searched before."""
+def clues_of(capture: Capture) -> list[Clue]:
+    """A block is followed with the definition that holds it, so the lines around it are a clue too."""
+    clues = [clue_of(capture.text, capture.symbol)]
+    if capture.symbol and not defines(capture.text, capture.symbol):
+        clues.append(clue_of(f"{capture.before}{capture.text}\n{capture.after}", capture.symbol))
+    return clues
 
-    def __init__(self, text: str, symbols: list[Symbol], new_lines: list[int]) -> None:
-        self._lines = text.split("\n")
-        self._new_lines = new_lines
-        self._new_words = {word for line in new_lines for word in re.findall(r"\w+", self._lines[line])}
-        self._names = {symbol.name for symbol in symbols if self._has_new_line(symbol.start - 1, symbol.end - 1)}
 
-    def may_hold(self, clues: Clues) -> bool:
-        # Short words, such as `self` and `True`, arrive with every edit.
-        telling = clues.words[: len(clues.words) // 2 + 1]
-        if clues.name not in self._names and self._new_words.isdisjoint(telling):
-            return False
-        needed = max(WORDS_PRESENT * len(clues.words), min(len(clues.words), 2))
-        if clues.name in self._names:
-            # A rare name is clue enough. With a common one, half the usual number of words will do.
-            needed = 0 if len(clues.name.strip("_")) >= RARE_NAME_LENGTH else needed / 2
-        present = [word for word in clues.words if word in self._lines_by_word]
-        if len(present) < needed:
-            return False
-        hits = sorted((line, word) for word in present for line in self._lines_by_word[word])
-        reach = 2 * clues.lines + 4
-        windows = (hits[first : bisect_right(hits, (line + reach, ""))] for first, (line, _) in enumerate(hits))
-        touched = (window for window in windows if window and self._has_new_line(window[0][0] - 1, window[-1][0] + 1))
-        return not needed or any(len({word for _, word in window}) >= needed for window in touched)
+def defines(text: str, symbol: str | None) -> bool:
+    """Whether the text seems to be the symbol's whole definition, and not a block inside it."""
+    return _own_name(symbol) in _WORD.findall(text)
+
+
+def stem_of(path: str) -> str:
+    return splitext(basename(path))[0].lstrip("_")
+
+
+class FileEdit:
+    """Two versions of one file. Only what stands near their differences is new to a search."""
+
+    def __init__(self, before: str, after: str, symbols: list[Symbol]) -> None:
+        """`symbols` are those of the version after. A missing file is an empty text."""
+        old_lines, new_lines = before.split("\n"), after.split("\n")
+        removed, added = _differences(old_lines, new_lines)
+        touched = [each for each in symbols if _any_between(added, each.start - 1, each.end - 1)]
+        # One new line can make a whole function a better or a worse match.
+        in_functions = (n for each in touched if each.kind in FUNCTION_KINDS for n in range(each.start - 1, each.end))
+        self._before = _Side(old_lines, _with_neighbours(removed))
+        self._after = _Side(new_lines, sorted({*added, *in_functions}) if symbols else _with_neighbours(added))
+        self._words_lost, self._words_gained = _words_on(old_lines, removed), _words_on(new_lines, added)
+        self._touched = {each.name for each in touched}
+        self._defined = {each.name for each in symbols}
+
+    def may_matter_to(self, clue: Clue) -> bool:
+        # A namesake may have come or gone, or a caller may have been pointed at a successor.
+        uses_gained = self._words_gained[clue.name] - self._words_lost[clue.name]
+        if uses_gained < 0 or (uses_gained > 0 and clue.name in self._defined):
+            return True
+        # A definition with a similar name needs less in common to be a match.
+        leniency = 0.5 if not self._touched_name_parts.isdisjoint(_name_parts(clue.name)) else 1.0
+        return self._after.resembles(clue, leniency) or self._before.resembles(clue, leniency)
+
+    def has_words_of(self, clue: Clue) -> bool:
+        """Anywhere in the version after. Where a file does not parse, that is all that the relocator can go by."""
+        return len(self._words_after.intersection(clue.words)) >= WORDS_PRESENT * len(clue.words)
 
     @cached_property
-    def _lines_by_word(self) -> dict[str, list[int]]:
-        lines_by_word = defaultdict(list)
-        for number, line in enumerate(self._lines):
-            for word in re.findall(r"\w+", line):
-                lines_by_word[word].append(number)
-        return lines_by_word
+    def _words_after(self) -> set[str]:
+        return {word for line in self._after.lines for word in _WORD.findall(line)}
 
-    def _has_new_line(self, first: int, last: int) -> bool:
-        return bisect_left(self._new_lines, first) < bisect_right(self._new_lines, last)
+    @cached_property
+    def _touched_name_parts(self) -> set[str]:
+        return {part for name in self._touched for part in _name_parts(name)}
+
+
+class _Side:
+    """One version of a file, with the numbers of the lines that the edit touched, counted from 0."""
+
+    def __init__(self, lines: list[str], changed: list[int]) -> None:
+        self.lines = lines
+        self._changed = changed
+        self._lines_by_mark: dict[str, list[int]] = defaultdict(list)
+        self._marked: set[int] = set()
+        self._reach = 0
+
+    def resembles(self, clue: Clue, leniency: float) -> bool:
+        # Edited code may have grown to twice its length.
+        reach = 2 * clue.lines + 4
+        self._mark_lines_within(reach)
+        shares = ((clue.words, WORDS_PRESENT), (clue.outer_names, OTHERS_PRESENT), (clue.shapes, OTHERS_PRESENT))
+        return any(
+            self._has_together(marks, leniency * max(share * len(marks), min(len(marks), 2)), reach)
+            for marks, share in shares
+        )
+
+    def _has_together(self, marks: list[str], needed: float, reach: int) -> bool:
+        """Whether so many of the marks stand within `reach` lines of each other, around a change."""
+        present = [mark for mark in marks if mark in self._lines_by_mark]
+        if len(present) < needed:
+            return False
+        hits = sorted((line, mark) for mark in present for line in self._lines_by_mark[mark])
+        for first, (line, _) in enumerate(hits):
+            window = hits[first : bisect_right(hits, (line + reach, ""))]
+            if _any_between(self._changed, line, window[-1][0]) and len({mark for _, mark in window}) >= needed:
+                return True
+        return False
+
+    def _mark_lines_within(self, reach: int) -> None:
+        """Marks are worked out only for lines near a change, since most edits are small and many files are long."""
+        if reach <= self._reach:
+            return
+        self._reach, done = reach, 0
+        for changed in self._changed:
+            first, done = max(changed - reach - 1, done), min(changed + reach + 2, len(self.lines))
+            for number in set(range(first, done)) - self._marked:
+                self._marked.add(number)
+                line = self.lines[number]
+                for mark in {*_WORD.findall(line), _shape(line)}:
+                    self._lines_by_mark[mark].append(number)
+
+
+def digest_around(symbol: str | None, text: str, symbols: list[Symbol], *, with_variables: bool) -> int:
+    """A number that changes with the symbol's own text, and when a definition comes to its file or leaves it.
+
+    In an anchor's own file, a name or a position can make a match of code that resembles nothing.
+    """
+    lines = text.split("\n")
+    own = [line for each in symbols if each.qualified_name == symbol for line in lines[each.start - 1 : each.end]]
+    names = {each.qualified_name for each in symbols if with_variables or each.kind != "variable"}
+    return digest([*sorted(names), *(own if symbol else lines)])
+
+
+def digest(lines: list[str]) -> int:
+    return zlib.crc32("\n".join(lines).encode(errors="replace"))
+
+
+def _differences(old: list[str], new: list[str]) -> tuple[list[int], list[int]]:
+    """The numbers of the lines that were removed, and of those that were added. A line that moved counts as both."""
+    old_counts, new_counts = Counter(old), Counter(new)
+    uneven = {line for line in old_counts.keys() | new_counts.keys() if old_counts[line] != new_counts[line]}
+    old_pairs, new_pairs = _pairs(old, uneven), _pairs(new, uneven)
+
+    def changed(lines: list[str], extra: Counter[str], pairs: _Pairs, other_pairs: _Pairs) -> list[int]:
+        new_neighbours = Counter(pairs.values()) - Counter(other_pairs.values())
+        return [n for n, line in enumerate(lines) if (line in extra and line.strip()) or pairs.get(n) in new_neighbours]
+
+    return changed(old, old_counts - new_counts, old_pairs, new_pairs), changed(
+        new, new_counts - old_counts, new_pairs, old_pairs
+    )
+
+
+def _pairs(lines: list[str], skipped: set[str]) -> _Pairs:
+    """Each line that both versions have, with the one before it. A line that moved has another before it."""
+    kept = [(number, line) for number, line in enumerate(lines) if line not in skipped and line.strip()]
+    return {number: (previous, line) for (_, previous), (number, line) in pairwise([(0, ""), *kept])}
+
+
+def _with_neighbours(numbers: list[int]) -> list[int]:
+    return sorted({near for number in numbers for near in (number - 1, number, number + 1)})
+
+
+def _any_between(numbers: list[int], first: int, last: int) -> bool:
+    return bisect_left(numbers, first) < bisect_right(numbers, last)
+
+
+def _words_on(lines: list[str], numbers: list[int]) -> Counter[str]:
+    return Counter(word for number in numbers for word in _WORD.findall(lines[number]))
+
+
+def _shape(line: str) -> str:
+    """The line without its spaces, and with a blank for each name that may be a local variable."""
+    tokens = _TOKEN.findall(line)
+    if len(tokens) < FEWEST_SHAPE_TOKENS:
+        return ""
+    outer = set(_OUTER_NAME.findall(line))
+    return "".join("§" if token.isidentifier() and token not in outer else token for token in tokens)[:80]
+
+
+def _longest(marks: Iterable[str]) -> list[str]:
+    return sorted(set(marks), key=lambda mark: (-len(mark), mark))[:MOST_MARKS]
+
+
+def _own_name(symbol: str | None) -> str:
+    return (symbol or "").rpartition(".")[2]
+
+
+def _name_parts(name: str) -> list[str]:
+    """The longer words of a name. Short ones, such as `get`, are in too many names to mean anything."""
+    return [part.lower() for part in re.findall(r"[A-Z]?[a-z]{4,}|[A-Z]{4,}", name)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from myc.workspace.errors import StorageError
 
@@ -99,10 +99,12 @@ def tree(root: str, commit: str) -> dict[str, str] | None:
 
 def steps_since(root: str, commit: str, most: int) -> list[dict[str, tuple[str | None, str | None]]]:
     """For each first-parent commit after `commit`, oldest first: the old and new blob of each changed file."""
-    if not is_object_id(commit):
-        return []
+    return _steps(root, f"-{most}", f"{commit}..HEAD") if is_object_id(commit) else []
+
+
+def _steps(root: str, *which: str) -> list[dict[str, tuple[str | None, str | None]]]:
     options = ("--first-parent", "-m", "--reverse", "--raw", "--no-abbrev", "--no-renames", "--no-show-signature", "-z")
-    fields = iter(_paths(run(root, "log", *options, "--format=%H", f"-{most}", f"{commit}..HEAD", "--", may_fail=True)))
+    fields = iter(_paths(run(root, "log", *options, "--format=%H", *which, "--", may_fail=True)))
     steps: list[dict[str, tuple[str | None, str | None]]] = []
     for field in fields:
         if field.lstrip().startswith(":"):
@@ -111,6 +113,25 @@ def steps_since(root: str, commit: str, most: int) -> list[dict[str, tuple[str |
         else:
             steps.append({})
     return steps
+
+
+def versions_between(root: str, one: str, other: str) -> dict[str, set[str | None]] | None:
+    """The blobs that each file has in the commits which only one of the two has. None if git cannot tell."""
+    if not (is_object_id(one) and is_object_id(other)) or missing_objects(root, [one, other]):
+        return None
+    versions: dict[str, set[str | None]] = {}
+    for step in _steps(root, f"{one}...{other}"):
+        for path, (_, blob) in step.items():
+            versions.setdefault(path, set()).add(blob)
+    return versions
+
+
+def missing_objects(root: str, ids: Collection[str]) -> set[str]:
+    """Those of the objects that this clone lacks."""
+    request = "".join(f"{each}\n" for each in ids if is_object_id(each)).encode()
+    answer = run(root, "cat-file", "--batch-check", stdin=request, may_fail=True) if request else b""
+    present = {line.split()[0] for line in answer.decode().splitlines() if not line.endswith(" missing")}
+    return set(ids) - present
 
 
 def blobs(root: str, ids: Sequence[str]) -> dict[str, bytes]:

@@ -1,6 +1,6 @@
 """Find the workspace, and name the places where myc keeps its state.
 
-No git process runs here: every command starts with this, so it has to be instant.
+Finding it runs no git process: every command starts with that, so it has to be instant.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
+from myc.workspace import git
 from myc.workspace.errors import InputError, StorageError
 
 STATE_FOLDER = ".myc"
@@ -51,18 +52,14 @@ class Workspace(NamedTuple):
         except OSError:
             return ""
 
-    def head_mark(self) -> str:
-        """A text that changes whenever HEAD does. Reading git's files is much quicker than asking git."""
+    def head(self) -> str:
+        """The id of HEAD's commit, or an empty text. Git is asked only if the branch has no file of its own."""
         if self.git_dir is None:
             return ""
         head = _content(f"{self.git_dir}/HEAD")
-        if not head.startswith("ref: "):
-            return head
-        if loose := _content(f"{self.common_git_dir}/{head.removeprefix('ref: ')}"):
-            return loose
-        # The branch has no file of its own, so it is in one of the files that hold many references.
-        tables = (f"{folder}/reftable/tables.list" for folder in (self.git_dir, self.common_git_dir))
-        return " ".join([head, str(_modified(f"{self.common_git_dir}/packed-refs")), *map(_content, tables)])
+        if head.startswith("ref: "):
+            head = _content(f"{self.common_git_dir}/{head.removeprefix('ref: ')}")
+        return head if git.is_object_id(head) else git.head(self.root) or ""
 
     def last_fetch(self) -> int:
         """When this worktree or the main one last fetched, or 0 if neither has."""

@@ -51,7 +51,7 @@ def _uncommitted_files(request: Request) -> list[str]:
         return []
     sources = {
         **request.current.index.as_left().moment()._asdict(),
-        "head": workspace.head_mark(),
+        "head": workspace.head(),
         "staged": stamp_of(f"{workspace.git_dir}/index"),
     }
     ask_git = partial(git.uncommitted_files, workspace.root)

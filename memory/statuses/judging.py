@@ -2,92 +2,135 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from functools import cache
-from typing import cast
+from typing import NamedTuple, cast
 
 from myc.anchors.evidence import Evidence
-from myc.anchors.records import Capture, Place, Stage, Verdict
+from myc.anchors.records import Place, Stage, Verdict
 from myc.anchors.relocator import Relocator, TrackedAnchor
-from myc.anchors.rescan_filter import Clues, clues_of
 from myc.indexer import listing
 from myc.indexer.index import Index
 from myc.memory.notes.captures import Followed, captures_of
 from myc.memory.records import Anchor
 from myc.memory.statuses.collecting import collect
+from myc.memory.statuses.lookouts import Lookout, Surveyor
 from myc.memory.statuses.places import MISSING, Entry
 from myc.memory.storage.local_log import LocalLog
+from myc.workspace import git
+from myc.workspace.text import decode
 
-_LIGHTLY_EDITED = 0.7
+
+class _Judged(NamedTuple):
+    anchor: Followed
+    tracked: TrackedAnchor
+    verdict: Verdict
 
 
 class Judge:
+    """Serves one state of the working tree."""
+
     def __init__(self, log: LocalLog, index: Index, evidence: Evidence, without_rules: frozenset[str]) -> None:
         self._log = log
         self._index = index
         self._evidence = evidence
         self._relocator = Relocator(index, evidence, without_rules)
+        self._tree = self._relocator.tree
 
     def judge_afresh(self, anchors: list[Followed]) -> list[Entry]:
-        return self._judge(anchors, [], ())[0]
+        """This uses no earlier verdict, and stores nothing."""
+        return self._entries(self._relocate(anchors, []))
 
-    def judge_again(self, anchors: list[Followed], earlier: list[Anchor], may_stand: Collection[str]) -> list[Entry]:
-        entries, seen = self._judge(anchors, earlier, may_stand)
-        if seen:
-            self._evidence.record_sightings(seen)
-        return entries
+    def judge_again(self, anchors: list[Followed], standing: list[Anchor]) -> list[Entry]:
+        """`standing` has the earlier verdicts that still hold if their own code is untouched."""
+        judged = {each.anchor: each for each in self._relocate(anchors, standing)}
+        self._record_sightings(list(judged.values()))
+        # The place that one capture found is a new sighting, from which another capture may now do better.
+        if several := [each.anchor for each in judged.values() if self._may_gain_from_sighting(each)]:
+            again = self._relocate(several, [])
+            self._record_sightings(again)
+            judged.update((each.anchor, each) for each in again)
+        return self._entries(list(judged.values()))
 
     def collect_evidence(self) -> None:
         collect(self._log, self._evidence)
 
-    def _judge(
-        self, anchors: list[Followed], earlier: list[Anchor], may_stand: Collection[str]
-    ) -> tuple[list[Entry], dict[str, tuple[Place, bytes] | None]]:
-        seen = self._evidence.sightings([anchor.id for anchor in anchors])
-        last = {
-            a.id: Verdict(a.status, a.place, a.similarity, a.reason, cast("Stage", a.stage), a.candidates)
-            for a in earlier
-        }
-        requests = [
-            TrackedAnchor(
-                captures_of(self._log, anchor),
-                seen.get(anchor),
-                standing=last.get(anchor) if anchor in may_stand and _may_stand(last.get(anchor)) else None,
-                was_gone=anchor in last and last[anchor].status == "gone",
-            )
-            for anchor, _, _ in anchors
+    def _relocate(self, anchors: list[Followed], standing: list[Anchor]) -> list[_Judged]:
+        sightings = self._evidence.sightings([anchor.id for anchor in anchors])
+        # A tie or a broken file has to be looked at again.
+        earlier = {anchor.id: _verdict(anchor) for anchor in standing if anchor.place or anchor.status == "gone"}
+        tracked = [
+            TrackedAnchor(captures_of(self._log, anchor.id), sightings.get(anchor.id), earlier.get(anchor.id))
+            for anchor in anchors
         ]
+        return list(map(_Judged, anchors, tracked, self._relocator.relocate(tracked)))
+
+    def _record_sightings(self, judged: list[_Judged]) -> None:
+        seen: dict[str, tuple[Place, bytes] | None] = {}
+        for anchor, tracked, verdict in judged:
+            if place := self._place_to_remember(verdict):
+                seen[anchor.id] = (place, self._tree.data[place.path])
+            elif verdict.status == "fresh" and tracked.sighting:
+                seen[anchor.id] = None
+        if seen:
+            self._evidence.record_sightings(seen)
+
+    def _place_to_remember(self, verdict: Verdict) -> Place | None:
+        """Fresh code is found again from its capture, unless that took a search."""
+        is_worth_it = verdict.status != "fresh" or verdict.took_a_search
+        return verdict.place if verdict.place and is_worth_it and self._tree.document(verdict.place.path) else None
+
+    def _may_gain_from_sighting(self, judged: _Judged) -> bool:
+        _, tracked, verdict = judged
+        place = self._place_to_remember(verdict)
+        if place is None or len(tracked.captures) == 1 or not verdict.took_a_search:
+            return False
+        return tracked.standing is None and tracked.sighting != (place, self._tree.content(place.path))
+
+    def _entries(self, judged: list[_Judged]) -> list[Entry]:
+        workspace = self._index.workspace
         is_listed = cache(lambda path: bool(self._index.among([path])))
-        unlisted = {capture.path for request in requests for capture in request.captures if not is_listed(capture.path)}
-        stamps = listing.stamps(self._index.workspace, unlisted)
-        relocator = self._relocator
+        own_paths = {capture.path for each in judged for capture in each.tracked.captures}
+        stamps = listing.stamps(workspace, [path for path in own_paths if not is_listed(path)])
+        lookouts = self._lookouts([each for each in judged if each.verdict.took_a_search])
         entries = []
-        sightings: dict[str, tuple[Place, bytes] | None] = {}
-        for (anchor, number, note), request, verdict in zip(
-            anchors, requests, relocator.relocate(requests), strict=True
-        ):
-            status, place, similarity, reason, stage, candidates, suspects, took_a_search = verdict
-            paths = {capture.path for capture in request.captures} | {
-                spot.path for spot in (place, *candidates) if spot
-            }
-            if place and (status != "fresh" or took_a_search) and relocator.tree.document(place.path):
-                sightings[anchor] = (place, relocator.tree.data[place.path])
-            elif status == "fresh" and request.sighting:
-                sightings[anchor] = None
-            record = Anchor(
-                anchor, note, status, place, similarity, reason, request.captures[-1].place, stage, candidates
+        for anchor, tracked, verdict in judged:
+            places = [place for place in (*tracked.captures, verdict.place, *verdict.candidates) if place]
+            paths = {*(place.path for place in places), *verdict.suspects}
+            watches = {path: None if is_listed(path) else stamps.get(path, MISSING) for path in paths}
+            status, place, similarity, reason, stage, candidates, *_ = verdict
+            origin = tracked.captures[-1].place
+            record = Anchor(anchor.id, anchor.note, status, place, similarity, reason, origin, stage, candidates)
+            entries.append(Entry(anchor.number, record, watches, lookouts.get(anchor.id)))
+        return entries
+
+    def _lookouts(self, judged: list[_Judged]) -> dict[str, Lookout]:
+        workspace = self._index.workspace
+        commits = {capture.commit for each in judged for capture in each.tracked.captures if capture.commit}
+        missing = git.missing_objects(workspace.root, commits) if workspace.git_dir else set()
+        surveyor = Surveyor(self._index, self._text_of)
+        return {
+            each.anchor.id: surveyor.lookout(
+                each.tracked.captures, self._last_seen(each), each.verdict.candidates, missing
             )
-            watches = {path: None if is_listed(path) else stamps.get(path, MISSING) for path in paths | set(suspects)}
-            entries.append(Entry(number, record, watches, _clues(verdict, request.captures)))
-        return entries, sightings
+            for each in judged
+        }
+
+    def _last_seen(self, judged: _Judged) -> tuple[Place, str] | None:
+        """Where the code is, or else where it last was, with its text there."""
+        if place := judged.verdict.place:
+            text = self._text_of(place.path)
+        elif judged.tracked.sighting:
+            place, content = judged.tracked.sighting
+            text = decode(self._evidence.contents([content]).get(content, b"")) or ""
+        else:
+            return None
+        return place, "\n".join(text.split("\n")[place.start - 1 : place.end])
+
+    def _text_of(self, path: str) -> str:
+        document = self._tree.document(path)
+        return document.text if document else ""
 
 
-def _clues(verdict: Verdict, captures: list[Capture]) -> list[Clues] | None:
-    if verdict.status == "fresh":
-        return None
-    at_home = verdict.place is not None and any(verdict.place.identity == c.place.identity for c in captures)
-    return [] if at_home and (verdict.similarity or 0) >= _LIGHTLY_EDITED else clues_of(captures)
-
-
-def _may_stand(verdict: Verdict | None) -> bool:
-    return verdict is not None and (verdict.status == "gone" or verdict.place is not None)
+def _verdict(anchor: Anchor) -> Verdict:
+    stage = cast("Stage", anchor.stage)
+    return Verdict(anchor.status, anchor.place, anchor.similarity, anchor.reason, stage, anchor.candidates)

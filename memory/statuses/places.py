@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from myc.anchors.records import Place, Status
 from myc.indexer import listing
@@ -14,6 +14,9 @@ from myc.workspace import derived, state
 from myc.workspace.derived import Sources
 from myc.workspace.root import Workspace
 from myc.workspace.stamps import UNSETTLED
+
+if TYPE_CHECKING:
+    from myc.memory.statuses.lookouts import Lookout
 
 # The stamp of a watched file that does not exist.
 MISSING = -1
@@ -27,21 +30,22 @@ CREATE TABLE places (
     status TEXT NOT NULL,
     path BLOB,
     record TEXT NOT NULL,
-    -- For an anchor that is not fresh: words whose arrival in any file could change its verdict.
-    clues TEXT
+    -- For a verdict that took a search of other files: what would change it. See `lookouts.py`.
+    lookout TEXT
 ) WITHOUT ROWID;
 CREATE INDEX places_by_note ON places (note, status);
 CREATE INDEX places_by_path ON places (path);
-CREATE INDEX places_in_doubt ON places (anchor) WHERE clues IS NOT NULL;
+CREATE INDEX places_in_doubt ON places (anchor) WHERE status != 'fresh';
+CREATE INDEX places_searched ON places (anchor) WHERE lookout IS NOT NULL;
 
 -- The files that each verdict rests on. Those outside the index, such as ignored ones, have a stamp.
 CREATE TABLE watches (path BLOB, anchor TEXT, stamp INTEGER, PRIMARY KEY (path, anchor)) WITHOUT ROWID;
 CREATE INDEX watches_by_anchor ON watches (anchor);
 CREATE INDEX watches_unlisted ON watches (path) WHERE stamp IS NOT NULL;
 
--- The lines that files had when they were last scanned for clues. A file with no row was as the commit has it.
+-- See `scanned_texts.py`. A file with no row was as the commit has it, and NULL stands for an unknown text.
 CREATE TABLE scanned_commit (id TEXT NOT NULL);
-CREATE TABLE scanned_files (path BLOB PRIMARY KEY, lines TEXT NOT NULL) WITHOUT ROWID
+CREATE TABLE scanned_files (path BLOB PRIMARY KEY, text BLOB)
 """
 _IN = "IN (SELECT value FROM json_each(?))"
 
@@ -53,8 +57,8 @@ class Entry(NamedTuple):
     anchor: Anchor
     # The files that it rests on, with a stamp for those outside the index.
     watches: dict[str, int | None]
-    # None for a fresh anchor, and empty for one that is not looked for in other files.
-    clues: list[Any] | None
+    # None if the verdict rests on those files alone.
+    lookout: Lookout | None
 
 
 class Places:
@@ -86,7 +90,7 @@ class Places:
     def note_statuses(self, notes: Collection[str] | None = None) -> dict[str, Status]:
         """The best status of each of these notes. By default, of those that have an anchor which is not fresh."""
         which = (
-            "IN (SELECT note FROM places INDEXED BY places_in_doubt WHERE clues IS NOT NULL)" if notes is None else _IN
+            "IN (SELECT note FROM places INDEXED BY places_in_doubt WHERE status != 'fresh')" if notes is None else _IN
         )
         sql = "SELECT note, status, min(instr('fresh moved unverified gone', status)) FROM places"
         sql += f" WHERE note {which} GROUP BY note"
@@ -96,16 +100,20 @@ class Places:
     def files_that_decide(self, notes: Collection[str] | None) -> set[str] | None:
         """The files that these notes' verdicts rest on, or None if that could be any. None for `notes` means all."""
         own, parameters = ("TRUE", []) if notes is None else (f"note {_IN}", [json.dumps(list(notes))])
-        in_doubt = f"places {'INDEXED BY places_in_doubt' * (notes is None)} WHERE {own} AND clues IS NOT NULL"
-        if self.database.value(f"SELECT 1 FROM {in_doubt} AND clues != '[]' LIMIT 1", *parameters):
+        # With no notes to go by, SQLite would read every row, though these partial indexes have the few that matter.
+        searched, in_doubt = ("INDEXED BY places_searched", "INDEXED BY places_in_doubt") if notes is None else ("", "")
+        if self.database.value(
+            f"SELECT 1 FROM places {searched} WHERE {own} AND lookout IS NOT NULL LIMIT 1", *parameters
+        ):
             return None
-        fresh = self.database.rows(f"SELECT DISTINCT path FROM places WHERE {own} AND path NOT NULL", *parameters)
-        sql = f"SELECT DISTINCT path FROM watches WHERE anchor IN (SELECT anchor FROM {in_doubt})"
-        return {os.fsdecode(path) for (path,) in fresh + self.database.rows(sql, *parameters)}
+        placed = self.database.rows(f"SELECT DISTINCT path FROM places WHERE {own} AND path NOT NULL", *parameters)
+        doubtful = f"SELECT anchor FROM places {in_doubt} WHERE {own} AND status != 'fresh'"
+        watched = self.database.rows(f"SELECT DISTINCT path FROM watches WHERE anchor IN ({doubtful})", *parameters)
+        return {os.fsdecode(path) for (path,) in placed + watched}
 
     def doubtful(self) -> dict[str, tuple[str, bytes | None, str | None]]:
         """The status, file and symbol of each anchor that is not fresh."""
-        sql = "SELECT anchor, status, path, record ->> '$[3][3]' FROM places WHERE clues IS NOT NULL"
+        sql = "SELECT anchor, status, path, record ->> '$[3][3]' FROM places WHERE status != 'fresh'"
         return {row[0]: row[1:] for row in self.database.rows(sql)}
 
     def is_current(self, sources: Sources) -> bool:
@@ -128,13 +136,13 @@ class Places:
         stamps = listing.stamps(workspace, [path for path, _ in known])
         return {path for path, stamp in known if stamps.get(path, MISSING) != stamp or stamp == UNSETTLED}
 
-    def has_clues(self) -> bool:
-        return bool(self.database.value("SELECT 1 FROM places WHERE clues IS NOT NULL AND clues != '[]' LIMIT 1"))
+    def has_lookouts(self) -> bool:
+        return bool(self.database.value("SELECT 1 FROM places WHERE lookout IS NOT NULL LIMIT 1"))
 
-    def clues(self) -> dict[str, tuple[str | None, list[Any]]]:
-        """For each anchor that is looked for in other files: its own file, and what to look for."""
-        rows = self.database.rows("SELECT anchor, path, clues FROM places WHERE clues IS NOT NULL AND clues != '[]'")
-        return {anchor: (path and os.fsdecode(path), json.loads(clues)) for anchor, path, clues in rows}
+    def lookouts(self) -> dict[str, list[Any]]:
+        """By anchor, as they are stored."""
+        rows = self.database.rows("SELECT anchor, lookout FROM places WHERE lookout IS NOT NULL")
+        return {anchor: json.loads(lookout) for anchor, lookout in rows}
 
     def put(self, entries: Sequence[Entry]) -> None:
         self.drop([entry.anchor.id for entry in entries])
@@ -158,10 +166,10 @@ class Places:
 
 
 def _row(entry: Entry) -> tuple[object, ...]:
-    number, anchor, _, clues = entry
+    number, anchor, _, lookout = entry
     path = anchor.place and os.fsencode(anchor.place.path)
-    stored_clues = None if clues is None else json.dumps(clues)
-    return (anchor.id, number, anchor.note, anchor.status, path, json.dumps(anchor), stored_clues)
+    stored_lookout = lookout and json.dumps(lookout)
+    return (anchor.id, number, anchor.note, anchor.status, path, json.dumps(anchor), stored_lookout)
 
 
 def _anchor(*fields: Any) -> Anchor:

@@ -68,7 +68,7 @@ class Tracker:
         if not (self._index.would_wait() or self._places.database.is_locked()):
             return self.current_for(notes).of_notes(notes)
         judged = self._judge().judge_afresh(wanted)
-        if not self._index.is_current and any(entry.clues for entry in judged):
+        if not self._index.is_current and any(entry.lookout for entry in judged):
             warn("The index is being updated, so code that has moved to a new file may not have been found.")
         return [entry.anchor for entry in judged]
 
@@ -100,7 +100,7 @@ class Tracker:
             "sequence": sequence,
             **index.moment()._asdict(),
             "code": [_relocator_code(), *sorted(self._without_rules)],
-            "head": index.workspace.head_mark(),
+            "head": index.workspace.head(),
             "last_fetch": index.workspace.last_fetch(),
             "history_cut": index.workspace.history_cut(),
         }
@@ -108,7 +108,7 @@ class Tracker:
     def _is_unchanged_for(self, notes: Collection[str] | None) -> bool:
         """Whether a look at a few files proves that these notes' verdicts still hold.
 
-        An anchor that is fresh, or only edited where it stands, depends on its own file. Any other depends on them all.
+        A verdict that took no search depends on the anchor's own files. Any other depends on every file.
         """
         then = self._places.made_from()
         if then.get("replica") != self._log.position()[0] or captures.written_after(

@@ -1,80 +1,134 @@
-"""Work out which verdicts a change could have touched, and replace those."""
+"""Work out which verdicts a change could have touched, and replace those.
+
+A verdict is judged again if a file that it watches has changed, or if its anchor has. The search of other files is
+repeated only if something that its lookout describes has happened.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cache
+from posixpath import basename
 from typing import TYPE_CHECKING
 
+from myc.anchors.rescan_filter import FileEdit, stem_of
+from myc.grammars import language_of
 from myc.indexer import sources
 from myc.indexer.index import Index, Moment
 from myc.memory.notes import captures
-from myc.memory.statuses.arrivals import Arrivals
+from myc.memory.statuses.lookouts import Lookout, Surveyor
 from myc.memory.statuses.places import Places
+from myc.memory.statuses.scanned_texts import ScannedTexts
 from myc.memory.storage.local_log import LocalLog
+from myc.workspace import git
 from myc.workspace.derived import Sources
 
 if TYPE_CHECKING:
     from myc.memory.statuses.judging import Judge
 
+# After a change of more files than this, every search is repeated without a look at the edits.
 MOST_FILES_SCANNED = 200
+# A change to one of these changes which files there are, without an edit to any of them.
+_IGNORE_FILES = (".gitignore", ".mycignore")
+# If one of these sources has changed, no earlier verdict is of any use.
+_FOUNDATIONS = ("replica", "epoch", "code", "history_cut")
 
 
 def update(places: Places, now: Sources, log: LocalLog, index: Index, open_judge: Callable[[], Judge]) -> list[str]:
+    """Return the anchors that were judged again. The caller holds the transaction."""
     then = places.made_from()
-    changed = _changed_files(index, then, now)
-    if changed is None:
+    is_new = any(then.get(name) != now[name] for name in _FOUNDATIONS) or then["sequence"] > now["sequence"]
+    if is_new:
         places.clear()
-    stale = dict.fromkeys(places.watching(changed or ()), True)
-    stale.update(dict.fromkeys(places.watching(places.changed_unlisted(index.workspace)), False))
-    stale.update(dict.fromkeys(captures.written_after(log, 0 if changed is None else then["sequence"]), False))
-    arrivals = Arrivals(places.database, index.workspace)
-    is_scanned = changed is not None and len(changed) <= MOST_FILES_SCANNED and places.has_clues()
-    stale.update(
-        dict.fromkeys(
-            _with_new_clues(places, arrivals, index, changed or set()) if is_scanned else places.clues(), False
-        )
+    changed = set() if is_new else index.changed_since(Moment(then["epoch"], then["generation"])) or set()
+    lookouts = {anchor: Lookout.from_json(stored) for anchor, stored in places.lookouts().items()}
+    scanned = ScannedTexts(places.database, index)
+    can_scan = (
+        bool(lookouts)
+        and len(changed) <= MOST_FILES_SCANNED
+        and not any(basename(path) in _IGNORE_FILES for path in changed)
     )
+
+    to_search = set(captures.written_after(log, 0 if is_new else then["sequence"]))
+    to_search |= places.watching(places.changed_unlisted(index.workspace))
+    to_search.update(_disturbed_by_edits(lookouts, changed, index, scanned) if can_scan else lookouts)
+    if lookouts:
+        to_search.update(_disturbed_by_history(lookouts, then, now, index))
+    stale = to_search | places.watching(changed)
+
     followed = captures.followed(log, stale)
-    dropped = stale.keys() - {anchor.id for anchor in followed}
+    dropped = stale - {anchor.id for anchor in followed}
     places.drop(dropped)
-    if stale or changed is None:
-        judge = open_judge()
-        places.put(judge.judge_again(followed, places.named(stale), {a for a in stale if stale[a]}))
-        if dropped or changed is None:
-            judge.collect_evidence()
-    if not is_scanned:
-        arrivals.forget()
-        if places.has_clues():
-            arrivals.start_from_head()
+    if followed:
+        standing = places.named((stale - to_search) & lookouts.keys())
+        places.put(open_judge().judge_again(followed, standing))
+    if dropped or is_new:
+        open_judge().collect_evidence()
+    if not can_scan:
+        scanned.forget()
+        if places.has_lookouts():
+            scanned.start()
     places.record(now)
     return sorted(stale)
 
 
-def _changed_files(index: Index, then: Sources, now: Sources) -> set[str] | None:
-    if (
-        not then
-        or any(then[name] != now[name] for name in ("replica", "code", "history_cut"))
-        or then["sequence"] > now["sequence"]
-    ):
-        return None
-    return index.changed_since(Moment(then["epoch"], then["generation"]))
-
-
-def _with_new_clues(places: Places, arrivals: Arrivals, index: Index, changed: set[str]) -> set[str]:
-    from myc.anchors.rescan_filter import Clues, Haystack
-
-    in_doubt = places.clues()
+def _disturbed_by_edits(
+    lookouts: dict[str, Lookout], changed: set[str], index: Index, scanned: ScannedTexts
+) -> Iterator[str]:
     listed = index.among(changed)
-    stale: set[str] = set()
+    broken = {problem.path for problem in index.problems(skipped=False)}
+    text_of = cache(lambda path: (index.text(path) or "") if path in listed else "")
+    surveyor = Surveyor(index, text_of)
+    waiting = dict(lookouts)
     for path in changed:
-        try:
-            text = sources.read_text(index.workspace.root, path) if path in listed else ""
-        except (FileNotFoundError, sources.Unreadable):
-            text = ""
-        haystack = Haystack(text, index.symbols_in(path), arrivals.new_lines(path, text))
-        stale.update(
-            anchor
-            for anchor, (own_path, clues) in in_doubt.items()
-            if path != own_path and any(haystack.may_hold(Clues(*clue)) for clue in clues)
-        )
-    return stale
+        before, after = scanned.exchange(path, text_of(path)), text_of(path)
+        # Code is followed only between files of one family of languages.
+        concerned = [anchor for anchor in waiting if _family(path) in map(_family, waiting[anchor].homes)]
+        if not concerned:
+            continue
+        edit = FileEdit(before or "", after, index.symbols_in(path))
+        is_broken = path in broken or "\n=======\n" in after
+        for anchor in concerned:
+            homes, clues, spots, _ = waiting[anchor]
+            if (
+                before is None
+                or any(surveyor.has_changed(spot) for spot in spots if spot.place.path == path)
+                # A file that has the same name needs little else to count as the old one, moved.
+                or (not (before and after) and stem_of(path) in map(stem_of, homes))
+                or (is_broken and (path in homes or any(map(edit.has_words_of, clues))))
+                or any(map(edit.may_matter_to, clues))
+            ):
+                del waiting[anchor]
+                yield anchor
+
+
+def _disturbed_by_history(lookouts: dict[str, Lookout], then: Sources, now: Sources, index: Index) -> Iterator[str]:
+    """Lost code is followed commit by commit, so a verdict can change with HEAD while the files stay as they are."""
+    root = index.workspace.root
+    if (then["head"], then["last_fetch"]) == (now["head"], now["last_fetch"]):
+        return
+    awaited = {commit for lookout in lookouts.values() for commit in lookout.missing_commits}
+    arrived = awaited - git.missing_objects(root, awaited)
+    versions = git.versions_between(root, then["head"], now["head"]) if then["head"] != now["head"] else {}
+
+    @cache
+    def has_other_versions(path: str) -> bool:
+        """A commit that only records the file as it is now shows no new state of it."""
+        return versions is None or (path in versions and versions[path] != {_content(root, path)})
+
+    for anchor, lookout in lookouts.items():
+        if arrived.intersection(lookout.missing_commits) or any(map(has_other_versions, lookout.homes)):
+            yield anchor
+
+
+def _content(root: str, path: str) -> str | None:
+    try:
+        return sources.content_id(sources.read_bytes(root, path))
+    except (FileNotFoundError, sources.Unreadable):
+        return None
+
+
+@cache
+def _family(path: str) -> str:
+    language = language_of(path)
+    return language.family if language else ""

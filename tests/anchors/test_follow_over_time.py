@@ -243,7 +243,9 @@ def test_anchors_lost_in_one_commit_share_one_search_of_it(repo, monkeypatch):
     repo.commit()
     searched, search = [], history.search
     monkeypatch.setattr(
-        history, "search", lambda sought, change: searched.append(len(sought)) or search(sought, change)
+        history,
+        "search",
+        lambda sought, *rest, **options: searched.append(len(sought)) or search(sought, *rest, **options),
     )
     anchors = repo.json("anchor", "check")["anchors"]
     assert [(anchor["status"], anchor["symbol"]) for anchor in anchors] == [

@@ -1,0 +1,85 @@
+"""What to look out for, on behalf of an anchor whose verdict took a search of other files.
+
+Any other verdict rests on the anchor's own file alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+from myc.anchors import rescan_filter
+from myc.anchors.records import Capture, Place
+from myc.anchors.rescan_filter import Clue
+from myc.indexer.index import Index
+
+# A definition of at most this many lines may be a variable.
+_LONGEST_VARIABLE = 2
+
+
+class Spot(NamedTuple):
+    """A place that a verdict rests on, with a digest of what stood there."""
+
+    place: Place
+    # True for a candidate that the verdict only names, which matters by its exact lines.
+    by_lines: bool
+    with_variables: bool
+    digest: int
+
+
+class Lookout(NamedTuple):
+    # The files in which the code was confirmed or last seen.
+    homes: list[str]
+    clues: list[Clue]
+    spots: list[Spot]
+    # The commits that the code was confirmed in, and that this clone lacks.
+    missing_commits: list[str]
+
+    @classmethod
+    def from_json(cls, stored: list[Any]) -> Lookout:
+        homes, clues, spots, missing_commits = stored
+        return cls(
+            homes, list(map(Clue._make, clues)), [Spot(Place(*place), *rest) for place, *rest in spots], missing_commits
+        )
+
+
+class Surveyor:
+    """Takes digests of places, in one state of the tree."""
+
+    def __init__(self, index: Index, text_of: Callable[[str], str]) -> None:
+        self._text_of = text_of
+        self._symbols_in = cache(index.symbols_in)
+
+    def lookout(
+        self, captures: list[Capture], seen: tuple[Place, str] | None, candidates: tuple[Place, ...], missing: set[str]
+    ) -> Lookout:
+        """`seen` is the place where the code was last seen, with its text there."""
+        clues = [clue for capture in captures for clue in rescan_filter.clues_of(capture)]
+        versions = [(capture.place, capture.text) for capture in captures]
+        if seen:
+            versions.append(seen)
+            if (clue := rescan_filter.clue_of(seen[1], seen[0].symbol)) not in clues:
+                clues.append(clue)
+        spots = [Spot(place, False, _may_be_a_variable(place, text), 0) for place, text in versions]
+        spots += [Spot(candidate, True, False, 0) for candidate in candidates]
+        return Lookout(
+            sorted({place.path for place, _ in versions}),
+            clues,
+            [spot._replace(digest=self._digest(spot)) for spot in spots],
+            sorted(missing.intersection(capture.commit for capture in captures)),
+        )
+
+    def has_changed(self, spot: Spot) -> bool:
+        return self._digest(spot) != spot.digest
+
+    def _digest(self, spot: Spot) -> int:
+        path, start, end, symbol = spot.place
+        text = self._text_of(path)
+        if spot.by_lines:
+            return rescan_filter.digest(text.split("\n")[start - 1 : end])
+        return rescan_filter.digest_around(symbol, text, self._symbols_in(path), with_variables=spot.with_variables)
+
+
+def _may_be_a_variable(place: Place, text: str) -> bool:
+    return place.end - place.start < _LONGEST_VARIABLE and rescan_filter.defines(text, place.symbol)

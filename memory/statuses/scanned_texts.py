@@ -1,0 +1,62 @@
+"""Remember the text that each file had when verdicts were last brought up to date, to see what an edit changed."""
+
+from __future__ import annotations
+
+import os
+import zlib
+
+from myc.indexer import listing, refresh
+from myc.indexer.index import Index
+from myc.workspace import git
+from myc.workspace.database import Database
+from myc.workspace.text import decode
+
+# With more uncommitted files than this, the texts of the rest are not kept.
+_MOST_FILES_SAVED = 200
+
+
+class ScannedTexts:
+    """Only files that differ from one commit are stored. Git has the others."""
+
+    def __init__(self, places_database: Database, index: Index) -> None:
+        self._database = places_database
+        self._index = index
+        self._workspace = index.workspace
+
+    def exchange(self, path: str, text: str) -> str | None:
+        """Store a file's new text, and return the one before. None if that is not known."""
+        before = self._earlier(path)
+        self._save(path, text)
+        return before
+
+    def forget(self) -> None:
+        self._database.run("DELETE FROM scanned_commit; DELETE FROM scanned_files")
+
+    def start(self) -> None:
+        """Take the files as they are now. After this, every change must pass through `exchange`."""
+        root = self._workspace.root
+        head = git.head(root) if self._workspace.git_dir else None
+        if head:
+            self._database.run("INSERT INTO scanned_commit VALUES (?)", head)
+        paths = git.uncommitted_files(root) if head else sorted(self._index.paths())
+        indexed = refresh.known_stamps(self._index.database, paths)
+        stamps = listing.stamps(self._workspace, indexed)
+        for count, path in enumerate(paths):
+            if path not in indexed:
+                self._save(path, "")
+            elif count < _MOST_FILES_SAVED and stamps.get(path) == indexed[path]:
+                self._save(path, self._index.text(path) or "")
+            else:
+                # A file that has changed since it was indexed is no longer what the verdicts were made from.
+                self._save(path, None)
+
+    def _earlier(self, path: str) -> str | None:
+        for (saved,) in self._database.rows("SELECT text FROM scanned_files WHERE path = ?", os.fsencode(path)):
+            return saved and zlib.decompress(saved).decode()
+        commit = self._database.value("SELECT id FROM scanned_commit")
+        data = git.run(self._workspace.root, "cat-file", "blob", f"{commit}:{path}", may_fail=True) if commit else b""
+        return decode(data) or ""
+
+    def _save(self, path: str, text: str | None) -> None:
+        saved = None if text is None else zlib.compress(text.encode(errors="replace"), 1)
+        self._database.run("INSERT OR REPLACE INTO scanned_files VALUES (?, ?)", os.fsencode(path), saved)
