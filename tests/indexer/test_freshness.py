@@ -2,11 +2,15 @@
 
 import os
 import random
+import shutil
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from support.repository import Repo
 
+import myc.indexer
 from myc.indexer.index import Index
 from myc.workspace.root import find_workspace
 
@@ -144,3 +148,29 @@ def test_a_repository_in_the_home_folder_does_not_claim_the_projects_below(monke
     subprocess.run(["git", "init", "-q", tmp_path], check=True)
     monkeypatch.setenv("HOME", str(tmp_path))
     assert Repo(tmp_path / "project", git=False).error("notes", exit_code=3)["code"] == "no_workspace"
+
+
+def test_two_installs_of_one_version_share_the_index_and_the_statuses(repo, tmp_path):
+    repo.write("a.py", "def f():\n    return 1\n")
+    repo.remember("note", "f")
+    repo.anchor()
+    # The copies have the same content, but other paths, times and inodes.
+    shutil.copytree(Path(myc.indexer.__file__).parents[1], tmp_path / "other/myc", copy_function=shutil.copyfile)
+    script = """if True:
+        import myc.indexer
+        from myc.memory.service import code
+        from myc.memory.service.request import Request
+        with Request.open() as request:
+            print(myc.indexer.__file__, code.index(request).parsed, len(request.current.statuses.catch_up()))
+    """
+
+    def in_the_other_install():
+        environment = {**os.environ, "PYTHONPATH": str(tmp_path / "other")}
+        path, *work = subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, env=environment).split()
+        assert path.startswith(bytes(tmp_path / "other"))
+        return tuple(map(int, work))
+
+    assert in_the_other_install() == (0, 0) and repo.json("index")["parsed"] == 0
+    with open(tmp_path / "other/myc/grammars/python/definitions.scm", "a") as query:
+        query.write("; Another version.\n")
+    assert in_the_other_install() == (1, 1)

@@ -93,6 +93,25 @@ def test_a_long_index_does_not_hold_up_a_note(shop, target):
     assert result.code == 0 and "a.py:1-5 total" in result.out
 
 
+@pytest.mark.parametrize("busy_store", ["index", "places"])
+def test_no_other_write_waits_for_a_long_index_or_a_long_check(shop, busy_store):
+    note = shop.remember("note", "total")
+    anchor = note["anchors"][0]["id"]
+    task = shop.json("task", "add", "task", "--anchor=total")["id"]
+    shop.write("a.py", f"{TOTAL.replace(', 2)', ', 3)')}\n\ndef later():\n    return 1\n")
+    writes = [
+        ("anchor", "add", note["id"], "a.py::later"),
+        ("anchor", "confirm", anchor),
+        ("update", note["id"], "--text=new"),
+        ("anchor", "rm", anchor),
+        ("close", task),
+    ]
+    with Request.open(shop.root) as busy, getattr(busy.stores, busy_store).database.transaction():
+        results = [shop.spawn(*words) for words in writes]
+    assert [(result.code, result.err) for result in results] == [(0, "")] * len(writes)
+    assert (shop.anchor()["symbol"], shop.anchor()["status"]) == ("later", "fresh")
+
+
 def test_a_full_disk_gives_an_error_and_damages_nothing(shop):
     kept = shop.remember("kept")["id"]
     code, answer = confined(shop, "remember", "word " * 19_000, most_bytes=70_000)
