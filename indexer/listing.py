@@ -16,7 +16,7 @@ from myc.workspace.root import STATE_FOLDER, Workspace
 from myc.workspace.stamps import UNSETTLED, settled_stamp
 from myc.workspace.text import NOT_TEXT, decode, split_lines
 
-# A folder is listed only to say why its files are not. In place of a stamp it has one of these.
+# A folder is listed only to explain why its files are missing. It has one of these codes in place of a stamp.
 _REPOSITORY, _SHUT = 1, 2
 SHUT_FOLDER = "a folder that cannot be read"
 FOLDER_PROBLEMS = {_REPOSITORY: "another repository, with an index of its own", _SHUT: SHUT_FOLDER}
@@ -93,7 +93,7 @@ def _can_list(folder: str) -> bool:
     return True
 
 
-# True to ignore a path, False to take it back, None where no rule speaks of it.
+# True to ignore a path, False to take it back, None if no rule matches it.
 Verdict = Callable[[str], bool | None]
 
 
@@ -120,7 +120,7 @@ def _walk(root: str) -> Iterator[str]:
 
 
 def _is_ignored(path: str, rules: list[tuple[str, Verdict]]) -> bool:
-    """The rules of the nearest folder come first, and the first to speak decides."""
+    """The rules of the nearest folder come first, and the first that matches decides."""
     verdicts = (verdict(path.removeprefix(base)) for base, verdict in rules)
     return next((verdict for verdict in verdicts if verdict is not None), False)
 

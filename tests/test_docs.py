@@ -97,3 +97,10 @@ def test_links_commands_and_flags_exist(page):
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
+
+
+@pytest.mark.parametrize("page", [ROOT / "CONTRIBUTING.md", *PAGES], ids=lambda page: page.name)
+def test_the_source_files_that_a_page_names_exist(page):
+    folders = "workspace|grammars|indexer|anchors|memory|corpora|cli|tests|benchmarks|docs"
+    named = re.findall(rf"`((?:{folders})/[\w/.]*)`", page.read_text())
+    assert [path for path in named if not (ROOT / path).exists()] == []

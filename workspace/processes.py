@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_WORKERS = 8
-# A worker holds a few items, so that it never waits for the next.
+# Each worker is sent this many items ahead, so that it never waits for the next.
 _IN_HAND = 4
 
 
@@ -95,7 +95,7 @@ class _Pool:
             for connection, (_, in_hand) in self._workers.items():
                 if self._waiting and len(in_hand) <= held:
                     in_hand.append(self._waiting.popleft())
-                    with suppress(ConnectionError):  # Its death shows when we next read from it.
+                    with suppress(ConnectionError):  # If the worker has died, the next read finds out.
                         connection.send(in_hand[-1])
 
     def _receive(self, connection: Connection) -> None:

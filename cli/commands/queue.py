@@ -37,7 +37,7 @@ def run(context: Context, options: Namespace) -> Answer:
         raise InputError("no_such_folder", f"{context.cwd} is not a folder. Check the path.")
     os.chdir(context.cwd)
     line = Queue()
-    # A run inside a run uses the slot that it is already in.
+    # A `myc run` that another one started uses its parent's slot.
     if not line.is_inside_a_run():
         _wait(line, line.join(mask(shlex.join(options.words))[:200]), options.max_wait)
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):

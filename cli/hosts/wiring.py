@@ -24,7 +24,7 @@ from myc.workspace.secrets.masking import mask
 _SIGNS = {"codex": (".codex",), "opencode": (".opencode", "opencode.json", "opencode.jsonc"), "kimi": (".kimi-code",)}
 # For each file that was wired here, an `Undo`.
 _RECORD = "wiring.json"
-# Wiring only ever cuts a text between these pieces.
+# Wiring edits a text only between these pieces, so an `Undo` compares texts piece by piece.
 _PIECE = r"[^\s,{}\[\]](?:[^\r\n,{}\[\]]*[^\s,{}\[\]])?|\s+|."
 
 
@@ -213,7 +213,7 @@ def _record(workspace: Workspace) -> dict[str, Undo]:
 
 
 def _read(path: str) -> str | None:
-    """Every byte comes back out of `_write`, whatever the encoding."""
+    """Bytes that are not UTF-8 are kept as escapes, so that `_write` writes them back unchanged."""
     try:
         with open(path, "rb") as file:
             return file.read().decode(errors="surrogateescape")

@@ -15,7 +15,7 @@ from myc.workspace.root import Workspace
 
 SOCKET = "watch.sock"
 AGREED = b"current\n"
-# A watcher that is busy for longer than this is slower than a scan.
+# If the watcher is busy for longer than this, scanning the files ourselves is quicker.
 PATIENCE_SECONDS = 0.5
 
 

@@ -14,19 +14,19 @@ from watchdog.events import FileSystemEvent, FileSystemEventHandler
 
 from myc.workspace.root import STATE_FOLDER
 
-# On these, changes made by another machine or by Windows raise no event.
+# On these file systems, changes made by another machine or by Windows raise no event.
 _REMOTE_FILE_SYSTEMS = ("nfs", "cifs", "smb", "9p", "drvfs", "virtiofs", "vboxsf", "fuse", "ceph", "lustre", "afs")
 # A hint that stands for any change at all.
 EVERYTHING = ""
 
 
 class CannotWatch(Exception):
-    """The message says why, and how to mend it."""
+    """File events cannot be used. The message says why, and how to mend it."""
 
 
 class Events(Protocol):
     name: str
-    # Whether, once `read` returns, every write that had finished before is among the hints given.
+    # Whether `read` is sure to report every write that finished before it was called.
     is_exact: bool
 
     def fileno(self) -> int:

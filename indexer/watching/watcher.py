@@ -24,7 +24,7 @@ QUIET_SECONDS = 0.025
 QUIET_AFTER_A_STORM = 0.2
 STORM = 50
 LONGEST_WAIT = 2.0
-# How often to look at what raises no event, and at everything in case an event was lost.
+# How often to check the files that raise no event, and how often to scan everything in case an event was lost.
 TICK_SECONDS = 5.0
 POLL_SECONDS = 1.0
 RESCAN_SECONDS = 300.0
@@ -37,7 +37,7 @@ class Outdated(Exception):
 
 
 class Watcher:
-    """After any error it has to be closed, since the hints in hand are lost. A new one starts with a scan."""
+    """Close it after any error, since the events that it had read are lost. A new watcher starts with a scan."""
 
     def __init__(self, index: Index, toolchain: Sources, warn: Callable[[str], None], *, poll: bool = False) -> None:
         self._index = index
@@ -74,7 +74,7 @@ class Watcher:
             if not self._index.database.is_still_there() or refresh.toolchain() != self._toolchain:
                 raise Outdated
             asked = query and _question(query)
-            # Read after the question has come, so that every save before it is in the queue.
+            # Events are read after the query has asked, so that they include every save made before it.
             self._apply(hints | (self._events.read() if self._events else {EVERYTHING}))
             if query and asked == barrier.question(self._index.moment().epoch, self._toolchain):
                 with suppress(OSError):
@@ -91,7 +91,7 @@ class Watcher:
         self._listener = self._events = None
 
     def _wait(self) -> tuple[set[str], socket.socket | None]:
-        """Until events have gone quiet, a query asks, or it is time for a look round."""
+        """Wait until events have gone quiet, a query asks, or a periodic check is due."""
         hints: set[str] = set()
         sources: list[Events | socket.socket] = [source for source in (self._events, self._listener) if source]
         timeout = TICK_SECONDS if self._events else POLL_SECONDS
@@ -108,7 +108,7 @@ class Watcher:
 
     def _apply(self, hints: set[str]) -> None:
         known = self._index.among(hints)
-        # An editor's temporary file is gone by now. A new file that stays needs git's word on whether it counts.
+        # An editor's temporary file is gone by now. For a new file that stays, git has to say if it is ignored.
         arrived = {path for path in hints - known - self._ignored if os.path.lexists(self._workspace.absolute(path))}
         rules_changed = any(os.path.basename(path) in _RULE_FILES for path in hints)
         is_due = time.monotonic() > self._last_scan + RESCAN_SECONDS or self._stamps_of_rules() != self._rule_stamps
@@ -118,7 +118,7 @@ class Watcher:
             self._index.refresh(alone=True)
         elif known:
             self._index.refresh(only=known)
-        # To be missing from the listing is no proof: the file may have been away for just that moment.
+        # Being absent from the listing does not prove that a file is ignored. It may have been missing for a moment.
         self._ignored |= listing.ignored(self._workspace, arrived - self._index.among(arrived))
 
     def _scan(self) -> None:

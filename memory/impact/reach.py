@@ -65,7 +65,7 @@ def _stranded(
         if call.confidence == "resolved" and (call.callee_path, call.callee) in arrived:
             today[call.path, call.line].add(_own_name(call))
     for place, calls in earlier.items():
-        # An import may have been pointed at a successor with another name.
+        # If the line now calls a successor under another name, through a changed import, nothing is stranded.
         if today[place] <= set(map(_own_name, calls)):
             yield from (Caller(call, "removed") for call in calls if _own_name(call) not in today[place])
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 COVERAGE_WEIGHT = 0.3
 # The size of store at which the slopes below apply in full.
 _FITTED_NOTES = 300
-# Past this, a higher floor would hide more true answers than strangers.
+# Past this, a higher floor would hide more right answers than wrong ones.
 _MOST_GROWTH = 1.5
 
 

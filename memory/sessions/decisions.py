@@ -38,7 +38,7 @@ _CHOOSE = _any(
     put, leave, split, version, cap, serve, vendor, return, reject, call it, name it, default, go for, not, never"""
 )
 _LABEL = _any("decision, decided, verdict, final call, final answer, final choice, settled, agreed, convention, policy")
-# Said outright.
+# Phrases that state a choice outright.
 _STATED = _either(
     rf"{_WE} {_CHOSE}\b",
     rf"{_OPENING}(?:{_CHOSE}|go with|stick with)\b",
@@ -48,7 +48,7 @@ _STATED = _either(
     r"\b(?:from (?:now|here) on|going forward|we're not going to)\b",
     r"\b(?:let's|we'll|we will|i'll) (?:just )?(?:go with|stick (?:with|to)|standardi[sz]e|settle on|adopt)\b",
 )
-# A choice only if it comes with a reason or a rejected alternative.
+# These count as a choice only if they come with a reason or a rejected alternative.
 _IMPLIED = _either(
     rf"\b(?:let's|we'll|we will|we're going to) (?:just |also )?{_CHOOSE}\b|\bwe won't\b",
     r"\bi'll (?:keep(?! \w+ing)|stay|drop|store|pin|use(?=.* (?:instead of|rather than)))\b",

@@ -15,7 +15,7 @@ from myc.workspace import VERSION
 
 # What may differ between runs, or improve between versions.
 UNSTABLE = {"warnings", "reason", "stage", "similarity", "candidates"}
-KEPT_LOCALLY = ("store.db", "store.db-wal", "episodes", "facts", "wiring.json", ".gitignore")
+KEPT_LOCALLY = ("store.db", "store.db-wal", "evidence.db", "episodes", "wiring.json", ".gitignore")
 CART = "def total(items):\n    return sum(round(item.price * item.quantity) for item in items)\n"
 TAX = "def tax(amount, region):\n    rate = RATES.get(region, 0.2)\n    return amount * rate\n"
 LEDGER = "export class Ledger {\n  post(entry: Entry) {\n    this.rows.push(entry.balanced())\n  }\n}\n"

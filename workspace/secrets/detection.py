@@ -58,7 +58,7 @@ _SHAPES = (
     (
         "a private key",
         ("private key",),
-        # The header alone is only talk of keys. A run of base64 has to follow it.
+        # Documentation quotes the header alone, so it counts only if a run of base64 follows.
         r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?=[\s\S]{0,200}?[A-Za-z0-9+/]{40}|(?:\s|\\n)+(?:MI|b3B))"
         r"[\s\S]*?(?:-----END [A-Z ]*-----|\Z)",
     ),
@@ -96,7 +96,7 @@ _KEY_BODY = r"(?:[\s\S]{0,80}?[A-Za-z0-9+/=]{40,})+"
 _LEAD = 24
 _KEYWORD_HINTS = ("pass", "pwd", "secret", "token", "key", "credential")
 _KEY_KINDS = ("api", "access", "account", "auth", "encryption", "master", "secret", "private", "signing")
-# It starts at its hint, which is far quicker to try than every place before one.
+# This pattern starts at its hint, which is far quicker than trying every position before the hint.
 _ASSIGNMENT = r"""(?x)
     (?P<keyword> (?i:
         pass(?:word|wd|phrase) | (?<=[a-z]_)pass | (?<![a-z])pwd | secret(?:_key_base)? | token
@@ -173,7 +173,7 @@ class _Positions(dict[str, list[int]]):
 
 
 def _long_words(lowered: bytes) -> Iterator[bytes]:
-    """Each with the few bytes before it."""
+    """Each long word, with the few bytes before it."""
     shape = lowered.translate(_WORD_BYTES) + b" "
     end = 0
     while (start := shape.find(_LONG_WORD, end)) >= 0:
@@ -207,21 +207,21 @@ def _assigns_a_secret(found: re.Match[str]) -> bool:
     if keyword == "key" and (kind := re.search(rf"(?:{'|'.join(_KEY_KINDS)})[ _-]?$", before.lower())):
         keyword = kind[0] + keyword
     if found["vague"] or found["wrapped"]:
-        # Caches have keys too, and a colon also opens a block.
+        # A plain `key` may be a cache's, and a colon may only open a block.
         return not found["gap"] and any(map(_looks_random, re.findall(r"[A-Za-z0-9+=]{16,}", value)))
     if found["gap"]:
-        # Without a sign, only a command-line option or a long random value gives a secret away.
+        # With no `=` or `:`, it is a secret only after a command-line option, or if it is long and random.
         is_long = len(value) >= (12 if keyword == "password" and value != value.lower() else 20)
         return _looks_random(value) and (is_long or re.search(r"(?<![\w-])--[\w-]*$", before) is not None)
     if _looks_random(value):
         return True
     if keyword in ("token", "pass"):
-        # Parsers, pagers and compilers have these too, and give them words.
+        # Parsers, pagers and compilers have tokens too, and those have plain words as values.
         return len(value) >= 16 and value.isalnum() and keyword not in value.lower() and (sign == "=" or bool(quoted))
     if value.isdigit():
         return len(value) >= 6 or sign == "="
     if quoted:
-        # A label, a message or a field's name speaks of the secret.
+        # A value that repeats such a word is a label, a message or a field's name, and not the secret.
         return not re.search(rf"(?i)(?<![a-z]){re.escape(keyword)}s?(?![a-z])|\s.*[.:!?]$", value)
     # After a colon or a spaced sign, a plain word is a sentence going on, a type or a variable.
     return sign in ("=", ">") and value.lower() not in f"{before.lower()}{keyword}"

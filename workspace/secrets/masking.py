@@ -116,11 +116,11 @@ def _mask_together(texts: list[str], between: str) -> list[str]:
 
 def _masked(value: Any, key: str = "") -> Any:
     if isinstance(value, dict):
-        # What a `value` is the value of is said beside it, or above.
+        # A field called `value` takes its meaning from a name beside it, or from the key above.
         owner = str(value.get("name") or value.get("key") or key)
         return {mask(name): _masked(item, owner if name == "value" else name) for name, item in value.items()}
     if isinstance(value, list):
-        # A command's words, or a patch's lines.
+        # A list of strings may be a command's words or a patch's lines, and a secret may span two of them.
         if len(value) > 1 and all(isinstance(item, str) for item in value):
             value = _mask_together(value, '", "')
         return [_masked(item, key) for item in value]
