@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -69,6 +68,8 @@ def take_over_old_files(log: LocalLog, workspace: Workspace, warn: Warn) -> None
 
 
 def _take_over(log: LocalLog, tier: Tier, path: str, warn: Warn) -> None:
+    import hashlib
+
     edits, rest = [], []
     for line in dict.fromkeys(line.strip() for line in decode_records(files.read_bytes(path))):
         if not files.is_wanted(line, lambda _: True):

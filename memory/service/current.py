@@ -6,16 +6,16 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from myc.indexer.on_demand import OnDemandIndex
-from myc.memory.records import Warn
 from myc.memory.service.stores import Stores
 
 if TYPE_CHECKING:
+    from myc.indexer.on_demand import OnDemandIndex
     from myc.indexer.queries.search import WordIndex
     from myc.indexer.targets import Targets
     from myc.memory.facts.store import FactStore
     from myc.memory.notes.attaching import Attacher
     from myc.memory.notes.visible import VisibleNotes
+    from myc.memory.records import Warn
     from myc.memory.statuses.noted_code import NotedCode
     from myc.memory.statuses.tracking import Tracker
     from myc.memory.storage.local_log import LocalLog
@@ -35,8 +35,8 @@ class Current:
         self._cwd = cwd
         self._session = session
         self._warn = warn
+        self._progress = progress
         self._without_rules = without_rules
-        self.index = OnDemandIndex(lambda: stores.index, progress)
         # How many operations came from git's files when the log was opened.
         self.taken_in = 0
 
@@ -51,6 +51,12 @@ class Current:
         log.synchronize()
         self.taken_in = log_files.take_in(log, workspace, self._warn)
         return log
+
+    @cached_property
+    def index(self) -> OnDemandIndex:
+        from myc.indexer.on_demand import OnDemandIndex
+
+        return OnDemandIndex(lambda: self._stores.index, self._progress)
 
     @cached_property
     def notes(self) -> VisibleNotes:

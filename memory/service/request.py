@@ -5,12 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from functools import cached_property, wraps
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import Concatenate, NoReturn, ParamSpec, Self, TypeVar
 
 from myc.memory.service.current import Current
 from myc.memory.service.paging import Paging
 from myc.memory.service.stores import Stores
-from myc.workspace.database import DAMAGE, DatabaseError
 from myc.workspace.environment import Environment
 from myc.workspace.errors import StorageError, unusable_workspace
 from myc.workspace.root import Workspace, find_workspace
@@ -105,27 +104,37 @@ def use_case(
     @wraps(function)
     def run(request: Request, /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
         try:
-            try:
-                return function(request, *arguments, **options)
-            except DAMAGE:
-                if not _repair(request):
-                    raise
             return function(request, *arguments, **options)
-        except DAMAGE as error:
-            raise StorageError("storage", f"A database is damaged: {error}. Run `myc doctor`.") from error
-        except BrokenPipeError:
-            raise
-        except (DatabaseError, OSError) as error:
-            raise unusable_workspace(error) from error
+        except Exception as error:
+            _repair_or_raise(request, error)
+        try:
+            return function(request, *arguments, **options)
+        except Exception as error:
+            _raise(error)
 
     return run
 
 
-def _repair(request: Request) -> bool:
+def _repair_or_raise(request: Request, error: Exception) -> None:
     from myc.memory.storage.repair import discard_damaged
+    from myc.workspace.database import DAMAGE
 
+    if not isinstance(error, DAMAGE):
+        _raise(error)
     request.close()
     discarded = discard_damaged(request.workspace)
+    if not discarded:
+        _raise(error)
     for name in discarded:
         request.warn(f"{name} was damaged, and has been built again.")
-    return bool(discarded)
+
+
+def _raise(error: Exception) -> NoReturn:
+    """Trouble with storage becomes an error that says what to do. Any other is raised as it is."""
+    from myc.workspace.database import DAMAGE, DatabaseError
+
+    if isinstance(error, DAMAGE):
+        raise StorageError("storage", f"A database is damaged: {error}. Run `myc doctor`.") from error
+    if isinstance(error, (DatabaseError, OSError)) and not isinstance(error, BrokenPipeError):
+        raise unusable_workspace(error) from error
+    raise error

@@ -6,12 +6,14 @@ import time
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from myc.memory.records import Event
 from myc.memory.service.request import Request, use_case
 from myc.memory.sessions.state import session_state
 from myc.workspace.errors import InputError
+
+if TYPE_CHECKING:
+    from myc.memory.records import Event
 
 # Two installs of one hook fire within this long of each other.
 _ECHO_SECONDS = 3

@@ -8,8 +8,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from myc.workspace import state
-from myc.workspace.database import Database
-from myc.workspace.derived import open_derived
 from myc.workspace.root import Workspace
 
 if TYPE_CHECKING:
@@ -17,6 +15,7 @@ if TYPE_CHECKING:
     from myc.indexer.index import Index
     from myc.indexer.queries.search import WordIndex
     from myc.memory.statuses.places import Places
+    from myc.workspace.database import Database
     from myc.workspace.search.embedding import Embedder
     from myc.workspace.search.vectors import VectorIndex
 
@@ -76,6 +75,8 @@ class Stores:
 
     @cached_property
     def quick_parts(self) -> Database:
+        from myc.workspace.derived import open_derived
+
         path = self.workspace.local_file(state.QUICK_PARTS)
         if not os.path.exists(path):
             for name in state.OLD_QUICK_PARTS:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import time
 from collections import deque
@@ -171,6 +170,8 @@ def full_id(log: LocalLog, written: str) -> str:
 
 def imported_id(foreign: str, prefix: str = "t") -> str:
     """The same on every machine, so that two imports of one export make one task."""
+    import hashlib
+
     return f"{prefix}-{hashlib.sha256(f'beads {foreign}'.encode(errors='replace')).hexdigest()[:12]}"
 
 
