@@ -1,50 +1,81 @@
 """The small, language-neutral form in which the index remembers what a name stands for.
 
-Expressions are plain tuples, so that a file's worth of them loads in microseconds:
-
-    ("name", "f")               a name, to be looked up in the scopes
-    ("type", "T")               the same, stepping over variables and functions of that name
-    ("function", "f")           the same, stepping over variables
-    ("member", owner, "f")      owner.f
-    ("call", callee)            what calling it gives. Tuples of arguments and of type arguments may follow
-    ("instance", type)          a value of that type
-    ("applied", type, a, ...)   a generic type with these arguments
-    ("module", "a.b")           a module, as the import spells it
-    ("either", a, b, ...)       any of these
-    ("both", a, b, ...)         a value of all these types at once
-    ("sequence", item)          a foreign collection of such items
-    ("mapping", item)           a foreign dictionary with such values
-    ("tuple", a, b, ...)        a tuple of these. As a callback's type, the values that it is passed
-    ("record", (("f", a), ...)) an object literal. The key `*` spreads another
-    ("item", collection)        what a loop over it yields
-    ("lookup", collection)      collection[key]
-    ("element", collection, 0)  collection[0]
-    ("entered", manager)        what `with manager` gives
-    ("alias", value)            a name for the type of that value
-    ("generic", 120, bound)     a type parameter that is declared at this byte
-    ("predicate", value)        the result of a function that tests for the type of that value
-    ("guard", call)             the type that the call tests for, if any
-    ("argument", call, 0)       the type that the callee declares for its first argument
-    ("library", name, a, b)     `a` if the name is not the project's, as built-ins are not, and else `b`
-    ("written", 120)            the definition that ends at this byte, for one written in place
-    ("scope", 100)              the function or class that starts at this byte, named or not
-
-Extraction adds these:
-
-    ("definition", 3)           the file's fourth definition
-    ("variable", 3, value)      the same, where it is a variable that holds `value`
-    ("typed", declared, value)  a variable with both a type and a value
-    ("parameter", 5, 0)         the first parameter of the function in scope 5, by the type that is expected of it
-    ("within", 5, value)        a value to be read in scope 5
+An expression is a plain tuple whose first item names its form, so that a file's worth of them loads in microseconds.
+Each form has a type of its own below. After a test of the first item, mypy knows the types of the others.
 """
 
-from typing import Any
+from __future__ import annotations
 
-Expression = tuple[Any, ...]
+from typing import TYPE_CHECKING, Final, Literal, TypeAlias
+
+NameForm = Literal["name", "type", "function"]
+
+if TYPE_CHECKING:
+    Expression: TypeAlias = (
+        # ("name", "f")                a name, to be looked up in the scopes
+        # ("type", "T")                the same, stepping over variables and functions of that name
+        # ("function", "f")            the same, stepping over variables
+        tuple[NameForm, str]
+        # ("module", "a.b")            a module, as the import spells it
+        | tuple[Literal["module"], str]
+        # ("member", owner, "f")       owner.f
+        | tuple[Literal["member"], "Expression", str]
+        # ("call", callee)             what calling it gives
+        | tuple[Literal["call"], "Expression"]
+        # ("call", callee, (a,), (T,)) the same, with the arguments and type arguments that a generic callee needs
+        | tuple[Literal["call"], "Expression", "Expressions", "Expressions"]
+        # ("instance", type)           a value of that type
+        | tuple[Literal["instance"], "Expression"]
+        # ("applied", type, (a, b))    a generic type with these arguments
+        | tuple[Literal["applied"], "Expression", "Expressions"]
+        # ("either", (a, b))           any of these
+        # ("both", (a, b))             a value of all these types at once
+        # ("tuple", (a, b))            a tuple of these. As a callback's type, the values that it is passed
+        | tuple[Literal["either", "both", "tuple"], "Expressions"]
+        # ("sequence", item)           a foreign collection of such items
+        # ("mapping", item)            a foreign dictionary with such values
+        # ("alias", value)             a name for the type of that value
+        # ("predicate", value)         the result of a function that tests for the type of that value
+        | tuple[Literal["sequence", "mapping", "alias", "predicate"], "Expression"]
+        # ("item", collection)         what a loop over it yields
+        # ("lookup", collection)       collection[key]
+        # ("entered", manager)         what `with manager` gives
+        # ("guard", call)              the type that the call tests for, if any
+        | tuple[Literal["item", "lookup", "entered", "guard"], "Expression"]
+        # ("element", collection, 0)   collection[0]
+        # ("argument", call, 0)        the type that the callee declares for its first argument
+        | tuple[Literal["element", "argument"], "Expression", int]
+        # ("record", (("f", a), ...))  an object literal. The key `*` spreads another object into it
+        | tuple[Literal["record"], tuple[tuple[str, "Expression"], ...]]
+        # ("generic", 120, bound)      a type parameter that is declared at this byte
+        | tuple[Literal["generic"], int, "Expression"]
+        # ("library", name, a, b)      `a` if the name is not the project's, as built-ins are not, and else `b`
+        | tuple[Literal["library"], "Expression", "Expression", "Expression"]
+        # ("written", 120)             the definition that ends at this byte, for one that is written in place
+        # ("scope", 100)               the function or class that starts at this byte, named or not
+        | tuple[Literal["written", "scope"], int]
+        # The constants below.
+        | tuple[Literal["own_object", "base_object", "foreign", "nothing", "unset", "unknown"]]
+        # The remaining forms are made by extraction, and never by a language's rules.
+        # ("definition", 3)            the file's fourth definition
+        | tuple[Literal["definition"], int]
+        # ("variable", 3, value)       the same, where it is a variable that holds `value`
+        # ("within", 5, value)         a value to be read in scope 5
+        | tuple[Literal["variable", "within"], int, "Expression"]
+        # ("typed", declared, value)   a variable with both a type and a value
+        | tuple[Literal["typed"], "Expression", "Expression"]
+        # ("parameter", 5, 0)          the first parameter of the function in scope 5, by the type expected of it
+        | tuple[Literal["parameter"], int, int]
+    )
+else:
+    # Building the union would slow the start of every command.
+    Expression = tuple
+
+Expressions: TypeAlias = tuple[Expression, ...]
 
 # The object that a method runs on, and the same object seen from its base classes.
-SELF: Expression = ("self",)
-SUPER: Expression = ("super",)
+OWN_OBJECT: Expression = ("own_object",)
+BASE_OBJECT: Expression = ("base_object",)
 # Known to come from outside the project: a literal, a built-in.
 FOREIGN: Expression = ("foreign",)
 # `None` or `null`. Nothing can be called on it, so it does not cloud the other choices.
@@ -53,23 +84,43 @@ NOTHING: Expression = ("nothing",)
 UNSET: Expression = ("unset",)
 UNKNOWN: Expression = ("unknown",)
 
-NAMES = ("name", "type", "function")
+# These names are reserved in every language. One that spells them otherwise translates them in its rules.
 # The member that gives an object's class.
-OWN_CLASS = "__class__"
-# A parameter of this name says what `this` is.
-THIS = "this"
+OWN_CLASS: Final = "__class__"
+# A function that binds this name says what object it runs on.
+OWN_OBJECT_NAME: Final = "this"
+# The name under which the index lists a call of `BASE_OBJECT` itself.
+BASE_OBJECT_NAME: Final = "super"
+# The member of a module that holds what the module exports as a whole.
+WHOLE_EXPORT: Final = "default"
 # What a file calls the module that it is itself.
-OWN_MODULE = "<this module>"
+OWN_MODULE: Final = "<this module>"
+
+# The class of the object that a method runs on.
+CLASS_OF_OWN_OBJECT: Expression = ("member", OWN_OBJECT, OWN_CLASS)
+
+
+def bare_name(expression: Expression) -> str | None:
+    """The name, if the expression is nothing but a name."""
+    match expression[0]:
+        case "name" | "type" | "function":
+            return expression[1]
+    return None
+
+
+def referenced_name(expression: Expression) -> str | None:
+    """The `b` of `b` or of `a.b`. None for any other expression."""
+    return expression[2] if expression[0] == "member" else bare_name(expression)
 
 
 def last_name(expression: Expression) -> str:
     """The `B` of `a.B<T>`, or nothing."""
-    while expression[0] in ("instance", "applied", "library"):
+    while expression[0] == "instance" or expression[0] == "applied" or expression[0] == "library":
         expression = expression[1]
-    return expression[-1] if expression[0] in (*NAMES, "member") else ""
+    return referenced_name(expression) or ""
 
 
 def is_import(expression: Expression) -> bool:
     while expression[0] == "member":
         expression = expression[1]
-    return bool(expression[0] == "module")
+    return expression[0] == "module"

@@ -55,6 +55,8 @@ class Language(NamedTuple):
     preludes: tuple[str, ...] = ()
     # Owners that add nothing to a name: `exports.f = ...` defines plain `f`.
     unnamed_owners: tuple[str, ...] = ()
+    # An ending that is no part of an owner's name: `A.prototype.f = ...` defines `A.f`.
+    owner_suffix: str = ""
     # Whether the family's `naming.py` has the last word on each definition, as no query can in C's declarators.
     has_naming: bool = False
     # A pattern for text that the parser must step over, such as a macro that stands for an attribute.

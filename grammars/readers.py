@@ -5,14 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from myc.grammars import expressions
-from myc.grammars.expressions import SELF, Expression
+from myc.grammars.expressions import Expression
 from myc.grammars.rules import Link, Read, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-OWN_CLASS: Expression = ("member", SELF, expressions.OWN_CLASS)
 
 # The standard collections of Java, Kotlin, C# and Swift, whose last type argument is what they hold.
 _SEQUENCES = {
@@ -59,7 +56,7 @@ def bases(node: Node, written: Sequence[Expression]) -> Expression:
 
     A class without any names itself, since no answer at all would stand for a base outside the project.
     """
-    return ("either", *written) if written else ("written", node.end_byte)
+    return ("either", tuple(written)) if written else ("written", node.end_byte)
 
 
 def offering(name: str, value: Expression) -> Expression:

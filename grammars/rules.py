@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 Read = Callable[["Node | None"], Expression]
 Reader = Callable[["Node", Read], Expression]
 Role = Literal["plain", "static", "class", "getter", "extension"]
+# What a built-in method passes to a callback: the object that it was called on, an item of that, or something else.
+Passed = Literal["receiver", "item", "foreign", "unknown"]
 
 
 class Link(NamedTuple):
@@ -33,6 +35,8 @@ class Parameter(NamedTuple):
     type: Node | None = None
     # TypeScript's `constructor(private x: X)` also declares a field.
     is_field: bool = False
+    # TypeScript's `this: X` gives the type of the object that the function runs on, and takes no argument.
+    is_own_object: bool = False
 
 
 class Guard(NamedTuple):
@@ -50,6 +54,30 @@ class Documented(NamedTuple):
     what: Literal["type", "parameter", "result", "variable"]
     name: str
     value: Expression
+
+
+class ListedExports(NamedTuple):
+    """How a module limits what a star import takes from it."""
+
+    # The variable that lists the names.
+    variable: str
+    # Reads that variable's value. None means that the names are not spelled out.
+    read: Callable[[Node], list[str] | None]
+    # Names that start with this are taken only if they are listed.
+    private_prefix: str
+
+
+class SpecialMethods(NamedTuple):
+    """The names of the methods that run when an object is used with some piece of syntax."""
+
+    call: tuple[str, ...] = ()  # `object()`
+    lookup: tuple[str, ...] = ()  # `object[key]`
+    iterate: tuple[str, ...] = ()  # `for item in object`
+    enter: tuple[str, ...] = ()  # `with object as entered`
+
+
+def _has_double_underscores(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")
 
 
 class Files(Protocol):
@@ -89,10 +117,13 @@ class Rules(NamedTuple):
     parameters: Callable[[Node], Iterable[Parameter]] = lambda node: ()
     # Splits a destructuring pattern one level, giving each part what it takes from the value.
     unpack: Callable[[Node, Expression], Iterable[tuple[Node, Expression]]] = lambda node, value: ()
-    # The variable that limits what a star import takes, and how to read its value.
-    listed_exports: tuple[str, Callable[[Node], list[str] | None]] | None = None
+    # Set where a module can limit what a star import takes from it.
+    listed_exports: ListedExports | None = None
     # Tells a method's role from what is written before its name, and from the name.
     role: Callable[[str, str], Role] = lambda header, name: "plain"
+    # Writes what tells a function from its overloads, given the function's node. It is part of the function's
+    # identity, so it leaves out what may change freely: parameters' names, default values and layout.
+    signature: Callable[[Node], str] | None = None
     # Whether a name that nothing binds can be another file's, as in scripts that share a page.
     shared_globals: bool = False
     # Whether it is sure to be: every file sees every other's top-level definitions, unless they are `static`.
@@ -101,8 +132,15 @@ class Rules(NamedTuple):
     open_classes: bool = False
     # What calling a class runs.
     constructors: tuple[str, ...] = ()
+    special_methods: SpecialMethods = SpecialMethods()
+    # Whether every object has a member of this name, though no class of the project declares it.
+    is_universal_member: Callable[[str], bool] = _has_double_underscores
     # Whether a method's first parameter is the object, rather than a keyword such as `this`.
     explicit_self: bool = False
+    # With `explicit_self`: the usual name of the first parameter of a method that runs on the class.
+    own_class_parameter: str = ""
+    # Returned expressions that by convention give an object of the class that the method was called on.
+    own_object_results: tuple[Expression, ...] = ()
     # Whether a bare name inside a method may be a member of its class.
     implicit_self: bool = False
     # Whether other files see only what is exported.
@@ -111,9 +149,19 @@ class Rules(NamedTuple):
     built_ins: Mapping[str, Expression] = {}
     # Bases from outside the project that bring no members.
     empty_bases: tuple[str, ...] = ()
+    # Bases that make a class an interface, which others meet by having its methods.
+    interface_bases: tuple[str, ...] = ("Protocol",)
     # The methods of foreign collections that give one item, and those that give such a collection again.
     give_an_item: Collection[str] = ("get", "pop", "popleft", "shift", "find", "at", "setdefault")
     give_items: Collection[str] = ("values", "copy", "slice", "filter", "concat", "reverse", "sort")
+    # Those of `give_items` that give a sequence even when they are called on a mapping.
+    give_a_sequence: Collection[str] = ("values",)
+    # The methods that give a sequence of pairs, each of a key and an item.
+    give_entries: Collection[str] = ("items", "entries")
+    # The methods that give a sequence of what their first argument, a function, returns.
+    give_results: Collection[str] = ("map",)
+    # What built-in methods pass to the callback that is their first argument. It is used only with `expected`.
+    built_in_callbacks: Mapping[str, tuple[Passed, ...]] = {}
     # Whether a loop over a mapping yields each key with its value.
     loops_over_entries: bool = False
     # Reads a node captured as `@guard`.
@@ -191,7 +239,7 @@ def inner(node: Node, read: Read) -> Expression:
 
 
 def any_part(node: Node, read: Read) -> Expression:
-    return ("either", *map(read, parts(node)))
+    return ("either", tuple(map(read, parts(node))))
 
 
 def constant(expression: Expression) -> Reader:

@@ -33,7 +33,7 @@ def _union(tokens: list[str], named: Named, depth: int) -> Expression:
     choices = [_single(tokens, named, depth + 1)]
     while _take(tokens, "|"):
         choices.append(_single(tokens, named, depth + 1))
-    return ("either", *choices) if len(choices) > 1 else choices[0]
+    return ("either", tuple(choices)) if len(choices) > 1 else choices[0]
 
 
 def _single(tokens: list[str], named: Named, depth: int) -> Expression:

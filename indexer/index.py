@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from myc.indexer import refresh, sources
-from myc.indexer.records import IndexSummary, Problem, Symbol
+from myc.indexer.records import DefinitionId, IndexSummary, Problem, Symbol
 from myc.indexer.schema import SCHEMA
 from myc.indexer.watching.barrier import watcher_vouches
 from myc.workspace import state
@@ -99,6 +99,19 @@ class Index:
     def symbols_in(self, path: str) -> list[Symbol]:
         return self._symbols("path = ?", os.fsencode(path))
 
+    def definitions_in(self, path: str) -> dict[DefinitionId, Symbol]:
+        """The file's symbols in source order, each under its identity."""
+        rows = self.database.rows(
+            "SELECT name, qualified_name, kind, start, end, signature, occurrence"
+            " FROM symbols JOIN files ON files.id = file WHERE path = ? ORDER BY position",
+            os.fsencode(path),
+        )
+        definitions = {}
+        for name, qualified_name, kind, start, end, signature, occurrence in rows:
+            identity = DefinitionId(path, qualified_name, signature, occurrence)
+            definitions[identity] = Symbol(name, qualified_name, kind, path, start, end)
+        return definitions
+
     def names_starting(self, start: str, most: int) -> list[str]:
         """Plain names, or once `start` has a dot, qualified ones."""
         start = start.encode(errors="replace").decode()
@@ -115,7 +128,8 @@ class Index:
         )
         return [known for known, _, _ in close]
 
-    def facts(self, path: str) -> bytes | None:
+    def packed_summary(self, path: str) -> bytes | None:
+        """What `summary_storage.unpack` makes a `FileSummary` of. None for a file that was not parsed."""
         data: bytes | None = self.database.value(
             "SELECT data FROM facts JOIN files ON files.id = file WHERE path = ?", os.fsencode(path)
         )

@@ -80,7 +80,7 @@ def outline(language: Language, matches: Iterable[tuple[int, Captures]]) -> list
 
 
 def _distinct(matches: Iterable[tuple[int, Captures]]) -> list[tuple[Node, str, Captures]]:
-    """Where several patterns take one node, the earliest in the query wins."""
+    """Each captured node with its form, in source order. Of several patterns that take a node, the earliest wins."""
     taken: set[int] = set()
     distinct = []
     for _, captures in sorted(matches, key=lambda match: match[0]):
@@ -115,5 +115,6 @@ def _naming_of(language: Language) -> Callable[[Node, Node, Node | None], Naming
 
 
 def _owner_name(language: Language, node: Node) -> str:
-    name = re.sub(r"[<\[].*|[*&\s]|\.prototype$", "", text(node)).replace("::", ".")
+    """The owner without its type arguments and its marks of a pointer. Empty if it is no plain name."""
+    name = re.sub(r"[<\[].*|[*&\s]", "", text(node)).removesuffix(language.owner_suffix).replace("::", ".")
     return name if name not in language.unnamed_owners and re.fullmatch(r"[\w$.]+", name) else ""

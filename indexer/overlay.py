@@ -17,19 +17,20 @@ class OverlayIndex:
         """`texts` has the earlier text of each changed file, and None for one that did not exist or cannot be read."""
         self._index = index
         self._texts = texts
-        self._facts: dict[str, bytes | None] = dict.fromkeys(texts)
+        self._summaries: dict[str, bytes | None] = dict.fromkeys(texts)
         self._mentions: dict[str, set[str]] = defaultdict(set)
         self._symbols: dict[str, list[Symbol]] = defaultdict(list)
         sources = {path: text for path, text in texts.items() if text is not None and language_of(path)}
         for parsed in forked_map(lambda path: parse_text(path, "", sources[path]), list(sources), Parsed):
-            self._facts[parsed.path] = parsed.facts
+            self._summaries[parsed.path] = parsed.packed_summary
             for name in parsed.mentions:
                 self._mentions[name].add(parsed.path)
-            for name, qualified_name, kind, start, end, *_ in parsed.definitions:
+            for name, qualified_name, kind, start, end, *_ in parsed.symbols:
                 self._symbols[name].append(Symbol(name, qualified_name, kind, parsed.path, start, end))
 
     def paths(self) -> set[str]:
-        return self._index.paths().difference(self._texts) | {p for p, text in self._texts.items() if text is not None}
+        existed = {path for path, text in self._texts.items() if text is not None}
+        return self._index.paths().difference(self._texts) | existed
 
     def paths_mentioning(self, name: str) -> set[str]:
         return self._index.paths_mentioning(name).difference(self._texts) | self._mentions[name]
@@ -38,8 +39,8 @@ class OverlayIndex:
         unchanged = [symbol for symbol in self._index.symbols_named(name) if symbol.path not in self._texts]
         return unchanged + [symbol for symbol in self._symbols[name.rpartition(".")[2]] if symbol.answers_to(name)]
 
-    def facts(self, path: str) -> bytes | None:
-        return self._facts[path] if path in self._texts else self._index.facts(path)
+    def packed_summary(self, path: str) -> bytes | None:
+        return self._summaries[path] if path in self._texts else self._index.packed_summary(path)
 
     def text(self, path: str) -> str | None:
         return self._texts[path] if path in self._texts else self._index.text(path)

@@ -29,18 +29,23 @@ class ParseGuard:
         self._failed = set(self._database.rows("SELECT language, content FROM trials WHERE NOT passed"))
 
     def unparsable(self, texts: Mapping[Version, str]) -> set[Version]:
-        """Those of the versions that have a grammar and must be kept from it."""
-        keys = {version: (language.name, version[1]) for version in texts if (language := language_of(version[0]))}
+        """Those of the versions that crash or hang their parser."""
+        # The index records a trial under the language and the content.
+        keys: dict[Version, tuple[str, str]] = {}
+        for path, content in texts:
+            if language := language_of(path):
+                keys[path, content] = (language.name, content)
         untried = [version for version, key in keys.items() if self._needs_trial(key)]
         # Grammars that are loaded here are ready in every worker, and afterwards for the caller.
-        for path in {keys[version][0]: version[0] for version in untried}.values():
+        one_path_per_language = {language_of(path): path for path, _ in untried}
+        for path in one_path_per_language.values():
             _parse(path, "")
         passes = forked_map(lambda version: _parse(version[0], texts[version]), untried, lambda version: False)
         self._failed.update(keys[version] for version, passed in zip(untried, passes, strict=True) if not passed)
         return {version for version, key in keys.items() if key in self._failed}
 
     def _needs_trial(self, key: tuple[str, str]) -> bool:
-        # A worker must leave the database alone, and its own death is provided for.
+        # A worker needs no trial, because its crash is already handled, and it must not use the database.
         if key in self._failed or os.getpid() != self._process:
             return False
         return not self._database.value("SELECT passed FROM trials WHERE language = ? AND content = ?", *key)

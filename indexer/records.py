@@ -25,6 +25,18 @@ class Symbol(NamedTuple):
         return f".{self.qualified_name}".endswith(f".{name}")
 
 
+class DefinitionId(NamedTuple):
+    """Names exactly one definition, even among overloads. It holds no line, so it outlasts edits around it."""
+
+    path: str
+    qualified_name: str
+    # What the language tells overloads apart by, such as `(int,String)`. Empty for anything but a function, and in
+    # languages whose rules write no signatures.
+    signature: str
+    # How many earlier definitions in the file have the same name and signature, as the branches of an `#if` may.
+    occurrence: int = 0
+
+
 class Call(NamedTuple):
     """One call site. `line` is that of the called name."""
 

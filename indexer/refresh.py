@@ -29,6 +29,7 @@ _EXTRACTION_CODE = (
     "outline.py",
     "records.py",
     "sources.py",
+    "summary_storage.py",
     "update.py",
     "workers.py",
 )

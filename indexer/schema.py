@@ -28,8 +28,11 @@ CREATE TABLE trials (
 ) WITHOUT ROWID;
 CREATE INDEX trials_failed ON trials (passed) WHERE NOT passed;
 
+-- Each parsed file's packed `FileSummary`, with the names under which `mentions` lists the file.
 CREATE TABLE facts (file INTEGER PRIMARY KEY, data BLOB NOT NULL, mentions TEXT NOT NULL);
 CREATE TABLE mentions (name TEXT, file INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;
+
+-- The file, the qualified name, the signature and the occurrence make up a `DefinitionId`.
 CREATE TABLE symbols (
     file INTEGER,
     position INTEGER,
@@ -38,6 +41,8 @@ CREATE TABLE symbols (
     kind TEXT NOT NULL,
     start INTEGER NOT NULL,
     end INTEGER NOT NULL,
+    signature TEXT NOT NULL,
+    occurrence INTEGER NOT NULL,
     PRIMARY KEY (file, position)
 ) WITHOUT ROWID;
 CREATE INDEX symbols_by_name ON symbols (name)

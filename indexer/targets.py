@@ -51,7 +51,8 @@ class Targets:
         """A line stands for the innermost definition that holds it. Overloads count as one."""
         found = self._namesakes_of_file(written) or self._read(written)
         if not isinstance(found, Target):
-            return _only(written, list({(symbol.path, symbol.qualified_name): symbol for symbol in found}.values()))
+            last_overloads = {(symbol.path, symbol.qualified_name): symbol for symbol in found}
+            return _only(written, list(last_overloads.values()))
         if found.lines is None:
             raise InputError(
                 "not_a_symbol", f"{written} is a file. Name a symbol in it: {written}::NAME or {written}:LINE."
@@ -70,7 +71,9 @@ class Targets:
             raise InputError("bad_target", "The name is empty. Give a name, Qualified.name or path::Qualified.name.")
         path, name = self._split(written)
         found = self._symbols(path, name) or ([] if path else self._in_module(name))
-        return [symbol for symbol in found if path and symbol.qualified_name == name] or found
+        # With a path, a whole qualified name wins over the names that only end in it.
+        exact = [symbol for symbol in found if path and symbol.qualified_name == name]
+        return exact or found
 
     def suggestion(self, written: str) -> str | None:
         close = self._index().similar_names(self._split(written)[1])
@@ -83,7 +86,8 @@ class Targets:
     def _implementation(self, symbols: list[Symbol]) -> list[Symbol]:
         """In Python and TypeScript, overloads only declare the one function that follows them."""
         first = symbols[0]
-        if len(symbols) == 1 or any(each[1:4] != first[1:4] or each.kind not in FUNCTION_KINDS for each in symbols):
+        places = {(symbol.path, symbol.qualified_name, symbol.kind) for symbol in symbols}
+        if len(symbols) == 1 or len(places) > 1 or first.kind not in FUNCTION_KINDS:
             return symbols
         from myc.grammars.rules import rules_of
         from myc.indexer.queries.skeleton import skeleton
@@ -94,26 +98,29 @@ class Targets:
         declarations = {each.symbol for each in skeleton(self._any_index(), first.path) if each.only_declares}
         return [symbol for symbol in symbols if symbol not in declarations] or symbols
 
-    def _without_bystanders(self, symbols: list[Symbol]) -> list[Symbol]:
-        """`const total = require("./total")` is no rival to a definition, and nor is a local in some test."""
+    def _without_imports_and_test_locals(self, symbols: list[Symbol]) -> list[Symbol]:
+        """Neither `const total = require("./total")` nor a local in some test makes the name `total` ambiguous."""
         if len(symbols) == 1:
             return symbols
-        from myc.indexer.file_summary import unpack
+        from myc.indexer.summary_storage import unpack
 
-        def is_bystander(symbol: Symbol) -> bool:
+        def is_import_or_test_local(symbol: Symbol) -> bool:
             is_in_a_test = is_test(symbol.path)
-            packed = self._any_index().facts(symbol.path) if is_in_a_test or symbol.kind == "variable" else None
+            if not is_in_a_test and symbol.kind != "variable":
+                return False
+            packed = self._any_index().packed_summary(symbol.path)
             if packed is None:
                 return False
-            facts = unpack(packed)
-            own = (
-                at for at, each in enumerate(facts.definitions) if each[1:4:2] == (symbol.qualified_name, symbol.start)
-            )
-            return (symbol.kind == "variable" and facts.is_imported(symbol.qualified_name)) or (
-                is_in_a_test and any(map(facts.is_local, own))
+            summary = unpack(packed)
+            if symbol.kind == "variable" and summary.is_imported(symbol.qualified_name):
+                return True
+            return is_in_a_test and any(
+                summary.is_local(number)
+                for number, definition in enumerate(summary.definitions)
+                if definition.qualified_name == symbol.qualified_name and definition.start == symbol.start
             )
 
-        return list(filterfalse(is_bystander, symbols)) or symbols
+        return list(filterfalse(is_import_or_test_local, symbols)) or symbols
 
     def _symbols(self, path: str | None, name: str) -> list[Symbol]:
         return [symbol for symbol in self._index().symbols_named(name) if path in (None, symbol.path)]
@@ -124,7 +131,8 @@ class Targets:
         for cut in range(1, len(words)):
             module, rest = "/".join(words[:cut]), ".".join(words[cut:])
             namesakes = (symbol for symbol in self._index().symbols_named(rest) if symbol.qualified_name == rest)
-            if found := [symbol for symbol in namesakes if f"/{module}/" in f"/{os.path.splitext(symbol.path)[0]}/"]:
+            found = [symbol for symbol in namesakes if f"/{module}/" in f"/{os.path.splitext(symbol.path)[0]}/"]
+            if found:
                 return found
         return []
 
@@ -193,11 +201,12 @@ class Targets:
                 for symbol in found
                 if symbol.kind in CLASS_KINDS
             }
-            return self._without_bystanders(
+            return self._without_imports_and_test_locals(
                 [each for each in found if (each.path, each.qualified_name) not in constructors]
             )
         path, name = self._split(written)
-        if elsewhere := self.named(name) if path else []:
+        elsewhere = self.named(name) if path else []
+        if elsewhere:
             advice = f"There is one in {elsewhere[0].path}."
         else:
             advice = self.suggestion(written) or "Check the name, or give path:START-END."

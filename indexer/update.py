@@ -22,22 +22,26 @@ class Update:
     def __init__(self, database: Database, generation: int) -> None:
         self._database = database
         self._generation = generation
+        # For each changed path, its id in `files` and the content that the index held for it before.
         self._known: dict[str, tuple[int, str | None]] = {}
 
     def apply(self, root: str, changed: dict[str, int | None], progress: Callable[[int, int], None] | None) -> int:
+        """`changed` has each path's new stamp, or None for one that is gone. Return how many files were parsed."""
         present = {path: stamp for path, stamp in sorted(changed.items()) if stamp is not None}
         self._remove([path for path in changed if path not in present])
         self._list(present)
-        jobs = [Job(path, self._known[path][1]) for path in present if language_of(path)]
+        known_content = {path: content for path, (_, content) in self._known.items()}
+        jobs = [Job(path, known_content[path]) for path in present if language_of(path)]
         others = [path for path in present if not language_of(path)]
         self._record_changes(others)
-        self._store([Parsed(path, problem=problem) for path in others if (problem := _refusal(path, present[path]))])
+        refusals = {path: _refusal(path, present[path]) for path in others}
+        self._store([Parsed(path, problem=problem) for path, problem in refusals.items() if problem])
         parsed = 0
         batch = []
         for done, result in enumerate(parse_files(root, jobs), 1):
-            if result.content is None or result.content != self._known[result.path][1]:
+            if result.content is None or result.content != known_content[result.path]:
                 batch.append(result)
-                parsed += result.facts is not None
+                parsed += result.packed_summary is not None
             if len(batch) == _FILES_PER_WRITE or done == len(jobs):
                 self._store(batch)
                 batch = []
@@ -46,10 +50,10 @@ class Update:
         return parsed
 
     def _list(self, stamps: dict[str, int]) -> None:
-        rows = [
-            (os.fsencode(path), stamp, language.family if (language := language_of(path)) else None)
-            for path, stamp in stamps.items()
-        ]
+        rows = []
+        for path, stamp in stamps.items():
+            language = language_of(path)
+            rows.append((os.fsencode(path), stamp, language.family if language else None))
         stored = self._database.run_many(
             "INSERT INTO files (path, stamp, family) VALUES (?, ?, ?)"
             " ON CONFLICT (path) DO UPDATE SET stamp = excluded.stamp RETURNING id, content",
@@ -58,35 +62,37 @@ class Update:
         self._known = dict(zip(stamps, stored, strict=True))
 
     def _store(self, results: list[Parsed]) -> None:
-        run_many = self._database.run_many
-        files = [(self._known[result.path][0], result) for result in results]
-        self._forget_facts([file for file, result in files if self._known[result.path][1]])
+        replaced, files, trials, summaries, mentions, symbols = [], [], [], [], [], []
+        for result in results:
+            file, known_content = self._known[result.path]
+            if known_content:
+                replaced.append(file)
+            files.append((result.content, result.problem, file))
+            language = language_of(result.path)
+            if result.content and language:
+                trials.append((language.name, result.content, result.packed_summary is not None))
+            if result.packed_summary:
+                names = json.dumps(result.mentions)
+                summaries.append((file, result.packed_summary, names))
+                mentions.append((file, names))
+            for position, row in enumerate(result.symbols):
+                symbols.append((file, position, *row))
+        self._forget_summaries(replaced)
         self._record_changes([result.path for result in results])
-        run_many(
-            "UPDATE files SET content = ?, problem = ? WHERE id = ?", [(r.content, r.problem, f) for f, r in files]
-        )
-        trials = [
-            (language.name, result.content, result.facts is not None)
-            for result in results
-            if result.content and (language := language_of(result.path))
-        ]
+        run_many = self._database.run_many
+        run_many("UPDATE files SET content = ?, problem = ? WHERE id = ?", files)
         run_many("INSERT OR REPLACE INTO trials VALUES (?, ?, ?)", trials)
-        facts = [(file, result.facts, json.dumps(result.mentions)) for file, result in files if result.facts]
-        run_many("INSERT INTO facts VALUES (?, ?, ?)", facts)
-        run_many("INSERT INTO mentions SELECT value, ? FROM json_each(?)", [(file, names) for file, _, names in facts])
-        symbols = [
-            (file, position, *definition[:5])
-            for file, result in files
-            for position, definition in enumerate(result.definitions)
-        ]
-        run_many("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?)", symbols)
+        run_many("INSERT INTO facts VALUES (?, ?, ?)", summaries)
+        run_many("INSERT INTO mentions SELECT value, ? FROM json_each(?)", mentions)
+        run_many("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", symbols)
 
     def _remove(self, paths: list[str]) -> None:
-        sql = "DELETE FROM files WHERE path = ? RETURNING id"
-        self._forget_facts([file for (file,) in self._database.run_many(sql, [(os.fsencode(path),) for path in paths])])
+        rows = [(os.fsencode(path),) for path in paths]
+        removed = self._database.run_many("DELETE FROM files WHERE path = ? RETURNING id", rows)
+        self._forget_summaries([file for (file,) in removed])
         self._record_changes(paths)
 
-    def _forget_facts(self, files: list[int]) -> None:
+    def _forget_summaries(self, files: list[int]) -> None:
         run_many = self._database.run_many
         rows = [(file,) for file in files]
         mentions = run_many("DELETE FROM facts WHERE file = ? RETURNING file, mentions", rows)

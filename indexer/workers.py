@@ -1,4 +1,7 @@
-"""Read and parse files: on every core, and in workers even when they are few, so that a crash costs one file."""
+"""Read and parse files on every core.
+
+Even a single file is parsed in a worker process, so that a crash of the parser costs that file and not the command.
+"""
 
 from __future__ import annotations
 
@@ -9,13 +12,19 @@ from typing import NamedTuple
 
 from myc.grammars import language_of
 from myc.indexer import sources
-from myc.indexer.file_summary import Facts, StoredDefinition
+from myc.indexer.file_summary import FileSummary
+from myc.indexer.summary_storage import pack
 from myc.workspace.processes import cpu_limit, forked_map
 
 # Real files take under a second. Error recovery in a generated one can take minutes.
 MAX_PARSE_SECONDS = 5
 _FATAL = f"it crashed the parser, or took it over {MAX_PARSE_SECONDS} seconds"
 _TOO_DEEP = "nested too deeply"
+
+
+# A definition as the `symbols` table holds it: name, qualified name, kind, first line, last line, signature and
+# occurrence. It is a plain tuple, because records take several times as long to send from a worker.
+SymbolRow = tuple[str, str, str, int, int, str, int]
 
 
 class Job(NamedTuple):
@@ -27,10 +36,10 @@ class Job(NamedTuple):
 class Parsed(NamedTuple):
     path: str
     content: str | None = None
-    # Why the file was skipped or, if it has facts, where its syntax is broken.
+    # Why the file was skipped or, if it has a summary, where its syntax is broken.
     problem: str | None = None
-    facts: bytes | None = None
-    definitions: tuple[StoredDefinition, ...] = ()
+    packed_summary: bytes | None = None
+    symbols: tuple[SymbolRow, ...] = ()
     mentions: tuple[str, ...] = ()
 
 
@@ -85,34 +94,37 @@ def parse_text(path: str, content: str, text: str) -> Parsed:
     source = text.encode(errors="replace")
     root = parsing.parse(language, source).root_node
     broken = parsing.broken_lines(root)
-    facts = extract(language, source, root)
-    # Where directives at the margin cut through statements, indentation is no guide.
+    summary = extract(language, source, root)
+    # Mending finds statements by their indentation, which is no guide where directives at the margin cut through them.
     can_mend = broken and not language.unparsed
     if can_mend and (mended := mend(source, lambda part: not parsing.parse(language, part).root_node.has_error)):
-        around = extract(language, mended, parsing.parse(language, mended).root_node)
-        if _is_better(around, facts):
-            facts = around
-    problem = f"syntax error at line {broken[0][0]}" if broken else _past_nesting_limit(facts)
-    mentions = facts.mentions()
+        mended_summary = extract(language, mended, parsing.parse(language, mended).root_node)
+        # The parser's own recovery is kept unless it lost or misplaced a definition.
+        if not _places_of_definitions(mended_summary) <= _places_of_definitions(summary):
+            summary = mended_summary
+    problem = f"syntax error at line {broken[0][0]}" if broken else _past_nesting_limit(summary)
     try:
-        packed = facts.pack()
+        packed = pack(summary)
     except ValueError:
         return Parsed(path, content, _TOO_DEEP)
-    return Parsed(path, content, problem, packed, tuple(facts.definitions), mentions)
+    symbols = tuple(
+        (each.name, each.qualified_name, each.kind, each.start, each.end, each.signature, each.occurrence)
+        for each in summary.definitions
+    )
+    return Parsed(path, content, problem, packed, symbols, summary.mentions())
 
 
-def _past_nesting_limit(facts: Facts) -> str | None:
+def _past_nesting_limit(summary: FileSummary) -> str | None:
     """The outline takes one level more than the limit, which shows that there may be others below it."""
     from myc.indexer.outline import DEEPEST_NESTING
 
     depths: list[int] = []
-    for _, _, _, start, _, parent, *_ in facts.definitions:
-        depths.append(depths[parent] + 1 if parent >= 0 else 1)
+    for definition in summary.definitions:
+        depths.append(depths[definition.parent] + 1 if definition.parent >= 0 else 1)
         if depths[-1] > DEEPEST_NESTING:
-            return f"definition nested over {DEEPEST_NESTING} deep at line {start}"
+            return f"definition nested over {DEEPEST_NESTING} deep at line {definition.start}"
     return None
 
 
-def _is_better(mended: Facts, recovered: Facts) -> bool:
-    """The parser's own recovery is kept unless it lost or misplaced a definition."""
-    return not {definition[1:5] for definition in mended.definitions} <= {d[1:5] for d in recovered.definitions}
+def _places_of_definitions(summary: FileSummary) -> set[tuple[str, str, int, int]]:
+    return {(each.qualified_name, each.kind, each.start, each.end) for each in summary.definitions}

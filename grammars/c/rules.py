@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 
 from myc.grammars import rules
 from myc.grammars.c.declarators import declared, qualified
-from myc.grammars.expressions import FOREIGN, NOTHING, SELF, UNKNOWN, Expression
+from myc.grammars.expressions import FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression, NameForm
 from myc.grammars.included import IncludedFiles
 from myc.grammars.rules import Link, Located, Parameter, Read, Reader, Role, Rules, field, parts, text
+from myc.grammars.signatures import signature_text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -52,7 +53,7 @@ class _Headers(IncludedFiles):
 
 def _links(node: Node, read: Read) -> Iterator[Link]:
     if node.type == "preproc_include":
-        header = ("module", text(field(node, "path")).strip('">'))
+        header: Expression = ("module", text(field(node, "path")).strip('">'))
         yield from (Link("import", "*", header), Link("export", "*", header))
     elif node.type == "namespace_definition":
         yield from (Link("package", name) for name in re.findall(r"\w+", text(field(node, "name"))) if name != "std")
@@ -69,7 +70,7 @@ def _name(node: Node, read: Read) -> Expression:
     scopes, last = qualified(node)
     first, *rest = (*(scopes[1:] if len(scopes) > 1 and not scopes[0] else scopes), text(last))
     # A variable may be named as a namespace or a tag is, as in `log::Writer log` and `struct stat stat`.
-    sort = "type" if first.islower() and (rest or node.type in _TYPE_NAMES) else "name"
+    sort: NameForm = "type" if first.islower() and (rest or node.type in _TYPE_NAMES) else "name"
     # `::f` asks for a global, so neither a member nor a local of that name is meant.
     expression: Expression = (sort, first) if first else ("module", _GLOBAL)
     for name in rest:
@@ -85,8 +86,7 @@ def _field(node: Node, read: Read) -> Expression:
 
 
 def _pointee(pointer: Expression) -> Expression:
-    pointee: Expression = pointer[1] if pointer[0] == "sequence" else ("item", pointer)
-    return pointee
+    return pointer[1] if pointer[0] == "sequence" else ("item", pointer)
 
 
 def _pointer(node: Node, read: Read) -> Expression:
@@ -163,6 +163,35 @@ def _is_construction(declaration: Node) -> bool:
     return bool(kind and block and block.type == "compound_statement" and kind.type in _CLASS_NAMES)
 
 
+def _signature(function: Node) -> str:
+    """The parameters without their names, and the `const` or `&` after them. A macro has no signature."""
+    template = ""
+    if function.type == "template_declaration":
+        template = text(field(function, "parameters"))
+        function = parts(function)[-1]
+    declarator = field(function, "declarator")
+    if declarator and declarator.type == "operator_cast":
+        declarator = field(declarator, "declarator")
+    listed = declared(declarator).parameters if declarator else None
+    if listed is None:
+        return ""
+    written = [
+        _without_name(part) for part in listed.children if part.type == "..." or (part.is_named and not part.is_extra)
+    ]
+    qualifiers = [text(part) for part in parts(listed.parent) if part.type in ("type_qualifier", "ref_qualifier")]
+    return signature_text([] if written == ["void"] else written, template, " ".join(qualifiers))
+
+
+def _without_name(parameter: Node) -> str:
+    """The name lies in the middle of the type, as in `void (*name)(int)`. A default value is left out too."""
+    source, start = parameter.text or b"", parameter.start_byte
+    if declarator := field(parameter, "declarator"):
+        name = declared(declarator).name
+        if name.type == "identifier":
+            source = source[: name.start_byte - start] + source[name.end_byte - start :]
+    return source.decode().partition("=")[0]
+
+
 def _role(header: str, name: str) -> Role:
     """A macro, too, is seen only by the files that include its own."""
     return "static" if re.search(r"\bstatic\b|^#", header) else "plain"
@@ -178,7 +207,7 @@ _VALUES: dict[str, Reader] = {
         ("cast_expression", "compound_literal_expression"), lambda node, read: _read_type(field(node, "type"))
     ),
     "null": rules.constant(NOTHING),
-    "this": rules.constant(("sequence", SELF)),
+    "this": rules.constant(("sequence", OWN_OBJECT)),
     "parenthesized_expression": rules.inner,
     "field_expression": _field,
     "pointer_expression": _pointer,
@@ -210,4 +239,5 @@ RULES = Rules(
     give_items=("get", "release", "data", "begin"),
     shadowing=True,
     overloads=True,
+    signature=_signature,
 )

@@ -9,9 +9,10 @@ from posixpath import dirname
 from typing import TYPE_CHECKING
 
 from myc.grammars import readers, rules
-from myc.grammars.expressions import FOREIGN, NOTHING, SELF, SUPER, UNKNOWN, Expression
-from myc.grammars.readers import OWN_CLASS, ancestors, child, children
+from myc.grammars.expressions import BASE_OBJECT, CLASS_OF_OWN_OBJECT, FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression
+from myc.grammars.readers import ancestors, child, children
 from myc.grammars.rules import Link, Located, Parameter, Read, Reader, Rules, field, parts, text
+from myc.grammars.signatures import signature_text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _GLOBAL_USINGS = "global using"
 _NAMESPACES = ("namespace_declaration", "file_scoped_namespace_declaration")
 _NAME_TYPES = ("base_list", "type_argument_list", "qualified_name", "attribute")
+_BY_REFERENCE = ("ref", "out", "in")
 _CLASSES = ("class_declaration", "record_declaration", "struct_declaration")
 
 
@@ -113,9 +115,9 @@ def _implied_class(new: Node, read: Read) -> Expression:
 
 def _this_or_base(node: Node, read: Read) -> Expression:
     if not (node.parent and node.parent.type == "constructor_initializer"):
-        return SELF if node.type == "this" else SUPER
+        return OWN_OBJECT if node.type == "this" else BASE_OBJECT
     bases = child(next(ancestors(node, _CLASSES), None), "base_list")
-    return OWN_CLASS if node.type == "this" else rules.inner(bases, read) if bases else UNKNOWN
+    return CLASS_OF_OWN_OBJECT if node.type == "this" else rules.inner(bases, read) if bases else UNKNOWN
 
 
 def _declarator(node: Node, read: Read) -> Expression:
@@ -140,6 +142,20 @@ def _parameters(node: Node) -> Iterator[Parameter]:
     for parameter in (*children(node, "parameter"), node):
         if name := field(parameter, "name"):
             yield Parameter(name, field(parameter, "type"))
+
+
+def _signature(method: Node) -> str:
+    """Overloads may differ in the interface that they implement, in their type parameters, and in `ref` or `out`."""
+    listed = field(method, "parameters")
+    written = []
+    for parameter in children(listed, "parameter"):
+        words = [text(modifier) for modifier in children(parameter, "modifier") if text(modifier) in _BY_REFERENCE]
+        written.append(" ".join([*words, text(field(parameter, "type"))]))
+    if listed and (params_type := field(listed, "type")):
+        written.append(text(params_type))
+    before = text(child(method, "explicit_interface_specifier")) + text(field(method, "type_parameters"))
+    is_conversion = method.type == "conversion_operator_declaration"
+    return signature_text(written, before, text(field(method, "type")) if is_conversion else "")
 
 
 _VALUES: dict[str, Reader] = {
@@ -183,5 +199,6 @@ RULES = Rules(
     open_classes=True,
     implicit_self=True,
     overloads=True,
+    signature=_signature,
     reopened_classes=True,
 )

@@ -76,13 +76,13 @@ def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
     if node.type == "keyed_element":
         yield from ((key, UNKNOWN) for key in parts(field(node, "key")))
     targets = parts(node) if node.type == "expression_list" else []
-    statement = node.parent.type if node.parent and value[0] == "item" else ""
+    statement = node.parent.type if node.parent else ""
     for position, target in enumerate(targets):
         if text(target) == "_":
             continue
-        if statement == "range_clause":
+        if value[0] == "item" and statement == "range_clause":
             yield target, ("lookup", value[1]) if position else UNKNOWN
-        elif statement == "type_switch_statement":
+        elif value[0] == "item" and statement == "type_switch_statement":
             yield target, UNKNOWN
         elif len(targets) > 1 and value[0] in ("call", "tuple"):
             yield target, element(value, position)

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars import readers, rules
-from myc.grammars.expressions import FOREIGN, NOTHING, SELF, SUPER, UNKNOWN, Expression
-from myc.grammars.readers import OWN_CLASS, ancestors, child, children
+from myc.grammars.expressions import BASE_OBJECT, CLASS_OF_OWN_OBJECT, FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression
+from myc.grammars.readers import ancestors, child, children
 from myc.grammars.rules import Link, Parameter, Read, Reader, Rules, field, parts, text
+from myc.grammars.signatures import signature_text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -51,7 +52,7 @@ def _method_reference(node: Node, read: Read) -> Expression:
 
 
 def _this(node: Node, read: Read) -> Expression:
-    return OWN_CLASS if node.parent and node.parent.type == "explicit_constructor_invocation" else SELF
+    return CLASS_OF_OWN_OBJECT if node.parent and node.parent.type == "explicit_constructor_invocation" else OWN_OBJECT
 
 
 def _implied_base(body: Node, read: Read) -> Expression:
@@ -75,6 +76,17 @@ def _parameters(node: Node) -> Iterator[Parameter]:
         yield Parameter(field(declared, "name") or declared, field(declared, "type"))
 
 
+def _signature(method: Node) -> str:
+    written = []
+    for parameter in children(field(method, "parameters"), "formal_parameter", "spread_parameter"):
+        if dots := child(parameter, "..."):
+            written.append(f"{text(dots.prev_named_sibling)}...")
+        else:
+            # In `int a[]`, part of the type follows the name.
+            written.append(text(field(parameter, "type")) + text(field(parameter, "dimensions")))
+    return signature_text(written)
+
+
 _VALUES: dict[str, Reader] = {
     "identifier": _identifier,
     "type_identifier": _type_name,
@@ -83,9 +95,9 @@ _VALUES: dict[str, Reader] = {
     "string_literal": rules.constant(FOREIGN),
     "null_literal": rules.constant(NOTHING),
     "this": _this,
-    "enum_constant": rules.constant(SELF),
+    "enum_constant": rules.constant(OWN_OBJECT),
     "class_body": _implied_base,
-    "super": rules.constant(SUPER),
+    "super": rules.constant(BASE_OBJECT),
     "field_access": _field_access,
     "method_invocation": _invocation,
     "method_reference": _method_reference,
@@ -104,4 +116,14 @@ _TYPES: dict[str, Reader] = {
 }
 _read_type: Read = rules.reading(_TYPES)
 
-RULES = Rules(_VALUES, _TYPES, _links, rules.Packages, _parameters, implicit_self=True, shadowing=True, overloads=True)
+RULES = Rules(
+    _VALUES,
+    _TYPES,
+    _links,
+    rules.Packages,
+    _parameters,
+    implicit_self=True,
+    shadowing=True,
+    overloads=True,
+    signature=_signature,
+)

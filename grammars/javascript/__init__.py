@@ -11,6 +11,7 @@ LANGUAGE = Language(
     ),
     preludes=("decorator",),
     unnamed_owners=("this", "exports", "module.exports"),
+    owner_suffix=".prototype",
     spelling=Spelling(
         optional_parentheses=("parenthesized_expression", "parenthesized_type", "formal_parameters"),
         optional_tokens=(";", "export", "default"),

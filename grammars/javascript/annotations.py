@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from myc.grammars import rules
-from myc.grammars.expressions import FOREIGN, NOTHING, OWN_CLASS, SELF, UNKNOWN, Expression, last_name
+from myc.grammars.expressions import FOREIGN, NOTHING, OWN_CLASS, OWN_OBJECT, UNKNOWN, Expression, last_name
 from myc.grammars.rules import Read, Reader, field, parts, text
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def generic_type(name: Expression, arguments: list[Expression]) -> Expression:
     """`name<arguments>`."""
     if not arguments:
         return ("instance", name)
-    applied: Expression = ("instance", ("applied", name, *arguments))
+    applied: Expression = ("instance", ("applied", name, tuple(arguments)))
     last = last_name(name)
     if last in _QUALIFIERS:
         built_in = arguments[0]
@@ -36,11 +36,11 @@ def generic_type(name: Expression, arguments: list[Expression]) -> Expression:
     elif last in _MAPPINGS:
         built_in = ("mapping", arguments[-1])
     elif last in ("ReturnType", "InstanceType"):
-        built_in = ("call" if last == "ReturnType" else "instance", arguments[0])
+        built_in = ("call", arguments[0]) if last == "ReturnType" else ("instance", arguments[0])
     elif last in ("RefObject", "MutableRefObject"):
         built_in = ("record", (("current", arguments[0]),))
     elif last in ("FC", "FunctionComponent"):
-        built_in = ("tuple", arguments[0])
+        built_in = ("tuple", (arguments[0],))
     else:
         return applied
     return ("library", name, built_in, applied)
@@ -78,7 +78,7 @@ def _lookup(node: Node, read: Read) -> Expression:
     return ("member", read(owner), name[1:-1]) if name[:1] in "'\"" else ("lookup", read(owner))
 
 
-def _flat(kind: str) -> Reader:
+def _flat(kind: Literal["either", "both"]) -> Reader:
     """The grammar nests `A | B | C` to the left, which a long union would overflow."""
 
     def read_flat(node: Node, read: Read) -> Expression:
@@ -88,18 +88,20 @@ def _flat(kind: str) -> Reader:
             first = pieces[0]
             later += pieces[1:]
         choices = dict.fromkeys(map(read, (first, *reversed(later))))
-        return (kind, *choices) if len(choices) > 1 else next(iter(choices))
+        return (kind, tuple(choices)) if len(choices) > 1 else next(iter(choices))
 
     return read_flat
 
 
 def _query(node: Node, read: Read) -> Expression:
     named = rules.dotted(text(node).removeprefix("typeof"))
-    return ("member", SELF, OWN_CLASS) if named == ("name", "this") else named
+    return ("member", OWN_OBJECT, OWN_CLASS) if named == ("name", "this") else named
 
 
-# They take the names that Python has for them.
-SPECIAL_MEMBERS = {"call_signature": "__call__", "index_signature": "__getitem__"}
+# `(x): T` and `[key: string]: T` are members without a name, so they are given these.
+CALL_SIGNATURE = "__call__"
+INDEX_SIGNATURE = "__getitem__"
+SPECIAL_MEMBERS = {"call_signature": CALL_SIGNATURE, "index_signature": INDEX_SIGNATURE}
 
 TYPES: dict[str, Reader] = {
     **dict.fromkeys(
@@ -117,10 +119,10 @@ TYPES: dict[str, Reader] = {
     "intersection_type": _flat("both"),
     "generic_type": _generic,
     "array_type": lambda node, read: ("sequence", rules.inner(node, read)),
-    "tuple_type": lambda node, read: ("tuple", *map(read, parts(node))),
+    "tuple_type": lambda node, read: ("tuple", tuple(map(read, parts(node)))),
     "object_type": _object,
     "lookup_type": _lookup,
-    "this_type": rules.constant(SELF),
+    "this_type": rules.constant(OWN_OBJECT),
     "type_query": _query,
     "type_predicate": lambda node, read: ("predicate", read(field(node, "type"))),
 }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import UNKNOWN, Expression
@@ -23,9 +23,10 @@ def expected(node: Node, read: Read, depth: int = 0) -> Expression:
     if parent is None or depth > DEEPEST_EXPRESSION:
         return UNKNOWN
 
-    def around(outer: Node | None, kind: str = "", *details: str) -> Expression:
-        found = expected(outer, read, depth + 1) if outer else UNKNOWN
-        return (kind, found, *details) if kind and found is not UNKNOWN else found
+    def around(outer: Node | None, take: Callable[[Expression], Expression] = lambda whole: whole) -> Expression:
+        """What is expected of an outer node, or the part of that which `take` picks."""
+        whole = expected(outer, read, depth + 1) if outer else UNKNOWN
+        return UNKNOWN if whole is UNKNOWN else take(whole)
 
     match parent.type:
         case "arguments" if parent.parent:
@@ -39,11 +40,11 @@ def expected(node: Node, read: Read, depth: int = 0) -> Expression:
             target = field(parent, "left")
             return read(target) if target and target.type == "member_expression" else UNKNOWN
         case "pair":
-            return around(parent.parent, "member", text(field(parent, "key")))
+            return around(parent.parent, lambda whole: ("member", whole, text(field(parent, "key"))))
         case "object":
-            return around(parent, "member", text(field(node, "name")))
+            return around(parent, lambda whole: ("member", whole, text(field(node, "name"))))
         case "array":
-            return around(parent, "item")
+            return around(parent, lambda whole: ("item", whole))
         case "jsx_attribute" if parent.parent:
             return ("member", ("argument", ("call", read(field(parent.parent, "name"))), 0), text(parts(parent)[0]))
         case "return_statement" | "arrow_function":
@@ -51,16 +52,16 @@ def expected(node: Node, read: Read, depth: int = 0) -> Expression:
             while function and function.type not in _FUNCTIONS:
                 function = function.parent
             declared = function and field(function, "return_type")
-            return read_type(declared) if declared else around(function, "call")
+            return read_type(declared) if declared else around(function, lambda whole: ("call", whole))
     return around(parent) if parent.type in _TRANSPARENT else UNKNOWN
 
 
 def _argument(call: Node, index: int, read: Read) -> Expression:
     whole = read(call)
-    if whole[0] != "call":
-        callee = field(call, "constructor") or field(call, "function")
-        is_applied = whole[0] == "instance" and whole[1][0] == "applied"
-        whole = ("call", whole[1] if is_applied else read(callee))
+    if whole[0] == "instance" and whole[1][0] == "applied":
+        whole = ("call", whole[1])
+    elif whole[0] != "call":
+        whole = ("call", read(field(call, "constructor") or field(call, "function")))
     return ("argument", whole, index)
 
 
@@ -68,6 +69,7 @@ def guards(node: Node, read: Read) -> Iterator[Guard]:
     """`x instanceof T`, or a call that may turn out to be of a type predicate."""
     if not (spans := list(guarded_spans(node))):
         return
+    test: Expression
     if node.type == "binary_expression":
         subject, test = read(field(node, "left")), ("instance", read(field(node, "right")))
     else:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars import rules
-from myc.grammars.expressions import SELF, THIS, UNKNOWN, Expression
+from myc.grammars.expressions import OWN_OBJECT, OWN_OBJECT_NAME, UNKNOWN, Expression
 from myc.grammars.javascript.annotations import generic_type, predefined_type
 from myc.grammars.rules import Documented, text
 from myc.grammars.written_types import read_written_type
@@ -28,7 +28,7 @@ def documented(comment: Node) -> Iterator[Documented]:
         elif value is UNKNOWN:
             continue
         elif tag in ("param", "this"):
-            yield Documented("parameter", name if tag == "param" else THIS, value)
+            yield Documented("parameter", name if tag == "param" else OWN_OBJECT_NAME, value)
         else:
             yield Documented("variable" if tag == "type" else "result", "", value)
 
@@ -40,7 +40,7 @@ def _read(written: str) -> Expression:
         if name in _PREDEFINED:
             return predefined_type(name)
         if name in ("Object", "Function", "...", "this"):
-            return SELF if name == "this" else UNKNOWN
+            return OWN_OBJECT if name == "this" else UNKNOWN
         first, *rest = name.split(".")
         if first != "import" or len(modules) != 1:
             return generic_type(rules.dotted(name), arguments)

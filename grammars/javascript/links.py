@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.expressions import Expression
+from myc.grammars.expressions import WHOLE_EXPORT, Expression
 from myc.grammars.rules import Link, Read, field, parts, text
 
 if TYPE_CHECKING:
@@ -33,12 +33,12 @@ def required_module(call: Node) -> Expression | None:
 
 def _imports(node: Node) -> Iterator[Link]:
     for clause in parts(node):
-        module = ("module", _unquoted(field(node, "source") or field(clause, "source")))
+        module: Expression = ("module", _unquoted(field(node, "source") or field(clause, "source")))
         if clause.type == "import_require_clause":
             yield Link("import", text(parts(clause)[0]), module)
         for part in parts(clause) if clause.type == "import_clause" else ():
             if part.type == "identifier":
-                yield Link("import", text(part), ("member", module, "default"))
+                yield Link("import", text(part), ("member", module, WHOLE_EXPORT))
             elif part.type == "namespace_import":
                 yield from (Link("import", text(name), module) for name in parts(part))
             else:
@@ -47,11 +47,11 @@ def _imports(node: Node) -> Iterator[Link]:
 
 def _exports(node: Node, read: Read) -> Iterator[Link]:
     source = field(node, "source")
-    module = ("module", _unquoted(source))
+    module: Expression = ("module", _unquoted(source))
     tokens = {child.type for child in node.children}
     if declaration := field(node, "declaration"):
         for name in _declared_names(declaration):
-            yield Link("export", "default" if "default" in tokens else name, ("name", name))
+            yield Link("export", WHOLE_EXPORT if "default" in tokens else name, ("name", name))
     elif tokens & {"default", "="}:
         yield from _whole_export(parts(node)[-1], read)
     elif "*" in tokens:
@@ -87,9 +87,9 @@ def _whole_export(value: Node, read: Read) -> Iterator[Link]:
     expression = read(value)
     if expression[0] == "module":
         yield Link("export", "*", expression)
-        yield Link("export", "default", ("member", expression, "default"))
+        yield Link("export", WHOLE_EXPORT, ("member", expression, WHOLE_EXPORT))
     elif expression != ("name", "exports"):
-        yield Link("export", "default", expression)
+        yield Link("export", WHOLE_EXPORT, expression)
 
 
 def _declared_names(declaration: Node) -> Iterator[str]:

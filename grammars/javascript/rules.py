@@ -6,14 +6,26 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars import rules
-from myc.grammars.expressions import FOREIGN, NOTHING, OWN_CLASS, OWN_MODULE, SELF, SUPER, UNKNOWN, Expression
+from myc.grammars.expressions import (
+    BASE_OBJECT,
+    FOREIGN,
+    NOTHING,
+    OWN_CLASS,
+    OWN_MODULE,
+    OWN_OBJECT,
+    UNKNOWN,
+    Expression,
+    referenced_name,
+)
 from myc.grammars.javascript import annotations as types
 from myc.grammars.javascript import contexts
 from myc.grammars.javascript.annotations import read_type
 from myc.grammars.javascript.jsdoc import documented
 from myc.grammars.javascript.links import links, required_module
 from myc.grammars.javascript.modules import JavaScriptModules
-from myc.grammars.rules import Parameter, Read, Reader, Role, Rules, field, parts, text
+from myc.grammars.readers import child
+from myc.grammars.rules import Parameter, Passed, Read, Reader, Role, Rules, SpecialMethods, field, parts, text
+from myc.grammars.signatures import signature_text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -30,13 +42,33 @@ _KNOWN_RESULTS: dict[str, Callable[[Expression], Expression]] = {
     **dict.fromkeys(("memo", "React.memo", "useCallback", "React.useCallback"), lambda first: first),
     **dict.fromkeys(("useMemo", "React.useMemo"), lambda first: ("call", first)),
     "Object.values": lambda first: ("sequence", ("lookup", first)),
-    "Object.entries": lambda first: ("sequence", ("tuple", FOREIGN, ("lookup", first))),
+    "Object.entries": lambda first: ("sequence", ("tuple", (FOREIGN, ("lookup", first)))),
     "Array.from": lambda first: ("sequence", ("item", first)),
 }
 _GLOBALS = (
     *("Array", "Boolean", "Date", "Error", "JSON", "Map", "Math", "Number", "Object", "Promise", "Reflect", "RegExp"),
     *("Set", "String", "Symbol", "WeakMap", "WeakSet", "console", "document", "process"),
 )
+_PARAMETER_MARKS = {"rest_pattern": "...", "this": "this:"}
+_VISIT_ITEMS = (
+    "forEach",
+    "map",
+    "flatMap",
+    "filter",
+    "find",
+    "findIndex",
+    "findLast",
+    "findLastIndex",
+    "some",
+    "every",
+)
+_CALLBACKS: dict[str, tuple[Passed, ...]] = {
+    **dict.fromkeys(_VISIT_ITEMS, ("item", "foreign")),
+    **dict.fromkeys(("sort", "toSorted"), ("item", "item")),
+    **dict.fromkeys(("reduce", "reduceRight"), ("unknown", "item")),
+    # A promise is not told apart from what it holds.
+    "then": ("receiver",),
+}
 _OWN_MODULE: Expression = ("module", OWN_MODULE)
 
 
@@ -46,9 +78,9 @@ def _call(node: Node, read: Read) -> Expression:
     callee = read(field(node, "function"))
     listed = field(node, "arguments")
     written = parts(listed) if listed and listed.type == "arguments" else []
-    name = callee[1] if callee[0] == "name" else f"{callee[1][-1]}.{callee[2]}" if callee[0] == "member" else ""
+    name = f"{referenced_name(callee[1])}.{callee[2]}" if callee[0] == "member" else referenced_name(callee) or ""
     if name == "Object.assign" and written:
-        return ("library", callee, ("both", *map(read, written)), UNKNOWN)
+        return ("library", callee, ("both", tuple(map(read, written))), UNKNOWN)
     if name in _KNOWN_RESULTS and (len(written) == 1 or (written and name != "Array.from")):
         return ("library", callee, _KNOWN_RESULTS[name](read(written[0])), ("call", callee))
     arguments = [UNKNOWN if part.type in _LITERAL_ARGUMENTS else read(part) for part in written[:_MOST_ARGUMENTS]]
@@ -70,7 +102,7 @@ def _new(node: Node, read: Read) -> Expression:
 
 def _base(node: Node, read: Read) -> Expression:
     base, arguments = read(field(node, "value")), _type_arguments(node)
-    return ("applied", base, *arguments) if arguments else base
+    return ("applied", base, tuple(arguments)) if arguments else base
 
 
 def _member(node: Node, read: Read) -> Expression:
@@ -96,7 +128,7 @@ def _array(node: Node, read: Read) -> Expression:
     items = parts(node) if node.named_child_count <= _LONGEST_LIST else []
     if not items or any(item.type not in ("new_expression", "spread_element") for item in items):
         return FOREIGN
-    return ("sequence", ("either", *dict.fromkeys(map(read, items))))
+    return ("sequence", ("either", tuple(dict.fromkeys(map(read, items)))))
 
 
 def _non_null(node: Node, read: Read) -> Expression:
@@ -115,7 +147,7 @@ def _binary(node: Node, read: Read) -> Expression:
 
 
 def _ternary(node: Node, read: Read) -> Expression:
-    return ("either", read(field(node, "consequence")), read(field(node, "alternative")))
+    return ("either", (read(field(node, "consequence")), read(field(node, "alternative"))))
 
 
 def _record(node: Node, read: Read) -> Expression:
@@ -145,10 +177,22 @@ def _cast(node: Node, read: Read) -> Expression:
 def _parameters(node: Node) -> Iterator[Parameter]:
     for parameter in parts(node) if node.type == "formal_parameters" else (node,):
         if pattern := field(parameter, "pattern"):
-            is_field = any(child.type in ("accessibility_modifier", "readonly") for child in parameter.children)
-            yield Parameter(pattern, field(parameter, "type"), is_field)
+            is_field = child(parameter, "accessibility_modifier", "readonly") is not None
+            yield Parameter(pattern, field(parameter, "type"), is_field, is_own_object=pattern.type == "this")
         else:
-            yield Parameter(parameter)
+            yield Parameter(parameter, is_own_object=parameter.type == "this")
+
+
+def _signature(function: Node) -> str:
+    """`_` stands for a parameter without a type. A static method may have the name of an instance's."""
+    listed = field(function, "parameters")
+    written = ["_"] if listed is None and field(function, "parameter") else []
+    for parameter in parts(listed):
+        pattern = field(parameter, "pattern") or parameter
+        declared = text(field(parameter, "type"))[1:] or "_"
+        optional = "?" if parameter.type == "optional_parameter" else ""
+        written.append(_PARAMETER_MARKS.get(pattern.type, "") + declared + optional)
+    return signature_text(written, before="static" if child(function, "static") else "")
 
 
 def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
@@ -180,8 +224,8 @@ _VALUES: dict[str, Reader] = {
     **{kind: rules.constant(("name", name)) for kind, name in types.SPECIAL_MEMBERS.items()},
     "object": _record,
     "instantiation_expression": rules.inner,
-    "this": rules.constant(SELF),
-    "super": rules.constant(SUPER),
+    "this": rules.constant(OWN_OBJECT),
+    "super": rules.constant(BASE_OBJECT),
     "member_expression": _member,
     "subscript_expression": _subscript,
     "call_expression": _call,
@@ -203,8 +247,10 @@ RULES = Rules(
     parameters=_parameters,
     unpack=_unpack,
     role=_role,
+    signature=_signature,
     shared_globals=True,
     constructors=("constructor",),
+    special_methods=SpecialMethods(call=(types.CALL_SIGNATURE,), lookup=(types.INDEX_SIGNATURE,)),
     explicit_exports=True,
     built_ins={
         **dict.fromkeys(_GLOBALS, NOTHING),
@@ -213,6 +259,7 @@ RULES = Rules(
     },
     give_an_item=("get", "pop", "shift", "find", "findLast", "at"),
     give_items=("values", "slice", "splice", "filter", "concat", "reverse", "sort", "toReversed", "toSorted"),
+    built_in_callbacks=_CALLBACKS,
     loops_over_entries=True,
     own_class_may_differ=True,
     documented=documented,

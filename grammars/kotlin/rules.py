@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars import readers, rules
-from myc.grammars.expressions import FOREIGN, NOTHING, SELF, SUPER, UNKNOWN, Expression
+from myc.grammars.expressions import BASE_OBJECT, FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression
 from myc.grammars.readers import ancestors, child, children
 from myc.grammars.rules import Link, Parameter, Read, Reader, Rules, field, parts, text
+from myc.grammars.signatures import signature_text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -77,17 +78,17 @@ def _identifier(node: Node, read: Read) -> Expression:
     receiver = next(_receivers(node, read), None)
     if receiver is None:
         return ("name", name)
-    return ("member", ("either", receiver, readers.offering(name, ("name", name))), name)
+    return ("member", ("either", (receiver, readers.offering(name, ("name", name)))), name)
 
 
 def _this(node: Node, read: Read) -> Expression:
     if label := child(node, "type_identifier"):
         return ("instance", ("name", text(label))) if text(label)[:1].isupper() else UNKNOWN
-    return next(_receivers(node, read), SELF)
+    return next(_receivers(node, read), OWN_OBJECT)
 
 
 def _super(node: Node, read: Read) -> Expression:
-    return _read_type(child(node, "user_type")) if parts(node) else SUPER
+    return _read_type(child(node, "user_type")) if parts(node) else BASE_OBJECT
 
 
 def _member_name(navigation: Node) -> str:
@@ -105,7 +106,7 @@ def _callable_reference(node: Node, read: Read) -> Expression:
     owner, name = child(node, "type_identifier"), text(child(node, "simple_identifier"))
     if owner is None:
         return ("name", name)
-    return ("member", SELF if text(owner) == "this" else ("name", text(owner)), name)
+    return ("member", OWN_OBJECT if text(owner) == "this" else ("name", text(owner)), name)
 
 
 def _initial_value(node: Node, read: Read) -> Expression:
@@ -140,6 +141,17 @@ def _parameters(node: Node) -> Iterator[Parameter]:
             yield Parameter(name, None if "vararg" in text(modifiers) else child(parameter, *_TYPE_NODES))
 
 
+def _signature(function: Node) -> str:
+    """Extensions of one name may differ in nothing but the type that they extend."""
+    written = []
+    for parameter in children(child(function, "function_value_parameters"), "parameter"):
+        before = parameter.prev_named_sibling
+        is_vararg = before is not None and before.type == "parameter_modifiers" and "vararg" in text(before)
+        written.append(text(parameter).partition(":")[2] + ("..." if is_vararg else ""))
+    receiver = field(function, "receiver")
+    return signature_text(written, before=f"{text(receiver)}." if receiver else "")
+
+
 _VALUES: dict[str, Reader] = {
     **dict.fromkeys(("parenthesized_expression", "postfix_expression"), rules.inner),
     **dict.fromkeys(("delegation_specifier", "constructor_invocation", "explicit_delegation"), rules.inner),
@@ -150,7 +162,7 @@ _VALUES: dict[str, Reader] = {
     "string_literal": rules.constant(FOREIGN),
     "this_expression": _this,
     "super_expression": _super,
-    "enum_entry": rules.constant(SELF),
+    "enum_entry": rules.constant(OWN_OBJECT),
     "navigation_expression": lambda node, read: ("member", rules.inner(node, read), _member_name(node)),
     "call_expression": _call,
     "callable_reference": _callable_reference,
@@ -178,4 +190,5 @@ RULES = Rules(
     implicit_self=True,
     shadowing=True,
     overloads=True,
+    signature=_signature,
 )

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.grammars import readers, rules
-from myc.grammars.expressions import FOREIGN, NOTHING, SELF, UNKNOWN, Expression
-from myc.grammars.readers import OWN_CLASS, ancestors, child, children
+from myc.grammars.expressions import CLASS_OF_OWN_OBJECT, FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression
+from myc.grammars.readers import ancestors, child, children
 from myc.grammars.rules import Link, Parameter, Read, Reader, Rules, field, parts, text
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def _name(node: Node, read: Read) -> Expression:
     written = text(node)
     is_function = node.parent is not None and node.parent.type == "function_call_expression"
     if written in ("self", "static"):
-        return OWN_CLASS
+        return CLASS_OF_OWN_OBJECT
     if written == "parent":
         return read(child(child(next(ancestors(node, _CLASSES), None), "base_clause"), *_NAMES))
     if (program := next(ancestors(node, ("program",)), None)) is None:
@@ -72,7 +72,7 @@ def _name(node: Node, read: Read) -> Expression:
 
 
 def _variable(node: Node, read: Read) -> Expression:
-    return SELF if text(node) == "$this" else ("name", text(node))
+    return OWN_OBJECT if text(node) == "$this" else ("name", text(node))
 
 
 def _member(owner: str, prefix: str, wanted: str = "name") -> Reader:
@@ -103,11 +103,11 @@ def _bases(node: Node, read: Read) -> Expression:
 
 def _returned(node: Node, read: Read) -> Expression:
     value = rules.inner(node, read) if parts(node) else NOTHING
-    return value if value is SELF else ("either", value)
+    return value if value is OWN_OBJECT else ("either", (value,))
 
 
 def _named_type(node: Node, read: Read) -> Expression:
-    return SELF if text(node) == "static" else ("instance", rules.inner(node, _read_value))
+    return OWN_OBJECT if text(node) == "static" else ("instance", rules.inner(node, _read_value))
 
 
 def _primitive_type(node: Node, read: Read) -> Expression:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from myc.grammars import rules
-from myc.grammars.expressions import NOTHING, OWN_CLASS, SELF, UNKNOWN, Expression
+from myc.grammars.expressions import NOTHING, OWN_CLASS, OWN_OBJECT, UNKNOWN, UNSET, Expression
 from myc.grammars.rules import Read, Reader, parts, text
 from myc.grammars.written_types import read_written_type
 
@@ -21,11 +21,11 @@ _MAPPINGS = {"dict", "defaultdict", "Dict", "DefaultDict", "OrderedDict", "Mappi
 # These say something about their first argument, and leave its type as it is.
 _QUALIFIERS = {"Optional", "Annotated", "ClassVar", "Final", "Required", "NotRequired", "Awaitable"}
 _SPECIAL_FORMS = {*_COLLECTIONS, *_MAPPINGS, *_QUALIFIERS, "Union", "Tuple", "tuple", "Type", "Callable"}
-_SPECIAL_TYPES = {
+_SPECIAL_TYPES: dict[str, Expression] = {
     **dict.fromkeys(("Any", "object", "Callable", "TypeAlias", "Final", "ClassVar", "type", "Type"), UNKNOWN),
     "None": NOTHING,
-    "Self": SELF,
-    "...": ("unset",),
+    "Self": OWN_OBJECT,
+    "...": UNSET,
 }
 
 
@@ -41,16 +41,16 @@ def _named(written: str, arguments: list[Expression]) -> Expression:
     if name in _QUALIFIERS:
         return arguments[0]
     if name == "Union":
-        return ("either", *arguments)
+        return ("either", tuple(arguments))
     if name in ("type", "Type"):
         return ("member", arguments[0], OWN_CLASS)
     if name in ("tuple", "Tuple"):
-        return ("sequence", arguments[0]) if arguments[-1] == _SPECIAL_TYPES["..."] else ("tuple", *arguments)
+        return ("sequence", arguments[0]) if arguments[-1] == _SPECIAL_TYPES["..."] else ("tuple", tuple(arguments))
     if name in _COLLECTIONS:
         return ("sequence", arguments[0])
     if name in _MAPPINGS:
         return ("mapping", arguments[-1])
-    return ("instance", ("applied", rules.dotted(written), *arguments))
+    return ("instance", ("applied", rules.dotted(written), tuple(arguments)))
 
 
 def _generic(node: Node, read: Read) -> Expression:

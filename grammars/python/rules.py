@@ -7,11 +7,24 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars import rules
-from myc.grammars.expressions import FOREIGN, NOTHING, OWN_CLASS, SUPER, UNKNOWN, Expression
+from myc.grammars.expressions import BASE_OBJECT, FOREIGN, NOTHING, OWN_CLASS, UNKNOWN, Expression, referenced_name
 from myc.grammars.guards import guarded_spans
 from myc.grammars.python.annotations import TYPES, is_special_form, read_type
 from myc.grammars.python.modules import PythonModules
-from myc.grammars.rules import Guard, Link, Parameter, Read, Reader, Role, Rules, field, parts, text
+from myc.grammars.rules import (
+    Guard,
+    Link,
+    ListedExports,
+    Parameter,
+    Read,
+    Reader,
+    Role,
+    Rules,
+    SpecialMethods,
+    field,
+    parts,
+    text,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -44,13 +57,14 @@ _KNOWN_FUNCTIONS = frozenset(
 
 def _call(node: Node, read: Read) -> Expression:
     callee = read(field(node, "function"))
-    if callee[0] not in ("name", "member") or callee[-1] not in _KNOWN_FUNCTIONS:
+    name = referenced_name(callee)
+    if name is None or name not in _KNOWN_FUNCTIONS:
         return ("call", callee)
     if callee == ("name", "super"):
-        return SUPER
-    is_plain = callee[0] == "name" or callee[1] in (("name", "typing"), ("name", "t"), ("name", "copy"))
-    known = _known_result(callee[-1], node, read) if is_plain else None
-    if known and known[-1] == OWN_CLASS:
+        return BASE_OBJECT
+    is_plain = callee[0] != "member" or callee[1] in (("name", "typing"), ("name", "t"), ("name", "copy"))
+    known = _known_result(name, node, read) if is_plain else None
+    if known and referenced_name(known) == OWN_CLASS:
         return known
     return ("library", callee, known, ("call", callee)) if known else ("call", callee)
 
@@ -70,9 +84,10 @@ def _known_result(function: str, call: Node, read: Read) -> Expression | None:
     if function == "type":
         return ("member", first, OWN_CLASS) if len(arguments) == 1 else None
     if function == "enumerate":
-        return ("sequence", ("tuple", FOREIGN, ("item", first)))
+        return ("sequence", ("tuple", (FOREIGN, ("item", first))))
     if function == "zip":
-        return ("sequence", ("tuple", *(("item", read(argument)) for argument in arguments)))
+        items: list[Expression] = [("item", read(argument)) for argument in arguments]
+        return ("sequence", ("tuple", tuple(items)))
     if function == "next":
         return ("item", first)
     return ("sequence", ("item", first)) if function in _GIVE_THE_ITEMS else first
@@ -81,7 +96,7 @@ def _known_result(function: str, call: Node, read: Read) -> Expression | None:
 def _subscript(node: Node, read: Read) -> Expression:
     value = read(field(node, "value"))
     index = field(node, "subscript")
-    if value[0] in ("name", "member") and is_special_form(value[-1]):
+    if is_special_form(referenced_name(value) or ""):
         return ("alias", read_type(node))
     if index and index.type == "integer" and text(index).isdigit():
         return ("element", value, int(text(index)))
@@ -89,20 +104,20 @@ def _subscript(node: Node, read: Read) -> Expression:
         return value
     # `Stack[int]()` makes a `Stack`.
     is_class = value[0] == "name" and re.match("[A-Z][a-z]", value[1])
-    return ("applied", value, *map(read_type, parts(node)[1:])) if is_class else ("lookup", value)
+    return ("applied", value, tuple(map(read_type, parts(node)[1:]))) if is_class else ("lookup", value)
 
 
 def _tuple(node: Node, read: Read) -> Expression:
     if node.named_child_count > _LONGEST_TUPLE or any(part.type == "list_splat" for part in node.named_children):
         return FOREIGN
-    return ("tuple", *map(read, parts(node)))
+    return ("tuple", tuple(map(read, parts(node))))
 
 
 def _list(node: Node, read: Read) -> Expression:
     """Only a short list of new objects says what it holds."""
     if not 0 < node.named_child_count <= _LONGEST_TUPLE or any(part.type != "call" for part in node.named_children):
         return FOREIGN
-    return ("sequence", ("either", *dict.fromkeys(map(read, node.named_children))))
+    return ("sequence", ("either", tuple(dict.fromkeys(map(read, node.named_children)))))
 
 
 def _binary(node: Node, read: Read) -> Expression:
@@ -115,7 +130,7 @@ def _binary(node: Node, read: Read) -> Expression:
 
 def _conditional(node: Node, read: Read) -> Expression:
     choices = parts(node)
-    return ("either", read(choices[0]), read(choices[-1]))
+    return ("either", (read(choices[0]), read(choices[-1])))
 
 
 def _guards(call: Node, read: Read) -> Iterator[Guard]:
@@ -126,7 +141,7 @@ def _guards(call: Node, read: Read) -> Iterator[Guard]:
 
 def _links(node: Node, read: Read) -> Iterator[Link]:
     source = field(node, "module_name")
-    module = ("module", "".join(text(source).split()))
+    module: Expression = ("module", "".join(text(source).split()))
     if source and any(child.type == "wildcard_import" for child in node.named_children):
         yield Link("import", "*", module)
     for imported in node.children_by_field_name("name"):
@@ -209,10 +224,18 @@ RULES = Rules(
     modules=PythonModules,
     parameters=_parameters,
     unpack=_unpack,
-    listed_exports=("__all__", _listed_exports),
+    listed_exports=ListedExports("__all__", _listed_exports, private_prefix="_"),
     role=_role,
     constructors=("__init__", "__new__"),
+    special_methods=SpecialMethods(
+        call=("__call__",),
+        lookup=("__getitem__",),
+        iterate=("__iter__", "__aiter__"),
+        enter=("__enter__", "__aenter__"),
+    ),
     explicit_self=True,
+    own_class_parameter="cls",
+    own_object_results=(("name", "self"), ("call", ("name", "cls"))),
     empty_bases=("object", "ABC", "Generic", "Protocol"),
     own_class_may_differ=True,
     guards=_guards,

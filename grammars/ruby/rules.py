@@ -7,8 +7,17 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from myc.grammars import readers, rules
-from myc.grammars.expressions import FOREIGN, NOTHING, SELF, SUPER, UNKNOWN, Expression
-from myc.grammars.readers import OWN_CLASS, ancestors, children
+from myc.grammars.expressions import (
+    BASE_OBJECT,
+    CLASS_OF_OWN_OBJECT,
+    FOREIGN,
+    NOTHING,
+    OWN_CLASS,
+    OWN_OBJECT,
+    UNKNOWN,
+    Expression,
+)
+from myc.grammars.readers import ancestors, children
 from myc.grammars.rules import Parameter, Read, Reader, Rules, field, parts, text
 
 if TYPE_CHECKING:
@@ -61,7 +70,7 @@ def _self(node: Node) -> Expression:
     is_in_block = is_in_method = False
     for around in ancestors(node, (*_METHODS, *_CLASSES, *_BLOCKS)):
         if around.type in _CLASSES:
-            return ("either", SELF, UNKNOWN) if is_in_block else SELF
+            return ("either", (OWN_OBJECT, UNKNOWN)) if is_in_block else OWN_OBJECT
         if around.type in _METHODS:
             is_in_block, is_in_method = False, True
         elif is_in_method or (around.parent and _rebinds(around.parent)):
@@ -81,10 +90,10 @@ def _own_method(word: Node) -> Expression:
     """A call without a receiver is of a method of `self`, or of one defined at the top level."""
     name, own = text(word), _self(word)
     if name == "new":
-        return OWN_CLASS if own is SELF else UNKNOWN
+        return CLASS_OF_OWN_OBJECT if own is OWN_OBJECT else UNKNOWN
     if own is NOTHING:
         return ("name", name)
-    return ("member", ("either", own, readers.offering(name, ("function", name))), name)
+    return ("member", ("either", (own, readers.offering(name, ("function", name)))), name)
 
 
 def _callee(call: Node, read: Read) -> Expression:
@@ -92,8 +101,9 @@ def _callee(call: Node, read: Read) -> Expression:
     if method is None or receiver is None:
         return _own_method(method) if method and method.type != "super" else UNKNOWN
     name, owner = text(method), _operand(receiver, read)
-    if name == "new" and (receiver.type in ("constant", "scope_resolution") or owner in (SELF, OWN_CLASS)):
-        return OWN_CLASS if owner is SELF else owner
+    may_be_class = receiver.type in ("constant", "scope_resolution") or owner in (OWN_OBJECT, CLASS_OF_OWN_OBJECT)
+    if name == "new" and may_be_class:
+        return CLASS_OF_OWN_OBJECT if owner is OWN_OBJECT else owner
     around = call.parent
     is_assigned = around is not None and around.type == "assignment" and field(around, "left") == call
     return ("member", owner, name + "=" * is_assigned)
@@ -122,7 +132,7 @@ def _call(node: Node, read: Read) -> Expression:
     if receiver and name in ("freeze", "dup", "clone", "tap"):
         return _operand(receiver, read)
     if receiver and name == "class":
-        return ("member", _operand(receiver, read), "__class__")
+        return ("member", _operand(receiver, read), OWN_CLASS)
     if name == "new" and not _rebinds(node):
         return ("instance", _callee(node, read))
     return NOTHING if name == "raise" else ("call", _callee(node, read))
@@ -130,7 +140,7 @@ def _call(node: Node, read: Read) -> Expression:
 
 def _super(node: Node, read: Read) -> Expression:
     method = next(ancestors(node, _METHODS), None)
-    return ("member", SUPER, text(field(method, "name"))) if method and _self(node) is SELF else UNKNOWN
+    return ("member", BASE_OBJECT, text(field(method, "name"))) if method and _self(node) is OWN_OBJECT else UNKNOWN
 
 
 def _assignment(node: Node, read: Read) -> Expression:
@@ -144,7 +154,7 @@ def _last_statement(node: Node, read: Read) -> Expression:
 
 def _return(node: Node, read: Read) -> Expression:
     values = parts(readers.child(node, "argument_list"))
-    return FOREIGN if len(values) > 1 else ("either", *(_operand(value, read) for value in values))
+    return FOREIGN if len(values) > 1 else ("either", tuple(_operand(value, read) for value in values))
 
 
 def _scope_resolution(node: Node, read: Read) -> Expression:
@@ -156,7 +166,7 @@ def _bases(node: Node, read: Read) -> Expression:
     """The mixins, of which the last to be included comes first, and then the superclass."""
     body = field(node, "body")
     nested = {text(field(module, "name")): module for module in children(body, "module")}
-    mixins = [
+    mixins: list[Expression] = [
         ("written", nested[text(mixin)].end_byte) if text(mixin) in nested else _operand(mixin, read)
         for call in reversed(children(body, "call"))
         if not field(call, "receiver") and text(field(call, "method")) in ("include", "extend", "prepend")
@@ -175,7 +185,7 @@ _VALUES: dict[str, Reader] = {
     **dict.fromkeys(("string", "array", "hash", "integer", "float", "regex", "true", "false"), rules.constant(FOREIGN)),
     **dict.fromkeys(("assignment", "operator_assignment"), _assignment),
     **dict.fromkeys(("body_statement", "parenthesized_statements"), _last_statement),
-    **dict.fromkeys(_METHODS, lambda node, read: ("either", _operand(field(node, "body"), read))),
+    **dict.fromkeys(_METHODS, lambda node, read: ("either", (_operand(field(node, "body"), read),))),
     **dict.fromkeys(_CLASSES, _bases),
     "nil": rules.constant(NOTHING),
     "self": lambda node, read: UNKNOWN if (own := _self(node)) is NOTHING else own,
@@ -183,9 +193,9 @@ _VALUES: dict[str, Reader] = {
     "call": _call,
     "return": _return,
     "scope_resolution": _scope_resolution,
-    "instance_variable": lambda node, read: ("member", SELF, text(node)),
+    "instance_variable": lambda node, read: ("member", OWN_OBJECT, text(node)),
     # What the method made by `attr_reader :name` gives.
-    "simple_symbol": lambda node, read: ("either", ("member", SELF, "@" + text(node)[1:])),
+    "simple_symbol": lambda node, read: ("either", (("member", OWN_OBJECT, "@" + text(node)[1:]),)),
 }
 
 RULES = Rules(

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.expressions import SELF, UNKNOWN, Expression
+from myc.grammars.expressions import OWN_CLASS, OWN_OBJECT, UNKNOWN, Expression
 from myc.grammars.rules import Link, Read, field, parts, text
 from myc.grammars.rust.modules import CHILD, CRATES, FILE, MACRO
 
@@ -46,7 +46,7 @@ def path(names: list[str], at: Node, *, is_module: bool = False) -> Expression:
         if expression:
             expression = ("member", expression, name)
         elif name == "Self" and goes_on:
-            expression = ("member", SELF, "__class__")
+            expression = ("member", OWN_OBJECT, OWN_CLASS)
         else:
             expression = ("name", name)
     return expression if expression and all(names) else UNKNOWN
@@ -82,7 +82,7 @@ def _as_item(imported: Expression) -> Expression:
     """A file with `package` links keeps its imports to itself. But other modules see a `use`, so it is not one."""
     if imported[0] == "member":
         return ("member", _as_item(imported[1]), imported[2])
-    return ("either", imported) if imported[0] == "module" else imported
+    return ("either", (imported,)) if imported[0] == "module" else imported
 
 
 def _links(node: Node) -> Iterator[Link]:

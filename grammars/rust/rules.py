@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars import rules
-from myc.grammars.expressions import FOREIGN, SELF, UNKNOWN, Expression
+from myc.grammars.expressions import FOREIGN, OWN_OBJECT, UNKNOWN, Expression
 from myc.grammars.rules import Parameter, Read, Reader, Rules, field, parts, text
 from myc.grammars.rust.modules import RustModules
 from myc.grammars.rust.paths import links, path, segments
@@ -92,7 +92,7 @@ def _tokens(last: Node | None, macro: Node, room: int, prefix: str = "") -> Expr
         names.insert(0, text(segment) if is_name else "")
         before = segment.prev_sibling
     if names == ["self"]:
-        return SELF
+        return OWN_OBJECT
     return _variable_in_tokens(last, macro) if prefix and len(names) == 1 else path(names, last)
 
 
@@ -120,12 +120,12 @@ def _generic(node: Node, read: Read) -> Expression:
 
 def _named_type(node: Node, read: Read) -> Expression:
     written = text(node)
-    return SELF if written == "Self" else UNKNOWN if written == "_" else ("instance", _path(node, read))
+    return OWN_OBJECT if written == "Self" else UNKNOWN if written == "_" else ("instance", _path(node, read))
 
 
 def _bounds(node: Node, read: Read) -> Expression:
     traits = [read(part) for part in parts(node) if part.type not in ("lifetime", "removed_trait_bound")]
-    return ("both", *traits) if len(traits) > 1 else next(iter(traits), UNKNOWN)
+    return ("both", tuple(traits)) if len(traits) > 1 else next(iter(traits), UNKNOWN)
 
 
 def _parameters(node: Node) -> Iterator[Parameter]:
@@ -165,7 +165,7 @@ _VALUES: dict[str, Reader] = {
     **dict.fromkeys(("scoped_identifier", "scoped_type_identifier", "generic_type_with_turbofish"), _path),
     **dict.fromkeys(("string_literal", "raw_string_literal", "integer_literal"), rules.constant(FOREIGN)),
     **dict.fromkeys(("parenthesized_expression", "await_expression", "unary_expression"), rules.inner),
-    "self": rules.constant(SELF),
+    "self": rules.constant(OWN_OBJECT),
     "field_identifier": lambda node, read: ("name", f".{text(node)}"),
     "field_expression": _field,
     "call_expression": _call,

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars import readers, rules
-from myc.grammars.expressions import FOREIGN, NOTHING, SELF, SUPER, UNKNOWN, Expression
-from myc.grammars.readers import OWN_CLASS, ancestors, child, children
+from myc.grammars.expressions import BASE_OBJECT, CLASS_OF_OWN_OBJECT, FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression
+from myc.grammars.readers import ancestors, child, children
 from myc.grammars.rules import Parameter, Read, Reader, Role, Rules, field, parts, text
+from myc.grammars.signatures import signature_text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,14 +27,16 @@ def _identifier(node: Node, read: Read) -> Expression:
     # Nothing declares these, yet they are no names from outside the project.
     if name.startswith("$") or name in ("newValue", "oldValue"):
         return UNKNOWN
-    return OWN_CLASS if name == "Self" else ("name", name)
+    return CLASS_OF_OWN_OBJECT if name == "Self" else ("name", name)
 
 
 def _navigation(node: Node, read: Read) -> Expression:
     owner, suffix = rules.inner(node, read), field(node, "suffix")
     name = text(field(suffix, "suffix")) if suffix else ""
-    if name == "init" and owner is not SUPER:
-        return OWN_CLASS if owner is SELF else owner if owner[0] == "name" and owner[1][:1].isupper() else UNKNOWN
+    if name == "init" and owner is not BASE_OBJECT:
+        if owner is OWN_OBJECT:
+            return CLASS_OF_OWN_OBJECT
+        return owner if owner[0] == "name" and owner[1][:1].isupper() else UNKNOWN
     return owner if name == "self" else ("member", owner, name)
 
 
@@ -56,17 +59,18 @@ def _prefix(node: Node, read: Read) -> Expression:
 
 def _call(node: Node, read: Read) -> Expression:
     is_subscript = child(child(child(node, "call_suffix"), "value_arguments"), "[")
-    return ("lookup" if is_subscript else "call", rules.inner(node, read))
+    operand = rules.inner(node, read)
+    return ("lookup", operand) if is_subscript else ("call", operand)
 
 
 def _type_name(node: Node, read: Read) -> Expression:
     written = ".".join(text(part) for part in children(node, "type_identifier"))
-    return OWN_CLASS if written == "Self" else rules.dotted(written) if "." in written else ("type", written)
+    return CLASS_OF_OWN_OBJECT if written == "Self" else rules.dotted(written) if "." in written else ("type", written)
 
 
 def _user_type(node: Node, read: Read) -> Expression:
     if text(node) == "Self":
-        return SELF
+        return OWN_OBJECT
     arguments = parts(child(node, "type_arguments"))
     return readers.generic(text(parts(node)[0]), arguments, read, ("instance", _type_name(node, read)))
 
@@ -98,6 +102,19 @@ def _parameters(node: Node) -> Iterator[Parameter]:
         yield Parameter(names[-1], None if child(node, "...") else parts(node)[-1])
 
 
+def _signature(function: Node) -> str:
+    """Overloads may differ in their labels, in their result, and in being `static` or `async`."""
+    written = []
+    for parameter in children(function, "parameter"):
+        label = text(child(parameter, "simple_identifier"))
+        written.append(f"{label}:{text(parameter).partition(':')[2]}")
+    is_static = any(text(modifier) in ("static", "class") for modifier in parts(child(function, "modifiers")))
+    after = "async" if child(function, "async") else ""
+    if arrow := child(function, "->"):
+        after += f"->{text(arrow.next_named_sibling)}"
+    return signature_text(written, "static" if is_static else "", after)
+
+
 def _role(header: str, name: str) -> Role:
     if re.search(r"\bvar\s+$", header):
         return "getter"
@@ -108,12 +125,12 @@ def _role(header: str, name: str) -> Role:
 _VALUES: dict[str, Reader] = {
     **dict.fromkeys(("try_expression", "await_expression"), readers.last_part),
     **dict.fromkeys(("line_string_literal", "array_literal", "dictionary_literal"), rules.constant(FOREIGN)),
-    **dict.fromkeys(("self_expression", "enum_entry"), rules.constant(SELF)),
+    **dict.fromkeys(("self_expression", "enum_entry"), rules.constant(OWN_OBJECT)),
     **dict.fromkeys(_OPERATIONS, _operation),
     "simple_identifier": _identifier,
     "user_type": _type_name,
     "nil": rules.constant(NOTHING),
-    "super_expression": rules.constant(SUPER),
+    "super_expression": rules.constant(BASE_OBJECT),
     "navigation_expression": _navigation,
     "prefix_expression": _prefix,
     "postfix_expression": rules.inner,
@@ -141,6 +158,7 @@ RULES = Rules(
     _parameters,
     _unpack,
     role=_role,
+    signature=_signature,
     one_namespace=True,
     open_classes=True,
     constructors=("init",),

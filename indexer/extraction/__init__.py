@@ -1,1 +1,4 @@
-"""Read one parsed file into its `Facts`. Nothing here looks at any other file."""
+"""Read one parsed file into its `FileSummary`.
+
+Invariants: nothing here looks at any other file, and nothing here knows any one language.
+"""

@@ -4,79 +4,96 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from myc.grammars.expressions import NAMES, OWN_CLASS, Expression, last_name
-from myc.grammars.rules import Rules
-from myc.indexer.extraction.scopes import ScopeTree
-from myc.indexer.file_summary import BOUND, MODULE, OPENER, VALUE, Facts
+from myc.grammars.expressions import OWN_CLASS, WHOLE_EXPORT, Expression, last_name
+from myc.indexer.extraction.draft import Draft
+from myc.indexer.file_summary import MODULE
 from myc.indexer.outline import Outlined
 
-# These give one of their parts, or hold it.
-_PASS_ON = frozenset(
-    {"either", "both", "typed", "library", "sequence", "mapping", "tuple", "item", "lookup", "element", "alias"}
-)
-# No function or class can be reached by name through a variable that holds one of these.
-DATA = frozenset({"unknown", "instance", "parameter", "self", "foreign", "call"})
-# Generated files repeat one alias thousands of times.
+# No function or class can be reached by name through a variable that holds an expression of one of these forms.
+DATA_FORMS = frozenset({"unknown", "instance", "parameter", "own_object", "foreign", "call"})
+# Generated files repeat one alias thousands of times. Checking only the latest few for a repeat keeps that fast.
 _RECENT = 8
 
 
 class Aliases:
-    """It must not refer back to its owner: a cycle would keep every file's syntax tree until the next collection."""
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._tree = draft.tree
 
-    def __init__(self, rules: Rules, tree: ScopeTree, definitions: list[Outlined], facts: Facts) -> None:
-        self._rules = rules
-        self._tree = tree
-        self._definitions = definitions
-        self._facts = facts
-
-    def add(self, original: str, alias: str, shared: bool) -> None:
+    def add(self, original: str, alias: str, is_shared: bool) -> None:
         """A shared alias is one that other files may use."""
         if original != alias:
-            known = self._facts.aliases.setdefault(original, [])
-            if (alias, shared) not in known[-_RECENT:]:
-                known.append((alias, shared))
+            known = self._draft.summary.aliases.setdefault(original, [])
+            if (alias, is_shared) not in known[-_RECENT:]:
+                known.append((alias, is_shared))
 
-    def note(self, alias: str, value: Expression, scope: int, shared: bool) -> None:
+    def note(self, alias: str, value: Expression, scope: int, is_shared: bool) -> None:
         """Remember `alias` as a way to reach whichever definitions `value` may be."""
-        kind = value[0]
-        if kind in NAMES:
-            if value[1] != alias and not self._is_data(value[1], scope):
-                self.add(value[1], alias, shared)
-        elif kind == "member":
-            self.add(value[2], alias, shared)
-            for name in _classes_named(value[1]) if value[2] == OWN_CLASS else ():
-                self.add(name, alias, shared)
-        elif kind in _PASS_ON:
-            for part in value[1 + (kind == "library") : 2 if kind == "element" else None]:
-                self.note(alias, part, scope, shared)
-        elif kind == "applied":
-            self.note(alias, value[1], scope, shared)
-        elif kind == "record":
-            for key, entry in value[1]:
-                self.note(key, entry, scope, shared)
-        elif kind in ("written", "scope", "module") and (defined := self._defined_name(value)):
-            self.add(defined, alias, shared)
+        match value[0]:
+            case "name" | "type" | "function":
+                _, name = value
+                if name != alias and not self._holds_only_data(name, scope):
+                    self.add(name, alias, is_shared)
+            case "member":
+                _, owner, name = value
+                self.add(name, alias, is_shared)
+                if name == OWN_CLASS:
+                    for class_name in _classes_named(owner):
+                        self.add(class_name, alias, is_shared)
+            case "record":
+                _, entries = value
+                for key, entry in entries:
+                    self.note(key, entry, scope, is_shared)
+            case "module":
+                if self._draft.rules.explicit_exports:
+                    self.add(WHOLE_EXPORT, alias, is_shared)
+            case "written" | "scope":
+                if definition := self.defined_in_place(value):
+                    self.add(definition.name, alias, is_shared)
+            case _:
+                for part in _passed_on(value):
+                    self.note(alias, part, scope, is_shared)
 
-    def _is_data(self, name: str, scope: int) -> bool:
-        home = self._tree.binding_scope(name, scope)
-        return home > MODULE and all(binding[VALUE][0] in DATA for binding in self._tree.scopes[home][BOUND][name])
+    def is_shared(self, scope: int) -> bool:
+        """Whether other files can reach the names of a scope."""
+        return scope == MODULE or self._tree.scopes[scope].kind == "class"
 
     def defined_in_place(self, value: Expression) -> Outlined | None:
+        """The definition that `value` is, where that is written out inside the expression."""
         if value[0] == "scope":
-            index = self._tree.scopes[self._tree.opened.get(value[1], MODULE)][OPENER]
+            number = self._tree.scopes[self._tree.starting_at.get(value[1], MODULE)].definition
+        elif value[0] == "written":
+            number = self._draft.summary.definition_ending_at.get(value[1], -1)
         else:
-            index = self._facts.written.get(value[1], -1) if value[0] == "written" else -1
-        return self._definitions[index] if index >= 0 else None
+            return None
+        return self._draft.outline[number] if number >= 0 else None
 
-    def _defined_name(self, value: Expression) -> str | None:
-        """The name behind a value that has none written in it."""
-        if value[0] == "module":
-            return "default" if self._rules.explicit_exports else None
-        return definition.name if (definition := self.defined_in_place(value)) else None
+    def _holds_only_data(self, name: str, scope: int) -> bool:
+        home = self._tree.binding_scope(name, scope)
+        if home <= MODULE:
+            return False
+        return all(binding.value[0] in DATA_FORMS for binding in self._tree.scopes[home].names[name])
+
+
+def _passed_on(value: Expression) -> tuple[Expression, ...]:
+    """The parts that an expression may turn out to be, or that it holds."""
+    match value[0]:
+        case "either" | "both" | "tuple":
+            return value[1]
+        case "typed":
+            _, declared, assigned = value
+            return declared, assigned
+        case "library":
+            _, _, if_foreign, otherwise = value
+            return if_foreign, otherwise
+        case "sequence" | "mapping" | "item" | "lookup" | "element" | "alias" | "applied":
+            return (value[1],)
+    return ()
 
 
 def _classes_named(annotation: Expression) -> Iterator[str]:
     if annotation[0] == "instance":
         yield last_name(annotation)
     elif annotation[0] == "either":
-        yield from (name for choice in annotation[1:] for name in _classes_named(choice))
+        for choice in annotation[1]:
+            yield from _classes_named(choice)

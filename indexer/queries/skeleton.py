@@ -58,9 +58,9 @@ def skeleton(index: Index, path: str, *, prototypes: bool = False) -> list[Signa
     # As in the index, the parser's own recovery is kept unless it lost or misplaced a definition.
     can_mend = root.has_error and not language.unparsed
     if can_mend and (mended := mend(source, lambda part: not parsing.parse(language, part).root_node.has_error)):
-        around = _signatures(language, queries, path, mended, parsing.parse(language, mended).root_node)
-        if not {each.symbol for each in around} <= {each.symbol for each in found}:
-            return around
+        found_in_mended = _signatures(language, queries, path, mended, parsing.parse(language, mended).root_node)
+        if not {each.symbol for each in found_in_mended} <= {each.symbol for each in found}:
+            return found_in_mended
     return found
 
 
@@ -71,13 +71,14 @@ def _signatures(language: Language, queries: tuple[str, ...], path: str, source:
         code[comment.start_byte : comment.end_byte] = b" " * (comment.end_byte - comment.start_byte)
     signatures: list[Signature] = []
     for definition in outline(language, (match for match in found if "name" in match[1])):
-        name, qualified_name, kind, start, end, parent, *_ = definition
-        depth = signatures[parent].depth + 1 if parent >= 0 else 0
+        depth = signatures[definition.parent].depth + 1 if definition.parent >= 0 else 0
         text = _head(definition, code)
-        is_named = definition.owner.rpartition(".")[2] in text.partition(name)[0]
+        text_names_owner = definition.owner.rpartition(".")[2] in text.partition(definition.name)[0]
         only_declares = _body(definition) is None or re.search(r"@(?:\w+\.)?overload\b", text) is not None
-        symbol = Symbol(name, qualified_name, kind, path, start, end)
-        signatures.append(Signature(symbol, depth, text, "" if is_named else definition.owner, only_declares))
+        symbol = Symbol(
+            definition.name, definition.qualified_name, definition.kind, path, definition.start, definition.end
+        )
+        signatures.append(Signature(symbol, depth, text, "" if text_names_owner else definition.owner, only_declares))
     return signatures
 
 

@@ -1,11 +1,16 @@
-"""Work out what an expression stands for. Names, modules, classes and functions each have a part of their own."""
+"""Work out what an expression stands for.
+
+Names, modules, classes, functions and containers each have a part of their own, and the parts reach each other through
+the evaluator.
+"""
 
 from __future__ import annotations
 
-from myc.grammars.expressions import OWN_CLASS, Expression
-from myc.indexer.file_summary import OPENER, Placed
+from myc.grammars.expressions import OWN_CLASS, WHOLE_EXPORT, Expression
+from myc.indexer.file_summary import Placed
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.classes import Classes
+from myc.indexer.resolution.containers import Containers
 from myc.indexer.resolution.functions import Functions
 from myc.indexer.resolution.hierarchy import Hierarchy
 from myc.indexer.resolution.memo import Memo
@@ -18,13 +23,13 @@ from myc.indexer.resolution.values import (
     LOST,
     ONLY_TYPES,
     UNKNOWN,
-    Entity,
+    FunctionScope,
+    Record,
+    TypeParameter,
     Value,
     Values,
+    definition_of,
     is_found,
-    kind_of,
-    one,
-    role_of,
     union,
 )
 
@@ -39,45 +44,50 @@ class Evaluator:
         self.modules = Modules(self)
         self.classes = Classes(self)
         self.functions = Functions(self)
+        self.containers = Containers(self)
         self.hierarchy = Hierarchy(self.memo, self.classes.bases)
 
     def evaluate(self, file: File, scope: int, position: int, expression: Expression) -> Values:
+        """What an expression stands for, where it is read in this scope and at this position of the file."""
         match expression[0]:
             case "name" | "type" | "function":
-                return self.names.look_up(file, scope, position, expression[1], expression[0])
+                form, name = expression
+                return self.names.look_up(file, scope, position, name, form)
             case "definition":
-                return (Value("definition", self.classes.whole((file, expression[1]))),)
+                return definition_of(self.classes.whole(file.entity(expression[1])))
             case "member":
-                owners = self.known(file, scope, position, expression[1])
-                values = union([self.read(owner, expression[2]) for owner in owners])
-                return self.names.narrowed(file, position, expression, values, [])
-            case "self":
+                _, owner, name = expression
+                values = union([self.read(each, name) for each in self.known(file, scope, position, owner)])
+                return self.names.narrowed(file, position, name, expression, values, [])
+            case "own_object":
                 return self.classes.own_object(file, scope)
-            case "super":
+            case "base_object":
                 objects = self.classes.own_object(file, scope)
-                return tuple(Value("super", own.entity) if own.entity else own for own in objects)
+                return tuple(Value("base_object", own.entity) if own.entity else own for own in objects)
             case "module":
                 return self.modules.imported(file, expression[1])
             case "call":
                 return self.functions.call(file, scope, position, expression)
             case "parameter":
-                return self.functions.parameter(file, *expression[1:])
+                _, function, index = expression
+                return self.functions.parameter(file, function, index)
             case "argument":
-                return self.functions.argument(file, scope, position, *expression[1:])
+                _, call, index = expression
+                return self.functions.argument(file, scope, position, call, index)
             case "written":
-                written = file.facts.written.get(expression[1])
-                return UNKNOWN if written is None else (Value("definition", self.classes.whole((file, written))),)
+                number = file.summary.definition_ending_at.get(expression[1])
+                return UNKNOWN if number is None else definition_of(self.classes.whole(file.entity(number)))
             case "scope":
-                if (opened := file.facts.opened.get(expression[1])) is None:
-                    return UNKNOWN
-                definition = file.facts.scopes[opened][OPENER]
-                return one("function", (file, opened)) if definition < 0 else (Value("definition", (file, definition)),)
+                return _starting_at(file, expression[1])
             case "within":
-                return self.evaluate(file, expression[1], position, expression[2])
+                _, other_scope, inner = expression
+                return self.evaluate(file, other_scope, position, inner)
             case "record":
-                return one("record", (file, scope, position, expression[1]))
+                return (Value("record", record=Record(file, scope, position, expression[1])),)
             case "generic":
-                return one("alias", one("generic", (file, scope, *expression[1:])))
+                _, declared_at, bound = expression
+                parameter = Value("generic", generic=TypeParameter(file, scope, declared_at, bound))
+                return (Value("alias", inside=(parameter,)),)
             case "foreign":
                 return FOREIGN
             case "nothing" | "unset":
@@ -87,131 +97,143 @@ class Evaluator:
         return self._compound(file, scope, position, expression)
 
     def _compound(self, file: File, scope: int, position: int, expression: Expression) -> Values:
-        """The forms that only work on the values of their parts."""
+        """Evaluate the forms that only work on the values of their parts."""
 
-        def part(index: int) -> Values:
-            return self.evaluate(file, scope, position, expression[index])
+        def evaluate(part: Expression) -> Values:
+            return self.evaluate(file, scope, position, part)
 
-        def parts(first: int) -> tuple[Values, ...]:
-            return tuple(map(part, range(first, len(expression))))
-
+        containers, rules = self.containers, file.rules
         match expression[0]:
             case "variable":
-                return tuple(_held_by(value, (file, expression[1])) for value in part(2) or UNKNOWN)
+                _, number, held = expression
+                holder = file.entity(number)
+                return tuple(value._replace(holders=(holder, *value.holders)) for value in evaluate(held) or UNKNOWN)
             case "instance":
-                return union(map(self.instance, _types_among(part(1))))
+                return union(map(self.instance, _types_among(evaluate(expression[1]))))
             case "applied":
-                return tuple(self._applied(value, parts(2)) for value in part(1))
+                _, generic, arguments = expression
+                return tuple(self._applied(value, tuple(map(evaluate, arguments))) for value in evaluate(generic))
             case "typed":
-                # A foreign or vague type says less than a value that is the project's.
-                declared = part(1)
+                _, written_type, written_value = expression
+                declared = evaluate(written_type)
                 if any(value.kind not in ("foreign", "unknown", "lost", "function") for value in declared):
                     return declared
-                assigned = part(2)
-                return assigned if any(value.entity or value.kind == "record" for value in assigned) else declared
+                # A foreign or vague type says less than a value that is the project's.
+                assigned = evaluate(written_value)
+                return assigned if any(value.entity or value.record for value in assigned) else declared
             case "library":
-                is_library = all(value.kind in ("foreign", "lost") and not value.holders for value in part(1))
-                return part(2 if is_library else 3)
+                _, name, if_foreign, otherwise = expression
+                is_foreign = all(value.kind in ("foreign", "lost") and not value.holders for value in evaluate(name))
+                return evaluate(if_foreign if is_foreign else otherwise)
             case "guard":
-                return union(result.detail for result in part(1) if result.kind == "predicate")
+                return union(result.inside for result in evaluate(expression[1]) if result.kind == "predicate")
             case "either":
-                return union(parts(1))
+                return union(tuple(map(evaluate, expression[1])))
             case "sequence" | "mapping" | "alias" | "predicate":
-                return one(expression[0], generics.trimmed(part(1)))
+                kind, inside = expression
+                return (Value(kind, inside=generics.trimmed(evaluate(inside))),)
             case "tuple" | "both":
-                return one(expression[0], tuple(map(generics.trimmed, parts(1))))
+                parts = tuple(generics.trimmed(evaluate(part)) for part in expression[1])
+                return (Value("tuple" if expression[0] == "tuple" else "both", parts=parts),)
             case "item":
-                return union(self._item(value, file.rules.loops_over_entries) for value in self.usable(part(1)))
+                return union(containers.item(rules, value) for value in self.usable(evaluate(expression[1])))
             case "lookup":
-                return union(map(self._looked_up, self.usable(part(1))))
+                return union(containers.looked_up(rules, value) for value in self.usable(evaluate(expression[1])))
             case "element":
-                return union(self._element(value, expression[2]) for value in self.usable(part(1)))
+                _, collection, index = expression
+                return union(containers.element(rules, value, index) for value in self.usable(evaluate(collection)))
             case "entered":
-                return union(map(self._entered, self.usable(part(1))))
+                return union(containers.entered(rules, value) for value in self.usable(evaluate(expression[1])))
         return UNKNOWN
 
     def placed(self, file: File, placed: Placed) -> Values:
+        """Evaluate an expression from the file's summary, and remember the answer."""
         return self.memo.once(id(placed), lambda: self.evaluate(file, *placed), ())
 
     def known(self, file: File, scope: int, position: int, expression: Expression) -> Values:
+        """Evaluate an expression that is about to be called or looked into."""
         return self.usable(self.evaluate(file, scope, position, expression))
 
     def usable(self, values: Values) -> Values:
-        """Ready to be called or looked into: a type parameter gives way to its bound, and a type to a value."""
+        """Make values ready to be called or looked into.
+
+        A type parameter gives way to its bound, and a type gives way to a value of the same name.
+        """
         if len(values) > 1:
             values = tuple(value for value in values if not _is_only_a_type(value)) or values
-            # In `str | Text`, only `Text` can lead anywhere.
+            # Where a value is of a foreign type or of one of the project's, only the second can lead anywhere.
             if any(value.kind == "instance" for value in values):
                 values = tuple(value for value in values if value.kind != "foreign" or value.holders)
         for value in values:
-            if value.kind == "generic":
-                return union(self._bound_of(each) if each.kind == "generic" else (each,) for each in values)
+            if value.generic:
+                return union(map(self._bound_or_itself, values))
         return values
 
     def member(self, owner: Value, name: str) -> Values:
         for holder in owner.holders:
             if added := self.classes.added_to(holder, name):
                 return added
+        if owner.entity and owner.kind != "absent":
+            if name == OWN_CLASS:
+                return (Value("definition", owner.entity, may_be_subclass=True),)
+            return self.classes.member(owner, name)
+        if owner.module:
+            return self.modules.member(owner.module, name)
+        if owner.record:
+            return generics.substitute(self._record_member(owner.record, name), owner.given)
         match owner.kind:
-            case "instance" | "definition" | "super":
-                assert owner.entity
-                if name == OWN_CLASS:
-                    return (Value("definition", owner.entity, True),)
-                return self.classes.member(owner, name)
-            case "module":
-                return self.modules.member(owner.detail, name)
-            case "record":
-                return generics.substitute(self._record_member(owner.detail, name), owner.given)
             case "both":
-                found = [union(self.member(value, name) for value in self.usable(part)) for part in owner.detail]
+                found = [union(self.member(value, name) for value in self.usable(part)) for part in owner.parts]
                 return next(filter(is_found, found), union(found))
             case "alias":
-                return union(self.member(value, name) for value in self.usable(owner.detail))
+                return union(self.member(value, name) for value in self.usable(owner.inside))
             case "foreign":
-                return LIBRARY if owner.detail else FOREIGN
+                return LIBRARY if owner.is_library else FOREIGN
             case "sequence" | "mapping" | "tuple" | "predicate":
                 return FOREIGN
-        return LOST if owner.kind == "lost" else UNKNOWN
+            case "lost":
+                return LOST
+        return UNKNOWN
 
     def read(self, owner: Value, name: str, is_called: bool = False) -> Values:
         """Like `member`, but a property gives what its getter returns."""
         if not is_called and not owner.holders and owner.kind == "mapping":
             return owner.inside
-        if not is_called and owner.kind == "instance" and owner.entity and owner.entity[0].rules.implicit_self:
-            values = self.classes.member(owner, name, True) if name != OWN_CLASS else self.member(owner, name)
+        # Where a field and a method may share a name, a name that is not called means the field.
+        may_share_a_name = owner.kind == "instance" and owner.entity and owner.entity.file.rules.implicit_self
+        if may_share_a_name and not is_called and name != OWN_CLASS:
+            values = self.classes.member(owner, name, prefer_field=True)
         else:
             values = self.member(owner, name)
-        if values == FOREIGN and owner.kind == "foreign" and name != OWN_CLASS:
+        if owner.kind == "foreign" and values == FOREIGN and name != OWN_CLASS:
             # A library's object may well hold one of the project's.
             return UNKNOWN
-        for value in values:
-            if _is_getter(value):
-                return union(
-                    self.functions.getter_result(each, owner) if _is_getter(each) else (each,) for each in values
-                )
+        if any(map(_is_getter, values)):
+            return union(self.functions.getter_result(each, owner) if _is_getter(each) else (each,) for each in values)
         return values
 
     def callable(self, value: Value) -> Values:
-        """A CommonJS module is called through what it exports as a whole."""
+        """A module is called through what it exports as a whole. Any other value is called itself."""
         if value.kind != "module":
             return (value,)
-        whole = self.member(value, "default")
+        whole = self.member(value, WHOLE_EXPORT)
         return tuple(each._replace(returned=True) for each in whole) if value.returned else whole
 
     def instance(self, of: Value) -> Values:
-        match of.kind:
-            case "module":
-                return union(self.instance(value) for value in self.callable(of) if value.kind != "module")
-            case "alias":
-                return of.inside
-            case "function":
-                return self.functions.result(of)
-            case "definition":
-                assert of.entity
-                file, position = of.entity
-                if kind_of(of.entity) == "type" and (aliased := file.facts.results.get(file.scope_of[position])):
-                    return generics.substitute(self.placed(file, aliased[0]), of.given)
-                return (Value("instance", of.entity, given=of.given),)
+        """A value of the type that `of` names."""
+        if of.kind == "definition" and of.entity:
+            file = of.entity.file
+            # The summary holds what a type alias stands for as its result.
+            aliased = file.summary.results.get(of.entity.own_scope()) if of.entity.kind == "type" else None
+            if aliased:
+                return generics.substitute(self.placed(file, aliased[0]), of.given)
+            return (Value("instance", of.entity, of.given),)
+        if of.module:
+            return union(self.instance(value) for value in self.callable(of) if value.kind != "module")
+        if of.kind == "alias":
+            return of.inside
+        if of.function:
+            return self.functions.result(of.function.file.rules, of)
         return FOREIGN if of.kind == "foreign" and not of.holders else UNKNOWN
 
     def _applied(self, generic: Value, arguments: tuple[Values, ...]) -> Value:
@@ -220,73 +242,63 @@ class Evaluator:
         parameters = self.classes.type_parameters(generic.entity)
         return generic._replace(given=tuple(zip(parameters, map(generics.trimmed, arguments), strict=False)))
 
-    def _bound_of(self, generic: Value) -> Values:
-        return self.memo.once(generic, lambda: self.known(*generic.detail), ()) or UNKNOWN
+    def _bound_or_itself(self, value: Value) -> Values:
+        if value.generic is None:
+            return (value,)
+        file, scope, position, bound = value.generic
+        return self.memo.once(value, lambda: self.known(file, scope, position, bound), ()) or UNKNOWN
 
-    def _record_member(self, record: tuple[File, int, int, tuple[tuple[str, Expression], ...]], name: str) -> Values:
+    def _record_member(self, record: Record, name: str) -> Values:
+        return self.memo.once(
+            (id(record.entries), record.position, name), lambda: self._search_record(record, name), ()
+        )
+
+    def _search_record(self, record: Record, name: str) -> Values:
         file, scope, position, entries = record
-
-        def search() -> Values:
-            for key, entry in reversed(entries):
-                if key == name:
-                    return self.evaluate(file, scope, position, entry)
-                for spread in self.known(file, scope, position, entry) if key == "*" else ():
-                    if is_found(found := self.member(spread, name)):
+        # A later entry replaces an earlier one of the same key.
+        for key, entry in reversed(entries):
+            if key == name:
+                return self.evaluate(file, scope, position, entry)
+            if key == "*":
+                for spread in self.known(file, scope, position, entry):
+                    found = self.member(spread, name)
+                    if is_found(found):
                         return found
-            # TypeScript's `{[key: string]: T}` also answers to `object.key`.
-            by_key = (self.evaluate(file, scope, position, entry) for key, entry in entries if key == "__getitem__")
-            return union(self.functions.result(signature) for found in by_key for signature in found) or UNKNOWN
-
-        return self.memo.once((id(entries), position, name), search, ())
-
-    def _item(self, collection: Value, has_entries: bool) -> Values:
-        if collection.kind == "sequence":
-            return collection.inside
-        if collection.kind == "tuple":
-            return union(collection.detail)
-        if collection.kind == "mapping" and has_entries:
-            return one("tuple", (UNKNOWN, collection.detail))
-        iterators = self.functions.special_result(collection, "__iter__", "__aiter__")
-        return union(each.detail if each.kind == "sequence" else UNKNOWN for each in iterators) or UNKNOWN
-
-    def _looked_up(self, collection: Value) -> Values:
-        if collection.kind in ("sequence", "mapping"):
-            return collection.inside
-        if collection.kind == "tuple":
-            return union(collection.detail)
-        return self.functions.special_result(collection, "__getitem__") or UNKNOWN
-
-    def _element(self, collection: Value, index: int) -> Values:
-        if collection.kind == "tuple":
-            return collection.detail[index] if index < len(collection.detail) else UNKNOWN
-        return self._looked_up(collection)
-
-    def _entered(self, manager: Value) -> Values:
-        if manager.kind == "sequence":
-            # A generator that was made into a context manager.
-            return manager.inside
-        return self.functions.special_result(manager, "__enter__", "__aenter__") or UNKNOWN
+        # A type that says what `object[key]` gives for any key says the same of `object.key`.
+        results = []
+        for key, entry in entries:
+            if key in file.rules.special_methods.lookup:
+                lookups = self.evaluate(file, scope, position, entry)
+                results += [self.functions.result(file.rules, lookup) for lookup in lookups]
+        return union(results) or UNKNOWN
 
 
-def _held_by(value: Value, holder: Entity) -> Value:
-    return value._replace(holders=(holder, *value.holders))
+def _starting_at(file: File, position: int) -> Values:
+    """The function or class that starts at a position, whether or not it has a name."""
+    scope = file.summary.scope_starting_at.get(position)
+    if scope is None:
+        return UNKNOWN
+    number = file.summary.scopes[scope].definition
+    if number < 0:
+        return (Value("function", function=FunctionScope(file, scope)),)
+    return definition_of(file.entity(number))
 
 
 def _is_getter(value: Value) -> bool:
-    return value.kind == "definition" and value.entity is not None and role_of(value.entity) == "getter"
+    return value.kind == "definition" and value.entity is not None and value.entity.definition.role == "getter"
 
 
 def _is_only_a_type(value: Value) -> bool:
-    entity = value.entity if value.kind == "definition" else None
-    return entity is not None and entity[0].rules.merged_declarations and kind_of(entity) in ONLY_TYPES
+    if value.kind != "definition" or value.entity is None:
+        return False
+    return value.entity.file.rules.merged_declarations and value.entity.kind in ONLY_TYPES
 
 
 def _types_among(values: Values) -> Values:
-    """Where a type shares its name with a variable, a function or a namespace."""
+    """Pick the type, where it shares its name with a variable, a function or a namespace."""
     if len(values) > 1 and any(map(_is_only_a_type, values)):
         for kind in ("class", "enum", "interface", "type"):
-            if found := tuple(
-                each for each in values if each.entity and not each.holders and kind_of(each.entity) == kind
-            ):
+            found = tuple(value for value in values if value.entity and not value.holders and value.entity.kind == kind)
+            if found:
                 return found
     return values

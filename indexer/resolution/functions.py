@@ -5,30 +5,28 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from myc.grammars.expressions import SELF, THIS, Expression
-from myc.indexer.file_summary import BOUND, QUALIFIED_NAME, VALUE, Placed
+from myc.grammars.expressions import OWN_OBJECT, OWN_OBJECT_NAME, Expression, Expressions
+from myc.grammars.rules import Rules
+from myc.indexer.file_summary import Placed
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
+from myc.indexer.resolution.containers import COLLECTIONS, built_in_callback
 from myc.indexer.resolution.project import File
-from myc.indexer.resolution.values import FOREIGN, UNKNOWN, Given, Value, Values, is_found, kind_of, one, union
+from myc.indexer.resolution.values import UNKNOWN, FunctionScope, Given, Value, Values, is_found, union
 
 if TYPE_CHECKING:
     from myc.indexer.resolution.evaluator import Evaluator
 
-_COLLECTIONS = ("sequence", "mapping")
+# The kinds of value that may have special methods.
 _OBJECTS = ("instance", "both", "record")
-# The methods of JavaScript's collections that pass an item to a callback.
-_VISIT_ITEMS = frozenset(
-    {"forEach", "map", "flatMap", "filter", "find", "findIndex", "findLast", "findLastIndex", "some", "every"}
-)
 
 
 class Arguments(NamedTuple):
-    """What a call is given, to be evaluated only if the callee is generic."""
+    """What a call is given. It is evaluated only if the callee turns out to be generic."""
 
     evaluate: Callable[[Expression], Values]
-    values: tuple[Expression, ...] = ()
-    types: tuple[Expression, ...] = ()
+    values: Expressions = ()
+    types: Expressions = ()
 
 
 class Functions:
@@ -36,171 +34,185 @@ class Functions:
         self._evaluator = evaluator
 
     def call(self, file: File, scope: int, position: int, call: Expression) -> Values:
-        evaluator, callee = self._evaluator, call[1]
-        arguments = Arguments(lambda part: evaluator.evaluate(file, scope, position, part), *call[2:])
+        evaluator, rules = self._evaluator, file.rules
+        callee, arguments = self._take_apart(file, scope, position, call)
         if callee[0] != "member":
-            return union(
-                self.result(value, None, arguments) for value in evaluator.known(file, scope, position, callee)
-            )
+            functions = evaluator.known(file, scope, position, callee)
+            return union(self.result(rules, function, None, arguments) for function in functions)
+        _, owner, name = callee
         results = []
-        for receiver in evaluator.known(file, scope, position, callee[1]):
-            if receiver.kind in _COLLECTIONS:
-                results.append(self._collection_result(file, receiver, callee[2], arguments))
+        for receiver in evaluator.known(file, scope, position, owner):
+            if receiver.kind in COLLECTIONS:
+                results.append(evaluator.containers.method_result(rules, receiver, name, arguments))
             else:
-                methods = evaluator.usable(evaluator.read(receiver, callee[2], is_called=True))
-                results += [self.result(method, receiver, arguments) for method in methods]
+                methods = evaluator.usable(evaluator.read(receiver, name, is_called=True))
+                results += [self.result(rules, method, receiver, arguments) for method in methods]
         return union(results)
 
-    def result(self, callee: Value, receiver: Value | None = None, arguments: Arguments | None = None) -> Values:
+    def result(
+        self, rules: Rules, callee: Value, receiver: Value | None = None, arguments: Arguments | None = None
+    ) -> Values:
         results = []
-        for function in self._functions(callee):
-            if function.kind == "definition" and function.entity and kind_of(function.entity) not in FUNCTION_KINDS:
+        for function in self._what_runs(rules, callee):
+            if _is_class(function):
                 results.append(self._evaluator.instance(function))
                 continue
             declarations = _declarations(function)
-            if not (declarations and declarations[0][0].rules.overloads):
+            if not declarations:
+                results.append(UNKNOWN)
+            elif not rules.overloads:
+                # The earlier declarations are either replaced by the last, or only describe it.
                 declarations = declarations[-1:]
-            results += [self._result(*where, function.given, receiver, arguments) for where in declarations] or [
-                UNKNOWN
-            ]
+            results += [self._result(each, function.given, receiver, arguments) for each in declarations]
         return union(results)
 
-    def special_result(self, owner: Value, *names: str) -> Values:
-        """What a method such as `__iter__` gives, if the object has one."""
+    def special_result(self, rules: Rules, owner: Value, names: tuple[str, ...]) -> Values:
+        """What the object's special methods of these names give, if it has any."""
         if owner.kind not in _OBJECTS:
             return ()
         methods = (method for name in names for method in self._evaluator.member(owner, name))
-        return union(self.result(method, owner) for method in methods if method.kind in ("definition", "function"))
+        return union(self.result(rules, each, owner) for each in methods if each.kind in ("definition", "function"))
 
     def getter_result(self, getter: Value, receiver: Value) -> Values:
-        with_results = [(file, scope) for file, scope in _declarations(getter) if scope in file.facts.results]
-        return union(self._result(*where, getter.given, receiver, None) for where in with_results[:1]) or UNKNOWN
+        # A setter has the same name as its getter, but no result.
+        for declaration in _declarations(getter):
+            if declaration.scope in declaration.file.summary.results:
+                return union([self._result(declaration, getter.given, receiver, None)]) or UNKNOWN
+        return UNKNOWN
 
     def parameter(self, file: File, scope: int, index: int) -> Values:
-        """A parameter without a type has the one that its function is expected to take. Index -1 is `this`."""
-        expected = self._evaluator.usable(self._evaluator.placed(file, file.facts.contexts[scope]))
-        choices = []
+        """A parameter without a type has the one that its function is expected to take.
+
+        The index -1 stands for the object that the function runs on.
+        """
+        expected = self._evaluator.usable(self._evaluator.placed(file, file.summary.expected_types[scope]))
+        choices: list[Values] = []
         for value in expected:
             if value.kind == "tuple":
-                choices += value.detail[index : index + 1]
+                choices += value.parts[index : index + 1]
             else:
-                choices += [self._parameter(each, index, None) for each in self._functions(value)]
+                choices += [self._parameter_type(each, index, None) for each in self._what_runs(file.rules, value)]
         return _informative(union(choices))
 
     def argument(self, file: File, scope: int, position: int, call: Expression, index: int) -> Values:
         """The type that a callee declares for an argument. A tuple stands for a callback that takes such values."""
-        evaluator, callee = self._evaluator, call[1]
-        arguments = Arguments(lambda part: evaluator.evaluate(file, scope, position, part), *call[2:])
+        evaluator = self._evaluator
+        callee, arguments = self._take_apart(file, scope, position, call)
         choices = []
         callees: Values = ()
         if callee[0] == "member":
-            for receiver in evaluator.known(file, scope, position, callee[1]):
-                found = evaluator.read(receiver, callee[2], is_called=True)
+            _, owner, name = callee
+            for receiver in evaluator.known(file, scope, position, owner):
+                found = evaluator.read(receiver, name, is_called=True)
                 callees += found
                 if index == 0 and not is_found(found):
-                    choices.append(_built_in_callback(receiver, callee[2]))
+                    choices.append(built_in_callback(file.rules, receiver, name))
         else:
             callees = evaluator.known(file, scope, position, callee)
-        for function in (each for value in evaluator.usable(callees) for each in self._functions(value)):
-            choices += [self._parameter(each, index, arguments) for each in self._constructors(function)]
+        for value in evaluator.usable(callees):
+            for function in self._what_runs(file.rules, value):
+                takers = self._constructors(file.rules, function) if _is_class(function) else (function,)
+                choices += [self._parameter_type(each, index, arguments) for each in takers]
         return _informative(union(choices))
 
-    def _functions(self, value: Value) -> Values:
-        """What runs when a value is called."""
-        if value.kind == "module":
-            return self._evaluator.usable(self._evaluator.callable(value))
-        return self._evaluator.member(value, "__call__") if value.kind in _OBJECTS else (value,)
+    def _take_apart(self, file: File, scope: int, position: int, call: Expression) -> tuple[Expression, Arguments]:
+        """The callee of a call, and its arguments."""
+        assert call[0] == "call"
 
-    def _constructors(self, function: Value) -> Values:
-        entity = function.entity
-        if function.kind != "definition" or entity is None or kind_of(entity) in FUNCTION_KINDS:
-            return (function,)
-        return union(self._evaluator.member(function, name) for name in entity[0].rules.constructors)
+        def evaluate(part: Expression) -> Values:
+            return self._evaluator.evaluate(file, scope, position, part)
 
-    def _parameter(self, function: Value, index: int, arguments: Arguments | None) -> Values:
+        if len(call) == 2:
+            return call[1], Arguments(evaluate)
+        _, callee, values, types = call
+        return callee, Arguments(evaluate, values, types)
+
+    def _what_runs(self, rules: Rules, callee: Value) -> Values:
+        """The functions or classes that run when a value is called."""
+        if callee.kind == "module":
+            return self._evaluator.usable(self._evaluator.callable(callee))
+        if callee.kind in _OBJECTS and rules.special_methods.call:
+            return union(self._evaluator.member(callee, name) for name in rules.special_methods.call)
+        return (callee,)
+
+    def _constructors(self, rules: Rules, of_class: Value) -> Values:
+        return union(self._evaluator.member(of_class, name) for name in rules.constructors)
+
+    def _parameter_type(self, function: Value, index: int, arguments: Arguments | None) -> Values:
         choices = []
-        for file, scope in _declarations(function):
+        for declaration in _declarations(function):
+            file, scope = declaration
             if index < 0:
-                declared = self._evaluator.names.bound(file, file.facts.scopes[scope][BOUND].get(THIS, []))
+                bindings = file.summary.scopes[scope].names.get(OWN_OBJECT_NAME, [])
+                declared = self._evaluator.names.bound(file, bindings)
             else:
-                types = file.facts.signatures.get(scope, ())[index : index + 1]
+                types = file.summary.parameter_types.get(scope, [])[index : index + 1]
                 declared = union(self._evaluator.placed(file, each) for each in types)
-            given = self._given(file, scope, function.given, arguments, use_callbacks=False)
+            # The callback whose parameters are being worked out cannot itself tell what they are.
+            given = self._with_inferred(declaration, function.given, arguments, use_callbacks=False)
             choices.append(generics.substitute(declared, given))
         return union(choices)
 
     def _result(
-        self, file: File, scope: int, given: Given, receiver: Value | None, arguments: Arguments | None
+        self, declaration: FunctionScope, given: Given, receiver: Value | None, arguments: Arguments | None
     ) -> Values:
-        results = file.facts.results.get(scope)
+        file, scope = declaration
+        results = file.summary.results.get(scope)
         if not results:
             return UNKNOWN
-        if receiver and receiver.kind in ("instance", "definition") and all(_is_self(file, each) for each in results):
-            return (Value("instance", receiver.entity, given=receiver.given),)
+        if receiver and receiver.kind in ("instance", "definition") and _gives_own_object(file.rules, results):
+            # The receiver may be of a subclass, and so says more than the method's own class does.
+            return (Value("instance", receiver.entity, receiver.given),)
         evaluator = self._evaluator
         values: Values = evaluator.memo.once(
-            id(results), lambda: union(_returned(evaluator.evaluate(file, *each)) for each in results), ()
+            id(results), lambda: union(_as_returned(evaluator.evaluate(file, *each)) for each in results), ()
         )
-        return generics.substitute(values, self._given(file, scope, given, arguments, use_callbacks=True))
+        return generics.substitute(values, self._with_inferred(declaration, given, arguments, use_callbacks=True))
 
-    def _given(self, file: File, scope: int, given: Given, arguments: Arguments | None, use_callbacks: bool) -> Given:
-        """Add what a call says about a generic function's own type parameters."""
+    def _with_inferred(
+        self, declaration: FunctionScope, given: Given, arguments: Arguments | None, use_callbacks: bool
+    ) -> Given:
+        """Add to `given` what a call says about a generic function's own type parameters."""
         if not arguments or not (arguments.values or arguments.types):
             return given
-        if not (parameters := generics.declared_in(file, scope)):
+        file, scope = declaration
+        parameters = generics.declared_in(file, scope)
+        if not parameters:
             return given
         found = dict(zip(parameters, map(arguments.evaluate, arguments.types), strict=False))
-        for declaration, written in zip(file.facts.signatures.get(scope, ()), arguments.values, strict=False):
-            if written[0] == "scope" and not use_callbacks:
+        for written_type, argument in zip(file.summary.parameter_types.get(scope, ()), arguments.values, strict=False):
+            if argument[0] == "scope" and not use_callbacks:
                 continue
-            declared, actual = self._evaluator.placed(file, declaration), _returned(arguments.evaluate(written))
-            if callbacks := [value for value in declared if value.kind == "function"]:
-                declared, actual = self.result(callbacks[0]), union(map(self.result, actual))
+            declared = self._evaluator.placed(file, written_type)
+            actual = _as_returned(arguments.evaluate(argument))
+            callback_types = [value for value in declared if value.kind == "function"]
+            if callback_types:
+                # What a callback gives is matched against what its declared type gives.
+                declared = self.result(file.rules, callback_types[0])
+                actual = union(self.result(file.rules, callback) for callback in actual)
             for parameter, values in generics.inferred(declared, actual):
                 if parameter in parameters and values and values != UNKNOWN:
                     found.setdefault(parameter, values)
         return (*found.items(), *given)
 
-    def _collection_result(self, file: File, collection: Value, method: str, arguments: Arguments) -> Values:
-        items: Values = collection.detail
-        if method in file.rules.give_an_item:
-            return items
-        if method in file.rules.give_items:
-            return one("sequence", items) if method == "values" else one(collection.kind, items)
-        if method in ("items", "entries"):
-            return one("sequence", one("tuple", (UNKNOWN, items)))
-        if method == "map" and arguments.values:
-            return one("sequence", union(map(self.result, arguments.evaluate(arguments.values[0]))))
-        return UNKNOWN
+
+def _is_class(value: Value) -> bool:
+    return value.kind == "definition" and value.entity is not None and value.entity.kind not in FUNCTION_KINDS
 
 
-def _declarations(function: Value) -> list[tuple[File, int]]:
-    """The file and scope of a function, and of each of its overloads."""
-    if function.kind == "function":
-        return [function.detail]
-    if function.kind != "definition" or function.entity is None:
+def _declarations(function: Value) -> list[FunctionScope]:
+    """A function, and each overload that is written in the same scope. Nothing for a value that is no function."""
+    if function.function:
+        return [function.function]
+    entity = function.entity
+    if function.kind != "definition" or entity is None:
         return []
-    file, position = function.entity
-    twins = [
-        at
-        for at in file.twins[file.facts.definitions[position][QUALIFIED_NAME]]
-        if kind_of((file, at)) in FUNCTION_KINDS
+    home = entity.home_scope()
+    return [
+        FunctionScope(entity.file, overload.own_scope())
+        for overload in entity.overloads()
+        if overload.kind in FUNCTION_KINDS and overload.home_scope() == home
     ]
-    return [(file, file.scope_of[at]) for at in twins if file.home_of(at) == file.home_of(position)]
-
-
-def _built_in_callback(receiver: Value, method: str) -> Values:
-    if method == "then":
-        # A promise is not told apart from what it holds.
-        return one("tuple", ((receiver,),))
-    if receiver.kind not in _COLLECTIONS:
-        return ()
-    items = receiver.detail
-    if method in _VISIT_ITEMS:
-        return one("tuple", (items, FOREIGN))
-    if method in ("sort", "toSorted"):
-        return one("tuple", (items, items))
-    return one("tuple", (UNKNOWN, items)) if method in ("reduce", "reduceRight") else ()
 
 
 def _informative(values: Values) -> Values:
@@ -208,11 +220,10 @@ def _informative(values: Values) -> Values:
     return tuple(value for value in values if value.kind != "unknown") or UNKNOWN
 
 
-def _returned(values: Values) -> Values:
+def _as_returned(values: Values) -> Values:
+    """The values as a caller receives them, which is without the names that they had inside the function."""
     return tuple(value._replace(holders=(), returned=value.kind in ("definition", "module")) for value in values)
 
 
-def _is_self(file: File, result: Placed) -> bool:
-    return result[VALUE] == SELF or (
-        file.rules.explicit_self and result[VALUE] in (("name", "self"), ("call", ("name", "cls")))
-    )
+def _gives_own_object(rules: Rules, results: list[Placed]) -> bool:
+    return all(each.expression == OWN_OBJECT or each.expression in rules.own_object_results for each in results)

@@ -4,23 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from myc.indexer.file_summary import BOUND, VALUE
 from myc.indexer.resolution.project import File
-from myc.indexer.resolution.values import UNKNOWN, Given, Value, Values, union
+from myc.indexer.resolution.values import UNKNOWN, Given, TypeParameter, Value, Values, union
 
 # Types may grow with each step, as in `Pair<Pair<...>>`. Little is ever called on what lies deeper than this.
 DEEPEST_TYPE = 4
 
-_HOLD_VALUES = ("sequence", "mapping", "alias", "predicate")
-_HOLD_PARTS = ("tuple", "both")
-# These are read later, so they carry what is given along with them.
-_READ_LATER = ("record", "function", "definition")
+# The types within a value of these kinds are evaluated later, so the value must carry what is given along with it.
+_EVALUATED_LATER = ("record", "function", "definition")
+_HAVE_AN_INSIDE = ("sequence", "mapping", "alias", "predicate")
 
 
 def declared_in(file: File, scope: int) -> list[Value]:
     """The type parameters of a class or function, in order."""
-    written = (bindings[0][VALUE] for bindings in file.facts.scopes[scope][BOUND].values())
-    return [Value("generic", detail=(file, scope, *each[1:])) for each in written if each[0] == "generic"]
+    parameters = []
+    for bindings in file.summary.scopes[scope].names.values():
+        written = bindings[0].value
+        if written[0] == "generic":
+            _, position, bound = written
+            parameters.append(Value("generic", generic=TypeParameter(file, scope, position, bound)))
+    return parameters
 
 
 def substitute(values: Values, given: Given) -> Values:
@@ -28,6 +31,7 @@ def substitute(values: Values, given: Given) -> Values:
 
 
 def trimmed(values: Values) -> Values:
+    """The values, with whatever lies deeper than `DEEPEST_TYPE` made unknown."""
     return _substitute(values, (), DEEPEST_TYPE)
 
 
@@ -39,7 +43,7 @@ def inferred(declared: Values, actual: Values) -> Iterator[tuple[Value, Values]]
             continue
         for value in actual:
             if value.kind == wanted.kind and value.kind in ("sequence", "mapping"):
-                yield from inferred(wanted.detail, value.detail)
+                yield from inferred(wanted.inside, value.inside)
             elif value.kind == wanted.kind == "instance":
                 arguments = dict(value.given)
                 for parameter, inside in wanted.given:
@@ -47,22 +51,28 @@ def inferred(declared: Values, actual: Values) -> Iterator[tuple[Value, Values]]
                         yield from inferred(inside, arguments[parameter])
 
 
-def _substitute(values: Values, given: Given, room: int) -> Values:
-    return union(_substitute_one(value, given, room) for value in values) if room else UNKNOWN
+def _substitute(values: Values, given: Given, levels_left: int) -> Values:
+    if not levels_left:
+        return UNKNOWN
+    return union(_substitute_one(value, given, levels_left) for value in values)
 
 
-def _substitute_one(value: Value, given: Given, room: int) -> Values:
-    if value.kind == "generic":
-        found = next((values for parameter, values in given if parameter.detail == value.detail), None)
-        return (value,) if found is None else _substitute(found, (), room)
-    if value.kind in _HOLD_VALUES:
-        value = value._replace(detail=_substitute(value.detail, given, room - 1))
-    elif value.kind in _HOLD_PARTS:
-        value = value._replace(detail=tuple(_substitute(part, given, room - 1) for part in value.detail))
-    carried = (*value.given, *given) if value.kind in _READ_LATER else value.given
-    if not carried:
+def _substitute_one(value: Value, given: Given, levels_left: int) -> Values:
+    if value.generic:
+        for parameter, values in given:
+            if parameter.generic == value.generic:
+                return _substitute(values, (), levels_left)
         return (value,)
-    own = {parameter: _substitute(values, given, room - 1) for parameter, values in value.given}
-    for parameter, values in carried[len(value.given) :]:
-        own.setdefault(parameter, _substitute(values, (), room - 1))
-    return (value._replace(given=tuple(own.items())),)
+    below = levels_left - 1
+    if value.kind in _HAVE_AN_INSIDE:
+        value = value._replace(inside=_substitute(value.inside, given, below))
+    elif value.parts:
+        value = value._replace(parts=tuple(_substitute(part, given, below) for part in value.parts))
+    carried_along = given if value.kind in _EVALUATED_LATER else ()
+    if not value.given and not carried_along:
+        return (value,)
+    arguments = {parameter: _substitute(values, given, below) for parameter, values in value.given}
+    for parameter, values in carried_along:
+        if parameter not in arguments:
+            arguments[parameter] = _substitute(values, (), below)
+    return (value._replace(given=tuple(arguments.items())),)

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from myc.indexer.resolution.generics import substitute
 from myc.indexer.resolution.memo import Memo
-from myc.indexer.resolution.values import Entity, Given, Value, Values
+from myc.indexer.resolution.project import Entity
+from myc.indexer.resolution.values import Given, Value, Values
 
+# A base of one of these kinds is a type from outside the project.
 _FOREIGN = ("foreign", "sequence", "mapping", "tuple")
 
 
@@ -39,19 +41,20 @@ class Hierarchy:
             given.update((parameter, substitute(values, base.given)) for parameter, values in lineage.given)
             given.update(base.given)
         ancestors = _merge([*(lineage.classes for lineage in above), list(bases)])
+        names_foreign_base = any(base.kind in _FOREIGN for base in written)
+        names_unknown_base = any(base.entity is None and base.kind not in _FOREIGN for base in written)
         return Lineage(
-            [entity, *(ancestor for ancestor in ancestors if ancestor != entity)],
-            any(base.kind in _FOREIGN for base in written) or any(lineage.has_foreign_base for lineage in above),
-            any(base.entity is None and base.kind not in _FOREIGN for base in written)
-            or any(lineage.has_unknown_base for lineage in above),
-            tuple(given.items()),
+            classes=[entity, *(ancestor for ancestor in ancestors if ancestor != entity)],
+            has_foreign_base=names_foreign_base or any(lineage.has_foreign_base for lineage in above),
+            has_unknown_base=names_unknown_base or any(lineage.has_unknown_base for lineage in above),
+            given=tuple(given.items()),
         )
 
 
 def _merge(orders: list[list[Entity]]) -> list[Entity]:
-    """C3 linearisation, as Python does it. Where no order satisfies all, the leftmost class goes first."""
+    """Merge the orders by C3 linearisation. Where no order satisfies all, the leftmost class goes first."""
     if len(orders) == 2:
-        return orders[0]
+        return orders[0]  # There is one base, whose own order is the answer.
     merged = []
     while orders := [order for order in orders if order]:
         waiting = {entity for order in orders for entity in order[1:]}

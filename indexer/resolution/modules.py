@@ -4,16 +4,23 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from myc.grammars.expressions import OWN_MODULE, Expression, is_import
-from myc.indexer.file_summary import BOUND, FILE_END, MODULE, OWNER, QUALIFIED_NAME, ROLE, VALUE
+from myc.grammars.expressions import OWN_MODULE, WHOLE_EXPORT, Expression, is_import
+from myc.indexer.file_summary import FILE_END, MODULE
 from myc.indexer.resolution.project import File
-from myc.indexer.resolution.values import LIBRARY, LOST, Value, Values, is_found, one, union
+from myc.indexer.resolution.values import (
+    LIBRARY,
+    LOST,
+    Module,
+    Value,
+    Values,
+    definition_of,
+    is_found,
+    module_of,
+    union,
+)
 
 if TYPE_CHECKING:
     from myc.indexer.resolution.evaluator import Evaluator
-
-# A family of languages, and the module's files.
-Module = tuple[str, tuple[str, ...]]
 
 
 class Modules:
@@ -25,100 +32,113 @@ class Modules:
         located = self._project.locate(specifier, file) if specifier != OWN_MODULE else (file.path,)
         if located is None:
             return LOST
-        return one("module", (file.family, located)) if located else LIBRARY
+        return module_of(file.family, located) if located else LIBRARY
 
     def member(self, module: Module, name: str) -> Values:
         return self._evaluator.memo.once((module, name), lambda: self._member(module, name), ())
 
     def unbound(self, file: File, name: str) -> Values:
+        """What a name means that none of the file's scopes binds."""
         return self._evaluator.memo.once((file, name), lambda: self._unbound(file, name), ())
 
     def _unbound(self, file: File, name: str) -> Values:
-        facts, rules = file.facts, file.rules
-        if found := self._starred(file, facts.star_imports, name):
+        rules = file.rules
+        if found := self._through_stars(file, file.summary.star_imports, name):
             return found
         if name in rules.built_ins:
             return self._evaluator.evaluate(file, MODULE, 0, rules.built_ins[name]) or LIBRARY
-        if rules.one_namespace and (found := self._anywhere(file, name)):
+        if rules.one_namespace and (found := self._in_any_file(file.family, name)):
             return found
         return LOST if rules.shared_globals and _is_script(file) else LIBRARY
 
-    def _anywhere(self, file: File, name: str) -> Values:
-        """The top-level definitions of a name in all the language's files, or else the namespace of that name."""
+    def _in_any_file(self, family: str, name: str) -> Values:
+        """The top-level definitions of a name in all the family's files, or else the namespace of that name."""
         visible = [
-            (other, at)
-            for other, at in self._project.definitions_named(name, file.family)
-            if other.facts.definitions[at][QUALIFIED_NAME] == name and other.facts.definitions[at][ROLE] != "static"
+            entity
+            for entity in self._project.definitions_named(name, family)
+            if entity.definition.qualified_name == name and entity.definition.role != "static"
         ]
         if visible:
-            return union(self._exported(other, name) or (Value("definition", (other, at)),) for other, at in visible)
-        files = self._project.in_package(name)
-        return one("module", (file.family, files)) if files else ()
+            return union(self._exported(entity.file, name) or definition_of(entity) for entity in visible)
+        paths = self._project.in_package(name)
+        return module_of(family, paths) if paths else ()
 
-    def _starred(self, file: File, stars: list[Expression], name: str) -> Values:
+    def _through_stars(self, file: File, stars: list[Expression], name: str) -> Values:
         """Search the modules that a file takes everything from. The last one wins."""
-        doubt: Values = ()
+        may_be_in_lost_module = False
         for star in reversed(stars):
-            for module in self._evaluator.evaluate(file, MODULE, FILE_END, star):
-                if module.kind == "module" and not self._star_passes(module.detail, name):
+            for source in self._evaluator.evaluate(file, MODULE, FILE_END, star):
+                if source.module and not self._is_taken_by_a_star(source.module, name):
                     continue
-                found = self._evaluator.member(module, name)
+                found = self._evaluator.member(source, name)
                 if is_found(found):
                     return found
-                doubt = LOST if found == LOST else doubt
-        return doubt
+                if found == LOST:
+                    may_be_in_lost_module = True
+        return LOST if may_be_in_lost_module else ()
 
-    def _star_passes(self, module: Module, name: str) -> bool:
-        source = self._project.file(module[1][0])
+    def _is_taken_by_a_star(self, module: Module, name: str) -> bool:
+        source = self._project.file(module.paths[0])
         if source is None or source.rules.listed_exports is None:
             return True
-        listed = source.facts.listed_exports
-        return name in listed or ((not listed or "*" in listed) and not name.startswith("_"))
+        listed = source.summary.listed_exports
+        if name in listed:
+            return True
+        is_list_complete = bool(listed) and "*" not in listed
+        return not is_list_complete and not name.startswith(source.rules.listed_exports.private_prefix)
 
     def _member(self, module: Module, name: str) -> Values:
         family, paths = module
-        files = [file for path in paths if (file := self._project.file(path)) and file.family == family]
+        files = [file for file in map(self._project.file, paths) if file and file.family == family]
         for file in files:
             if found := self._exported(file, name):
+                if not file.rules.open_classes:
+                    return found
                 # Where files share a package, build settings may choose between their definitions.
-                peers = (other for other in files if other.facts.packages == file.facts.packages)
-                return union(self._exported(peer, name) for peer in peers) if file.rules.open_classes else found
-        if attached := [method for file in files for method in _attached_to_package(file, name)]:
-            return tuple(attached)
+                peers = (other for other in files if other.summary.packages == file.summary.packages)
+                return union(self._exported(peer, name) for peer in peers)
+        attached = tuple(function for file in files for function in _attached_to_package(file, name))
+        if attached:
+            return attached
         if nested := self._project.modules(family).submodule(paths[0], name):
-            return one("module", (family, nested))
+            return module_of(family, nested)
         for file in files:
-            stars = file.facts.star_imports if file.rules.listed_exports else file.facts.star_exports
-            if found := self._starred(file, stars, name):
+            # Where exports are only limited by a list, a module offers all that it has imported.
+            stars = file.summary.star_imports if file.rules.listed_exports else file.summary.star_exports
+            if found := self._through_stars(file, stars, name):
                 return found
-            if file.rules.explicit_exports and name == "default":
-                # Importing a CommonJS module's default gives the module.
-                return one("module", module)
-            if whole := self._exported(file, "default") if file.rules.explicit_exports else ():
+            if not file.rules.explicit_exports:
+                continue
+            if name == WHOLE_EXPORT:
+                # A module that exports nothing as a whole stands for that itself.
+                return module_of(family, paths)
+            if whole := self._exported(file, WHOLE_EXPORT):
                 return union(self._evaluator.member(value, name) for value in whole)
-        return (Value("absent"),) if files or paths[0].endswith("/") else LOST
+        is_folder = paths[0].endswith("/")
+        return (Value("absent"),) if files or is_folder else LOST
 
     def _exported(self, file: File, name: str) -> Values:
         if file.rules.explicit_exports:
-            exported = file.facts.exports.get(name)
+            exported = file.summary.exports.get(name)
             return self._evaluator.evaluate(file, MODULE, FILE_END, exported) if exported else ()
-        bindings = file.facts.scopes[MODULE][BOUND].get(name, [])
-        if file.facts.packages:
-            # What one file imports is not its package's.
-            bindings = [binding for binding in bindings if not is_import(binding[VALUE])]
+        bindings = file.summary.scopes[MODULE].names.get(name)
+        if bindings and file.summary.packages:
+            # What one file imports does not become part of its package.
+            bindings = [binding for binding in bindings if not is_import(binding.value)]
         return self._evaluator.names.held(file, bindings, FILE_END) if bindings else ()
 
 
 def _is_script(file: File) -> bool:
     """Whether a file is no module. Where exports are not spelled out, imports do not make it one."""
-    facts = file.facts
-    has_imports = file.rules.explicit_exports and any(
-        is_import(each[0][VALUE]) for each in facts.scopes[MODULE][BOUND].values()
-    )
-    return not (facts.exports or facts.star_exports or has_imports)
+    summary = file.summary
+    if summary.exports or summary.star_exports:
+        return False
+    if not file.rules.explicit_exports:
+        return True
+    return not any(is_import(bindings[0].value) for bindings in summary.scopes[MODULE].names.values())
 
 
 def _attached_to_package(file: File, name: str) -> list[Value]:
-    """C++ may define a function outside its namespace, as `void space::name()`."""
-    found = (file.by_qualified_name.get(f"{package}.{name}") for package in file.facts.packages)
-    return [Value("definition", (file, at)) for at in found if at is not None and file.facts.definitions[at][OWNER]]
+    """The functions that are defined outside their namespace, and name it as their owner."""
+    found = (file.last_named(f"{package}.{name}") for package in file.summary.packages)
+    return [Value("definition", entity) for entity in found if entity and entity.definition.owner]

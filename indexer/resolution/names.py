@@ -4,101 +4,107 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from myc.grammars.expressions import Expression, is_import
-from myc.indexer.file_summary import HOLDS_FROM, IS_DECLARED, KIND, MODULE, OWNER, SURE_UNTIL, VALUE, Binding
+from myc.grammars.expressions import Expression, NameForm, is_import
+from myc.indexer.file_summary import MODULE, Binding
 from myc.indexer.records import FUNCTION_KINDS
-from myc.indexer.resolution.project import File
-from myc.indexer.resolution.values import FOREIGN, ONLY_TYPES, UNKNOWN, Entity, Value, Values, kind_of, union
+from myc.indexer.resolution.project import Entity, File
+from myc.indexer.resolution.values import FOREIGN, ONLY_TYPES, UNKNOWN, Value, Values, union
 
 if TYPE_CHECKING:
     from myc.indexer.resolution.evaluator import Evaluator
 
-# These need no other name to be read first.
-_IMMEDIATE = frozenset({"definition", "unknown", "self", "foreign"})
+# Expressions of these forms need no other name to be read first, so their values are not worth remembering.
+_IMMEDIATE = frozenset({"definition", "unknown", "own_object", "foreign"})
 
 
 class Names:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
 
-    def look_up(self, file: File, scope: int, position: int, name: str, sort: str = "name") -> Values:
-        """A `sort` of "type" or "function" steps over whatever else has the name."""
-        scopes, rules = file.facts.scopes, file.rules
+    def look_up(self, file: File, scope: int, position: int, name: str, form: NameForm = "name") -> Values:
+        """A `form` of "type" or "function" steps over whatever else has the name."""
+        scopes, rules = file.summary.scopes, file.rules
+        # Once the search has left a function, the scopes outside have run to their end by the time the name is read.
         runs_later = False
         while scope >= 0:
-            around, kind, definition, end, names = scopes[scope]
+            parent, kind, definition, end, names = scopes[scope]
             if kind == "class" and rules.implicit_self:
-                if found := self._own_member((file, definition), name, sort):
+                if found := self._own_member(file.entity(definition), name, form):
                     return found
             elif bindings := names.get(name):
-                if kind == "class" and runs_later and kind_of((file, definition)) != "namespace":
+                if kind == "class" and runs_later and file.entity(definition).kind != "namespace":
                     # Of a class's names, its methods see only the type parameters.
-                    bindings = [binding for binding in bindings if binding[VALUE][0] == "generic"]
-                if sort != "name":
-                    bindings = [binding for binding in bindings if _is_sort(file, binding, sort, scope)]
+                    bindings = [binding for binding in bindings if binding.value[0] == "generic"]
+                if form != "name":
+                    bindings = [binding for binding in bindings if _fits_form(file, binding, form, scope == MODULE)]
                 if rules.shadowing and scope != MODULE and kind != "class":
-                    bindings = _latest(bindings, position)
-                elif kind == "class" and all(binding[HOLDS_FROM] > position and not runs_later for binding in bindings):
+                    bindings = _unshadowed(bindings, position)
+                elif kind == "class" and not runs_later and all(each.holds_from > position for each in bindings):
+                    # A class's body that reads a name before binding it gets the name from further out.
                     bindings = []
                 if bindings:
                     values = self.held(file, bindings, end if runs_later else position)
-                    return self.narrowed(file, position, ("name", name), values, bindings)
-            if kind in ("function", "class") and rules.implicit_self and file.facts.definitions[definition][OWNER]:
-                own_class = self._evaluator.classes.class_of((file, definition))
-                if own_class and (found := self._own_member(own_class, name, sort)):
+                    return self.narrowed(file, position, name, ("name", name), values, bindings)
+            if rules.implicit_self and kind in ("function", "class") and file.summary.definitions[definition].owner:
+                # A method that is written outside its class sees the class's members all the same.
+                own_class = self._evaluator.classes.class_of(file.entity(definition))
+                if own_class and (found := self._own_member(own_class, name, form)):
                     return found
             runs_later = runs_later or kind not in ("block", "class")
-            scope = around
+            scope = parent
         return self._evaluator.modules.unbound(file, name)
 
     def held(self, file: File, bindings: list[Binding], position: int) -> Values:
         """What a name with these bindings holds at a position."""
         if len(bindings) == 1:
             return self.bound(file, bindings)
-        if file.rules.merged_declarations and (types := [each for each in bindings if _is_only_a_type(file, each)]):
-            # A type and a value may share a name. Whoever uses it picks the one that is meant.
-            others = [binding for binding in bindings if binding not in types]
-            return union((self.held(file, others, position), self.bound(file, types)))
-        earlier = [binding for binding in bindings if binding[HOLDS_FROM] <= position]
-        # The last that is sure to have happened, and any since.
-        last_sure = max((at for at, binding in enumerate(earlier) if binding[SURE_UNTIL] >= position), default=0)
+        if file.rules.merged_declarations:
+            # A type and a value may share a name. Both are given, and whoever uses them picks the one that is meant.
+            types = [binding for binding in bindings if _is_only_a_type(file, binding)]
+            if types:
+                others = [binding for binding in bindings if binding not in types]
+                return union((self.held(file, others, position), self.bound(file, types)))
+        earlier = [binding for binding in bindings if binding.holds_from <= position]
+        # The name has the value of the last binding that is sure to have run, or of any binding since.
+        last_sure = max((at for at, binding in enumerate(earlier) if binding.sure_until >= position), default=0)
         in_force = earlier[last_sure:]
-        if declared := [binding for binding in earlier if binding[IS_DECLARED]][-1:]:
-            if file.rules.assignments_narrow and declared[0] not in in_force:
-                assigned = self.bound(file, in_force)
-                if assigned and all(value.entity for value in assigned):
-                    return assigned
-            in_force = declared
-        return self.bound(file, in_force or bindings)
+        declarations = [binding for binding in earlier if binding.is_declared]
+        if not declarations:
+            return self.bound(file, in_force or bindings)
+        if file.rules.assignments_narrow and declarations[-1] not in in_force:
+            assigned = self.bound(file, in_force)
+            if assigned and all(value.entity for value in assigned):
+                return assigned
+        return self.bound(file, declarations[-1:])
 
     def bound(self, file: File, bindings: list[Binding]) -> Values:
+        """The values of all these bindings together."""
         if len(bindings) != 1:
             return union(self.bound(file, [binding]) for binding in bindings)
-        evaluator = self._evaluator
-        scope, position, expression, _, _ = bindings[0]
-        if expression[0] in _IMMEDIATE:
-            return evaluator.evaluate(file, scope, position, expression)
-        # Just before its own end, so that `x = x.next()` reads the earlier `x`.
+        evaluator, binding = self._evaluator, bindings[0]
+        if binding.value[0] in _IMMEDIATE:
+            return evaluator.evaluate(file, binding.scope, binding.holds_from, binding.value)
+        # The value is read just before the binding takes hold, so that `x = x.next()` reads the earlier `x`.
+        position = binding.holds_from - 1
         return evaluator.memo.once(
-            id(bindings[0]), lambda: evaluator.evaluate(file, scope, position - 1, expression), ()
+            id(binding), lambda: evaluator.evaluate(file, binding.scope, position, binding.value), ()
         )
 
     def narrowed(
-        self, file: File, position: int, subject: Expression, values: Values, bindings: list[Binding]
+        self, file: File, position: int, name: str, subject: Expression, values: Values, bindings: list[Binding]
     ) -> Values:
-        """Apply the type tests that guard a place, unless the name was bound again after them."""
-        for tested, test, start, end in file.facts.guards.get(subject[-1], ()):
-            if (
-                start <= position < end
-                and tested == subject
-                and not any(start < b[HOLDS_FROM] <= position for b in bindings)
-            ):
-                types = self._evaluator.usable(self._evaluator.placed(file, test))
-                values = union(self._as_type(values, wanted) for wanted in types) or values
+        """Apply the type tests that guard a place to the values of `subject`, whose last name is `name`."""
+        for guard in file.summary.guards.get(name, ()):
+            if not guard.start <= position < guard.end or guard.subject != subject:
+                continue
+            if any(guard.start < binding.holds_from <= position for binding in bindings):
+                continue  # The name was bound again after the test.
+            types = self._evaluator.usable(self._evaluator.placed(file, guard.proven))
+            values = union(self._as_type(values, wanted) for wanted in types) or values
         return values
 
     def _as_type(self, values: Values, wanted: Value) -> Values:
-        """What was known to be of a subtype stays so."""
+        """What is left of the values once a test has proven a type. What was known to be of a subtype stays so."""
         lineage = self._evaluator.hierarchy.lineage
         instances = [(value, lineage(value.entity)) for value in values if value.entity and value.kind == "instance"]
         if wanted.kind == "instance":
@@ -110,40 +116,53 @@ class Names:
             return tuple(value for value in values if value.kind in ("sequence", "tuple")) or (wanted,)
         return values or UNKNOWN
 
-    def _own_member(self, own_class: Entity, name: str, sort: str) -> Values:
+    def _own_member(self, own_class: Entity, name: str, form: NameForm) -> Values:
         """What a bare name means inside a class, where that may be a member."""
         classes = self._evaluator.classes
         lineage = self._evaluator.hierarchy.lineage(classes.whole(own_class)).classes
-        parts = (part for ancestor in lineage for part in classes.parts(ancestor))
-        declared = [(file, binding) for file, at in parts for binding in file.facts.members.get(at, {}).get(name, ())]
-        if sort == "type":
-            types = (self.bound(file, [binding]) for file, binding in declared if _is_sort(file, binding, sort, -1))
+        declared: list[tuple[File, Binding]] = []
+        for ancestor in lineage:
+            for part in classes.parts(ancestor):
+                for binding in part.member_bindings(name):
+                    declared.append((part.file, binding))
+        if form == "type":
             attached = classes.attached(lineage[0], name)
-            return next(types, ()) or tuple(
-                each for each in attached if each.entity and kind_of(each.entity) != "method"
-            )
-        found = classes.member(Value("instance", lineage[0]), name, prefer_field=sort == "name")
-        return found if (declared and sort == "name") or any(value.kind == "definition" for value in found) else ()
+            attached_types = tuple(each for each in attached if each.entity and each.entity.kind != "method")
+            for file, binding in declared:
+                if _fits_form(file, binding, form, is_top_level=False):
+                    return self.bound(file, [binding]) or attached_types
+            return attached_types
+        found = classes.member(Value("instance", lineage[0]), name, prefer_field=form == "name")
+        is_member = (declared and form == "name") or any(value.kind == "definition" for value in found)
+        return found if is_member else ()
 
 
-def _latest(bindings: list[Binding], position: int) -> list[Binding]:
-    """Where each declaration makes a new variable. Only definitions and imports hold before their place."""
-    earlier = [binding for binding in bindings if binding[HOLDS_FROM] <= position]
-    return earlier[-1:] or [binding for binding in bindings if _is_item(binding[VALUE])]
+def _unshadowed(bindings: list[Binding], position: int) -> list[Binding]:
+    """The binding that counts where each declaration makes a new variable: the latest before the position.
+
+    If there is none, the definitions and imports count, since they hold even before their place.
+    """
+    earlier = [binding for binding in bindings if binding.holds_from <= position]
+    return earlier[-1:] or [binding for binding in bindings if _is_definition_or_import(binding.value)]
 
 
-def _is_item(expression: Expression) -> bool:
+def _is_definition_or_import(expression: Expression) -> bool:
     return expression[0] == "definition" or is_import(expression)
 
 
 def _is_only_a_type(file: File, binding: Binding) -> bool:
-    return binding[VALUE][0] == "definition" and kind_of((file, binding[VALUE][1])) in ONLY_TYPES
+    value = binding.value
+    return value[0] == "definition" and file.summary.definitions[value[1]].kind in ONLY_TYPES
 
 
-def _is_sort(file: File, binding: Binding, sort: str, scope: int) -> bool:
-    expression = binding[VALUE]
-    if expression[0] == "definition":
-        return sort == "function" or file.facts.definitions[expression[1]][KIND] not in FUNCTION_KINDS
-    if expression[0] == "generic":
-        return sort == "type"
-    return _is_item(expression) or (scope == MODULE and (sort == "function" or expression[0] != "variable"))
+def _fits_form(file: File, binding: Binding, form: NameForm, is_top_level: bool) -> bool:
+    """Whether a binding may be meant by a name that must be a type, or one that must be a function."""
+    value = binding.value
+    if value[0] == "definition":
+        # A class counts as a function, because it can be called.
+        return form == "function" or file.summary.definitions[value[1]].kind not in FUNCTION_KINDS
+    if value[0] == "generic":
+        return form == "type"
+    if is_import(value):
+        return True
+    return is_top_level and (form == "function" or value[0] != "variable")

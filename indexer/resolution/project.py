@@ -7,19 +7,10 @@ from typing import Protocol
 
 from myc.grammars import language_of
 from myc.grammars.expressions import last_name
-from myc.grammars.rules import Located, Modules, Rules, rules_of
-from myc.indexer.file_summary import (
-    AROUND,
-    MODULE,
-    OPENER,
-    QUALIFIED_NAME,
-    VALUE,
-    Facts,
-    mixin_mention,
-    package_mention,
-    unpack,
-)
+from myc.grammars.rules import Located, Modules, rules_of
+from myc.indexer.file_summary import MODULE, Binding, FileSummary, Placed, mixin_mention, package_mention
 from myc.indexer.records import Symbol
+from myc.indexer.summary_storage import unpack
 
 
 class Catalogue(Protocol):
@@ -28,45 +19,90 @@ class Catalogue(Protocol):
     def paths(self) -> set[str]: ...
     def paths_mentioning(self, name: str) -> set[str]: ...
     def symbols_named(self, name: str) -> list[Symbol]: ...
-    def facts(self, path: str) -> bytes | None: ...
+    def packed_summary(self, path: str) -> bytes | None: ...
     def text(self, path: str) -> str | None: ...
 
 
 class File:
-    """A source file's facts. There is one object per path, so files compare by identity."""
+    """A source file. There is one object for each path, so files compare by identity."""
 
-    def __init__(self, path: str, family: str, facts: Facts) -> None:
+    def __init__(self, path: str, family: str, summary: FileSummary) -> None:
         self.path = path
         self.family = family
-        self.facts = facts
-        self.scope_of = facts.scope_of
-        self.rules: Rules = rules_of(family)
+        self.summary = summary
+        self.rules = rules_of(family)
+        self._entities: dict[int, Entity] = {}
 
-    def symbol(self, definition: int) -> Symbol:
-        name, qualified_name, kind, start, end, *_ = self.facts.definitions[definition]
-        return Symbol(name, qualified_name, kind, self.path, start, end)
+    def entity(self, number: int) -> Entity:
+        """The definition with this number in the file's summary."""
+        entity = self._entities.get(number)
+        if entity is None:
+            entity = self._entities[number] = Entity(self, number)
+        return entity
 
-    @cached_property
-    def by_qualified_name(self) -> dict[str, int]:
-        """Of several definitions with one name, such as overloads, the last stands for all."""
-        return {definition[QUALIFIED_NAME]: position for position, definition in enumerate(self.facts.definitions)}
+    def all_named(self, qualified_name: str) -> list[Entity]:
+        """Several definitions may have one name: overloads, the parts of a class, or a getter and its setter."""
+        return [self.entity(number) for number in self._numbers_by_name.get(qualified_name, ())]
 
-    @cached_property
-    def twins(self) -> dict[str, list[int]]:
-        """All the definitions of each qualified name."""
-        twins: dict[str, list[int]] = {}
-        for position, definition in enumerate(self.facts.definitions):
-            twins.setdefault(definition[QUALIFIED_NAME], []).append(position)
-        return twins
-
-    def home_of(self, definition: int) -> int:
-        """The scope that a definition is written in."""
-        return self.facts.scopes[self.scope_of[definition]][AROUND] if definition in self.scope_of else MODULE
+    def last_named(self, qualified_name: str) -> Entity | None:
+        """Wherever one definition must stand for all of its name, it is the last."""
+        numbers = self._numbers_by_name.get(qualified_name)
+        return self.entity(numbers[-1]) if numbers else None
 
     def enclosing_definition(self, scope: int) -> int:
-        while scope > 0 and self.facts.scopes[scope][OPENER] < 0:
-            scope = self.facts.scopes[scope][AROUND]
-        return self.facts.scopes[scope][OPENER]
+        """The number of the innermost definition that holds a scope, or -1."""
+        current = self.summary.scopes[scope]
+        while current.definition < 0 and current.parent >= 0:
+            current = self.summary.scopes[current.parent]
+        return current.definition
+
+    @cached_property
+    def _numbers_by_name(self) -> dict[str, list[int]]:
+        numbers: dict[str, list[int]] = {}
+        for number, definition in enumerate(self.summary.definitions):
+            numbers.setdefault(definition.qualified_name, []).append(number)
+        return numbers
+
+
+class Entity:
+    """One definition in its file. Each overload is an entity of its own.
+
+    `File.entity` makes one object for each definition, so entities compare by identity.
+    """
+
+    __slots__ = ("definition", "file", "kind", "name", "number")
+
+    def __init__(self, file: File, number: int) -> None:
+        self.file = file
+        self.number = number
+        self.definition = file.summary.definitions[number]
+        self.name = self.definition.name
+        self.kind = self.definition.kind
+
+    def symbol(self) -> Symbol:
+        definition = self.definition
+        return Symbol(self.name, definition.qualified_name, self.kind, self.file.path, definition.start, definition.end)
+
+    def overloads(self) -> list[Entity]:
+        """Every definition in the file that has its qualified name, itself included."""
+        return self.file.all_named(self.definition.qualified_name)
+
+    def own_scope(self) -> int:
+        """The scope that it opens. A variable opens none, and must not be asked."""
+        return self.file.summary.scope_of[self.number]
+
+    def home_scope(self) -> int:
+        """The scope that it is written in. For a variable, the module is taken."""
+        summary = self.file.summary
+        return summary.scopes[self.own_scope()].parent if self.number in summary.scope_of else MODULE
+
+    def member_bindings(self, name: str) -> list[Binding]:
+        """What this very declaration binds a member to, leaving aside its bases and its other parts."""
+        members = self.file.summary.members.get(self.number)
+        return members.get(name, []) if members else []
+
+    def written_bases(self) -> list[Placed]:
+        return self.file.summary.bases.get(self.number, [])
 
 
 class Project:
@@ -76,7 +112,7 @@ class Project:
         self._modules: dict[str, Modules] = {}
         self._located: dict[tuple[str, str, str], Located] = {}
         self._only_functions: dict[str, bool] = {}
-        self._mixing: dict[str, list[tuple[File, int]]] = {}
+        self._mixing: dict[str, list[Entity]] = {}
 
     @cached_property
     def paths(self) -> set[str]:
@@ -88,39 +124,40 @@ class Project:
     def in_package(self, name: str) -> tuple[str, ...]:
         return tuple(sorted(self.index.paths_mentioning(package_mention(name))))
 
-    def classes_mixing(self, name: str) -> list[tuple[File, int]]:
+    def classes_mixing(self, name: str) -> list[Entity]:
         """The classes that have a base of this name among others."""
         if name not in self._mixing:
-            files = filter(None, map(self.file, sorted(self.index.paths_mentioning(mixin_mention(name)))))
-            self._mixing[name] = [
-                (file, position)
-                for file in files
-                for position, bases in file.facts.bases.items()
-                if position >= 0 and len(bases) > 1 and any(last_name(base[VALUE]) == name for base in bases)
-            ]
+            classes = []
+            paths = sorted(self.index.paths_mentioning(mixin_mention(name)))
+            for file in filter(None, map(self.file, paths)):
+                for number, bases in file.summary.bases.items():
+                    if number >= 0 and len(bases) > 1 and any(last_name(base.expression) == name for base in bases):
+                        classes.append(file.entity(number))
+            self._mixing[name] = classes
         return self._mixing[name]
 
-    def definitions_named(self, name: str, family: str) -> list[tuple[File, int]]:
-        """`name` may be the end of a qualified name. Overloads count once."""
-        files = (
-            (self.file_of(family, symbol.path), symbol.qualified_name) for symbol in self.index.symbols_named(name)
-        )
-        found = ((file, file.by_qualified_name[whole]) for file, whole in files if file)
-        return list(dict.fromkeys(found))
+    def definitions_named(self, name: str, family: str) -> list[Entity]:
+        """`name` may be the end of a qualified name. Of overloads, only the last is given."""
+        found: dict[Entity, None] = {}
+        for symbol in self.index.symbols_named(name):
+            file = self.file_of(family, symbol.path)
+            if file and (entity := file.last_named(symbol.qualified_name)):
+                found[entity] = None
+        return list(found)
 
-    def only_functions_are_named(self, name: str) -> bool:
+    def no_variable_is_named(self, name: str) -> bool:
         if name not in self._only_functions:
             self._only_functions[name] = all(symbol.kind != "variable" for symbol in self.index.symbols_named(name))
         return self._only_functions[name]
 
     def file(self, path: str) -> File | None:
         if path not in self._files:
-            data, language = self.index.facts(path), language_of(path)
+            data, language = self.index.packed_summary(path), language_of(path)
             self._files[path] = File(path, language.family, unpack(data)) if data and language else None
         return self._files[path]
 
     def file_of(self, family: str, path: str) -> File | None:
-        """Another family's file is not even loaded."""
+        """None for a file of another family of languages, which is then not even loaded."""
         language = language_of(path)
         return self.file(path) if language and language.family == family else None
 

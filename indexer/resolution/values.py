@@ -3,60 +3,96 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from myc.indexer.file_summary import KIND, NAME, ROLE
-from myc.indexer.resolution.project import File
+from myc.grammars.expressions import Expression
+from myc.indexer.resolution.project import Entity, File
 
-# A definition: its file, and its position in that file's outline.
-Entity = tuple[File, int]
+ValueKind = Literal[
+    "definition",  # The function or class `entity` itself.
+    "instance",  # An object of the class `entity`.
+    "base_object",  # The same, but its members are sought only in the classes after its own.
+    "absent",  # No member of `entity` or of a module, though a subclass may add it.
+    "module",
+    "record",  # An object literal, or the type of one.
+    "function",  # A function without a name, or the type of one.
+    "generic",  # A value whose type is a type parameter.
+    "sequence",
+    "mapping",
+    "alias",  # A name for a type.
+    "predicate",  # The result of a function that tests for a type.
+    "tuple",
+    "both",  # A value of several types at once.
+    "foreign",  # Certainly not the project's.
+    "lost",  # Imported from somewhere that cannot be found, so only its name is known.
+    "unknown",
+]
+
+
+class Module(NamedTuple):
+    # The family of languages that it is written in.
+    family: str
+    paths: tuple[str, ...]
+
+
+class Record(NamedTuple):
+    """The entries of an object literal, with the place from which they are read."""
+
+    file: File
+    scope: int
+    position: int
+    entries: tuple[tuple[str, Expression], ...]
+
+
+class FunctionScope(NamedTuple):
+    """A function, known by the scope that it opens, so that it needs no name."""
+
+    file: File
+    scope: int
+
+
+class TypeParameter(NamedTuple):
+    file: File
+    scope: int
+    position: int
+    bound: Expression
 
 
 class Value(NamedTuple):
-    kind: Literal[
-        "definition",  # The function or class itself. `detail` is true where a subclass may stand in for it.
-        "instance",
-        "super",  # An instance, seen from the classes after its own.
-        "module",  # `detail` is its family and its files.
-        "record",  # An object literal or its type. `detail` is its file, scope, position and entries.
-        "function",  # One without a name, or its type. `detail` is its file and its scope.
-        "sequence",  # For this and the next three, `detail` is the values inside.
-        "mapping",
-        "alias",  # A name for a type.
-        "predicate",  # The result of a function that tests for a type.
-        "tuple",  # For this and the next, `detail` is the values of each part.
-        "both",
-        "generic",  # Of a type parameter's type. `detail` is its file, scope, position and bound.
-        "foreign",  # Certainly not the project's. `detail` is true of a library's names, and not of objects.
-        "lost",  # Imported from somewhere that cannot be found, so only its name is known.
-        "absent",  # Not a member of `entity`, though a subclass may add it.
-        "unknown",
-    ]
+    kind: ValueKind
     entity: Entity | None = None
-    detail: Any = None
     # What the type parameters around it stand for.
     given: Given = ()
     # The variables through which it was reached, where they are symbols too.
     holders: tuple[Entity, ...] = ()
     # Whether a definition came out of a function, after which no search by name could follow it.
     returned: bool = False
+    # For a `definition`: whether it is the class of some object, so that a subclass may stand in for it.
+    may_be_subclass: bool = False
+    # For a `foreign` value: whether it is a library or one of its names, as opposed to an object.
+    is_library: bool = False
+    # What a `sequence` or a `mapping` holds, or the type that an `alias` or a `predicate` stands for.
+    inside: Values = ()
+    # The values of each part of a `tuple` or of `both`.
+    parts: tuple[Values, ...] = ()
+    # Each of these is set for the kind of its name, and for no other.
+    module: Module | None = None
+    record: Record | None = None
+    function: FunctionScope | None = None
+    generic: TypeParameter | None = None
 
-    @property
-    def inside(self) -> Values:
-        inside: Values = self.detail
-        return inside
 
-
-# Every choice that the evidence leaves open. No choice at all means `None`, or a cycle.
+# Every choice that the evidence leaves open. No choice at all means a null value, or a cycle.
 Values = tuple[Value, ...]
+# Type parameters, each with what it stands for.
 Given = tuple[tuple[Value, Values], ...]
 
 FOREIGN: Values = (Value("foreign"),)
-LIBRARY: Values = (Value("foreign", detail=True),)
+LIBRARY: Values = (Value("foreign", is_library=True),)
 LOST: Values = (Value("lost"),)
 UNKNOWN: Values = (Value("unknown"),)
 
-# Where declarations merge, a class or any other value of the same name goes before these.
+# The kinds of definition that are no values. Where declarations merge, a value of the same name goes before them.
 ONLY_TYPES = ("interface", "type", "namespace")
 
 # Past this many choices a value is as good as unknown, and following each would cost too much.
@@ -72,22 +108,33 @@ def union(choices: Iterable[Values]) -> Values:
     return merged
 
 
-def one(kind: Any, detail: Any) -> Values:
-    return (Value(kind, None, detail),)
+def definition_of(entity: Entity) -> Values:
+    return (Value("definition", entity),)
+
+
+def module_of(family: str, paths: tuple[str, ...]) -> Values:
+    return (Value("module", module=Module(family, paths)),)
+
+
+def sequence_of(items: Values) -> Values:
+    return (Value("sequence", inside=items),)
+
+
+def tuple_of(*parts: Values) -> Values:
+    return (Value("tuple", parts=parts),)
+
+
+def flattened(values: Iterable[Value]) -> list[Value]:
+    """The values, with each that is of several types at once replaced by its parts."""
+    found: list[Value] = []
+    for value in values:
+        if value.kind == "both":
+            found.extend(each for part in value.parts for each in part)
+        else:
+            found.append(value)
+    return found
 
 
 def is_found(values: Values) -> bool:
     """Whether a search for a member came upon something, as against only failing in some way."""
     return any(value.holders or value.kind not in ("absent", "foreign", "lost", "unknown") for value in values)
-
-
-def kind_of(entity: Entity) -> str:
-    return entity[0].facts.definitions[entity[1]][KIND]
-
-
-def name_of(entity: Entity) -> str:
-    return entity[0].facts.definitions[entity[1]][NAME]
-
-
-def role_of(entity: Entity) -> str:
-    return entity[0].facts.definitions[entity[1]][ROLE]

@@ -1,0 +1,168 @@
+"""Turn a `FileSummary` into the bytes that the index stores, and back.
+
+Records are stored as plain tuples, because `marshal` takes nothing else and loads those very fast. A question touches
+only a few functions in each of many files, so the bulky parts are stored entry by entry and loaded on demand. Nothing
+outside this file sees the stored form.
+"""
+
+from __future__ import annotations
+
+import marshal
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, Sequence
+from typing import Any, TypeVar
+
+from myc.indexer.file_summary import Binding, Bindings, Definition, FileSummary, Placed, Reference, Scope, TypeGuard
+
+Key = TypeVar("Key")
+Entry = TypeVar("Entry")
+Record = TypeVar("Record", bound=tuple[object, ...])
+
+# Later versions write back-references, whose use depends on memory layout. With this one, equal summaries give equal
+# bytes. They are not compressed: that would save two thirds of the index's size, but cost 6% more time to build the
+# index and 25% more to ask it.
+_MARSHAL_VERSION = 2
+
+# The parts that hold no records, and are stored as they are.
+_PLAIN_PARTS = (
+    "aliases",
+    "exports",
+    "star_imports",
+    "star_exports",
+    "listed_exports",
+    "packages",
+    "definition_ending_at",
+    "scope_starting_at",
+    "argument_counts",
+)
+
+
+def pack(summary: FileSummary) -> bytes:
+    """Raises ValueError if an expression is nested too deeply to be stored."""
+    stored = {name: getattr(summary, name) for name in _PLAIN_PARTS}
+    stored.update(
+        definitions=_plain_list(summary.definitions),
+        scopes=[marshal.dumps(_plain_scope(scope), _MARSHAL_VERSION) for scope in summary.scopes],
+        scope_of=summary.scope_of,
+        references=_pack_entries(summary.references, _plain_list),
+        members=_pack_entries(summary.members, _plain_bindings),
+        bases=_pack_entries(summary.bases, _plain_list),
+        results=_pack_entries(summary.results, _plain_list),
+        parameter_types=_pack_entries(summary.parameter_types, _plain_list),
+        expected_types=_pack_entries(summary.expected_types, tuple),
+        guards=_pack_entries(summary.guards, _plain_guards),
+    )
+    return marshal.dumps(stored, _MARSHAL_VERSION)
+
+
+def unpack(data: bytes) -> FileSummary:
+    stored = marshal.loads(data)
+    summary = FileSummary(_LazyScopes(stored["scopes"]), stored["scope_of"])
+    for name in _PLAIN_PARTS:
+        setattr(summary, name, stored[name])
+    summary.definitions = _records(Definition, stored["definitions"])
+    summary.references = _LazyEntries(stored["references"], _references)
+    summary.members = _LazyEntries(stored["members"], _bindings)
+    summary.bases = _LazyEntries(stored["bases"], _placed_list)
+    summary.results = _LazyEntries(stored["results"], _placed_list)
+    summary.parameter_types = _LazyEntries(stored["parameter_types"], _placed_list)
+    summary.expected_types = _LazyEntries(stored["expected_types"], Placed._make)
+    summary.guards = _LazyEntries(stored["guards"], _guards)
+    return summary
+
+
+def _pack_entries(entries: Mapping[Key, Entry], to_plain: Callable[[Entry], Any]) -> dict[Key, bytes]:
+    return {key: marshal.dumps(to_plain(entry), _MARSHAL_VERSION) for key, entry in entries.items()}
+
+
+def _plain_list(records: Iterable[tuple[object, ...]]) -> list[tuple[object, ...]]:
+    # A slice of a record is a plain tuple, and is made in half the time that `tuple(record)` takes.
+    return [record[:] for record in records]
+
+
+def _plain_bindings(names: Bindings) -> dict[str, list[tuple[object, ...]]]:
+    return {name: _plain_list(bindings) for name, bindings in names.items()}
+
+
+def _plain_scope(scope: Scope) -> tuple[Any, ...]:
+    return scope.parent, scope.kind, scope.definition, scope.end, _plain_bindings(scope.names)
+
+
+def _plain_guards(guards: list[TypeGuard]) -> list[tuple[object, ...]]:
+    return [(guard.subject, tuple(guard.proven), guard.start, guard.end) for guard in guards]
+
+
+def _records(record_type: type[Record], rows: list[Any]) -> list[Record]:
+    """The rows were made from such records, so the record's own constructor, which is slower, has nothing to check."""
+    new = tuple.__new__
+    return [new(record_type, row) for row in rows]
+
+
+def _references(rows: list[Any]) -> list[Reference]:
+    return _records(Reference, rows)
+
+
+def _placed_list(rows: list[Any]) -> list[Placed]:
+    return _records(Placed, rows)
+
+
+def _bindings(names: dict[str, list[Any]]) -> Bindings:
+    return {name: _records(Binding, rows) for name, rows in names.items()}
+
+
+def _guards(rows: list[Any]) -> list[TypeGuard]:
+    return [TypeGuard(subject, Placed._make(proven), start, end) for subject, proven, start, end in rows]
+
+
+class _LazyScopes(Sequence[Scope]):
+    """Loads each scope when it is first asked for by its number."""
+
+    def __init__(self, packed: list[bytes]) -> None:
+        self._packed = packed
+        self._loaded: dict[int, Scope] = {}
+
+    def __getitem__(self, number: int) -> Scope:  # type: ignore[override]  # Nothing takes a slice of the scopes.
+        scope = self._loaded.get(number)
+        if scope is None:
+            parent, kind, definition, end, names = marshal.loads(self._packed[number])
+            scope = self._loaded[number] = Scope(parent, kind, definition, end, _bindings(names))
+        return scope
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+
+class _LazyEntries(MutableMapping[Key, Entry]):
+    """Loads each entry when it is first asked for.
+
+    It then keeps giving the same object, because resolution remembers its answers by the identity of a record.
+    """
+
+    def __init__(self, packed: dict[Key, bytes], from_plain: Callable[[Any], Entry]) -> None:
+        self._packed = packed
+        self._from_plain = from_plain
+        self._loaded: dict[Key, Entry] = {}
+
+    def __getitem__(self, key: Key) -> Entry:
+        entry = self._loaded.get(key)
+        if entry is None:
+            entry = self._loaded[key] = self._from_plain(marshal.loads(self._packed[key]))
+        return entry
+
+    def get(self, key: Key, default: Any = None) -> Any:
+        """Most keys that are asked for are missing, and the inherited method would raise an error for each."""
+        return self[key] if key in self._packed else default
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._packed
+
+    def __iter__(self) -> Iterator[Key]:
+        return iter(self._packed)
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    def __setitem__(self, key: Key, entry: Entry) -> None:
+        raise TypeError("A stored summary is for reading only.")
+
+    def __delitem__(self, key: Key) -> None:
+        raise TypeError("A stored summary is for reading only.")
