@@ -1,7 +1,5 @@
 """The record that describes a language. It is plain data, and cheap to import."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -68,8 +66,8 @@ class Language(NamedTuple):
 class Naming(NamedTuple):
     """What `naming(definition, name, owner)` makes of the nodes that a query captured. None is no definition."""
 
-    node: Node
+    node: "Node"
     name: str
     owner: str = ""
     # The node that holds the definition's scope, where that is not the captured one.
-    content: Node | None = None
+    content: "Node | None" = None

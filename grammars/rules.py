@@ -1,7 +1,5 @@
 """What a language's `rules.py` provides: how to read expressions and imports, and where modules live."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 from importlib import import_module
@@ -11,9 +9,13 @@ from myc.grammars.expressions import UNKNOWN, Expression
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+else:
+    # A query must not load the parser. Annotations are evaluated here all the same, because `NamedTuple` compiles each
+    # one that is only a string, which would slow the start of every query.
+    Node = object
 
-Read = Callable[["Node | None"], Expression]
-Reader = Callable[["Node", Read], Expression]
+Read = Callable[[Node | None], Expression]
+Reader = Callable[[Node, Read], Expression]
 Role = Literal["plain", "static", "class", "getter", "extension"]
 # What a built-in method passes to a callback: the object that it was called on, an item of that, or something else.
 Passed = Literal["receiver", "item", "foreign", "unknown"]
@@ -92,6 +94,10 @@ class Files(Protocol):
         """The files, of any language, that have a `package` link of this name."""
 
 
+# No files means that the module is not the project's. None means that it may be, but cannot be told.
+Located = tuple[str, ...] | None
+
+
 class Modules(Protocol):
     """Finds modules in one state of one project, and may remember what it learns."""
 
@@ -100,10 +106,6 @@ class Modules(Protocol):
 
     def submodule(self, module: str, name: str) -> tuple[str, ...]:
         """The files of a module nested in another, where the language has such a thing."""
-
-
-# No files means that the module is not the project's. None means that it may be, but cannot be told.
-Located = tuple[str, ...] | None
 
 
 class Rules(NamedTuple):

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-_SPACE_BESIDE_PUNCTUATION = re.compile(r" (?!\w)|(?<!\w) ")
+_SPACE_BESIDE_PUNCTUATION = r" (?!\w)|(?<!\w) "
 
 
 def signature_text(parameters: Iterable[str], before: str = "", after: str = "") -> str:
     """`before(a,b)after`, with a space only where two words would otherwise run together."""
     written = f"{before}({','.join(parameters)}){after}"
-    return _SPACE_BESIDE_PUNCTUATION.sub("", " ".join(written.split()))
+    words = written.split()
+    return re.sub(_SPACE_BESIDE_PUNCTUATION, "", " ".join(words)) if len(words) > 1 else words[0]

@@ -4,10 +4,8 @@ Extraction writes a summary from one syntax tree, and resolution reads the summa
 offsets. Scopes and definitions refer to each other by their numbers within the file, and -1 means that there is none.
 """
 
-from __future__ import annotations
-
-from collections.abc import MutableMapping, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, MutableMapping
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from myc.grammars.expressions import Expression, is_import, last_name
 from myc.grammars.rules import Role
@@ -62,7 +60,7 @@ class Binding(NamedTuple):
 
 
 # Each name's bindings, in the order in which they take hold.
-Bindings = dict[str, list[Binding]]
+Bindings = MutableMapping[str, list[Binding]]
 
 
 class Scope(NamedTuple):
@@ -93,9 +91,21 @@ class TypeGuard(NamedTuple):
     end: int
 
 
+Item = TypeVar("Item", covariant=True)
+
+
+class Numbered(Protocol[Item]):
+    """A list while a file is being read. In a stored summary, each item is loaded when it is first asked for."""
+
+    def __getitem__(self, number: int, /) -> Item: ...
+    def __iter__(self) -> Iterator[Item]: ...
+
+
 class FileSummary:
-    def __init__(self, scopes: Sequence[Scope], scope_of: dict[int, int]) -> None:
-        self.definitions: list[Definition] = []
+    def __init__(self, scopes: Numbered[Scope], scope_of: dict[int, int]) -> None:
+        self.definitions: Numbered[Definition] = []
+        # The numbers of the definitions that have each qualified name.
+        self.definitions_by_name: dict[str, list[int]] = {}
         self.scopes = scopes
         # The scope that each definition opens. A variable opens none.
         self.scope_of = scope_of

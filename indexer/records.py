@@ -1,7 +1,5 @@
 """What the indexer's answers are made of."""
 
-from __future__ import annotations
-
 import re
 from typing import Literal, NamedTuple
 

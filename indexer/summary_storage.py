@@ -8,7 +8,9 @@ outside this file sees the stored form.
 from __future__ import annotations
 
 import marshal
-from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
+from functools import partial
+from itertools import repeat
 from typing import Any, TypeVar
 
 from myc.indexer.file_summary import Binding, Bindings, Definition, FileSummary, Placed, Reference, Scope, TypeGuard
@@ -22,8 +24,12 @@ Record = TypeVar("Record", bound=tuple[object, ...])
 # index and 25% more to ask it.
 _MARSHAL_VERSION = 2
 
+# A module or a class may bind hundreds of names, of which a question reads a few. A function binds only a handful.
+_MOST_NAMES_CONVERTED_AT_ONCE = 4
+
 # The parts that hold no records, and are stored as they are.
 _PLAIN_PARTS = (
+    "definitions_by_name",
     "aliases",
     "exports",
     "star_imports",
@@ -40,7 +46,7 @@ def pack(summary: FileSummary) -> bytes:
     """Raises ValueError if an expression is nested too deeply to be stored."""
     stored = {name: getattr(summary, name) for name in _PLAIN_PARTS}
     stored.update(
-        definitions=_plain_list(summary.definitions),
+        definitions=[marshal.dumps(definition[:], _MARSHAL_VERSION) for definition in summary.definitions],
         scopes=[marshal.dumps(_plain_scope(scope), _MARSHAL_VERSION) for scope in summary.scopes],
         scope_of=summary.scope_of,
         references=_pack_entries(summary.references, _plain_list),
@@ -56,22 +62,26 @@ def pack(summary: FileSummary) -> bytes:
 
 def unpack(data: bytes) -> FileSummary:
     stored = marshal.loads(data)
-    summary = FileSummary(_LazyScopes(stored["scopes"]), stored["scope_of"])
+    summary = FileSummary(_LazyList(stored["scopes"], _scope), stored["scope_of"])
     for name in _PLAIN_PARTS:
         setattr(summary, name, stored[name])
-    summary.definitions = _records(Definition, stored["definitions"])
-    summary.references = _LazyEntries(stored["references"], _references)
-    summary.members = _LazyEntries(stored["members"], _bindings)
-    summary.bases = _LazyEntries(stored["bases"], _placed_list)
-    summary.results = _LazyEntries(stored["results"], _placed_list)
-    summary.parameter_types = _LazyEntries(stored["parameter_types"], _placed_list)
-    summary.expected_types = _LazyEntries(stored["expected_types"], Placed._make)
-    summary.guards = _LazyEntries(stored["guards"], _guards)
+    summary.definitions = _LazyList(stored["definitions"], Definition._make)
+    summary.references = _unpack_entries(stored["references"], _references)
+    summary.members = _unpack_entries(stored["members"], _bindings)
+    summary.bases = _unpack_entries(stored["bases"], _placed_list)
+    summary.results = _unpack_entries(stored["results"], _placed_list)
+    summary.parameter_types = _unpack_entries(stored["parameter_types"], _placed_list)
+    summary.expected_types = _unpack_entries(stored["expected_types"], Placed._make)
+    summary.guards = _unpack_entries(stored["guards"], _guards)
     return summary
 
 
 def _pack_entries(entries: Mapping[Key, Entry], to_plain: Callable[[Entry], Any]) -> dict[Key, bytes]:
     return {key: marshal.dumps(to_plain(entry), _MARSHAL_VERSION) for key, entry in entries.items()}
+
+
+def _unpack_entries(packed: dict[Key, bytes], from_plain: Callable[[Any], Entry]) -> MutableMapping[Key, Entry]:
+    return _LazyEntries(packed, lambda data: from_plain(marshal.loads(data))) if packed else {}
 
 
 def _plain_list(records: Iterable[tuple[object, ...]]) -> list[tuple[object, ...]]:
@@ -93,19 +103,22 @@ def _plain_guards(guards: list[TypeGuard]) -> list[tuple[object, ...]]:
 
 def _records(record_type: type[Record], rows: list[Any]) -> list[Record]:
     """The rows were made from such records, so the record's own constructor, which is slower, has nothing to check."""
-    new = tuple.__new__
-    return [new(record_type, row) for row in rows]
+    return list(map(tuple.__new__, repeat(record_type), rows))
 
 
-def _references(rows: list[Any]) -> list[Reference]:
-    return _records(Reference, rows)
+_references = partial(_records, Reference)
+_placed_list = partial(_records, Placed)
+_binding_list = partial(_records, Binding)
 
 
-def _placed_list(rows: list[Any]) -> list[Placed]:
-    return _records(Placed, rows)
+def _scope(row: tuple[Any, ...]) -> Scope:
+    parent, kind, definition, end, names = row
+    return Scope(parent, kind, definition, end, _bindings(names))
 
 
 def _bindings(names: dict[str, list[Any]]) -> Bindings:
+    if len(names) > _MOST_NAMES_CONVERTED_AT_ONCE:
+        return _LazyEntries(names, _binding_list)
     return {name: _records(Binding, rows) for name, rows in names.items()}
 
 
@@ -113,22 +126,22 @@ def _guards(rows: list[Any]) -> list[TypeGuard]:
     return [TypeGuard(subject, Placed._make(proven), start, end) for subject, proven, start, end in rows]
 
 
-class _LazyScopes(Sequence[Scope]):
-    """Loads each scope when it is first asked for by its number."""
+class _LazyList(dict[int, Entry]):
+    """Loads each item when it is first asked for by its number.
 
-    def __init__(self, packed: list[bytes]) -> None:
+    It derives from `dict`, so that an item which is already loaded is found without a call of any method here.
+    """
+
+    def __init__(self, packed: list[bytes], from_plain: Callable[[Any], Entry]) -> None:
         self._packed = packed
-        self._loaded: dict[int, Scope] = {}
+        self._from_plain = from_plain
 
-    def __getitem__(self, number: int) -> Scope:  # type: ignore[override]  # Nothing takes a slice of the scopes.
-        scope = self._loaded.get(number)
-        if scope is None:
-            parent, kind, definition, end, names = marshal.loads(self._packed[number])
-            scope = self._loaded[number] = Scope(parent, kind, definition, end, _bindings(names))
-        return scope
+    def __missing__(self, number: int) -> Entry:
+        item = self[number] = self._from_plain(marshal.loads(self._packed[number]))
+        return item
 
-    def __len__(self) -> int:
-        return len(self._packed)
+    def __iter__(self) -> Iterator[Entry]:  # type: ignore[override]  # It gives its items, as a list does.
+        return map(self.__getitem__, range(len(self._packed)))
 
 
 class _LazyEntries(MutableMapping[Key, Entry]):
@@ -137,20 +150,22 @@ class _LazyEntries(MutableMapping[Key, Entry]):
     It then keeps giving the same object, because resolution remembers its answers by the identity of a record.
     """
 
-    def __init__(self, packed: dict[Key, bytes], from_plain: Callable[[Any], Entry]) -> None:
+    def __init__(self, packed: dict[Key, Any], load: Callable[[Any], Entry]) -> None:
         self._packed = packed
-        self._from_plain = from_plain
+        self._load = load
         self._loaded: dict[Key, Entry] = {}
 
     def __getitem__(self, key: Key) -> Entry:
         entry = self._loaded.get(key)
         if entry is None:
-            entry = self._loaded[key] = self._from_plain(marshal.loads(self._packed[key]))
+            entry = self._loaded[key] = self._load(self._packed[key])
         return entry
 
     def get(self, key: Key, default: Any = None) -> Any:
         """Most keys that are asked for are missing, and the inherited method would raise an error for each."""
-        return self[key] if key in self._packed else default
+        if key not in self._packed:
+            return default
+        return self._loaded.get(key) or self[key]
 
     def __contains__(self, key: object) -> bool:
         return key in self._packed

@@ -17,6 +17,7 @@ def read_definitions(draft: Draft) -> None:
     if rules.expected:
         summary.scope_starting_at = tree.starting_at
     extensions = {tree.scopes[tree.at(node.start_byte)].definition for node in draft.nodes("extension")}
+    definitions = []
     occurrences: dict[tuple[str, str], int] = {}
     for number, outlined in enumerate(draft.outline):
         is_function = outlined.kind in FUNCTION_KINDS
@@ -24,7 +25,8 @@ def read_definitions(draft: Draft) -> None:
         signature = rules.signature(outlined.content) if is_function and rules.signature else ""
         occurrence = occurrences.get((outlined.qualified_name, signature), 0)
         occurrences[outlined.qualified_name, signature] = occurrence + 1
-        summary.definitions.append(
+        summary.definitions_by_name.setdefault(outlined.qualified_name, []).append(number)
+        definitions.append(
             Definition(
                 outlined.name,
                 outlined.qualified_name,
@@ -44,6 +46,7 @@ def read_definitions(draft: Draft) -> None:
         if not is_function:
             summary.members[number] = tree.scopes[tree.of_definition[number]].names
         _bind_name(draft, number, outlined)
+    summary.definitions = definitions
 
 
 def read_bases(draft: Draft, binder: Binder) -> None:

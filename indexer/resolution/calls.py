@@ -189,8 +189,10 @@ def is_constructor(symbol: Symbol, rules: Rules) -> bool:
     return symbol.kind == "method" and (symbol.name in rules.constructors or is_named_as_owner)
 
 
-def _resolved_first(call: Call) -> tuple[bool, str, int, str, str]:
-    return call.confidence != "resolved", call.path, call.line, call.callee, call.callee_path or ""
+def _resolved_first(call: Call) -> tuple[bool, str, int, str, str, str, str]:
+    """The calls come from a set, so the key must settle every tie for the order to be the same in each run."""
+    is_possible = call.confidence != "resolved"
+    return is_possible, call.path, call.line, call.callee, call.callee_path or "", call.caller, call.reason or ""
 
 
 def _call(file: File, reference: Reference, callee: Entity, doubt: str | None) -> Call:

@@ -1,7 +1,5 @@
 """The order in which a class and its ancestors are searched for a member."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -16,6 +16,7 @@ ONLY_THE_NAME = "only the name fits"
 class Namesakes:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
+        self._methods_of: dict[Entity, list[str]] = {}
 
     def reason(self, site: Site, namesake: Entity, reference: Reference) -> str | None:
         """None if the reference cannot reach the namesake."""
@@ -83,17 +84,19 @@ class Namesakes:
             return True
         if own_class.kind in ("interface", "trait") or own_class in evaluator.hierarchy.lineage(interface).classes:
             return False
-        wanted = {
-            definition.name
-            for definition in interface.file.summary.definitions
-            if definition.parent == interface.number and definition.kind == "method"
-        }
+        wanted = self._method_names(interface)
         met = 0
-        for name in sorted(wanted):
+        for name in wanted:
             values = evaluator.member(Value("instance", own_class), name)
             met += any(value.kind not in ("absent", "unknown") for value in values)
         # Some of the methods may be optional or have a default, so having most of them is enough.
         return interface.kind == "trait" or 2 * met > len(wanted) or not wanted
+
+    def _method_names(self, interface: Entity) -> list[str]:
+        if interface not in self._methods_of:
+            members = (each for each in interface.file.summary.definitions if each.parent == interface.number)
+            self._methods_of[interface] = sorted({member.name for member in members if member.kind == "method"})
+        return self._methods_of[interface]
 
 
 def _is_met_by_shape(entity: Entity) -> bool:

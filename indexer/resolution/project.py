@@ -42,11 +42,11 @@ class File:
 
     def all_named(self, qualified_name: str) -> list[Entity]:
         """Several definitions may have one name: overloads, the parts of a class, or a getter and its setter."""
-        return [self.entity(number) for number in self._numbers_by_name.get(qualified_name, ())]
+        return [self.entity(number) for number in self.summary.definitions_by_name.get(qualified_name, ())]
 
     def last_named(self, qualified_name: str) -> Entity | None:
         """Wherever one definition must stand for all of its name, it is the last."""
-        numbers = self._numbers_by_name.get(qualified_name)
+        numbers = self.summary.definitions_by_name.get(qualified_name)
         return self.entity(numbers[-1]) if numbers else None
 
     def enclosing_definition(self, scope: int) -> int:
@@ -55,13 +55,6 @@ class File:
         while current.definition < 0 and current.parent >= 0:
             current = self.summary.scopes[current.parent]
         return current.definition
-
-    @cached_property
-    def _numbers_by_name(self) -> dict[str, list[int]]:
-        numbers: dict[str, list[int]] = {}
-        for number, definition in enumerate(self.summary.definitions):
-            numbers.setdefault(definition.qualified_name, []).append(number)
-        return numbers
 
 
 class Entity:

@@ -1,7 +1,5 @@
 """Which definitions one reference leads to, and how sure each of them is."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from myc.grammars.expressions import BASE_OBJECT_NAME, OWN_CLASS, referenced_name

@@ -1,7 +1,5 @@
 """What an expression may turn out to be."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -58,6 +56,12 @@ class TypeParameter(NamedTuple):
     bound: Expression
 
 
+# Every choice that the evidence leaves open. No choice at all means a null value, or a cycle.
+Values = tuple["Value", ...]
+# Type parameters, each with what it stands for.
+Given = tuple[tuple["Value", Values], ...]
+
+
 class Value(NamedTuple):
     kind: ValueKind
     entity: Entity | None = None
@@ -81,11 +85,6 @@ class Value(NamedTuple):
     function: FunctionScope | None = None
     generic: TypeParameter | None = None
 
-
-# Every choice that the evidence leaves open. No choice at all means a null value, or a cycle.
-Values = tuple[Value, ...]
-# Type parameters, each with what it stands for.
-Given = tuple[tuple[Value, Values], ...]
 
 FOREIGN: Values = (Value("foreign"),)
 LIBRARY: Values = (Value("foreign", is_library=True),)
