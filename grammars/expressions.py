@@ -110,7 +110,12 @@ def bare_name(expression: Expression) -> str | None:
 
 def referenced_name(expression: Expression) -> str | None:
     """The `b` of `b` or of `a.b`. None for any other expression."""
-    return expression[2] if expression[0] == "member" else bare_name(expression)
+    match expression[0]:
+        case "member":
+            return expression[2]
+        case "name" | "type" | "function":
+            return expression[1]
+    return None
 
 
 def last_name(expression: Expression) -> str:

@@ -24,7 +24,10 @@ _MAPPINGS = {
 
 def child(node: Node | None, *types: str) -> Node | None:
     """The first child of one of these types, for grammars that name few fields."""
-    return next((part for part in node.children if part.type in types), None) if node else None
+    for part in node.children if node else ():
+        if part.type in types:
+            return part
+    return None
 
 
 def children(node: Node | None, *types: str) -> list[Node]:

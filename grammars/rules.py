@@ -198,15 +198,16 @@ def rules_of(family: str) -> Rules:
 DEEPEST_EXPRESSION = 24
 
 
-def reading(readers: Mapping[str, Reader]) -> Read:
+def reading(readers: Mapping[str, Reader], source: bytes | None = None) -> Read:
+    """Make a `Read`. Given the source of the one file that it will read, it takes names from there, which is faster."""
     depth = 0
 
     def read(node: Node | None) -> Expression:
         nonlocal depth
         if node is None or depth > DEEPEST_EXPRESSION or (reader := readers.get(node.type)) is None:
             return UNKNOWN
-        if reader is name:  # More than half of all that is read.
-            return ("name", (node.text or b"").decode())
+        if reader is name and source:  # Names are more than half of all that is read.
+            return ("name", source[node.start_byte : node.end_byte].decode())
         depth += 1
         expression = reader(node, read)
         depth -= 1
@@ -237,7 +238,10 @@ def name(node: Node, read: Read) -> Expression:
 
 def inner(node: Node, read: Read) -> Expression:
     """For a node that only wraps another: parentheses, `await`."""
-    return read(next(iter(parts(node)), None))
+    for child in node.named_children:
+        if not child.is_extra:
+            return read(child)
+    return UNKNOWN
 
 
 def any_part(node: Node, read: Read) -> Expression:

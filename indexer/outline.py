@@ -84,8 +84,9 @@ def _distinct(matches: Iterable[tuple[int, Captures]]) -> list[tuple[Node, str, 
     taken: set[int] = set()
     distinct = []
     for _, captures in sorted(matches, key=lambda match: match[0]):
-        for capture, (node, *_) in captures.items():
+        for capture in captures:
             if capture.startswith("definition."):
+                node = captures[capture][0]
                 content = captures["content"][0] if "content" in captures else node
                 if node.id not in taken and content.id not in taken:
                     taken.update((node.id, content.id))

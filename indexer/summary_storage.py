@@ -11,6 +11,7 @@ import marshal
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from functools import partial
 from itertools import repeat
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from myc.indexer.file_summary import Binding, Bindings, Definition, FileSummary, Placed, Reference, Scope, TypeGuard
@@ -26,6 +27,9 @@ _MARSHAL_VERSION = 2
 
 # A module or a class may bind hundreds of names, of which a question reads a few. A function binds only a handful.
 _MOST_NAMES_CONVERTED_AT_ONCE = 4
+
+# A slice of a whole record is a plain tuple, and is made in half the time that `tuple(record)` takes.
+_plain_tuple = itemgetter(slice(None))
 
 # The parts that hold no records, and are stored as they are.
 _PLAIN_PARTS = (
@@ -46,7 +50,7 @@ def pack(summary: FileSummary) -> bytes:
     """Raises ValueError if an expression is nested too deeply to be stored."""
     stored = {name: getattr(summary, name) for name in _PLAIN_PARTS}
     stored.update(
-        definitions=[marshal.dumps(definition[:], _MARSHAL_VERSION) for definition in summary.definitions],
+        definitions=[marshal.dumps(_plain_tuple(definition), _MARSHAL_VERSION) for definition in summary.definitions],
         scopes=[marshal.dumps(_plain_scope(scope), _MARSHAL_VERSION) for scope in summary.scopes],
         scope_of=summary.scope_of,
         references=_pack_entries(summary.references, _plain_list),
@@ -85,12 +89,11 @@ def _unpack_entries(packed: dict[Key, bytes], from_plain: Callable[[Any], Entry]
 
 
 def _plain_list(records: Iterable[tuple[object, ...]]) -> list[tuple[object, ...]]:
-    # A slice of a record is a plain tuple, and is made in half the time that `tuple(record)` takes.
-    return [record[:] for record in records]
+    return [*map(_plain_tuple, records)]
 
 
 def _plain_bindings(names: Bindings) -> dict[str, list[tuple[object, ...]]]:
-    return {name: _plain_list(bindings) for name, bindings in names.items()}
+    return {name: [*map(_plain_tuple, bindings)] for name, bindings in names.items()}
 
 
 def _plain_scope(scope: Scope) -> tuple[Any, ...]:

@@ -38,7 +38,13 @@ def _is_constant(name: Node) -> bool:
 
 
 def _type_name(node: Node, read: Read) -> Expression:
-    return readers.qualified(text(node).split(".")) if "." in text(node) else ("type", text(node))
+    written = text(node)
+    return readers.qualified(written.split(".")) if "." in written else ("type", written)
+
+
+def _named_type(node: Node, read: Read) -> Expression:
+    name = _type_name(node, read)
+    return UNKNOWN if name == ("type", "var") else ("instance", name)
 
 
 def _field_access(node: Node, read: Read) -> Expression:
@@ -78,12 +84,12 @@ def _parameters(node: Node) -> Iterator[Parameter]:
 
 def _signature(method: Node) -> str:
     written = []
-    for parameter in children(field(method, "parameters"), "formal_parameter", "spread_parameter"):
-        if dots := child(parameter, "..."):
-            written.append(f"{text(dots.prev_named_sibling)}...")
-        else:
+    for parameter in parts(field(method, "parameters")):
+        if parameter.type == "formal_parameter":
             # In `int a[]`, part of the type follows the name.
             written.append(text(field(parameter, "type")) + text(field(parameter, "dimensions")))
+        elif dots := child(parameter, "..."):
+            written.append(f"{text(dots.prev_named_sibling)}...")
     return signature_text(written)
 
 
@@ -106,8 +112,7 @@ _VALUES: dict[str, Reader] = {
     "array_access": lambda node, read: ("lookup", read(field(node, "array"))),
 }
 _TYPES: dict[str, Reader] = {
-    "type_identifier": lambda node, read: UNKNOWN if text(node) == "var" else ("instance", _type_name(node, read)),
-    "scoped_type_identifier": lambda node, read: ("instance", _type_name(node, read)),
+    **dict.fromkeys(("type_identifier", "scoped_type_identifier"), _named_type),
     "generic_type": _generic,
     "array_type": lambda node, read: ("sequence", read(field(node, "element"))),
     "type_bound": rules.inner,

@@ -86,8 +86,9 @@ class Binder:
             self.aliases.note(name, value, scope, self.aliases.is_shared(scope))
             if referenced_name(value) == OWN_CLASS:
                 self.note_own_class(scope)
-        if pattern.start_byte in self._variable_named_at and not is_import(value):
-            value = ("variable", self._variable_named_at[pattern.start_byte], value)
+        variable = self._variable_named_at.get(pattern.start_byte)
+        if variable is not None and not is_import(value):
+            value = ("variable", variable, value)
         self._tree.bind(names, name, pattern, scope, position, value, is_declared)
 
     def declare(self, statement: Node, scope: int, declared: Expression) -> None:
@@ -120,7 +121,7 @@ class Binder:
         pattern = captures[capture][0]
         scope = tree.at(pattern.start_byte)
         source, value, is_declared = self._assigned_value(captures)
-        position = max(pattern.end_byte, source.end_byte if source else 0)
+        position = max(pattern.end_byte, source.end_byte) if source else pattern.end_byte
         target = self._read_value(pattern)
         # The scope that gets the name, which may lie further out than the one in which the value is read.
         home = scope

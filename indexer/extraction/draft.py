@@ -34,7 +34,7 @@ class Draft:
     def __init__(self, language: Language, source: bytes, root: Node) -> None:
         self.source = source
         self.rules = rules_of(language.family)
-        self.read_value = reading(self.rules.values)
+        self.read_value = reading(self.rules.values, source)
         self.read_type = reading(self.rules.types)
         # The matches of everything but definitions, by the name of their main capture.
         self.matches: dict[str, list[Captures]] = defaultdict(list)

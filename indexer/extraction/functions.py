@@ -7,7 +7,6 @@ from bisect import bisect_left
 from tree_sitter import Node
 
 from myc.grammars.expressions import CLASS_OF_OWN_OBJECT, OWN_OBJECT, OWN_OBJECT_NAME, UNKNOWN, Expression
-from myc.grammars.rules import text
 from myc.indexer.extraction.bindings import Binder
 from myc.indexer.extraction.draft import Draft
 from myc.indexer.extraction.references import add_reference
@@ -78,7 +77,7 @@ def _read_parameter_list(draft: Draft, binder: Binder, node: Node) -> None:
     types: list[Expression] = []
     for pattern, annotation, is_field, is_own_object in parameters:
         declared = draft.read_type(annotation) if annotation else UNKNOWN
-        if annotation and f"{text(pattern)}." in text(annotation):
+        if annotation and _qualifies_with(annotation, pattern):
             # In `box: box.Box`, the second `box` is a module from outside the function, and not the parameter.
             declared = ("within", function.parent, declared)
         if is_own_object:
@@ -98,6 +97,11 @@ def _read_parameter_list(draft: Draft, binder: Binder, node: Node) -> None:
         tree.bind(function.names, OWN_OBJECT_NAME, node, scope, position, ("parameter", scope, -1))
     if keeps_types:
         draft.summary.parameter_types[scope] = [Placed(scope, position, declared) for declared in types]
+
+
+def _qualifies_with(annotation: Node, name: Node) -> bool:
+    written = annotation.text or b""
+    return b"." in written and (name.text or b"") + b"." in written
 
 
 def _read_expected_type(draft: Draft, parameters: Node, scope: int) -> bool:
