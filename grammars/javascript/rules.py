@@ -23,7 +23,6 @@ from myc.grammars.javascript.annotations import read_type
 from myc.grammars.javascript.jsdoc import documented
 from myc.grammars.javascript.links import links, required_module
 from myc.grammars.javascript.modules import JavaScriptModules
-from myc.grammars.readers import child
 from myc.grammars.rules import Parameter, Passed, Read, Reader, Role, Rules, SpecialMethods, field, parts, text
 from myc.grammars.signatures import signature_text
 
@@ -177,7 +176,7 @@ def _cast(node: Node, read: Read) -> Expression:
 def _parameters(node: Node) -> Iterator[Parameter]:
     for parameter in parts(node) if node.type == "formal_parameters" else (node,):
         if pattern := field(parameter, "pattern"):
-            is_field = child(parameter, "accessibility_modifier", "readonly") is not None
+            is_field = any(child.type in ("accessibility_modifier", "readonly") for child in parameter.children)
             yield Parameter(pattern, field(parameter, "type"), is_field, is_own_object=pattern.type == "this")
         else:
             yield Parameter(parameter, is_own_object=parameter.type == "this")
@@ -192,7 +191,8 @@ def _signature(function: Node) -> str:
         declared = text(field(parameter, "type"))[1:] or "_"
         optional = "?" if parameter.type == "optional_parameter" else ""
         written.append(_PARAMETER_MARKS.get(pattern.type, "") + declared + optional)
-    return signature_text(written, before="static" if child(function, "static") else "")
+    is_static = any(child.type == "static" for child in function.children)
+    return signature_text(written, before="static" if is_static else "")
 
 
 def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:

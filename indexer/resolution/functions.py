@@ -222,7 +222,13 @@ def _informative(values: Values) -> Values:
 
 def _as_returned(values: Values) -> Values:
     """The values as a caller receives them, which is without the names that they had inside the function."""
-    return tuple(value._replace(holders=(), returned=value.kind in ("definition", "module")) for value in values)
+    received = []
+    for value in values:
+        has_a_name = value.kind in ("definition", "module")
+        if value.holders or value.returned != has_a_name:
+            value = value._replace(holders=(), returned=has_a_name)
+        received.append(value)
+    return tuple(received)
 
 
 def _gives_own_object(rules: Rules, results: list[Placed]) -> bool:

@@ -54,6 +54,8 @@ def inferred(declared: Values, actual: Values) -> Iterator[tuple[Value, Values]]
 def _substitute(values: Values, given: Given, levels_left: int) -> Values:
     if not levels_left:
         return UNKNOWN
+    if len(values) == 1:
+        return _substitute_one(values[0], given, levels_left)
     return union(_substitute_one(value, given, levels_left) for value in values)
 
 
@@ -75,4 +77,5 @@ def _substitute_one(value: Value, given: Given, levels_left: int) -> Values:
     for parameter, values in carried_along:
         if parameter not in arguments:
             arguments[parameter] = _substitute(values, (), below)
-    return (value._replace(given=tuple(arguments.items())),)
+    substituted = tuple(arguments.items())
+    return (value if substituted == value.given else value._replace(given=substituted),)
