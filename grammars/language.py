@@ -1,7 +1,5 @@
 """The record that describes a language. It is plain data, and cheap to import."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -55,6 +53,8 @@ class Language(NamedTuple):
     preludes: tuple[str, ...] = ()
     # Owners that add nothing to a name: `exports.f = ...` defines plain `f`.
     unnamed_owners: tuple[str, ...] = ()
+    # An ending that is no part of an owner's name: `A.prototype.f = ...` defines `A.f`.
+    owner_suffix: str = ""
     # Whether the family's `naming.py` has the last word on each definition, as no query can in C's declarators.
     has_naming: bool = False
     # A pattern for text that the parser must step over, such as a macro that stands for an attribute.
@@ -66,8 +66,8 @@ class Language(NamedTuple):
 class Naming(NamedTuple):
     """What `naming(definition, name, owner)` makes of the nodes that a query captured. None is no definition."""
 
-    node: Node
+    node: "Node"
     name: str
     owner: str = ""
     # The node that holds the definition's scope, where that is not the captured one.
-    content: Node | None = None
+    content: "Node | None" = None

@@ -80,12 +80,13 @@ def outline(language: Language, matches: Iterable[tuple[int, Captures]]) -> list
 
 
 def _distinct(matches: Iterable[tuple[int, Captures]]) -> list[tuple[Node, str, Captures]]:
-    """Where several patterns take one node, the earliest in the query wins."""
+    """Each captured node with its form, in source order. Of several patterns that take a node, the earliest wins."""
     taken: set[int] = set()
     distinct = []
     for _, captures in sorted(matches, key=lambda match: match[0]):
-        for capture, (node, *_) in captures.items():
+        for capture in captures:
             if capture.startswith("definition."):
+                node = captures[capture][0]
                 content = captures["content"][0] if "content" in captures else node
                 if node.id not in taken and content.id not in taken:
                     taken.update((node.id, content.id))
@@ -115,5 +116,6 @@ def _naming_of(language: Language) -> Callable[[Node, Node, Node | None], Naming
 
 
 def _owner_name(language: Language, node: Node) -> str:
-    name = re.sub(r"[<\[].*|[*&\s]|\.prototype$", "", text(node)).replace("::", ".")
+    """The owner without its type arguments and its marks of a pointer. Empty if it is no plain name."""
+    name = re.sub(r"[<\[].*|[*&\s]", "", text(node)).removesuffix(language.owner_suffix).replace("::", ".")
     return name if name not in language.unnamed_owners and re.fullmatch(r"[\w$.]+", name) else ""
