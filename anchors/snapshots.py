@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Mapping
 
 from myc.anchors.core.document import Document, Span
+from myc.anchors.core.rereading import as_read_in
 from myc.anchors.evidence import Evidence
 from myc.anchors.records import Capture
 from myc.indexer import sources
@@ -39,8 +40,8 @@ class WorkingTree:
                 if not f"{folder}/".startswith(f"{self._root}/"):
                     raise sources.Unreadable("outside the workspace")
                 self.data[path] = sources.read_bytes(self._root, path)
-                text = sources.as_text(self.data[path])
                 self._contents[path] = sources.content_id(self.data[path])
+                text = sources.as_text(self.data[path])
                 as_prose = bool(self._parse_guard.unparsable({(path, self._contents[path]): text}))
                 self._documents[path] = Document(path, text, as_prose=as_prose)
             except FileNotFoundError:
@@ -53,7 +54,9 @@ class WorkingTree:
         return os.path.lexists(f"{self._root}/{path}")
 
     def content(self, path: str) -> str | None:
-        return self._contents[path] if self.document(path) else None
+        """The id of the file's bytes. A file that is not text has one too, since an older myc may have read it."""
+        self.document(path)
+        return self._contents.get(path)
 
 
 class OldVersions:
@@ -70,6 +73,15 @@ class OldVersions:
         document = self.get(capture.path, capture.content)
         span = document and Span(document, capture.start, capture.end)
         return span if span and span.text == capture.text else None
+
+    def as_read_now(self, capture: Capture, tree: WorkingTree) -> Capture:
+        """The capture as its bytes read in today's version of its file or, failing that, in the confirmed one."""
+        if capture.text.isascii():
+            return capture
+        if (today := tree.document(capture.path)) and (reading := as_read_in(capture, today)):
+            return reading
+        confirmed = self.get(capture.path, capture.content)
+        return (confirmed and as_read_in(capture, confirmed)) or capture
 
     def load(self, versions: Collection[tuple[str, str]]) -> dict[tuple[str, str], Document]:
         """Each version is a path and the id of its content. Those that cannot be had are left out."""

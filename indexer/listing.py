@@ -11,11 +11,12 @@ from stat import S_ISDIR, S_ISLNK
 
 from myc.indexer import git_listing
 from myc.workspace import git
+from myc.workspace.errors import InputError
 from myc.workspace.root import STATE_FOLDER, Workspace
 from myc.workspace.stamps import UNSETTLED, settled_stamp
-from myc.workspace.text import decode, split_lines
+from myc.workspace.text import NOT_TEXT, decode, split_lines
 
-# A folder is listed only to say why its files are not. In place of a stamp it has one of these.
+# A folder is listed only to explain why its files are missing. It has one of these codes in place of a stamp.
 _REPOSITORY, _SHUT = 1, 2
 SHUT_FOLDER = "a folder that cannot be read"
 FOLDER_PROBLEMS = {_REPOSITORY: "another repository, with an index of its own", _SHUT: SHUT_FOLDER}
@@ -92,7 +93,7 @@ def _can_list(folder: str) -> bool:
     return True
 
 
-# True to ignore a path, False to take it back, None where no rule speaks of it.
+# True to ignore a path, False to take it back, None if no rule matches it.
 Verdict = Callable[[str], bool | None]
 
 
@@ -119,7 +120,7 @@ def _walk(root: str) -> Iterator[str]:
 
 
 def _is_ignored(path: str, rules: list[tuple[str, Verdict]]) -> bool:
-    """The rules of the nearest folder come first, and the first to speak decides."""
+    """The rules of the nearest folder come first, and the first that matches decides."""
     verdicts = (verdict(path.removeprefix(base)) for base, verdict in rules)
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
@@ -137,8 +138,11 @@ def _ignore_rules(path: str) -> Verdict | None:
         return True
 
     with open(path, "rb") as file:
-        text = decode(file.read()) or ""
-    # Patterns must be spelled as file names are, and those are not decoded as UTF-8 in every locale.
-    lines = split_lines(os.fsdecode(text.encode(errors="replace")))
+        text = decode(file.read())
+    if text is None:
+        # Going on without the rules would index files that the user meant to keep out.
+        raise InputError("bad_text", f"{path} is {NOT_TEXT}. Save it as UTF-8.")
+    # Python decodes file names by the locale, so the patterns must be decoded the same way to match them.
+    lines = split_lines(os.fsdecode(text.encode()))
     spec = GitIgnoreSpec.from_lines(filter(is_valid, lines))
     return lambda candidate: spec.check_file(candidate).include

@@ -1,6 +1,6 @@
 """Find the workspace, and name the places where myc keeps its state.
 
-No git process runs here: every command starts with this, so it has to be instant.
+Finding it runs no git process: every command starts with that, so it has to be instant.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
+from myc.workspace import git
 from myc.workspace.errors import InputError, StorageError
 
 STATE_FOLDER = ".myc"
@@ -50,6 +51,23 @@ class Workspace(NamedTuple):
                 return file.read()
         except OSError:
             return ""
+
+    def head(self) -> str:
+        """The id of HEAD's commit, or an empty text. Git is asked only if the branch has no file of its own."""
+        if self.git_dir is None:
+            return ""
+        head = _content(f"{self.git_dir}/HEAD")
+        if head.startswith("ref: "):
+            head = _content(f"{self.common_git_dir}/{head.removeprefix('ref: ')}")
+        return head if git.is_object_id(head) else git.head(self.root) or ""
+
+    def last_fetch(self) -> int:
+        """When this worktree or the main one last fetched, or 0 if neither has."""
+        return (
+            max(_modified(f"{folder}/FETCH_HEAD") for folder in (self.git_dir, self.common_git_dir))
+            if self.git_dir
+            else 0
+        )
 
     def worktrees(self) -> list[str]:
         """The roots of the repository's linked worktrees."""
@@ -125,6 +143,22 @@ def _main_checkout(common: str) -> str:
 
 def _pointed_at(pointer: str) -> str:
     return os.path.realpath(os.path.join(os.path.dirname(pointer), _first_line(pointer)))
+
+
+def _content(path: str) -> str:
+    """Empty for a file that cannot be read."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return os.fsdecode(file.readall().strip())
+    except OSError:
+        return ""
+
+
+def _modified(path: str) -> int:
+    try:
+        return os.stat(path).st_mtime_ns
+    except OSError:
+        return 0
 
 
 def _first_line(path: str) -> str:

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import os
 
+from myc.workspace.environment import Environment
 from myc.workspace.errors import InputError
 from myc.workspace.root import STATE_FOLDER
-from myc.workspace.text import decode
+from myc.workspace.text import NOT_TEXT, decode
 
 _NAMES = ("model", "models")
 
 
-def setting(root: str | None, name: str) -> str | None:
+def setting(environment: Environment, root: str | None, name: str) -> str | None:
     """`model` is also `MYC_MODEL`. A value that starts with `.` or `~` is a path, from where it was set."""
-    if value := os.environ.get(f"MYC_{name.upper()}"):
-        return _expanded(value, os.curdir)
-    user_folder = user_path("XDG_CONFIG_HOME", ".config")
+    if value := environment.variables.get(f"MYC_{name.upper()}"):
+        return _expanded(value, environment.folder)
+    user_folder = environment.user_path("XDG_CONFIG_HOME", ".config")
     projects = [(f"{root}/{STATE_FOLDER}/config.toml", root)] if root else []
     for file, base in (*projects, (f"{user_folder}/config.toml", user_folder)):
         settings = _read(file)
@@ -28,13 +29,8 @@ def setting(root: str | None, name: str) -> str | None:
     return None
 
 
-def user_path(variable: str, default: str) -> str:
-    """myc's folder under one of the user's standard ones."""
-    return os.path.join(os.environ.get(variable) or os.path.join(os.path.expanduser("~"), default), "myc")
-
-
 def _refuse_near_misses(file: str, settings: dict[str, object], name: str) -> None:
-    """Other keys may be a newer myc's, but these would leave the user believing that the setting was in force."""
+    """Refuse a misspelt or misplaced setting. Other unknown keys are allowed, since a newer myc may use them."""
     for key, value in settings.items():
         from difflib import get_close_matches
 
@@ -54,7 +50,10 @@ def _read(path: str) -> dict[str, object]:
     import tomllib
 
     with open(path, "rb") as file:
-        try:
-            return tomllib.loads(decode(file.read()) or "")
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError("bad_setting", f"{path} is not valid TOML: {error}. Mend it or remove it.") from None
+        text = decode(file.read())
+    if text is None:
+        raise InputError("bad_setting", f"{path} is {NOT_TEXT}. Save it as UTF-8.")
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError("bad_setting", f"{path} is not valid TOML: {error}. Mend it or remove it.") from None

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from myc.cli.hosts import AGENTS
 from myc.cli.hosts.hooks import FAILURE_FILE
 from myc.cli.hosts.settings import Part, parts_of
-from myc.memory.health import Finding
+from myc.memory.service.health import Finding
 from myc.workspace.errors import InputError
 from myc.workspace.root import LOCAL_FOLDER, Workspace
 from myc.workspace.secrets.masking import mask
@@ -24,7 +24,7 @@ from myc.workspace.secrets.masking import mask
 _SIGNS = {"codex": (".codex",), "opencode": (".opencode", "opencode.json", "opencode.jsonc"), "kimi": (".kimi-code",)}
 # For each file that was wired here, an `Undo`.
 _RECORD = "wiring.json"
-# Wiring only ever cuts a text between these pieces.
+# Wiring edits a text only between these pieces, so an `Undo` compares texts piece by piece.
 _PIECE = r"[^\s,{}\[\]](?:[^\r\n,{}\[\]]*[^\s,{}\[\]])?|\s+|."
 
 
@@ -213,7 +213,7 @@ def _record(workspace: Workspace) -> dict[str, Undo]:
 
 
 def _read(path: str) -> str | None:
-    """Every byte comes back out of `_write`, whatever the encoding."""
+    """Bytes that are not UTF-8 are kept as escapes, so that `_write` writes them back unchanged."""
     try:
         with open(path, "rb") as file:
             return file.read().decode(errors="surrogateescape")

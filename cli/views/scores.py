@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from myc.cli import views
+from myc.cli.views.anchors import anchor_data
 from myc.corpora.ablation import Worth
 from myc.corpora.cases import case_data
 from myc.corpora.scoring import GROUPINGS, Report, Result, Tally
@@ -83,7 +83,7 @@ def _cells(tally: Tally) -> list[str]:
 
 
 def _anchor_data(result: Result) -> dict[str, Any]:
-    return {**views.anchor_data(result.anchor), "stage": result.anchor.stage}
+    return {**anchor_data(result.anchor), "stage": result.anchor.stage}
 
 
 def _fault_text(result: Result) -> str:

@@ -5,18 +5,24 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from myc.anchors.records import Place, Status
-from myc.memory.records import Anchor
-from myc.workspace.database import open_rebuildable
+from myc.indexer import listing
+from myc.memory.records import Anchor, Note, with_anchors
+from myc.workspace import derived, state
+from myc.workspace.derived import Sources
 from myc.workspace.root import Workspace
+from myc.workspace.stamps import UNSETTLED
 
-_VERSION = 6
+if TYPE_CHECKING:
+    from myc.memory.statuses.lookouts import Lookout
+
+# The stamp of a watched file that does not exist.
+MISSING = -1
+
+_PART = "statuses"
 _SCHEMA = """
-CREATE TABLE state (replica TEXT, sequence INTEGER, epoch TEXT, generation INTEGER, toolchain INTEGER, cut TEXT);
-INSERT INTO state VALUES ('', 0, '', 0, 0, '');
-
 CREATE TABLE places (
     anchor TEXT PRIMARY KEY,
     number INTEGER NOT NULL,
@@ -24,36 +30,24 @@ CREATE TABLE places (
     status TEXT NOT NULL,
     path BLOB,
     record TEXT NOT NULL,
-    -- For an anchor that is not fresh: words whose arrival in any file could change its verdict.
-    clues TEXT,
-    sighting TEXT
+    -- For a verdict that took a search of other files: what would change it. See `lookouts.py`.
+    lookout TEXT
 ) WITHOUT ROWID;
 CREATE INDEX places_by_note ON places (note, status);
 CREATE INDEX places_by_path ON places (path);
-CREATE INDEX places_in_doubt ON places (anchor) WHERE clues IS NOT NULL;
-CREATE INDEX places_sighted ON places (anchor, sighting) WHERE sighting IS NOT NULL;
+CREATE INDEX places_in_doubt ON places (anchor) WHERE status != 'fresh';
+CREATE INDEX places_searched ON places (anchor) WHERE lookout IS NOT NULL;
 
 -- The files that each verdict rests on. Those outside the index, such as ignored ones, have a stamp.
 CREATE TABLE watches (path BLOB, anchor TEXT, stamp INTEGER, PRIMARY KEY (path, anchor)) WITHOUT ROWID;
 CREATE INDEX watches_by_anchor ON watches (anchor);
 CREATE INDEX watches_unlisted ON watches (path) WHERE stamp IS NOT NULL;
 
--- The lines that files had when they were last scanned for clues. A file with no row was as the commit has it.
+-- See `scanned_texts.py`. A file with no row was as the commit has it, and NULL stands for an unknown text.
 CREATE TABLE scanned_commit (id TEXT NOT NULL);
-CREATE TABLE scanned_files (path BLOB PRIMARY KEY, lines TEXT NOT NULL) WITHOUT ROWID
+CREATE TABLE scanned_files (path BLOB PRIMARY KEY, text BLOB)
 """
 _IN = "IN (SELECT value FROM json_each(?))"
-
-
-class State(NamedTuple):
-    """What the places were last brought up to date with: the log, the index, the relocator's code, git's history."""
-
-    replica: str
-    sequence: int
-    epoch: str
-    generation: int
-    toolchain: int
-    history_cut: str
 
 
 class Entry(NamedTuple):
@@ -63,14 +57,13 @@ class Entry(NamedTuple):
     anchor: Anchor
     # The files that it rests on, with a stamp for those outside the index.
     watches: dict[str, int | None]
-    # None for a fresh anchor, and empty for one that is not looked for in other files.
-    clues: list[Any] | None
-    sighting: tuple[Place, str] | None
+    # None if the verdict rests on those files alone.
+    lookout: Lookout | None
 
 
 class Places:
     def __init__(self, workspace: Workspace) -> None:
-        self.database = open_rebuildable(workspace.local_file("places.db"), _SCHEMA, _VERSION)
+        self.database = derived.open_derived(workspace.local_file(state.PLACES), _SCHEMA)
 
     def all(self) -> list[Anchor]:
         return self._anchors("TRUE")
@@ -80,6 +73,9 @@ class Places:
 
     def of_notes(self, notes: Collection[str]) -> list[Anchor]:
         return self._anchors(f"note {_IN}", json.dumps(list(notes)))
+
+    def add_anchors(self, notes: list[Note]) -> list[Note]:
+        return with_anchors(notes, self.of_notes([note.id for note in notes]))
 
     def in_file(self, path: str) -> list[Anchor]:
         return self._anchors("path = ?", os.fsencode(path))
@@ -94,7 +90,7 @@ class Places:
     def note_statuses(self, notes: Collection[str] | None = None) -> dict[str, Status]:
         """The best status of each of these notes. By default, of those that have an anchor which is not fresh."""
         which = (
-            "IN (SELECT note FROM places INDEXED BY places_in_doubt WHERE clues IS NOT NULL)" if notes is None else _IN
+            "IN (SELECT note FROM places INDEXED BY places_in_doubt WHERE status != 'fresh')" if notes is None else _IN
         )
         sql = "SELECT note, status, min(instr('fresh moved unverified gone', status)) FROM places"
         sql += f" WHERE note {which} GROUP BY note"
@@ -104,49 +100,53 @@ class Places:
     def files_that_decide(self, notes: Collection[str] | None) -> set[str] | None:
         """The files that these notes' verdicts rest on, or None if that could be any. None for `notes` means all."""
         own, parameters = ("TRUE", []) if notes is None else (f"note {_IN}", [json.dumps(list(notes))])
-        in_doubt = f"places {'INDEXED BY places_in_doubt' * (notes is None)} WHERE {own} AND clues IS NOT NULL"
-        if self.database.value(f"SELECT 1 FROM {in_doubt} AND clues != '[]' LIMIT 1", *parameters):
+        # With no notes to go by, SQLite would read every row, though these partial indexes have the few that matter.
+        searched, in_doubt = ("INDEXED BY places_searched", "INDEXED BY places_in_doubt") if notes is None else ("", "")
+        if self.database.value(
+            f"SELECT 1 FROM places {searched} WHERE {own} AND lookout IS NOT NULL LIMIT 1", *parameters
+        ):
             return None
-        fresh = self.database.rows(f"SELECT DISTINCT path FROM places WHERE {own} AND path NOT NULL", *parameters)
-        sql = f"SELECT DISTINCT path FROM watches WHERE anchor IN (SELECT anchor FROM {in_doubt})"
-        return {os.fsdecode(path) for (path,) in fresh + self.database.rows(sql, *parameters)}
+        placed = self.database.rows(f"SELECT DISTINCT path FROM places WHERE {own} AND path NOT NULL", *parameters)
+        doubtful = f"SELECT anchor FROM places {in_doubt} WHERE {own} AND status != 'fresh'"
+        watched = self.database.rows(f"SELECT DISTINCT path FROM watches WHERE anchor IN ({doubtful})", *parameters)
+        return {os.fsdecode(path) for (path,) in placed + watched}
 
-    def standings(self) -> dict[str, tuple[str, bytes | None, str | None]]:
+    def doubtful(self) -> dict[str, tuple[str, bytes | None, str | None]]:
         """The status, file and symbol of each anchor that is not fresh."""
-        sql = "SELECT anchor, status, path, record ->> '$[3][3]' FROM places WHERE clues IS NOT NULL"
+        sql = "SELECT anchor, status, path, record ->> '$[3][3]' FROM places WHERE status != 'fresh'"
         return {row[0]: row[1:] for row in self.database.rows(sql)}
 
-    def state(self) -> State:
-        return State(*self.database.rows("SELECT * FROM state")[0])
+    def is_current(self, sources: Sources) -> bool:
+        return derived.is_current(self.database, _PART, sources)
 
-    def set_state(self, state: State) -> None:
-        self.database.run(
-            "UPDATE state SET (replica, sequence, epoch, generation, toolchain, cut) = (?, ?, ?, ?, ?, ?)", *state
-        )
+    def made_from(self) -> Sources:
+        return derived.made_from(self.database, _PART)
+
+    def record(self, sources: Sources) -> None:
+        derived.record(self.database, _PART, sources)
 
     def watching(self, paths: Collection[str]) -> set[str]:
         sql = "SELECT anchor FROM watches WHERE path = ?"
         return {anchor for path in paths for (anchor,) in self.database.rows(sql, os.fsencode(path))}
 
-    def unlisted_stamps(self) -> list[tuple[str, int]]:
+    def changed_unlisted(self, workspace: Workspace) -> set[str]:
+        """The watched files outside the index that have changed. The index cannot say this of them."""
         rows = self.database.rows("SELECT DISTINCT path, stamp FROM watches WHERE stamp IS NOT NULL")
-        return [(os.fsdecode(path), stamp) for path, stamp in rows]
+        known = [(os.fsdecode(path), stamp) for path, stamp in rows]
+        stamps = listing.stamps(workspace, [path for path, _ in known])
+        return {path for path, stamp in known if stamps.get(path, MISSING) != stamp or stamp == UNSETTLED}
 
-    def has_clues(self) -> bool:
-        return bool(self.database.value("SELECT 1 FROM places WHERE clues IS NOT NULL AND clues != '[]' LIMIT 1"))
+    def has_lookouts(self) -> bool:
+        return bool(self.database.value("SELECT 1 FROM places WHERE lookout IS NOT NULL LIMIT 1"))
 
-    def clues(self) -> dict[str, tuple[str | None, list[Any]]]:
-        """For each anchor that is looked for in other files: its own file, and what to look for."""
-        rows = self.database.rows("SELECT anchor, path, clues FROM places WHERE clues IS NOT NULL AND clues != '[]'")
-        return {anchor: (path and os.fsdecode(path), json.loads(clues)) for anchor, path, clues in rows}
-
-    def sightings(self) -> dict[str, tuple[Place, str]]:
-        rows = self.database.rows("SELECT anchor, sighting FROM places WHERE sighting IS NOT NULL")
-        return {anchor: (Place(*(seen := json.loads(sighting))[0]), seen[1]) for anchor, sighting in rows}
+    def lookouts(self) -> dict[str, list[Any]]:
+        """By anchor, as they are stored."""
+        rows = self.database.rows("SELECT anchor, lookout FROM places WHERE lookout IS NOT NULL")
+        return {anchor: json.loads(lookout) for anchor, lookout in rows}
 
     def put(self, entries: Sequence[Entry]) -> None:
         self.drop([entry.anchor.id for entry in entries])
-        self.database.run_many("INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?)", list(map(_row, entries)))
+        self.database.run_many("INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?)", list(map(_row, entries)))
         watches = [(os.fsencode(path), e.anchor.id, stamp) for e in entries for path, stamp in e.watches.items()]
         self.database.run_many("INSERT INTO watches VALUES (?, ?, ?)", watches)
 
@@ -166,10 +166,10 @@ class Places:
 
 
 def _row(entry: Entry) -> tuple[object, ...]:
-    number, anchor, _, clues, sighting = entry
+    number, anchor, _, lookout = entry
     path = anchor.place and os.fsencode(anchor.place.path)
-    extras = (None if extra is None else json.dumps(extra) for extra in (clues, sighting))
-    return (anchor.id, number, anchor.note, anchor.status, path, json.dumps(anchor), *extras)
+    stored_lookout = lookout and json.dumps(lookout)
+    return (anchor.id, number, anchor.note, anchor.status, path, json.dumps(anchor), stored_lookout)
 
 
 def _anchor(*fields: Any) -> Anchor:

@@ -1,0 +1,42 @@
+"""Set an anchor's confirmed code beside what stands in its place today."""
+
+from __future__ import annotations
+
+import difflib
+from typing import NamedTuple
+
+from myc.anchors.core.similarity import in_order
+from myc.anchors.records import Capture, Place
+from myc.anchors.snapshots import WorkingTree
+from myc.indexer.index import Index
+from myc.memory.records import Anchor
+
+
+class Comparison(NamedTuple):
+    anchor: Anchor
+    # Where the confirmed code stood, and its text.
+    origin: Place
+    confirmed: str
+    # The hunks of a unified diff for the anchor's place, and for each candidate. Empty for equal text.
+    diffs: list[tuple[Place, str]]
+
+
+def compare(index: Index, anchor: Anchor, captures: list[Capture]) -> Comparison:
+    tree = WorkingTree(index)
+    today = {
+        place: document.lines[place.start - 1 : place.end]
+        for place in filter(None, (anchor.place, *anchor.candidates))
+        if (document := tree.document(place.path))
+    }
+    capture = nearest(captures, next(iter(today.values()), []))
+    diffs = [(place, _hunks(capture.text.split("\n"), lines)) for place, lines in today.items()]
+    return Comparison(anchor, capture.place, capture.text, diffs)
+
+
+def nearest(captures: list[Capture], lines: list[str]) -> Capture:
+    """The latest capture may be another branch's, and a diff against that would mislead."""
+    return max(reversed(captures), key=lambda capture: in_order(capture.text.split(), " ".join(lines).split()))
+
+
+def _hunks(old: list[str], new: list[str]) -> str:
+    return "\n".join(list(difflib.unified_diff(old, new, lineterm=""))[2:])

@@ -1,0 +1,188 @@
+"""This machine's log, synchronized with its recovery copy and with any spools.
+
+Every copy is a set of operations with unique ids, so synchronizing two of them only means taking in what the other
+has. That can be repeated, interrupted, and done in any order.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+
+from myc.memory.records import Edit, Warn
+from myc.memory.storage.journal import Journal, journal_of
+from myc.memory.storage.log import Log, open_log, operation_from, operations_after
+from myc.workspace.database import DISK_TROUBLE, Database, DatabaseError, open_read_only
+from myc.workspace.errors import StorageError
+from myc.workspace.root import LOCAL_FOLDER, Workspace
+from myc.workspace.state import SPOOL, STORE
+from myc.workspace.text import counted
+
+_OPERATIONS_PER_LINE = 5_000
+
+
+def open_local_log(workspace: Workspace) -> Database:
+    """The main checkout's store, or this worktree's spool if a sandbox keeps it from writing there."""
+    is_shut_out = workspace.home != workspace.root and not _can_write(f"{workspace.home}/{LOCAL_FOLDER}/{STORE}")
+    return open_log(workspace.local_file(SPOOL) if is_shut_out else workspace.shared_file(STORE))
+
+
+class LocalLog(Log):
+    """The log, with the copies that keep it safe."""
+
+    def __init__(self, database: Database, workspace: Workspace, warn: Warn) -> None:
+        super().__init__(database)
+        self._workspace = workspace
+        self._warn = warn
+        self.is_spool = database.path.endswith(SPOOL)
+        self.journal = None if self.is_spool else journal_of(workspace)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """For a write that depends on what it reads first."""
+        with self.database.transaction():
+            yield
+        self.synchronize_journal()
+
+    def file_beside(self, name: str) -> str:
+        """A path in the log's own folder, for state that is shared by the same worktrees as the log is."""
+        return os.path.join(os.path.dirname(self.database.path), name)
+
+    def machine(self) -> str:
+        """Names this clone in claims. Unlike the replica's id, it outlasts a purge and `git clean`."""
+        git_dir = self._workspace.common_git_dir
+        path = f"{git_dir}/myc/machine" if git_dir else self._workspace.shared_file("machine")
+        with suppress(OSError, ValueError), open(path) as file:
+            if known := file.read().strip():
+                return known
+        replica, _ = self.position()
+        with suppress(OSError):
+            os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+            with open(path, "w") as file:
+                file.write(replica)
+        return replica
+
+    def erase(self, items: list[str]) -> None:
+        """Leave no trace of them in the store, its recovery copy or any spool."""
+        if self.journal and self.journal.size() and not self.journal.is_writable():
+            raise StorageError("cannot_write", f"{self.journal.path} holds a copy, and cannot be written to.")
+        # The store comes last, so that if a spool refuses, the items are still there to be erased again.
+        for path in self._other_logs():
+            _erase_in_spool(path, items)
+        with self.database.transaction():
+            self.delete(items)
+            if self.journal and self.journal.size():
+                os.remove(self.journal.path)
+        self.synchronize_journal()
+        self.database.scrub()
+
+    def synchronize(self) -> None:
+        self.synchronize_journal()
+        for path in self._other_logs():
+            self._pull(path)
+
+    def write(self, edits: list[Edit]) -> None:
+        super().write(edits)
+        self.synchronize_journal()
+        if self.is_spool:
+            self._warn(f"{self._workspace.home} cannot be written to, so this waits in the worktree until it can be.")
+        elif self.journal and not self.journal.is_writable():
+            self._warn(
+                "Git's folder is read-only, so this has no recovery copy yet, and `git clean -x` would erase it."
+            )
+
+    def _other_logs(self) -> list[str]:
+        """A spool reads from the store, and the store reads from every spool."""
+        workspace = self._workspace
+        roots, name = ([workspace.home], STORE) if self.is_spool else (workspace.worktrees(), SPOOL)
+        return [path for root in roots if os.path.exists(path := f"{root}/{LOCAL_FOLDER}/{name}")]
+
+    def synchronize_journal(self) -> None:
+        if self.journal is None or self.database.in_transaction or not self._is_out_of_step(self.journal):
+            return
+        try:
+            # The marks need not be durable: without them, some operations are only copied twice.
+            with self.database.transaction(durable=False):
+                self._restore(self.journal)
+                self._copy_out(self.journal)
+        except (OSError, *DISK_TROUBLE) as error:
+            self._warn(f"The store and its recovery copy {self.journal.path} could not be synchronized: {error}.")
+
+    def _marks(self) -> tuple[int, int]:
+        """The last sequence number copied to the journal, and the journal's size after that."""
+        sequence, size = self.database.rows("SELECT copied, copy_size FROM replica")[0]
+        return sequence, size
+
+    def _is_out_of_step(self, journal: Journal) -> bool:
+        copied, size = self._marks()
+        is_behind = journal.size() < size or copied < self.position()[1]
+        return journal.size() > size or (is_behind and journal.is_writable())
+
+    def _restore(self, journal: Journal) -> None:
+        """Take in whatever the journal has beyond what this store wrote there."""
+        copied, size = self._marks()
+        actual = journal.size()
+        if actual == size:
+            return
+        was_in_step = copied == self.position()[1]
+        was_empty = self.position()[1] == 0
+        batches = journal.read(size if actual > size else 0) if actual else ()
+        restored = sum(map(self.take_in, batches))
+        if restored and was_empty:
+            self._warn(f"The store was missing. {counted(restored, 'operation')} came back from {journal.path}.")
+        if actual < size:
+            copied = 0  # The journal was cut short, so everything is copied again.
+        elif was_in_step:
+            copied = self.position()[1]
+        self.database.run("UPDATE replica SET copied = ?, copy_size = ?", copied, actual)
+
+    def _copy_out(self, journal: Journal) -> None:
+        copied, _ = self._marks()
+        latest = self.position()[1]
+        if copied < latest and journal.is_writable():
+            journal.append(operations_after(self.database, copied, _OPERATIONS_PER_LINE))
+            self.database.run("UPDATE replica SET copied = ?, copy_size = ?", latest, journal.size())
+
+    def _pull(self, path: str) -> None:
+        try:
+            with closing(open_read_only(path)) as other:
+                replica, latest = other.rows("SELECT id, (SELECT max(sequence) FROM operations) FROM replica")[0]
+                known = self.database.value("SELECT sequence FROM sources WHERE replica = ?", replica) or 0
+                if (latest or 0) > known:
+                    with self.database.transaction():
+                        for batch in operations_after(other, known, _OPERATIONS_PER_LINE):
+                            self.take_in(list(map(operation_from, batch)))
+                        self.database.run("INSERT OR REPLACE INTO sources VALUES (?, ?)", replica, latest)
+                    self.synchronize_journal()
+        except (DatabaseError, PermissionError) as error:
+            self._warn(f"Notes in {path} may be missing here, since it cannot be read: {error}.")
+
+
+def _erase_in_spool(path: str, items: list[str]) -> None:
+    try:
+        with closing(open_log(path)) as spool:
+            Log(spool).delete(items)
+            spool.scrub()
+    except (StorageError, DatabaseError, OSError) as error:
+        raise StorageError(
+            "cannot_purge",
+            f"Nothing was purged, because {path} may hold a copy and is read-only or damaged. Make it writable, or"
+            " else move it aside and keep it: it may hold notes that are nowhere else.",
+        ) from error
+
+
+def _can_write(path: str) -> bool:
+    """SQLite needs the folder as well as the file."""
+    folder = os.path.dirname(path)
+    while not os.path.exists(folder):
+        folder = os.path.dirname(folder)
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        return False
+    # Some sandboxes let `access` say yes and then refuse, so only a real attempt tells.
+    try:
+        os.mkdir(probe := f"{folder}/.myc-probe-{os.urandom(4).hex()}")
+        os.rmdir(probe)
+    except OSError:
+        return False
+    return True
