@@ -7,10 +7,12 @@ deleted costs a few parses rather than one per commit.
 from __future__ import annotations
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from myc.anchors.core.change import Change
 from myc.anchors.core.rules import ALL_RULES, Rules
 from myc.anchors.core.search import Sought, search, search_own_files
+from myc.anchors.records import Place
 from myc.anchors.snapshots import OldTree, OldVersions
 
 # Only this many of the latest commits are walked. Any before them are taken as a single step.
@@ -20,16 +22,23 @@ MOST_COMMITS = 5_000
 Step = dict[str, tuple[str | None, str | None]]
 
 
-def follow(
-    sought: list[Sought], steps: list[Step], versions: OldVersions, rules: Rules = ALL_RULES
-) -> list[Sought | None]:
-    """Where each span is after the last step, or None if it was lost on the way."""
+class Walk(NamedTuple):
+    # Where the span is after the last step, or None if it was lost on the way.
+    end: Sought | None
+    # Its last place in each file that it passed through.
+    trail: tuple[Place, ...]
+
+
+def follow(sought: list[Sought], steps: list[Step], versions: OldVersions, rules: Rules = ALL_RULES) -> list[Walk]:
+    trails: list[dict[str, Place]] = [{} for _ in sought]
     latest: dict[int, Sought] = {}
     # The spans that wait for a search of a whole step, by that step's position. They share one search of it.
     waiting: dict[int, list[int]] = defaultdict(list)
 
     def advance(number: int, item: Sought, position: int) -> None:
         latest[number], stopped_at = _skip_ahead(item, position, steps, versions, rules)
+        place = latest[number].span.place
+        trails[number][place.path] = place
         if stopped_at is not None:
             waiting[stopped_at].append(number)
 
@@ -43,7 +52,7 @@ def follow(
         for number, item, found in zip(numbers, items, results, strict=True):
             if found.span:
                 advance(number, item._replace(span=found.span), position + 1)
-    return [latest.get(number) for number in range(len(sought))]
+    return [Walk(latest.get(number), tuple(trail.values())) for number, trail in enumerate(trails)]
 
 
 def _skip_ahead(

@@ -83,3 +83,5 @@ class Verdict(NamedTuple):
     suspects: tuple[str, ...] = ()
     # Whether other files were searched for any of the anchor's captures, so that a change in any file may matter.
     took_a_search: bool = False
+    # The places that a walk through the commits in between passed, whether or not it found the code in the end.
+    trail: tuple[Place, ...] = ()

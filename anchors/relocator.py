@@ -218,10 +218,10 @@ class Relocator:
                 yield job, item.verdict
         if to_walk:
             steps = self._baselines.steps_since(commit)
-            at_head = history.follow([item.confirmed for item in to_walk], steps, self._versions, self._rules)
-            for item, last in zip(to_walk, at_head, strict=True):
+            walks = history.follow([item.confirmed for item in to_walk], steps, self._versions, self._rules)
+            for item, (last, trail) in zip(to_walk, walks, strict=True):
                 verdict = self._search_from(last, item, self._baselines.uncommitted, "history", "commit by commit")
-                yield item.job, verdict or item.verdict
+                yield item.job, (verdict or item.verdict)._replace(trail=trail)
 
     def _search_from(self, start: Sought | None, lost: _Lost, change: Change, stage: Stage, how: str) -> Verdict | None:
         """Search from a later state of the code, and judge what that finds against the confirmed one."""
@@ -280,7 +280,8 @@ def _code(span: Span) -> str:
 
 def _best_verdict(by_age: dict[int, Verdict]) -> Verdict:
     latest_first = [by_age[age] for age in sorted(by_age)]
-    return max(latest_first, key=_rank)
+    trail = tuple(dict.fromkeys(place for verdict in latest_first for place in verdict.trail))
+    return max(latest_first, key=_rank)._replace(trail=trail)
 
 
 def _rank(verdict: Verdict) -> tuple[float, bool, float]:

@@ -51,7 +51,7 @@ class Index:
 
     def summary(self, parsed: int) -> IndexSummary:
         files, other_files, symbols = self.database.rows(
-            "SELECT (SELECT count(*) FROM facts),"
+            "SELECT (SELECT count(*) FROM summaries),"
             " (SELECT count(*) FROM files WHERE family IS NULL AND problem IS NULL), (SELECT count(*) FROM symbols)"
         )[0]
         return IndexSummary(
@@ -62,10 +62,14 @@ class Index:
         """The files that were skipped, or else those that parsed only in part."""
         rows = self.database.rows(
             "SELECT path, problem FROM files WHERE problem IS NOT NULL"
-            " AND EXISTS (SELECT 1 FROM facts WHERE file = files.id) != ? ORDER BY path",
+            " AND EXISTS (SELECT 1 FROM summaries WHERE file = files.id) != ? ORDER BY path",
             skipped,
         )
         return [Problem(os.fsdecode(path), problem) for path, problem in rows]
+
+    def with_assumed_encoding(self) -> list[str]:
+        """The source files that are not Unicode, and were read as a Western European code page."""
+        return sorted(self._paths("SELECT path FROM files WHERE is_assumed"))
 
     def moment(self) -> Moment:
         return Moment(*self.database.rows("SELECT epoch, generation FROM state")[0])
@@ -82,7 +86,7 @@ class Index:
         return set(os.fsdecode(joined).split("\0")) if joined else set()
 
     def source_paths(self) -> set[str]:
-        return self._paths("SELECT path FROM facts JOIN files ON files.id = file")
+        return self._paths("SELECT path FROM summaries JOIN files ON files.id = file")
 
     def paths_mentioning(self, name: str, most: int = -1) -> set[str]:
         """The files that call, pass or rename something of this name."""
@@ -131,7 +135,7 @@ class Index:
     def packed_summary(self, path: str) -> bytes | None:
         """What `summary_storage.unpack` makes a `FileSummary` of. None for a file that was not parsed."""
         data: bytes | None = self.database.value(
-            "SELECT data FROM facts JOIN files ON files.id = file WHERE path = ?", os.fsencode(path)
+            "SELECT data FROM summaries JOIN files ON files.id = file WHERE path = ?", os.fsencode(path)
         )
         return data
 

@@ -56,7 +56,7 @@ def refresh(
         latest = database.value("SELECT generation FROM state")
         is_same_code = derived.is_current(database, _PART, code)
         if full or not is_same_code:
-            database.run("DELETE FROM files; DELETE FROM facts; DELETE FROM mentions; DELETE FROM symbols")
+            database.run("DELETE FROM files; DELETE FROM summaries; DELETE FROM mentions; DELETE FROM symbols")
             database.run("DELETE FROM changes; UPDATE state SET epoch = hex(randomblob(8))")
             database.run("DELETE FROM trials WHERE NOT passed OR ?", not is_same_code)
             derived.record(database, _PART, code)

@@ -11,8 +11,11 @@ CREATE TABLE files (
     stamp INTEGER NOT NULL,
     family TEXT,
     content TEXT,
-    problem TEXT
+    problem TEXT,
+    -- Whether its bytes are not Unicode, so that their encoding had to be assumed.
+    is_assumed INTEGER NOT NULL DEFAULT FALSE
 );
+CREATE INDEX files_assumed ON files (path) WHERE is_assumed;
 CREATE INDEX files_with_problems ON files (id) WHERE problem IS NOT NULL;
 
 -- The generation in which each path last appeared, changed or went.
@@ -29,7 +32,7 @@ CREATE TABLE trials (
 CREATE INDEX trials_failed ON trials (passed) WHERE NOT passed;
 
 -- Each parsed file's packed `FileSummary`, with the names under which `mentions` lists the file.
-CREATE TABLE facts (file INTEGER PRIMARY KEY, data BLOB NOT NULL, mentions TEXT NOT NULL);
+CREATE TABLE summaries (file INTEGER PRIMARY KEY, data BLOB NOT NULL, mentions TEXT NOT NULL);
 CREATE TABLE mentions (name TEXT, file INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;
 
 -- The file, the qualified name, the signature and the occurrence make up a `DefinitionId`.

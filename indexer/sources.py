@@ -15,6 +15,7 @@ MAX_AVERAGE_LINE = 1_000
 _SMALL_FILE = 20_000
 
 CREDENTIAL_FILE = "a credential file"
+BINARY = "binary"
 
 
 class Unreadable(Exception):
@@ -45,7 +46,7 @@ def read_bytes(root: str, path: str) -> bytes:
 def as_text(data: bytes) -> str:
     text = decode(data)
     if text is None:
-        raise Unreadable("binary")
+        raise Unreadable(BINARY)
     return text
 
 

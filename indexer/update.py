@@ -67,7 +67,7 @@ class Update:
             file, known_content = self._known[result.path]
             if known_content:
                 replaced.append(file)
-            files.append((result.content, result.problem, file))
+            files.append((result.content, result.problem, result.is_assumed, file))
             language = language_of(result.path)
             if result.content and language:
                 trials.append((language.name, result.content, result.packed_summary is not None))
@@ -80,9 +80,9 @@ class Update:
         self._forget_summaries(replaced)
         self._record_changes([result.path for result in results])
         run_many = self._database.run_many
-        run_many("UPDATE files SET content = ?, problem = ? WHERE id = ?", files)
+        run_many("UPDATE files SET content = ?, problem = ?, is_assumed = ? WHERE id = ?", files)
         run_many("INSERT OR REPLACE INTO trials VALUES (?, ?, ?)", trials)
-        run_many("INSERT INTO facts VALUES (?, ?, ?)", summaries)
+        run_many("INSERT INTO summaries VALUES (?, ?, ?)", summaries)
         run_many("INSERT INTO mentions SELECT value, ? FROM json_each(?)", mentions)
         run_many("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", symbols)
 
@@ -95,7 +95,7 @@ class Update:
     def _forget_summaries(self, files: list[int]) -> None:
         run_many = self._database.run_many
         rows = [(file,) for file in files]
-        mentions = run_many("DELETE FROM facts WHERE file = ? RETURNING file, mentions", rows)
+        mentions = run_many("DELETE FROM summaries WHERE file = ? RETURNING file, mentions", rows)
         run_many("DELETE FROM mentions WHERE file = ? AND name IN (SELECT value FROM json_each(?))", mentions)
         run_many("DELETE FROM symbols WHERE file = ?", rows)
 

@@ -15,7 +15,7 @@ from myc.indexer import sources
 from myc.indexer.file_summary import FileSummary
 from myc.indexer.summary_storage import pack
 from myc.workspace.processes import cpu_limit, forked_map
-from myc.workspace.text import load_decoder
+from myc.workspace.text import decoded, load_decoder
 
 # Real files take under a second. Error recovery in a generated one can take minutes.
 MAX_PARSE_SECONDS = 5
@@ -42,6 +42,8 @@ class Parsed(NamedTuple):
     packed_summary: bytes | None = None
     symbols: tuple[SymbolRow, ...] = ()
     mentions: tuple[str, ...] = ()
+    # Whether its encoding had to be assumed.
+    is_assumed: bool = False
 
 
 def parse_files(root: str, jobs: list[Job]) -> Iterator[Parsed]:
@@ -68,16 +70,18 @@ def _parse_file(root: str, job: Job) -> Parsed:
         content = sources.content_id(data)
         if content == job.known_content:
             return Parsed(job.path, content)
-        text = sources.as_text(data)
+        text, is_assumed = decoded(data)
     except FileNotFoundError:
         return Parsed(job.path, problem="deleted while it was being indexed")
     except sources.Unreadable as refusal:
         return Parsed(job.path, problem=str(refusal))
+    if text is None:
+        return Parsed(job.path, problem=sources.BINARY)
     if sources.is_minified(text):
         return Parsed(job.path, content, "minified")
     try:
         with cpu_limit(MAX_PARSE_SECONDS):
-            return parse_text(job.path, content, text)
+            return parse_text(job.path, content, text)._replace(is_assumed=is_assumed)
     except RecursionError:
         return Parsed(job.path, content, _TOO_DEEP)
     except Exception as bug:

@@ -24,6 +24,7 @@ _BINARY_PREFIX = 8000
 
 # What to tell a user whose file `decode` refuses. The two cannot be told apart without guessing.
 NOT_TEXT = "binary, or UTF-16 with no byte order mark"
+ASSUMED_ENCODING = "not UTF-8, and was read as Windows-1252"
 
 
 class Decoded(NamedTuple):

@@ -39,7 +39,7 @@ def grep(index: Index, paths: Iterable[str], text: str, *, ignore_case: bool = F
         except FileNotFoundError:
             continue
         except sources.Unreadable as refusal:
-            if str(refusal) not in ("binary", "a symbolic link"):
+            if str(refusal) not in (sources.BINARY, "a symbolic link"):
                 found.unread.append(Problem(path, str(refusal)))
             continue
         if pattern.search(content) if ignore_case else text in content:

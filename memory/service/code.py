@@ -11,7 +11,7 @@ from myc.indexer.records import Call, Direction, IndexSummary
 from myc.memory.service.paging import Page
 from myc.memory.service.request import Request, use_case
 from myc.workspace.errors import InputError
-from myc.workspace.text import counted
+from myc.workspace.text import ASSUMED_ENCODING, counted
 
 if TYPE_CHECKING:
     from myc.indexer.queries.call_tree import Branch
@@ -50,6 +50,9 @@ def index(request: Request, *, full: bool = False) -> IndexSummary:
     """Bring the index up to date, as every query does by itself, and say what was skipped."""
     index = request.current.index
     parsed = index.refresh(full=full)
+    if assumed := index.current().with_assumed_encoding():
+        others = f", like {counted(len(assumed) - 1, 'other file')} that `myc doctor` lists" if len(assumed) > 1 else ""
+        request.warn(f"{assumed[0]} is {ASSUMED_ENCODING}{others}. If it has another encoding, save it as UTF-8.")
     return index.current().summary(parsed)
 
 

@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple
 from myc.anchors.records import WEIGHTS, Status
 from myc.indexer.records import IndexSummary
 from myc.memory.notes import reading
-from myc.memory.service import code
 from myc.memory.service.request import Request, use_case
 from myc.memory.storage.journal import journal_of
 from myc.memory.storage.repair import damage_by_file
@@ -18,7 +17,7 @@ from myc.workspace import state
 from myc.workspace.database import DAMAGE, damage_in, discard
 from myc.workspace.errors import StorageError
 from myc.workspace.root import LOCAL_FOLDER
-from myc.workspace.text import counted
+from myc.workspace.text import ASSUMED_ENCODING, counted
 
 _SKIPPED_REMEDY = "If it should be skipped, list it in .mycignore. If not, mend it, or try `myc index --full`."
 _PARTIAL_REMEDY = "Mend its syntax or encoding. If they are sound, only the part that myc cannot follow is missing."
@@ -40,8 +39,8 @@ class Finding(NamedTuple):
 
 @use_case
 def overview(request: Request) -> Overview:
-    summary = code.index(request)
     current = request.current
+    summary = current.index.current().summary(0)
     statuses = Counter(anchor.status for anchor in current.statuses.current().all())
     return Overview(summary, *reading.count_live(current.log), {status: statuses[status] for status in WEIGHTS})
 
@@ -59,15 +58,18 @@ def _findings(request: Request) -> Iterator[Finding]:
         yield Finding(os.path.basename(path), "warning", f"was damaged ({damage}), and starts afresh")
     yield from _grammars()
     try:
-        summary = request.current.index.current().summary(0)
+        index = request.current.index.current()
     except StorageError as error:
         yield Finding("index", "fault", error.message)
         return
+    summary = index.summary(0)
     yield Finding("index", "ok", f"{counted(summary.files, 'file')}, {counted(summary.symbols, 'symbol')}")
     for path, reason in summary.skipped:
         yield Finding(path, "warning", f"skipped: {reason}", _SKIPPED_REMEDY)
     for path, reason in summary.partly_parsed:
         yield Finding(path, "warning", f"partly parsed: {reason}", _PARTIAL_REMEDY)
+    for path in index.with_assumed_encoding():
+        yield Finding(path, "warning", ASSUMED_ENCODING, "If it has another encoding, save it as UTF-8.")
 
 
 def _store(request: Request) -> Iterator[Finding]:

@@ -40,7 +40,7 @@ class Judge:
         """This uses no earlier verdict, and stores nothing."""
         return self._entries(self._relocate(anchors, []))
 
-    def judge_again(self, anchors: list[Followed], standing: list[Anchor]) -> list[Entry]:
+    def judge_again(self, anchors: list[Followed], standing: list[tuple[Anchor, Lookout]]) -> list[Entry]:
         """`standing` has the earlier verdicts that still hold if their own code is untouched."""
         judged = {each.anchor: each for each in self._relocate(anchors, standing)}
         self._record_sightings(list(judged.values()))
@@ -54,10 +54,14 @@ class Judge:
     def collect_evidence(self) -> None:
         collect(self._log, self._evidence)
 
-    def _relocate(self, anchors: list[Followed], standing: list[Anchor]) -> list[_Judged]:
+    def _relocate(self, anchors: list[Followed], standing: list[tuple[Anchor, Lookout]]) -> list[_Judged]:
         sightings = self._evidence.sightings([anchor.id for anchor in anchors])
         # A tie or a broken file has to be looked at again.
-        earlier = {anchor.id: _verdict(anchor) for anchor in standing if anchor.place or anchor.status == "gone"}
+        earlier = {
+            anchor.id: _verdict(anchor, lookout)
+            for anchor, lookout in standing
+            if anchor.place or anchor.status == "gone"
+        }
         tracked = [
             TrackedAnchor(captures_of(self._log, anchor.id), sightings.get(anchor.id), earlier.get(anchor.id))
             for anchor in anchors
@@ -109,9 +113,7 @@ class Judge:
         missing = git.missing_objects(workspace.root, commits) if workspace.git_dir else set()
         surveyor = Surveyor(self._index, self._text_of)
         return {
-            each.anchor.id: surveyor.lookout(
-                each.tracked.captures, self._last_seen(each), each.verdict.candidates, missing
-            )
+            each.anchor.id: surveyor.lookout(each.tracked.captures, each.verdict, self._last_seen(each), missing)
             for each in judged
         }
 
@@ -131,6 +133,8 @@ class Judge:
         return document.text if document else ""
 
 
-def _verdict(anchor: Anchor) -> Verdict:
+def _verdict(anchor: Anchor, lookout: Lookout) -> Verdict:
     stage = cast("Stage", anchor.stage)
-    return Verdict(anchor.status, anchor.place, anchor.similarity, anchor.reason, stage, anchor.candidates)
+    return Verdict(
+        anchor.status, anchor.place, anchor.similarity, anchor.reason, stage, anchor.candidates, trail=lookout.trail
+    )

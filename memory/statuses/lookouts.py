@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from myc.anchors import rescan_filter
-from myc.anchors.records import Capture, Place
+from myc.anchors.records import Capture, Place, Verdict
 from myc.anchors.rescan_filter import Clue
 from myc.indexer.index import Index
 
@@ -24,24 +24,26 @@ class Spot(NamedTuple):
     place: Place
     # True for a candidate that the verdict only names, which matters by its exact lines.
     by_lines: bool
+    # Whether a variable that comes to the file, or leaves it, matters too.
     with_variables: bool
-    digest: int
+    digest: int = 0
 
 
 class Lookout(NamedTuple):
-    # The files in which the code was confirmed or last seen.
+    # The files in which the code was confirmed, was last seen, or stood in the commits since.
     homes: list[str]
     clues: list[Clue]
     spots: list[Spot]
     # The commits that the code was confirmed in, and that this clone lacks.
     missing_commits: list[str]
+    # The verdict's own trail, which is kept here for as long as the verdict stands.
+    trail: tuple[Place, ...]
 
     @classmethod
     def from_json(cls, stored: list[Any]) -> Lookout:
-        homes, clues, spots, missing_commits = stored
-        return cls(
-            homes, list(map(Clue._make, clues)), [Spot(Place(*place), *rest) for place, *rest in spots], missing_commits
-        )
+        homes, clues, stored_spots, missing_commits, trail = stored
+        spots = [Spot(Place(*place), *rest) for place, *rest in stored_spots]
+        return cls(homes, list(map(Clue._make, clues)), spots, missing_commits, tuple(map(Place._make, trail)))
 
 
 class Surveyor:
@@ -52,7 +54,7 @@ class Surveyor:
         self._symbols_in = cache(index.symbols_in)
 
     def lookout(
-        self, captures: list[Capture], seen: tuple[Place, str] | None, candidates: tuple[Place, ...], missing: set[str]
+        self, captures: list[Capture], verdict: Verdict, seen: tuple[Place, str] | None, missing: set[str]
     ) -> Lookout:
         """`seen` is the place where the code was last seen, with its text there."""
         clues = [clue for capture in captures for clue in rescan_filter.clues_of(capture)]
@@ -61,13 +63,18 @@ class Surveyor:
             versions.append(seen)
             if (clue := rescan_filter.clue_of(seen[1], seen[0].symbol)) not in clues:
                 clues.append(clue)
-        spots = [Spot(place, False, _may_be_a_variable(place, text), 0) for place, text in versions]
-        spots += [Spot(candidate, True, False, 0) for candidate in candidates]
+        spots = [
+            Spot(place, by_lines=False, with_variables=_may_be_a_variable(place, text)) for place, text in versions
+        ]
+        spots += [Spot(place, by_lines=False, with_variables=False) for place in verdict.trail]
+        homes = sorted({spot.place.path for spot in spots})
+        spots += [Spot(place, by_lines=True, with_variables=False) for place in verdict.candidates]
         return Lookout(
-            sorted({place.path for place, _ in versions}),
+            homes,
             clues,
             [spot._replace(digest=self._digest(spot)) for spot in spots],
             sorted(missing.intersection(capture.commit for capture in captures)),
+            verdict.trail,
         )
 
     def has_changed(self, spot: Spot) -> bool:

@@ -60,7 +60,8 @@ def update(places: Places, now: Sources, log: LocalLog, index: Index, open_judge
     dropped = stale - {anchor.id for anchor in followed}
     places.drop(dropped)
     if followed:
-        standing = places.named((stale - to_search) & lookouts.keys())
+        undisturbed = places.named((stale - to_search) & lookouts.keys())
+        standing = [(anchor, lookouts[anchor.id]) for anchor in undisturbed]
         places.put(open_judge().judge_again(followed, standing))
     if dropped or is_new:
         open_judge().collect_evidence()
@@ -89,7 +90,7 @@ def _disturbed_by_edits(
         edit = FileEdit(before or "", after, index.symbols_in(path))
         is_broken = path in broken or "\n=======\n" in after
         for anchor in concerned:
-            homes, clues, spots, _ = waiting[anchor]
+            homes, clues, spots, *_ = waiting[anchor]
             if (
                 before is None
                 or any(surveyor.has_changed(spot) for spot in spots if spot.place.path == path)

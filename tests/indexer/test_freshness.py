@@ -27,7 +27,7 @@ def contents(repo, *, full):
     index.refresh(full=full)
     tables = (
         "SELECT path, family, content, problem FROM files",
-        "SELECT path, data FROM facts LEFT JOIN files ON id = file",
+        "SELECT path, data FROM summaries LEFT JOIN files ON id = file",
         "SELECT path, name FROM mentions LEFT JOIN files ON id = file",
         "SELECT path, position, qualified_name, kind, start, end FROM symbols LEFT JOIN files ON id = file",
     )

@@ -35,10 +35,13 @@ def test_a_western_code_page_or_a_byte_order_mark_gives_the_right_names(repo):
     assert repo.json("symbol", "café")["symbols"] and repo.json("symbol", "имя")["symbols"]
 
 
-@pytest.mark.xfail(strict=True, reason="the decoding library follows no `coding:` comment")
-def test_a_declared_encoding_gives_the_right_names(repo):
-    repo.write("b.py", "# coding: koi8-r\ndef имя(): pass\n".encode("koi8-r"))
-    assert repo.json("symbol", "имя")["symbols"]
+def test_a_file_whose_encoding_was_assumed_is_named_until_it_is_saved_as_utf8(repo):
+    text = "# coding: koi8-r\ndef имя(): pass\n"
+    repo.write("b.py", text.encode("koi8-r"))
+    assert "b.py is not UTF-8, and was read as Windows-1252" in repo.json("index")["warnings"][0]
+    assert "b.py: not UTF-8" in repo.run("doctor").out
+    repo.write("b.py", text.encode())
+    assert repo.json("index")["warnings"] == [] and repo.json("symbol", "имя")["symbols"]
 
 
 @pytest.mark.parametrize("name", [b"caf\xe9.py", b"new\nline.py", b"-dash.py", b"a b*[x]'\".py", b"\x1b[31m.py"])
