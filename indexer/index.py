@@ -49,6 +49,11 @@ class Index:
         """Those of the paths that the index lists."""
         return set(refresh.known_stamps(self.database, paths))
 
+    def content(self, path: str) -> str | None:
+        """The id of the bytes that a source file had when it was indexed."""
+        content: str | None = self.database.value("SELECT content FROM files WHERE path = ?", os.fsencode(path))
+        return content
+
     def summary(self, parsed: int) -> IndexSummary:
         files, other_files, symbols = self.database.rows(
             "SELECT (SELECT count(*) FROM summaries),"

@@ -115,12 +115,12 @@ def _steps(root: str, *which: str) -> list[dict[str, tuple[str | None, str | Non
     return steps
 
 
-def versions_between(root: str, one: str, other: str) -> dict[str, set[str | None]] | None:
-    """The blobs that each file has in the commits which only one of the two has. None if git cannot tell."""
-    if not (is_object_id(one) and is_object_id(other)) or missing_objects(root, [one, other]):
+def versions_between(root: str, older: str, newer: str) -> dict[str, set[str | None]] | None:
+    """The blobs that each file has in the commits that `newer` has and `older` lacks. None if git cannot tell."""
+    if not (is_object_id(older) and is_object_id(newer)) or missing_objects(root, [older, newer]):
         return None
     versions: dict[str, set[str | None]] = {}
-    for step in _steps(root, f"{one}...{other}"):
+    for step in _steps(root, f"{older}..{newer}"):
         for path, (_, blob) in step.items():
             versions.setdefault(path, set()).add(blob)
     return versions

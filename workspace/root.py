@@ -53,13 +53,19 @@ class Workspace(NamedTuple):
             return ""
 
     def head(self) -> str:
-        """The id of HEAD's commit, or an empty text. Git is asked only if the branch has no file of its own."""
+        """The id of HEAD's commit, or an empty text. Reading git's files is much quicker than running git."""
         if self.git_dir is None:
             return ""
+        if os.path.isdir(f"{self.common_git_dir}/reftable"):
+            return git.head(self.root) or ""
         head = _content(f"{self.git_dir}/HEAD")
-        if head.startswith("ref: "):
-            head = _content(f"{self.common_git_dir}/{head.removeprefix('ref: ')}")
-        return head if git.is_object_id(head) else git.head(self.root) or ""
+        if not head.startswith("ref: "):
+            return head
+        branch = head.removeprefix("ref: ")
+        if loose := _content(f"{self.common_git_dir}/{branch}"):
+            return loose
+        before, found, _ = f"{_content(f'{self.common_git_dir}/packed-refs')}\n".partition(f" {branch}\n")
+        return before.rpartition("\n")[2] if found else ""
 
     def last_fetch(self) -> int:
         """When this worktree or the main one last fetched, or 0 if neither has."""

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import zlib
 
-from myc.indexer import listing, refresh
+from myc.indexer import listing, refresh, sources
 from myc.indexer.index import Index
 from myc.workspace import git
 from myc.workspace.database import Database
+from myc.workspace.stamps import UNSETTLED
 from myc.workspace.text import decode
 
 # With more uncommitted files than this, the texts of the rest are not kept.
@@ -40,15 +41,23 @@ class ScannedTexts:
             self._database.run("INSERT INTO scanned_commit VALUES (?)", head)
         paths = git.uncommitted_files(root) if head else sorted(self._index.paths())
         indexed = refresh.known_stamps(self._index.database, paths)
-        stamps = listing.stamps(self._workspace, indexed)
         for count, path in enumerate(paths):
             if path not in indexed:
                 self._save(path, "")
-            elif count < _MOST_FILES_SAVED and stamps.get(path) == indexed[path]:
-                self._save(path, self._index.text(path) or "")
             else:
-                # A file that has changed since it was indexed is no longer what the verdicts were made from.
-                self._save(path, None)
+                self._save(path, self._as_indexed(path, indexed[path]) if count < _MOST_FILES_SAVED else None)
+
+    def _as_indexed(self, path: str, stamp: int) -> str | None:
+        """None if the file has changed since, and so is no longer what the verdicts were made from."""
+        try:
+            data = sources.read_bytes(self._workspace.root, path)
+        except FileNotFoundError:
+            return None
+        except sources.Unreadable:
+            return ""
+        has_same_stamp = stamp != UNSETTLED and listing.stamps(self._workspace, [path]).get(path) == stamp
+        is_same = has_same_stamp or sources.content_id(data) == self._index.content(path)
+        return (decode(data) or "") if is_same else None
 
     def _earlier(self, path: str) -> str | None:
         for (saved,) in self._database.rows("SELECT text FROM scanned_files WHERE path = ?", os.fsencode(path)):

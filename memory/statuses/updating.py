@@ -110,15 +110,19 @@ def _disturbed_by_history(lookouts: dict[str, Lookout], then: Sources, now: Sour
         return
     awaited = {commit for lookout in lookouts.values() for commit in lookout.missing_commits}
     arrived = awaited - git.missing_objects(root, awaited)
-    versions = git.versions_between(root, then["head"], now["head"]) if then["head"] != now["head"] else {}
+    has_moved = then["head"] != now["head"]
+    gained = git.versions_between(root, then["head"], now["head"]) if has_moved else {}
+    lost = git.versions_between(root, now["head"], then["head"]) if has_moved else {}
 
     @cache
-    def has_other_versions(path: str) -> bool:
-        """A commit that only records the file as it is now shows no new state of it."""
-        return versions is None or (path in versions and versions[path] != {_content(root, path)})
+    def has_other_history(path: str) -> bool:
+        """A new commit that only records the file as it is now shows no new state of it."""
+        if gained is None or lost is None:
+            return True
+        return path in lost or (path in gained and gained[path] != {_content(root, path)})
 
     for anchor, lookout in lookouts.items():
-        if arrived.intersection(lookout.missing_commits) or any(map(has_other_versions, lookout.homes)):
+        if arrived.intersection(lookout.missing_commits) or any(map(has_other_history, lookout.homes)):
             yield anchor
 
 
