@@ -1,7 +1,5 @@
 """Captures, which are stored, and verdicts, which are derived from them."""
 
-from __future__ import annotations
-
 from typing import Any, Literal, NamedTuple
 
 Status = Literal["fresh", "moved", "unverified", "gone"]

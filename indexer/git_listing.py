@@ -4,8 +4,6 @@ Git reads every folder to find untracked files, which would be half the cost of 
 without changing its folder's times. A look at those, at git's index and at the ignore rules shows that the list holds.
 """
 
-from __future__ import annotations
-
 import marshal
 import os
 import time

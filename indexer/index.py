@@ -1,7 +1,5 @@
 """One checkout's index. It is disposable: all of it can be read again from the files."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Read a TARGET: `path:START-END`, `path:LINE`, `path::Qualified.name`, a unique name, or a path."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable

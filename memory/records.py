@@ -1,7 +1,5 @@
 """The records that memory stores and answers with."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 

@@ -3,8 +3,6 @@
 Finding it runs no git process: every command starts with that, so it has to be instant.
 """
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from typing import NamedTuple

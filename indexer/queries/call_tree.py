@@ -1,7 +1,5 @@
 """Lay out calls as a tree. Each definition is expanded once, so a cycle ends where it closes."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Answer a question about facts by filtering and walking. No match gives no answer."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date

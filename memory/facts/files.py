@@ -1,7 +1,5 @@
 """The tiers as files. People edit them, so a line that myc does not understand is always kept."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """An index of every line in the five tiers. It is derived from the tracked files and the log."""
 
-from __future__ import annotations
-
 import os
 import zlib
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """Read and write one fact: `[¬]subject predicate object [^owner] [@when]`, in brackets if only mentioned."""
 
-from __future__ import annotations
-
 import re
 from datetime import date
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The facts that `myc sync` has yet to publish. Each line is an item in the log, written by private operations."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Read anchors from the log: their captures, and which of them are still followed."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection
 from typing import NamedTuple

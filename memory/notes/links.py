@@ -1,7 +1,5 @@
 """Links between notes. One that supersedes another takes it out of every search."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection
 from typing import Literal, NamedTuple

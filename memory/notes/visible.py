@@ -1,7 +1,5 @@
 """The notes that one asker may be shown. Every search and listing goes through here."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection, Iterator
 from typing import NamedTuple

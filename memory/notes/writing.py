@@ -1,7 +1,5 @@
 """Check what a person wrote, and turn it into edits of a note."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple

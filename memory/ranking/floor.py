@@ -4,8 +4,6 @@ The best of many unrelated notes looks better than the best of a few, so the flo
 no note has says that the question is about something else, but only once the notes have had the chance to use it.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 COVERAGE_WEIGHT = 0.3

@@ -1,7 +1,5 @@
 """Find notes by their words, with BM25, at a cost that does not grow with the number of notes."""
 
-from __future__ import annotations
-
 import json
 import math
 from typing import NamedTuple

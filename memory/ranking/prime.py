@@ -1,7 +1,5 @@
 """Choose the notes that an agent should start with, within a budget of bytes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Collection
 from itertools import islice

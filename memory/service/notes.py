@@ -1,7 +1,5 @@
 """Write and read notes, and link them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

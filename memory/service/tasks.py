@@ -1,7 +1,5 @@
 """Add, change, claim and read tasks."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Say which notes are anchored to some code, so that answers about code can name them."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from myc.indexer.records import Symbol

@@ -1,7 +1,5 @@
 """Add, change and read tasks."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections import deque

@@ -1,7 +1,5 @@
 """Where the embedding model is, and how to get it. Fetching it is the only use that myc makes of the network."""
 
-from __future__ import annotations
-
 import os
 import re
 import zlib

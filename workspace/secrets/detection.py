@@ -4,8 +4,6 @@ A false alarm only asks for `--private`, while a miss publishes a secret. Even s
 prose: a keyword counts only when it is given a value that looks like one.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache
