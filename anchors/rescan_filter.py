@@ -24,10 +24,19 @@ MOST_MARKS = 16
 # The share of a clue's words that must stand close together, and likewise of its outer names or its shapes.
 WORDS_PRESENT = 0.4
 OTHERS_PRESENT = 0.5
-# Fewer outer names than this, such as `len` and `append`, stand together by chance.
-FEWEST_OUTER_NAMES = 3
+# Two words stand together by chance at most edits. Code that has fewer than this needs all of its words.
+FEWEST_WORDS = 3
+FEWEST_SHAPES = 2
+# Marks are worked out for at most this many lines around a change. Long code that arrives brings its own changes.
+MOST_LINES_AROUND = 60
 # A line with fewer tokens than this, such as `return x`, has a shape that is everywhere.
 FEWEST_SHAPE_TOKENS = 5
+
+# Words that any code may have, so that they would raise an alarm at nearly every edit.
+_EVERYDAY_WORDS = frozenset(
+    "and args async await class cls const def elif else false False for from func function import kwargs let new None "  # noqa: SIM905
+    "not null pass private public raise return self static super this throw true True try var void while with".split()
+)
 
 _WORD = re.compile(r"\w+")
 # Members, callees, types, constants and numbers: what stays the same when local variables are renamed.
@@ -52,12 +61,18 @@ class Clue(NamedTuple):
 
 def clue_of(text: str, symbol: str | None) -> Clue:
     lines = text.split("\n")
-    outer_names = _longest(_OUTER_NAME.findall(text))
+    name = _own_name(symbol)
+
+    def telling(words: list[str]) -> list[str]:
+        return _longest(word for word in words if len(word) > 2 and word != name and word not in _EVERYDAY_WORDS)
+
+    # The relocator too finds nothing in another file by one word, or by `len` and `append` alone.
+    words, outer_names = telling(_WORD.findall(text)), telling(_OUTER_NAME.findall(text))
     return Clue(
-        _own_name(symbol),
+        name,
         len(lines),
-        _longest(_WORD.findall(text)),
-        outer_names if len(outer_names) >= FEWEST_OUTER_NAMES else [],
+        words if len(words) > 1 else [],
+        outer_names if len(outer_names) >= FEWEST_WORDS else [],
         _longest(filter(None, map(_shape, lines))),
     )
 
@@ -87,10 +102,9 @@ class FileEdit:
         old_lines, new_lines = before.split("\n"), after.split("\n")
         removed, added = _differences(old_lines, new_lines)
         touched = [each for each in symbols if _any_between(added, each.start - 1, each.end - 1)]
-        # One new line can make a whole function a better or a worse match.
-        in_functions = (n for each in touched if each.kind in FUNCTION_KINDS for n in range(each.start - 1, each.end))
-        self._before = _Side(old_lines, _with_neighbours(removed))
-        self._after = _Side(new_lines, sorted({*added, *in_functions}) if symbols else _with_neighbours(added))
+        functions = [(each.start - 1, each.end - 1) for each in touched if each.kind in FUNCTION_KINDS]
+        self._before = _Side(old_lines, _with_neighbours(removed), [])
+        self._after = _Side(new_lines, added if symbols else _with_neighbours(added), functions)
         self._words_lost, self._words_gained = _words_on(old_lines, removed), _words_on(new_lines, added)
         self._touched = {each.name for each in touched}
         self._defined = {each.name for each in symbols}
@@ -101,7 +115,8 @@ class FileEdit:
         if uses_gained < 0 or (uses_gained > 0 and clue.name in self._defined):
             return True
         # A definition with a similar name needs less in common to be a match.
-        leniency = 0.5 if not self._touched_name_parts.isdisjoint(_name_parts(clue.name)) else 1.0
+        has_similar_name = clue.name in self._touched or not self._new_name_parts.isdisjoint(_name_parts(clue.name))
+        leniency = 0.5 if has_similar_name else 1.0
         return self._after.resembles(clue, leniency) or self._before.resembles(clue, leniency)
 
     def has_words_of(self, clue: Clue) -> bool:
@@ -113,29 +128,36 @@ class FileEdit:
         return {word for line in self._after.lines for word in _WORD.findall(line)}
 
     @cached_property
-    def _touched_name_parts(self) -> set[str]:
-        return {part for name in self._touched for part in _name_parts(name)}
+    def _new_name_parts(self) -> set[str]:
+        return {part for name in self._touched if name in self._words_gained for part in _name_parts(name)}
 
 
 class _Side:
     """One version of a file, with the numbers of the lines that the edit touched, counted from 0."""
 
-    def __init__(self, lines: list[str], changed: list[int]) -> None:
+    def __init__(self, lines: list[str], changed: list[int], functions: list[tuple[int, int]]) -> None:
+        """`functions` has the first and last line of each function that holds a change."""
         self.lines = lines
         self._changed = changed
+        self._functions = functions
         self._lines_by_mark: dict[str, list[int]] = defaultdict(list)
         self._marked: set[int] = set()
         self._reach = 0
 
     def resembles(self, clue: Clue, leniency: float) -> bool:
+        if not self._changed:
+            return False
         # Edited code may have grown to twice its length.
         reach = 2 * clue.lines + 4
-        self._mark_lines_within(reach)
-        shares = ((clue.words, WORDS_PRESENT), (clue.outer_names, OTHERS_PRESENT), (clue.shapes, OTHERS_PRESENT))
-        return any(
-            self._has_together(marks, leniency * max(share * len(marks), min(len(marks), 2)), reach)
-            for marks, share in shares
-        )
+        self._mark_lines_within(min(reach, MOST_LINES_AROUND))
+        for marks, share, fewest in (
+            (clue.words, WORDS_PRESENT, FEWEST_WORDS),
+            (clue.outer_names, OTHERS_PRESENT, FEWEST_WORDS),
+            (clue.shapes, OTHERS_PRESENT, FEWEST_SHAPES),
+        ):
+            if marks and self._has_together(marks, max(leniency * share * len(marks), min(len(marks), fewest)), reach):
+                return True
+        return False
 
     def _has_together(self, marks: list[str], needed: float, reach: int) -> bool:
         """Whether so many of the marks stand within `reach` lines of each other, around a change."""
@@ -145,9 +167,15 @@ class _Side:
         hits = sorted((line, mark) for mark in present for line in self._lines_by_mark[mark])
         for first, (line, _) in enumerate(hits):
             window = hits[first : bisect_right(hits, (line + reach, ""))]
-            if _any_between(self._changed, line, window[-1][0]) and len({mark for _, mark in window}) >= needed:
+            if len({mark for _, mark in window}) >= needed and self._is_touched(line, window[-1][0], reach):
                 return True
         return False
+
+    def _is_touched(self, first: int, last: int, reach: int) -> bool:
+        """One new line anywhere in a function can make it a better or a worse match, unless it is far too long."""
+        return _any_between(self._changed, first, last) or any(
+            start <= last and first <= end and end - start <= reach for start, end in self._functions
+        )
 
     def _mark_lines_within(self, reach: int) -> None:
         """Marks are worked out only for lines near a change, since most edits are small and many files are long."""
@@ -180,6 +208,20 @@ def digest(lines: list[str]) -> int:
 
 def _differences(old: list[str], new: list[str]) -> tuple[list[int], list[int]]:
     """The numbers of the lines that were removed, and of those that were added. A line that moved counts as both."""
+    # Most of a file is usually untouched, so its equal start and end are cut off first.
+    first = _equal_start(old, new)
+    kept = _equal_start(old[first:][::-1], new[first:][::-1])
+    removed, added = _unordered_differences(old[first : len(old) - kept], new[first : len(new) - kept])
+    return [first + number for number in removed], [first + number for number in added]
+
+
+def _equal_start(old: list[str], new: list[str]) -> int:
+    unequal = (number for number, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+    return next(unequal, min(len(old), len(new)))
+
+
+def _unordered_differences(old: list[str], new: list[str]) -> tuple[list[int], list[int]]:
+    """Lines are counted and not aligned, because aligning them takes quadratic time."""
     old_counts, new_counts = Counter(old), Counter(new)
     uneven = {line for line in old_counts.keys() | new_counts.keys() if old_counts[line] != new_counts[line]}
     old_pairs, new_pairs = _pairs(old, uneven), _pairs(new, uneven)

@@ -89,4 +89,6 @@ class Surveyor:
 
 
 def _may_be_a_variable(place: Place, text: str) -> bool:
-    return place.end - place.start < _LONGEST_VARIABLE and rescan_filter.defines(text, place.symbol)
+    is_short = place.end - place.start < _LONGEST_VARIABLE
+    has_parameters = f"{(place.symbol or '').rpartition('.')[2]}(" in text
+    return is_short and rescan_filter.defines(text, place.symbol) and not has_parameters

@@ -116,3 +116,15 @@ def test_an_unrelated_edit_and_its_commit_repeat_no_search(tmp_path, has_git):
     commit()
     with Request.open(repo.root) as request:
         assert request.current.statuses.catch_up() == []
+
+
+def test_an_edit_that_shares_only_everyday_words_with_gone_code_repeats_no_search(repo):
+    repo.write("a.py", "class Hasher:\n    def salt(self):\n        return self.name\n")
+    repo.write("b.py", "class Cart:\n    def title(self):\n        return self.name\n")
+    repo.commit()
+    repo.remember("note", "salt")
+    repo.remove("a.py")
+    assert repo.anchor()["status"] == "gone"
+    repo.write("b.py", "class Cart:\n    def title(self):\n        return self.name or None\n")
+    with Request.open(repo.root) as request:
+        assert request.current.statuses.catch_up() == []
