@@ -8,19 +8,22 @@ from __future__ import annotations
 
 import json
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 from myc.anchors.records import Place, Sighting
 from myc.indexer import sources
 from myc.workspace import git, state
 from myc.workspace.database import open_rebuildable
 from myc.workspace.root import Workspace
+from myc.workspace.text import decode
 
 # Raising this discards the evidence, so a change to the tables should convert the old ones instead.
 _VERSION = 1
 _SCHEMA = """
--- Versions of files, compressed, under the ids that git would give them.
-CREATE TABLE contents (id TEXT PRIMARY KEY, data BLOB NOT NULL, is_only_sighted INTEGER NOT NULL);
+-- Versions of files, compressed, under the ids that git would give them. A purge may have blanked some lines.
+CREATE TABLE contents (
+    id TEXT PRIMARY KEY, is_only_sighted INTEGER NOT NULL, is_redacted INTEGER NOT NULL, data BLOB NOT NULL
+);
 CREATE INDEX contents_only_sighted ON contents (id) WHERE is_only_sighted;
 CREATE TABLE baselines (id TEXT PRIMARY KEY, files TEXT NOT NULL);
 -- `history_cut` is where a shallow clone's history ended at the time, and is empty for a full clone.
@@ -35,7 +38,8 @@ Overlay = dict[str, str | None]
 class Evidence:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.database = open_rebuildable(workspace.local_file(state.EVIDENCE), _SCHEMA, _VERSION)
+        # Damage is raised, so that whoever repairs it can say what was lost.
+        self.database = open_rebuildable(workspace.local_file(state.EVIDENCE), _SCHEMA, _VERSION, raise_damage=True)
 
     def save(self, versions: Mapping[str, bytes], baselines: Mapping[str, Overlay]) -> None:
         """Keep what some captures will be compared with."""
@@ -51,9 +55,11 @@ class Evidence:
 
     def contents(self, ids: Collection[str]) -> dict[str, bytes]:
         """Read versions of files from here or from git. Those that neither has are left out."""
-        found = self._saved(ids)
+        rows = self.database.rows(f"SELECT id, is_redacted, data FROM contents WHERE id {_IN}", json.dumps(list(ids)))
+        found = {content: self.database.decompressed(data) for content, _, data in rows}
+        whole = {content for content, is_redacted, _ in rows if not is_redacted}
         if self._workspace.git_dir:
-            found.update(git.blobs(self._workspace.root, [content for content in ids if content not in found]))
+            found.update(git.blobs(self._workspace.root, [content for content in ids if content not in whole]))
         return found
 
     def sightings(self, anchors: Collection[str]) -> dict[str, Sighting]:
@@ -64,6 +70,12 @@ class Evidence:
             self._workspace.history_cut(),
         )
         return {anchor: Sighting(Place(*json.loads(place)), content) for anchor, place, content in rows}
+
+    def text_at(self, sighting: Sighting) -> str:
+        """The code as it was last seen. Empty if that version is not to be had."""
+        place, content = sighting
+        text = decode(self.contents([content]).get(content, b"")) or ""
+        return "\n".join(text.split("\n")[place.start - 1 : place.end])
 
     def record_sightings(self, seen: Mapping[str, tuple[Place, bytes] | None]) -> None:
         """Each anchor comes with its place and that file's bytes, or with None to forget where it was seen."""
@@ -100,37 +112,32 @@ class Evidence:
         if 2 * database.value("PRAGMA freelist_count") > database.value("PRAGMA page_count"):
             database.run("VACUUM")
 
-    def versions_of(self, paths: Collection[str], also: Collection[str]) -> Iterator[tuple[str, bytes]]:
-        """Each saved version that a baseline or a sighting has of these files, and those with the ids in `also`."""
-        ids = set(also)
-        for _, overlay in self._baselines():
-            ids.update(content for path in paths if (content := overlay.get(path)))
-        for place, content in self.database.rows("SELECT place, content FROM sightings"):
-            if Place(*json.loads(place)).path in paths:
-                ids.add(content)
-        for content in ids:
-            yield from self._saved([content]).items()
+    def redact(self, redacted: Callable[[bytes], bytes | None]) -> None:
+        """Replace each saved version with what `redacted` gives for it, unless that is None.
 
-    def erase(self, contents: Collection[str]) -> None:
-        """A baseline goes with any of its files, or the file that it lost would later pass for new code."""
-        erased = set(contents)
-        with self.database.transaction():
-            incomplete = [name for name, overlay in self._baselines() if not erased.isdisjoint(overlay.values())]
-            self.database.run(f"DELETE FROM baselines WHERE id {_IN}", json.dumps(incomplete))
-            self.database.run(f"DELETE FROM sightings WHERE content {_IN}", json.dumps(list(erased)))
-            self.database.run(f"DELETE FROM contents WHERE id {_IN}", json.dumps(list(erased)))
-
-    def close(self) -> None:
-        self.database.close()
+        The rest of the file stays, since other anchors need it to tell old code from new.
+        """
+        database = self.database
+        with database.transaction():
+            for (content,) in database.rows("SELECT id FROM contents"):
+                data = redacted(
+                    database.decompressed(database.value("SELECT data FROM contents WHERE id = ?", content))
+                )
+                if data is not None:
+                    sql = "UPDATE contents SET is_redacted = TRUE, data = ? WHERE id = ?"
+                    database.run(sql, zlib.compress(data, 1), content)
+        database.scrub()
 
     def _save_version(self, content: str, data: bytes, *, is_only_sighted: bool) -> None:
-        sql = "UPDATE contents SET is_only_sighted = is_only_sighted AND ? WHERE id = ? RETURNING 1"
-        if not self.database.value(sql, is_only_sighted, content):
-            self.database.run("INSERT INTO contents VALUES (?, ?, ?)", content, zlib.compress(data, 1), is_only_sighted)
-
-    def _saved(self, ids: Collection[str]) -> dict[str, bytes]:
-        rows = self.database.rows(f"SELECT id, data FROM contents WHERE id {_IN}", json.dumps(list(ids)))
-        return {content: zlib.decompress(data) for content, data in rows}
+        """Only a new capture brings back what a purge has blanked."""
+        database = self.database
+        for was_only_sighted, is_redacted in database.rows(
+            "SELECT is_only_sighted, is_redacted FROM contents WHERE id = ?", content
+        ):
+            if is_only_sighted or not (was_only_sighted or is_redacted):
+                return
+        sql = "INSERT OR REPLACE INTO contents VALUES (?, ?, FALSE, ?)"
+        database.run(sql, content, is_only_sighted, zlib.compress(data, 1))
 
     def _baselines(self) -> Iterator[tuple[str, Overlay]]:
         return ((name, json.loads(files)) for name, files in self.database.rows("SELECT id, files FROM baselines"))

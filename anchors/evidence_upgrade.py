@@ -29,8 +29,10 @@ def take_over(evidence: Evidence, root: str) -> None:
 
 def _copy_archive(old: Database, new: Database) -> None:
     if old.value("PRAGMA user_version"):
-        for row in old.stream("SELECT id, data, for_now FROM contents"):
-            new.run("INSERT INTO contents VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET is_only_sighted = FALSE", *row)
+        for row in old.stream("SELECT id, for_now, data FROM contents"):
+            new.run(
+                "INSERT INTO contents VALUES (?, ?, FALSE, ?) ON CONFLICT DO UPDATE SET is_only_sighted = FALSE", *row
+            )
         new.run_many("INSERT OR IGNORE INTO baselines VALUES (?, ?)", old.rows("SELECT id, files FROM baselines"))
 
 

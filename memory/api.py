@@ -26,9 +26,26 @@ from myc.workspace.errors import InputError, MycError, StorageError
 from myc.workspace.root import find_workspace
 
 __all__ = [
-    "Anchor", "Call", "Caller", "ChangedSymbol", "Impact", "IndexSummary", "InputError", "MycError", "MycWarning",
-    "Note", "Place", "Problem", "Repository", "Result", "Risk", "Status", "StorageError", "Symbol", "Test",
-]  # fmt: skip
+    "Anchor",
+    "Call",
+    "Caller",
+    "ChangedSymbol",
+    "Impact",
+    "IndexSummary",
+    "InputError",
+    "MycError",
+    "MycWarning",
+    "Note",
+    "Place",
+    "Problem",
+    "Repository",
+    "Result",
+    "Risk",
+    "Status",
+    "StorageError",
+    "Symbol",
+    "Test",
+]
 
 
 class MycWarning(UserWarning):

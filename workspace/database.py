@@ -24,6 +24,14 @@ DAMAGE = (apsw.CorruptError, apsw.NotADBError)
 DISK_TROUBLE = (apsw.FullError, apsw.IOError, apsw.ReadOnlyError)
 
 
+class DamagedValue(apsw.CorruptError):
+    """A stored value cannot be read back. SQLite's own check would not find that."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(f"a value in {path} cannot be read")
+        self.path = path
+
+
 class Database:
     def __init__(self, path: str, connection: apsw.Connection) -> None:
         self.path = path
@@ -109,6 +117,14 @@ class Database:
         finally:
             self._connection.set_busy_handler(_wait_for_lock)
         return False
+
+    def decompressed(self, value: bytes) -> bytes:
+        import zlib
+
+        try:
+            return zlib.decompress(value)
+        except zlib.error:
+            raise DamagedValue(self.path) from None
 
     def scrub(self) -> None:
         """Rewrite the file, so that no deleted row stays in its free pages or in the write-ahead log."""
@@ -221,10 +237,10 @@ def _migrate(database: Database, migrations: Sequence[str]) -> None:
             database.run(f"PRAGMA user_version = {len(migrations)}")
 
 
-def open_rebuildable(path: str, schema: str, version: int) -> Database:
-    """Open data that can be derived again. One that is damaged or of another version starts afresh."""
+def open_rebuildable(path: str, schema: str, version: int, *, raise_damage: bool = False) -> Database:
+    """Open data that may be lost. A file of another version starts afresh, and by default a damaged one does too."""
     database = _connect(path)
-    with suppress(*DAMAGE):
+    try:
         _prepare_for_writing(database, durable=False)
         if database.value("PRAGMA user_version") == 0:
             with database.transaction():
@@ -232,11 +248,15 @@ def open_rebuildable(path: str, schema: str, version: int) -> Database:
                     database.run(f"{schema}; PRAGMA user_version = {version}")
         if database.value("PRAGMA user_version") == version:
             return database
+    except DAMAGE:
+        if raise_damage:
+            database.close()
+            raise
     # A rival that met the same file may have replaced it already.
     if database.is_still_there():
         discard(path)
     database.close()
-    return open_rebuildable(path, schema, version)
+    return open_rebuildable(path, schema, version, raise_damage=raise_damage)
 
 
 def discard(path: str) -> None:

@@ -95,6 +95,8 @@ def find_workspace(start: str, *, or_here: bool = False) -> Workspace:
         start = os.path.realpath(start)
     except FileNotFoundError:
         raise InputError("no_such_folder", "The current folder has been deleted. Change to another.") from None
+    except ValueError:
+        raise InputError("no_such_folder", f"{start!r} holds a character that no path can.") from None
     if not os.path.isdir(start):
         raise InputError("no_such_folder", f"{start} is not a folder. Check the path.")
     user_home = os.path.realpath(os.path.expanduser("~"))

@@ -13,6 +13,8 @@ _FOLLOWED = (
     "NOT removed AND (EXISTS (SELECT 1 FROM notes WHERE notes.id = note AND NOT retracted)"
     " OR EXISTS (SELECT 1 FROM tasks WHERE tasks.id = note AND status != 'closed'))"
 )
+# A closed task can be opened again, so its anchors keep their evidence.
+_MAY_BE_FOLLOWED = "NOT removed AND NOT EXISTS (SELECT 1 FROM notes WHERE notes.id = note AND retracted)"
 
 
 class Followed(NamedTuple):
@@ -26,7 +28,6 @@ class CaptureSource(NamedTuple):
     """The old versions of files that one capture is compared with."""
 
     anchor: str
-    path: str
     content: str
     baseline: str | None
 
@@ -56,13 +57,13 @@ def written_after(log: Log, sequence: int, most: int = -1) -> list[str]:
 
 
 def sources_in_use(log: Log) -> list[CaptureSource]:
-    """One row for each capture of each followed anchor."""
+    """One row for each capture of each anchor that is followed, or may be again."""
     rows = log.database.rows(
-        "SELECT item, fields -> '$.capture.path', fields ->> '$.capture.content', fields ->> '$.capture.baseline'"
-        f" FROM operations WHERE item IN (SELECT id FROM anchors WHERE {_FOLLOWED}) AND fields -> 'capture' NOT NULL"
+        "SELECT item, fields ->> '$.capture.content', fields ->> '$.capture.baseline'"
+        f" FROM operations WHERE item IN (SELECT id FROM anchors WHERE {_MAY_BE_FOLLOWED})"
+        " AND fields -> 'capture' NOT NULL"
     )
-    # A path is read as JSON, because it need not be valid UTF-8.
-    return [CaptureSource(anchor, json.loads(path), content, baseline) for anchor, path, content, baseline in rows]
+    return list(map(CaptureSource._make, rows))
 
 
 def is_shared(log: Log, anchor: str, note: str) -> bool:

@@ -12,7 +12,7 @@ from myc.memory.ranking.boosts import boosts
 from myc.memory.records import Note, marks, tag, whereabouts
 from myc.memory.statuses.places import Places
 from myc.workspace.errors import InputError
-from myc.workspace.text import printable
+from myc.workspace.text import counted, printable
 
 DEFAULT_BUDGET = 4_000
 # The footer must always fit, since it is what says that something was left out.
@@ -57,7 +57,8 @@ class Work(NamedTuple):
 def check_budget(budget: int) -> None:
     if budget < SMALLEST_BUDGET:
         raise InputError(
-            "bad_budget", f"A budget of {budget} bytes cannot hold the footer. Give {SMALLEST_BUDGET} or more."
+            "bad_budget",
+            f"A budget of {counted(budget, 'byte')} cannot hold the footer. Give {SMALLEST_BUDGET} or more.",
         )
 
 

@@ -12,7 +12,7 @@ from myc.indexer.records import IndexSummary
 from myc.memory.notes import reading
 from myc.memory.service.request import Request, use_case
 from myc.memory.storage.journal import journal_of
-from myc.memory.storage.repair import damage_by_file
+from myc.memory.storage.repair import consequence, damage_by_file
 from myc.workspace import state
 from myc.workspace.database import DAMAGE, damage_in, discard
 from myc.workspace.errors import StorageError
@@ -55,7 +55,7 @@ def _findings(request: Request) -> Iterator[Finding]:
     yield from _store(request)
     for path, damage in damage_by_file(request.workspace).items():
         discard(path)
-        yield Finding(os.path.basename(path), "warning", f"was damaged ({damage}), and starts afresh")
+        yield Finding(os.path.basename(path), "warning", f"was damaged ({damage}), and {consequence(path)}")
     yield from _grammars()
     try:
         index = request.current.index.current()

@@ -122,11 +122,11 @@ def _repair_or_raise(request: Request, error: Exception) -> None:
     if not isinstance(error, DAMAGE):
         _raise(error)
     request.close()
-    discarded = discard_damaged(request.workspace)
-    if not discarded:
+    warnings = discard_damaged(request.workspace, error)
+    if not warnings:
         _raise(error)
-    for name in discarded:
-        request.warn(f"{name} was damaged, and has been built again.")
+    for warning in warnings:
+        request.warn(warning)
 
 
 def _raise(error: Exception) -> NoReturn:

@@ -124,7 +124,8 @@ def _repair(stores: Stores, trouble: Exception, warn: Warn) -> Exception | None:
     if not isinstance(trouble, DAMAGE):
         return trouble
     try:
-        warn(f"{' and '.join(discard_damaged(stores.workspace))} was damaged, so it was discarded to be built again.")
+        for warning in discard_damaged(stores.workspace, trouble):
+            warn(warning)
     except _TROUBLE as worse:
         return worse
     return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from myc.anchors import redaction
 from myc.anchors.evidence import Evidence
 from myc.memory.notes import captures
 from myc.memory.notes.captures import CaptureSource
@@ -18,27 +19,25 @@ def collect(log: LocalLog, evidence: Evidence) -> None:
 
 
 def erase_code_of(anchors: Collection[str], log: LocalLog, evidence: Evidence) -> None:
-    """Other anchors may need a version of the same file. It is kept only if one of them holds the purged code too."""
-    purged = [capture for anchor in anchors for capture in captures.captures_of(log, anchor)]
-    paths = {capture.path for capture in purged}
-    paths.update(sighting.place.path for sighting in evidence.sightings(anchors).values())
+    """Other anchors' evidence may hold the code too, under any path. Only lines that those captured are spared."""
+    purged = {capture.text for anchor in anchors for capture in captures.captures_of(log, anchor)}
+    purged.update(map(evidence.text_at, evidence.sightings(anchors).values()))
     with log.transaction():
         remaining = [source for source in captures.sources_in_use(log) if source.anchor not in anchors]
         _keep_only(evidence, remaining)
-    neighbours = [source for source in remaining if source.path in paths]
-    still_held = [
-        f"{capture.before}{capture.text}\n{capture.after}"
-        for anchor in {source.anchor for source in neighbours}
+    spared = {
+        line.strip()
+        for anchor in {source.anchor for source in remaining}
         for capture in captures.captures_of(log, anchor)
-    ]
-    unwanted = {capture.text for capture in purged if not any(capture.text in text for text in still_held)}
-    tainted = []
-    for content, data in evidence.versions_of(paths, also={source.content for source in neighbours}):
+        for line in capture.text.split("\n")
+    }
+
+    def redacted(data: bytes) -> bytes | None:
         text = decode(data) or ""
-        if any(code in text for code in unwanted):
-            tainted.append(content)
-    evidence.erase(tainted)
-    evidence.database.scrub()
+        rest = redaction.without(purged, text, spared)
+        return None if rest == text else rest.encode(errors="replace")
+
+    evidence.redact(redacted)
 
 
 def _keep_only(evidence: Evidence, sources: list[CaptureSource]) -> None:

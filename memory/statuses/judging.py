@@ -17,7 +17,6 @@ from myc.memory.statuses.lookouts import Lookout, Surveyor
 from myc.memory.statuses.places import MISSING, Entry
 from myc.memory.storage.local_log import LocalLog
 from myc.workspace import git
-from myc.workspace.text import decode
 
 
 class _Judged(NamedTuple):
@@ -62,11 +61,13 @@ class Judge:
             for anchor, lookout in standing
             if anchor.place or anchor.status == "gone"
         }
-        tracked = [
-            TrackedAnchor(captures_of(self._log, anchor.id), sightings.get(anchor.id), earlier.get(anchor.id))
+        tracked = {
+            anchor: TrackedAnchor(captures, sightings.get(anchor.id), earlier.get(anchor.id))
             for anchor in anchors
-        ]
-        return list(map(_Judged, anchors, tracked, self._relocator.relocate(tracked)))
+            # An anchor has no captures if another process has purged it just now.
+            if (captures := captures_of(self._log, anchor.id))
+        }
+        return list(map(_Judged, tracked, tracked.values(), self._relocator.relocate(list(tracked.values()))))
 
     def _record_sightings(self, judged: list[_Judged]) -> None:
         seen: dict[str, tuple[Place, bytes] | None] = {}
@@ -120,13 +121,9 @@ class Judge:
     def _last_seen(self, judged: _Judged) -> tuple[Place, str] | None:
         """Where the code is, or else where it last was, with its text there."""
         if place := judged.verdict.place:
-            text = self._text_of(place.path)
-        elif judged.tracked.sighting:
-            place, content = judged.tracked.sighting
-            text = decode(self._evidence.contents([content]).get(content, b"")) or ""
-        else:
-            return None
-        return place, "\n".join(text.split("\n")[place.start - 1 : place.end])
+            return place, "\n".join(self._text_of(place.path).split("\n")[place.start - 1 : place.end])
+        sighting = judged.tracked.sighting
+        return (sighting.place, self._evidence.text_at(sighting)) if sighting else None
 
     def _text_of(self, path: str) -> str:
         document = self._tree.document(path)

@@ -61,7 +61,7 @@ class ScannedTexts:
 
     def _earlier(self, path: str) -> str | None:
         for (saved,) in self._database.rows("SELECT text FROM scanned_files WHERE path = ?", os.fsencode(path)):
-            return saved and zlib.decompress(saved).decode()
+            return saved and self._database.decompressed(saved).decode()
         commit = self._database.value("SELECT id FROM scanned_commit")
         data = git.run(self._workspace.root, "cat-file", "blob", f"{commit}:{path}", may_fail=True) if commit else b""
         return decode(data) or ""

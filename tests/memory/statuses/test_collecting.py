@@ -12,6 +12,7 @@ from support.repository import Repo
 from support.samples import OTHER, SUBTOTAL, TOTAL
 
 from myc.indexer.sources import content_id
+from myc.memory.notes import captures
 
 PRIVATE_CODE = "def unlock(door):\n    return door.open('zebra-crossing-code')\n"
 
@@ -62,6 +63,80 @@ def test_a_purge_erases_the_code_from_everything_that_was_kept_for_any_anchor(sh
     shop.json("purge", mistake)
     assert b"zebra" not in kept_bytes(shop)
     assert [anchor["status"] for anchor in shop.json("anchor", "check")["anchors"]] == ["fresh", "fresh"]
+
+
+@pytest.mark.parametrize(("path", "edit"), [("renamed.py", "17"), ("door.py", "18")])
+def test_a_purge_finds_the_code_under_another_path_or_after_an_edit(shop, path, edit):
+    code = "def unlock(door):\n    code = 'zebra-crossing'\n    door.wait(17)\n    return door.open(code)\n"
+    shop.write("door.py", code)
+    mistake = shop.remember("A mistake", "unlock")["id"]
+    shop.remove("door.py")
+    shop.write(path, code.replace("17", edit))
+    shop.remember("A bystander", "total")
+    shop.remove(path)
+    shop.json("purge", mistake)
+    assert b"zebra" not in kept_bytes(shop)
+
+
+@pytest.fixture
+def twins(shop):
+    """Only the record of what was uncommitted shows that the twin is not where the code went."""
+    shop.write_files(f"#- s.py\n{OTHER}\n#- twin.py\n{OTHER}\n#- door.py\n{PRIVATE_CODE}")
+    return shop
+
+
+def test_a_purge_leaves_other_anchors_their_evidence(twins):
+    twins.remember("A note", "s.py::describe")
+    mistake = twins.remember("A mistake", "unlock")["id"]
+    twins.remove("s.py")
+    twins.json("purge", mistake)
+    assert twins.anchor()["status"] == "gone"
+
+
+def test_a_closed_task_keeps_its_evidence_for_when_it_is_opened_again(twins):
+    task = twins.json("task", "add", "Fix it", "--anchor=s.py::describe")["id"]
+    twins.remove("s.py")
+    twins.json("close", task)
+    assert twins.json("anchor", "check")["anchors"] == []
+    twins.json("update", task, "--status=open")
+    assert twins.anchor()["status"] == "gone"
+
+
+def test_purged_code_is_saved_whole_if_it_is_anchored_again(shop):
+    shop.write("door.py", f"{PRIVATE_CODE}\n{OTHER}")
+    shop.remember("A neighbour", "describe")
+    shop.json("purge", shop.remember("A mistake", "unlock")["id"])
+    assert versions(shop) == {f"\n\n\n{OTHER}"}
+    shop.remember("The right note", "unlock")
+    assert versions(shop) == {f"{PRIVATE_CODE}\n{OTHER}"}
+
+
+def test_a_check_passes_over_an_anchor_that_is_purged_while_it_runs(shop, monkeypatch):
+    mistake = shop.remember("A mistake", "total")["id"]
+    followed = captures.followed
+
+    def purged_just_after(log, anchors):
+        found = followed(log, anchors)
+        assert shop.spawn("purge", mistake).code == 0
+        return found
+
+    monkeypatch.setattr(captures, "followed", purged_just_after)
+    assert shop.json("anchor", "check")["anchors"] == []
+
+
+@pytest.mark.parametrize("damage", ["header", "value"])
+def test_damaged_evidence_starts_afresh_and_the_answer_says_so(shop, damage):
+    shop.remember("A note", "total")
+    file = shop.root / ".myc/local/evidence.db"
+    if damage == "header":
+        file.write_bytes(b"ruined" * 999)
+    else:
+        with closing(apsw.Connection(str(file))) as evidence:
+            evidence.execute("UPDATE contents SET data = substr(data, 1, 20)")
+    shop.write("a.py", TOTAL.replace(", 2)", ", 3)"))
+    answer = shop.json("anchor", "check")
+    assert answer["anchors"][0]["status"] == "unverified"
+    assert answer["warnings"][0].startswith("evidence.db was damaged, and starts afresh")
 
 
 def test_a_purge_keeps_a_version_that_another_anchor_holds_the_same_code_of(shop):
@@ -115,7 +190,8 @@ def test_the_evidence_that_0_1_0_kept_is_taken_over(shop):
     seen = OTHER.encode()
     with closing(apsw.Connection(str(local / "archive.db"))) as archive:
         archive.execute("DROP TABLE sightings; ALTER TABLE contents RENAME is_only_sighted TO for_now")
-        archive.execute("INSERT INTO contents VALUES (?, ?, TRUE)", (content_id(seen), zlib.compress(seen)))
+        archive.execute("ALTER TABLE contents DROP is_redacted")
+        archive.execute("INSERT INTO contents VALUES (?, TRUE, ?)", (content_id(seen), zlib.compress(seen)))
     with closing(apsw.Connection(str(local / "places.db"))) as places:
         places.execute("CREATE TABLE state (cut); INSERT INTO state VALUES (''); PRAGMA user_version = 6")
         sighting = json.dumps([["b.py", 1, 2, "describe"], content_id(seen)])
