@@ -12,6 +12,7 @@ from contextlib import suppress
 from myc.cli import arguments, output
 from myc.workspace import VERSION
 from myc.workspace.errors import InputError, MycError, StorageError
+from myc.workspace.text import leave_out_css_selectors
 
 BAD_INPUT = 2
 STORAGE_TROUBLE = 3
@@ -24,6 +25,7 @@ def main(words: list[str] | None = None) -> int:
     gc.set_threshold(100_000)
     # The collections at exit are wasted too, since every database has been closed by then.
     atexit.register(gc.freeze)
+    leave_out_css_selectors()
     words = sys.argv[1:] if words is None else words
     output.prepare_streams()
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import io
 import os
 import re
+import sys
 import time
 from functools import cache
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple, TextIO
@@ -62,6 +63,7 @@ def decode_records(data: bytes) -> list[str]:
 
 def open_text(file: BinaryIO) -> TextIO:
     """Read a program's output that is too large to `decode` at once. It is UTF-8 unless a mark says otherwise."""
+    load_decoder()
     from bs4.dammit import EncodingDetector
 
     start = file.read(4)
@@ -74,12 +76,20 @@ def open_text(file: BinaryIO) -> TextIO:
 def load_decoder() -> type[UnicodeDammit]:
     """Call this before forking workers that read files, so that they do not each import the library."""
     import logging
+    import warnings
 
-    from bs4.dammit import UnicodeDammit
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The soupsieve package")
+        from bs4.dammit import UnicodeDammit
 
     # It wrongly warns of lost characters for every empty file.
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
     return UnicodeDammit
+
+
+def leave_out_css_selectors() -> None:
+    """Beautiful Soup's optional CSS library is most of its load time. Call this only in a process that is myc's own."""
+    sys.modules.setdefault("soupsieve", None)  # type: ignore[arg-type]  # None makes the import fail.
 
 
 def decoder_files() -> list[str]:

@@ -89,12 +89,13 @@ def _resolved_calls(index: Index) -> Iterator[tuple[str, int, Symbol]]:
 
     paths = sorted(index.source_paths())
     for first in range(0, len(paths), _FILES_PER_PART):
+        if first:
+            # A graph is full of reference cycles, so the last one would otherwise stay in memory beside the next.
+            gc.collect()
         graph = CallGraph(index)
         for path in paths[first : first + _FILES_PER_PART]:
             yield from ((path, caller, callee) for caller, callee in graph.resolved_in(path))
-        # A graph is full of reference cycles, so it would otherwise stay in memory while the next ones are built.
         del graph
-        gc.collect()
 
 
 def _page_rank(links: dict[Node, Counter[Node]]) -> dict[Node, float]:
