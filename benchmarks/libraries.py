@@ -22,11 +22,11 @@ sys.stderr.isatty = lambda: True
 # The least that any decoder could do.
 _NO_DECODER = """
 from myc.workspace import text
-text.decode = lambda data: data.decode(errors="replace")
+text.decoded = lambda data: text.Decoded(data.decode(errors="replace"), False)
 text.load_decoder = lambda: None
 """
 _FIRST_USES = {
-    "Beautiful Soup": "from myc.workspace.text import decode; decode(b'text')",
+    "Beautiful Soup": "from myc.workspace import text; text.leave_out_css_selectors(); text.decode(b'text')",
     "rich": f"{_TERMINAL}from myc.cli.progress import ProgressBar; ProgressBar()._draw(1, 2)",
     "snowballstemmer": "from myc.workspace.search.terms import query_terms; query_terms('настройки')",
 }
