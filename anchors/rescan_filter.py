@@ -29,7 +29,7 @@ FEWEST_WORDS = 3
 FEWEST_SHAPES = 2
 # Marks are worked out for at most this many lines around a change. Long code that arrives brings its own changes.
 MOST_LINES_AROUND = 60
-# A line with fewer tokens than this, such as `return x`, has a shape that is everywhere.
+# A line with fewer tokens than this, such as `return x`, has a shape that is everywhere. It is joined to the one above.
 FEWEST_SHAPE_TOKENS = 5
 
 # Words that any code may have, so that they would raise an alarm at nearly every edit.
@@ -68,12 +68,16 @@ def clue_of(text: str, symbol: str | None) -> Clue:
 
     # The relocator too finds nothing in another file by one word, or by `len` and `append` alone.
     words, outer_names = telling(_WORD.findall(text)), telling(_OUTER_NAME.findall(text))
+    shapes = [_shape(lines, number) for number in range(len(lines))]
+    if name:
+        # The code may come back under another name.
+        shapes = [shape for shape in shapes if f"{name}(" not in shape]
     return Clue(
         name,
         len(lines),
         words if len(words) > 1 else [],
         outer_names if len(outer_names) >= FEWEST_WORDS else [],
-        _longest(filter(None, map(_shape, lines))),
+        _longest(filter(None, shapes)),
     )
 
 
@@ -187,7 +191,7 @@ class _Side:
             for number in set(range(first, done)) - self._marked:
                 self._marked.add(number)
                 line = self.lines[number]
-                for mark in {*_WORD.findall(line), _shape(line)}:
+                for mark in {*_WORD.findall(line), _shape(self.lines, number)}:
                     self._lines_by_mark[mark].append(number)
 
 
@@ -253,8 +257,11 @@ def _words_on(lines: list[str], numbers: list[int]) -> Counter[str]:
     return Counter(word for number in numbers for word in _WORD.findall(lines[number]))
 
 
-def _shape(line: str) -> str:
-    """The line without its spaces, and with a blank for each name that may be a local variable."""
+def _shape(lines: list[str], number: int) -> str:
+    """A line without its spaces, and with a blank for each name that may be a local variable."""
+    line = lines[number]
+    if number and line.strip() and len(_TOKEN.findall(line)) < FEWEST_SHAPE_TOKENS:
+        line = f"{lines[number - 1]} {line}"
     tokens = _TOKEN.findall(line)
     if len(tokens) < FEWEST_SHAPE_TOKENS:
         return ""
