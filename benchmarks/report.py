@@ -7,9 +7,9 @@ import statistics
 from pathlib import Path
 
 from playwright.sync_api import Browser
-from tests.browser import NO_CHROMIUM, chromium, find_chromium
 
 from benchmarks import harness, relocation
+from tests.support.browser import NO_CHROMIUM, chromium, find_chromium
 
 QUERIES = ("q", "query", "models query", "admin options get", "no such words", "")
 _PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
