@@ -7,6 +7,7 @@ import gc
 import time
 from collections.abc import Iterator
 from contextlib import closing
+from functools import cache
 from typing import NamedTuple
 
 from myc.indexer import refresh
@@ -74,6 +75,7 @@ def watch(request: Request, warn: Warn, *, poll: bool = False) -> Iterator[Ready
                         relocate()
                         yield Indexed(sorted(paths), news.anchors())
                         _free_syntax_trees()
+                        _stop_collecting_loaded_code()
                     watcher.advance()
                     pause = FIRST_PAUSE_SECONDS
         except _TROUBLE as trouble:
@@ -117,6 +119,12 @@ def _free_syntax_trees() -> None:
     # glibc would keep for good what the largest file once needed.
     if trim := getattr(_C_LIBRARY, "malloc_trim", None):
         trim(0)
+
+
+@cache
+def _stop_collecting_loaded_code() -> None:
+    """Modules stay for good, and walking them is most of a collection. Only the first call has an effect."""
+    gc.freeze()
 
 
 def _repair(stores: Stores, trouble: Exception, warn: Warn) -> Exception | None:
