@@ -157,6 +157,7 @@ class FileSummary:
         names = {*self.references, *self.aliases}
         names.update(map(package_mention, self.packages))
         for bases in self.bases.values():
+            names.update(filter(None, (last_name(base.expression) for base in bases)))
             if len(bases) > 1:
                 names.update(mixin_mention(last_name(base.expression)) for base in bases)
         return tuple(sorted(names))

@@ -153,6 +153,11 @@ class Index:
         )
         return data
 
+    def packed_library(self, family: str) -> bytes | None:
+        """The same for a family's standard library. None where that is not outlined."""
+        data: bytes | None = self.database.value("SELECT data FROM libraries WHERE family = ?", family)
+        return data
+
     def text(self, path: str) -> str | None:
         try:
             return sources.read_text(self.workspace.root, path)

@@ -42,5 +42,8 @@ class OverlayIndex:
     def packed_summary(self, path: str) -> bytes | None:
         return self._summaries[path] if path in self._texts else self._index.packed_summary(path)
 
+    def packed_library(self, family: str) -> bytes | None:
+        return self._index.packed_library(family)
+
     def text(self, path: str) -> str | None:
         return self._texts[path] if path in self._texts else self._index.text(path)

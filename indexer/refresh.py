@@ -29,6 +29,7 @@ _SPARSE_PART = "sparse files"
 _EXTRACTION_CODE = (
     "extraction",
     "file_summary.py",
+    "libraries.py",
     "outline.py",
     "records.py",
     "sources.py",
@@ -55,6 +56,7 @@ def refresh(
     stamps = look()
     if not full and is_same_code and not _differences(database, stamps, only):
         return 0
+    from myc.indexer import libraries
     from myc.indexer.update import Update
 
     with database.transaction():
@@ -62,7 +64,7 @@ def refresh(
         is_same_code = derived.is_current(database, _PART, code)
         if full or not is_same_code:
             database.run("DELETE FROM files; DELETE FROM summaries; DELETE FROM mentions; DELETE FROM symbols")
-            database.run("DELETE FROM changes; UPDATE state SET epoch = hex(randomblob(8))")
+            database.run("DELETE FROM libraries; DELETE FROM changes; UPDATE state SET epoch = hex(randomblob(8))")
             database.run("DELETE FROM trials WHERE NOT passed OR ?", not is_same_code)
             derived.record(database, _PART, code)
             only = None
@@ -70,7 +72,9 @@ def refresh(
             # Another process wrote while we waited for the lock, and may have seen newer files.
             stamps = look()
         database.run("UPDATE state SET generation = ?", latest + 1)
-        return Update(database, latest + 1).apply(workspace.root, _differences(database, stamps, only), progress)
+        parsed = Update(database, latest + 1).apply(workspace.root, _differences(database, stamps, only), progress)
+        libraries.add_missing(database)
+        return parsed
 
 
 def _refresh_sparse_files(database: Database, workspace: Workspace, code: Sources, *, afresh: bool) -> None:

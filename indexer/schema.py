@@ -43,6 +43,9 @@ CREATE INDEX trials_failed ON trials (passed) WHERE NOT passed;
 CREATE TABLE summaries (file INTEGER PRIMARY KEY, data BLOB NOT NULL, mentions TEXT NOT NULL);
 CREATE TABLE mentions (name TEXT, file INTEGER, PRIMARY KEY (name, file)) WITHOUT ROWID;
 
+-- The packed `FileSummary` of each standard library that is outlined, once a file of its family has been indexed.
+CREATE TABLE libraries (family TEXT PRIMARY KEY, data BLOB NOT NULL);
+
 -- The file, the qualified name, the signature and the occurrence make up a `DefinitionId`.
 CREATE TABLE symbols (
     file INTEGER,

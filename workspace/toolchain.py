@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 
 _CODE_SUFFIXES = (".py", ".scm")
+# A language's outline of its standard library is written in that language.
+_LIBRARY = "library."
 _NOT_CODE = ("__pycache__", "sample")
 
 
@@ -32,7 +34,7 @@ def library_version(package: str) -> str:
 
 def _code_files(folder: str) -> Iterator[str]:
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name.endswith(_CODE_SUFFIXES):
+        if entry.name.endswith(_CODE_SUFFIXES) or entry.name.startswith(_LIBRARY):
             yield entry.path
         elif entry.name not in _NOT_CODE and entry.is_dir():
             yield from _code_files(entry.path)

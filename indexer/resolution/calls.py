@@ -23,13 +23,15 @@ _Edge = tuple[Call, Entity | None]
 
 class CallGraph:
     def __init__(self, index: Catalogue) -> None:
-        self._project = Project(index)
-        self._evaluator = Evaluator(self._project)
-        self._classes = self._evaluator.classes
-        self._sites = Sites(self._evaluator)
-        self._namesakes = Namesakes(self._evaluator)
+        self.project = Project(index)
+        self.evaluator = Evaluator(self.project)
+        self._classes = self.evaluator.classes
+        self.sites = Sites(self.evaluator)
+        self.namesakes = Namesakes(self.evaluator)
 
-    def calls(self, symbol: Symbol, direction: Direction = "in", depth: int | None = 1) -> list[Call]:
+    def calls(
+        self, symbol: Symbol, direction: Direction = "in", depth: int | None = 1, *, one_overload: bool = False
+    ) -> list[Call]:
         return self._walk(self._entities(symbol, direction), direction, depth)
 
     def reaching(self, symbols: Iterable[Symbol], depth: int | None) -> list[Call]:
@@ -40,14 +42,14 @@ class CallGraph:
 
     def resolved_in(self, path: str) -> Iterator[tuple[int, Symbol]]:
         """Every resolved call in a file: the caller's position in the file's outline, or -1, and the callee."""
-        file = self._project.file(path)
+        file = self.project.file(path)
         if file is None:
             return
         for references in file.summary.references.values():
             for reference in references:
                 if reference.kind != "call":
                     continue
-                for callee, doubt in self._sites.read(file, reference).callees.items():
+                for callee, doubt in self.sites.read(file, reference).callees.items():
                     if doubt is None:
                         yield file.enclosing_definition(reference.scope), callee.symbol()
 
@@ -69,13 +71,13 @@ class CallGraph:
         return found
 
     def _callers(self, target: Entity) -> Iterator[_Edge]:
-        for file, name in self._places_naming(target):
+        for file, name in self.places_naming(target):
             for reference in file.summary.references.get(name, ()):
-                site = self._sites.read(file, reference)
+                site = self.sites.read(file, reference)
                 if target in site.callees:
                     doubt = site.callees[target]
                 elif name == target.name:
-                    doubt = self._namesakes.reason(site, target, reference)
+                    doubt = self.namesakes.reason(site, target, reference)
                     if doubt is None:
                         continue
                 else:
@@ -96,16 +98,16 @@ class CallGraph:
                     yield from self._callees_at(file, name, reference)
 
     def _callees_at(self, file: File, name: str, reference: Reference) -> Iterator[_Edge]:
-        site = self._sites.read(file, reference)
+        site = self.sites.read(file, reference)
         for callee, doubt in site.callees.items():
             yield _call(file, reference, callee, doubt), callee
         may_be_an_extension = file.rules.open_classes and not site.callees
         if not (site.may_be_any_method or site.may_be_anything or site.receivers or may_be_an_extension):
             return
-        namesakes = map(self._classes.representative, self._project.definitions_named(name, file.family))
+        namesakes = map(self._classes.representative, self.project.definitions_named(name, file.family))
         possible: list[tuple[Entity, str]] = []
         for namesake in dict.fromkeys(namesakes):
-            if namesake not in site.callees and (reason := self._namesakes.reason(site, namesake, reference)):
+            if namesake not in site.callees and (reason := self.namesakes.reason(site, namesake, reference)):
                 possible.append((namesake, reason))
         if len(possible) > MOST_NAMESAKES:
             first, reason = possible[0]
@@ -115,14 +117,14 @@ class CallGraph:
             for namesake, reason in possible:
                 yield _call(file, reference, namesake, reason), namesake
 
-    def _places_naming(self, target: Entity) -> list[tuple[File, str]]:
+    def places_naming(self, target: Entity) -> list[tuple[File, str]]:
         """Each file that may refer to the target, with the name that it would use."""
         places: dict[tuple[File, str], None] = {}
         # This list and `local_names` grow while they are being walked, as each name leads to its aliases.
         shared_names = [target.name]
         for shared_name in shared_names:
-            for path in sorted(self._project.index.paths_mentioning(shared_name)):
-                file = self._project.file_of(target.file.family, path)
+            for path in sorted(self.project.index.paths_mentioning(shared_name)):
+                file = self.project.file_of(target.file.family, path)
                 if file is None:
                     continue
                 local_names = [shared_name]
@@ -145,10 +147,10 @@ class CallGraph:
             return True
 
         def leads_to_target() -> bool:
-            values = self._evaluator.modules.member(Module(file.family, (file.path,)), alias)
-            return any(target in choice for choice in self._sites.callees_of(values, alias))
+            values = self.evaluator.modules.member(Module(file.family, (file.path,)), alias)
+            return any(target in choice for choice in self.sites.callees_of(values, alias))
 
-        if self._evaluator.memo.ask(leads_to_target, True):
+        if self.evaluator.memo.ask(leads_to_target, True):
             return True
         # A class in the file may have a member of the same name, and that may be the alias.
         return any(alias in members for members in summary.members.values())
@@ -159,7 +161,7 @@ class CallGraph:
         if direction == "in":
             if not is_constructor(entity.symbol(), file.rules):
                 return []
-            own_class = self._evaluator.memo.ask(lambda: self._classes.class_of(entity), None)
+            own_class = self.evaluator.memo.ask(lambda: self._classes.class_of(entity), None)
             return [self._classes.representative(own_class)] if own_class else []
         names = (*file.rules.constructors, entity.name)
         constructors = (file.last_named(f"{entity.definition.qualified_name}.{name}") for name in names)
@@ -167,7 +169,7 @@ class CallGraph:
 
     def _entities(self, symbol: Symbol, direction: Direction) -> list[Entity]:
         """The definitions from which a walk for this symbol starts."""
-        file = self._project.file(symbol.path)
+        file = self.project.file(symbol.path)
         entity = file.last_named(symbol.qualified_name) if file else None
         if file is None or entity is None:
             return []
@@ -176,8 +178,8 @@ class CallGraph:
         if symbol.kind == "variable" and file.summary.is_imported(symbol.qualified_name):
             # A variable that only holds an import has the callers of whatever it imports.
             bindings = file.summary.scopes[MODULE].names[symbol.qualified_name]
-            imported: list[list[Entity]] = self._evaluator.memo.ask(
-                lambda: self._sites.callees_of(self._evaluator.names.bound(file, bindings), symbol.name), []
+            imported: list[list[Entity]] = self.evaluator.memo.ask(
+                lambda: self.sites.callees_of(self.evaluator.names.bound(file, bindings), symbol.name), []
             )
             return [choice[0] for choice in imported if choice]
         return [self._classes.representative(entity)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from functools import cached_property
 from typing import Protocol
 
@@ -20,6 +21,7 @@ class Catalogue(Protocol):
     def paths_mentioning(self, name: str) -> set[str]: ...
     def symbols_named(self, name: str) -> list[Symbol]: ...
     def packed_summary(self, path: str) -> bytes | None: ...
+    def packed_library(self, family: str) -> bytes | None: ...
     def text(self, path: str) -> str | None: ...
 
 
@@ -55,6 +57,26 @@ class File:
         while current.definition < 0 and current.parent >= 0:
             current = self.summary.scopes[current.parent]
         return current.definition
+
+    def holder(self, scope: int, line: int) -> int:
+        """The same for some code on a line. A variable opens no scope, but holds the code that gives it its value."""
+        around = self.enclosing_definition(scope)
+        first_lines, numbers = self._variables.get(around, ((), ()))
+        nearest = bisect_right(first_lines, line) - 1
+        if nearest >= 0 and line <= self.summary.definitions[numbers[nearest]].end:
+            return numbers[nearest]
+        return around
+
+    @cached_property
+    def _variables(self) -> dict[int, tuple[list[int], list[int]]]:
+        """The first lines and the numbers of the variables that lie directly in each definition."""
+        found: dict[int, tuple[list[int], list[int]]] = {}
+        for number, definition in enumerate(self.summary.definitions):
+            if definition.kind == "variable":
+                first_lines, numbers = found.setdefault(definition.parent, ([], []))
+                first_lines.append(definition.start)
+                numbers.append(number)
+        return found
 
 
 class Entity:
