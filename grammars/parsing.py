@@ -16,6 +16,8 @@ from myc.grammars.language import Language
 
 Captures = dict[str, list[Node]]
 
+_READ_SIZE = 1024
+
 
 def parse(language: Language, source: bytes) -> Tree:
     parser = tree_sitter.Parser(_grammar(language.name))
@@ -24,7 +26,12 @@ def parse(language: Language, source: bytes) -> Tree:
     elif language.unparsed:
         stretches = [found.span(found.lastindex or 0) for found in re.finditer(language.unparsed, source)]
         parser.included_ranges = _ranges_around(stretches, source)
-    return parser.parse(source)
+    tree = parser.parse(source)
+    if language.disguise and tree.root_node.has_error:
+        disguised = language.disguise(source, tree.root_node)
+        if disguised != source:
+            return _parse_in_disguise(parser, disguised, source)
+    return tree
 
 
 def broken_lines(root: Node) -> list[tuple[int, int]]:
@@ -57,6 +64,15 @@ def _grammar(name: str) -> tree_sitter.Language:
     from tree_sitter_language_pack import get_language
 
     return get_language(cast(Any, name))
+
+
+def _parse_in_disguise(parser: tree_sitter.Parser, disguised: bytes, source: bytes) -> Tree:
+    """A tree asks its reader again for the text of a node, and is then given the real source."""
+    assert len(disguised) == len(source), "a disguise must keep every position"
+    shown = disguised
+    tree = parser.parse(lambda offset, _point: shown[offset : offset + _READ_SIZE])
+    shown = source
+    return tree
 
 
 def _ranges_around(stretches: list[tuple[int, int]], source: bytes) -> list[Range]:
