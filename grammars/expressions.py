@@ -17,13 +17,16 @@ if TYPE_CHECKING:
         # ("function", "f")            the same, stepping over variables
         tuple[NameForm, str]
         # ("module", "a.b")            a module, as the import spells it
-        | tuple[Literal["module"], str]
+        # ("built_in", "int")          a type of the language or its standard library, whatever the project defines
+        | tuple[Literal["module", "built_in"], str]
         # ("member", owner, "f")       owner.f
         | tuple[Literal["member"], "Expression", str]
         # ("call", callee)             what calling it gives
         | tuple[Literal["call"], "Expression"]
         # ("call", callee, (a,), (T,)) the same, with the arguments and type arguments that a generic callee needs
         | tuple[Literal["call"], "Expression", "Expressions", "Expressions"]
+        # ("invocation", 120)          what the call gives whose `@arguments` start at this byte
+        | tuple[Literal["invocation"], int]
         # ("instance", type)           a value of that type
         | tuple[Literal["instance"], "Expression"]
         # ("applied", type, (a, b))    a generic type with these arguments
@@ -31,7 +34,8 @@ if TYPE_CHECKING:
         # ("either", (a, b))           any of these
         # ("both", (a, b))             a value of all these types at once
         # ("tuple", (a, b))            a tuple of these. As a callback's type, the values that it is passed
-        | tuple[Literal["either", "both", "tuple"], "Expressions"]
+        # ("widest", (a, b))           what arithmetic on these gives
+        | tuple[Literal["either", "both", "tuple", "widest"], "Expressions"]
         # ("sequence", item)           a foreign collection of such items
         # ("mapping", item)            a foreign dictionary with such values
         # ("alias", value)             a name for the type of that value
@@ -98,6 +102,17 @@ OWN_MODULE: Final = "<this module>"
 
 # The class of the object that a method runs on.
 CLASS_OF_OWN_OBJECT: Expression = ("member", OWN_OBJECT, OWN_CLASS)
+
+
+def built_in(name: str, *arguments: Expression) -> Expression:
+    """A value of one of the language's own types."""
+    named: Expression = ("built_in", name)
+    return ("instance", ("applied", named, arguments) if arguments else named)
+
+
+def accessor_name(method: str) -> str:
+    """The member under which a class keeps the field that a generated method gives. No real name can clash with it."""
+    return f"{method}()"
 
 
 def bare_name(expression: Expression) -> str | None:

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from myc.grammars.expressions import UNKNOWN, Expression
+from myc.grammars.overloading import Overloading
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -16,7 +17,9 @@ else:
 
 Read = Callable[[Node | None], Expression]
 Reader = Callable[[Node, Read], Expression]
-Role = Literal["plain", "static", "class", "getter", "extension"]
+# A `conversion` turns one type into another without being named. A `fallback` is an interface's method with a body.
+# A `hidden` method is reached only through an interface.
+Role = Literal["plain", "static", "class", "getter", "extension", "conversion", "fallback", "hidden"]
 # What a built-in method passes to a callback: the object that it was called on, an item of that, or something else.
 Passed = Literal["receiver", "item", "foreign", "unknown"]
 
@@ -39,6 +42,12 @@ class Parameter(NamedTuple):
     is_field: bool = False
     # TypeScript's `this: X` gives the type of the object that the function runs on, and takes no argument.
     is_own_object: bool = False
+    # These four matter only with `Rules.overloading`. The label is what an argument may call the parameter.
+    label: str = ""
+    is_optional: bool = False
+    # Its type is that of the whole collection.
+    is_variadic: bool = False
+    mode: str = ""
 
 
 class Guard(NamedTuple):
@@ -75,6 +84,7 @@ class SpecialMethods(NamedTuple):
     call: tuple[str, ...] = ()  # `object()`
     lookup: tuple[str, ...] = ()  # `object[key]`
     iterate: tuple[str, ...] = ()  # `for item in object`
+    advance: tuple[str, ...] = ()  # The method or property of an iterator that gives an item.
     enter: tuple[str, ...] = ()  # `with object as entered`
 
 
@@ -178,8 +188,17 @@ class Rules(NamedTuple):
     assignments_narrow: bool = False
     # Whether calling an object's own class, as `type(self)()` does, is written mainly for the sake of subclasses.
     own_class_may_differ: bool = False
-    # Whether methods of one name differ by their parameters. Calls then capture `@arguments`.
+    # Whether methods of one name differ by their parameters.
     overloads: bool = False
+    # How a call chooses among them. Calls then capture `@arguments`, and are read by `invocation`.
+    overloading: Overloading | None = None
+    # The first names of the standard library's modules. With these, types from outside keep their names, and those of
+    # the standard library are looked up in the language's `library` file.
+    library_modules: tuple[str, ...] = ()
+    # Reads a node captured as `@accessors`: each method that a tool generates, with the field that it gives.
+    accessors: Callable[[Node], Iterable[tuple[str, str]]] | None = None
+    # The other families whose code this one calls and is called by.
+    kin: tuple[str, ...] = ()
     # Whether a type meets an interface by having its methods, without naming it.
     implicit_interfaces: bool = False
     # Whether a type, a namespace and a value may share a name, and a type be declared twice in a scope.
@@ -266,6 +285,16 @@ def member(owner: str, attribute: str) -> Reader:
 
 def call(callee: str) -> Reader:
     return lambda node, read: ("call", read(node.child_by_field_name(callee)))
+
+
+def invocation(arguments: str) -> Reader:
+    """For a call whose child of this name is captured as `@arguments`."""
+
+    def read_invocation(node: Node, read: Read) -> Expression:
+        listed = node.child_by_field_name(arguments)
+        return ("invocation", listed.start_byte) if listed else UNKNOWN
+
+    return read_invocation
 
 
 def dotted(written: str, separator: str = ".") -> Expression:

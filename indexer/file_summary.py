@@ -8,6 +8,7 @@ from collections.abc import Iterator, MutableMapping
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from myc.grammars.expressions import Expression, is_import, last_name
+from myc.grammars.overloading import Argument
 from myc.grammars.rules import Role
 
 # The number of the outermost scope.
@@ -80,6 +81,25 @@ class Reference(NamedTuple):
     position: int
     # What is named.
     expression: Expression
+    # For a call in a language with overloads, its key in `FileSummary.invocations`.
+    invocation: int = -1
+
+
+class Invocation(NamedTuple):
+    """A call. Its arguments are read from the same place as its callee."""
+
+    callee: Placed
+    arguments: list[Argument]
+    type_arguments: list[Expression]
+
+
+class Taken(NamedTuple):
+    """How a parameter takes its argument."""
+
+    label: str
+    is_optional: bool
+    is_variadic: bool
+    mode: str
 
 
 class TypeGuard(NamedTuple):
@@ -99,6 +119,7 @@ class Numbered(Protocol[Item]):
 
     def __getitem__(self, number: int, /) -> Item: ...
     def __iter__(self) -> Iterator[Item]: ...
+    def __len__(self) -> int: ...
 
 
 class FileSummary:
@@ -132,8 +153,9 @@ class FileSummary:
         self.scope_starting_at: dict[int, int] = {}
         # By the last name of what is tested.
         self.guards: MutableMapping[str, list[TypeGuard]] = {}
-        # By the position of the called name.
-        self.argument_counts: dict[int, int] = {}
+        # These two are kept in languages with overloads: by a function's scope, and by where a call's arguments start.
+        self.parameters: MutableMapping[int, list[Taken]] = {}
+        self.invocations: MutableMapping[int, Invocation] = {}
 
     def is_imported(self, name: str) -> bool:
         """Whether a top-level name is bound by imports alone."""

@@ -14,7 +14,19 @@ from itertools import repeat
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from myc.indexer.file_summary import Binding, Bindings, Definition, FileSummary, Placed, Reference, Scope, TypeGuard
+from myc.grammars.overloading import Argument
+from myc.indexer.file_summary import (
+    Binding,
+    Bindings,
+    Definition,
+    FileSummary,
+    Invocation,
+    Placed,
+    Reference,
+    Scope,
+    Taken,
+    TypeGuard,
+)
 
 Key = TypeVar("Key")
 Entry = TypeVar("Entry")
@@ -42,7 +54,6 @@ _PLAIN_PARTS = (
     "packages",
     "definition_ending_at",
     "scope_starting_at",
-    "argument_counts",
 )
 
 
@@ -60,6 +71,8 @@ def pack(summary: FileSummary) -> bytes:
         parameter_types=_pack_entries(summary.parameter_types, _plain_list),
         expected_types=_pack_entries(summary.expected_types, tuple),
         guards=_pack_entries(summary.guards, _plain_guards),
+        parameters=_pack_entries(summary.parameters, _plain_list),
+        invocations=_pack_entries(summary.invocations, _plain_invocation),
     )
     return marshal.dumps(stored, _MARSHAL_VERSION)
 
@@ -77,6 +90,8 @@ def unpack(data: bytes) -> FileSummary:
     summary.parameter_types = _unpack_entries(stored["parameter_types"], _placed_list)
     summary.expected_types = _unpack_entries(stored["expected_types"], Placed._make)
     summary.guards = _unpack_entries(stored["guards"], _guards)
+    summary.parameters = _unpack_entries(stored["parameters"], partial(_records, Taken))
+    summary.invocations = _unpack_entries(stored["invocations"], _invocation)
     return summary
 
 
@@ -104,6 +119,10 @@ def _plain_guards(guards: list[TypeGuard]) -> list[tuple[object, ...]]:
     return [(guard.subject, tuple(guard.proven), guard.start, guard.end) for guard in guards]
 
 
+def _plain_invocation(call: Invocation) -> tuple[object, ...]:
+    return _plain_tuple(call.callee), _plain_list(call.arguments), call.type_arguments
+
+
 def _records(record_type: type[Record], rows: list[Any]) -> list[Record]:
     """The rows were made from such records, so the record's own constructor, which is slower, has nothing to check."""
     return list(map(tuple.__new__, repeat(record_type), rows))
@@ -129,6 +148,11 @@ def _guards(rows: list[Any]) -> list[TypeGuard]:
     return [TypeGuard(subject, Placed._make(proven), start, end) for subject, proven, start, end in rows]
 
 
+def _invocation(row: tuple[Any, ...]) -> Invocation:
+    callee, arguments, types = row
+    return Invocation(Placed._make(callee), _records(Argument, arguments), types)
+
+
 class _LazyList(dict[int, Entry]):
     """Loads each item when it is first asked for by its number.
 
@@ -145,6 +169,9 @@ class _LazyList(dict[int, Entry]):
 
     def __iter__(self) -> Iterator[Entry]:  # type: ignore[override]  # It gives its items, as a list does.
         return map(self.__getitem__, range(len(self._packed)))
+
+    def __len__(self) -> int:
+        return len(self._packed)
 
 
 class _LazyEntries(MutableMapping[Key, Entry]):

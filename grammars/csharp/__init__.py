@@ -6,6 +6,7 @@ LANGUAGE = Language(
     family="csharp",
     wrappers=("variable_declaration", "field_declaration", "event_field_declaration"),
     has_naming=True,
+    unparsed=rb"(?m)^[ \t]*(#[ \t]*(?:if|elif|else|endif)\b[^\n]*)",
     spelling=Spelling(
         exact_tokens_in=("array_rank_specifier",),
         strings=("interpolated_string_expression",),

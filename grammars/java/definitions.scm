@@ -7,6 +7,7 @@
 (enum_constant name: (_) @name body: (_)) @definition.class
 
 (method_declaration name: (_) @name) @definition.method
+(annotation_type_element_declaration name: (_) @name) @definition.method
 (constructor_declaration name: (_) @name) @definition.method
 (compact_constructor_declaration name: (_) @name) @definition.method
 

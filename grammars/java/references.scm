@@ -1,20 +1,26 @@
 (method_invocation object: (_)? @receiver name: (_) @call arguments: (_) @arguments)
-(object_creation_expression type: (_) @call)
-(explicit_constructor_invocation constructor: [(super) (this)] @call)
+(object_creation_expression type: (_) @call arguments: (_) @arguments .)
+(object_creation_expression type: (_) @call (class_body))
+(explicit_constructor_invocation constructor: [(super) (this)] @call arguments: (_) @arguments)
+(enum_constant arguments: (_) @call @arguments !body)
 (method_reference) @reference
 
 [(program) (import_declaration)] @link
 
-[(block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement)] @scope.block
+[(block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement) (switch_block) (switch_rule)] @scope.block
 (lambda_expression) @scope
 
-(superclass (_) @base)
-(super_interfaces (type_list (_) @base))
-(extends_interfaces (type_list (_) @base))
-(object_creation_expression (class_body) @base)
-(enum_constant (class_body) @base)
+(superclass (_) @base.type)
+(super_interfaces (type_list (_) @base.type))
+(extends_interfaces (type_list (_) @base.type))
+(object_creation_expression (class_body) @base.type)
+(enum_constant (class_body) @base.type)
 (type_parameter (type_identifier) @type.parameter (type_bound)? @type)
 (method_declaration type: (_) @returns)
+(annotation_type_element_declaration type: (_) @returns)
+(lambda_expression body: (expression) @returned)
+(lambda_expression body: (block (return_statement (_) @returned)))
+[(class_declaration) (enum_declaration) (record_declaration)] @accessors
 (formal_parameters) @parameters
 (lambda_expression parameters: [(identifier) (inferred_parameters)] @parameters)
 

@@ -1,4 +1,4 @@
-"""Read Java's expressions, types and imports, and find a package's files."""
+"""Read Java's expressions and imports, and find a package's files."""
 
 from __future__ import annotations
 
@@ -6,9 +6,20 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars import readers, rules
-from myc.grammars.expressions import BASE_OBJECT, CLASS_OF_OWN_OBJECT, FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression
+from myc.grammars.expressions import (
+    BASE_OBJECT,
+    CLASS_OF_OWN_OBJECT,
+    NOTHING,
+    OWN_OBJECT,
+    UNKNOWN,
+    Expression,
+    built_in,
+)
+from myc.grammars.java.accessors import accessors
+from myc.grammars.java.types import CONVERSIONS, PRIMITIVES, TYPES, read_type, type_name
+from myc.grammars.overloading import Argument, Overloading
 from myc.grammars.readers import ancestors, child, children
-from myc.grammars.rules import Link, Parameter, Read, Reader, Rules, field, parts, text
+from myc.grammars.rules import Link, Parameter, Read, Reader, Role, Rules, SpecialMethods, field, parts, text
 from myc.grammars.signatures import signature_text
 
 if TYPE_CHECKING:
@@ -37,19 +48,9 @@ def _is_constant(name: Node) -> bool:
     return name.parent is not None and name.parent.type == "enum_constant"
 
 
-def _type_name(node: Node, read: Read) -> Expression:
-    written = text(node)
-    return readers.qualified(written.split(".")) if "." in written else ("type", written)
-
-
-def _named_type(node: Node, read: Read) -> Expression:
-    name = _type_name(node, read)
-    return UNKNOWN if name == ("type", "var") else ("instance", name)
-
-
 def _field_access(node: Node, read: Read) -> Expression:
     owner, name = read(field(node, "object")), text(field(node, "field"))
-    return ("instance", owner) if name == "this" else FOREIGN if name == "class" else ("member", owner, name)
+    return ("instance", owner) if name == "this" else ("member", owner, name)
 
 
 def _method_reference(node: Node, read: Read) -> Expression:
@@ -61,25 +62,84 @@ def _this(node: Node, read: Read) -> Expression:
     return CLASS_OF_OWN_OBJECT if node.parent and node.parent.type == "explicit_constructor_invocation" else OWN_OBJECT
 
 
-def _implied_base(body: Node, read: Read) -> Expression:
-    """An anonymous class extends the type after `new`, and a constant with a body extends its enum."""
-    holder = next(ancestors(body, ("object_creation_expression", "enum_declaration")), None)
-    return read(field(holder, "type") or field(holder, "name")) if holder else UNKNOWN
+def _own_enum(arguments: Node, read: Read) -> Expression:
+    """A constant's arguments are for a constructor of its enum."""
+    return CLASS_OF_OWN_OBJECT
 
 
-def _invocation(node: Node, read: Read) -> Expression:
-    name, receiver = text(field(node, "name")), field(node, "object")
-    return ("call", ("member", read(receiver), name) if receiver else ("function", name))
+def _creation(node: Node, read: Read) -> Expression:
+    """With `<>`, the arguments say what the type's parameters stand for."""
+    written, arguments = field(node, "type"), field(node, "arguments")
+    if arguments and text(written).endswith("<>") and not child(node, "class_body"):
+        return ("invocation", arguments.start_byte)
+    return read_type(written)
 
 
-def _generic(node: Node, read: Read) -> Expression:
-    return readers.generic(text(parts(node)[0]), parts(parts(node)[-1]), read, rules.inner(node, read))
+def _binary(node: Node, read: Read) -> Expression:
+    operator = text(field(node, "operator"))
+    if operator in _TESTS:
+        return _BOOLEAN
+    left, right = read(field(node, "left")), read(field(node, "right"))
+    if operator in ("&", "|", "^") and _BOOLEAN in (left, right):
+        return _BOOLEAN
+    return ("widest", (left,) if operator in ("<<", ">>", ">>>") else (left, right))
+
+
+def _unary(node: Node, read: Read) -> Expression:
+    return _BOOLEAN if text(field(node, "operator")) == "!" else ("widest", (read(field(node, "operand")),))
+
+
+def _number(plain: str, suffix: str, with_suffix: str) -> Reader:
+    return lambda node, read: built_in(with_suffix if text(node).lower().endswith(suffix) else plain)
 
 
 def _parameters(node: Node) -> Iterator[Parameter]:
     for parameter in parts(node) if node.type != "identifier" else (node,):
-        declared = parts(parameter)[-1] if parameter.type == "spread_parameter" else parameter
-        yield Parameter(field(declared, "name") or declared, field(declared, "type"))
+        if parameter.type == "spread_parameter":
+            yield Parameter(field(parts(parameter)[-1], "name") or parameter, parameter, is_variadic=True)
+        elif parameter.type == "formal_parameter":
+            yield Parameter(field(parameter, "name") or parameter, parameter)
+        elif parameter.type == "identifier":
+            yield Parameter(parameter)
+
+
+def _role(header: str, name: str) -> Role:
+    words = header.split()
+    return "static" if "static" in words else "fallback" if "default" in words or "private" in words else "plain"
+
+
+def _arguments(node: Node, read: Read) -> Iterator[Argument]:
+    return (Argument(read(argument)) for argument in parts(node))
+
+
+def _type_arguments(arguments: Node) -> Iterator[Expression]:
+    call = arguments.parent or arguments
+    listed = field(call, "type_arguments") or child(field(call, "type"), "type_arguments")
+    return map(read_type, parts(listed))
+
+
+def _expected(node: Node, read: Read) -> Expression:
+    """The type that a lambda must have where it stands."""
+    parent = node.parent
+    if parent is None:
+        return UNKNOWN
+    match parent.type:
+        case "argument_list":
+            return ("argument", ("invocation", parent.start_byte), parts(parent).index(node))
+        case "variable_declarator" if parent.parent:
+            return read_type(field(parent.parent, "type"))
+        case "cast_expression":
+            return read_type(field(parent, "type"))
+        case "assignment_expression":
+            return read(field(parent, "left"))
+        case "parenthesized_expression" | "ternary_expression":
+            return _expected(parent, read)
+        case "return_statement" | "lambda_expression":
+            function = next(ancestors(node, ("method_declaration", "lambda_expression")), None)
+            if function and function.type == "lambda_expression":
+                return ("call", _expected(function, read))
+            return read_type(field(function, "type")) if function else UNKNOWN
+    return UNKNOWN
 
 
 def _signature(method: Node) -> str:
@@ -93,42 +153,66 @@ def _signature(method: Node) -> str:
     return signature_text(written)
 
 
+_BOOLEAN = built_in("boolean")
+_TESTS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
+_OF_EVERY_OBJECT = {"equals", "hashCode", "toString", "getClass", "clone", "finalize", "wait", "notify", "notifyAll"}
+
 _VALUES: dict[str, Reader] = {
     "identifier": _identifier,
-    "type_identifier": _type_name,
-    **dict.fromkeys(("parenthesized_expression", "generic_type"), rules.inner),
-    "scoped_type_identifier": _type_name,
-    "string_literal": rules.constant(FOREIGN),
+    **dict.fromkeys(("type_identifier", "scoped_type_identifier"), lambda node, read: type_name(node)),
+    **dict.fromkeys(("parenthesized_expression", "generic_type", "update_expression"), rules.inner),
+    "string_literal": rules.constant(built_in("String")),
+    "character_literal": rules.constant(built_in("char")),
+    **dict.fromkeys(("true", "false", "instanceof_expression"), rules.constant(_BOOLEAN)),
+    **dict.fromkeys(
+        ("decimal_integer_literal", "hex_integer_literal", "octal_integer_literal", "binary_integer_literal"),
+        _number("int", "l", "long"),
+    ),
+    "decimal_floating_point_literal": _number("double", "f", "float"),
+    "class_literal": lambda node, read: built_in("Class", read_type(parts(node)[0])),
     "null_literal": rules.constant(NOTHING),
     "this": _this,
     "enum_constant": rules.constant(OWN_OBJECT),
-    "class_body": _implied_base,
+    "argument_list": _own_enum,
     "super": rules.constant(BASE_OBJECT),
     "field_access": _field_access,
-    "method_invocation": _invocation,
+    "method_invocation": rules.invocation("arguments"),
     "method_reference": _method_reference,
-    "object_creation_expression": lambda node, read: _read_type(field(node, "type")),
-    "cast_expression": lambda node, read: _read_type(field(node, "type")),
+    "lambda_expression": lambda node, read: ("scope", node.start_byte),
+    "object_creation_expression": _creation,
+    "array_creation_expression": lambda node, read: read_type(node),
+    "cast_expression": lambda node, read: read_type(field(node, "type")),
     "array_access": lambda node, read: ("lookup", read(field(node, "array"))),
+    "assignment_expression": rules.through("left"),
+    "binary_expression": _binary,
+    "unary_expression": _unary,
+    "ternary_expression": lambda node, read: ("either", tuple(map(read, parts(node)[1:]))),
 }
-_TYPES: dict[str, Reader] = {
-    **dict.fromkeys(("type_identifier", "scoped_type_identifier"), _named_type),
-    "generic_type": _generic,
-    "array_type": lambda node, read: ("sequence", read(field(node, "element"))),
-    "type_bound": rules.inner,
-    "wildcard": lambda node, read: readers.last_part(node, read) if child(node, "extends") else UNKNOWN,
-    "catch_type": rules.any_part,
-}
-_read_type: Read = rules.reading(_TYPES)
 
 RULES = Rules(
     _VALUES,
-    _TYPES,
+    TYPES,
     _links,
     rules.Packages,
     _parameters,
+    role=_role,
     implicit_self=True,
     shadowing=True,
     overloads=True,
     signature=_signature,
+    overloading=Overloading(
+        _arguments,
+        _type_arguments,
+        conversions=CONVERSIONS,
+        any_type=("Object",),
+        never_null=PRIMITIVES,
+        arithmetic=("int", "long", "float", "double", "String"),
+        single_method_interfaces=True,
+    ),
+    expected=_expected,
+    library_modules=("java",),
+    special_methods=SpecialMethods(lookup=("$item",), iterate=("iterator",), advance=("next",)),
+    is_universal_member=_OF_EVERY_OBJECT.__contains__,
+    accessors=accessors,
+    kin=("kotlin",),
 )

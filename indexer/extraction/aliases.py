@@ -10,7 +10,7 @@ from myc.indexer.file_summary import MODULE
 from myc.indexer.outline import Outlined
 
 # No function or class can be reached by name through a variable that holds an expression of one of these forms.
-DATA_FORMS = frozenset({"unknown", "instance", "parameter", "own_object", "foreign", "call"})
+DATA_FORMS = frozenset({"unknown", "instance", "parameter", "own_object", "foreign", "call", "invocation", "widest"})
 # Generated files repeat one alias thousands of times. Checking only the latest few for a repeat keeps that fast.
 _RECENT = 8
 

@@ -15,6 +15,7 @@ from myc.grammars.expressions import (
     UNKNOWN,
     UNSET,
     Expression,
+    accessor_name,
     bare_name,
     is_import,
     referenced_name,
@@ -23,7 +24,7 @@ from myc.grammars.parsing import Captures
 from myc.grammars.rules import text
 from myc.indexer.extraction.aliases import DATA_FORMS, Aliases
 from myc.indexer.extraction.draft import Draft
-from myc.indexer.file_summary import MODULE, Binding, Bindings, Placed
+from myc.indexer.file_summary import FILE_END, MODULE, Binding, Bindings, Placed
 
 # Declarations come before assignments, so that an assignment finds the scope that declared its name.
 _VARIABLE_CAPTURES = ("type.parameter", "field", "variable.hoisted", "variable", "assigned")
@@ -60,6 +61,17 @@ class Binder:
         for capture in _VARIABLE_CAPTURES:
             for captures in self._draft.matches[capture]:
                 self._read_variable(capture, captures)
+
+    def read_accessors(self) -> None:
+        accessors = self._draft.rules.accessors
+        if accessors is None:
+            return
+        for node in self._draft.nodes("accessors"):
+            scope = self._tree.at(node.start_byte)
+            for method, field in accessors(node):
+                self.aliases.add(field, method, is_shared=True)
+                names = self._tree.scopes[scope].names
+                self._tree.bind(names, accessor_name(method), node, scope, FILE_END, ("name", field), is_declared=True)
 
     def bind_pattern(
         self,
@@ -171,7 +183,7 @@ class Binder:
             value = ("entered", value)
         if not has_type:
             return source, value, capture == "initial" and value not in _UNINFORMATIVE
-        if value in _UNINFORMATIVE:
+        if value in _UNINFORMATIVE or self._draft.rules.overloading:
             return source, declared, True
         return source, ("typed", declared, value), True
 

@@ -60,14 +60,11 @@ def read_bases(draft: Draft, binder: Binder) -> None:
             derived = binder.classes_by_name.get(name_without_type_arguments, -1)
         else:
             derived = tree.scopes[scope].definition
-            # A base is read in its class's scope, so that it sees the class's type parameters. But where a bare name
-            # may be an inherited member, looking the base up there would need the bases to be known already.
-            if draft.rules.implicit_self:
-                scope = tree.scopes[scope].parent
         expression = draft.read_value(node) if is_value else draft.read_type(node)
         draft.summary.bases.setdefault(derived, []).append(Placed(scope, node.start_byte, expression))
         # A constructor may call its base without naming it, and a search for the base's callers must find that call.
-        if is_value and not draft.rules.explicit_self and (name := last_name(expression)):
+        may_be_called = is_value or draft.rules.overloading
+        if may_be_called and not draft.rules.explicit_self and (name := last_name(expression)):
             binder.aliases.add(name, BASE_OBJECT_NAME, is_shared=False)
 
 

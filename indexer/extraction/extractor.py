@@ -22,6 +22,7 @@ def extract(language: Language, source: bytes, root: Node) -> FileSummary:
     functions.read_parameters(draft, binder)
     definitions.read_bases(draft, binder)
     binder.read_variables()
+    binder.read_accessors()
     functions.read_results(draft, binder)
     functions.read_documentation(draft, binder)
     references.read_references(draft, binder)

@@ -10,7 +10,7 @@ from myc.grammars.expressions import CLASS_OF_OWN_OBJECT, OWN_OBJECT, OWN_OBJECT
 from myc.indexer.extraction.bindings import Binder
 from myc.indexer.extraction.draft import Draft
 from myc.indexer.extraction.references import add_reference
-from myc.indexer.file_summary import Binding, Placed
+from myc.indexer.file_summary import Binding, Placed, Taken
 
 
 def read_parameters(draft: Draft, binder: Binder) -> None:
@@ -75,7 +75,7 @@ def _read_parameter_list(draft: Draft, binder: Binder, node: Node) -> None:
         has_expected_type = _read_expected_type(draft, node, scope)
     keeps_types = rules.overloads or (rules.expected and any(parameter.type for parameter in parameters))
     types: list[Expression] = []
-    for pattern, annotation, is_field, is_own_object in parameters:
+    for pattern, annotation, is_field, is_own_object, *_ in parameters:
         declared = draft.read_type(annotation) if annotation else UNKNOWN
         if annotation and _qualifies_with(annotation, pattern):
             # In `box: box.Box`, the second `box` is a module from outside the function, and not the parameter.
@@ -97,6 +97,11 @@ def _read_parameter_list(draft: Draft, binder: Binder, node: Node) -> None:
         tree.bind(function.names, OWN_OBJECT_NAME, node, scope, position, ("parameter", scope, -1))
     if keeps_types:
         draft.summary.parameter_types[scope] = [Placed(scope, position, declared) for declared in types]
+    if rules.overloading:
+        taking = (each for each in parameters if not each.is_own_object)
+        draft.summary.parameters[scope] = [
+            Taken(each.label, each.is_optional, each.is_variadic, each.mode) for each in taking
+        ]
 
 
 def _qualifies_with(annotation: Node, name: Node) -> bool:

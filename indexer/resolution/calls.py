@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from myc.grammars.rules import Rules
 from myc.indexer.file_summary import MODULE, Reference
 from myc.indexer.records import Call, Direction, Symbol
+from myc.indexer.resolution.constructors import Constructors
 from myc.indexer.resolution.evaluator import Evaluator
 from myc.indexer.resolution.namesakes import Namesakes
 from myc.indexer.resolution.project import Catalogue, Entity, File, Project
@@ -17,28 +18,39 @@ from myc.indexer.resolution.values import Module
 MOST_NAMESAKES = 5
 MODULE_LEVEL = "<module>"
 
-# A call, and the definition at its far end from which a walk may go on.
-_Edge = tuple[Call, Entity | None]
+
+class _Node(NamedTuple):
+    """A definition from which a walk goes on."""
+
+    entity: Entity
+    # Whether it stands for itself alone, and not for all overloads of its name.
+    is_one: bool = True
+
+
+# A call, and the definitions at its far end.
+_Edge = tuple[Call, list[Entity]]
 
 
 class CallGraph:
     def __init__(self, index: Catalogue) -> None:
         self.project = Project(index)
         self.evaluator = Evaluator(self.project)
-        self._classes = self.evaluator.classes
         self.sites = Sites(self.evaluator)
         self.namesakes = Namesakes(self.evaluator)
+        self._classes = self.evaluator.classes
+        self._constructors = Constructors(self.evaluator, self.places_naming)
 
     def calls(
         self, symbol: Symbol, direction: Direction = "in", depth: int | None = 1, *, one_overload: bool = False
     ) -> list[Call]:
-        return self._walk(self._entities(symbol, direction), direction, depth)
+        """The symbol stands for all overloads of its name, unless `one_overload` is set."""
+        start = [self._node(entity, one_overload) for entity in self._entities(symbol, direction)]
+        return self._walk(start, direction, depth)
 
     def reaching(self, symbols: Iterable[Symbol], depth: int | None) -> list[Call]:
-        """The calls that lead to any of the symbols. Those of a class lead to its constructor."""
-        entities = [entity for symbol in symbols for entity in self._entities(symbol, "in")]
-        classes = [own_class for entity in entities for own_class in self._across_construction(entity, "in")]
-        return self._walk(entities + classes, "in", depth)
+        """The calls that lead to any of these very overloads."""
+        start = [self._node(entity) for symbol in symbols for entity in self._entities(symbol, "in")]
+        return self._walk(start, "in", depth)
 
     def resolved_in(self, path: str) -> Iterator[tuple[int, Symbol]]:
         """Every resolved call in a file: the caller's position in the file's outline, or -1, and the callee."""
@@ -51,9 +63,14 @@ class CallGraph:
                     continue
                 for callee, doubt in self.sites.read(file, reference).callees.items():
                     if doubt is None:
-                        yield file.enclosing_definition(reference.scope), callee.symbol()
+                        yield file.holder(reference.scope, reference.line), callee.symbol()
 
-    def _walk(self, start: list[Entity], direction: Direction, depth: int | None) -> list[Call]:
+    def _node(self, entity: Entity, is_one: bool = True) -> _Node:
+        if is_one and entity.file.rules.overloading and entity.kind != "variable":
+            return _Node(entity)
+        return _Node(entity.file.last_named(entity.definition.qualified_name) or entity, is_one=False)
+
+    def _walk(self, start: list[_Node], direction: Direction, depth: int | None) -> list[Call]:
         """Walk outwards, breadth first. Only resolved calls are followed, and each definition is visited once."""
         frontier = list(dict.fromkeys(start))
         seen = set(frontier)
@@ -62,60 +79,79 @@ class CallGraph:
         level = 0
         while frontier and level != depth:
             level += 1
-            edges = [edge for entity in frontier for edge in step(entity)]
+            edges = [edge for node in frontier for edge in step(node)]
             found += sorted({call._replace(depth=level) for call, _ in edges}, key=_resolved_first)
-            reached = [entity for call, entity in edges if entity and call.confidence == "resolved"]
-            reached += [other for entity in reached for other in self._across_construction(entity, direction)]
-            frontier = [entity for entity in dict.fromkeys(reached) if entity not in seen]
+            reached = (self._node(end) for call, ends in edges if call.confidence == "resolved" for end in ends)
+            frontier = [node for node in dict.fromkeys(reached) if node not in seen]
             seen.update(frontier)
         return found
 
-    def _callers(self, target: Entity) -> Iterator[_Edge]:
+    def _callers(self, node: _Node) -> Iterator[_Edge]:
+        overloads = [self._classes.whole(node.entity)] if node.is_one else node.entity.overloads()
+        target = self._classes.representative(node.entity)
         for file, name in self.places_naming(target):
             for reference in file.summary.references.get(name, ()):
                 site = self.sites.read(file, reference)
                 if target in site.callees:
-                    doubt = site.callees[target]
-                elif name == target.name:
-                    doubt = self.namesakes.reason(site, target, reference)
-                    if doubt is None:
-                        continue
+                    doubts = site.doubts_about(overloads, target) if node.is_one else [site.callees[target]]
+                elif name == target.name and (reason := self.namesakes.reason(site, target, reference)):
+                    doubts = [reason] if self.sites.may_take(file, reference, overloads) else []
                 else:
                     continue
-                number = file.enclosing_definition(reference.scope)
-                caller = self._classes.representative(file.entity(number)) if number >= 0 else None
-                yield _call(file, reference, target, doubt), caller
+                for doubt in doubts:
+                    yield _call(file, reference, target, doubt), _holders(file, reference)
+        for of_class in self._constructors.classes_made_by(node.entity):
+            yield from self._constructions(of_class, overloads, node.is_one)
 
-    def _callees(self, caller: Entity) -> Iterator[_Edge]:
-        file, overloads = caller.file, caller.overloads()
-        numbers = {overload.number for overload in overloads}
-        # A variable opens no scope, so the references that count as its own are those on its lines.
-        variables = [overload.definition for overload in overloads if overload.kind == "variable"]
+    def _constructions(self, of_class: Entity, constructors: list[Entity], is_one: bool) -> Iterator[_Edge]:
+        """The calls of a class that run one of these constructors."""
+        for file, name in self.places_naming(of_class):
+            for reference in file.summary.references.get(name, ()):
+                site = self.sites.read(file, reference)
+                if of_class not in site.callees:
+                    reason = self.namesakes.reason(site, of_class, reference) if name == of_class.name else None
+                    doubts = [reason] if reason else []
+                elif site.overloads is None and file.rules.overloading:
+                    doubts = [site.callees[of_class] or "through a subclass that has no name"]
+                else:
+                    doubts = site.doubts_about(constructors, of_class)
+                    if len(doubts) > 1 and not is_one:
+                        doubts = [site.callees[of_class]]
+                for doubt in doubts[:1]:
+                    yield _call(file, reference, of_class, doubt), _holders(file, reference)
+
+    def _callees(self, node: _Node) -> Iterator[_Edge]:
+        file = node.entity.file
+        numbers = {each.number for each in ([node.entity] if node.is_one else node.entity.overloads())}
         for name, references in file.summary.references.items():
             for reference in references:
-                is_inside = file.enclosing_definition(reference.scope) in numbers
-                if is_inside or (variables and any(each.start <= reference.line <= each.end for each in variables)):
+                if file.holder(reference.scope, reference.line) in numbers:
                     yield from self._callees_at(file, name, reference)
 
     def _callees_at(self, file: File, name: str, reference: Reference) -> Iterator[_Edge]:
         site = self.sites.read(file, reference)
         for callee, doubt in site.callees.items():
-            yield _call(file, reference, callee, doubt), callee
+            if site.overloads is None:
+                ends = [callee, *self._constructors.written_in(callee)]
+            else:
+                ends = [each for each, own_doubt in site.overloads.items() if not (own_doubt or each.file.is_outline)]
+            yield _call(file, reference, callee, doubt), ends
         may_be_an_extension = file.rules.open_classes and not site.callees
         if not (site.may_be_any_method or site.may_be_anything or site.receivers or may_be_an_extension):
             return
         namesakes = map(self._classes.representative, self.project.definitions_named(name, file.family))
         possible: list[tuple[Entity, str]] = []
         for namesake in dict.fromkeys(namesakes):
-            if namesake not in site.callees and (reason := self.namesakes.reason(site, namesake, reference)):
+            reason = None if namesake in site.callees else self.namesakes.reason(site, namesake, reference)
+            if reason and self.sites.may_take(file, reference, namesake.overloads()):
                 possible.append((namesake, reason))
         if len(possible) > MOST_NAMESAKES:
             first, reason = possible[0]
             call = _call(file, reference, first, f"{reason}: {len(possible)} definitions")
-            yield call._replace(callee=name, callee_path=None), None
+            yield call._replace(callee=name, callee_path=None), []
         else:
             for namesake, reason in possible:
-                yield _call(file, reference, namesake, reason), namesake
+                yield _call(file, reference, namesake, reason), []
 
     def places_naming(self, target: Entity) -> list[tuple[File, str]]:
         """Each file that may refer to the target, with the name that it would use."""
@@ -155,22 +191,10 @@ class CallGraph:
         # A class in the file may have a member of the same name, and that may be the alias.
         return any(alias in members for members in summary.members.values())
 
-    def _across_construction(self, entity: Entity, direction: Direction) -> list[Entity]:
-        """Calling a class runs its constructor, so a walk that reaches one of the two goes on from the other."""
-        file = entity.file
-        if direction == "in":
-            if not is_constructor(entity.symbol(), file.rules):
-                return []
-            own_class = self.evaluator.memo.ask(lambda: self._classes.class_of(entity), None)
-            return [self._classes.representative(own_class)] if own_class else []
-        names = (*file.rules.constructors, entity.name)
-        constructors = (file.last_named(f"{entity.definition.qualified_name}.{name}") for name in names)
-        return [constructor for constructor in constructors if constructor]
-
     def _entities(self, symbol: Symbol, direction: Direction) -> list[Entity]:
         """The definitions from which a walk for this symbol starts."""
         file = self.project.file(symbol.path)
-        entity = file.last_named(symbol.qualified_name) if file else None
+        entity = file.defining(symbol) if file else None
         if file is None or entity is None:
             return []
         if direction == "out":
@@ -182,13 +206,13 @@ class CallGraph:
                 lambda: self.sites.callees_of(self.evaluator.names.bound(file, bindings), symbol.name), []
             )
             return [choice[0] for choice in imported if choice]
-        return [self._classes.representative(entity)]
+        return [self._classes.whole(entity)]
 
 
-def is_constructor(symbol: Symbol, rules: Rules) -> bool:
-    owner = symbol.qualified_name.split(".")[-2:-1]
-    is_named_as_owner = rules.implicit_self and owner == [symbol.name]
-    return symbol.kind == "method" and (symbol.name in rules.constructors or is_named_as_owner)
+def _holders(file: File, reference: Reference) -> list[Entity]:
+    """The code in a variable's value also runs for the function or class that holds the variable."""
+    numbers = (file.holder(reference.scope, reference.line), file.enclosing_definition(reference.scope))
+    return [file.entity(number) for number in dict.fromkeys(numbers) if number >= 0]
 
 
 def _resolved_first(call: Call) -> tuple[bool, str, int, str, str, str, str]:
@@ -198,7 +222,7 @@ def _resolved_first(call: Call) -> tuple[bool, str, int, str, str, str, str]:
 
 
 def _call(file: File, reference: Reference, callee: Entity, doubt: str | None) -> Call:
-    caller = file.enclosing_definition(reference.scope)
+    caller = file.holder(reference.scope, reference.line)
     return Call(
         file.path,
         reference.line,

@@ -20,6 +20,7 @@ class Classes:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
         self._parts: dict[Entity, list[Entity]] = {}
+        self._namesakes_of: dict[Entity, list[Entity]] = {}
 
     def member(self, owner: Value, name: str, prefer_field: bool = False) -> Values:
         """`prefer_field` is for languages in which a field and a method may share a name."""
@@ -43,6 +44,30 @@ class Classes:
             return ()
         namesakes = self._evaluator.project.definitions_named(f"{owner.name}.{name}", file.family)
         return tuple(Value("definition", method) for method in namesakes if self._belongs_to(method, owner))
+
+    def attached_overloads(self, owner: Entity, name: str) -> list[Entity]:
+        """Every overload that is written outside its class, constructors too."""
+        file = owner.file
+        found = [each for each in file.all_named(f"{owner.definition.qualified_name}.{name}") if each.definition.owner]
+        if file.rules.open_classes:
+            for last in self._evaluator.project.definitions_named(f"{owner.name}.{name}", file.family):
+                found += [each for each in last.overloads() if self._belongs_to(each, owner)]
+        return [each for each in dict.fromkeys(found) if each.kind in FUNCTION_KINDS]
+
+    def may_inherit_from_outside(self, entity: Entity, name: str) -> bool:
+        """An outline has only the commonest members, so a class that it outlines may have any other."""
+        lineage = self._evaluator.hierarchy.lineage(entity)
+        is_outlined = any(ancestor.file.is_outline for ancestor in lineage.classes)
+        return lineage.has_foreign_base or is_outlined or entity.file.rules.is_universal_member(name)
+
+    def with_type_parameters(self, entity: Entity, count: int) -> Entity:
+        """Where classes of one name differ in their number of type parameters: the one that has so many, if any."""
+        language = entity.file.rules.overloading
+        if not (language and language.generic_namesakes) or entity.kind in (*FUNCTION_KINDS, "variable"):
+            return entity
+        if _count_of_type_parameters(entity) == count:
+            return entity
+        return next((each for each in self._namesakes(entity) if _count_of_type_parameters(each) == count), entity)
 
     def added_to(self, variable: Entity, name: str) -> Values:
         """What was put on the object in a variable after the object was made."""
@@ -121,7 +146,7 @@ class Classes:
         runs_on_class = False
         while scope > MODULE:
             current = scopes[scope]
-            if OWN_OBJECT_NAME in current.names:
+            if OWN_OBJECT_NAME in current.names and current.kind != "class" and not file.rules.explicit_self:
                 return self._evaluator.names.bound(file, current.names[OWN_OBJECT_NAME])
             if current.kind == "class":
                 own = self.whole(file.entity(current.definition))
@@ -169,7 +194,7 @@ class Classes:
             return generics.substitute(union(assigned), lineage.given) or UNKNOWN
         # A member that cannot come from outside the project is unknown rather than absent, because a mixin may use
         # the members of a class that it never names.
-        may_come_from_outside = lineage.has_foreign_base or entity.file.rules.is_universal_member(name)
+        may_come_from_outside = self.may_inherit_from_outside(entity, name)
         return (Value("absent", entity),) if may_come_from_outside and not lineage.has_unknown_base else UNKNOWN
 
     def _settled_member(self, entity: Entity, name: str, prefer_field: bool, assigned: list[Values]) -> Values | None:
@@ -195,8 +220,18 @@ class Classes:
         return None
 
     def _find_parts(self, entity: Entity) -> list[Entity]:
+        language = entity.file.rules.overloading
+        if language and language.generic_namesakes:
+            count = _count_of_type_parameters(entity)
+            return [part for part in self._namesakes(entity) if _count_of_type_parameters(part) == count]
+        return self._namesakes(entity)
+
+    def _namesakes(self, entity: Entity) -> list[Entity]:
+        """The classes that have the same qualified name, in the same place."""
+        if entity in self._namesakes_of:
+            return self._namesakes_of[entity]
         file, qualified_name = entity.file, entity.definition.qualified_name
-        if file.rules.reopened_classes:
+        if file.rules.reopened_classes and not file.is_outline:
             namesakes = self._evaluator.project.definitions_named(qualified_name, file.family)
             files = dict.fromkeys(
                 each.file for each in namesakes if each.file.summary.packages == file.summary.packages
@@ -205,7 +240,8 @@ class Classes:
         else:
             # Classes of one name in two blocks of a file are not one class.
             parts = [part for part in file.all_named(qualified_name) if part.home_scope() == entity.home_scope()]
-        return [part for part in parts if part.number in part.file.summary.members]
+        self._namesakes_of[entity] = [part for part in parts if part.number in part.file.summary.members]
+        return self._namesakes_of[entity]
 
     def _belongs_to(self, method: Entity, owner: Entity) -> bool:
         """Whether a method in another file belongs to this class."""
@@ -217,3 +253,8 @@ class Classes:
             return False
         has_same_class_name = method.definition.qualified_name.rpartition(".")[0] == owner.definition.qualified_name
         return has_same_class_name and file is not owner.file and file.summary.packages == owner.file.summary.packages
+
+
+def _count_of_type_parameters(entity: Entity) -> int:
+    scope = entity.file.summary.scope_of.get(entity.number)
+    return 0 if scope is None else len(generics.declared_in(entity.file, scope))

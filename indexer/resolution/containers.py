@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from myc.grammars.rules import Passed, Rules
-from myc.indexer.resolution.values import FOREIGN, UNKNOWN, Value, Values, sequence_of, tuple_of, union
+from myc.indexer.resolution.values import FOREIGN, UNKNOWN, Value, Values, as_returned, sequence_of, tuple_of, union
 
 if TYPE_CHECKING:
     from myc.indexer.resolution.evaluator import Evaluator
@@ -27,7 +27,16 @@ class Containers:
         if collection.kind == "mapping" and rules.loops_over_entries:
             return tuple_of(UNKNOWN, collection.inside)
         iterators = self._evaluator.functions.special_result(rules, collection, rules.special_methods.iterate)
-        return union(each.inside if each.kind == "sequence" else UNKNOWN for each in iterators) or UNKNOWN
+        return union(self._next_item(rules, iterator) for iterator in iterators) or UNKNOWN
+
+    def _next_item(self, rules: Rules, iterator: Value) -> Values:
+        if iterator.kind == "sequence":
+            return iterator.inside
+        items = []
+        for name in rules.special_methods.advance:
+            by_method = self._evaluator.functions.special_result(rules, iterator, (name,))
+            items.append(by_method or as_returned(self._evaluator.read(iterator, name)))
+        return union(items) or UNKNOWN
 
     def looked_up(self, rules: Rules, collection: Value) -> Values:
         """What `collection[key]` gives, whatever the key is."""

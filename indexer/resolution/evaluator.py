@@ -6,20 +6,25 @@ the evaluator.
 
 from __future__ import annotations
 
-from myc.grammars.expressions import OWN_CLASS, WHOLE_EXPORT, Expression
+from myc.grammars.expressions import OWN_CLASS, WHOLE_EXPORT, Expression, built_in
 from myc.indexer.file_summary import Placed
 from myc.indexer.resolution import generics
+from myc.indexer.resolution.candidates import Candidates
 from myc.indexer.resolution.classes import Classes
 from myc.indexer.resolution.containers import Containers
+from myc.indexer.resolution.fitting import Fitting
 from myc.indexer.resolution.functions import Functions
 from myc.indexer.resolution.hierarchy import Hierarchy
+from myc.indexer.resolution.inference import Inference
+from myc.indexer.resolution.invocations import Invocations
+from myc.indexer.resolution.library import Library
 from myc.indexer.resolution.memo import Memo
 from myc.indexer.resolution.modules import Modules
 from myc.indexer.resolution.names import Names
+from myc.indexer.resolution.overloads import Overloads
 from myc.indexer.resolution.project import File, Project
 from myc.indexer.resolution.values import (
     FOREIGN,
-    LIBRARY,
     LOST,
     ONLY_TYPES,
     UNKNOWN,
@@ -45,6 +50,12 @@ class Evaluator:
         self.classes = Classes(self)
         self.functions = Functions(self)
         self.containers = Containers(self)
+        self.library = Library(project)
+        self.inference = Inference(self)
+        self.invocations = Invocations(self)
+        self.candidates = Candidates(self)
+        self.overloads = Overloads(self)
+        self.fitting = Fitting(self)
         self.hierarchy = Hierarchy(self.memo, self.classes.bases)
 
     def evaluate(self, file: File, scope: int, position: int, expression: Expression) -> Values:
@@ -54,7 +65,13 @@ class Evaluator:
                 form, name = expression
                 return self.names.look_up(file, scope, position, name, form)
             case "definition":
-                return definition_of(self.classes.whole(file.entity(expression[1])))
+                return definition_of(
+                    self.classes.whole(self.classes.with_type_parameters(file.entity(expression[1]), 0))
+                )
+            case "built_in":
+                return self.library.named(file.family, expression[1])
+            case "invocation":
+                return self.invocations.result(file, expression[1])
             case "member":
                 _, owner, name = expression
                 values = union([self.read(each, name) for each in self.known(file, scope, position, owner)])
@@ -73,6 +90,8 @@ class Evaluator:
                 return self.functions.parameter(file, function, index)
             case "argument":
                 _, call, index = expression
+                if call[0] == "invocation":
+                    return self.invocations.argument(file, call[1], index)
                 return self.functions.argument(file, scope, position, call, index)
             case "written":
                 number = file.summary.definition_ending_at.get(expression[1])
@@ -112,7 +131,7 @@ class Evaluator:
                 return union(map(self.instance, _types_among(evaluate(expression[1]))))
             case "applied":
                 _, generic, arguments = expression
-                return tuple(self._applied(value, tuple(map(evaluate, arguments))) for value in evaluate(generic))
+                return tuple(self.applied(value, tuple(map(evaluate, arguments))) for value in evaluate(generic))
             case "typed":
                 _, written_type, written_value = expression
                 declared = evaluate(written_type)
@@ -127,6 +146,9 @@ class Evaluator:
                 return evaluate(if_foreign if is_foreign else otherwise)
             case "guard":
                 return union(result.inside for result in evaluate(expression[1]) if result.kind == "predicate")
+            case "widest" if rules.overloading:
+                widest = self.fitting.widest(rules.overloading, list(map(evaluate, expression[1])))
+                return evaluate(built_in(widest)) if widest else UNKNOWN
             case "either":
                 return union(tuple(map(evaluate, expression[1])))
             case "sequence" | "mapping" | "alias" | "predicate":
@@ -188,7 +210,7 @@ class Evaluator:
             case "alias":
                 return union(self.member(value, name) for value in self.usable(owner.inside))
             case "foreign":
-                return LIBRARY if owner.is_library else FOREIGN
+                return self.library.member(owner, name) if owner.is_library else FOREIGN
             case "sequence" | "mapping" | "tuple" | "predicate":
                 return FOREIGN
             case "lost":
@@ -223,6 +245,9 @@ class Evaluator:
         """A value of the type that `of` names."""
         if of.kind == "definition" and of.entity:
             file = of.entity.file
+            if of.entity.kind == "type" and of.entity.own_scope() in file.summary.parameters:
+                # A type that lists parameters is the type of a function.
+                return (Value("function", given=of.given, function=FunctionScope(file, of.entity.own_scope())),)
             # The summary holds what a type alias stands for as its result.
             aliased = file.summary.results.get(of.entity.own_scope()) if of.entity.kind == "type" else None
             if aliased:
@@ -234,13 +259,17 @@ class Evaluator:
             return of.inside
         if of.function:
             return self.functions.result(of.function.file.rules, of)
-        return FOREIGN if of.kind == "foreign" and not of.holders else UNKNOWN
+        return (Value("foreign", name=of.name),) if of.kind == "foreign" and not of.holders else UNKNOWN
 
-    def _applied(self, generic: Value, arguments: tuple[Values, ...]) -> Value:
+    def applied(self, generic: Value, arguments: tuple[Values, ...]) -> Value:
+        """A generic type with these arguments. Each part of a class declares the parameters anew."""
         if generic.kind != "definition" or generic.entity is None:
             return generic
-        parameters = self.classes.type_parameters(generic.entity)
-        return generic._replace(given=tuple(zip(parameters, map(generics.trimmed, arguments), strict=False)))
+        entity = self.classes.whole(self.classes.with_type_parameters(generic.entity, len(arguments)))
+        trimmed = list(map(generics.trimmed, arguments))
+        parts = self.classes.parts(entity) if entity.file.rules.reopened_classes else [entity]
+        given = (pair for part in parts for pair in zip(self.classes.type_parameters(part), trimmed, strict=False))
+        return generic._replace(entity=entity, given=tuple(given))
 
     def _bound_or_itself(self, value: Value) -> Values:
         if value.generic is None:

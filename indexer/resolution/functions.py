@@ -12,7 +12,7 @@ from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.containers import COLLECTIONS, built_in_callback
 from myc.indexer.resolution.project import File
-from myc.indexer.resolution.values import UNKNOWN, FunctionScope, Given, Value, Values, is_found, union
+from myc.indexer.resolution.values import UNKNOWN, FunctionScope, Given, Value, Values, as_returned, is_found, union
 
 if TYPE_CHECKING:
     from myc.indexer.resolution.evaluator import Evaluator
@@ -65,6 +65,35 @@ class Functions:
                 declarations = declarations[-1:]
             results += [self._result(each, function.given, receiver, arguments) for each in declarations]
         return union(results)
+
+    def declared_result(self, overload: Value, receiver: Value | None = None) -> Values:
+        """What this very overload gives."""
+        assert overload.entity
+        declaration = FunctionScope(overload.entity.file, overload.entity.own_scope())
+        return self._result(declaration, overload.given, receiver, None)
+
+    def declared_parameter(self, overload: Value, index: int) -> Values:
+        assert overload.entity
+        file = overload.entity.file
+        types = file.summary.parameter_types.get(overload.entity.own_scope(), [])[index : index + 1]
+        return generics.substitute(union(self._evaluator.placed(file, each) for each in types), overload.given)
+
+    def signature_of(self, rules: Rules, wanted: Value) -> Value | None:
+        """The type of the function that may be passed where this type is wanted, if one may."""
+        if wanted.kind == "function":
+            return wanted
+        language = rules.overloading
+        if not (language and language.single_method_interfaces and wanted.kind == "instance" and wanted.entity):
+            return None
+        if wanted.entity.kind != "interface":
+            return None
+        for interface in self._evaluator.hierarchy.lineage(wanted.entity).classes:
+            for method in interface.children():
+                is_abstract = method.kind == "method" and method.definition.role == "plain"
+                if is_abstract and not interface.file.rules.is_universal_member(method.name):
+                    given = self._evaluator.inference.type_arguments(wanted)
+                    return Value("function", given=given, function=FunctionScope(method.file, method.own_scope()))
+        return None
 
     def special_result(self, rules: Rules, owner: Value, names: tuple[str, ...]) -> Values:
         """What the object's special methods of these names give, if it has any."""
@@ -131,6 +160,8 @@ class Functions:
         """The functions or classes that run when a value is called."""
         if callee.kind == "module":
             return self._evaluator.usable(self._evaluator.callable(callee))
+        if callee.kind == "instance" and (signature := self.signature_of(rules, callee)):
+            return (signature,)
         if callee.kind in _OBJECTS and rules.special_methods.call:
             return union(self._evaluator.member(callee, name) for name in rules.special_methods.call)
         return (callee,)
@@ -165,7 +196,7 @@ class Functions:
             return (Value("instance", receiver.entity, receiver.given),)
         evaluator = self._evaluator
         values: Values = evaluator.memo.once(
-            id(results), lambda: union(_as_returned(evaluator.evaluate(file, *each)) for each in results), ()
+            id(results), lambda: union(as_returned(evaluator.evaluate(file, *each)) for each in results), ()
         )
         return generics.substitute(values, self._with_inferred(declaration, given, arguments, use_callbacks=True))
 
@@ -184,15 +215,7 @@ class Functions:
             if argument[0] == "scope" and not use_callbacks:
                 continue
             declared = self._evaluator.placed(file, written_type)
-            actual = _as_returned(arguments.evaluate(argument))
-            callback_types = [value for value in declared if value.kind == "function"]
-            if callback_types:
-                # What a callback gives is matched against what its declared type gives.
-                declared = self.result(file.rules, callback_types[0])
-                actual = union(self.result(file.rules, callback) for callback in actual)
-            for parameter, values in generics.inferred(declared, actual):
-                if parameter in parameters and values and values != UNKNOWN:
-                    found.setdefault(parameter, values)
+            self._evaluator.inference.add(file.rules, parameters, declared, arguments.evaluate(argument), found)
         return (*found.items(), *given)
 
 
@@ -218,17 +241,6 @@ def _declarations(function: Value) -> list[FunctionScope]:
 def _informative(values: Values) -> Values:
     """Of a parameter's types in several overloads, those that say something."""
     return tuple(value for value in values if value.kind != "unknown") or UNKNOWN
-
-
-def _as_returned(values: Values) -> Values:
-    """The values as a caller receives them, which is without the names that they had inside the function."""
-    received = []
-    for value in values:
-        has_a_name = value.kind in ("definition", "module")
-        if value.holders or value.returned != has_a_name:
-            value = value._replace(holders=(), returned=has_a_name)
-        received.append(value)
-    return tuple(received)
 
 
 def _gives_own_object(rules: Rules, results: list[Placed]) -> bool:

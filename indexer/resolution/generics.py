@@ -1,8 +1,6 @@
-"""Put types in the place of type parameters, and work out which from a call's arguments."""
+"""Put types in the place of type parameters."""
 
 from __future__ import annotations
-
-from collections.abc import Iterator
 
 from myc.indexer.resolution.project import File
 from myc.indexer.resolution.values import UNKNOWN, Given, TypeParameter, Value, Values, union
@@ -33,22 +31,6 @@ def substitute(values: Values, given: Given) -> Values:
 def trimmed(values: Values) -> Values:
     """The values, with whatever lies deeper than `DEEPEST_TYPE` made unknown."""
     return _substitute(values, (), DEEPEST_TYPE)
-
-
-def inferred(declared: Values, actual: Values) -> Iterator[tuple[Value, Values]]:
-    """What the type parameters in a declared type must be, for the actual value to fit it."""
-    for wanted in declared:
-        if wanted.kind == "generic":
-            yield wanted, trimmed(actual)
-            continue
-        for value in actual:
-            if value.kind == wanted.kind and value.kind in ("sequence", "mapping"):
-                yield from inferred(wanted.inside, value.inside)
-            elif value.kind == wanted.kind == "instance":
-                arguments = dict(value.given)
-                for parameter, inside in wanted.given:
-                    if parameter in arguments:
-                        yield from inferred(inside, arguments[parameter])
 
 
 def _substitute(values: Values, given: Given, levels_left: int) -> Values:

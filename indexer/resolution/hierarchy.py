@@ -20,6 +20,8 @@ class Lineage(NamedTuple):
     has_unknown_base: bool = False
     # What the class makes of its ancestors' type parameters.
     given: Given = ()
+    # The names of the foreign bases, in languages that keep them.
+    foreign_bases: frozenset[str] = frozenset()
 
 
 class Hierarchy:
@@ -46,6 +48,7 @@ class Hierarchy:
             has_foreign_base=names_foreign_base or any(lineage.has_foreign_base for lineage in above),
             has_unknown_base=names_unknown_base or any(lineage.has_unknown_base for lineage in above),
             given=tuple(given.items()),
+            foreign_bases=frozenset(base.name for base in written).union(*(each.foreign_bases for each in above)),
         )
 
 

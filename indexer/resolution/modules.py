@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import OWN_MODULE, WHOLE_EXPORT, Expression, is_import
 from myc.indexer.file_summary import FILE_END, MODULE
-from myc.indexer.resolution.project import File
+from myc.indexer.resolution.project import File, are_kin
 from myc.indexer.resolution.values import (
     LIBRARY,
     LOST,
@@ -32,7 +32,7 @@ class Modules:
         located = self._project.locate(specifier, file) if specifier != OWN_MODULE else (file.path,)
         if located is None:
             return LOST
-        return module_of(file.family, located) if located else LIBRARY
+        return module_of(file.family, located) if located else self._evaluator.library.module(file, specifier)
 
     def member(self, module: Module, name: str) -> Values:
         return self._evaluator.memo.once((module, name), lambda: self._member(module, name), ())
@@ -49,7 +49,7 @@ class Modules:
             return self._evaluator.evaluate(file, MODULE, 0, rules.built_ins[name]) or LIBRARY
         if rules.one_namespace and (found := self._in_any_file(file.family, name)):
             return found
-        return LOST if rules.shared_globals and _is_script(file) else LIBRARY
+        return LOST if rules.shared_globals and _is_script(file) else self._evaluator.library.unbound(file, name)
 
     def _in_any_file(self, family: str, name: str) -> Values:
         """The top-level definitions of a name in all the family's files, or else the namespace of that name."""
@@ -68,6 +68,9 @@ class Modules:
         may_be_in_lost_module = False
         for star in reversed(stars):
             for source in self._evaluator.evaluate(file, MODULE, FILE_END, star):
+                # The outline does not say which module has which name, so it is asked only once the project has failed.
+                if source.standard_for:
+                    continue
                 if source.module and not self._is_taken_by_a_star(source.module, name):
                     continue
                 found = self._evaluator.member(source, name)
@@ -89,7 +92,7 @@ class Modules:
 
     def _member(self, module: Module, name: str) -> Values:
         family, paths = module
-        files = [file for file in map(self._project.file, paths) if file and file.family == family]
+        files = [file for file in map(self._project.file, paths) if file and are_kin(family, file.family)]
         for file in files:
             if found := self._exported(file, name):
                 if not file.rules.open_classes:

@@ -29,7 +29,7 @@ class Names:
         while scope >= 0:
             parent, kind, definition, end, names = scopes[scope]
             if kind == "class" and rules.implicit_self:
-                if found := self._own_member(file.entity(definition), name, form):
+                if found := self._in_class(file.entity(definition), position, name, form):
                     return found
             elif bindings := names.get(name):
                 if kind == "class" and runs_later and file.entity(definition).kind != "namespace":
@@ -116,6 +116,15 @@ class Names:
             return tuple(value for value in values if value.kind in ("sequence", "tuple")) or (wanted,)
         return values or UNKNOWN
 
+    def _in_class(self, own_class: Entity, position: int, name: str, form: NameForm) -> Values:
+        """A class's list of bases sees its type parameters, but none of the members that those bases may bring."""
+        parameters = [binding for binding in own_class.member_bindings(name) if binding.value[0] == "generic"]
+        if parameters:
+            return self.bound(own_class.file, parameters)
+        if any(base.position == position for base in own_class.written_bases()):
+            return ()
+        return self._own_member(own_class, name, form)
+
     def _own_member(self, own_class: Entity, name: str, form: NameForm) -> Values:
         """What a bare name means inside a class, where that may be a member."""
         classes = self._evaluator.classes
@@ -134,7 +143,8 @@ class Names:
             return attached_types
         found = classes.member(Value("instance", lineage[0]), name, prefer_field=form == "name")
         is_member = (declared and form == "name") or any(value.kind == "definition" for value in found)
-        return found if is_member else ()
+        is_inherited_by_all = form == "function" and own_class.file.rules.is_universal_member(name)
+        return found if is_member or is_inherited_by_all else ()
 
 
 def _unshadowed(bindings: list[Binding], position: int) -> list[Binding]:

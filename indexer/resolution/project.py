@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Protocol
 
@@ -28,11 +29,13 @@ class Catalogue(Protocol):
 class File:
     """A source file. There is one object for each path, so files compare by identity."""
 
-    def __init__(self, path: str, family: str, summary: FileSummary) -> None:
+    def __init__(self, path: str, family: str, summary: FileSummary, is_outline: bool = False) -> None:
         self.path = path
         self.family = family
         self.summary = summary
         self.rules = rules_of(family)
+        # Whether it outlines a standard library, and so is no part of the project.
+        self.is_outline = is_outline
         self._entities: dict[int, Entity] = {}
 
     def entity(self, number: int) -> Entity:
@@ -50,6 +53,11 @@ class File:
         """Wherever one definition must stand for all of its name, it is the last."""
         numbers = self.summary.definitions_by_name.get(qualified_name)
         return self.entity(numbers[-1]) if numbers else None
+
+    def defining(self, symbol: Symbol) -> Entity | None:
+        """The very overload that a symbol is, or else the last of its name."""
+        on_its_line = (each for each in self.all_named(symbol.qualified_name) if each.definition.start == symbol.start)
+        return next(on_its_line, None) or self.last_named(symbol.qualified_name)
 
     def enclosing_definition(self, scope: int) -> int:
         """The number of the innermost definition that holds a scope, or -1."""
@@ -102,6 +110,15 @@ class Entity:
         """Every definition in the file that has its qualified name, itself included."""
         return self.file.all_named(self.definition.qualified_name)
 
+    def children(self) -> Iterator[Entity]:
+        """The definitions that are written directly inside it. They follow it in the summary."""
+        definitions = self.file.summary.definitions
+        for number in range(self.number + 1, len(definitions)):
+            if definitions[number].parent < self.number:
+                return
+            if definitions[number].parent == self.number:
+                yield self.file.entity(number)
+
     def own_scope(self) -> int:
         """The scope that it opens. A variable opens none, and must not be asked."""
         return self.file.summary.scope_of[self.number]
@@ -128,6 +145,7 @@ class Project:
         self._located: dict[tuple[str, str, str], Located] = {}
         self._only_functions: dict[str, bool] = {}
         self._mixing: dict[str, list[Entity]] = {}
+        self._outlines: dict[str, File | None] = {}
 
     @cached_property
     def paths(self) -> set[str]:
@@ -172,9 +190,18 @@ class Project:
         return self._files[path]
 
     def file_of(self, family: str, path: str) -> File | None:
-        """None for a file of another family of languages, which is then not even loaded."""
+        """None for a file in an unrelated language, which is then not even loaded."""
         language = language_of(path)
-        return self.file(path) if language and language.family == family else None
+        return self.file(path) if language and are_kin(family, language.family) else None
+
+    def outlines(self, family: str) -> list[File]:
+        """The outlines of the standard libraries that a family uses, its own first."""
+        families = (family, *rules_of(family).kin)
+        for each in families:
+            if each not in self._outlines:
+                data = self.index.packed_library(each)
+                self._outlines[each] = File(f"<library of {each}>", each, unpack(data), True) if data else None
+        return [outline for each in families if (outline := self._outlines[each])]
 
     def modules(self, family: str) -> Modules:
         if family not in self._modules:
@@ -186,3 +213,7 @@ class Project:
         if key not in self._located:
             self._located[key] = self.modules(importer.family).locate(specifier, importer.path)
         return self._located[key]
+
+
+def are_kin(family: str, other: str) -> bool:
+    return family == other or other in rules_of(family).kin

@@ -1,12 +1,14 @@
 """Which definitions one reference leads to, and how sure each of them is."""
 
+from functools import partial
 from typing import NamedTuple
 
 from myc.grammars.expressions import BASE_OBJECT_NAME, OWN_CLASS, referenced_name
 from myc.indexer.file_summary import Reference
 from myc.indexer.resolution.evaluator import Evaluator
+from myc.indexer.resolution.invocations import ONE_OF_SEVERAL_OVERLOADS, Choice
 from myc.indexer.resolution.project import Entity, File
-from myc.indexer.resolution.values import UNKNOWN, Value, Values, flattened
+from myc.indexer.resolution.values import UNKNOWN, Values, flattened
 
 AS_A_VALUE = "passed as a value"
 
@@ -20,6 +22,14 @@ class Site(NamedTuple):
     may_be_any_method: bool
     # Whether the name comes from a module that cannot be found, so that a top-level definition may be meant too.
     may_be_anything: bool
+    # The very overloads and constructors that it may run, in the same form. None where they are not told apart.
+    overloads: dict[Entity, str | None] | None = None
+
+    def doubts_about(self, overloads: list[Entity], callee: Entity) -> list[str | None]:
+        """The doubt, or None, for each of these overloads of a callee that the reference may run."""
+        if self.overloads is None:
+            return [self.callees[callee]]
+        return [self.overloads[each] for each in overloads if each in self.overloads]
 
 
 # What is said of a reference whose chain of evidence is too long to follow.
@@ -33,6 +43,13 @@ class Sites:
     def read(self, file: File, reference: Reference) -> Site:
         return self._evaluator.memo.ask(lambda: self._read(file, reference), _UNREAD)
 
+    def may_take(self, file: File, reference: Reference, overloads: list[Entity]) -> bool:
+        """False if none of these functions could take the arguments that the reference passes."""
+        if reference.invocation < 0:
+            return True
+        may_take = partial(self._evaluator.invocations.may_take, file, reference.invocation)
+        return self._evaluator.memo.ask(lambda: any(map(may_take, overloads)), True)
+
     def callees_of(self, values: Values, name: str) -> list[list[Entity]]:
         """For each choice, the definitions that calling it counts for: the variables on the way, and then the end."""
         evaluator = self._evaluator
@@ -45,8 +62,10 @@ class Sites:
                 # A returned function counts only under its own name. A search for its callers would not find it under
                 # another, and the two directions must agree.
                 entities.append(value.entity)
+            is_foreign = value.kind == "foreign" or any(entity.file.is_outline for entity in entities)
+            entities = [entity for entity in entities if not entity.file.is_outline]
             # A value that is not the project's does not make a call of the project's own less sure.
-            if entities or value.kind != "foreign":
+            if entities or not is_foreign:
                 choices.append([evaluator.classes.representative(entity) for entity in entities])
         return choices
 
@@ -55,15 +74,17 @@ class Sites:
         scope, position, expression = reference.scope, reference.position, reference.expression
         name = BASE_OBJECT_NAME if expression[0] == "base_object" else referenced_name(expression) or ""
         receivers: Values = ()
-        if expression[0] == "member":
+        chosen = evaluator.invocations.choices(file, reference.invocation) if reference.invocation >= 0 else None
+        if chosen is not None:
+            values = tuple(value for choice in chosen for value in choice.named)
+            if expression[0] == "member":
+                receivers = tuple(choice.receiver for choice in chosen if choice.receiver and not choice.is_extension)
+        elif expression[0] == "member":
             receivers = evaluator.known(file, scope, position, expression[1]) or UNKNOWN
             values = tuple(value for receiver in receivers for value in evaluator.member(receiver, name))
         else:
             values = evaluator.evaluate(file, scope, position, expression)
         values = evaluator.usable(values)
-        argument_count = file.summary.argument_counts.get(position)
-        if argument_count is not None:
-            values = tuple(self._method_taking(value, argument_count) for value in values)
         choices = self.callees_of(values, name)
         callees: dict[Entity, str | None]
         if reference.kind == "value":
@@ -72,6 +93,7 @@ class Sites:
             callees = {entity: "or a subclass" for choice in choices for entity in choice}
         else:
             callees = self._with_doubts(choices)
+        overloads = self._overloads(chosen, callees) if chosen else None
         may_be_any_method = bool(receivers) and any(
             value.kind in ("unknown", "function") and not value.holders for value in values
         )
@@ -81,8 +103,32 @@ class Sites:
             receiver.entity
             for receiver in flattened(receivers)
             if receiver.entity and (receiver.kind == "instance" or receiver.may_be_subclass)
+            if not receiver.entity.file.is_outline or receiver.entity.kind == "interface"
         ]
-        return Site(callees, open_to_subclasses, may_be_any_method, any(value.kind == "lost" for value in values))
+        may_be_anything = any(value.kind == "lost" for value in values)
+        return Site(callees, open_to_subclasses, may_be_any_method, may_be_anything, overloads)
+
+    def _overloads(self, chosen: list[Choice], callees: dict[Entity, str | None]) -> dict[Entity, str | None] | None:
+        """Also adds to `callees` the doubts that hold for all overloads of a name."""
+        if all(choice.matches is None for choice in chosen):
+            return None
+        representative = self._evaluator.classes.representative
+        overloads: dict[Entity, str | None] = {}
+        for choice in chosen:
+            entities = [match.overload.entity for match in choice.matches or ()]
+            # Those of one signature in one file are the branches of a conditional compilation, and all are called.
+            distinct = {(each.file, each.definition.qualified_name, each.definition.signature) for each in entities}
+            doubt = choice.doubt or (ONE_OF_SEVERAL_OVERLOADS if len(distinct) > 1 else None)
+            if (of_class := choice.constructed) and of_class.entity:
+                of_the_class = callees.get(representative(of_class.entity))
+                overloads.update(dict.fromkeys(entities, of_the_class or doubt))
+                overloads[of_class.entity] = of_the_class
+                continue
+            names = set(map(representative, entities))
+            for name in names.intersection(callees):
+                callees[name] = choice.doubt or (doubt if len(names) > 1 else callees[name])
+            overloads.update((each, doubt or callees.get(representative(each))) for each in entities)
+        return overloads
 
     def _with_doubts(self, choices: list[list[Entity]]) -> dict[Entity, str | None]:
         """A callee is sure if every choice leads to it, or to an override of it."""
@@ -102,22 +148,3 @@ class Sites:
             return False
         classes = self._evaluator.classes
         return classes.class_of(callee) in classes.ancestors_of_own_class(choice[-1])
-
-    def _method_taking(self, value: Value, argument_count: int) -> Value:
-        """The nearest class's method of this name that has an overload for so many arguments, or else `value`."""
-        if value.kind != "definition" or value.entity is None or value.entity.kind != "method":
-            return value
-        methods = [value]
-        for base in self._evaluator.classes.ancestors_of_own_class(value.entity):
-            methods += self._evaluator.member(Value("instance", base), value.entity.name)
-        for method in methods:
-            if method.kind == "definition" and method.entity and argument_count in _parameter_counts(method.entity):
-                return method
-        return value
-
-
-def _parameter_counts(method: Entity) -> list[int]:
-    """How many parameters each overload of a method has."""
-    summary = method.file.summary
-    scopes = (summary.scope_of.get(overload.number, -1) for overload in method.overloads())
-    return [len(summary.parameter_types.get(scope, ())) for scope in scopes]

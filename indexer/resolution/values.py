@@ -75,6 +75,10 @@ class Value(NamedTuple):
     may_be_subclass: bool = False
     # For a `foreign` value: whether it is a library or one of its names, as opposed to an object.
     is_library: bool = False
+    # For a `foreign` value, in languages that keep it: its own name, or that of an object's type.
+    name: str = ""
+    # For a module of a standard library: the family of languages that it belongs to.
+    standard_for: str = ""
     # What a `sequence` or a `mapping` holds, or the type that an `alias` or a `predicate` stands for.
     inside: Values = ()
     # The values of each part of a `tuple` or of `both`.
@@ -137,3 +141,14 @@ def flattened(values: Iterable[Value]) -> list[Value]:
 def is_found(values: Values) -> bool:
     """Whether a search for a member came upon something, as against only failing in some way."""
     return any(value.holders or value.kind not in ("absent", "foreign", "lost", "unknown") for value in values)
+
+
+def as_returned(values: Values) -> Values:
+    """The values as a caller receives them, which is without the names that they had inside the function."""
+    received = []
+    for value in values:
+        has_a_name = value.kind in ("definition", "module")
+        if value.holders or value.returned != has_a_name:
+            value = value._replace(holders=(), returned=has_a_name)
+        received.append(value)
+    return tuple(received)

@@ -73,9 +73,8 @@ def symbols(request: Request, name: str, *, suggest: bool = True) -> Page[NotedS
 @use_case
 def calls(request: Request, target: str, direction: Direction = "in", depth: int | None = 1) -> Calls:
     """The calls of a definition, or with direction "out" those that it makes. A `depth` of None has no end."""
-    from myc.grammars.rules import rules_of
     from myc.indexer.queries.call_tree import as_tree
-    from myc.indexer.resolution.calls import CallGraph, is_constructor
+    from myc.indexer.resolution.calls import CallGraph
 
     if direction not in ("in", "out"):
         raise InputError("usage", f'A direction is "in" or "out", not {direction!r}.')
@@ -87,9 +86,6 @@ def calls(request: Request, target: str, direction: Direction = "in", depth: int
     assert language
     if direction == "in":
         warn_of_gaps(request, language.family)
-        owner = symbol.qualified_name.rpartition(".")[0]
-        if is_constructor(symbol, rules_of(language.family)):
-            request.warn(f"Constructing {owner} counts as a call of the class: `myc callers {symbol.path}::{owner}`.")
     elif gap := outside_checkout(request, language.family):
         request.warn(f"This may be incomplete: {gap}.")
     noted = current.noted_code

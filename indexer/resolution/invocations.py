@@ -1,0 +1,253 @@
+"""What a call runs, gives back and expects of its arguments, in a language with overloads."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from myc.grammars.expressions import NOTHING, accessor_name
+from myc.indexer.file_summary import Invocation
+from myc.indexer.records import FUNCTION_KINDS
+from myc.indexer.resolution import generics
+from myc.indexer.resolution.fitting import Fit
+from myc.indexer.resolution.overloads import Match, Overload, Passed
+from myc.indexer.resolution.project import Entity, File
+from myc.indexer.resolution.values import UNKNOWN, Given, Value, Values, is_found, union
+
+if TYPE_CHECKING:
+    from myc.indexer.resolution.evaluator import Evaluator
+
+ONE_OF_SEVERAL_OVERLOADS = "one of several overloads"
+ARGUMENTS_DO_NOT_FIT = "the arguments do not seem to fit"
+NOT_IMPORTED = "an extension that is not imported here"
+
+
+class Choice(NamedTuple):
+    """What a call leads to, on one of the receivers that it may have."""
+
+    # The function, class or other value that is named.
+    named: Values
+    receiver: Value | None = None
+    # The overloads or constructors that it may run. None where it names neither a function nor a class.
+    matches: list[Match] | None = None
+    # Why even a lone match is not certain.
+    doubt: str | None = None
+    # Whether the receiver is passed as the first argument.
+    is_extension: bool = False
+    # Whether `named` is the field that a generated method gives.
+    is_accessor: bool = False
+
+    @property
+    def constructed(self) -> Value | None:
+        """The class, if it is one that is called."""
+        first = self.named[0] if self.named and self.matches is not None else None
+        return first if first and first.entity and first.entity.kind not in FUNCTION_KINDS else None
+
+
+class _Call(NamedTuple):
+    file: File
+    written: Invocation
+    passed: list[Passed]
+    types: list[Values]
+
+
+class Invocations:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+
+    def choices(self, file: File, key: int) -> list[Choice]:
+        """`key` is where the call's arguments start."""
+        if key not in file.summary.invocations:
+            return [Choice(UNKNOWN)]
+        return self._evaluator.memo.once(("choices", file, key), lambda: self._choices(self._call(file, key)), [])
+
+    def result(self, file: File, key: int) -> Values:
+        def compute() -> Values:
+            return union(self._result(file, key, choice) for choice in self.choices(file, key))
+
+        return self._evaluator.memo.once(("result", file, key), compute, ())
+
+    def argument(self, file: File, key: int, index: int) -> Values:
+        """The type that is expected of an argument."""
+        expected = []
+        for choice in self.choices(file, key):
+            at = index + choice.is_extension
+            for match in choice.matches or ():
+                expected.append(generics.substitute(match.wanted[at], self._given(file, key, choice, match, at)))
+        return union(expected) or UNKNOWN
+
+    def may_take(self, file: File, key: int, function: Entity) -> bool:
+        """Whether a function could take a call's arguments, whatever the receiver is."""
+        if function.kind not in FUNCTION_KINDS or not function.file.rules.overloading:
+            return True
+        call = self._call(file, key)
+        readings = [call.passed]
+        if function.definition.role == "extension":
+            readings.append([Passed(UNKNOWN), *call.passed])
+        overloads = self._evaluator.overloads
+        return any(overloads.best(overloads.matches(file, [Overload(function)], each, [])) for each in readings)
+
+    def _call(self, file: File, key: int) -> _Call:
+        written = file.summary.invocations[key]
+        evaluate = partial(self._evaluator.evaluate, file, written.callee.scope, written.callee.position)
+
+        def read() -> _Call:
+            passed = [Passed(None if value == NOTHING else evaluate(value), *how) for value, *how in written.arguments]
+            return _Call(file, written, passed, [generics.trimmed(evaluate(each)) for each in written.type_arguments])
+
+        in_cycle = _Call(file, written, [Passed(UNKNOWN, *how) for _, *how in written.arguments], [])
+        return self._evaluator.memo.once(("call", file, key), read, in_cycle)
+
+    def _choices(self, call: _Call) -> list[Choice]:
+        evaluator, file = self._evaluator, call.file
+        scope, position, callee = call.written.callee
+        if callee[0] == "member":
+            _, owner, name = callee
+            receivers = evaluator.known(file, scope, position, owner) or UNKNOWN
+            return [self._on_receiver(call, receiver, name) for receiver in receivers]
+        named = evaluator.known(file, scope, position, callee)
+        if callee[0] == "function" and file.rules.accessors and not is_found(named):
+            field = evaluator.names.look_up(file, scope, position, accessor_name(callee[1]))
+            if is_found(field):
+                return [Choice(field, is_accessor=True)]
+        first = named[0].entity if named and named[0].kind == "definition" else None
+        receiver = (
+            evaluator.candidates.implied_receiver(file, scope, first) if first and first.kind == "method" else None
+        )
+        return [self._among(call, named, receiver)]
+
+    def _on_receiver(self, call: _Call, receiver: Value, name: str) -> Choice:
+        evaluator = self._evaluator
+        choice = self._among(call, evaluator.usable(evaluator.member(receiver, name)), receiver)
+        if choice.matches and not choice.doubt:
+            return choice
+        if receiver.entity and receiver.entity.file.rules.accessors and not call.passed:
+            field = evaluator.member(receiver, accessor_name(name))
+            if is_found(field):
+                return Choice(field, receiver, is_accessor=True)
+        if choice.matches is None and is_found(choice.named):
+            return choice
+        return self._as_extension(call, receiver, name) or choice
+
+    def _among(self, call: _Call, named: Values, receiver: Value | None) -> Choice:
+        """Choose among the overloads of what a call names."""
+        evaluator = self._evaluator
+        definitions = [each for each in named if each.entity and each.kind in ("definition", "base_object")]
+        if not definitions or len(definitions) < len(named):
+            return Choice(named, receiver)
+        functions = [each for each in definitions if each.entity and each.entity.kind in FUNCTION_KINDS]
+        if not functions:
+            return self._construction(call, definitions[0]) if len(definitions) == 1 else Choice(named, receiver)
+        assert functions[0].entity
+        overloads = evaluator.candidates.methods(receiver, functions[0].entity.name) if receiver else []
+        if not overloads:
+            overloads = list(dict.fromkeys(each for one in functions for each in evaluator.candidates.functions(one)))
+        matches = evaluator.overloads.matches(call.file, overloads, call.passed, call.types)
+        if best := evaluator.overloads.best(matches):
+            return Choice(_named_by(best, named), receiver, best)
+        if (
+            receiver
+            and receiver.entity
+            and evaluator.classes.may_inherit_from_outside(receiver.entity, functions[0].entity.name)
+        ):
+            if not matches:
+                return Choice((Value("absent", receiver.entity),), receiver)
+        elif len(matches) == 1:
+            # The code compiles and nothing else can be meant, so it is our idea of a type that is wrong.
+            return Choice(
+                _named_by(matches, named),
+                receiver,
+                matches,
+                None if not self._has_extensions(call, functions[0].entity) else ARGUMENTS_DO_NOT_FIT,
+            )
+        return Choice(_named_by(matches, named) or named, receiver, matches, ARGUMENTS_DO_NOT_FIT)
+
+    def _has_extensions(self, call: _Call, function: Entity) -> bool:
+        return bool(self._evaluator.candidates.extensions(call.file.family, function.name))
+
+    def _construction(self, call: _Call, of_class: Value) -> Choice:
+        evaluator = self._evaluator
+        assert of_class.entity
+        if of_class.kind == "base_object":
+            bases = evaluator.hierarchy.lineage(of_class.entity).classes[1:2]
+            if not bases:
+                return Choice((of_class,))
+            of_class = Value("definition", bases[0], evaluator.inference.type_arguments(of_class))
+        elif call.types:
+            of_class = evaluator.applied(of_class, tuple(call.types))
+        assert of_class.entity
+        overloads = [Overload(each, of_class.given) for each in evaluator.candidates.constructors(of_class.entity)]
+        matches = evaluator.overloads.matches(call.file, overloads, call.passed, [])
+        if best := evaluator.overloads.best(matches):
+            return Choice((of_class,), None, best)
+        return Choice((of_class,), None, matches, ARGUMENTS_DO_NOT_FIT if len(matches) > 1 else None)
+
+    def _as_extension(self, call: _Call, receiver: Value, name: str) -> Choice | None:
+        evaluator, file = self._evaluator, call.file
+        is_an_object = receiver.kind not in ("definition", "module", "lost") and not receiver.is_library
+        extensions = evaluator.candidates.extensions(file.family, name) if is_an_object else []
+        if not extensions:
+            return None
+        scope, position, callee = call.written.callee
+        assert callee[0] == "member"
+        # A receiver is otherwise known by its bound, but an extension may ask for the type parameter itself.
+        written = evaluator.evaluate(file, scope, position, callee[1])
+        passed = [Passed(written if len(written) == 1 else (receiver,)), *call.passed]
+        if receiver.kind == "unknown" and not (len(written) == 1 and written[0].generic):
+            return None
+        visible = [each for each in extensions if evaluator.candidates.is_visible(file, scope, position, each)]
+        for pool, doubt in ((visible, None), (extensions, NOT_IMPORTED)):
+            matches = evaluator.overloads.matches(file, [Overload(each) for each in pool], passed, call.types)
+            if best := evaluator.overloads.best(matches):
+                if not doubt and all(match.fits[0] == Fit.UNSURE for match in best):
+                    doubt = "the receiver may not be of the extended type"
+                return Choice(
+                    _named_by(best, ()),
+                    passed[0].values[0] if passed[0].values else receiver,
+                    best,
+                    doubt,
+                    is_extension=True,
+                )
+        return None
+
+    def _result(self, file: File, key: int, choice: Choice) -> Values:
+        evaluator = self._evaluator
+        if choice.is_accessor:
+            return tuple(value._replace(holders=()) for value in choice.named)
+        if of_class := choice.constructed:
+            if choice.matches and not of_class.given:
+                of_class = of_class._replace(given=self._given(file, key, choice, choice.matches[0], None))
+            return evaluator.instance(of_class)
+        if not choice.matches:
+            return union(evaluator.functions.result(file.rules, each, choice.receiver) for each in choice.named)
+        results = []
+        for match in choice.matches:
+            function = Value("definition", match.overload.entity, self._given(file, key, choice, match, None))
+            results.append(evaluator.functions.declared_result(function, choice.receiver))
+        return union(results)
+
+    def _given(self, file: File, key: int, choice: Choice, match: Match, before: int | None) -> Given:
+        """What the type parameters stand for. Only the callbacks before some argument may tell what that one is."""
+        evaluator, entity = self._evaluator, match.overload.entity
+        own = generics.declared_in(entity.file, entity.own_scope())
+        if (of_class := choice.constructed) and of_class.entity and not of_class.given:
+            own = list(dict.fromkeys(own + evaluator.classes.type_parameters(of_class.entity)))
+        if not own:
+            return match.overload.given
+        call = self._call(file, key)
+        found = dict(zip(own, call.types if not choice.constructed else (), strict=False))
+        passed = [(choice.receiver,) if choice.receiver else UNKNOWN] * choice.is_extension
+        passed += [argument.values or () for argument in call.passed]
+        for index, (wanted, actual) in enumerate(zip(match.wanted, passed, strict=True)):
+            is_callback = any(value.kind == "function" for value in actual)
+            if not is_callback or before is None or index < before:
+                evaluator.inference.add(file.rules, own, wanted, actual, found)
+        for parameter in own:
+            found.setdefault(parameter, generics.substitute(evaluator.usable((parameter,)), ((parameter, UNKNOWN),)))
+        return (*found.items(), *match.overload.given)
+
+
+def _named_by(matches: list[Match], named: Values) -> Values:
+    """The functions that were matched, reached through the same variables as what the call named."""
+    holders = named[0].holders if named else ()
+    return tuple(Value("definition", match.overload.entity, holders=holders) for match in matches)
