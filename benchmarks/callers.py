@@ -12,7 +12,9 @@ import argparse
 import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from benchmarks import harness
 from benchmarks.oracles import Answer, Declaration, python, typescript
@@ -43,6 +45,8 @@ PACKAGES = {
     "react-native-paper": "npm:react-native-paper:5.12.5:src",
 }
 
+_CONSTRUCTORS = ("__init__", "__new__", "constructor")
+
 # A definition's path and qualified name.
 Callee = tuple[str, str]
 
@@ -71,30 +75,42 @@ def main() -> None:
         print(f"| {package} | {expected:,} | {figures} | {counts['unjudged']:,} | {counts['one-way']:,} |", flush=True)
 
 
-def _load(release: str) -> tuple[Path, list[Answer]]:
+def unpacked(release: str) -> Path:
     registry, name, version, *folder = release.split(":")
-    ask: Callable[[Path], Iterator[Answer]]
-    if registry == "pypi":
-        tree, ask = harness.wheel(name, version), python.answers
-    else:
-        tree, ask = typescript.npm_package(name, version).joinpath(*folder), typescript.answers
-    saved = default_cache() / "oracles" / f"{release.replace('/', '+').replace(':', '-')}.json"
+    return (
+        harness.wheel(name, version) if registry == "pypi" else typescript.npm_package(name, version).joinpath(*folder)
+    )
+
+
+def kept(name: str, ask: Callable[[], Iterable[object]]) -> Any:
+    """An oracle's rows as plain lists. It is asked only once."""
+    saved = default_cache() / "oracles" / f"{name.replace('/', '+').replace(':', '-')}.json"
     if not saved.exists():
         saved.parent.mkdir(parents=True, exist_ok=True)
-        saved.write_text(json.dumps(list(ask(tree))))
-    rows = json.loads(saved.read_text())
+        saved.write_text(json.dumps(list(ask())))
+    return json.loads(saved.read_text())
+
+
+@contextmanager
+def indexed(tree: Path) -> Iterator[Index]:
+    with harness.repository(tree) as folder:
+        # The checker is given the same setting.
+        (folder / "tsconfig.json").write_text('{"compilerOptions": {"baseUrl": "."}}')
+        with closing(Index(find_workspace(str(folder)))) as index:
+            index.refresh()
+            yield index
+
+
+def _load(release: str) -> tuple[Path, list[Answer]]:
+    tree, ask = unpacked(release), python.answers if release.startswith("pypi:") else typescript.answers
+    rows = kept(release, lambda: ask(tree))
     return tree, [Answer(path, line, name, [Declaration(*one) for one in found]) for path, line, name, found in rows]
 
 
 def _compare(tree: Path, answers: list[Answer]) -> Iterator[tuple[str, str]]:
-    with harness.repository(tree) as folder:
-        # The checker is given the same setting.
-        (folder / "tsconfig.json").write_text('{"compilerOptions": {"baseUrl": "."}}')
-        index = Index(find_workspace(str(folder)))
-        index.refresh()
+    with indexed(tree) as index:
         symbols = {path: index.symbols_in(path) for path in sorted(index.paths())}
         inward, outward = (_all_calls(index, symbols, direction) for direction in ("in", "out"))
-        index.close()
     for call in sorted(_resolved(inward) ^ _resolved(outward)):
         if call.caller != MODULE_LEVEL or call in outward:
             yield "one-way", f"{call.path}:{call.line} {call.callee}: {'in' if call in inward else 'out'} only"
@@ -126,11 +142,20 @@ def _judge_line(asked: list[Answer], calls: list[Call], symbols: dict[str, list[
     for choices in filter(None, dict.fromkeys(expected)):
         yield "right" if choices & resolved else "possible" if choices & listed else "missed", str(min(choices))
     for callee in sorted(resolved.difference(*expected)):
+        if _constructs(callee, expected):
+            continue
         # A call carries no column. Under an alias, it may be any site on its line.
         sites = [site for site in asked if site.name == callee[1].rpartition(".")[2]] or asked
         is_judged = all(any(one.is_code or not one.path for one in site.declarations) for site in sites)
         said = [one[:3] for site in sites for one in site.declarations[:2]]
         yield "wrong" if is_judged else "unjudged", f"{callee}, where the oracle says {said}"
+
+
+def _constructs(callee: Callee, expected: list[frozenset[Callee]]) -> bool:
+    """Whether it is the constructor of a class that the oracle names. That call has been counted for the class."""
+    path, qualified_name = callee
+    owner, _, name = qualified_name.rpartition(".")
+    return name in _CONSTRUCTORS and any((path, owner) in choices for choices in expected)
 
 
 def _callee(declaration: Declaration, symbols: dict[str, list[Symbol]]) -> Callee | None:

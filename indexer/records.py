@@ -8,6 +8,7 @@ FUNCTION_KINDS = frozenset({"function", "method"})
 
 Confidence = Literal["resolved", "possible"]
 Direction = Literal["in", "out"]
+UseKind = Literal["call", "read", "write", "type", "import", "extends"]
 
 
 class Symbol(NamedTuple):
@@ -48,6 +49,26 @@ class Call(NamedTuple):
     # Why a possible call is not certain.
     reason: str | None
     # How many calls lie between this one and the symbol that was asked about, counting from 1.
+    depth: int = 1
+
+
+class Use(NamedTuple):
+    """One place that names a definition or a field."""
+
+    path: str
+    line: int
+    # From 1, in characters.
+    column: int
+    kind: UseKind
+    # The qualified name of the definition whose code it is, or `<module>`.
+    holder: str
+    confidence: Confidence
+    # Why a possible use is not certain.
+    reason: str | None
+    # The qualified name of what is used, and where that is defined. None when too many share its name to list them.
+    used: str
+    used_path: str | None
+    # How many uses lie between this one and the symbol that was asked about, counting from 1.
     depth: int = 1
 
 

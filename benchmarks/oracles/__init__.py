@@ -1,4 +1,7 @@
-"""Second opinions on what each call site calls. Nothing here uses myc's own reading of the code."""
+"""Second opinions on what each call site calls, and on what each other name means.
+
+Nothing here uses myc's own reading of the code.
+"""
 
 from __future__ import annotations
 
@@ -19,5 +22,16 @@ class Answer(NamedTuple):
 
     path: str
     line: int
+    name: str
+    declarations: list[Declaration]
+
+
+class Named(NamedTuple):
+    """One name that is not called. No declarations means that the oracle is silent."""
+
+    path: str
+    line: int
+    # From 1, in characters.
+    column: int
     name: str
     declarations: list[Declaration]

@@ -1,4 +1,5 @@
-// Ask the TypeScript checker at each call site. Usage: node checker.cjs TYPESCRIPT_FOLDER TREE
+// Ask the TypeScript checker at each call site, or at each other name.
+// Usage: node checker.cjs TYPESCRIPT_FOLDER TREE calls|names
 const path = require("path");
 const ts = require(process.argv[2]);
 
@@ -52,10 +53,41 @@ function declaration(node) {
   return [...place(name ?? node), name?.text ?? "", isCode(node)];
 }
 
+// A key counts where the checker knows which declared property it takes or gives.
+function meantBy(name) {
+  const parent = name.parent;
+  const property = (type) => type?.getNonNullableType().getProperty(name.text);
+  if (ts.isShorthandPropertyAssignment(parent)) {
+    return [checker.getShorthandAssignmentValueSymbol(parent), property(checker.getContextualType(parent.parent))];
+  }
+  if (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent) && name === (parent.propertyName ?? parent.name)) {
+    return [property(checker.getTypeAtLocation(parent.parent))];
+  }
+  if ((ts.isPropertyAssignment(parent) || ts.isJsxAttribute(parent)) && name === parent.name) {
+    return [property(checker.getContextualType(parent.parent))];
+  }
+  if (ts.isImportSpecifier(parent) || ts.isExportSpecifier(parent)) {
+    return name === (parent.propertyName ?? parent.name) ? [checker.getSymbolAtLocation(parent.name)] : undefined;
+  }
+  const isDeclared = parent.name === name && !ts.isPropertyAccessExpression(parent) && !ts.isImportClause(parent);
+  return isDeclared || ts.isJsxClosingElement(parent) ? undefined : [checker.getSymbolAtLocation(name)];
+}
+
 const answers = [];
+const called = new Set();
+function answer(name, symbols) {
+  const column = name.getSourceFile().getLineAndCharacterOfPosition(name.getStart()).character + 1;
+  answers.push([...place(name), column, name.getText(), symbols.flatMap(declarationsOf).map(declaration)]);
+}
 function visit(node) {
-  const name = calledName(node);
-  if (name) answers.push([...place(name), name.getText(), declarationsOf(checker.getSymbolAtLocation(name)).map(declaration)]);
+  const callee = calledName(node);
+  if (callee) called.add(callee);
+  if (process.argv[4] === "calls") {
+    if (callee) answer(callee, [checker.getSymbolAtLocation(callee)]);
+  } else if (ts.isMemberName(node) && !called.has(node)) {
+    const symbols = meantBy(node);
+    if (symbols) answer(node, symbols);
+  }
   ts.forEachChild(node, visit);
 }
 files.forEach((file) => program.getSourceFile(file) && visit(program.getSourceFile(file)));

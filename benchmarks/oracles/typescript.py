@@ -1,4 +1,4 @@
-"""Ask the TypeScript checker at each call site. This needs Node and npm."""
+"""Ask the TypeScript checker at each call site, or each other name. This needs Node and npm."""
 
 from __future__ import annotations
 
@@ -10,20 +10,30 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.oracles import Answer, Declaration
+from benchmarks.oracles import Answer, Declaration, Named
 from myc.corpora.releases import default_cache
 
 TYPESCRIPT_VERSION = "5.6.3"
 
 
 def answers(tree: Path) -> Iterator[Answer]:
+    for path, line, _, name, declarations in _ask(tree, "calls"):
+        yield Answer(path, line, name, declarations)
+
+
+def names(tree: Path) -> Iterator[Named]:
+    return _ask(tree, "names")
+
+
+def _ask(tree: Path, sites: str) -> Iterator[Named]:
     script = Path(__file__).with_name("checker.cjs")
     checker = npm_package("typescript", TYPESCRIPT_VERSION)
     with tempfile.TemporaryDirectory() as scratch:
         # In a copy, the checker sees the same files as myc, and none of the declarations that lie beside them.
-        output = subprocess.check_output(["node", script, checker, shutil.copytree(tree, Path(scratch, "tree"))])
-    for path, line, name, declarations in json.loads(output):
-        yield Answer(path, line, name, [Declaration(*declaration) for declaration in declarations])
+        copy = shutil.copytree(tree, Path(scratch, "tree"))
+        output = subprocess.check_output(["node", script, checker, copy, sites])
+    for path, line, column, name, declarations in json.loads(output):
+        yield Named(path, line, column, name, [Declaration(*declaration) for declaration in declarations])
 
 
 def npm_package(package: str, version: str) -> Path:

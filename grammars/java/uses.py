@@ -1,0 +1,28 @@
+"""Tell what a name is doing in Java."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from myc.grammars.readers import ancestors
+from myc.grammars.rules import Read, field
+from myc.grammars.uses import Meant, UseRules, parent_type
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def _identifier(node: Node, word: str, read: Read) -> Meant | None:
+    """A `case` names a constant in scope, or a member of the enum that is switched on."""
+    if parent_type(node) == "switch_label":
+        switch = next(ancestors(node, ("switch_expression",)), None)
+        subject = read(field(switch, "condition") if switch else None)
+        return [("read", ("name", word)), ("read", ("member", subject, word))]
+    return [] if next(ancestors(node, ("package_declaration",)), None) else None
+
+
+USES = UseRules(
+    types=("annotation.name", "marker_annotation.name"),
+    labels=("*.name", "labeled_statement", "break_statement", "continue_statement", "element_value_pair.key"),
+    words={"identifier": _identifier},
+)

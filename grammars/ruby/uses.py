@@ -1,0 +1,28 @@
+"""Tell what a name is doing in Ruby."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from myc.grammars.rules import Read, field, text
+from myc.grammars.uses import Meant, UseRules, parent_type
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def _constant(node: Node, word: str, read: Read) -> Meant | None:
+    """A mixin is a base."""
+    whole = node.parent if node.parent and node.parent.type == "scope_resolution" else node
+    call = whole.parent.parent if whole.parent and parent_type(whole) == "argument_list" else None
+    is_mixed_in = call is not None and text(field(call, "method")) in ("include", "extend", "prepend")
+    return [("extends", read(whole))] if is_mixed_in and whole.end_byte == node.end_byte else None
+
+
+USES = UseRules(
+    written=("assignment.left", "operator_assignment.left"),
+    patterns=("left_assignment_list", "destructured_left_assignment", "rest_assignment"),
+    bases=("superclass",),
+    # Any other word is a call or a local variable.
+    words={"constant": _constant, "identifier": lambda node, word, read: []},
+)

@@ -1,0 +1,192 @@
+"""Who uses a definition, and what it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from myc.indexer.records import FUNCTION_KINDS, Call, Direction, Problem, Symbol, Use, UseKind
+from myc.indexer.resolution.calls import MODULE_LEVEL, CallGraph
+from myc.indexer.resolution.project import Catalogue, Entity
+from myc.indexer.resolution.sites import AS_A_VALUE
+
+if TYPE_CHECKING:
+    from myc.indexer.uses.reader import Reader
+
+_ONLY_TYPES = ("interface", "type")
+
+
+class UseGraph:
+    def __init__(self, index: Catalogue, within: Collection[str] | None = None) -> None:
+        """With `within`, uses other than calls are sought only in those files."""
+        self.call_graph = CallGraph(index)
+        self._project = self.call_graph.project
+        self._within = within
+
+    @cached_property
+    def _reader(self) -> Reader:
+        """The callers of an ordinary function are found without it."""
+        from myc.indexer.uses.reader import Reader
+
+        return Reader(self.call_graph, self._within)
+
+    def uses(self, symbol: Symbol, one_overload: bool = False, kind: UseKind | None = None) -> list[Use]:
+        """Each use has one kind, but some count as two. Asked for by `kind`, such a use is given as of that kind.
+
+        Reading a property is a call and a read. Handing a function on is a read and a possible call.
+        """
+        reader = self._reader
+        calls = reader.placed(self._direct_calls(symbol, one_overload)) if kind in (None, "call") else []
+        if kind == "call":
+            accesses = self._accesses(symbol) if self._is_property(symbol) else []
+            return _in_order(_merged(calls, [use._replace(kind="call") for use in accesses], "call"))
+        others = reader.uses_of([symbol], exactly=one_overload, reads_are_calls=kind != "read")
+        return _in_order(use for use in _merged(calls, others) if kind in (None, use.kind))
+
+    def made_by(self, symbol: Symbol) -> list[Use]:
+        """The uses in a definition's own code. Of those on an unknown receiver, only calls are listed."""
+        calls = self._reader.placed(self.call_graph.calls(symbol, "out"))
+        return _in_order(_merged(calls, self._reader.made_by(symbol)))
+
+    def reaching(self, symbols: Iterable[Symbol], depth: int | None) -> list[Use]:
+        """The uses that lead to any of the symbols, breadth first. Only resolved uses are followed.
+
+        Every use of the symbols themselves is given. Further out, only those that pass a change on: calls, reads and
+        bases, and uses of a type that is nothing but a type. An import leads no further.
+        """
+        frontier = list(dict.fromkeys(symbols))
+        seen = {(symbol.path, symbol.qualified_name) for symbol in frontier}
+        found: list[Use] = []
+        level = 0
+        while frontier and level != depth:
+            level += 1
+            frontier += [whole for symbol in frontier if (whole := self._property_around(symbol))]
+            calls = self.call_graph.reaching([symbol for symbol in frontier if self._has_calls(symbol)], 1)
+            uses = _merged(self._reader.placed(calls), self._reader.uses_of(frontier, exactly=True))
+            if level > 1:
+                types = {(symbol.path, symbol.qualified_name) for symbol in frontier if symbol.kind in _ONLY_TYPES}
+                uses = [use for use in uses if _passes_a_change_on(use, (use.used_path, use.used) in types)]
+            found += _in_order(use._replace(depth=level) for use in uses)
+            holders = dict.fromkeys((use.path, use.holder) for use in uses if not use.reason and use.kind != "import")
+            frontier = [symbol for holder in holders if holder not in seen for symbol in self._symbols(*holder)]
+            seen.update(holders)
+        return found
+
+    def calls(
+        self, symbol: Symbol, direction: Direction = "in", depth: int | None = 1, one_overload: bool = False
+    ) -> list[Call]:
+        """The call graph's calls, and those that reading or writing a property makes."""
+        depths: dict[Call, int] = {}
+        # For each definition, the fewest calls that lie between it and the symbol.
+        distances: dict[tuple[str | None, str], int] = {}
+        # Each is a distance, a definition, and whether the call graph has still to be walked from it.
+        pending = [(0, symbol, True)]
+
+        def add(calls: Iterable[Call], distance: int, is_new_walk: bool) -> None:
+            for call in calls:
+                key, call_depth = call._replace(depth=1), distance + call.depth
+                depths[key] = min(depths.get(key, call_depth), call_depth)
+                end = (call.path, call.caller) if direction == "in" else (call.callee_path, call.callee)
+                if not call.reason and call_depth != depth and call_depth < distances.get(end, call_depth + 1):
+                    distances[end] = call_depth
+                    pending.extend((call_depth, each, is_new_walk) for each in self._symbols(*end))
+
+        distances[symbol.path, symbol.qualified_name] = 0
+        while pending:
+            nearest = min(distance for distance, _, _ in pending)
+            ring = [entry for entry in pending if entry[0] == nearest]
+            pending[:] = [entry for entry in pending if entry[0] != nearest]
+            for distance, current, is_new_walk in ring:
+                if is_new_walk and (direction == "out" or self._has_calls(current)):
+                    left = None if depth is None else depth - distance
+                    only_one = one_overload and distance == 0
+                    add(self.call_graph.calls(current, direction, left, one_overload=only_one), distance, False)
+                add(self._property_calls(current, direction, distance, depth), distance, True)
+        return _without_repeats([call._replace(depth=call_depth) for call, call_depth in depths.items()])
+
+    def implementations(self, symbol: Symbol) -> list[Symbol]:
+        """A type's subclasses and implementers, or a member's overrides, to any depth."""
+        return sorted(self._reader.implementations(symbol), key=lambda each: (each.path, each.start))
+
+    def field_named(self, name: str, path: str | None = None) -> list[Symbol]:
+        """What is declared under a name, or the end of a qualified name, but is no symbol of the index."""
+        return self._reader.fields.named(name, path)
+
+    def fields_at(self, path: str, line: int) -> list[Symbol]:
+        """Those that a line declares, or assigns for the first time."""
+        return self._reader.fields.on_line(path, line)
+
+    def problems(self) -> list[Problem]:
+        """The files in which only calls could be sought, of those that the questions so far have needed."""
+        return self._reader.texts.problems() if "_reader" in vars(self) else []
+
+    def _direct_calls(self, symbol: Symbol, one_overload: bool) -> list[Call]:
+        return self.call_graph.calls(symbol, "in", 1, one_overload=one_overload) if self._has_calls(symbol) else []
+
+    def _has_calls(self, symbol: Symbol) -> bool:
+        """False for a field, and for a variable that shares its name with a method. The calls are the method's."""
+        entities = self._entities(symbol)
+        if symbol.kind == "variable" and entities and entities[0].file.rules.implicit_self:
+            return all(entity.kind not in FUNCTION_KINDS for entity in entities)
+        return symbol.kind != "field"
+
+    def _property_calls(self, symbol: Symbol, direction: Direction, distance: int, depth: int | None) -> Iterator[Call]:
+        if direction == "out":
+            uses = self._reader.properties_used_by(symbol)
+        else:
+            whole = self._property_around(symbol) or symbol
+            uses = self._accesses(whole) if self._is_property(whole) else []
+        for use in uses:
+            yield Call(use.path, use.line, use.holder, use.used, use.confidence, use.used_path, use.reason)
+
+    def _accesses(self, symbol: Symbol) -> list[Use]:
+        return [use for use in self._reader.uses_of([symbol], exactly=True) if use.kind in ("call", "write")]
+
+    def _is_property(self, symbol: Symbol) -> bool:
+        entities = self._entities(symbol)
+        if any(entity.definition.role == "getter" for entity in entities):
+            return True
+        return symbol.kind == "variable" and any(map(self._reader.is_property, entities))
+
+    def _property_around(self, symbol: Symbol) -> Symbol | None:
+        """Some languages give a property's getter and setter names of their own, inside the property."""
+        for entity in self._entities(symbol):
+            parent = entity.file.entity(entity.definition.parent) if entity.definition.parent >= 0 else None
+            if parent and parent.kind == "variable" and entity.file.rules.implicit_self:
+                return parent.symbol() if self._reader.is_property(parent) else None
+        return None
+
+    def _entities(self, symbol: Symbol) -> list[Entity]:
+        file = self._project.file(symbol.path)
+        return file.all_named(symbol.qualified_name) if file and symbol.kind != "field" else []
+
+    def _symbols(self, path: str | None, qualified_name: str) -> list[Symbol]:
+        file = self._project.file(path) if path and qualified_name != MODULE_LEVEL else None
+        by_kind = {entity.kind: entity.symbol() for entity in file.all_named(qualified_name)} if file else {}
+        return list(by_kind.values())
+
+
+def _passes_a_change_on(use: Use, is_only_a_type: bool) -> bool:
+    return use.kind in ("call", "read", "extends") or (use.kind == "type" and is_only_a_type)
+
+
+def _merged(calls: list[Use], others: list[Use], kind: UseKind | None = None) -> list[Use]:
+    """A name that is handed on as a value is listed once, as what it is known to be."""
+    known = {(use.path, use.line, use.used) for use in others}
+    return [
+        call for call in calls if call.reason != AS_A_VALUE or (call.path, call.line, call.used) not in known
+    ] + others
+
+
+def _without_repeats(calls: list[Call]) -> list[Call]:
+    """A property that is read as an argument is called there, and not handed on."""
+    called = {(call.path, call.line, call.callee) for call in calls if call.reason != AS_A_VALUE}
+    kept = [call for call in calls if call.reason != AS_A_VALUE or (call.path, call.line, call.callee) not in called]
+    return sorted(kept, key=lambda call: (call.depth, call.confidence != "resolved", call.path, call.line))
+
+
+def _in_order(uses: Iterable[Use]) -> list[Use]:
+    """A place that may be read in two ways is listed once, by the surer."""
+    surest = {(*use[:4], use.used, use.used_path): use for use in sorted(uses, key=lambda use: not use.reason)}
+    return sorted(surest.values(), key=lambda use: (use.confidence != "resolved", *use[:5], use.used, use.used_path or ""))
