@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Levenshtein
 
 from myc.anchors import commit_diff
 from myc.anchors.core.change import Change
@@ -18,6 +18,7 @@ from myc.anchors.core.search import Sought, search
 from myc.anchors.evidence import Evidence
 from myc.anchors.records import Capture, Place
 from myc.anchors.snapshots import NOT_TEXT, OldTree, OldVersions, WorkingTree
+from myc.anchors.staging import StagedTree
 from myc.grammars import language_of
 from myc.indexer.index import Index
 from myc.indexer.records import Symbol
@@ -47,16 +48,36 @@ class Revision:
         blocks = Indel.opcodes(self.old.lines, self.new.lines).as_matching_blocks()
         return {block.a + step: block.b + step for block in blocks for step in range(1, block.size + 1)}
 
+    def own_changed_lines(self, qualified_name: str, side: Literal["old", "new"]) -> list[int]:
+        """The lines of a definition that only one side has, but for those in its members and those that are restyled."""
+        document, other = (self.old, self.new) if side == "old" else (self.new, self.old)
+        counterparts = other.units_by_name().get(qualified_name, [])
+        unchanged = {_bare(other, line) for unit in counterparts for line in range(unit.start, unit.end + 1)}
+        lines = []
+        for unit in document.units_by_name().get(qualified_name, []):
+            in_members = {line for member in unit.children for line in range(member.start, member.end + 1)}
+            own = (line for line in range(unit.start, unit.end + 1) if line not in in_members)
+            lines += [line for line in own if _bare(document, line) not in unchanged]
+        return lines
+
 
 class SymbolDiff:
-    def __init__(self, index: Index, evidence: Evidence, commit: str | None) -> None:
-        """Without a commit, everything is new."""
+    def __init__(self, index: Index, evidence: Evidence, commit: str | None, *, staged: bool = False) -> None:
+        """Without a commit, everything is new. With `staged`, what git has staged stands in for the working tree."""
         committed = _files_of(index.workspace.root, commit) if commit else {}
         listed = index.paths()
         self._versions = OldVersions(index, evidence)
         tracked, filtered = commit_diff.compare(index, self._versions.blobs, commit, committed)
-        self._before, self._after = OldTree(self._versions, committed, filtered), WorkingTree(index)
+        self._before = OldTree(self._versions, committed, filtered)
+        self._after = self._on_disk = WorkingTree(index)
         paths = tracked | (listed - committed.keys())
+        # The files whose compared version may not be the one on disk.
+        self._unstaged: set[str] = set()
+        if staged:
+            self._after = tree = StagedTree(index)
+            paths = {path for path, _ in committed.items() ^ tree.blobs.items()}
+            listed = listed | {path for path in tree.unstaged if not self._on_disk.exists(path)}
+            self._unstaged = tree.unstaged & listed
         # The changed files outside a sparse checkout. They are read from git.
         self.outside = paths & self._after.outside
         paths = {path for path in paths if path in listed or path in self.outside or not self._after.exists(path)}
@@ -72,7 +93,41 @@ class SymbolDiff:
                 self.files[path] = Revision(old, new)
 
     def earlier_texts(self) -> dict[str, str | None]:
-        return {path: self._olds[path].text if path in self._olds else None for path in self.files}
+        changed = {path: self._olds[path].text if path in self._olds else None for path in self.files}
+        return {**self.texts_not_on_disk, **changed}
+
+    @cached_property
+    def texts_not_on_disk(self) -> dict[str, str | None]:
+        """The compared text of each file for which the index has another or none. None if it is not to count."""
+        texts: dict[str, str | None] = {
+            path: each.new.text for path, each in self.files.items() if path in self.outside
+        }
+        for path in self._unstaged:
+            if not self._after.exists(path):
+                texts[path] = None
+            elif (staged := self._after.document(path)) and not self._is_on_disk(staged):
+                texts[path] = staged.text
+        return texts
+
+    def has_unstaged_edits(self, path: str) -> bool:
+        return path in self._unstaged and path in self.texts_not_on_disk
+
+    def as_compared(self, place: Place) -> Place | None:
+        """Where lines on disk are in the version that is compared. None if that has none of them."""
+        if not self.has_unstaged_edits(place.path):
+            return place
+        on_disk, staged = self._on_disk.document(place.path), self._after.document(place.path)
+        if not (on_disk and staged):
+            return None
+        namesakes = staged.units_by_name().get(place.symbol or "", [])
+        if len(namesakes) == 1 and Span(on_disk, place.start, place.end).definition:
+            return namesakes[0].place
+        lines: list[int] = []
+        for step in Levenshtein.opcodes(on_disk.lines, staged.lines):
+            for offset, line in enumerate(range(step.src_start + 1, step.src_end + 1), 1):
+                if step.tag != "delete" and place.start <= line <= place.end:
+                    lines.append(step.dest_start + offset)
+        return place._replace(start=lines[0], end=lines[-1]) if lines else None
 
     def symbols(self) -> list[ChangedSymbol]:
         revisions = self.files.values()
@@ -107,6 +162,10 @@ class SymbolDiff:
         found = search(sought, Change(OldTree(self._versions, {}), self._before, self._paths), lookalikes)
         return [each.span is not None and self._has_lost_lines(each.span) for each in found]
 
+    def _is_on_disk(self, document: Document) -> bool:
+        on_disk = self._on_disk.document(document.path)
+        return on_disk is not None and on_disk.text == document.text
+
     def _why_uncompared(self, path: str) -> str | None:
         if self._after.unseen([path]):
             return f"it is {self._after.refusals[path]}"
@@ -132,6 +191,11 @@ def _files_of(root: str, commit: str) -> dict[str, str]:
             f" In a partial clone, `git diff --stat {commit[:10]}` fetches them.",
         )
     return files
+
+
+def _bare(document: Document, line: int) -> str:
+    """A line without its comments and spaces, or the separator that a member gains when another follows it."""
+    return "".join(document.code_of(line, line).split()).rstrip(",;")
 
 
 def _fate(old: Span | None, new: Span) -> How | None:

@@ -14,7 +14,7 @@ _PAINTS = (
     (r"\[code gone ×[\d.]+\]|(?<=  )gone(?=  )|^myc:|^fault(?=  )", _RED),
     (r"(?<=  )fresh(?=  )|^ok(?=  )", _GREEN),
     (rf"{_ID}|^ *… .*", _DIM),
-    (r"(?<![^\s(])[^\s:(]+:\d+(?:-\d+)?(?![^\s,):])", _BOLD),
+    (r"(?<![^\s(])[^\s:(]+:\d+(?:[-:]\d+)?(?![^\s,):])", _BOLD),
 )
 _DIFF_PAINTS = ((r"^(?:---|\+\+\+) (?:confirmed|today|candidate) .*", _BOLD), (r"^\+.*", _GREEN), (r"^-.*", _RED))
 

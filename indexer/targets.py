@@ -9,7 +9,7 @@ from typing import NamedTuple
 from myc.grammars import language_of
 from myc.indexer import sources
 from myc.indexer.index import Index
-from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Symbol, is_test
+from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Symbol
 from myc.workspace import git
 from myc.workspace.errors import InputError
 from myc.workspace.root import Workspace
@@ -28,6 +28,19 @@ class Target(NamedTuple):
     symbol: Symbol | None = None
 
 
+class Chosen(NamedTuple):
+    symbol: Symbol
+    # Whether it stands for itself alone, and not for all its overloads.
+    is_by_line: bool = False
+    # The others that start on the line which was given, and that might have been meant as well.
+    neighbours: tuple[Symbol, ...] = ()
+
+
+# Given a name and perhaps a path, and given a path and a line.
+FieldsNamed = Callable[[str, str | None], list[Symbol]]
+FieldsAt = Callable[[str, int], list[Symbol]]
+
+
 class Targets:
     def __init__(self, workspace: Workspace, cwd: str, index: Callable[[], Index]) -> None:
         """`index` is called only for targets that name a symbol, so the others never wait for it."""
@@ -38,31 +51,63 @@ class Targets:
 
     def span(self, written: str) -> Target:
         """Overloads share a name but not a span, so here they are ambiguous, unless only one has any code."""
-        found = self._read(written)
+        found = self._file_or_symbols(written)
         if isinstance(found, Target):
-            if namesakes := self._namesakes_of_file(written):
-                raise _ambiguity(f"{written} names both a file and code", namesakes, f"./{written}  (the file)")
             return found
         symbol = _only(written, self._implementation(found))
         return Target(symbol.path, (symbol.start, symbol.end), symbol)
 
+    def spans(self, written: str) -> list[Target]:
+        """A name stands for all its overloads, and for a property's getter and setter."""
+        found = self._file_or_symbols(written)
+        if isinstance(found, Target):
+            return [found]
+        _one_name(written, found)
+        return [Target(symbol.path, (symbol.start, symbol.end), symbol) for symbol in found]
+
     def definition(self, written: str) -> Symbol:
         """A line stands for the innermost definition that holds it. Overloads count as one."""
-        found = self._namesakes_of_file(written) or self._read(written)
+        return self.chosen(written).symbol
+
+    def chosen(
+        self, written: str, fields_named: FieldsNamed | None = None, fields_at: FieldsAt | None = None
+    ) -> Chosen:
+        """The two functions find fields that are no symbols. A symbol of that name, or on that line, comes first."""
+        try:
+            found = self._namesakes_of_file(written) or self._read(written)
+        except InputError as error:
+            if fields_named is None or error.code != "no_such_symbol":
+                raise
+            path, name = self._split(written)
+            if not (fields := fields_named(name, path)):
+                raise
+            found = [field for field in fields if path and field.qualified_name == name] or fields
         if not isinstance(found, Target):
-            last_overloads = {(symbol.path, symbol.qualified_name): symbol for symbol in found}
-            return _only(written, list(last_overloads.values()))
+            return Chosen(_one_name(written, found))
         if found.lines is None:
             raise InputError(
                 "not_a_symbol", f"{written} is a file. Name a symbol in it: {written}::NAME or {written}:LINE."
             )
-        start, end = found.lines
-        holders = [
-            symbol for symbol in self._index().symbols_in(found.path) if symbol.start <= start <= end <= symbol.end
-        ]
-        if not holders:
+        return self._on_lines(written, found.path, *found.lines, fields_at)
+
+    def _on_lines(self, written: str, path: str, start: int, end: int, fields_at: FieldsAt | None) -> Chosen:
+        holders = [symbol for symbol in self._index().symbols_in(path) if symbol.start <= start <= end <= symbol.end]
+        here = [symbol for symbol in holders if symbol.start == start]
+        column = re.search(r":\d+:(\d+)$", written, re.ASCII)
+        if fields_at and start == end and (column or not here):
+            here += fields_at(path, start)
+        if not (here or holders):
             raise InputError("no_such_symbol", f"No definition holds {written}. Give a line inside one, or its name.")
-        return holders[-1]
+        if len(here) < 2:
+            return Chosen((here or holders)[-1], is_by_line=True)
+        # A function is likelier to be meant than the class around it, and a class than the fields in its heading.
+        symbol = next((each for each in here if each.kind in FUNCTION_KINDS), here[0])
+        if column:
+            line = split_lines(self._index().text(path) or "")[start - 1 : start]
+            symbol = _named_before("".join(line), int(column[1]), here) or symbol
+        others = () if column else tuple(each for each in here if not _is_nested(each, symbol))
+        # Overloads that share a line cannot be told apart by it.
+        return Chosen(symbol, [each.qualified_name for each in here].count(symbol.qualified_name) == 1, others)
 
     def named(self, written: str) -> list[Symbol]:
         """Every definition that a name, or `path::name`, may mean."""
@@ -77,6 +122,12 @@ class Targets:
     def suggestion(self, written: str) -> str | None:
         close = self._index().similar_names(self._split(written)[1])
         return f"Did you mean {', '.join(close)}?" if close else None
+
+    def _file_or_symbols(self, written: str) -> Target | list[Symbol]:
+        found = self._read(written)
+        if isinstance(found, Target) and (namesakes := self._namesakes_of_file(written)):
+            raise _ambiguity(f"{written} names both a file and code", namesakes, f"./{written}  (the file)")
+        return found
 
     def _any_index(self) -> Index:
         """For a question that a slightly stale index answers as well."""
@@ -101,6 +152,7 @@ class Targets:
         """Neither `const total = require("./total")` nor a local in some test makes the name `total` ambiguous."""
         if len(symbols) == 1:
             return symbols
+        from myc.indexer.layouts import is_test
         from myc.indexer.summary_storage import unpack
 
         def is_import_or_test_local(symbol: Symbol) -> bool:
@@ -249,10 +301,29 @@ class TargetsWithoutWaiting(Targets):
         return found or super()._symbols(path, name)
 
 
+def _named_before(line: str, column: int, symbols: list[Symbol]) -> Symbol | None:
+    """The one whose name is the last to start at or before the column."""
+    by_name = {symbol.name: symbol for symbol in reversed(symbols)}
+    words = [word[0] for word in re.finditer(r"[\w$]+", line) if word.start() < column and word[0] in by_name]
+    return by_name[words[-1]] if words else None
+
+
+def _is_nested(one: Symbol, other: Symbol) -> bool:
+    """Whether either is the other, or holds it."""
+    first, second = f"{one.qualified_name}.", f"{other.qualified_name}."
+    return first.startswith(second) or second.startswith(first)
+
+
 def _only(written: str, symbols: list[Symbol]) -> Symbol:
     if len(symbols) == 1:
         return symbols[0]
     raise _ambiguity(f"{written} names {len(symbols)} definitions", symbols)
+
+
+def _one_name(written: str, symbols: list[Symbol]) -> Symbol:
+    """The last of the symbols, which must all be overloads of one another."""
+    last_overloads = {(symbol.path, symbol.qualified_name): symbol for symbol in symbols}
+    return _only(written, list(last_overloads.values()))
 
 
 def _ambiguity(fault: str, symbols: list[Symbol], *others: str) -> InputError:

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 
 from myc.anchors.records import Place, Status
 from myc.anchors.symbol_diff import ChangedSymbol
-from myc.indexer.records import Call, Direction, IndexSummary, Problem, Symbol
+from myc.indexer.queries.grep import Occurrence
+from myc.indexer.records import Call, Direction, IndexSummary, Problem, Symbol, UseKind
 from myc.memory.impact import Impact
 from myc.memory.impact.reach import Caller
 from myc.memory.impact.risks import Risk
@@ -19,9 +20,11 @@ from myc.memory.ranking.prime import DEFAULT_BUDGET
 from myc.memory.ranking.recall import Result
 from myc.memory.records import DEFAULT_PRIORITY, Anchor, Note
 from myc.memory.service import anchors as anchor_service
-from myc.memory.service import changes, code, notes, priming, search
+from myc.memory.service import changes, code, notes, priming, search, spans, uses
 from myc.memory.service.paging import Paging
 from myc.memory.service.request import Request
+from myc.memory.service.spans import Span
+from myc.memory.service.uses import Ref
 from myc.workspace.errors import InputError, MycError, StorageError
 from myc.workspace.root import find_workspace
 
@@ -36,11 +39,14 @@ __all__ = [
     "MycError",
     "MycWarning",
     "Note",
+    "Occurrence",
     "Place",
     "Problem",
+    "Ref",
     "Repository",
     "Result",
     "Risk",
+    "Span",
     "Status",
     "StorageError",
     "Symbol",
@@ -77,7 +83,30 @@ class Repository:
     def callers(self, target: str, *, direction: Direction = "in", depth: int | None = 1) -> list[Call]:
         """The calls of a definition, or with direction "out" those that it makes. A depth of None has no end."""
         with self._request() as request:
-            return code.calls(request, target, direction, depth).calls
+            return uses.calls(request, target, direction, depth).calls
+
+    def refs(self, target: str, *, kind: UseKind | None = None) -> list[Ref]:
+        """Every use of a definition or a field, or those of one kind. The possible ones come last."""
+        with self._request() as request:
+            return uses.refs(request, target, kind).page.rows
+
+    def implementations(self, target: str) -> list[Symbol]:
+        """A type's subclasses and implementers, or a member's overrides, to any depth."""
+        with self._request() as request:
+            return [found.symbol for found in uses.implementations(request, target).page.rows]
+
+    def read(self, targets: str | Sequence[str]) -> list[Span]:
+        """The code at each of the targets, with the notes on it. A name gives all its overloads."""
+        with self._request() as request:
+            return spans.read(request, _several(targets)).spans
+
+    def grep(
+        self, text: str, path: str | None = None, *, regex: bool = False, ignore_case: bool = False
+    ) -> list[Occurrence]:
+        """Every line that holds the text, or with `regex` matches it, in the workspace or under `path`."""
+        with self._request() as request:
+            found = code.grep(request, text, path, ignore_case=ignore_case, regex=regex)
+            return [occurrence for occurrence, _ in found.lines.rows]
 
     def remember(
         self,
@@ -139,14 +168,21 @@ class Repository:
         with self._request() as request:
             return anchor_service.confirm(request, anchor, target)
 
-    def impact(self, revision: str | None = None) -> Impact:
-        """What the uncommitted change, or all since a revision, puts at risk."""
-        with self._request() as request:
-            return changes.impact(request, revision)
+    def impact(
+        self,
+        revision: str | None = None,
+        *,
+        staged: bool = False,
+        depth: int | None = changes.DEFAULT_DEPTH,
+        budget: int | None = None,
+    ) -> Impact:
+        """What the uncommitted change, or all since a revision, puts at risk. `budget` is in bytes of JSON."""
+        with self._request(budget=budget) as request:
+            return changes.within_budget(request, changes.impact(request, revision, depth, staged=staged))
 
     @contextmanager
-    def _request(self, limit: int | None = None) -> Iterator[Request]:
-        with Request.open(self._folder, paging=Paging(limit=limit)) as request:
+    def _request(self, limit: int | None = None, budget: int | None = None) -> Iterator[Request]:
+        with Request.open(self._folder, paging=Paging(limit=limit, budget=budget)) as request:
             yield request
         for warning in request.warnings:
             if self._on_warning:

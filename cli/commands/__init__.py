@@ -1,8 +1,9 @@
 """Every command, by the heading that `myc --help` lists it under and the module that holds it."""
 
 GROUPS: dict[str, dict[str, str]] = {
-    "The index": dict.fromkeys(("init", "index", "symbol", "callers"), "code")
-    | dict.fromkeys(("skeleton", "map", "search", "grep"), "explore"),
+    "The index": dict.fromkeys(("init", "index", "symbol"), "code")
+    | dict.fromkeys(("callers", "refs", "implementations"), "uses")
+    | dict.fromkeys(("read", "skeleton", "map", "search", "grep"), "explore"),
     "Anchors": dict.fromkeys(
         ("anchor check", "anchor show", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"
     ),

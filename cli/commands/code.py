@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from myc.cli.command import Answer, Argument, Context, command, depth
+from myc.cli.command import Answer, Argument, Context, command
 from myc.cli.views import code as views
 from myc.memory.service import code
 
@@ -36,22 +36,3 @@ def index(context: Context, options: Namespace) -> Answer:
 def symbol(context: Context, options: Namespace) -> Answer:
     """Find where a name is defined, with the notes anchored there."""
     return views.symbols(code.symbols(context.request, options.name), options.name)
-
-
-@command(
-    Argument(
-        "target", metavar="TARGET", offers=("definition",), help="a definition; path:LINE means the innermost one there"
-    ),
-    Argument("--direction", choices=("in", "out"), default="in", help="its callers (default), or what it calls"),
-    Argument("--depth", type=depth, default=1, metavar="N|all", help="follow resolved calls this far (default: 1)"),
-    example="myc callers get_random_string --depth 2",
-    paged=True,
-)
-def callers(context: Context, options: Namespace) -> Answer:
-    """List the calls of a definition, or the calls that it makes.
-
-    A call is resolved when scopes, imports or types prove it. Possible calls come last, marked `?`.
-    In a tree, `↺` marks a definition that is expanded elsewhere.
-    """
-    found = code.calls(context.request, options.target, options.direction, options.depth)
-    return views.calls(found, options.direction, options.depth)

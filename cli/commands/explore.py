@@ -5,9 +5,27 @@ from __future__ import annotations
 from argparse import Namespace
 
 from myc.cli.command import Answer, Argument, Context, command
-from myc.cli.commands.options import LEXICAL
+from myc.cli.commands.options import LEXICAL, TARGET_FORMS
 from myc.cli.views import code as views
 from myc.memory.service import code
+
+
+@command(
+    Argument("targets", nargs="+", metavar="TARGET", offers=("definition",), help=TARGET_FORMS),
+    example="myc read Session.commit src/cart.py:10-40",
+    paged=True,
+)
+def read(context: Context, options: Namespace) -> Answer:
+    """Print code, with the notes on it.
+
+    A name gives all its overloads. The rows that --limit and --offset count are lines.
+    Credential files and ignored files are never read.
+    """
+    from myc.cli.views import spans as span_views
+    from myc.memory.service import spans
+
+    view = span_views.as_data if options.json else span_views.as_text
+    return view(spans.read(context.request, options.targets), context.paging)
 
 
 @command(Argument("file", metavar="FILE", help="a source file"), example="myc skeleton src/cart.py", paged=True)
@@ -48,12 +66,18 @@ def search(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    Argument("text", metavar="TEXT", help="taken literally"),
+    Argument("text", metavar="TEXT", help="taken literally, unless --regex is given"),
     Argument("path", nargs="?", metavar="PATH", help="search only this file or folder"),
     Argument("-i", "--ignore-case", action="store_true", help="let capitals match small letters"),
-    example='myc grep "SECRET_KEY" django/conf',
+    Argument("-E", "--regex", action="store_true", help="read TEXT as a regular expression, in Python's syntax"),
+    example='myc grep "SECRET_KEY" django/conf\nmyc grep --regex "def (get|set)_\\w+"',
     paged=True,
 )
 def grep(context: Context, options: Namespace) -> Answer:
-    """List every line that holds some text, with the symbol around it."""
-    return views.grepped(code.grep(context.request, options.text, options.path, ignore_case=options.ignore_case))
+    """List every line that holds some text, with the symbol around it.
+
+    A regular expression is matched line by line. It is refused if it takes more than 2 s of CPU
+    on one file, or 10 s in all.
+    """
+    found = code.grep(context.request, options.text, options.path, ignore_case=options.ignore_case, regex=options.regex)
+    return views.grepped(found)

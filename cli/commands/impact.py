@@ -6,6 +6,7 @@ from argparse import Namespace
 
 from myc.cli.command import Answer, Argument, Context, at_least, command, depth
 from myc.memory.service import changes
+from myc.memory.service.paging import SMALLEST_BUDGET
 
 
 @command(
@@ -16,6 +17,7 @@ from myc.memory.service import changes
         offers=("revision",),
         help="all since this commit or branch (default: what is uncommitted)",
     ),
+    Argument("--staged", action="store_true", help="take only what is staged, as the next commit would"),
     Argument("--format", choices=("text", "markdown"), default="text", help="markdown suits a pull request comment"),
     Argument(
         "--depth",
@@ -27,18 +29,19 @@ from myc.memory.service import changes
     Argument(
         "--limit", type=at_least(1), metavar="N", help="give at most N rows in each section (default: 20 in text)"
     ),
-    example="myc impact\nmyc impact main --format markdown",
+    Argument("--budget", type=at_least(SMALLEST_BUDGET), metavar="BYTES", help="cut the sections to this size in all"),
+    example="myc impact --staged\nmyc impact main --format markdown",
 )
 def impact(context: Context, options: Namespace) -> Answer:
-    """Show what a change puts at risk: notes, callers and tests.
+    """Show what a change puts at risk: notes, uses and tests.
 
-    A note is at risk when its own code changed, or when its code calls something that did.
+    A note is at risk when its own code changed, or when its code uses something that did.
     """
     from myc.cli.views import impact as views
 
-    found = changes.impact(context.request, options.revision, options.depth)
+    found = changes.impact(context.request, options.revision, options.depth, staged=options.staged)
     if options.json:
-        return views.as_data(found, options.limit)
+        return views.as_data(found, options.limit, options.budget)
     if options.format == "markdown":
-        return views.as_markdown(found, options.limit, context.warnings)
-    return views.as_text(found, options.limit)
+        return views.as_markdown(found, options.limit, context.warnings, options.budget)
+    return views.as_text(found, options.limit, options.budget)

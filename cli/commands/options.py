@@ -3,9 +3,9 @@
 from myc.cli.command import Argument
 from myc.memory.records import KINDS, PRIORITIES
 
-_TARGET_FORMS = "path:START-END, path:LINE, path::Qualified.name, a unique name, or a path"
+TARGET_FORMS = "path:START-END, path:LINE, path::Qualified.name, a unique name, or a path"
 
-TARGET = Argument("target", metavar="TARGET", offers=("definition",), help=_TARGET_FORMS)
+TARGET = Argument("target", metavar="TARGET", offers=("definition",), help=TARGET_FORMS)
 ANCHORS = Argument(
     "--anchor",
     action="append",

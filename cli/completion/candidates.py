@@ -40,7 +40,8 @@ def _offered(before: list[str], typed: str) -> Iterable[str]:
         return [*options, "--help"]
     pairs = zip(["", *rest], rest, strict=False)
     given = sum(not word.startswith("-") and not _takes_a_value(options.get(previous)) for previous, word in pairs)
-    waiting = [argument for argument in known if argument.names[0] not in options][given:]
+    positional = [argument for argument in known if argument.names[0] not in options]
+    waiting = positional[given:] or [argument for argument in positional if argument.settings.get("nargs") == "+"]
     return _values(waiting[0], typed, directory) if waiting else subcommands
 
 

@@ -18,10 +18,11 @@ _ADVICE = """\
 <!-- myc -->
 ## Project memory
 
-myc keeps notes attached to this project's code, and knows who calls what.
+myc keeps notes attached to this project's code, and knows who uses what.
 
 - Before changing unfamiliar code, ask `myc recall "QUESTION"` and `myc callers NAME`.
 - To find code, use `myc search WORDS`, `myc symbol NAME` or `myc skeleton FILE`.
+- `myc read NAME` prints code with its notes. `myc refs NAME` lists every use of a constant, type, field or function.
 - When you make a decision or learn of a pitfall: `myc remember "WHAT, because WHY" --anchor path::Name`.
 - A note tagged `[code unverified]` may be out of date: read its code before relying on it.
 <!-- /myc -->

@@ -22,10 +22,15 @@ class ToolRunner:
         self._one_at_a_time = threading.Lock()
 
     def __call__(
-        self, answer: Callable[[Request], Answer], cwd: str | None, offset: int | None = None, limit: int | None = None
+        self,
+        answer: Callable[[Request], Answer],
+        cwd: str | None,
+        offset: int | None = None,
+        limit: int | None = None,
+        budget: int | None = None,
     ) -> str:
         """The stores are opened for each call, since `cwd` may name any checkout."""
-        paging = Paging(offset or 0, limit)
+        paging = Paging(offset or 0, limit, budget)
         try:
             with self._one_at_a_time, Request.open(os.path.join(self._directory, cwd or ""), paging=paging) as request:
                 text = as_text(answer(request), paging)

@@ -22,23 +22,28 @@ from myc.cli.views import impact as impact_views
 from myc.cli.views import items as item_views
 from myc.cli.views import notes as note_views
 from myc.cli.views import search as search_views
+from myc.cli.views import spans as span_views
 from myc.cli.views import tasks as task_views
+from myc.cli.views import uses as use_views
+from myc.indexer.records import UseKind
 from myc.memory.notes.writing import Draft
 from myc.memory.service import anchors as anchor_service
-from myc.memory.service import changes, code, facts, items, notes, priming, search, tasks
+from myc.memory.service import changes, code, facts, items, notes, priming, search, spans, tasks, uses
 from myc.memory.service.request import Request
 from myc.memory.tasks.graph import Details
 from myc.workspace import VERSION
 
 _INSTRUCTIONS = (
     "myc indexes this repository and keeps notes attached to its code. Recall before changing unfamiliar code, and"
-    " remember decisions with their reasons. A target is path:START-END, path::Qualified.name, a unique name or a path."
+    " remember decisions with their reasons. myc_read gives code with its notes, and myc_refs every use of a name."
+    " A target is path:START-END, path::Qualified.name, a unique name or a path."
     " When working in another worktree, pass it as `cwd`."
 )
 Cwd = Annotated[str | None, Field(description="A folder in the checkout or worktree to answer for")]
 Target = Annotated[str, Field(description="path:START-END, path::Qualified.name, a unique name, or a path")]
 NotSecret = Annotated[bool, Field(description="Share text that myc said might be a secret, if it is none")]
 Offset = Annotated[int | None, Field(description="Rows to pass over, to go on where an answer was cut")]
+Budget = Annotated[int | None, Field(description="The most bytes to answer with")]
 
 
 def build(directory: str) -> MCPServer:
@@ -117,12 +122,24 @@ def build(directory: str) -> MCPServer:
     def myc_callers(
         target: Target, direction: Literal["in", "out"] = "in", depth: int = 1, offset: Offset = None, cwd: Cwd = None
     ) -> str:
-        """Who calls a function or class, or with direction "out" what it calls. Calls marked ? are only possible."""
+        """Who calls a function or class, or with direction "out" what it calls. Calls marked ? are only possible.
+        A name means all its overloads, and path:LINE one of them. For a constant, type or field, use myc_refs."""
 
         def answer(request: Request) -> Answer:
-            return code_views.calls(code.calls(request, target, direction, depth), direction, depth)
+            return use_views.calls(uses.calls(request, target, direction, depth), direction, depth)
 
         return run(answer, cwd, offset)
+
+    @reads
+    def myc_refs(target: Target, kind: UseKind | None = None, offset: Offset = None, cwd: Cwd = None) -> str:
+        """Every use of a function, type, constant or field, with its source line: ask before renaming or changing
+        one. Unlike a text search, it leaves out namesakes. Uses marked ? are only possible."""
+        return run(lambda request: use_views.refs(uses.refs(request, target, kind)), cwd, offset)
+
+    @reads
+    def myc_implementations(target: Target, offset: Offset = None, cwd: Cwd = None) -> str:
+        """A class's or interface's subclasses and implementers, or a method's overrides, to any depth."""
+        return run(lambda request: use_views.implementations(uses.implementations(request, target)), cwd, offset)
 
     @reads
     def myc_impact(
@@ -130,15 +147,18 @@ def build(directory: str) -> MCPServer:
         limit: int | None = None,
         depth: int | Literal["all"] | None = None,
         cwd: Cwd = None,
+        staged: bool = False,
+        budget: Budget = None,
     ) -> str:
-        """What the uncommitted change, or all since a revision, puts at risk: callers, tests to run, and notes.
-        `limit` is the rows in each section, and `depth` how many calls away to look for tests."""
+        """What the uncommitted change, or all since a revision, puts at risk: its uses, tests to run, and notes.
+        `limit` is the rows in each section, and `depth` how many calls away to look for tests. `staged` takes only
+        what git has staged."""
         most_calls = None if depth == "all" else changes.DEFAULT_DEPTH if depth is None else depth
 
         def answer(request: Request) -> Answer:
-            return impact_views.as_text(changes.impact(request, revision, most_calls), limit)
+            return impact_views.as_text(changes.impact(request, revision, most_calls, staged=staged), limit, budget)
 
-        return run(answer, cwd, limit=limit)
+        return run(answer, cwd, limit=limit, budget=budget)
 
     @reads
     def myc_symbol(name: str, offset: Offset = None, cwd: Cwd = None) -> str:
@@ -161,6 +181,33 @@ def build(directory: str) -> MCPServer:
     def myc_skeleton(path: str, offset: Offset = None, cwd: Cwd = None) -> str:
         """A file's signatures without their bodies: far cheaper than reading it."""
         return run(lambda request: code_views.skeleton(code.skeleton(request, path), path), cwd, offset)
+
+    @reads
+    def myc_read(targets: list[Target], offset: Offset = None, budget: Budget = None, cwd: Cwd = None) -> str:
+        """The code of functions, classes, line ranges or whole files, with the notes on it. A name gives all its
+        overloads. `offset` counts lines."""
+
+        def answer(request: Request) -> Answer:
+            return span_views.as_text(spans.read(request, targets), request.paging)
+
+        return run(answer, cwd, offset, budget=budget)
+
+    @reads
+    def myc_grep(
+        text: str,
+        path: str | None = None,
+        regex: bool = False,
+        ignore_case: bool = False,
+        offset: Offset = None,
+        cwd: Cwd = None,
+    ) -> str:
+        """Every line that holds some text, with the definition around it and its notes. With `regex`, the text is a
+        Python regular expression. `path` narrows the search to a file or folder."""
+
+        def answer(request: Request) -> Answer:
+            return code_views.grepped(code.grep(request, text, path, ignore_case=ignore_case, regex=regex))
+
+        return run(answer, cwd, offset)
 
     @writes
     def myc_fact_add(line: str, cwd: Cwd = None) -> str:

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import filterfalse
 from typing import NamedTuple
 
 from myc.anchors.symbol_diff import ChangedSymbol
 from myc.cli.answer import Answer
 from myc.cli.views.notes import note_data
-from myc.indexer.records import FUNCTION_KINDS, is_test
+from myc.indexer.layouts import is_test
+from myc.indexer.records import FUNCTION_KINDS
 from myc.memory.impact import Impact
+from myc.memory.impact.budget import rows_within
 from myc.memory.impact.reach import Caller
 from myc.memory.impact.risks import Risk
 from myc.memory.impact.tests import Test
 from myc.memory.records import whereabouts
-from myc.workspace.text import counted
+from myc.workspace.text import counted, one_item
 
 DEFAULT_ROWS = 20
 _NOTE_CHARACTERS = 240
@@ -34,64 +37,108 @@ class _Row(NamedTuple):
     remark: str = ""
 
 
-def as_data(impact: Impact, limit: int | None) -> Answer:
+class _Section(NamedTuple):
+    heading: str
+    rows: list[str]
+    # How many rows were cut, and the flag that would let them through.
+    left_out: int
+    flag: str
+
+
+def as_data(impact: Impact, limit: int | None, budget: int | None = None) -> Answer:
     lists = {
+        "notes": [{**note_data(note), "via": via, "reason": reason} for note, via, reason, _ in impact.notes],
         "symbols": [
             {**s._asdict(), "change": change, "was": was and was._asdict()} for s, change, was in impact.symbols
         ],
-        "callers": [{**call._asdict(), "change": change} for call, change in impact.callers],
+        "callers": [{**call._asdict(), "change": change, "kind": kind} for call, change, kind in impact.callers],
         "tests": [test._asdict() for test in impact.tests],
-        "notes": [{**note_data(note), "via": via, "reason": reason} for note, via, reason, _ in impact.notes],
     }
+    sizes = [[len(json.dumps(row)) + 2 for row in rows[:limit]] for rows in lists.values()]
+    kept = dict(zip(lists, rows_within(sizes, budget), strict=True))
     cuts = [
-        f"{len(rows) - limit:,} more {name} left out by --limit."
+        f"{len(rows) - kept[name]:,} more {name} left out by {'--limit' if kept[name] == limit else 'the budget'}."
         for name, rows in lists.items()
-        if limit and len(rows) > limit
+        if kept[name] < len(rows)
     ]
-    return Answer({"base": impact.base, **{name: rows[:limit] for name, rows in lists.items()}}, json_warnings=cuts)
+    return Answer(
+        {"base": impact.base, **{name: rows[: kept[name]] for name, rows in lists.items()}}, json_warnings=cuts
+    )
 
 
-def as_text(impact: Impact, limit: int | None) -> Answer:
-    return Answer({}, _text(impact, limit or DEFAULT_ROWS), _summary(impact))
+def as_text(impact: Impact, limit: int | None, budget: int | None = None) -> Answer:
+    def render(sections: list[_Section]) -> Iterator[str]:
+        for heading, rows, left_out, flag in sections:
+            yield heading
+            yield from rows
+            if left_out:
+                yield f"  … {left_out:,} more left out. Raise {flag}."
+        yield _summary(impact)
+
+    *rows, summary = _fitted(impact, limit, budget, _text_row, render)
+    return Answer({}, rows, summary)
 
 
-def as_markdown(impact: Impact, limit: int | None, warnings: list[str]) -> Answer:
-    return Answer({}, _markdown(impact, limit or DEFAULT_ROWS, warnings), style="verbatim")
-
-
-def _text(impact: Impact, limit: int) -> Iterator[str]:
-    for heading, rows in _sections(impact):
-        yield heading
-        for place, subject, remark in rows[:limit]:
-            yield f"  {place}  {subject}  ({remark})" if remark else f"  {place}  {subject}"
-        if len(rows) > limit:
-            yield f"  … {len(rows) - limit:,} more left out. Raise --limit."
-
-
-def _markdown(impact: Impact, limit: int, warnings: list[str]) -> Iterator[str]:
+def as_markdown(impact: Impact, limit: int | None, warnings: list[str], budget: int | None = None) -> Answer:
     """The notes stand open, and the rest is folded. Warnings are in it, since no reader of a comment sees stderr."""
     shared = [risk for risk in impact.notes if not (risk.note.private or risk.note.session)]
     if withheld := len(impact.notes) - len(shared):
         warnings = [*warnings, f"Left out of this comment: {counted(withheld, 'private note')}."]
     impact = impact._replace(notes=shared)
-    yield f"### What this change puts at risk\n\n{_summary(impact)}"
-    for heading, rows in _sections(impact):
-        opening, quoted = ("<details open>", _escaped) if heading.startswith(_NOTES_HEADING) else ("<details>", _code)
-        yield f"\n{opening}<summary>{heading}</summary>\n"
-        for place, subject, remark in rows[:limit]:
-            yield f"- {_code(place)} {quoted(subject)}" + (f" ({_escaped(remark)})" if remark else "")
-        if len(rows) > limit:
-            yield f"- … and {len(rows) - limit:,} more"
-        yield "\n</details>"
-    yield from (f"\n> {_escaped(warning)}" for warning in warnings)
+
+    def render(sections: list[_Section]) -> Iterator[str]:
+        yield f"### What this change puts at risk\n\n{_summary(impact)}"
+        for heading, rows, left_out, _ in sections:
+            yield f"\n<details{' open' * heading.startswith(_NOTES_HEADING)}><summary>{heading}</summary>\n"
+            yield from rows
+            if left_out:
+                yield f"- … and {left_out:,} more"
+            yield "\n</details>"
+        yield from (f"\n> {_escaped(warning)}" for warning in warnings)
+
+    return Answer({}, _fitted(impact, limit, budget, _markdown_row, render), style="verbatim")
+
+
+def _fitted(
+    impact: Impact,
+    limit: int | None,
+    budget: int | None,
+    write_row: Callable[[str, _Row], str],
+    render: Callable[[list[_Section]], Iterator[str]],
+) -> list[str]:
+    """The rows get what is left of the budget after the headings and the remarks, which always show."""
+    limit = limit or (None if budget else DEFAULT_ROWS)
+    whole = _sections(impact)
+    written = [[write_row(heading, row) for row in rows[:limit]] for heading, rows in whole]
+    if budget:
+        frame = render([_Section(heading, [], len(rows), "--budget") for heading, rows in whole])
+        budget -= sum(map(_size, frame))
+    kept = rows_within([list(map(_size, rows)) for rows in written], budget)
+    sections = [
+        _Section(heading, shown[:count], len(rows) - count, "--limit" if count == limit else "--budget")
+        for (heading, rows), shown, count in zip(whole, written, kept, strict=True)
+    ]
+    return list(render(sections))
+
+
+def _size(row: str) -> int:
+    return len(one_item(row).encode()) + 1
+
+
+def _text_row(heading: str, row: _Row) -> str:
+    return f"  {row.place}  {row.subject}" + (f"  ({row.remark})" if row.remark else "")
+
+
+def _markdown_row(heading: str, row: _Row) -> str:
+    subject = _escaped(row.subject) if heading.startswith(_NOTES_HEADING) else _code(row.subject)
+    return f"- {_code(row.place)} {subject}" + (f" ({_escaped(row.remark)})" if row.remark else "")
 
 
 def _summary(impact: Impact) -> str:
     if not (impact.symbols or impact.notes):
         return "No symbol has changed, and no note is at risk."
-    changed = (
-        f"{counted(len(_noteworthy(impact.symbols)), 'symbol')} changed, with {counted(len(impact.callers), 'call')}"
-    )
+    uses = counted(len(impact.callers), "call" if _only_calls(impact) else "use")
+    changed = f"{counted(len(_noteworthy(impact.symbols)), 'symbol')} changed, with {uses}"
     return f"{changed} and {counted(len(impact.tests), 'test')}; {counted(len(impact.notes), 'note')} at risk."
 
 
@@ -99,10 +146,14 @@ def _sections(impact: Impact) -> list[tuple[str, list[_Row]]]:
     sections = {
         _NOTES_HEADING: list(map(_risk_row, impact.notes)),
         "Changed symbols": list(map(_symbol_row, _noteworthy(impact.symbols))),
-        "Callers": list(map(_caller_row, impact.callers)),
+        "Callers" if _only_calls(impact) else "Callers and other uses": list(map(_caller_row, impact.callers)),
         "Tests that reach them": list(map(_test_row, impact.tests)),
     }
     return [(f"{heading} ({len(rows):,})", rows) for heading, rows in sections.items() if rows]
+
+
+def _only_calls(impact: Impact) -> bool:
+    return all(caller.kind == "call" for caller in impact.callers)
 
 
 def _noteworthy(symbols: list[ChangedSymbol]) -> list[ChangedSymbol]:
@@ -134,14 +185,16 @@ def _symbol_row(changed: ChangedSymbol) -> _Row:
 
 
 def _caller_row(caller: Caller) -> _Row:
-    call, change = caller
+    call, change, kind = caller
     remark = f"possible: {call.reason}" if call.reason else "no longer defined there" if change == "removed" else ""
-    return _Row(f"{call.path}:{call.line}", f"{call.caller} → {call.callee}", remark)
+    remarks = filter(None, ("" if kind == "call" else kind, remark))
+    return _Row(f"{call.path}:{call.line}", f"{call.caller} → {call.callee}", ", ".join(remarks))
 
 
 def _test_row(test: Test) -> _Row:
     distance = f"{counted(test.depth, 'call')} away" if test.depth else "changed itself"
-    return _Row(f"{test.path}:{test.line}", test.name, "possible" if test.confidence == "possible" else distance)
+    remark = "possible" if test.confidence == "possible" else distance
+    return _Row(f"{test.path}:{test.line}", test.name, f"{remark}, through {test.through}" if test.through else remark)
 
 
 def _code(text: str) -> str:

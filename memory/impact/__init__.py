@@ -1,4 +1,4 @@
-"""What a change puts at risk: its symbols, their callers, the tests that reach them, and the notes."""
+"""What a change puts at risk: its symbols, their uses, the tests that reach them, and the notes."""
 
 from __future__ import annotations
 
@@ -12,10 +12,11 @@ from myc.anchors.core.change import kind_of
 from myc.anchors.symbol_diff import ChangedSymbol, SymbolDiff
 from myc.indexer.index import Index
 from myc.indexer.overlay import OverlayIndex
-from myc.indexer.resolution.calls import CallGraph
-from myc.memory.impact.reach import Caller, callers_of, calls_leading_to, may_lead_on
+from myc.indexer.uses.graph import UseGraph
+from myc.memory.impact.reach import Caller, callers_of, reach_of
 from myc.memory.impact.risks import Risk
-from myc.memory.impact.tests import Test, tests_touched
+from myc.memory.impact.suites import Suites
+from myc.memory.impact.tests import Test, TestFinder
 from myc.memory.records import Warn
 from myc.workspace import git
 from myc.workspace.errors import InputError
@@ -48,14 +49,19 @@ def impact(
     _warn_of_uncompared(differences, base, warn)
     _warn_of_unseen_moves(differences, symbols, warn)
     _warn_of_callers_outside(index, symbols, warn)
-    # Code inside a sparse checkout may call what has changed outside it, and the index lacks that.
-    outside = {path: each.new.text for path, each in differences.files.items() if path in differences.outside}
-    graph = CallGraph(OverlayIndex(index, outside) if outside else index)
-    callers = callers_of(index, graph, differences, symbols)
-    calls = calls_leading_to(index, graph, [caller.call for caller in callers], depth)
-    if depth and any(call.depth == depth and may_lead_on(call) for call in calls):
+    _warn_of_unstaged_edits(differences, warn)
+    # The index has the files on disk, which are neither those outside a sparse checkout nor what is staged.
+    code = OverlayIndex(index, differences.texts_not_on_disk) if differences.texts_not_on_disk else index
+    graph, suites = UseGraph(code), Suites(code)
+    callers = callers_of(index, graph, suites, differences, symbols)
+    calls, is_cut = reach_of(graph, suites, callers, depth)
+    if depth and is_cut:
         warn(f"Tests more than {counted(depth, 'call')} away were not looked for. `--depth all` finds them too.")
-    tests = tests_touched(index, differences, [each.symbol for each in symbols if each.change != "removed"], calls)
+    present = [each.symbol for each in symbols if each.change != "removed"]
+    tests = TestFinder(suites, graph.implementations).touched(differences, present, calls)
+    if problems := graph.problems():
+        others = f" and {counted(len(problems) - 1, 'other file')}" if len(problems) > 1 else ""
+        warn(f"Only calls were sought in {problems[0].path} ({problems[0].reason}){others}.")
     return Impact(base, symbols, callers, tests, notes_at_risk(callers))
 
 
@@ -114,6 +120,12 @@ def _warn_of_callers_outside(index: Index, symbols: list[ChangedSymbol], warn: W
     families = {kind_of(each.symbol.path) for each in symbols}
     if sparse and (gap := sparse.gap(families)):
         warn(f"Callers and tests may be missing: {gap}.")
+
+
+def _warn_of_unstaged_edits(differences: SymbolDiff, warn: Warn) -> None:
+    if paths := list(filter(differences.has_unstaged_edits, differences.files)):
+        others = f", like {counted(len(paths) - 1, 'other file')}" if len(paths) > 1 else ""
+        warn(f"{paths[0]} also has changes that are not staged{others}. Its code is listed by its staged lines.")
 
 
 def _warn_of_gaps(differences: SymbolDiff, warn: Warn) -> None:

@@ -1,73 +1,140 @@
-"""The callers of changed code, and the calls that lead to those."""
+"""The uses of changed code, and the uses that lead to those."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from myc.anchors.symbol_diff import ChangedSymbol, How, SymbolDiff
 from myc.indexer.index import Index
+from myc.indexer.layouts import is_test
 from myc.indexer.overlay import OverlayIndex
-from myc.indexer.records import Call, is_test
-from myc.indexer.resolution.calls import MODULE_LEVEL, CallGraph
+from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Call, Symbol, Use, UseKind
+from myc.indexer.uses.graph import UseGraph
+from myc.memory.impact.members import edited_fields, uses_of_owners
+from myc.memory.impact.suites import Suites
+
+_ONLY_TYPES = ("interface", "type")
 
 
 class Caller(NamedTuple):
+    """A direct use of changed code. For any kind of use, `call` has the holder as caller and what is used as callee."""
+
     call: Call
     # What happened to the callee. Code that moved away from a call which stayed behind counts as removed.
     change: How
+    kind: UseKind = "call"
 
 
-def callers_of(index: Index, graph: CallGraph, differences: SymbolDiff, symbols: list[ChangedSymbol]) -> list[Caller]:
-    """The direct calls of the changed symbols, most urgent first."""
-    direct = []
+class Reach(NamedTuple):
+    # The direct uses, and the resolved ones that lead to those.
+    calls: list[Call]
+    # Whether the depth ended the search while there was still somewhere to go.
+    is_cut: bool
+
+
+def callers_of(
+    index: Index, graph: UseGraph, suites: Suites, differences: SymbolDiff, symbols: list[ChangedSymbol]
+) -> list[Caller]:
+    """The direct uses of the changed symbols, most urgent first."""
+    groups: dict[tuple[How, bool], list[Symbol]] = defaultdict(list)
     for symbol, change, _ in symbols:
         if change != "removed":
             # Old code that only shares a name with a new helper of some test does not call it.
-            needs_proof = change == "added" and is_test(symbol.path)
-            calls = graph.reaching([symbol], 1)
-            direct += [Caller(call, change) for call in calls if call.confidence == "resolved" or not needs_proof]
+            groups[change, change == "added" and is_test(symbol.path)].append(symbol)
+    groups["edited", False] += edited_fields(graph, differences, symbols, "new")
+    direct = [
+        _caller(use, change)
+        for (change, needs_proof), group in groups.items()
+        for use in graph.reaching(group, 1)
+        # A name such as `size` is read everywhere, and little of that has to do with a new one.
+        if use.confidence == "resolved" or not (needs_proof or (use.kind != "call" and change != "edited"))
+    ]
+    stranded = list(_stranded(index, differences, symbols, direct))
+    # An import only matters if what it names is gone, and then only where no other use already shows that.
+    broken = {(call.path, call.callee) for call, _, kind in stranded if kind != "import"}
+    found = [each for each in stranded if each.kind != "import" or (each.call.path, each.call.callee) not in broken]
+    found += [each for each in direct if each.kind != "import"]
+    found += [_caller(use, "edited") for use in uses_of_owners(graph, suites, symbols)]
     callers: dict[Call, Caller] = {}
-    for caller in sorted([*_stranded(index, differences, symbols, direct), *direct], key=_most_urgent_first):
+    for caller in sorted(found, key=_most_urgent_first):
         callers.setdefault(caller.call, caller)
     return list(callers.values())
 
 
-def calls_leading_to(index: Index, graph: CallGraph, direct: list[Call], depth: int | None) -> list[Call]:
-    """The direct calls, and the resolved ones that lead to those, up to `depth` calls from the change."""
-    sure = (call for call in direct if call.confidence == "resolved")
-    onwards = [symbol for call in sure for symbol in index.symbols_named(call.caller, call.path)]
-    further = graph.reaching(onwards, None if depth is None else depth - 1)
-    return direct + [call._replace(depth=call.depth + 1) for call in further if call.confidence == "resolved"]
+def reach_of(graph: UseGraph, suites: Suites, direct: list[Caller], depth: int | None) -> Reach:
+    """Walk outwards, breadth first, up to `depth` uses from the change."""
+    calls = [caller.call for caller in direct]
+    seen: set[Symbol] = set()
+    ring, level = direct, 1
+    while frontier := [symbol for symbol in dict.fromkeys(_holders(suites, ring)) if symbol not in seen]:
+        if level == depth:
+            return Reach(calls, is_cut=any(not suites[each.path].part_at(each.start) for each in frontier))
+        seen.update(frontier)
+        level += 1
+        types = {(symbol.path, symbol.qualified_name) for symbol in frontier if symbol.kind in _ONLY_TYPES}
+        uses = (use for use in graph.reaching(frontier, 1) if _passes_a_change_on(use, types))
+        ring = [_caller(use._replace(depth=level), "edited") for use in uses]
+        calls += [caller.call for caller in ring]
+    return Reach(calls, is_cut=False)
 
 
-def may_lead_on(call: Call) -> bool:
-    return call.confidence == "resolved" and call.caller != MODULE_LEVEL and not is_test(call.path)
+def _holders(suites: Suites, uses: Iterable[Caller]) -> Iterator[Symbol]:
+    """The very definition that holds each resolved use, and not its other overloads."""
+    for call, _, kind in uses:
+        if call.confidence != "resolved" or kind == "import":
+            continue
+        around = [each for each in suites[call.path].symbols if each.start <= call.line <= each.end]
+        holder = next((each for each in reversed(around) if each.qualified_name == call.caller), None)
+        part = suites[call.path].part_at(call.line) if holder else None
+        # Only a runner calls a test, and most of a search's frontier would otherwise be tests.
+        if holder is None or (part and part.role == "test" and part.symbol == holder):
+            continue
+        yield holder
+        # A variable's value is worked out whenever its function runs, or an object of its class is made.
+        if holder.kind == "variable":
+            kinds = FUNCTION_KINDS | CLASS_KINDS if kind == "call" else FUNCTION_KINDS
+            owner = holder.qualified_name.rpartition(".")[0]
+            yield from (each for each in around if each.qualified_name == owner and each.kind in kinds)
+
+
+def _passes_a_change_on(use: Use, types: set[tuple[str, str]]) -> bool:
+    """Naming a class as a type runs none of its code, whereas an interface has nothing but its type to pass on."""
+    is_a_mere_type = use.kind == "type" and (use.used_path, use.used) in types
+    return use.confidence == "resolved" and (use.kind in ("call", "read", "extends") or is_a_mere_type)
 
 
 def _stranded(
     index: Index, differences: SymbolDiff, symbols: list[ChangedSymbol], direct: list[Caller]
 ) -> Iterator[Caller]:
-    """The calls that led to a definition which is no longer there, and whose lines were left as they were."""
+    """The uses that led to a definition which is no longer there, and whose lines were left as they were."""
     departed = [each.was or each.symbol for each in symbols if each.was or each.change == "removed"]
-    if not departed:
+    if not departed and not any(each.change == "edited" and each.symbol.kind in CLASS_KINDS for each in symbols):
         return
-    earlier: dict[tuple[str, int], list[Call]] = defaultdict(list)
-    for call in CallGraph(OverlayIndex(index, differences.earlier_texts())).reaching(departed, 1):
-        revision = differences.files.get(call.path)
-        line = revision.kept_lines.get(call.line) if revision else call.line
-        if line and call.confidence == "resolved":
-            earlier[call.path, line].append(call._replace(line=line))
-    arrived = {(each.symbol.path, each.symbol.qualified_name) for each in symbols if each.was or each.change == "added"}
+    before = UseGraph(OverlayIndex(index, differences.earlier_texts()))
+    fields = edited_fields(before, differences, symbols, "old")
+    earlier: dict[tuple[str, int], list[Caller]] = defaultdict(list)
+    for use in before.reaching(departed + fields, 1):
+        revision = differences.files.get(use.path)
+        line = revision.kept_lines.get(use.line) if revision else use.line
+        if line and use.confidence == "resolved":
+            earlier[use.path, line].append(_caller(use._replace(line=line), "removed"))
+    successors = (each.symbol for each in symbols if each.was or each.change == "added")
+    arrived = {(symbol.path, symbol.qualified_name) for symbol in (*successors, *fields)}
     today: dict[tuple[str, int], set[str]] = defaultdict(set)
-    for call, _ in direct:
-        if call.confidence == "resolved" and (call.callee_path, call.callee) in arrived:
-            today[call.path, call.line].add(_own_name(call))
-    for place, calls in earlier.items():
-        # If the line now calls a successor under another name, through a changed import, nothing is stranded.
-        if today[place] <= set(map(_own_name, calls)):
-            yield from (Caller(call, "removed") for call in calls if _own_name(call) not in today[place])
+    for caller in direct:
+        if caller.call.confidence == "resolved" and (caller.call.callee_path, caller.call.callee) in arrived:
+            today[caller.call.path, caller.call.line].add(_own_name(caller))
+    for place, callers in earlier.items():
+        # If the line now uses a successor under another name, through a changed import, nothing is stranded.
+        if today[place] <= set(map(_own_name, callers)):
+            yield from (caller for caller in callers if _own_name(caller) not in today[place])
+
+
+def _caller(use: Use, change: How) -> Caller:
+    call = Call(use.path, use.line, use.holder, use.used, use.confidence, use.used_path, use.reason, use.depth)
+    return Caller(call, change, use.kind)
 
 
 def _most_urgent_first(caller: Caller) -> tuple[bool, int, bool, str, int]:
@@ -75,5 +142,5 @@ def _most_urgent_first(caller: Caller) -> tuple[bool, int, bool, str, int]:
     return caller.call.confidence != "resolved", urgency, is_test(caller.call.path), caller.call.path, caller.call.line
 
 
-def _own_name(call: Call) -> str:
-    return call.callee.rpartition(".")[2]
+def _own_name(caller: Caller) -> str:
+    return caller.call.callee.rpartition(".")[2]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
+from myc.anchors.records import Place
 from myc.anchors.symbol_diff import SymbolDiff
 from myc.memory.impact.reach import Caller
 from myc.memory.notes import reading
@@ -15,8 +17,10 @@ from myc.memory.records import Anchor, Note
 from myc.memory.statuses.noted_code import NotedCode
 from myc.memory.statuses.places import Places
 
-# Whether a note's own code changed, or code that it calls.
+# Whether a note's own code changed, or code that it uses.
 Via = Literal["anchor", "callee"]
+
+_VERBS = {"call": "calls", "read": "reads", "write": "sets", "type": "names", "import": "imports", "extends": "extends"}
 
 
 class Risk(NamedTuple):
@@ -40,7 +44,7 @@ def risks(
     view = notes.view
     causes: dict[str, _Cause] = {}
     own = (*_lost(view, places, differences), *_touched(view, noted, differences), *_uncompared(places, differences))
-    for cause in (*own, *_calling(noted, callers)):
+    for cause in (*own, *_calling(noted, differences, callers)):
         causes.setdefault(cause.anchor.note, cause)
     at_risk = places.add_anchors(reading.numbered(view, [note.number for note in notes.with_ids(causes)]))
     by_id = {note.id: note for note in at_risk}
@@ -60,15 +64,16 @@ def _lost(view: NoteView, places: Places, differences: SymbolDiff) -> Iterator[_
 
 
 def _touched(view: NoteView, noted: NotedCode, differences: SymbolDiff) -> Iterator[_Cause]:
-    placed = [(anchor, anchor.place) for path in differences.files for anchor in noted.anchors_in(path) if anchor.place]
+    placed = [pair for path in differences.files for pair in _placed(noted, differences, path)]
     places = [(place, captures_of(view, anchor.id)[-1].whole_file) for anchor, place in placed]
     fates = zip(placed, differences.fates(places), strict=True)
-    for (anchor, _), fate in sorted(fates, key=lambda pair: pair[1] == "moved"):
+    for (anchor, place), fate in sorted(fates, key=lambda pair: pair[1] == "moved"):
         if fate == "moved":
             yield _Cause("anchor", "its code moved", anchor)
         # A note that is fresh on new code was written for that code.
         elif fate == "edited" or (fate == "added" and anchor.status != "fresh"):
-            since = ", and confirmed since" if anchor.status == "fresh" else ""
+            is_confirmed = anchor.status == "fresh" and not differences.has_unstaged_edits(place.path)
+            since = ", and confirmed since" if is_confirmed else ""
             yield _Cause("anchor", f"its code was edited{since}", anchor)
 
 
@@ -79,11 +84,18 @@ def _uncompared(places: Places, differences: SymbolDiff) -> Iterator[_Cause]:
             yield _Cause("anchor", f"it is {anchor.status}, and its file could not be compared", anchor)
 
 
-def _calling(noted: NotedCode, callers: list[Caller]) -> Iterator[_Cause]:
-    """Notes on code that calls a changed definition. One that only moved behaves as before, so it does not count."""
-    for call, change in callers:
+def _calling(noted: NotedCode, differences: SymbolDiff, callers: list[Caller]) -> Iterator[_Cause]:
+    """Notes on code that uses a changed definition. One that only moved behaves as before, so it does not count."""
+    placed = cache(partial(_placed, noted, differences))
+    for call, change, kind in callers:
         if call.confidence != "resolved" or change == "moved":
             continue
-        for anchor in noted.anchors_in(call.path):
-            if anchor.overlaps(call.line, call.line):
-                yield _Cause("callee", f"its code calls {call.callee}, which was {change}", anchor)
+        for anchor, place in placed(call.path):
+            if place.start <= call.line <= place.end:
+                yield _Cause("callee", f"its code {_VERBS[kind]} {call.callee}, which was {change}", anchor)
+
+
+def _placed(noted: NotedCode, differences: SymbolDiff, path: str) -> list[tuple[Anchor, Place]]:
+    """The file's anchors, each with its lines in the version that is compared."""
+    pairs = ((anchor, anchor.place and differences.as_compared(anchor.place)) for anchor in noted.anchors_in(path))
+    return [(anchor, place) for anchor, place in pairs if place]

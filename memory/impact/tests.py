@@ -1,20 +1,20 @@
-"""Name the tests that a change touches: those that it edits, and those that hold a call which leads to it."""
+"""Name the tests that a change touches: those that it edits, and those that run code which leads to it."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from posixpath import dirname
 from typing import NamedTuple
 
 from myc.anchors.core.document import tokenize
 from myc.anchors.symbol_diff import SymbolDiff
 from myc.grammars import language_of
-from myc.indexer.index import Index
-from myc.indexer.queries.titles import title_around
-from myc.indexer.records import FUNCTION_KINDS, Call, Confidence, Symbol, is_test
-from myc.indexer.resolution.calls import MODULE_LEVEL
-from myc.workspace.text import split_lines
+from myc.indexer.layouts import is_test
+from myc.indexer.queries.titles import Block, blocks_in, holder_of
+from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Call, Confidence, Symbol
+from myc.memory.impact.fixtures import FixtureGraph
+from myc.memory.impact.suites import Part, SuiteFile, Suites
 
 
 class Test(NamedTuple):
@@ -25,52 +25,110 @@ class Test(NamedTuple):
     # How many calls lie between it and the change. Zero if it has changed itself.
     depth: int
     confidence: Confidence
+    # The fixture or set-up by which it reaches the change, where it does not call its way there.
+    through: str | None = None
 
 
-def tests_touched(index: Index, differences: SymbolDiff, changed: list[Symbol], calls: list[Call]) -> list[Test]:
-    """A helper that other test code calls is passed over for the tests that call it."""
-    helpers = {(call.callee_path, call.callee) for call in calls if call.confidence == "resolved"}
-    found = [Test(s.path, s.start, s.qualified_name, 0, "resolved") for s in changed if _may_be_a_test(s)]
-    found += _changed_callbacks(differences)
-    found += [Test(call.path, call.line, call.caller, call.depth, call.confidence) for call in calls]
-    lines_of = cache(lambda path: split_lines(index.text(path) or ""))
-    symbols_in = cache(index.symbols_in)
-    tests: dict[tuple[str, int], Test] = {}
-    for test in sorted(found, key=lambda test: (test.confidence != "resolved", test.depth, test.path, test.line)):
-        if is_test(test.path) and test.path not in differences.outside:
-            title = title_around(lines_of(test.path), test.line)
-            line, name = title or _outermost_function(symbols_in(test.path), test.line)
-            if title or (test.path, name) not in helpers:
-                tests.setdefault((test.path, line), test._replace(line=line, name=name))
-    return list(tests.values())
+class _Touch(NamedTuple):
+    part: Part
+    depth: int
+    confidence: Confidence
 
 
-def _may_be_a_test(symbol: Symbol) -> bool:
-    """Python's runners go by the name. Elsewhere an annotation may make a test of any function."""
-    is_named_so = any(part.startswith("test") for part in symbol.qualified_name.split("."))
-    return symbol.kind in FUNCTION_KINDS and (is_named_so or not symbol.path.endswith(".py"))
+class TestFinder:
+    def __init__(self, suites: Suites, subclasses: Callable[[Symbol], Iterable[Symbol]]) -> None:
+        self._suites = suites
+        self._subclasses = subclasses
+        self._fixtures = cache(lambda runner: FixtureGraph(suites, runner))
+
+    def touched(self, differences: SymbolDiff, changed: list[Symbol], calls: list[Call]) -> list[Test]:
+        """Nearest first. A helper that other code uses is passed over for the tests that use it."""
+        touches = [_Touch(part, 0, "resolved") for part in self._changed_parts(differences, changed)]
+        used = {(call.callee_path, call.callee) for call in calls if call.confidence == "resolved"}
+        for call in calls:
+            part = self._suites[call.path].part_at(call.line)
+            if part and not (part.role in ("helper", "group") and (call.path, call.caller) in used):
+                touches.append(_Touch(part, call.depth, call.confidence))
+        nearest: dict[Part, _Touch] = {}
+        for touch in sorted(touches, key=lambda touch: (touch.confidence != "resolved", touch.depth)):
+            if touch.part.path not in differences.outside:
+                nearest.setdefault(touch.part, touch)
+        found = [test for touch in nearest.values() for test in self._tests(touch, used)]
+        tests: dict[tuple[str, int, str], Test] = {}
+        for test in sorted(found, key=lambda test: (test.confidence != "resolved", test.depth, test.path, test.line)):
+            tests.setdefault((test.path, test.line, test.name), test)
+        return list(tests.values())
+
+    def _tests(self, touch: _Touch, used: set[tuple[str | None, str]]) -> list[Test]:
+        part, depth, confidence = touch
+        file = self._suites[part.path]
+        if part.role == "fixture":
+            return [
+                Test(test.path, test.line, test.name, depth + steps, confidence if is_sure else "possible", part.name)
+                for test, steps, is_sure in self._fixtures(file.conventions.fixtures).served_by(part)
+            ]
+        if served := self._set_up_by(part):
+            return [Test(test.path, test.line, test.name, depth + 1, confidence, part.name) for test in served]
+        # A runner that myc does not know may take any other function of a suite for a test.
+        is_used = (part.path, part.name) in used or (part.path, part.name.rpartition(".")[0]) in used
+        if part.role in ("test", "group") or (file.is_surely_a_suite and not is_used):
+            part = file.group_around(part) if part.role == "helper" else part
+            return [Test(part.path, part.line, part.name, depth, confidence)]
+        return []
+
+    def _set_up_by(self, part: Part) -> list[Part]:
+        file = self._suites[part.path]
+        if part.role == "folder set-up":
+            siblings = (path for path in self._suites.code.paths() if dirname(path) == dirname(part.path))
+            return [test for path in filter(is_test, siblings) for test in self._suites[path].tests]
+        if part.role != "set-up":
+            return []
+        if part.symbol is None:
+            first, last = holder_of(file.lines, part.line)
+            return [test for test in file.tests if first <= test.line <= last]
+        owner = part.name if part.symbol.kind in CLASS_KINDS else part.name.rpartition(".")[0]
+        if not owner:
+            return file.tests
+        classes = [symbol for symbol in file.symbols if symbol.qualified_name == owner]
+        owners = [(part.path, owner)]
+        owners += [(heir.path, heir.qualified_name) for each in classes for heir in self._subclasses(each)]
+        return [test for path, name in owners for test in self._suites[path].tests if test.name.startswith(f"{name}.")]
+
+    def _changed_parts(self, differences: SymbolDiff, changed: list[Symbol]) -> Iterator[Part]:
+        for symbol in changed:
+            file = self._suites[symbol.path]
+            part = file.part_at(symbol.start) if symbol.kind in FUNCTION_KINDS else None
+            # Where the runners go by a name or a mark, a function that has neither is no test.
+            is_known_helper = part and part.role == "helper" and _knows_tests(file)
+            if part and part.symbol and not is_known_helper:
+                yield part
+        for path, revision in differences.files.items():
+            if language_of(path):
+                yield from _changed_blocks(self._suites[path], revision.old.lines)
 
 
-def _changed_callbacks(differences: SymbolDiff) -> Iterator[Test]:
+def _knows_tests(file: SuiteFile) -> bool:
+    return bool(file.tests or file.conventions.fixtures or file.conventions.test_marks)
+
+
+def _changed_blocks(file: SuiteFile, old_lines: list[str]) -> Iterator[Part]:
     """Tests that go by a title are no symbols, so their tokens are compared."""
-    for path, revision in differences.files.items():
-        if is_test(path) and language_of(path):
-            before = {tuple(tokens) for tokens in _tokens_by_title(revision.old.lines).values()}
-            for (line, title), tokens in _tokens_by_title(revision.new.lines).items():
-                if tuple(tokens) not in before:
-                    yield Test(path, line, title, 0, "resolved")
+    if file.blocks:
+        before = set(_own_tokens(old_lines, blocks_in(old_lines, file.conventions)).values())
+        for block, tokens in _own_tokens(file.lines, file.blocks).items():
+            if tokens not in before:
+                yield Part(block.role, file.path, block.start, block.title)
 
 
-def _tokens_by_title(lines: list[str]) -> dict[tuple[int, str], list[str]]:
-    tokens: dict[tuple[int, str], list[str]] = defaultdict(list)
-    # Without any title, each line would be followed back to the top of the file.
-    if any(title_around([line], 1) for line in lines):
-        for number, line in enumerate(lines, 1):
-            if (own := tokenize(line)) and (title := title_around(lines, number)):
-                tokens[title] += own
-    return tokens
-
-
-def _outermost_function(symbols: list[Symbol], line: int) -> tuple[int, str]:
-    around = (symbol for symbol in symbols if symbol.kind in FUNCTION_KINDS and symbol.start <= line <= symbol.end)
-    return next(((symbol.start, symbol.qualified_name) for symbol in around), (1, MODULE_LEVEL))
+def _own_tokens(lines: list[str], blocks: list[Block]) -> dict[Block, tuple[str, ...]]:
+    """Without those of the blocks inside it, and of the lines that close those."""
+    holders: dict[int, Block | None] = {}
+    for block in blocks:
+        holders.update(dict.fromkeys(range(block.start, block.end + 1), block))
+        if block.end > block.start:
+            holders[block.end + 1] = None
+    tokens: dict[Block, list[str]] = {block: [] for block in blocks}
+    for number, line in enumerate(lines, 1):
+        if holder := holders.get(number):
+            tokens[holder] += tokenize(line)
+    return {block: tuple(own) for block, own in tokens.items()}

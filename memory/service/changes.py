@@ -16,8 +16,13 @@ DEFAULT_DEPTH = 6
 
 
 @use_case
-def impact(request: Request, revision: str | None = None, depth: int | None = DEFAULT_DEPTH) -> Impact:
-    """Of everything since `revision`, or by default of what is uncommitted. `depth` limits the search for tests."""
+def impact(
+    request: Request, revision: str | None = None, depth: int | None = DEFAULT_DEPTH, *, staged: bool = False
+) -> Impact:
+    """Of everything since `revision`, or by default of what is uncommitted. `depth` limits the search for tests.
+
+    With `staged`, what is not staged counts as not having happened.
+    """
     from myc.anchors.symbol_diff import SymbolDiff
     from myc.memory.impact import base_commit, impact
     from myc.memory.impact.risks import risks
@@ -26,6 +31,26 @@ def impact(request: Request, revision: str | None = None, depth: int | None = DE
     base = base_commit(request.workspace, request.cwd, revision, request.warn)
     current = request.current
     index = current.index.current()
-    differences = SymbolDiff(index, request.stores.evidence, base)
+    differences = SymbolDiff(index, request.stores.evidence, base, staged=staged)
     notes_at_risk = partial(risks, current.notes, current.statuses.current(), current.noted_code, differences)
     return impact(index, differences, base, depth, notes_at_risk, request.warn)
+
+
+def within_budget(request: Request, found: Impact) -> Impact:
+    """For a front end that returns records. Each is as large as its JSON."""
+    import json
+
+    from myc.memory.impact.budget import rows_within
+
+    lists = (found.notes, found.symbols, found.callers, found.tests)
+    sizes = [[len(json.dumps(row)) for row in rows] for rows in lists]
+    notes, symbols, callers, tests = kept = rows_within(sizes, request.paging.budget)
+    for name, rows, count in zip(("notes", "symbols", "callers", "tests"), sizes, kept, strict=True):
+        if count < len(rows):
+            request.warn(f"{len(rows) - count:,} more {name} left out by the budget.")
+    return found._replace(
+        notes=found.notes[:notes],
+        symbols=found.symbols[:symbols],
+        callers=found.callers[:callers],
+        tests=found.tests[:tests],
+    )

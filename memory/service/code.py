@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from myc.grammars import language_of
 from myc.indexer.listing import SHUT_FOLDER
-from myc.indexer.records import Call, Direction, IndexSummary
+from myc.indexer.records import IndexSummary
 from myc.memory.service.paging import Page
 from myc.memory.service.request import Request, use_case
 from myc.workspace.errors import InputError
 from myc.workspace.text import ASSUMED_ENCODING, counted
 
 if TYPE_CHECKING:
-    from myc.indexer.queries.call_tree import Branch
     from myc.indexer.queries.centrality import CentralFile
     from myc.indexer.queries.grep import Occurrence
     from myc.indexer.queries.skeleton import Signature
@@ -22,14 +21,6 @@ if TYPE_CHECKING:
 
 # The ids of the notes that are anchored to a row's code.
 NoteIds = list[str]
-
-
-class Calls(NamedTuple):
-    target: NotedSymbol
-    # Nearest first.
-    calls: list[Call]
-    # The same calls in the order of a tree.
-    tree: Page[tuple[Branch, NoteIds]]
 
 
 class Grepped(NamedTuple):
@@ -71,33 +62,6 @@ def symbols(request: Request, name: str, *, suggest: bool = True) -> Page[NotedS
 
 
 @use_case
-def calls(request: Request, target: str, direction: Direction = "in", depth: int | None = 1) -> Calls:
-    """The calls of a definition, or with direction "out" those that it makes. A `depth` of None has no end."""
-    from myc.indexer.queries.call_tree import as_tree
-    from myc.indexer.resolution.calls import CallGraph
-
-    if direction not in ("in", "out"):
-        raise InputError("usage", f'A direction is "in" or "out", not {direction!r}.')
-    if depth is not None and depth < 1:
-        raise InputError("usage", f"A depth is 1 or more, not {depth}.")
-    current = request.current
-    symbol = current.targets.definition(target)
-    language = language_of(symbol.path)
-    assert language
-    if direction == "in":
-        warn_of_gaps(request, language.family)
-    elif gap := outside_checkout(request, language.family):
-        request.warn(f"This may be incomplete: {gap}.")
-    noted = current.noted_code
-    noted_target = noted.on_symbol(symbol)
-    found = CallGraph(current.index.current()).calls(symbol, direction, depth)
-    tree = request.paging.page(as_tree(symbol, found, direction))
-    return Calls(
-        noted_target, found, tree.map(lambda branch: (branch, noted.on_line(branch.call.path, branch.call.line)))
-    )
-
-
-@use_case
 def skeleton(request: Request, file: str) -> Page[tuple[Signature, NoteIds]]:
     from myc.indexer.queries.skeleton import skeleton
 
@@ -125,7 +89,9 @@ def central_files(request: Request, under: str | None = None) -> Page[tuple[Cent
 
 
 @use_case
-def grep(request: Request, text: str, under: str | None = None, *, ignore_case: bool = False) -> Grepped:
+def grep(
+    request: Request, text: str, under: str | None = None, *, ignore_case: bool = False, regex: bool = False
+) -> Grepped:
     from myc.indexer.queries.grep import grep
 
     if not text or "\n" in text:
@@ -133,7 +99,7 @@ def grep(request: Request, text: str, under: str | None = None, *, ignore_case: 
     current = request.current
     index, prefix = current.index.current(), _subtree(request, under)
     paths = sorted(path for path in index.paths() if _is_under(path, prefix))
-    found, unread = grep(index, paths, text, ignore_case=ignore_case)
+    found, unread = grep(index, paths, text, ignore_case=ignore_case, regex=regex)
     if unread:
         others = f" and {counted(len(unread) - 1, 'other file')}" if len(unread) > 1 else ""
         request.warn(f"Not searched: {unread[0].path} ({unread[0].reason}){others}.")

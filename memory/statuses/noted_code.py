@@ -37,6 +37,9 @@ class NotedCode:
     def on_lines(self, path: str, start: int, end: int) -> list[str]:
         return list(dict.fromkeys(anchor.note for anchor in self.anchors_in(path) if anchor.overlaps(start, end)))
 
+    def on_symbols(self, symbols: list[Symbol]) -> list[str]:
+        return list(dict.fromkeys(note for symbol in symbols for note in self.on_symbol(symbol).notes))
+
     def on_symbol(self, symbol: Symbol) -> NotedSymbol:
         """The notes on the definition or on lines inside it, but not those on a larger span that holds it."""
         notes = []

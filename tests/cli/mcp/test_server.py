@@ -26,6 +26,10 @@ def test_every_tool(repo, tmp_path):
             note = re.search(r"n-\w+", await call("remember", text="--Sums are exact", anchors=["total"]))[0]
             assert await call("recall", query="sums") == repo.run("recall", "sums").out
             assert await call("callers", target="total") == repo.run("callers", "total").out
+            assert await call("read", targets=["total", "pay"]) == repo.run("read", "total", "pay").out
+            assert "cart.py:5" in await call("grep", text=r"total\(\[", regex=True)
+            assert await call("refs", target="total", kind="call") == repo.run("refs", "total").out
+            assert "0 implementations" in await call("implementations", target="total")
             assert "def pay()" in await call("skeleton", path="cart.py")
             assert "total" in await call("search", query="sum items")
             assert note in await call("prime") and note in await call("anchors", target="cart.py")
@@ -33,6 +37,8 @@ def test_every_tool(repo, tmp_path):
             repo.write("cart.py", "def total(items):\n    return 0\n")
             assert "Notes at risk (1)" in await call("impact")
             assert await call("impact", limit=1, depth="all") == repo.run("impact", "--limit=1", "--depth=all").out
+            assert "No symbol has changed" in await call("impact", staged=True)
+            assert "Raise --budget" in await call("impact", budget=200)
             assert "No more notes" in await call("recall", query="sums", offset=1)
             assert "1 unverified" in await call("anchors")
             assert "There is no symbol" in await call("callers", fails=True, target="absent")

@@ -98,7 +98,7 @@ def test_an_ignored_folder_is_not_passed_off_as_searched(shop):
 def test_a_deep_tree_stops_indenting(repo):
     repo.write("chain.py", "".join(f"def f{n}(): f{n + 1}()\n" for n in range(41)))
     rows = repo.run("callers", "f40", "--depth", "all").out.split("\n")
-    assert rows[39] == " " * 24 + "[depth 40] chain.py:1  f0"
+    assert rows[39] == " " * 24 + "[depth 40] chain.py:1  f0  | def f0(): f1()"
 
 
 def test_the_map_leads_with_what_most_code_leans_on_and_follows_edits(shop):
@@ -138,7 +138,8 @@ def test_grep_names_the_symbol_around_each_line(shop):
 
 
 def test_callers_form_a_tree_that_survives_a_cycle(shop):
-    assert shop.run("callers", "round_cents", "--depth", "all").out.split("\n")[:-2] == [
+    rows = shop.run("callers", "round_cents", "--depth", "all").out.split("\n")[:-2]
+    assert [row.partition("  | ")[0] for row in rows] == [
         "cart.py:5  Cart.__init__",
         "  checkout.py:5  pay  ↺",
         "cart.py:9  Cart.total",

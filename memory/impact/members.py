@@ -1,0 +1,61 @@
+"""What a change to a member means for its type, and a change to a type for its fields.
+
+An edit inside a class's method means nothing for the class, or every edit would put all its users at risk.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal
+
+from myc.anchors.symbol_diff import ChangedSymbol, SymbolDiff
+from myc.grammars import language_of
+from myc.grammars.rules import rules_of
+from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Symbol, Use, UseKind
+from myc.indexer.uses.graph import UseGraph
+from myc.memory.impact.suites import SuiteFile, Suites
+
+
+def edited_fields(
+    graph: UseGraph, differences: SymbolDiff, symbols: list[ChangedSymbol], side: Literal["old", "new"]
+) -> list[Symbol]:
+    """The fields that are no symbols, on the lines of an edited type that only this side has.
+
+    Code can read a field without ever naming its type.
+    """
+    fields = []
+    for symbol, change, was in symbols:
+        if change == "edited" and symbol.kind in CLASS_KINDS and not was:
+            for line in differences.files[symbol.path].own_changed_lines(symbol.qualified_name, side):
+                fields += graph.fields_at(symbol.path, line)
+    return fields
+
+
+def uses_of_owners(graph: UseGraph, suites: Suites, symbols: list[ChangedSymbol]) -> Iterator[Use]:
+    """The uses of a type that depend on a changed member though they do not name it."""
+    kinds_by_owner: dict[Symbol, set[UseKind]] = {}
+    changed = {each.symbol for each in symbols}
+    for member, _, _ in symbols:
+        file = suites[member.path]
+        name = member.qualified_name.rpartition(".")[0]
+        for owner in file.symbols if name else ():
+            if owner.qualified_name == name and owner.kind in CLASS_KINDS and owner not in changed:
+                kinds_by_owner.setdefault(owner, set()).update(_kinds_affected(file, owner, member))
+    for owner, kinds in kinds_by_owner.items():
+        if kinds:
+            yield from (use for use in graph.reaching([owner], 1) if use.kind in kinds)
+
+
+def _kinds_affected(file: SuiteFile, owner: Symbol, member: Symbol) -> tuple[UseKind, ...]:
+    is_a_field = member.kind == "variable" and not member.name.isupper()
+    if owner.kind in ("interface", "trait"):
+        return ("extends", "type") if is_a_field else ("extends",) if member.kind in FUNCTION_KINDS else ()
+    # Without a constructor of its own, as in a record or a data class, the fields are what a construction sets.
+    return ("call",) if is_a_field and not _has_a_constructor(file, owner) else ()
+
+
+def _has_a_constructor(file: SuiteFile, owner: Symbol) -> bool:
+    language = language_of(file.path)
+    names = (owner.name, *(rules_of(language.family).constructors if language else ()))
+    constructors = {f"{owner.qualified_name}.{name}" for name in names}
+    return any(each.qualified_name in constructors and each.kind in FUNCTION_KINDS for each in file.symbols)

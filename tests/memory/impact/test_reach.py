@@ -1,0 +1,133 @@
+"""Every kind of use carries a change, and no further than it must."""
+
+from support.repository import split_fixture
+
+
+def impact(repo, project, *edits, notes=()):
+    repo.write_files(project)
+    repo.commit()
+    for target in notes:
+        repo.remember(target, target)
+    for path, text in split_fixture(project).items():
+        for old, new in edits:
+            text = text.replace(old, new)
+        repo.write(path, text.encode())
+    answer = repo.json("impact")
+    uses = {(use["caller"], use["kind"], use["callee"], use["change"]) for use in answer["callers"]}
+    return uses, {test["name"] for test in answer["tests"]}, {note["text"]: note["reason"] for note in answer["notes"]}
+
+
+def test_constants_properties_and_fields_of_data_classes(repo):
+    uses, tests, notes = impact(
+        repo,
+        """
+        #- shop.py
+        LIMIT = 41
+        DOUBLE = LIMIT * 2
+
+        class Order:
+            @property
+            def euros(self):
+                return 41
+
+            def show(self):
+                return "order"
+
+        class Line:
+            count: int = 41
+        #- rules.py
+        from shop import DOUBLE, LIMIT, Order
+
+        def allows(n):
+            return n < DOUBLE
+
+        def describe(order: Order):
+            return order.show()
+        #- test_shop.py
+        from rules import allows, describe
+        from shop import Line, Order
+
+        def test_constant():
+            assert allows(1)
+
+        def test_property():
+            assert Order().euros
+
+        def test_field():
+            Line()
+
+        def test_another_method():
+            describe(Order())
+        """,
+        ("41", "42"),
+        notes=("DOUBLE", "describe"),
+    )
+    assert uses == {
+        ("DOUBLE", "read", "LIMIT", "edited"),
+        ("test_property", "call", "Order.euros", "edited"),
+        ("test_field", "call", "Line", "edited"),
+    }
+    assert tests == {"test_constant", "test_property", "test_field"}
+    assert notes == {"DOUBLE": "its code reads LIMIT, which was edited"}
+
+
+def test_types_and_their_fields(repo):
+    uses, _, notes = impact(
+        repo,
+        """
+        #- types.ts
+        export interface Parcel {
+          grams: number
+          label: string
+          fragile: 41
+        }
+        export const load = (): Parcel => JSON.parse("")
+        export const GONE = 1
+        #- ship.ts
+        import { GONE, load } from './types'
+        export function weight() { return load().grams }
+        export function label() { return load().label }
+        export function care() { return load().fragile }
+        #- Store.java
+        interface Store {
+          void save(int n);
+        }
+        #- Disk.java
+        class Disk implements Store {
+          public void save(int n) {}
+          void copy(Store other) {}
+        }
+        """,
+        *(("grams: number", "kilos: number"), ("41", "42"), ("export const GONE = 1", ""), ("int n);", "long n);")),
+        notes=("weight", "ship.ts::label"),
+    )
+    assert uses == {
+        ("load", "type", "Parcel", "edited"),
+        ("weight", "read", "Parcel.grams", "removed"),
+        ("care", "read", "Parcel.fragile", "edited"),
+        ("<module>", "import", "GONE", "removed"),
+        ("Disk", "extends", "Store", "edited"),
+    }
+    assert notes == {"weight": "its code reads Parcel.grams, which was removed"}
+
+
+def test_a_base_class_sets_up_the_tests_of_its_subclasses(repo):
+    _, tests, _ = impact(
+        repo,
+        """
+        #- tests/base.py
+        class Base:
+            def setUp(self):
+                self.n = 41
+        #- tests/test_heir.py
+        from tests.base import Base
+
+        class Heir(Base):
+            def test_yes(self): ...
+
+        class Stranger:
+            def test_no(self): ...
+        """,
+        ("41", "42"),
+    )
+    assert tests == {"Heir.test_yes"}
