@@ -14,6 +14,7 @@ from myc.anchors.core.change import Change, kind_of
 from myc.anchors.core.document import Span, words_of
 from myc.anchors.evidence import Evidence
 from myc.anchors.snapshots import OldTree, OldVersions, WorkingTree
+from myc.grammars.choosing import LanguageMap
 from myc.indexer.index import Index
 from myc.workspace import git
 
@@ -112,8 +113,11 @@ class Baselines:
         paths: set[str] = set()
         for span in spans:
             own = span.definition or span.host
-            if own.kind == "file":
-                paths.update(path for path in self._listed if type_of(path) == type_of(span.document.path))
+            # The index lists no mentions for a language whose uses are not followed.
+            if own.kind == "file" or not span.document.has_grammar:
+                languages = self._tree.languages
+                own_type = type_of(span.document.path, languages)
+                paths.update(path for path in self._listed if type_of(path, languages) == own_type)
                 continue
             for unit in own.with_ancestors()[:-1]:
                 paths.update(symbol.path for symbol in self._index.symbols_named(unit.name))
@@ -125,6 +129,6 @@ class Baselines:
         return paths
 
 
-def type_of(path: str) -> str:
+def type_of(path: str, languages: LanguageMap) -> str:
     """Its family of languages, or else its extension."""
-    return kind_of(path) or splitext(path)[1]
+    return kind_of(path, languages) or splitext(path)[1]

@@ -55,11 +55,11 @@ class BlindSpots:
 
     def _unseen_since(self, baseline: Baseline, path: str) -> list[str]:
         """The files of this one's type that may have changed, and whose text the search did not have."""
-        key = (baseline, type_of(path))
+        key = (baseline, type_of(path, self._tree.languages))
         if key not in self._unseen:
             # Without the old tree, files to search are chosen from the index, which has none of these.
             paths = self._tree.outside if baseline.is_missing else baseline.change.paths([])
-            alike = [other for other in paths if type_of(other) == key[1]]
+            alike = [other for other in paths if type_of(other, self._tree.languages) == key[1]]
             self._unseen[key] = sorted(alike if baseline.is_missing else self._tree.unseen(alike))
         return self._unseen[key]
 

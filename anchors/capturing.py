@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from myc.anchors.core.change import kind_of
+from myc.anchors.core.change import may_be_of_kind
 from myc.anchors.core.document import Document, Span, Unit, words_of
 from myc.anchors.core.excerpts import context_of
 from myc.anchors.core.similarity import in_order
@@ -50,7 +50,9 @@ class Capturer:
         span = self._span(target)
         baseline, _ = self._baseline
         content = self._keep(self._tree.data[target.path])
-        if target.lines is None:
+        # The symbol that stands for a component is all of its file.
+        is_component = span.document.joined and span.document.joined.own_symbol
+        if target.lines is None or (is_component and span.line_count == len(span.document.lines)):
             return Capture(target.path, 1, span.end, None, span.text, "", "", True, content, self._commit, (), baseline)
         lookalikes = tuple(dict.fromkeys(self._lookalikes(span)))[:MOST_LOOKALIKES]
         return Capture(*span.place, span.text, *context_of(span), False, content, self._commit, lookalikes, baseline)
@@ -74,6 +76,9 @@ class Capturer:
                 "bad_range", f"{path} has {length} lines, so there is no line {end}. Give a range within it."
             )
         span = Span(document, start, end)
+        if len(span.text) > sources.MAX_FILE_BYTES:
+            advice = "Anchor to a function or to the lines of a cell."
+            raise InputError("unreadable_file", f"{span.place} is too large to keep with a note. {advice}")
         if target.lines and not span.text.strip():
             raise InputError(
                 "empty_span", f"{span.place} is blank, so it could never be found again. Give lines with text."
@@ -131,7 +136,8 @@ class Capturer:
     def _other_files(self, span: Span) -> list[Document]:
         """The few files that call the same rare names as the span, or were being edited with it."""
         path = span.document.path
-        votes = Counter({other: 1 for other in self._baseline[1][:100] if kind_of(other) == kind_of(path)})
+        kind, languages = span.document.kind, span.document.languages
+        votes = Counter(other for other in self._baseline[1][:100] if may_be_of_kind(other, kind, languages))
         for word in sorted(words_of(span.text))[:200]:
             if word not in self._mentions:
                 self._mentions[word] = self._index.paths_mentioning(word, most=_RARE_NAME_FILES + 1)

@@ -258,7 +258,9 @@ class Relocator:
 
     def _sought(self, capture: Capture) -> Sought:
         """The confirmed span: in its whole file if that version is still to be had, and else in the excerpt."""
-        return Sought(self._versions.confirmed_span(capture) or span_from(capture), capture.whole_file)
+        return Sought(
+            self._versions.confirmed_span(capture) or span_from(capture, self.tree.languages), capture.whole_file
+        )
 
     def _last_seen(self, job: _Job) -> Sought | None:
         if job.anchor.sighting is None:

@@ -26,6 +26,7 @@ class WorkingTree:
     """
 
     def __init__(self, index: Index) -> None:
+        self.languages = index.languages()
         self._root = index.workspace.root
         self._parse_guard = ParseGuard(index)
         self._sparse = index.sparse_files()
@@ -51,7 +52,7 @@ class WorkingTree:
                 self._contents[path] = sources.content_id(self.data[path])
                 text = sources.as_text(self.data[path])
                 as_prose = bool(self._parse_guard.unparsable({(path, self._contents[path]): text}))
-                self._documents[path] = Document(path, text, as_prose=as_prose)
+                self._documents[path] = Document(path, text, self.languages, as_prose=as_prose)
             except FileNotFoundError:
                 pass
             except sources.Unreadable as refusal:
@@ -107,8 +108,8 @@ class WorkingTree:
             if (path, blob) in self._blobs.refusals:
                 self._unseen.add(path)
                 self._documents[path], self.refusals[path] = None, self.outside_and_way_out(path)
-            elif (path, blob) in found and len(found[path, blob]) > sources.MAX_FILE_BYTES:
-                self._documents[path], self.refusals[path] = None, sources.TOO_LARGE
+            elif (path, blob) in found and len(found[path, blob]) > sources.size_limit(path):
+                self._documents[path], self.refusals[path] = None, sources.too_large(path)
             elif (path, blob) in found:
                 self.data[path] = found[path, blob]
 
@@ -116,6 +117,7 @@ class WorkingTree:
 class OldVersions:
     def __init__(self, index: Index, evidence: Evidence) -> None:
         self._parse_guard = ParseGuard(index)
+        self._languages = index.languages()
         self._evidence = evidence
         self._documents: dict[Version, Document | None] = {}
         self.blobs = Blobs(index.workspace)
@@ -148,11 +150,11 @@ class OldVersions:
         for path, content in missing:
             self._documents[path, content] = None
             data = from_git.get((path, content), saved.get(content))
-            if data is not None and len(data) <= sources.MAX_FILE_BYTES and (text := decode(data)) is not None:
+            if data is not None and len(data) <= sources.size_limit(path) and (text := decode(data)) is not None:
                 texts[path, content] = text
         unparsable = self._parse_guard.unparsable(texts)
         for version, text in texts.items():
-            self._documents[version] = Document(version[0], text, as_prose=version in unparsable)
+            self._documents[version] = Document(version[0], text, self._languages, as_prose=version in unparsable)
         return {version: document for version in versions if (document := self._documents[version])}
 
 

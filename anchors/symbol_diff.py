@@ -19,7 +19,6 @@ from myc.anchors.evidence import Evidence
 from myc.anchors.records import Capture, Place
 from myc.anchors.snapshots import NOT_TEXT, OldTree, OldVersions, WorkingTree
 from myc.anchors.staging import StagedTree
-from myc.grammars import language_of
 from myc.indexer.index import Index
 from myc.indexer.records import Symbol
 from myc.workspace import git
@@ -156,7 +155,7 @@ class SymbolDiff:
 
     def had(self, captures: Sequence[Capture]) -> list[bool]:
         """Whether each capture's code, which has no place today, still stood in lines that the change took away."""
-        sought = [Sought(span_from(capture), capture.whole_file) for capture in captures]
+        sought = [Sought(span_from(capture, self._after.languages), capture.whole_file) for capture in captures]
         lookalikes = {twin for capture in captures for twin in capture.lookalikes}
         lookalikes -= {capture.place.identity for capture in captures}
         found = search(sought, Change(OldTree(self._versions, {}), self._before, self._paths), lookalikes)
@@ -171,7 +170,8 @@ class SymbolDiff:
             return f"it is {self._after.refusals[path]}"
         refusal = self._before.refusal(path)
         # A file that is not text, such as a picture, has nothing to compare.
-        may_have_been_text = refusal != NOT_TEXT and (language_of(path) or not self._after.exists(path))
+        is_code = self._after.languages.language_of(path)
+        may_have_been_text = refusal != NOT_TEXT and (is_code or not self._after.exists(path))
         return f"its old version {refusal}" if refusal and (self._after.document(path) or may_have_been_text) else None
 
     def _has_lost_lines(self, old: Span) -> bool:

@@ -26,7 +26,7 @@ class Spelling(NamedTuple):
     strings: tuple[str, ...] = ()
     # The opening quotes of those in which a backslash is only a backslash.
     raw_quotes: tuple[str, ...] = ()
-    # Nodes that may stand anywhere, as comments do, but are code: a Ruby heredoc's text.
+    # Nodes that may stand anywhere, as comments do, but are code. It has no effect: all but a `@comment` is code.
     floating_code: tuple[str, ...] = ()
     # `{a}`, which is `{a: a}` with the variable's name used as the key.
     shorthands: tuple[str, ...] = ()
@@ -37,6 +37,10 @@ class Spelling(NamedTuple):
     labels: tuple[tuple[str, str], ...] = ()
     # Whether indentation alone puts a statement in a block.
     indentation_matters: bool = False
+    # For a language whose tree is only an outline: each token of a source, with its first byte, as it is compared.
+    tokens: Callable[[bytes], list[tuple[int, str]]] | None = None
+    # Whether every token counts as it is written, even a list's last comma and the case of a number.
+    is_exact: bool = False
 
 
 class Language(NamedTuple):
@@ -45,6 +49,8 @@ class Language(NamedTuple):
     extensions: tuple[str, ...]
     # Languages of one family import each other, and a file may turn from one into another.
     family: str
+    # The grammar's name, where the language is read with another's.
+    grammar: str = ""
     # The folders that hold its queries, where it shares some. By default, its own.
     queries: tuple[str, ...] = ()
     # Nodes that belong to the one definition they hold: decorators, `export`, `const`.
@@ -57,12 +63,18 @@ class Language(NamedTuple):
     owner_suffix: str = ""
     # Whether the family's `naming.py` has the last word on each definition, as no query can in C's declarators.
     has_naming: bool = False
+    # False for a language with no folder, whose calls and other uses are not followed.
+    has_uses: bool = True
     # A pattern for text that the parser must step over, such as a macro that stands for an attribute.
     # The text is the pattern's last group to match. A function instead gives the byte ranges, in order.
     unparsed: bytes | Callable[[bytes], list[tuple[int, int]]] = b""
     # For valid syntax that the grammar lacks. Given a source that did not parse, and its tree, it gives text of the
     # same length and lines that the grammar does know. Only the parser sees that: each node keeps its real text.
     disguise: Callable[[bytes, "Node"], bytes] | None = None
+    # Whether a tree without errors needs the disguise all the same, because the grammar took one thing for another.
+    is_misread: Callable[["Node"], bool] | None = None
+    # A disguise for every file, before it is first parsed, where the grammar would misread some text without an error.
+    preprocess: Callable[[bytes], bytes] | None = None
     spelling: Spelling = Spelling()
 
 

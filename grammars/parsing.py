@@ -16,22 +16,30 @@ from myc.grammars.language import Language
 
 Captures = dict[str, list[Node]]
 
-_READ_SIZE = 1024
-
 
 def parse(language: Language, source: bytes) -> Tree:
-    parser = tree_sitter.Parser(_grammar(language.name))
-    if callable(language.unparsed):
+    """For source that is all in one language. `LanguageMap.code` takes any file."""
+    return parse_as_shown(language, source)[0]
+
+
+def parse_as_shown(language: Language, source: bytes, ranges: list[Range] | None = None) -> tuple[Tree, bytes]:
+    """The tree, and the text that the parser saw. With `ranges`, it reads only those."""
+    parser = tree_sitter.Parser(_grammar(language.grammar or language.name))
+    if ranges is not None:
+        parser.included_ranges = ranges
+    elif callable(language.unparsed):
         parser.included_ranges = _ranges_around(language.unparsed(source), source)
     elif language.unparsed:
         stretches = [found.span(found.lastindex or 0) for found in re.finditer(language.unparsed, source)]
         parser.included_ranges = _ranges_around(stretches, source)
-    tree = parser.parse(source)
-    if language.disguise and tree.root_node.has_error:
-        disguised = language.disguise(source, tree.root_node)
-        if disguised != source:
-            return _parse_in_disguise(parser, disguised, source)
-    return tree
+    shown = language.preprocess(source) if language.preprocess else source
+    tree = parser.parse(source) if shown is source else _parse_in_disguise(parser, shown, source)
+    root = tree.root_node
+    if language.disguise and (root.has_error or (language.is_misread and language.is_misread(root))):
+        disguised = language.disguise(source, root)
+        if disguised not in (source, shown):
+            return _parse_in_disguise(parser, disguised, source), disguised
+    return tree, shown
 
 
 def broken_lines(root: Node) -> list[tuple[int, int]]:
@@ -55,8 +63,13 @@ def matches(language: Language, queries: tuple[str, ...], node: Node) -> list[tu
 
 @cache
 def compiled(language: Language, queries: tuple[str, ...]) -> Query:
+    grammar = _grammar(language.grammar or language.name)
+    if not language.has_uses:
+        from myc.grammars.general.queries import query_text
+
+        return Query(grammar, "\n".join(query_text(language.name, grammar, query) for query in queries))
     paths = [f"{FOLDER}/{folder}/{query}.scm" for query in queries for folder in language.queries or (language.name,)]
-    return Query(_grammar(language.name), "\n".join(_read(path) for path in paths if os.path.exists(path)))
+    return Query(grammar, "\n".join(_read(path) for path in paths if os.path.exists(path)))
 
 
 @cache
@@ -67,11 +80,11 @@ def _grammar(name: str) -> tree_sitter.Language:
 
 
 def _parse_in_disguise(parser: tree_sitter.Parser, disguised: bytes, source: bytes) -> Tree:
-    """A tree asks its reader again for the text of a node, and is then given the real source."""
+    """A tree takes a node's text from the buffer that it was parsed from, which by then holds the real source."""
     assert len(disguised) == len(source), "a disguise must keep every position"
-    shown = disguised
-    tree = parser.parse(lambda offset, _point: shown[offset : offset + _READ_SIZE])
-    shown = source
+    shown = bytearray(disguised)
+    tree = parser.parse(shown)
+    shown[:] = source
     return tree
 
 

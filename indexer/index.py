@@ -4,7 +4,9 @@ import os
 from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
-from myc.indexer import refresh, sources
+from myc.grammars import language_named
+from myc.grammars.language import Language
+from myc.indexer import language_setting, refresh, sources
 from myc.indexer.records import DefinitionId, IndexSummary, Problem, Symbol
 from myc.indexer.schema import SCHEMA
 from myc.indexer.watching.barrier import watcher_vouches
@@ -13,6 +15,7 @@ from myc.workspace.derived import open_derived
 from myc.workspace.root import Workspace
 
 if TYPE_CHECKING:
+    from myc.grammars.choosing import LanguageMap
     from myc.indexer.sparse import SparseFiles
 
 _SYMBOLS = "SELECT name, qualified_name, kind, path, start, end FROM symbols JOIN files ON files.id = file"
@@ -42,9 +45,21 @@ class Index:
 
         A running watcher is asked to do it, unless `alone` is set. `only` names all that may have changed.
         """
-        if not (full or alone or only) and watcher_vouches(self.workspace, self.moment().epoch, refresh.toolchain):
+        may_ask = not (full or alone or only) and refresh.follows_settings(self.database, self.workspace)
+        if may_ask and watcher_vouches(self.workspace, self.moment().epoch, refresh.toolchain):
             return 0
         return refresh.refresh(self.database, self.workspace, full=full, only=only, progress=progress)
+
+    def languages(self) -> "LanguageMap":
+        """How this workspace tells the language of any text, such as an old version of a file."""
+        return language_setting.as_map(language_setting.globs(self.database, self.workspace))
+
+    def language_of(self, path: str) -> Language | None:
+        """The language that a file was indexed in. For one that is not listed, that which its path tells."""
+        rows = self.database.rows("SELECT language FROM files WHERE path = ?", os.fsencode(path))
+        if not rows:
+            return self.languages().language_of(path)
+        return language_named(rows[0][0]) if rows[0][0] else None
 
     def among(self, paths: Collection[str]) -> set[str]:
         """Those of the paths that the index lists."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 
-from myc.grammars import language_of
+from myc.grammars.language import Language
 from myc.indexer.index import Index
 from myc.indexer.records import Symbol
 from myc.indexer.workers import Parsed, parse_text
@@ -20,13 +20,18 @@ class OverlayIndex:
         self._summaries: dict[str, bytes | None] = dict.fromkeys(texts)
         self._mentions: dict[str, set[str]] = defaultdict(set)
         self._symbols: dict[str, list[Symbol]] = defaultdict(list)
-        sources = {path: text for path, text in texts.items() if text is not None and language_of(path)}
-        for parsed in forked_map(lambda path: parse_text(path, "", sources[path]), list(sources), Parsed):
+        languages = index.languages()
+        self._language_of = {path: languages.language_of(path, text or "") for path, text in texts.items()}
+        sources = {path: text for path, text in texts.items() if text is not None and self._language_of[path]}
+        for parsed in forked_map(lambda path: parse_text(path, "", sources[path], languages), list(sources), Parsed):
             self._summaries[parsed.path] = parsed.packed_summary
             for name in parsed.mentions:
                 self._mentions[name].add(parsed.path)
             for name, qualified_name, kind, start, end, *_ in parsed.symbols:
                 self._symbols[name].append(Symbol(name, qualified_name, kind, parsed.path, start, end))
+
+    def language_of(self, path: str) -> Language | None:
+        return self._language_of[path] if path in self._texts else self._index.language_of(path)
 
     def paths(self) -> set[str]:
         existed = {path for path, text in self._texts.items() if text is not None}

@@ -9,7 +9,8 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from myc.grammars import language_of, parsing
+from myc.grammars import language_named, parsing
+from myc.grammars.code import Code
 from myc.indexer.workers import MAX_PARSE_SECONDS
 from myc.workspace.processes import cpu_limit, forked_map
 
@@ -25,6 +26,7 @@ _QUERIES = ("definitions", "shape")
 class ParseGuard:
     def __init__(self, index: Index) -> None:
         self._database = index.database
+        self._languages = index.languages()
         self._process = os.getpid()
         self._failed = set(self._database.rows("SELECT language, content FROM trials WHERE NOT passed"))
 
@@ -32,15 +34,19 @@ class ParseGuard:
         """Those of the versions that crash or hang their parser."""
         # The index records a trial under the language and the content.
         keys: dict[Version, tuple[str, str]] = {}
-        for path, content in texts:
-            if language := language_of(path):
+        for (path, content), text in texts.items():
+            if language := self._languages.language_of(path, text):
                 keys[path, content] = (language.name, content)
         untried = [version for version, key in keys.items() if self._needs_trial(key)]
         # Grammars that are loaded here are ready in every worker, and afterwards for the caller.
-        one_path_per_language = {language_of(path): path for path, _ in untried}
-        for path in one_path_per_language.values():
-            _parse(path, "")
-        passes = forked_map(lambda version: _parse(version[0], texts[version]), untried, lambda version: False)
+        for name in {keys[version][0] for version in untried}:
+            _parse(Code(language_named(name), ""))
+
+        def try_out(version: Version) -> bool:
+            with cpu_limit(MAX_PARSE_SECONDS):
+                return _parse(self._languages.code(version[0], texts[version]))
+
+        passes = forked_map(try_out, untried, lambda version: False)
         self._failed.update(keys[version] for version, passed in zip(untried, passes, strict=True) if not passed)
         return {version for version, key in keys.items() if key in self._failed}
 
@@ -51,9 +57,7 @@ class ParseGuard:
         return not self._database.value("SELECT passed FROM trials WHERE language = ? AND content = ?", *key)
 
 
-def _parse(path: str, text: str) -> bool:
-    language = language_of(path)
-    assert language, "only source files are tried"
-    with cpu_limit(MAX_PARSE_SECONDS):
-        parsing.matches(language, _QUERIES, parsing.parse(language, text.encode(errors="replace")).root_node)
+def _parse(code: Code | None) -> bool:
+    assert code, "only source files are tried"
+    parsing.matches(code.language, _QUERIES, code.root)
     return True

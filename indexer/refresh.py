@@ -13,7 +13,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from myc.grammars import FOLDER as GRAMMARS_FOLDER
-from myc.indexer import listing
+from myc.indexer import language_setting, listing
 from myc.workspace import derived, git, text
 from myc.workspace.database import Database
 from myc.workspace.derived import Sources
@@ -26,6 +26,7 @@ Progress = Callable[[int, int], None]
 
 _PART = "index"
 _SPARSE_PART = "sparse files"
+_LANGUAGES = "languages"
 _EXTRACTION_CODE = (
     "extraction",
     "file_summary.py",
@@ -44,7 +45,8 @@ def refresh(
     database: Database, workspace: Workspace, *, full: bool, only: Collection[str] | None, progress: Progress | None
 ) -> int:
     """Return the number of files parsed. With `only`, no other file is looked at."""
-    code = toolchain()
+    globs = language_setting.globs(database, workspace, remember=True)
+    code = {**toolchain(), _LANGUAGES: globs}
     _refresh_sparse_files(database, workspace, code, afresh=full)
     generation = database.value("SELECT generation FROM state")
     is_same_code = derived.is_current(database, _PART, code)
@@ -72,9 +74,15 @@ def refresh(
             # Another process wrote while we waited for the lock, and may have seen newer files.
             stamps = look()
         database.run("UPDATE state SET generation = ?", latest + 1)
-        parsed = Update(database, latest + 1).apply(workspace.root, _differences(database, stamps, only), progress)
+        update = Update(database, latest + 1, language_setting.as_map(globs))
+        parsed = update.apply(workspace.root, _differences(database, stamps, only), progress)
         libraries.add_missing(database)
         return parsed
+
+
+def follows_settings(database: Database, workspace: Workspace) -> bool:
+    """Whether the index was made by today's choice of languages. A watcher gets no events for the settings."""
+    return derived.made_from(database, _PART).get(_LANGUAGES) == language_setting.globs(database, workspace)
 
 
 def _refresh_sparse_files(database: Database, workspace: Workspace, code: Sources, *, afresh: bool) -> None:
@@ -85,7 +93,7 @@ def _refresh_sparse_files(database: Database, workspace: Workspace, code: Source
     from myc.indexer import sparse
 
     with database.transaction():
-        sparse.update(database, workspace)
+        sparse.update(database, workspace, language_setting.as_map(code[_LANGUAGES]))
         derived.record(database, _SPARSE_PART, now)
 
 

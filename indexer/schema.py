@@ -9,6 +9,7 @@ CREATE TABLE files (
     id INTEGER PRIMARY KEY,
     path BLOB NOT NULL UNIQUE,
     stamp INTEGER NOT NULL,
+    language TEXT,
     family TEXT,
     content TEXT,
     problem TEXT,

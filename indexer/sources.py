@@ -10,20 +10,30 @@ from myc.workspace.text import decode
 
 # The largest hand-written sources that we know of are under 3 MB.
 MAX_FILE_BYTES = 4_000_000
+# Most of a notebook is the pictures in its outputs, which are not parsed.
+MAX_NOTEBOOK_BYTES = 32_000_000
 # A file whose lines average more than this is minified or generated.
 MAX_AVERAGE_LINE = 1_000
 _SMALL_FILE = 20_000
+_LONGEST_FIRST_LINE = 512
 
 CREDENTIAL_FILE = "a credential file"
 BINARY = "binary"
-TOO_LARGE = f"larger than {MAX_FILE_BYTES // 1_000_000} MB"
 
 
 class Unreadable(Exception):
     """The file is there, but its text is not to be had. The message is the reason."""
 
 
-def read_bytes(root: str, path: str) -> bytes:
+def size_limit(path: str) -> int:
+    return MAX_NOTEBOOK_BYTES if path.endswith(".ipynb") else MAX_FILE_BYTES
+
+
+def too_large(path: str) -> str:
+    return f"larger than {size_limit(path) // 1_000_000} MB"
+
+
+def read_bytes(root: str, path: str, most: int = -1) -> bytes:
     """Raises FileNotFoundError for a missing file, and Unreadable for any other refusal."""
     if is_credential_file(path):
         raise Unreadable(CREDENTIAL_FILE)
@@ -34,10 +44,10 @@ def read_bytes(root: str, path: str) -> bytes:
             raise Unreadable("a symbolic link")
         if not S_ISREG(about.st_mode):
             raise Unreadable("not a regular file")
-        if about.st_size > MAX_FILE_BYTES:
-            raise Unreadable(TOO_LARGE)
+        if about.st_size > size_limit(path):
+            raise Unreadable(too_large(path))
         with open(absolute, "rb", buffering=0) as file:
-            return file.readall()
+            return file.read(most)
     except (FileNotFoundError, NotADirectoryError):
         raise FileNotFoundError(path) from None
     except OSError as error:
@@ -53,6 +63,16 @@ def as_text(data: bytes) -> str:
 
 def read_text(root: str, path: str) -> str:
     return as_text(read_bytes(root, path))
+
+
+def first_line(root: str, path: str) -> str:
+    """Empty unless the file seems to name its interpreter there."""
+    try:
+        start = read_bytes(root, path, _LONGEST_FIRST_LINE)
+    except (FileNotFoundError, Unreadable):
+        return ""
+    # Most files need no decoder, which is slow to load. A byte order mark may come first.
+    return (decode(start) or "").partition("\n")[0] if b"#" in start[:8] else ""
 
 
 def is_minified(text: str) -> bool:

@@ -9,13 +9,16 @@ import os
 from collections.abc import Collection
 from functools import cached_property
 from posixpath import dirname
+from typing import TYPE_CHECKING
 
-from myc.grammars import language_of
 from myc.indexer import listing
 from myc.workspace import git
 from myc.workspace.database import Database
 from myc.workspace.root import STATE_FOLDER, Workspace
 from myc.workspace.text import counted
+
+if TYPE_CHECKING:
+    from myc.grammars.choosing import LanguageMap
 
 OUTSIDE = "outside the sparse checkout"
 
@@ -76,27 +79,27 @@ class SparseFiles:
         return {os.fsdecode(path) for (path,) in self._database.stream(sql)}
 
 
-def update(database: Database, workspace: Workspace) -> None:
+def update(database: Database, workspace: Workspace, languages: LanguageMap) -> None:
     """Ask git again. A file that came, went or has another blob counts as changed. The caller holds the transaction."""
     staged = git.skip_worktree_files(workspace.root) if workspace.git_dir else {}
     is_excluded = listing.exclusion_rules(workspace)
     now = {
-        (os.fsencode(path), blob, bool(is_excluded and is_excluded(path)))
+        (os.fsencode(path), blob, bool(is_excluded and is_excluded(path)), _family(languages, path))
         for path, blob in staged.items()
         if not path.startswith(f"{STATE_FOLDER}/")
     }
-    then = set(database.rows("SELECT path, blob, is_excluded FROM sparse_files"))
+    then = set(database.rows("SELECT path, blob, is_excluded, family FROM sparse_files"))
     if now == then:
         return
     database.run("UPDATE state SET generation = generation + 1")
     generation = database.value("SELECT generation FROM state")
     database.run_many("DELETE FROM sparse_files WHERE path = ?", [row[:1] for row in then - now])
-    database.run_many("INSERT INTO sparse_files VALUES (?, ?, ?, ?)", [(*row, _family(row[0])) for row in now - then])
+    database.run_many("INSERT INTO sparse_files VALUES (?, ?, ?, ?)", list(now - then))
     database.run_many("INSERT OR REPLACE INTO changes VALUES (?, ?)", [(row[0], generation) for row in now ^ then])
 
 
-def _family(path: bytes) -> str | None:
-    language = language_of(os.fsdecode(path))
+def _family(languages: LanguageMap, path: str) -> str | None:
+    language = languages.language_of(path)
     return language.family if language else None
 
 

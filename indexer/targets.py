@@ -6,7 +6,6 @@ from collections.abc import Callable
 from itertools import filterfalse
 from typing import NamedTuple
 
-from myc.grammars import language_of
 from myc.indexer import sources
 from myc.indexer.index import Index
 from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Symbol
@@ -142,7 +141,7 @@ class Targets:
         from myc.grammars.rules import rules_of
         from myc.indexer.queries.skeleton import skeleton
 
-        language = language_of(first.path)
+        language = self._any_index().language_of(first.path)
         if language is None or rules_of(language.family).overloads:
             return symbols
         declarations = {each.symbol for each in skeleton(self._any_index(), first.path) if each.only_declares}
@@ -293,7 +292,8 @@ class TargetsWithoutWaiting(Targets):
         from myc.indexer.queries.skeleton import skeleton
 
         paths = [path] if path else sorted({symbol.path for symbol in self._busy.symbols_named(name)})
-        present = (path for path in paths if language_of(path) and os.path.isfile(self._workspace.absolute(path)))
+        in_a_language = filter(self._busy.language_of, paths)
+        present = (path for path in in_a_language if os.path.isfile(self._workspace.absolute(path)))
         symbols = (signature.symbol for path in present for signature in skeleton(self._busy, path))
         found = [symbol for symbol in symbols if symbol.answers_to(name)]
         if found and not path:

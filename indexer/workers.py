@@ -8,14 +8,18 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from myc.grammars import language_of
+from myc.grammars import language_named
+from myc.grammars.choosing import BY_DEFAULT, LanguageMap
 from myc.indexer import sources
 from myc.indexer.file_summary import FileSummary
 from myc.indexer.summary_storage import pack
 from myc.workspace.processes import cpu_limit, forked_map
 from myc.workspace.text import decoded, load_decoder
+
+if TYPE_CHECKING:
+    from myc.grammars.code import Code
 
 # Real files take under a second. Error recovery in a generated one can take minutes.
 MAX_PARSE_SECONDS = 5
@@ -32,6 +36,8 @@ class Job(NamedTuple):
     path: str
     # The content that the index already holds for this path.
     known_content: str | None
+    # As far as the file's name and first line tell.
+    language: str
 
 
 class Parsed(NamedTuple):
@@ -44,16 +50,20 @@ class Parsed(NamedTuple):
     mentions: tuple[str, ...] = ()
     # Whether its encoding had to be assumed.
     is_assumed: bool = False
+    # Given once the whole text has been read, which may show another language than the job's.
+    language: str | None = None
 
 
-def parse_files(root: str, jobs: list[Job]) -> Iterator[Parsed]:
+def parse_files(root: str, jobs: list[Job], languages: LanguageMap) -> Iterator[Parsed]:
     """A file whose content is already known comes back with only its path and content."""
     if jobs:
         load_decoder()
     # A query that is compiled here is ready in every worker, and in the watcher for the next save too.
-    for path in {language_of(job.path): job.path for job in jobs}.values():
-        parse_text(path, "", "")
-    return forked_map(partial(_parse_file, root), jobs, partial(_fatal, root))
+    for name in {job.language for job in jobs}:
+        from myc.grammars.code import Code
+
+        _summarize("", "", Code(language_named(name), ""))
+    return forked_map(partial(_parse_file, root, languages), jobs, partial(_fatal, root))
 
 
 def _fatal(root: str, job: Job) -> Parsed:
@@ -64,7 +74,7 @@ def _fatal(root: str, job: Job) -> Parsed:
         return Parsed(job.path, problem=_FATAL)
 
 
-def _parse_file(root: str, job: Job) -> Parsed:
+def _parse_file(root: str, languages: LanguageMap, job: Job) -> Parsed:
     try:
         data = sources.read_bytes(root, job.path)
         content = sources.content_id(data)
@@ -77,11 +87,9 @@ def _parse_file(root: str, job: Job) -> Parsed:
         return Parsed(job.path, problem=str(refusal))
     if text is None:
         return Parsed(job.path, problem=sources.BINARY)
-    if sources.is_minified(text):
-        return Parsed(job.path, content, "minified")
     try:
         with cpu_limit(MAX_PARSE_SECONDS):
-            return parse_text(job.path, content, text)._replace(is_assumed=is_assumed)
+            return parse_text(job.path, content, text, languages)._replace(is_assumed=is_assumed)
     except RecursionError:
         return Parsed(job.path, content, _TOO_DEEP)
     except Exception as bug:
@@ -91,25 +99,33 @@ def _parse_file(root: str, job: Job) -> Parsed:
         return Parsed(job.path, content, f"it met a bug in myc: {bug!r}")
 
 
-def parse_text(path: str, content: str, text: str) -> Parsed:
+def parse_text(path: str, content: str, text: str, languages: LanguageMap = BY_DEFAULT) -> Parsed:
+    code = languages.code(path, text)
+    if code is None:
+        return Parsed(path, content, "its code is in no language that myc parses")
+    if sources.is_minified(code.source_text):
+        return Parsed(path, content, "minified")
+    return _summarize(path, content, code)._replace(language=code.language.name)
+
+
+def _summarize(path: str, content: str, code: Code) -> Parsed:
     from myc.grammars import parsing
-    from myc.grammars.recovery import mend
     from myc.indexer.extraction.extractor import extract
 
-    language = language_of(path)
-    assert language, "only source files are queued"
-    source = text.encode(errors="replace")
-    root = parsing.parse(language, source).root_node
-    broken = parsing.broken_lines(root)
-    summary = extract(language, source, root)
-    # Mending finds statements by their indentation, which is no guide where directives at the margin cut through them.
-    can_mend = broken and not language.unparsed
-    if can_mend and (mended := mend(source, lambda part: not parsing.parse(language, part).root_node.has_error)):
-        mended_summary = extract(language, mended, parsing.parse(language, mended).root_node)
+    broken = parsing.broken_lines(code.root)
+    summary = extract(code.language, code.source, code.root)
+    if mended := code.mended():
+        mended_summary = extract(code.language, mended.source, mended.root)
         # The parser's own recovery is kept unless it lost or misplaced a definition.
         if not _places_of_definitions(mended_summary) <= _places_of_definitions(summary):
             summary = mended_summary
     problem = f"syntax error at line {broken[0][0]}" if broken else _past_nesting_limit(summary)
+    if code.joined:
+        problem = problem or code.joined.problem
+        summary.definitions = [
+            each._replace(start=1, end=code.line_count) if code.is_own_symbol(each.qualified_name) else each
+            for each in summary.definitions
+        ]
     try:
         packed = pack(summary)
     except ValueError:

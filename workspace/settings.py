@@ -15,7 +15,7 @@ from myc.workspace.text import NOT_TEXT, decode
 from myc.workspace.trust import SETTINGS_FILE
 
 _PATH_NAMES = ("model", "models")
-_NAMES = (*_PATH_NAMES, "default_branch")
+_NAMES = (*_PATH_NAMES, "default_branch", "languages")
 
 
 class Setting(NamedTuple):
@@ -48,6 +48,19 @@ def setting_with_source(environment: Environment, root: str | None, name: str) -
                 raise InputError("bad_setting", f"In {file}, {name} holds a NUL character. Remove it.")
             return Setting(_expanded(name, found, base), file)
     return None
+
+
+def table(file: str, name: str, example: str) -> dict[str, object]:
+    """A setting that is a table, from this one file."""
+    settings = _read(file)
+    if name not in settings:
+        _refuse_near_misses(file, settings, name)
+    found = settings.get(name, {})
+    if not isinstance(found, dict):
+        raise InputError(
+            "bad_setting", f"In {file}, {name} must be a table: a line [{name}], then lines like {example}."
+        )
+    return found
 
 
 def sources_of(environment: Environment, root: str, name: str) -> dict[str, object]:

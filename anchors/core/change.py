@@ -9,8 +9,8 @@ from heapq import nlargest
 from posixpath import splitext
 from typing import NamedTuple, Protocol
 
-from myc.anchors.core.document import Document, Span, words_of
-from myc.grammars import language_of
+from myc.anchors.core.document import Document, Span, kind_of_language, words_of
+from myc.grammars.choosing import BY_DEFAULT, LanguageMap
 
 # A change of up to this many characters is matched whole. In a larger one, each span picks a few files.
 SMALL_CHANGE = 400_000
@@ -39,10 +39,13 @@ class Change(NamedTuple):
     paths: Callable[[list[Span]], Iterable[str]]
 
 
-def kind_of(path: str) -> str:
-    """The file's family of languages, or "" if it has no grammar. Code is followed only between files of one kind."""
-    language = language_of(path)
-    return language.family if language else ""
+def kind_of(path: str, languages: LanguageMap = BY_DEFAULT) -> str:
+    """The kind of a file's document, as far as its path tells."""
+    return kind_of_language(languages.language_of(path))
+
+
+def may_be_of_kind(path: str, kind: str, languages: LanguageMap) -> bool:
+    return kind_of(path, languages) == kind or languages.is_told_by_text(path)
 
 
 class ChangedFiles:
@@ -52,13 +55,16 @@ class ChangedFiles:
         self._spans = spans
         own = {span.document.path: span.document for span in spans}
         self._own = own
-        kind = kind_of(next(iter(own)))
-        paths = {path for path in change.paths(spans) if kind_of(path) == kind} | own.keys()
+        kind, languages = spans[0].document.kind, spans[0].document.languages
+        paths = {path for path in change.paths(spans) if may_be_of_kind(path, kind, languages)} | own.keys()
         if not kind and len(paths) > MANY_FILES:
             extensions = {splitext(path)[1] for path in own}
             paths = {path for path in paths if splitext(path)[1] in extensions}
-        self._old = change.before.documents(paths - own.keys()) | own
-        self._new = change.after.documents(paths)
+        old, new = change.before.documents(paths - own.keys()) | own, change.after.documents(paths)
+        # A file that is of the kind on one side is kept on both, since a script may gain or lose its first line.
+        alike = {path for side in (old, new) for path, document in side.items() if document.kind == kind}
+        self._old = {path: document for path, document in old.items() if path in alike}
+        self._new = {path: document for path, document in new.items() if path in alike}
 
     def related(self) -> tuple[list[Document], list[Document]]:
         """The old and new versions of those that bear on the spans."""

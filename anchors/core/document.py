@@ -10,8 +10,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from myc.anchors.core.comments import blanked, true_comments
 from myc.anchors.records import Place
-from myc.grammars import language_of, parsing
+from myc.grammars import parsing
+from myc.grammars.choosing import BY_DEFAULT, LanguageMap
+from myc.grammars.code import Code
+from myc.grammars.language import Language
 from myc.indexer.outline import outline
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.sources import is_minified
@@ -24,7 +28,6 @@ _STYLE_WORDS = frozenset(
     {"const", "let", "var", "export", "public", "private", "protected", "final", "readonly", "function", "def"}
 )
 _WORD = re.compile(r"[^\W_]\w{2,}")
-_TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _CONFLICT = re.compile(r"^<{7}(?: .*)?\n[\s\S]*?^={7}\n[\s\S]*?^>{7}(?: .*)?$", re.MULTILINE)
 
 
@@ -98,7 +101,7 @@ class Unit:
         first = self.start
         while document.is_comment(first - 1):
             first -= 1
-        written = _WORD.findall(document.text_of(first, self.end))
+        written = _WORD.findall(document.source_of(first, self.end))
         return frozenset(written).difference(_WORD.findall(document.code_of(first, self.end)))
 
     def with_ancestors(self) -> list[Unit]:
@@ -173,6 +176,8 @@ class Span(NamedTuple):
 
 class _Syntax(NamedTuple):
     root: Node
+    # The source as the parser saw it.
+    seen: bytes
     units: list[Unit]
     # The source with comments blanked, and with type annotations blanked too.
     code: bytes
@@ -181,17 +186,44 @@ class _Syntax(NamedTuple):
     comments: frozenset[int]
 
 
+def kind_of_language(language: Language | None) -> str:
+    """Its family, or "" for no language. Code is followed only between files of one kind."""
+    if language is None:
+        return ""
+    return language.family if language.has_uses else language.name
+
+
 class Document:
-    def __init__(self, path: str, text: str, *, as_prose: bool = False) -> None:
+    def __init__(
+        self,
+        path: str,
+        text: str,
+        languages: LanguageMap = BY_DEFAULT,
+        *,
+        as_prose: bool = False,
+        is_excerpt: bool = False,
+    ) -> None:
         self.path = path
         self.text = text
-        self.language = None if as_prose or is_minified(text) else language_of(path)
-        self.source = text.encode(errors="replace")
+        self.languages = languages
+        self.is_excerpt = is_excerpt
+        code = None if as_prose else languages.code(path, text)
+        # The language that it is in, even while it is being read as prose.
+        self.grammar = code.language if code else languages.language_of(path, text)
+        if code and is_minified(code.source_text):
+            code = None
+        self.language = code.language if code else None
+        self.joined = code.joined if code else None
+        self.source = code.source if code else text.encode(errors="replace")
+
+    @property
+    def kind(self) -> str:
+        return kind_of_language(self.grammar)
 
     @property
     def has_grammar(self) -> bool:
-        """True also while the file is being read as prose."""
-        return language_of(self.path) is not None
+        """Whether its language has a folder, and so its blocks are known. True also while it is read as prose."""
+        return self.grammar is not None and self.grammar.has_uses
 
     @cached_property
     def lines(self) -> list[str]:
@@ -200,7 +232,7 @@ class Document:
     @cached_property
     def prose(self) -> Document:
         """The same file read as plain text, in which comments count."""
-        return Document(self.path, self.text, as_prose=True) if self.language else self
+        return Document(self.path, self.text, self.languages, as_prose=True) if self.language else self
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -249,11 +281,13 @@ class Document:
     def syntax(self) -> _Syntax | None:
         if self.language is None:
             return None
-        root = parsing.parse(self.language, self.source).root_node
+        parsed = Code(self.language, self.text, self.joined)
+        root = parsed.root
         found = parsing.matches(self.language, ("definitions", "shape"), root)
-        comments = [node for _, captures in found for node in captures.get("comment", ())]
-        code = _blanked(self.source, comments)
-        untyped = _blanked(code, [node for _, captures in found for node in captures.get("annotation", ())])
+        comments = true_comments(parsed, [node for _, captures in found for node in captures.get("comment", ())])
+        in_markup = self.joined.comments if self.joined else []
+        code = blanked(self.source, [*in_markup, *(node.byte_range for node in comments)])
+        untyped = blanked(code, [node.byte_range for _, captures in found for node in captures.get("annotation", ())])
         units: list[Unit] = []
         for outlined in outline(self.language, (match for match in found if "name" in match[1])):
             unit = Unit(self, *outlined[:5])
@@ -267,7 +301,7 @@ class Document:
                 previous.neighbours[1], unit.neighbours[0] = unit, previous
             unit.parent.children.append(unit)
             units.append(unit)
-        return _Syntax(root, units, code, untyped, frozenset(node.id for node in comments))
+        return _Syntax(root, parsed.seen, units, code, untyped, frozenset(node.id for node in comments))
 
     @cached_property
     def conflicts(self) -> list[tuple[int, int]]:
@@ -282,7 +316,8 @@ class Document:
 
     def forget(self) -> None:
         """Free the syntax tree and all else that can be worked out again."""
-        self.__dict__ = {name: self.__dict__[name] for name in ("path", "text", "language", "source")}
+        kept = ("path", "text", "languages", "is_excerpt", "grammar", "language", "joined", "source")
+        self.__dict__ = {name: self.__dict__[name] for name in kept}
 
     def starting_near(self, line: int) -> list[Unit]:
         """The units for which `line` is the first, or lies among the decorators. Outermost first."""
@@ -293,6 +328,13 @@ class Document:
 
     def byte_range(self, start: int, end: int) -> tuple[int, int]:
         return self._offsets[start - 1], self._offsets[min(end, len(self.lines))]
+
+    def source_of(self, start: int, end: int) -> str:
+        """The lines as the source has them. In a notebook that is the code itself, and not its JSON."""
+        if self.joined is None:
+            return self.text_of(start, end)
+        first, last = self.byte_range(start, end)
+        return self.source[first:last].decode(errors="replace").removesuffix("\n")
 
     def code_of(self, start: int, end: int) -> str:
         first, last = self.byte_range(start, end)
@@ -315,6 +357,8 @@ class Document:
 
     @cached_property
     def _offsets(self) -> list[int]:
+        if self.joined:
+            return self.joined.line_starts
         return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
 
     @cached_property
@@ -325,11 +369,3 @@ class Document:
             for line in range(unit.start, unit.name_node.start_point[0] + 2):
                 found.setdefault(line, []).append(unit)
         return found
-
-
-def _blanked(source: bytes, nodes: list[Node]) -> bytes:
-    blanked = bytearray(source)
-    for node in nodes:
-        first, last = node.byte_range
-        blanked[first:last] = source[first:last].translate(_TO_SPACES)
-    return bytes(blanked)

@@ -27,7 +27,7 @@ def is_same_code(old: Span, new: Span) -> bool:
         return _plain(old) == _plain(new)
     if _without_comments(old) == _without_comments(new):
         return True
-    if _differ_in_length(old, new):
+    if _differ_in_length(old, new) or _differ_in_indentation(old, new):
         return False
     old_tokens, new_tokens = normalized_tokens(old), normalized_tokens(new)
     if len(old_tokens) != len(new_tokens):
@@ -58,7 +58,8 @@ def _differing_positions(old: list[Token], new: list[Token]) -> list[int]:
 
 
 def _without_comments(span: Span) -> list[str]:
-    pairs = zip(span.text.split("\n"), span.document.code_of(span.start, span.end).split("\n"), strict=False)
+    document, start, end = span
+    pairs = zip(document.source_of(start, end).split("\n"), document.code_of(start, end).split("\n"), strict=False)
     return [line if line == code else code.rstrip() for line, code in pairs if line == code or code.strip()]
 
 
@@ -68,6 +69,23 @@ def _differ_in_length(old: Span, new: Span) -> bool:
     # Renaming a variable in `{a}` adds a word.
     may_expand = old.document.language and old.document.language.spelling.shorthands and set(before) != set(after)
     return len(before) != len(after) and not may_expand
+
+
+def _differ_in_indentation(old: Span, new: Span) -> bool:
+    """Where indentation has a meaning, a tree shows it only if the grammar is a known one and understood the lines."""
+    assert old.document.language
+    spelling = old.document.language.spelling
+    if not spelling.indentation_matters:
+        return False
+    is_understood = not (spelling.is_exact or old.touches(old.document.broken) or new.touches(new.document.broken))
+    return not is_understood and _indentation_levels(old) != _indentation_levels(new)
+
+
+def _indentation_levels(span: Span) -> list[int]:
+    lines = span.document.code_of(span.start, span.end).split("\n")
+    indents = [len(line) - len(line.lstrip()) for line in lines if line.strip()]
+    levels = {indent: level for level, indent in enumerate(sorted(set(indents)))}
+    return [levels[indent] for indent in indents]
 
 
 def _required_words(span: Span) -> list[str]:
@@ -102,6 +120,10 @@ def _only_locals_renamed(old: Span, new: Span, before: list[Token], after: list[
     if not all(before[index].variable and after[index].variable for index in differing):
         return False
     renames = {(before[index].text, after[index].text) for index in differing}
+    # Text that the parser did not understand may still use the variable by its old name.
+    unread = {word for token in before if token.is_unread for word in re.findall(r"\w+", token.text)}
+    if any(name in unread for pair in renames for name in pair):
+        return False
     old_locals, new_locals = _locals(old), _locals(new)
     for index in differing:
         if not (_is_local(before[index], old_locals) and _is_local(after[index], new_locals)):

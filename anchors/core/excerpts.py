@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from myc.anchors.core.document import Document, Span
 from myc.anchors.records import Capture, Place
+from myc.grammars.choosing import BY_DEFAULT, LanguageMap
 
 # Lines of context on each side: in a file with no grammar, and at most in any.
 PLAIN_CONTEXT = 4
@@ -15,7 +16,8 @@ MOST_CONTEXT = 150
 def context_of(span: Span) -> tuple[str, str]:
     """The lines to keep before and after the span, each with its line end."""
     document = span.document
-    kept = _frame(span) if document.syntax else range(span.start - PLAIN_CONTEXT, span.end + PLAIN_CONTEXT + 1)
+    kept = _frame(span) if document.syntax else set(range(span.start - PLAIN_CONTEXT, span.end + PLAIN_CONTEXT + 1))
+    kept.update(_telling_lines(span))
     lines = [(line, document.lines[line - 1] + "\n") for line in sorted(kept) if 1 <= line <= len(document.lines)]
     return (
         _shortened([text for line, text in lines if line < span.start]),
@@ -23,9 +25,9 @@ def context_of(span: Span) -> tuple[str, str]:
     )
 
 
-def span_from(capture: Capture) -> Span:
+def span_from(capture: Capture, languages: LanguageMap = BY_DEFAULT) -> Span:
     """The captured span, in a document made of its excerpt."""
-    document = Document(capture.path, f"{capture.before}{capture.text}\n{capture.after}")
+    document = Document(capture.path, f"{capture.before}{capture.text}\n{capture.after}", languages, is_excerpt=True)
     start = capture.before.count("\n") + 1
     return Span(document, start, start + capture.end - capture.start)
 
@@ -39,6 +41,15 @@ def place_in(capture: Capture, definition: Span) -> Place | None:
     end = start + capture.end - capture.start
     is_held = position >= 0 and definition.start <= start and end <= definition.end
     return capture.place._replace(start=start, end=end) if is_held else None
+
+
+def _telling_lines(span: Span) -> list[int]:
+    """The lines that tell the language: a script's first, a component's tags, or what makes a notebook's cell."""
+    document = span.document
+    if document.joined:
+        frames = (frame for frame in document.joined.frames if span.touches([(frame.first, frame.last)]))
+        return [line for frame in frames for line in frame.lines]
+    return [1] if document.grammar and document.languages.may_be_script(document.path) else []
 
 
 def _shortened(lines: list[str]) -> str:

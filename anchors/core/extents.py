@@ -78,7 +78,8 @@ def nesting(span: Span) -> list[list[str]]:
     """What a span's two ends are indented under, where indentation alone decides that."""
     document = span.document
     if not document.has_grammar:
-        return [] if is_prose(document) else [_keys_above(span)]
+        is_free = is_prose(document) or (document.grammar and not document.grammar.spelling.indentation_matters)
+        return [] if is_free else [_keys_above(span)]
     if not (document.language and document.language.spelling.indentation_matters):
         return []
     return [_statements_around(edge, span.host.node) for edge in _edge_nodes(span)]

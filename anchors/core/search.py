@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from myc.anchors.core import blocks, features, windows
 from myc.anchors.core.blocks import BlockFinder
-from myc.anchors.core.change import Change, ChangedFiles, Snapshot, kind_of
+from myc.anchors.core.change import Change, ChangedFiles, Snapshot
 from myc.anchors.core.document import Document, Span, Unit, words_of
 from myc.anchors.core.features import MARGIN, MATCH_SCORE, SURE_SCORE, Candidate
 from myc.anchors.core.matching import Matching
@@ -95,7 +95,7 @@ def plan(sought: list[Sought], change: Change) -> Iterator[Batch]:
     """Divide spans by their kind of file. Very many files of one kind are divided evenly, in order of their paths."""
     by_kind: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for position, (span, _) in enumerate(sought):
-        by_kind[kind_of(span.document.path)][span.document.path].append(position)
+        by_kind[span.document.kind][span.document.path].append(position)
     for by_path in by_kind.values():
         paths = sorted(by_path)
         batch_count = math.ceil(len(paths) / MOST_FILES_IN_A_BATCH)

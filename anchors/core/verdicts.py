@@ -21,6 +21,9 @@ UNCHANGED_OUTSIDE = "the file is outside the sparse checkout, and git has it unc
 def judge(confirmed: Sought, origin: Place, found: Found, rules: Rules) -> Verdict:
     """`found` may have been reached by way of later versions. The status always compares with the confirmed one."""
     old, new = confirmed.span, found.span
+    if not (confirmed.whole_file or old.document.is_excerpt) and new and new.place.symbol == old.place.symbol:
+        # The myc that made the capture may have read no symbols in the file, or other ones.
+        origin = origin._replace(symbol=old.place.symbol)
     if new is None:
         return _not_placed(old, origin, found, rules)
     if _may_be_misparsed(old, origin, new) and (verdict := _despite_the_parse(old, origin, new.document, rules)):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from myc.grammars.rules import Files, Located
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts")
+_COMPONENTS = (".vue", ".svelte", ".astro")
 # A manifest points at built files, while the index holds their sources.
 _BUILD_FOLDERS = r"^(?:\./)?(?:dist|build|lib|out)(?:/(?:esm?|cjs|types|src))?/"
 _DEEPEST_EXTENDS = 8
@@ -58,12 +59,12 @@ class JavaScriptModules:
 
     def _source(self, stem: str) -> tuple[str, ...]:
         stem = normpath(stem)
-        if stem in self._paths and stem.endswith(_EXTENSIONS):
+        if stem in self._paths and stem.endswith((*_EXTENSIONS, *_COMPONENTS)):
             return (stem,)
         # TypeScript sources import each other by the names that they will have once compiled.
         bare = splitext(stem)[0].removesuffix(".d") if stem.endswith(_EXTENSIONS) else stem
         for base in (bare, normpath(join(stem, "index"))):
-            for extension in _EXTENSIONS:
+            for extension in (*_EXTENSIONS, ".vue"):
                 if base + extension in self._paths:
                     return (base + extension,)
         return ()

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from myc.grammars import language_of, parsing
-from myc.grammars.language import Language
-from myc.grammars.recovery import mend
+from myc.grammars import parsing
+from myc.grammars.code import Code
 from myc.indexer import sources
+from myc.indexer.file_code import read_code
 from myc.indexer.index import Index
 from myc.indexer.outline import Outlined, outline
-from myc.indexer.parse_guard import ParseGuard
 from myc.indexer.records import Symbol
 from myc.workspace.errors import InputError
 
@@ -39,52 +38,50 @@ class Signature(NamedTuple):
 
 def skeleton(index: Index, path: str, *, prototypes: bool = False) -> list[Signature]:
     """With `prototypes`, also the functions that are only declared here, which are no symbols."""
-    language = language_of(path)
-    if language is None:
-        raise InputError("no_grammar", f"{path} is in no language that myc parses. `myc grep` searches any file.")
     try:
-        data = sources.read_bytes(index.workspace.root, path)
-        text = sources.as_text(data)
-        if sources.is_minified(text):
-            raise sources.Unreadable("minified")
-        if ParseGuard(index).unparsable({(path, sources.content_id(data)): text}):
-            raise sources.Unreadable("more than the parser can take")
+        code = read_code(index, path)
     except sources.Unreadable as refusal:
         raise InputError("unreadable_file", f"{path} is not indexed, because it is {refusal}.") from None
-    source = text.encode(errors="replace")
+    if code is None:
+        raise InputError("no_grammar", f"{path} is in no language that myc parses. `myc grep` searches any file.")
     queries = ("definitions", "prototypes", "shape") if prototypes else ("definitions", "shape")
-    root = parsing.parse(language, source).root_node
-    found = _signatures(language, queries, path, source, root)
+    found = _signatures(code, queries, path)
     # As in the index, the parser's own recovery is kept unless it lost or misplaced a definition.
-    can_mend = root.has_error and not language.unparsed
-    if can_mend and (mended := mend(source, lambda part: not parsing.parse(language, part).root_node.has_error)):
-        found_in_mended = _signatures(language, queries, path, mended, parsing.parse(language, mended).root_node)
+    if mended := code.mended():
+        found_in_mended = _signatures(mended, queries, path)
         if not {each.symbol for each in found_in_mended} <= {each.symbol for each in found}:
             return found_in_mended
     return found
 
 
-def _signatures(language: Language, queries: tuple[str, ...], path: str, source: bytes, root: Node) -> list[Signature]:
-    found = parsing.matches(language, queries, root)
-    code = bytearray(source)
+def _signatures(parsed: Code, queries: tuple[str, ...], path: str) -> list[Signature]:
+    language = parsed.language
+    found = parsing.matches(language, queries, parsed.root)
+    code = bytearray(parsed.source)
     for comment in (node for _, captures in found for node in captures.get("comment", ())):
         code[comment.start_byte : comment.end_byte] = b" " * (comment.end_byte - comment.start_byte)
     signatures: list[Signature] = []
     for definition in outline(language, (match for match in found if "name" in match[1])):
         depth = signatures[definition.parent].depth + 1 if definition.parent >= 0 else 0
-        text = _head(definition, code)
+        text = _head(definition, code, is_general=not language.has_uses)
         text_names_owner = definition.owner.rpartition(".")[2] in text.partition(definition.name)[0]
         only_declares = _body(definition) is None or re.search(r"@(?:\w+\.)?overload\b", text) is not None
         symbol = Symbol(
             definition.name, definition.qualified_name, definition.kind, path, definition.start, definition.end
         )
+        if parsed.is_own_symbol(definition.qualified_name):
+            symbol, text = symbol._replace(start=1, end=parsed.line_count), f"<{definition.name}>"
         signatures.append(Signature(symbol, depth, text, "" if text_names_owner else definition.owner, only_declares))
     return signatures
 
 
-def _head(definition: Outlined, code: bytearray) -> str:
+def _head(definition: Outlined, code: bytearray, *, is_general: bool) -> str:
     body = _body(definition)
     written = code[definition.start_byte : body.start_byte if body else definition.whole.end_byte].decode()
+    if is_general and (not body or not written.strip()):
+        # Nothing tells where the head ends, so it is taken to end with the line of the name.
+        line_end = code.find(b"\n", definition.name_node.end_byte, definition.whole.end_byte)
+        written = code[definition.start_byte : line_end if line_end >= 0 else definition.whole.end_byte].decode()
     if not body and definition.kind in ("struct", "interface", "enum"):
         # The members lie deeper in the tree, as in Go's types and C's typedefs.
         written = re.sub(r"\{.*\}", "{…}", written, flags=re.DOTALL)

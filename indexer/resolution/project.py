@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Protocol
 
-from myc.grammars import language_of
 from myc.grammars.expressions import last_name
+from myc.grammars.language import Language
 from myc.grammars.rules import Located, Modules, rules_of
 from myc.indexer.file_summary import MODULE, Binding, FileSummary, Placed, mixin_mention, package_mention
 from myc.indexer.records import Symbol
@@ -19,6 +19,7 @@ class Catalogue(Protocol):
     """What resolution asks of an index."""
 
     def paths(self) -> set[str]: ...
+    def language_of(self, path: str) -> Language | None: ...
     def paths_mentioning(self, name: str) -> set[str]: ...
     def symbols_named(self, name: str) -> list[Symbol]: ...
     def packed_summary(self, path: str) -> bytes | None: ...
@@ -140,6 +141,7 @@ class Entity:
 class Project:
     def __init__(self, index: Catalogue) -> None:
         self.index = index
+        self.language_of = cache(index.language_of)
         self._files: dict[str, File | None] = {}
         self._modules: dict[str, Modules] = {}
         self._located: dict[tuple[str, str, str], Located] = {}
@@ -185,13 +187,13 @@ class Project:
 
     def file(self, path: str) -> File | None:
         if path not in self._files:
-            data, language = self.index.packed_summary(path), language_of(path)
+            data, language = self.index.packed_summary(path), self.language_of(path)
             self._files[path] = File(path, language.family, unpack(data)) if data and language else None
         return self._files[path]
 
     def file_of(self, family: str, path: str) -> File | None:
         """None for a file in an unrelated language, which is then not even loaded."""
-        language = language_of(path)
+        language = self.language_of(path)
         return self.file(path) if language and are_kin(family, language.family) else None
 
     def outlines(self, family: str) -> list[File]:

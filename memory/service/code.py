@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, NamedTuple
 
-from myc.grammars import language_of
 from myc.indexer.listing import SHUT_FOLDER
 from myc.indexer.records import IndexSummary
 from myc.memory.service.paging import Page
@@ -114,7 +113,7 @@ def warn_of_gaps(request: Request, family: str | None = None) -> None:
     index = request.current.index.current()
     gaps = []
     for path, reason in index.problems(skipped=True) + index.problems(skipped=False):
-        language = language_of(path)
+        language = index.language_of(path)
         # A link leaves no gap, because its target is indexed under its own name.
         is_missing_code = language and family in (None, language.family) and reason != "a symbolic link"
         if is_missing_code or reason == SHUT_FOLDER:

@@ -12,7 +12,6 @@ from posixpath import basename
 from typing import TYPE_CHECKING
 
 from myc.anchors.rescan_filter import FileEdit, stem_of
-from myc.grammars import language_of
 from myc.indexer import sources
 from myc.indexer.index import Index, Moment
 from myc.memory.notes import captures
@@ -83,10 +82,15 @@ def _disturbed_by_edits(
     text_of = cache(lambda path: (index.text(path) or "") if path in listed else "")
     surveyor = Surveyor(index, text_of)
     waiting = dict(lookouts)
+    family_of = cache(lambda path: _family(index, path))
+
+    def may_be_akin(path: str, home: str) -> bool:
+        return family_of(path) == family_of(home) or None in (family_of(path), family_of(home))
+
     for path in changed:
         before, after = scanned.exchange(path, text_of(path)), text_of(path)
         # Code is followed only between files of one family of languages.
-        concerned = [anchor for anchor in waiting if _family(path) in map(_family, waiting[anchor].homes)]
+        concerned = [anchor for anchor in waiting if any(may_be_akin(path, home) for home in waiting[anchor].homes)]
         if not concerned:
             continue
         edit = FileEdit(before or "", after, index.symbols_in(path))
@@ -135,7 +139,10 @@ def _content(root: str, path: str) -> str | None:
         return None
 
 
-@cache
-def _family(path: str) -> str:
-    language = language_of(path)
+def _family(index: Index, path: str) -> str | None:
+    """None if only its text tells, since that may have been another, or be gone."""
+    languages = index.languages()
+    if languages.is_told_by_text(path):
+        return None
+    language = languages.language_of(path)
     return language.family if language else ""

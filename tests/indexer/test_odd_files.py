@@ -96,15 +96,15 @@ def frail_parser(monkeypatch):
     for thread in set(threading.enumerate()) - {threading.current_thread()}:
         thread.join(timeout=10)
         assert not thread.is_alive(), f"an earlier test left {thread.name} running, so myc would not fork"
-    parse, ourselves = parsing.parse, os.getpid()
+    parse, ourselves = parsing.parse_as_shown, os.getpid()
 
-    def parse_or_die(language, source):
+    def parse_or_die(language, source, *ranges):
         if b"FATAL" in source:
             assert os.getpid() != ourselves, "parsed outside a worker"
             os._exit(1)
-        return parse(language, source)
+        return parse(language, source, *ranges)
 
-    monkeypatch.setattr(parsing, "parse", parse_or_die)
+    monkeypatch.setattr(parsing, "parse_as_shown", parse_or_die)
 
 
 @pytest.mark.parametrize("ignored", ["", "bad.py"])

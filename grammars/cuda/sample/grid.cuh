@@ -1,0 +1,3 @@
+inline int blocks_for(int count) {  // is function blocks_for
+    return (count + 255) / 256;
+}
