@@ -67,6 +67,14 @@ class Documented(NamedTuple):
     value: Expression
 
 
+class HiddenName(NamedTuple):
+    """A name in text that the grammar does not parse as code."""
+
+    position: int
+    expression: Expression
+    is_called: bool
+
+
 class ListedExports(NamedTuple):
     """How a module limits what a star import takes from it."""
 
@@ -176,6 +184,8 @@ class Rules(NamedTuple):
     built_in_callbacks: Mapping[str, tuple[Passed, ...]] = {}
     # Whether a loop over a mapping yields each key with its value.
     loops_over_entries: bool = False
+    # Finds the names in a source that no query can capture, such as those in a macro's body.
+    hidden_names: Callable[[bytes], Iterable[HiddenName]] | None = None
     # Reads a node captured as `@guard`.
     guards: Callable[[Node, Read], Iterable[Guard]] = lambda node, read: ()
     # Reads a node captured as `@documentation`.

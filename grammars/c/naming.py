@@ -6,13 +6,13 @@ import re
 from typing import TYPE_CHECKING
 
 from myc.grammars.c.declarators import declared, qualified
+from myc.grammars.c.defining_macros import defined_by_macro
 from myc.grammars.language import Naming
 from myc.grammars.rules import field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_GOOGLE_TESTS = ("TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P")
 _KEYWORDS = ("if", "for", "while", "switch")
 _DECLARATIONS = ("declaration", "field_declaration")
 _AT_FILE_LEVEL = ("translation_unit", "declaration_list")
@@ -29,11 +29,10 @@ def naming(definition: Node, declarator: Node, owner: Node | None) -> Naming | N
     if name.startswith("operator"):
         name = re.sub(r"\s+(?!\w)|(?<!\w)\s+", "", name.partition("(")[0] if node.type == "operator_cast" else name)
     if definition.type == "function_definition":
+        if by_macro := defined_by_macro(definition, declarator):
+            return by_macro
         if not _is_function(definition, name, parameters):
             return None
-        if name in _GOOGLE_TESTS and len(arguments := parts(parameters)) == 2:
-            # Named as GoogleTest names its class, and with the fixture's members in reach.
-            return Naming(arguments[1], f"{text(arguments[1])}_Test", text(arguments[0]))
     elif definition.type in _DECLARATIONS:
         # In a body, `Lock lock(mutex);` only looks like a prototype.
         if not parameters or (parent and parent.type == "compound_statement"):

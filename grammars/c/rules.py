@@ -13,7 +13,7 @@ from myc.grammars import rules
 from myc.grammars.c.declarators import declared, qualified
 from myc.grammars.expressions import FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression, NameForm
 from myc.grammars.included import IncludedFiles
-from myc.grammars.rules import Link, Located, Parameter, Read, Reader, Role, Rules, field, parts, text
+from myc.grammars.rules import HiddenName, Link, Located, Parameter, Read, Reader, Role, Rules, field, parts, text
 from myc.grammars.signatures import signature_text
 
 if TYPE_CHECKING:
@@ -96,6 +96,12 @@ def _pointer(node: Node, read: Read) -> Expression:
         is_called = (around := node.parent) and around.parent and field(around.parent, "function") == around
         return operand if is_called else _pointee(operand)
     return ("sequence", operand)
+
+
+def _subscript(node: Node, read: Read) -> Expression:
+    """The parser is shown a CUDA kernel's `<<<blocks, threads>>>` as a subscript."""
+    subject = read(field(node, "argument"))
+    return subject if text(field(node, "indices")).startswith("<") else ("lookup", subject)
 
 
 def _call(node: Node, read: Read) -> Expression:
@@ -211,7 +217,7 @@ _VALUES: dict[str, Reader] = {
     "parenthesized_expression": rules.inner,
     "field_expression": _field,
     "pointer_expression": _pointer,
-    "subscript_expression": lambda node, read: ("lookup", read(field(node, "argument"))),
+    "subscript_expression": _subscript,
     "call_expression": _call,
     "new_expression": lambda node, read: ("sequence", _read_type(field(node, "type"))),
 }
@@ -224,6 +230,14 @@ _TYPES: dict[str, Reader] = {
 _read_value: Read = rules.reading(_VALUES)
 _read_type: Read = rules.reading(_TYPES)
 
+
+def _hidden_names(source: bytes) -> Iterator[HiddenName]:
+    # Imported late, since a query needs the rules but never reads a source.
+    from myc.grammars.c.hidden import hidden_names
+
+    return hidden_names(source)
+
+
 RULES = Rules(
     values=_VALUES,
     types=_TYPES,
@@ -232,6 +246,7 @@ RULES = Rules(
     parameters=_parameters,
     unpack=_unpack,
     role=_role,
+    hidden_names=_hidden_names,
     one_namespace=True,
     open_classes=True,
     implicit_self=True,

@@ -1,6 +1,12 @@
+from functools import partial
+
 from myc.grammars.c import LANGUAGE as C
+from myc.grammars.c import contained
 
 # A `.h` file may be either language, and this grammar reads nearly all of C.
 LANGUAGE = C._replace(
-    name="cpp", extensions=(".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx"), queries=("c/common", "cpp")
+    name="cpp",
+    extensions=(".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx"),
+    queries=("c/common", "cpp"),
+    disguise=partial(contained, "cpp"),
 )

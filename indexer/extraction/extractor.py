@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from myc.grammars.language import Language
-from myc.indexer.extraction import definitions, functions, links, references
+from myc.indexer.extraction import definitions, functions, hidden, links, references
 from myc.indexer.extraction.aliases import Aliases
 from myc.indexer.extraction.bindings import Binder
 from myc.indexer.extraction.draft import Draft
@@ -26,6 +26,7 @@ def extract(language: Language, source: bytes, root: Node) -> FileSummary:
     functions.read_results(draft, binder)
     functions.read_documentation(draft, binder)
     references.read_references(draft, binder)
+    hidden.read_hidden_names(draft, binder)
     references.read_guards(draft)
     links.note_unlisted_exports(draft)
     draft.tree.finish()

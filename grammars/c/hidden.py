@@ -1,0 +1,69 @@
+"""Read the names in text that the parser never sees as code: macros' bodies, and whatever was hidden from it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from myc.grammars.c.preprocessing import preprocessed
+from myc.grammars.c.words import NOT_CALLED, TAGS
+from myc.grammars.expressions import UNKNOWN, Expression
+from myc.grammars.readers import offering
+from myc.grammars.rules import HiddenName
+
+# The module that `::f` is taken from. It cannot be located, so such a call is only possible.
+ANYWHERE = "::"
+
+_MACRO_HEAD = re.compile(rb"\s*\w*(\([^)]*\))?")
+_NAME = re.compile(rb"(\.|->|#)?[\s\\]*+((?:\w++\s*::\s*)*+)(\w++)(?=[\s\\]*+(\(|##|<[\w\s:,*&]*>\s*\()?)")
+_LEADS_TO_A_VALUE = frozenset((b"return", b"else", b"do", b"case", b"new", b"throw", b"sizeof", b"emit"))
+_KEYWORDS = NOT_CALLED | TAGS
+
+
+def hidden_names(source: bytes) -> Iterator[HiddenName]:
+    canvas = preprocessed(source)
+    seen = set()
+    for start, end in canvas.hidden:
+        for found in _NAME.finditer(canvas.plain, start, end):
+            position = found.start(3)
+            if position not in seen and (name := _read(found, is_in_macro=False)):
+                seen.add(position)
+                yield name
+    for directive in canvas.directives:
+        if directive[1] == b"define" and (head := _MACRO_HEAD.match(canvas.plain, directive.end(1), directive.end())):
+            yield from _in_macro(canvas.plain, head, directive.end())
+
+
+def _in_macro(plain: bytes, head: re.Match[bytes], end: int) -> Iterator[HiddenName]:
+    parameters = re.findall(rb"\w+", head[1]) if head[1] else ()
+    previous = None
+    for found in _NAME.finditer(plain, head.end(), end):
+        # After a type, a name is being declared.
+        is_declared = previous and previous.end() == found.start() and not found[1] and _is_a_type(previous[3])
+        previous = found
+        if not is_declared and found[3] not in parameters and (name := _read(found, is_in_macro=True)):
+            yield name
+
+
+def _is_a_type(word: bytes) -> bool:
+    return word not in _LEADS_TO_A_VALUE and word not in TAGS and word != b"const" and not word.isupper()
+
+
+def _read(found: re.Match[bytes], is_in_macro: bool) -> HiddenName | None:
+    before, scopes, word, after = found.groups()
+    if before == b"#" or after == b"##" or word in _KEYWORDS or word[:1].isdigit():
+        return None
+    name, position = word.decode(), found.start(3)
+    if before:
+        return HiddenName(position, ("member", UNKNOWN, name), True) if after else None
+    expression: Expression = ("name", name)
+    if scopes:
+        first, *rest = re.findall(r"\w+", scopes.decode())
+        expression = ("type", first)
+        for part in (*rest, name):
+            expression = ("member", expression, part)
+    if is_in_macro and after:
+        # A name that the macro's own file does not know may be any that is known where the macro is used.
+        anywhere: Expression = ("member", ("module", ANYWHERE), name)
+        expression = ("member", offering(name, ("library", expression, anywhere, expression)), name)
+    return HiddenName(position, expression, bool(after))
