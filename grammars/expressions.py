@@ -55,6 +55,10 @@ if TYPE_CHECKING:
         | tuple[Literal["generic"], int, "Expression"]
         # ("library", name, a, b)      `a` if the name is not the project's, as built-ins are not, and else `b`
         | tuple[Literal["library"], "Expression", "Expression", "Expression"]
+        # ("perhaps", a, b, "why")     `a`, but a call of it may run `b`, as a call of a wrapper does
+        | tuple[Literal["perhaps"], "Expression", "Expression", str]
+        # ("picked", member)           a member that is taken from its object, and may be called without it
+        | tuple[Literal["picked"], "Expression"]
         # ("written", 120)             the definition that ends at this byte, for one that is written in place
         # ("scope", 100)               the function or class that starts at this byte, named or not
         | tuple[Literal["written", "scope"], int]

@@ -188,6 +188,8 @@ class Rules(NamedTuple):
     hidden_names: Callable[[bytes], Iterable[HiddenName]] | None = None
     # Reads a node captured as `@guard`.
     guards: Callable[[Node, Read], Iterable[Guard]] = lambda node, read: ()
+    # Reads a node captured as `@implied`: the calls that a library will make, each with the node that it is listed at.
+    implied: Callable[[Node, Read], Iterable[tuple[Node, Expression]]] = lambda node, read: ()
     # Reads a node captured as `@documentation`.
     documented: Callable[[Node], Iterable[Documented]] = lambda node: ()
     # The type that is expected of a function where it stands, in a language whose callbacks take theirs from it.

@@ -1,7 +1,6 @@
 (command name: (command_name (word) @call))
 
 (program) @link
-(command name: (command_name) @_command (#any-of? @_command "source" ".")) @link
 
 ; Any other variable is global, so renaming it is a change.
 (declaration_command "local" [(variable_name) @variable (variable_assignment name: (variable_name) @variable)])
@@ -10,3 +9,4 @@
 
 ; A function may be handed to `trap`, `complete -F` or a wrapper.
 (command argument: (word) @reference)
+(command name: (command_name) @_command (#any-of? @_command "trap" "eval") . argument: [(string) (raw_string)] @implied)

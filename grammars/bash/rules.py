@@ -1,4 +1,4 @@
-"""Read the commands of shell scripts, and find the scripts that they source."""
+"""Read the commands of shell scripts."""
 
 from __future__ import annotations
 
@@ -6,34 +6,33 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from myc.grammars.bash.sourced import Scripts, sourced_paths
 from myc.grammars.expressions import UNKNOWN, Expression
-from myc.grammars.included import IncludedFiles
-from myc.grammars.rules import Link, Located, Read, Rules, field, text
+from myc.grammars.indirect import NAMED_IN_A_STRING, possible_call
+from myc.grammars.rules import Link, Read, Rules, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 # Whatever sourced this script may have defined any function, so an unknown command stays possible.
 _CALLER = ""
+_NAME = r"[^\W\d][\w:.-]*"
 
 
-class _Scripts(IncludedFiles):
-    def locate(self, specifier: str, importer: str) -> Located:
-        return super().locate(specifier, importer) or None
-
-
-def _links(node: Node, read: Read) -> Iterator[Link]:
-    if node.type == "program":
-        yield Link("import", "*", ("module", _CALLER))
-        return
-    # Of `"$(dirname "$0")/lib.sh"`, only what follows the last expansion is known.
-    written = re.sub(r"[\"']", "", text(field(node, "argument")))
-    if path := re.fullmatch(r"(?:.*(?:[})`]|\$\w+)/)?([\w.@+-][\w./@+ -]*)", written, re.DOTALL):
-        yield from (Link("import", "*", ("module", path[1])), Link("export", "*", ("module", path[1])))
+def _links(program: Node, read: Read) -> Iterator[Link]:
+    yield Link("import", "*", ("module", _CALLER))
+    for path in sourced_paths(program):
+        yield from (Link("import", "*", ("module", path)), Link("export", "*", ("module", path)))
 
 
 def _word(node: Node, read: Read) -> Expression:
-    return ("name", word) if re.fullmatch(r"[^\W\d][\w:.-]*", word := text(node)) else UNKNOWN
+    return ("name", word) if re.fullmatch(_NAME, word := text(node)) else UNKNOWN
 
 
-RULES = Rules({"word": _word}, {}, _links, _Scripts)
+def _quoted_commands(quoted: Node, read: Read) -> Iterator[tuple[Node, Expression]]:
+    """The commands in the text that `trap` or `eval` is given."""
+    for name in re.findall(rf"(?:^|[;&|\n])\s*({_NAME})(?=[\s;&|]|$)", text(quoted)[1:-1]):
+        yield quoted, possible_call(("name", name), NAMED_IN_A_STRING)
+
+
+RULES = Rules({"word": _word}, {}, _links, Scripts, implied=_quoted_commands)

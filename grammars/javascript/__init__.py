@@ -1,4 +1,17 @@
+from typing import TYPE_CHECKING
+
 from myc.grammars.language import Language, Spelling
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def _disguise(source: bytes, root: "Node") -> bytes:
+    # Imported late, since every command loads this record.
+    from myc.grammars.javascript.disguise import javascript
+
+    return javascript(source, root)
+
 
 LANGUAGE = Language(
     name="javascript",
@@ -12,6 +25,7 @@ LANGUAGE = Language(
     preludes=("decorator",),
     unnamed_owners=("this", "exports", "module.exports"),
     owner_suffix=".prototype",
+    disguise=_disguise,
     spelling=Spelling(
         optional_parentheses=("parenthesized_expression", "parenthesized_type", "formal_parameters"),
         optional_tokens=(";", "export", "default"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Literal
 
 from myc.grammars import rules
@@ -57,9 +58,24 @@ def function(node: Node, read: Read) -> Expression:
     return ("scope", node.start_byte)
 
 
+def _path(written: str) -> Expression:
+    """Read `a.B`, or `import("a").B`."""
+    imported = re.match(r"""\s*import\(\s*['"](.*?)['"],?\s*\)""", written) if "(" in written else None
+    if imported is None:
+        return rules.dotted(written)
+    path: Expression = ("module", imported[1])
+    for name in written[imported.end() :].split(".")[1:]:
+        path = ("member", path, name.strip())
+    return path
+
+
+def _named(node: Node, read: Read) -> Expression:
+    return ("instance", _path(text(node)))
+
+
 def _generic(node: Node, read: Read) -> Expression:
     arguments = [read(part) for part in parts(field(node, "type_arguments"))]
-    return generic_type(rules.dotted(text(field(node, "name"))), arguments)
+    return generic_type(_path(text(field(node, "name"))), arguments)
 
 
 def _object(node: Node, read: Read) -> Expression:
@@ -94,7 +110,7 @@ def _flat(kind: Literal["either", "both"]) -> Reader:
 
 
 def _query(node: Node, read: Read) -> Expression:
-    named = rules.dotted(text(node).removeprefix("typeof"))
+    named = _path(text(node).removeprefix("typeof"))
     return ("member", OWN_OBJECT, OWN_CLASS) if named == ("name", "this") else named
 
 
@@ -111,7 +127,7 @@ TYPES: dict[str, Reader] = {
         ),
         rules.inner,
     ),
-    **dict.fromkeys(("type_identifier", "nested_type_identifier"), rules.named_type),
+    **dict.fromkeys(("type_identifier", "nested_type_identifier", "member_expression"), _named),
     **dict.fromkeys(("predefined_type", "literal_type"), lambda node, read: predefined_type(text(node))),
     **dict.fromkeys(("function_type", "constructor_type", *SPECIAL_MEMBERS), function),
     **dict.fromkeys(("required_parameter", "optional_parameter"), rules.through("type")),

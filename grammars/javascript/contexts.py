@@ -58,6 +58,8 @@ def expected(node: Node, read: Read, depth: int = 0) -> Expression:
 
 def _argument(call: Node, index: int, read: Read) -> Expression:
     whole = read(call)
+    if whole[0] == "perhaps":
+        whole = whole[1]
     if whole[0] == "instance" and whole[1][0] == "applied":
         whole = ("call", whole[1])
     elif whole[0] != "call":

@@ -31,6 +31,12 @@ def required_module(call: Node) -> Expression | None:
     return None
 
 
+def arguments_of(call: Node) -> list[Node]:
+    """A tagged template has none."""
+    listed = field(call, "arguments")
+    return parts(listed) if listed and listed.type == "arguments" else []
+
+
 def _imports(node: Node) -> Iterator[Link]:
     for clause in parts(node):
         module: Expression = ("module", _unquoted(field(node, "source") or field(clause, "source")))

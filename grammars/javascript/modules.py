@@ -16,6 +16,11 @@ _COMPONENTS = (".vue", ".svelte", ".astro")
 # A manifest points at built files, while the index holds their sources.
 _BUILD_FOLDERS = r"^(?:\./)?(?:dist|build|lib|out)(?:/(?:esm?|cjs|types|src))?/"
 _DEEPEST_EXTENDS = 8
+# Later ones win.
+_DEPENDENCY_KEYS = ("peerDependencies", "devDependencies", "dependencies", "optionalDependencies")
+# `file:../kit`, `workspace:../kit` or `../kit`, and then `npm:@firm/kit@^1` or `workspace:@firm/kit@*`.
+_LOCAL_DEPENDENCY = re.compile(r"(?:file|link|portal):(.+)|(?:workspace:)?(\.\.?(?:/.*)?)")
+_RENAMED_DEPENDENCY = re.compile(r"(?:npm:|workspace:(?=.+@))(@?[A-Za-z][^@]*)(?:@.*)?")
 # A package whose manifest cannot be read goes by this and its folder's name.
 _NAMELESS = "? "
 _UNREADABLE: dict[str, Any] = {}
@@ -34,10 +39,12 @@ class JavaScriptModules:
         self._files = files
         self._paths = files.paths
         self._aliases: dict[str, _Aliases] = {}
+        self._dependencies: dict[str, dict[str, Any]] = {}
 
     def locate(self, specifier: str, importer: str) -> Located:
         if specifier.startswith("."):
-            return self._source(join(dirname(importer), specifier)) or None
+            stem = normpath(join(dirname(importer), specifier))
+            return self._source(stem) or self._in_folder(stem, "") or None
         aliases = self._aliases_in(dirname(importer))
         for stem in self._aliased(specifier, aliases):
             if found := self._source(stem):
@@ -45,6 +52,12 @@ class JavaScriptModules:
         if specifier.startswith("#") and (found := self._private_import(specifier, importer)):
             return found
         package, inside = self._split(specifier)
+        declared_in, wanted = self._dependency(package, importer)
+        if place := _LOCAL_DEPENDENCY.fullmatch(wanted):
+            folder = normpath(join(declared_in, (place[1] or place[2]).replace("\\", "/")))
+            return self._in_folder(folder, inside) or self._source(join(folder, inside)) or None
+        if renamed := _RENAMED_DEPENDENCY.fullmatch(wanted):
+            package = renamed[1]
         if package in self._packages:
             return self._in_package(self._packages[package], inside) or None
         # No package has such a name: it is some bundler's alias.
@@ -109,6 +122,24 @@ class JavaScriptModules:
             if isinstance(options.get("paths"), dict):
                 aliases = aliases._replace(paths=options["paths"], declared_in=dirname(path))
         return aliases
+
+    def _dependency(self, package: str, importer: str) -> tuple[str, str]:
+        """The folder of the nearest manifest that depends on a package, and the version or place that it asks for."""
+        folder = importer
+        while folder:
+            folder = dirname(folder)
+            if folder not in self._dependencies:
+                manifest = self._json(join(folder, "package.json"))
+                tables = [table for key in _DEPENDENCY_KEYS if isinstance(table := manifest.get(key), dict)]
+                self._dependencies[folder] = {name: wanted for table in tables for name, wanted in table.items()}
+            if isinstance(wanted := self._dependencies[folder].get(package), str):
+                return folder, wanted
+        return "", ""
+
+    def _in_folder(self, folder: str, inside: str) -> tuple[str, ...]:
+        """For a package that is named by its folder."""
+        folder = "" if folder == "." else folder
+        return self._in_package(folder, inside) if join(folder, "package.json") in self._paths else ()
 
     def _in_package(self, folder: str, inside: str) -> tuple[str, ...]:
         manifest = self._json(join(folder, "package.json"))

@@ -15,13 +15,15 @@ from myc.grammars.expressions import (
     OWN_OBJECT,
     UNKNOWN,
     Expression,
+    is_import,
     referenced_name,
 )
 from myc.grammars.javascript import annotations as types
-from myc.grammars.javascript import contexts
+from myc.grammars.javascript import contexts, wrappers
 from myc.grammars.javascript.annotations import read_type
+from myc.grammars.javascript.implied import implied
 from myc.grammars.javascript.jsdoc import documented
-from myc.grammars.javascript.links import links, required_module
+from myc.grammars.javascript.links import arguments_of, links, required_module
 from myc.grammars.javascript.modules import JavaScriptModules
 from myc.grammars.rules import Parameter, Passed, Read, Reader, Role, Rules, SpecialMethods, field, parts, text
 from myc.grammars.signatures import signature_text
@@ -68,15 +70,19 @@ _CALLBACKS: dict[str, tuple[Passed, ...]] = {
     # A promise is not told apart from what it holds.
     "then": ("receiver",),
 }
+# What is destructured from these may be a method. A parameter's members are left out: most are data.
+_OBJECTS_WITH_METHODS = ("call", "name", "member", "perhaps", "picked", "library")
 _OWN_MODULE: Expression = ("module", OWN_MODULE)
 
 
 def _call(node: Node, read: Read) -> Expression:
     if module := required_module(node):
         return module
-    callee = read(field(node, "function"))
-    listed = field(node, "arguments")
-    written = parts(listed) if listed and listed.type == "arguments" else []
+    callee, written = read(field(node, "function")), arguments_of(node)
+    return wrappers.result(node, callee, written, _plain_result(node, callee, written, read), read)
+
+
+def _plain_result(node: Node, callee: Expression, written: list[Node], read: Read) -> Expression:
     name = f"{referenced_name(callee[1])}.{callee[2]}" if callee[0] == "member" else referenced_name(callee) or ""
     if name == "Object.assign" and written:
         return ("library", callee, ("both", tuple(map(read, written))), UNKNOWN)
@@ -208,6 +214,8 @@ def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
         for part in parts(node):
             key = field(part, "key") or field(part, "left") or part
             taken = UNKNOWN if part.type == "rest_pattern" else ("member", value, text(key))
+            if taken is not UNKNOWN and value[0] in _OBJECTS_WITH_METHODS and not is_import(value):
+                taken = ("picked", taken)
             yield field(part, "value") or key, taken
 
 
@@ -263,6 +271,7 @@ RULES = Rules(
     loops_over_entries=True,
     own_class_may_differ=True,
     documented=documented,
+    implied=implied,
     guards=contexts.guards,
     expected=contexts.expected,
     implicit_interfaces=True,

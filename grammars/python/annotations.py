@@ -66,6 +66,7 @@ TYPES: dict[str, Reader] = {
     **dict.fromkeys(("generic_type", "subscript"), _generic),
     "none": rules.constant(NOTHING),
     "type": rules.inner,
+    "constrained_type": rules.inner,
     "parenthesized_expression": rules.inner,
     "string": lambda node, read: read_written_type(text(node), _named),
 }

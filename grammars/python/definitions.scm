@@ -4,3 +4,4 @@
 
 (module (assignment left: (identifier) @name) @definition.variable)
 (class_definition body: (block (assignment left: (identifier) @name) @definition.variable))
+(assignment left: (identifier) @name right: (lambda)) @definition.variable

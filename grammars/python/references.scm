@@ -8,6 +8,9 @@
 (class_definition superclasses: (argument_list [(identifier) (attribute) (call)] @base))
 (class_definition superclasses: (argument_list (subscript) @base.type))
 (class_definition type_parameters: (type_parameter (type (identifier) @type.parameter)))
+; `[T: Bound]`. A default is shown to the parser with a colon too, but it is no bound.
+(type_parameter (type (constrained_type . (type (identifier) @type.parameter) ":" @_mark (type) @type) (#eq? @_mark ":")))
+(type_parameter (type (constrained_type . (type (identifier) @type.parameter) ":" @_mark) (#eq? @_mark "=")))
 (type_alias_statement right: (_) @returns)
 (function_definition return_type: (_) @returns)
 (return_statement (_) @returned)
@@ -24,6 +27,8 @@
 [(global_statement (identifier) @outer) (nonlocal_statement (identifier) @outer)]
 
 (call function: (identifier) @_name (#eq? @_name "isinstance")) @guard
+
+(module) @implied
 
 ; Places where a function may be handed on, to be called elsewhere.
 (argument_list [(identifier) (attribute)] @reference)

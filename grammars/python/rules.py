@@ -9,7 +9,10 @@ from typing import TYPE_CHECKING
 from myc.grammars import rules
 from myc.grammars.expressions import BASE_OBJECT, FOREIGN, NOTHING, OWN_CLASS, UNKNOWN, Expression, referenced_name
 from myc.grammars.guards import guarded_spans
+from myc.grammars.indirect import wrapping
 from myc.grammars.python.annotations import TYPES, is_special_form, read_type
+from myc.grammars.python.conventions import WRAPPER_FACTORIES, WRAPPERS
+from myc.grammars.python.implied import implied
 from myc.grammars.python.modules import PythonModules
 from myc.grammars.rules import (
     Guard,
@@ -58,6 +61,8 @@ _KNOWN_FUNCTIONS = frozenset(
 def _call(node: Node, read: Read) -> Expression:
     callee = read(field(node, "function"))
     name = referenced_name(callee)
+    if name in WRAPPERS or (callee[0] == "call" and referenced_name(callee[1]) in WRAPPER_FACTORIES):
+        return _wrapper(node, callee, read)
     if name is None or name not in _KNOWN_FUNCTIONS:
         return ("call", callee)
     if callee == ("name", "super"):
@@ -67,6 +72,11 @@ def _call(node: Node, read: Read) -> Expression:
     if known and referenced_name(known) == OWN_CLASS:
         return known
     return ("library", callee, known, ("call", callee)) if known else ("call", callee)
+
+
+def _wrapper(call: Node, callee: Expression, read: Read) -> Expression:
+    wrapped = parts(field(call, "arguments"))[:1]
+    return wrapping(("call", callee), read(wrapped[0])) if wrapped else ("call", callee)
 
 
 def _known_result(function: str, call: Node, read: Read) -> Expression | None:
@@ -239,5 +249,6 @@ RULES = Rules(
     empty_bases=("object", "ABC", "Generic", "Protocol"),
     own_class_may_differ=True,
     guards=_guards,
+    implied=implied,
     assignments_narrow=True,
 )

@@ -30,3 +30,9 @@
 
 ; It may be a call of a type predicate.
 (call_expression arguments: (arguments . [(identifier) (member_expression)] .)) @guard
+
+; The grammar takes `f<typeof import("a")>(b)` and some tagged templates with type arguments for comparisons.
+(binary_expression
+  left: (binary_expression left: (_) @call operator: "<" right: (_) @_type (#match? @_type "^(typeof )?import\\("))
+  operator: ">")
+(binary_expression left: (binary_expression left: (_) @call operator: "<") operator: ">" right: (template_string))

@@ -86,7 +86,10 @@ def _passed_on(value: Expression) -> tuple[Expression, ...]:
         case "library":
             _, _, if_foreign, otherwise = value
             return if_foreign, otherwise
-        case "sequence" | "mapping" | "item" | "lookup" | "element" | "alias" | "applied":
+        case "perhaps":
+            _, sure, guess, _ = value
+            return sure, guess
+        case "sequence" | "mapping" | "item" | "lookup" | "element" | "alias" | "applied" | "picked":
             return (value[1],)
     return ()
 

@@ -126,7 +126,7 @@ class Binder:
         if home <= MODULE:
             return False
         value = self._tree.scopes[home].names[name][0].value
-        return value[0] not in ("definition", "scope") and not is_import(value)
+        return value[0] not in ("definition", "scope", "picked") and not is_import(value)
 
     def _read_variable(self, capture: str, captures: Captures) -> None:
         tree = self._tree

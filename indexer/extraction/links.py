@@ -12,13 +12,14 @@ from myc.indexer.file_summary import MODULE
 
 
 def read_links(draft: Draft, aliases: Aliases) -> None:
+    variables = {each.content.id: number for number, each in enumerate(draft.outline) if each.kind == "variable"}
     for node in draft.nodes("link"):
         scope = draft.tree.at(node.start_byte)
         for link in draft.rules.links(node, draft.read_value):
             if link.kind == "package":
                 draft.summary.packages.append(link.name)
             elif link.kind == "export":
-                _read_export(draft, aliases, link, scope)
+                _read_export(draft, aliases, link, scope, variables.get(node.id))
             else:
                 _read_import(draft, aliases, link, scope, node)
 
@@ -30,12 +31,16 @@ def note_unlisted_exports(draft: Draft) -> None:
         draft.summary.listed_exports.append("*")
 
 
-def _read_export(draft: Draft, aliases: Aliases, link: Link, scope: int) -> None:
+def _read_export(draft: Draft, aliases: Aliases, link: Link, scope: int, variable: int | None) -> None:
+    """`variable` is set where the statement that exports a value is also the definition that holds it."""
     exported: Expression = link.expression
+    if variable is not None:
+        exported = ("variable", variable, exported)
+        aliases.add(draft.outline[variable].name, link.name, is_shared=True)
     if scope != MODULE:
         if any(outer.kind == "class" for outer in draft.tree.outwards(scope)):
             return  # It is exported from a namespace, and not from the file.
-        exported = ("within", scope, link.expression)
+        exported = ("within", scope, exported)
     if link.name == "*":
         draft.summary.star_exports.append(exported)
     else:

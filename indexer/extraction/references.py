@@ -21,6 +21,9 @@ def read_references(draft: Draft, binder: Binder) -> None:
             callee = read_value(node)
         key = _read_invocation(draft, node, callee, captures["arguments"][0]) if "arguments" in captures else -1
         add_reference(draft, binder, "call", node, callee, key)
+    for node in draft.nodes("implied"):
+        for place, callee in draft.rules.implied(node, read_value):
+            add_reference(draft, binder, "call", place, callee)
     # Deriving from a definition or exporting it names it without handing it on.
     only_named = {*draft.nodes("base"), *draft.nodes("exported")}
     for node in draft.nodes("reference"):

@@ -94,7 +94,8 @@ class CallGraph:
                 site = self.sites.read(file, reference)
                 if target in site.callees:
                     doubts = site.doubts_about(overloads, target) if node.is_one else [site.callees[target]]
-                elif name == target.name and (reason := self.namesakes.reason(site, target, reference)):
+                elif (site.picked or name) == target.name and (
+ reason := self.namesakes.reason(site, target, reference)):
                     doubts = [reason] if self.sites.may_take(file, reference, overloads) else []
                 else:
                     continue
@@ -139,7 +140,7 @@ class CallGraph:
         may_be_an_extension = file.rules.open_classes and not site.callees
         if not (site.may_be_any_method or site.may_be_anything or site.receivers or may_be_an_extension):
             return
-        namesakes = map(self._classes.representative, self.project.definitions_named(name, file.family))
+        namesakes = map(self._classes.representative, self.project.definitions_named(site.picked or name, file.family))
         possible: list[tuple[Entity, str]] = []
         for namesake in dict.fromkeys(namesakes):
             reason = None if namesake in site.callees else self.namesakes.reason(site, namesake, reference)
@@ -184,6 +185,8 @@ class CallGraph:
 
         def leads_to_target() -> bool:
             values = self.evaluator.modules.member(Module(file.family, (file.path,)), alias)
+            if any(value.picked == target.name or target in dict(value.may_run) for value in values):
+                return True
             return any(target in choice for choice in self.sites.callees_of(values, alias))
 
         if self.evaluator.memo.ask(leads_to_target, True):

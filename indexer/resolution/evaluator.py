@@ -6,9 +6,9 @@ the evaluator.
 
 from __future__ import annotations
 
-from myc.grammars.expressions import OWN_CLASS, WHOLE_EXPORT, Expression, built_in
+from myc.grammars.expressions import OWN_CLASS, WHOLE_EXPORT, Expression, built_in, referenced_name
 from myc.indexer.file_summary import Placed
-from myc.indexer.resolution import generics
+from myc.indexer.resolution import generics, guesses
 from myc.indexer.resolution.candidates import Candidates
 from myc.indexer.resolution.classes import Classes
 from myc.indexer.resolution.containers import Containers
@@ -136,14 +136,26 @@ class Evaluator:
                 _, written_type, written_value = expression
                 declared = evaluate(written_type)
                 if any(value.kind not in ("foreign", "unknown", "lost", "function") for value in declared):
-                    return declared
+                    return (
+                        guesses.kept(declared, evaluate(written_value)) if written_value[0] == "perhaps" else declared
+                    )
                 # A foreign or vague type says less than a value that is the project's.
                 assigned = evaluate(written_value)
-                return assigned if any(value.entity or value.record for value in assigned) else declared
+                return (
+                    assigned
+                    if any(value.entity or value.record for value in assigned)
+                    else guesses.kept(declared, assigned)
+                )
             case "library":
                 _, name, if_foreign, otherwise = expression
                 is_foreign = all(value.kind in ("foreign", "lost") and not value.holders for value in evaluate(name))
                 return evaluate(if_foreign if is_foreign else otherwise)
+            case "perhaps":
+                _, sure, guess, reason = expression
+                guessed = [called for value in self.usable(evaluate(guess)) for called in self.callable(value)]
+                return guesses.with_guesses(evaluate(sure), guessed, reason)
+            case "picked":
+                return guesses.picked(evaluate(expression[1]), referenced_name(expression[1]) or "")
             case "guard":
                 return union(result.inside for result in evaluate(expression[1]) if result.kind == "predicate")
             case "widest" if rules.overloading:

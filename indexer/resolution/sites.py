@@ -24,6 +24,8 @@ class Site(NamedTuple):
     may_be_anything: bool
     # The very overloads and constructors that it may run, in the same form. None where they are not told apart.
     overloads: dict[Entity, str | None] | None = None
+    # The name of the member that is called, where that was taken from an unknown object.
+    picked: str = ""
 
     def doubts_about(self, overloads: list[Entity], callee: Entity) -> list[str | None]:
         """The doubt, or None, for each of these overloads of a callee that the reference may run."""
@@ -89,14 +91,19 @@ class Sites:
         callees: dict[Entity, str | None]
         if reference.kind == "value":
             callees = {entity: AS_A_VALUE for choice in choices for entity in choice if entity.kind != "variable"}
+            functions = (value for value in values if value.kind == "function" or value.wraps_a_function)
+            callees.update((holder, AS_A_VALUE) for function in functions for holder in function.holders)
         elif name == OWN_CLASS and file.rules.own_class_may_differ:
             callees = {entity: "or a subclass" for choice in choices for entity in choice}
         else:
             callees = self._with_doubts(choices)
         overloads = self._overloads(chosen, callees) if chosen else None
-        may_be_any_method = bool(receivers) and any(
-            value.kind in ("unknown", "function") and not value.holders for value in values
-        )
+        if reference.kind == "call":
+            for entity, reason in (guess for value in values for guess in value.may_run):
+                callees.setdefault(evaluator.classes.representative(entity), reason)
+        picked = next((value.picked for value in values if value.picked), "")
+        is_vague = any(value.kind in ("unknown", "function") and not value.holders for value in values)
+        may_be_any_method = bool(picked) or (bool(receivers) and is_vague)
         if not receivers and file.rules.implicit_self and any(callee.kind == "method" for callee in callees):
             receivers = evaluator.classes.own_object(file, scope)
         open_to_subclasses = [
@@ -106,7 +113,7 @@ class Sites:
             if not receiver.entity.file.is_outline or receiver.entity.kind == "interface"
         ]
         may_be_anything = any(value.kind == "lost" for value in values)
-        return Site(callees, open_to_subclasses, may_be_any_method, may_be_anything, overloads)
+        return Site(callees, open_to_subclasses, may_be_any_method, may_be_anything, overloads, picked)
 
     def _overloads(self, chosen: list[Choice], callees: dict[Entity, str | None]) -> dict[Entity, str | None] | None:
         """Also adds to `callees` the doubts that hold for all overloads of a name."""

@@ -79,6 +79,12 @@ class Value(NamedTuple):
     name: str = ""
     # For a module of a standard library: the family of languages that it belongs to.
     standard_for: str = ""
+    # The definitions that a call of it may run besides, each with the reason for the doubt.
+    may_run: tuple[tuple[Entity, str], ...] = ()
+    # Whether it was made by wrapping a function that has no name.
+    wraps_a_function: bool = False
+    # For an `unknown` value: the name of the member that it was taken from.
+    picked: str = ""
     # What a `sequence` or a `mapping` holds, or the type that an `alias` or a `predicate` stands for.
     inside: Values = ()
     # The values of each part of a `tuple` or of `both`.
@@ -148,7 +154,7 @@ def as_returned(values: Values) -> Values:
     received = []
     for value in values:
         has_a_name = value.kind in ("definition", "module")
-        if value.holders or value.returned != has_a_name:
-            value = value._replace(holders=(), returned=has_a_name)
+        if value.holders or value.may_run or value.returned != has_a_name:
+            value = value._replace(holders=(), may_run=(), returned=has_a_name)
         received.append(value)
     return tuple(received)

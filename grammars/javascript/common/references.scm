@@ -53,6 +53,12 @@
   object: [(identifier) (member_expression)] @reference
   property: (_) @_method (#any-of? @_method "bind" "call" "apply"))
 
+; Calls that a library makes: of a module that is loaded lazily, and of a function that a string names.
+(arrow_function body: (call_expression function: (import)) @implied)
+(return_statement (call_expression function: (import)) @implied)
+(call_expression
+  function: (_) @_function (#match? @_function "(dispatch|commit|map(Actions|Mutations|Getters)|spyOn|spy|stub|method)$")) @implied
+
 ; Exporting is not one of them.
 (assignment_expression
   left: (member_expression) @_target (#eq? @_target "module.exports")

@@ -1,0 +1,94 @@
+"""Valid shell syntax that the grammar lacks, and what the parser is shown in its place."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from typing import TYPE_CHECKING
+
+from myc.grammars import parsing
+from myc.grammars.bash import LANGUAGE
+from myc.grammars.stand_ins import StandIn, with_stand_ins
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_AS_WRITTEN = LANGUAGE._replace(disguise=None)
+# What follows the name in `${name...}`, with one level of expansions inside. One that runs a command does not fit.
+_OPERATION = rb"""(?:\\.|\$\{[^{}\n`(]*+\}|\$\(\([^()\n`]*+\)\)|\$(?![({])|[^}\n`$\\])++"""
+_PARAMETER = rb"\$\{[!#]?(?:\w++|[@*])(?:\[[^\[\]\n]*+\])?+"
+_DOCUMENT_START = rb"""(?<!<)<<-?[ \t]*['"\\]?(?P<word>\w+)['"]?"""
+# Text that runs no command: quoted text, expansions and single characters.
+_PLAIN = rb"""(?:\\.|"(?:\\.|\$(?!\()|[^"\\`$\n])*+"|'[^'\n]*+'|\$(?!\()|[^"'\\`$\n])"""
+_COMMAND_START = rb"(?:^|[;&|(!]|\b(?:if|elif|while|until|then|else|do))[ \t]*"
+
+
+def _as_one_word(written: bytes) -> bytes:
+    """Dots for all but the variables, so that the renaming of one is still followed."""
+    pieces = re.finditer(rb"(\$\w+|\$\{\w+\})|\\.|[\s\S]", written)
+    return b"".join(piece[1] or b"." * len(piece[0]) for piece in pieces)
+
+
+def _as_a_command(test: re.Match[bytes]) -> bytes:
+    """`[ a = $b ]` is shown as `:"....$b."`."""
+    return b':"' + _as_one_word(test[1][2:-1]) + b'"'
+
+
+def _as_a_pattern(found: re.Match[bytes]) -> bytes:
+    return b'"' + _as_one_word(found[1][1:-1]) + b'"' if re.search(rb"[!?+@*]\(|\$", found[1]) else found[1]
+
+
+_STAND_INS: list[StandIn] = [
+    (_PARAMETER + rb"(" + _OPERATION + rb")\}", lambda found: b"-" + _as_one_word(found[1][1:])),
+    (_COMMAND_START + rb"(\[\[ " + _PLAIN + rb"+? \]\]|\[ " + _PLAIN + rb"+? \](?=[\s;)]|$))", _as_a_command),
+    # The patterns of a `case`, and extended patterns elsewhere.
+    (
+        rb"(?:;;&?|;&|\bin)[ \t]*\n(?:[ \t]*(?:#.*)?\n)*+[ \t]*+(?!esac\b|.*\$\()((?:.*\| ?\\\n)*+[^\n;#]+)\)$",
+        _as_a_pattern,
+    ),
+    (rb"[\w/=*.] ?([!?+@*]\([\w|.*?/~\[\]-]+\))(?!\s*\{)", b"."),
+    # In a sum, `10#$a` gives a base.
+    (rb"\(\([^()\n]*?\b\d+(#)\$", b"+"),
+    # Redirections.
+    (rb"(?:[)}]|\besac) (<<<)", b"<  "),
+    (rb"\d<(>)", b" "),
+    (rb"^[ \t]*\w+=[^\s()`]*( )\d?>", b";"),
+    # The end of a compound command needs no semicolon before a keyword.
+    (rb"(?<=[;\s]\})( )(?:fi|done|then|do|else|esac)\b", b";"),
+    (rb"\b(?:while|until|if) \([^()\n]*\)( )(?:do|then)\b", b";"),
+    (rb"\bfor \w+( )do\b", b";"),
+    (rb"\bfor \w+ (in) ?;", b" "),
+    (rb"(;;?&)\s*esac\b", b";; "),
+]
+
+
+def disguise(source: bytes, root: Node) -> bytes:
+    """Patterns cannot follow all of the shell's quoting, so a stand-in that makes the parse worse is left out."""
+    shown, broken = source, _broken_size(root)
+    for step in (_with_plain_documents, *(partial(with_stand_ins, stand_ins=[each]) for each in _STAND_INS)):
+        if broken and (tried := step(shown)) != shown:
+            left = _broken_size(parsing.parse(_AS_WRITTEN, tried).root_node)
+            if left <= broken:
+                shown, broken = tried, left
+    return shown
+
+
+def _broken_size(root: Node) -> int:
+    return sum(last - first + 1 for first, last in parsing.broken_lines(root))
+
+
+def _with_plain_documents(source: bytes) -> bytes:
+    """Of a here-document, only the variables and the lines that run a command are shown."""
+    lines = source.split(b"\n")
+    last_lines = {line.lstrip(b"\t"): number for number, line in enumerate(lines)}
+    end_word = None
+    for number, line in enumerate(lines):
+        if end_word is None:
+            start = None if line.lstrip().startswith(b"#") else re.search(_DOCUMENT_START, line)
+            if start and last_lines.get(start["word"], -1) > number and not line.endswith((b"\\", b"|", b"&&")):
+                end_word = start["word"]
+        elif line.lstrip(b"\t") == end_word:
+            end_word = None
+        elif not re.search(rb"(?<!\\)(?:\$\(|`)", line):
+            lines[number] = _as_one_word(line)
+    return b"\n".join(lines)

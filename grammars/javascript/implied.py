@@ -1,0 +1,37 @@
+"""The calls that a library makes for the code: of what is loaded lazily, and of what a string names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from myc.grammars.expressions import UNKNOWN, WHOLE_EXPORT, Expression, referenced_name
+from myc.grammars.indirect import LOADED_LAZILY, named_member, possible_call
+from myc.grammars.javascript import conventions
+from myc.grammars.javascript.links import arguments_of, required_module
+from myc.grammars.rules import Read, field, parts, text
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def implied(call: Node, read: Read) -> Iterator[tuple[Node, Expression]]:
+    if module := required_module(call):
+        # Routers and lazy components use the default export of the module that a loader returns.
+        yield call, possible_call(("member", module, WHOLE_EXPORT), LOADED_LAZILY)
+        return
+    name, arguments = referenced_name(read(field(call, "function"))), arguments_of(call)
+    if name in conventions.SPIES and len(arguments) > 1:
+        yield from _named(arguments[1:2], read(arguments[0]))
+    elif name in conventions.RUN_BY_NAME:
+        yield from _named(arguments[:1], UNKNOWN)
+    elif name in conventions.MAP_BY_NAME and arguments:
+        yield from _named([field(entry, "value") or entry for entry in parts(arguments[-1])], UNKNOWN)
+
+
+def _named(strings: list[Node], owner: Expression) -> Iterator[tuple[Node, Expression]]:
+    """A store's namespace may come before the name, as in `cart/add`."""
+    for string in strings:
+        if string.type in ("string", "template_string") and (name := re.search(r"[/'\"`]([\w$]+).$", text(string))):
+            yield string, named_member(owner, name[1])

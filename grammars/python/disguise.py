@@ -1,0 +1,34 @@
+"""Valid Python that the grammar lacks, and what the parser is shown in its place."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from myc.grammars.stand_ins import StandIn, with_stand_ins
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# What lies between two square brackets, nested up to four deep.
+_BRACKETED = rb"(?:[^\[\]]|\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\])*+"
+
+
+def _defaults_as_bounds(found: re.Match[bytes]) -> bytes:
+    """`[T = int]` is shown as `[T : int]`, and `[*Ts = *tuple[int]]` as `[*Ts : -tuple[int]]`."""
+    return re.sub(rb"(=\s*)\*", rb"\1-", found[1]).replace(b"=", b":")
+
+
+_STAND_INS: list[StandIn] = [
+    (rb"\b(?:def|class|type) \w+\[(" + _BRACKETED + rb")\]", _defaults_as_bounds),
+    (rb"^[ \t]*lazy( )(?:import|from) ", b";"),
+    # Unpacking a literal in a tuple without parentheses, and unpacking in a comprehension.
+    (rb"(?:[=,]|\breturn|\byield|\bin) (\*)[\[({\"']", b"-"),
+    (rb"[\[({](\*\*?)[\w.]+(?:\([^()\n]*\)|\[[^\[\]\n]*\])? for ", b"-"),
+    # In an f-string, `{a:=^10}` pads with equals signs.
+    (rb"\{[\w.]*:(=)[<^>]", b"_"),
+]
+
+
+def disguise(source: bytes, root: Node) -> bytes:
+    return with_stand_ins(source, _STAND_INS)
