@@ -86,3 +86,10 @@ class Naming(NamedTuple):
     owner: str = ""
     # The node that holds the definition's scope, where that is not the captured one.
     content: "Node | None" = None
+    # These two hold where the capture, or what is written before the name, cannot tell.
+    kind: str = ""
+    is_getter: bool = False
+    # The signature, where it is a sibling of the captured node. The definition and its scope then start there.
+    head: "Node | None" = None
+    # The first node after the signature, where the grammar calls none a body.
+    body: "Node | None" = None

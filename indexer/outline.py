@@ -36,6 +36,8 @@ class Outlined(NamedTuple):
     content: Node
     whole: Node
     start_byte: int
+    # All that the language's `naming` said of it.
+    named: Naming
 
 
 def outline(language: Language, matches: Iterable[tuple[int, Captures]]) -> list[Outlined]:
@@ -49,15 +51,19 @@ def outline(language: Language, matches: Iterable[tuple[int, Captures]]) -> list
         named = naming(node, captures["name"][0], captures["owner"][0] if "owner" in captures else None)
         if not named or not named.name or len(open_definitions) > DEEPEST_NESTING:
             continue
-        name_node, name, owner, content = named
+        name_node, name, owner, content = named[:4]
         parent = open_definitions[-1] if open_definitions else -1
         container = found[parent].qualified_name if open_definitions else ""
         in_class = parent >= 0 and found[parent].kind in CLASS_KINDS
-        if form in ("function", "expression") or (form == "method" and "owner" in captures and not container):
+        if named.kind:
+            kind = named.kind
+        elif form in ("function", "expression") or (form == "method" and "owner" in captures and not container):
             kind = "method" if owner or (in_class and form == "function") else "function"
         else:
             kind = form
         first, whole = _extent(language, node)
+        if named.head:
+            first = _extent(language, named.head)[0]
         end_row, end_column = whole.end_point
         open_definitions.append(len(found))
         found.append(
@@ -74,6 +80,7 @@ def outline(language: Language, matches: Iterable[tuple[int, Captures]]) -> list
                 content or (captures["content"][0] if "content" in captures else node),
                 whole,
                 first.start_byte,
+                named,
             )
         )
     return found

@@ -210,7 +210,7 @@ class Targets:
             return self._range(self.file(numbered[1]), start, end)
         if self._split(written)[0]:
             return self._required(written)
-        if re.search(r"(?<!:):(?!:)|::$", written):
+        if re.search(r"(?<!:):(?!:)|::$", written) and not self.named(written):
             raise InputError("bad_target", f"Cannot read {written}. Give path:LINE, path:START-END or path::Name.")
         if "/" in written or (os.path.isdir(os.path.join(self._cwd, written)) and not self.named(written)):
             return Target(self.file(written), None)

@@ -292,7 +292,7 @@ class Document:
         for outlined in outline(self.language, (match for match in found if "name" in match[1])):
             unit = Unit(self, *outlined[:5])
             unit.node, unit.name_node = outlined.content, outlined.name_node
-            body = outlined.content.child_by_field_name("body")
+            body = outlined.named.body or outlined.content.child_by_field_name("body")
             body_start = body.start_byte if body else outlined.name_node.end_byte
             unit.bytes = (outlined.start_byte, body_start, outlined.whole.end_byte)
             unit.parent = units[outlined.parent] if outlined.parent >= 0 else self._file

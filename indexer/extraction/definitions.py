@@ -71,6 +71,8 @@ def read_bases(draft: Draft, binder: Binder) -> None:
 def _role(draft: Draft, outlined: Outlined) -> Role:
     if outlined.kind not in FUNCTION_KINDS:
         return "plain"
+    if outlined.named.is_getter:
+        return "getter"
     header = draft.source[outlined.start_byte : outlined.name_node.start_byte].decode()
     return draft.rules.role(header, outlined.name)
 

@@ -81,7 +81,7 @@ class Draft:
                 kind = "closure"
             else:
                 kind = "function"
-            regions.append(Region(node.start_byte, node.end_byte, kind, number))
+            regions.append(Region((definition.named.head or node).start_byte, node.end_byte, kind, number))
         return [*regions, *marked.values()]
 
 

@@ -14,7 +14,8 @@ from myc.indexer.file_summary import MODULE
 def read_links(draft: Draft, aliases: Aliases) -> None:
     variables = {each.content.id: number for number, each in enumerate(draft.outline) if each.kind == "variable"}
     for node in draft.nodes("link"):
-        scope = draft.tree.at(node.start_byte)
+        # A file may begin with a definition, which does not get the links of the whole file.
+        scope = draft.tree.at(node.start_byte) if node.parent else MODULE
         for link in draft.rules.links(node, draft.read_value):
             if link.kind == "package":
                 draft.summary.packages.append(link.name)

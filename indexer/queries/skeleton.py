@@ -93,6 +93,8 @@ def _head(definition: Outlined, code: bytearray, *, is_general: bool) -> str:
 def _body(definition: Outlined) -> Node | None:
     """A variable has none, unless it is a property with accessors."""
     content = definition.content
+    if definition.named.body:
+        return definition.named.body
     if definition.kind == "variable":
         return next((child for child in content.named_children if child.type in _ACCESSORS), None)
     bodies = (child for child in content.named_children if child.type.endswith(("body", "block", *_ACCESSORS)))

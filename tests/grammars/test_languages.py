@@ -15,7 +15,7 @@ import pytest
 from myc.grammars import languages
 
 GRAMMARS = Path(__file__).parents[2] / "grammars"
-EXPECTATION = re.compile(r"(?://|#|;) (is \w+|calls|may call) ([^\s;]+)")
+EXPECTATION = re.compile(r"(?://|#|--|;) (is \w+|calls|may call) ([^\s;]+)")
 
 
 @pytest.fixture(params=languages())
@@ -81,7 +81,7 @@ def test_an_anchor_makes_a_round_trip(sample):
         repo.write(path, text.encode())
         return status
 
-    reformatted = re.sub(r"(//|#) (is|calls|may call) .*", r"\1 Reworded.", code).replace(", ", ",  ")
+    reformatted = re.sub(r"(//|#|--) (is|calls|may call) .*", r"\1 Reworded.", code).replace(", ", ",  ")
     assert status_with("\n" + reformatted.replace("\n", "\n\n")) == "fresh"
     assert status_with(code, f"elsewhere/{Path(path).name}") == "moved"
     assert status_with(number.sub("777", code, count=1)) == "unverified"

@@ -1,0 +1,1 @@
+[(comment) (empty_statement)] @comment

@@ -1,0 +1,1 @@
+(class_interface (method_declaration) @name @definition.prototype)

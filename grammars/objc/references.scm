@@ -1,0 +1,19 @@
+(call_expression function: (identifier) @call)
+(message_expression receiver: (_) . method: (identifier) @call)
+(selector_expression) @reference
+(argument_list (identifier) @reference)
+
+[(compound_statement) (for_statement)] @scope.block
+(block_literal) @scope
+
+(class_interface superclass: (_) @base)
+(class_implementation superclass: (_) @base)
+(class_interface (parameterized_arguments (type_name (type_identifier) @base)))
+(method_definition) @parameters
+(function_definition declarator: (_) @parameters)
+(block_literal (parameter_list) @parameters)
+[(method_definition) (method_declaration) (function_definition)] @returns
+
+(declaration type: (_) @type declarator: (_) @variable)
+(for_statement type: (_) @type (pointer_declarator) @variable)
+(struct_declaration (struct_declarator . (_) @field)) @type

@@ -1,0 +1,1 @@
+[(line_comment) (doc_comment) (container_doc_comment)] @comment
