@@ -5,12 +5,22 @@ _NAMED_BY_FIELD = (
     *("nullsafe_member_call_expression", "scoped_call_expression", "argument"),
 )
 
+
+def _disguise(source: bytes, _root: object) -> bytes:
+    from myc.grammars.php.disguise import disguise
+
+    return disguise(source)
+
+
 LANGUAGE = Language(
     name="php",
     extensions=(".php", ".phtml"),
     family="php",
     wrappers=("property_declaration", "const_declaration"),
+    disguise=_disguise,
     spelling=Spelling(
+        # Syntax that is disguised as a comment. Real comments are left out by `shape.scm`.
+        floating_code=("comment",),
         strings=("string", "encapsed_string"),
         raw_quotes=("'",),
         variables=("name",),

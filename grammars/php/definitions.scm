@@ -7,6 +7,12 @@
 (function_definition name: (_) @name) @definition.function
 (method_declaration name: (_) @name) @definition.method
 
+; A closure outside any function is named after its variable.
+(program
+  (expression_statement
+    (assignment_expression left: (variable_name) @name right: [(anonymous_function) (arrow_function)] @content))
+  @definition.function)
+
 ; A property keeps its `$`, which tells it from a method of the same name.
 (property_element name: (_) @name) @definition.variable
 (const_element . (name) @name) @definition.variable

@@ -1,74 +1,31 @@
-"""Read PHP's expressions and types. A class's full name follows from its own file, so it is spelled out here."""
+"""Read PHP's expressions and types."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from myc.grammars import readers, rules
-from myc.grammars.expressions import CLASS_OF_OWN_OBJECT, FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression
-from myc.grammars.readers import ancestors, child, children
-from myc.grammars.rules import Link, Parameter, Read, Reader, Rules, field, parts, text
+from myc.grammars.expressions import FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression
+from myc.grammars.guards import guarded_spans
+from myc.grammars.php.documentation import documented
+from myc.grammars.php.mentions import mentions
+from myc.grammars.php.names import CLASSES, NAMES, named, namespaces
+from myc.grammars.readers import child, children
+from myc.grammars.rules import Guard, Link, Parameter, Read, Reader, Rules, field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_CLASSES = ("class_declaration", "interface_declaration", "trait_declaration", "enum_declaration", "anonymous_class")
-_NAMES = ("name", "qualified_name")
-
-
-class _Namespace(NamedTuple):
-    start: int
-    name: str
-    # Full names, by whether they are functions' and by their alias in lower case.
-    uses: dict[tuple[bool, str], str]
-
-
-@lru_cache(maxsize=1)
-def _namespaces(program: Node) -> list[_Namespace]:
-    found = [_Namespace(0, "", {})]
-    for statement in parts(program):
-        if statement.type == "namespace_definition":
-            found.append(_Namespace(statement.start_byte, text(field(statement, "name")), {}))
-            for use in children(field(statement, "body"), "namespace_use_declaration"):
-                found[-1].uses.update(_uses(use))
-        elif statement.type == "namespace_use_declaration":
-            found[-1].uses.update(_uses(statement))
-    return found
-
-
-def _uses(statement: Node) -> Iterator[tuple[tuple[bool, str], str]]:
-    prefix = text(child(statement, "namespace_name"))
-    for clause in children(field(statement, "body") or statement, "namespace_use_clause"):
-        whole = f"{prefix}\\{text(child(clause, *_NAMES))}".lstrip("\\")
-        alias = text(field(clause, "alias")) or whole.rpartition("\\")[2]
-        yield (bool(child(clause, "function") or child(statement, "function")), alias.lower()), whole
-
 
 def _links(program: Node, read: Read) -> Iterator[Link]:
-    namespaces = _namespaces(program)
-    for namespace in namespaces[1:] or namespaces:
+    found = namespaces(program)
+    for namespace in found[1:] or found:
         yield from readers.package_links("", namespace.name)
 
 
 def _name(node: Node, read: Read) -> Expression:
-    written = text(node)
-    is_function = node.parent is not None and node.parent.type == "function_call_expression"
-    if written in ("self", "static"):
-        return CLASS_OF_OWN_OBJECT
-    if written == "parent":
-        return read(child(child(next(ancestors(node, _CLASSES), None), "base_clause"), *_NAMES))
-    if (program := next(ancestors(node, ("program",)), None)) is None:
-        return UNKNOWN
-    namespace = next(found for found in reversed(_namespaces(program)) if found.start <= node.start_byte)
-    first, separator, rest = written.partition("\\")
-    used = namespace.uses.get((is_function and not separator, first.lower()))
-    if is_function and not (used or separator):
-        return ("name", written)  # The namespace's own, or else the global one.
-    whole = rest if not first else used + separator + rest if used else f"{namespace.name}\\{written}"
-    package, _, name = whole.rpartition("\\")
-    return ("member", ("module", package), name)
+    return named(text(node), node, node.parent is not None and node.parent.type == "function_call_expression")
 
 
 def _variable(node: Node, read: Read) -> Expression:
@@ -85,20 +42,38 @@ def _member(owner: str, prefix: str, wanted: str = "name") -> Reader:
     return reader
 
 
-def _method_call(owner: str) -> Reader:
-    callee = _member(owner, "")
-    return lambda node, read: ("call", callee(node, read))
+def _call(callee: Reader) -> Reader:
+    """`f(...)` is no call. It gives the function itself."""
+
+    def reader(node: Node, read: Read) -> Expression:
+        is_called = not child(field(node, "arguments"), "variadic_placeholder")
+        return ("call", callee(node, read)) if is_called else callee(node, read)
+
+    return reader
+
+
+def _binary(node: Node, read: Read) -> Expression:
+    return rules.any_part(node, read) if child(node, "??") else UNKNOWN
+
+
+def _conditional(node: Node, read: Read) -> Expression:
+    return ("either", tuple(map(read, parts(node)[-2:])))
+
+
+def _guards(test: Node, read: Read) -> Iterator[Guard]:
+    subject, proven = read(field(test, "left")), read(field(test, "right"))
+    return (Guard(subject, ("instance", proven), start, end) for start, end in guarded_spans(test))
 
 
 def _creation(node: Node, read: Read) -> Expression:
     anonymous = child(node, "anonymous_class")
-    return ("instance", ("written", anonymous.end_byte) if anonymous else read(child(node, *_NAMES)))
+    return ("instance", ("written", anonymous.end_byte) if anonymous else read(child(node, *NAMES)))
 
 
 def _bases(node: Node, read: Read) -> Expression:
     """A trait's methods win over the parent's."""
     clauses = children(field(node, "body"), "use_declaration") + children(node, "base_clause", "class_interface_clause")
-    return readers.bases(node, [read(name) for clause in clauses for name in children(clause, *_NAMES)])
+    return readers.bases(node, [read(name) for clause in clauses for name in children(clause, *NAMES)])
 
 
 def _returned(node: Node, read: Read) -> Expression:
@@ -129,18 +104,22 @@ def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
 
 
 _VALUES: dict[str, Reader] = {
-    **dict.fromkeys((*_NAMES, "relative_scope"), _name),
-    **dict.fromkeys(_CLASSES, _bases),
+    **dict.fromkeys((*NAMES, "relative_scope"), _name),
+    **dict.fromkeys(CLASSES, _bases),
     **dict.fromkeys(("parenthesized_expression", "clone_expression"), rules.inner),
     **dict.fromkeys(("string", "encapsed_string", "array_creation_expression", "boolean"), rules.constant(FOREIGN)),
     **dict.fromkeys(("member_access_expression", "nullsafe_member_access_expression"), _member("object", "$")),
-    **dict.fromkeys(("member_call_expression", "nullsafe_member_call_expression"), _method_call("object")),
+    **dict.fromkeys(("member_call_expression", "nullsafe_member_call_expression"), _call(_member("object", ""))),
     # A property starts out as a constant, and what it is assigned later says what it holds.
     **dict.fromkeys(("null", "property_element"), rules.constant(NOTHING)),
     "variable_name": _variable,
     "scoped_property_access_expression": _member("scope", "", "variable_name"),
-    "scoped_call_expression": _method_call("scope"),
-    "function_call_expression": rules.call("function"),
+    "scoped_call_expression": _call(_member("scope", "")),
+    "function_call_expression": _call(rules.through("function")),
+    "binary_expression": _binary,
+    "conditional_expression": _conditional,
+    "subscript_expression": lambda node, read: ("lookup", rules.inner(node, read)),
+    **dict.fromkeys(("anonymous_function", "arrow_function"), lambda node, read: ("written", node.end_byte)),
     "object_creation_expression": _creation,
     "return_statement": _returned,
 }
@@ -152,4 +131,15 @@ _TYPES: dict[str, Reader] = {
 }
 _read_value: Read = rules.reading(_VALUES)
 
-RULES = Rules(_VALUES, _TYPES, _links, rules.Packages, _parameters, _unpack, constructors=("__construct",))
+RULES = Rules(
+    _VALUES,
+    _TYPES,
+    _links,
+    rules.Packages,
+    _parameters,
+    _unpack,
+    constructors=("__construct",),
+    guards=_guards,
+    documented=documented,
+    mentions=mentions,
+)

@@ -1,1 +1,2 @@
-(comment) @comment
+; What does not start as a comment is syntax in disguise.
+((comment) @comment (#match? @comment "^[/#]"))

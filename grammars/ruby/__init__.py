@@ -1,10 +1,18 @@
 from myc.grammars.language import Language, Spelling
 
+
+def _disguise(source: bytes, _root: object) -> bytes:
+    from myc.grammars.ruby.disguise import disguise
+
+    return disguise(source)
+
+
 LANGUAGE = Language(
     name="ruby",
     extensions=(".rb", ".rake", ".gemspec", ".ru"),
     family="ruby",
     has_naming=True,
+    disguise=_disguise,
     spelling=Spelling(
         optional_parentheses=("parenthesized_statements", "argument_list", "method_parameters"),
         # `|a,|` and `a, = pair` take the first of several.

@@ -14,5 +14,18 @@
   !receiver
   method: (identifier) @_macro (#any-of? @_macro "define_method" "alias_method")
   arguments: (argument_list . (simple_symbol) @name)) @definition.method
+; A scope of Active Record.
+(call
+  !receiver
+  method: (identifier) @_macro (#eq? @_macro "scope")
+  arguments: (argument_list . (simple_symbol) @name . [(lambda) (call block: (_))])) @definition.method
+
+; A closure outside any class or method is named after its variable.
+(program (assignment left: (identifier) @name right: (lambda) @content) @definition.function)
+(program
+  (assignment
+    left: (identifier) @name
+    right: (call method: (identifier) @_maker (#any-of? @_maker "lambda" "proc") block: (_)) @content)
+  @definition.function)
 
 (assignment left: (constant) @name) @definition.variable

@@ -18,7 +18,8 @@ from myc.grammars.expressions import (
     Expression,
 )
 from myc.grammars.readers import ancestors, children
-from myc.grammars.rules import Parameter, Read, Reader, Rules, field, parts, text
+from myc.grammars.ruby.mentions import mentions
+from myc.grammars.rules import Mention, Parameter, Read, Reader, Rules, field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -27,6 +28,8 @@ _METHODS = ("method", "singleton_method")
 _CLASSES = ("class", "module")
 # No local variable is seen across these.
 _GATES = (*_METHODS, *_CLASSES, "singleton_class", "program")
+# The scope of the file itself. Methods of the classes in between are not seen.
+_TOP_LEVEL = 0
 _BLOCKS = ("block", "do_block")
 # A block that is given to one of these runs with another `self`.
 _REBINDING = frozenset({"instance_eval", "instance_exec", "class_eval", "class_exec", "module_eval", "module_exec"})
@@ -93,7 +96,7 @@ def _own_method(word: Node) -> Expression:
         return CLASS_OF_OWN_OBJECT if own is OWN_OBJECT else UNKNOWN
     if own is NOTHING:
         return ("name", name)
-    return ("member", ("either", (own, readers.offering(name, ("function", name)))), name)
+    return ("member", ("either", (own, readers.offering(name, ("within", _TOP_LEVEL, ("function", name))))), name)
 
 
 def _callee(call: Node, read: Read) -> Expression:
@@ -138,6 +141,17 @@ def _call(node: Node, read: Read) -> Expression:
     return NOTHING if name == "raise" else ("call", _callee(node, read))
 
 
+def _mentions(node: Node, read: Read) -> Iterator[Mention]:
+    def receiver_of(call: Node) -> Expression:
+        receiver = field(call, "receiver")
+        return _operand(receiver, read) if receiver else _self(call)
+
+    if node.type == "alias":
+        yield Mention(("member", _self(node), text(field(node, "alias")).lstrip(":")), node.start_point[0])
+    else:
+        yield from mentions(node, receiver_of)
+
+
 def _super(node: Node, read: Read) -> Expression:
     method = next(ancestors(node, _METHODS), None)
     return ("member", BASE_OBJECT, text(field(method, "name"))) if method and _self(node) is OWN_OBJECT else UNKNOWN
@@ -159,7 +173,13 @@ def _return(node: Node, read: Read) -> Expression:
 
 def _scope_resolution(node: Node, read: Read) -> Expression:
     scope, name = field(node, "scope"), text(field(node, "name"))
-    return ("member", _operand(scope, read), name) if scope else ("name", name)
+    if scope is None:
+        return ("name", name)
+    owner = _operand(scope, read)
+    if scope.type == "constant":
+        # Rails makes a module of each folder, so `class Admin::User` may be written with no `module Admin` anywhere.
+        owner = ("library", owner, readers.offering(name, ("name", f"{text(scope)}.{name}")), owner)
+    return ("member", owner, name)
 
 
 def _bases(node: Node, read: Read) -> Expression:
@@ -210,4 +230,5 @@ RULES = Rules(
     reopened_classes=True,
     constructors=("initialize",),
     implicit_self=True,
+    mentions=_mentions,
 )

@@ -1,5 +1,12 @@
 from myc.grammars.language import Language, Spelling
 
+
+def _disguise(source: bytes, _root: object) -> bytes:
+    from myc.grammars.swift.disguise import disguise
+
+    return disguise(source)
+
+
 LANGUAGE = Language(
     name="swift",
     extensions=(".swift",),
@@ -7,10 +14,13 @@ LANGUAGE = Language(
     has_naming=True,
     # The grammar fails on an attribute's empty parentheses, a macro as a default value, and typed `throws`.
     unparsed=rb"@\w+(\(\))|= (#)_|\bthrows(\([\w. ]+\))",
+    disguise=_disguise,
     spelling=Spelling(
         # The grammar gives `a + b.f()` the tree of `(a + b).f()`, so `shape.scm` lists the safe places instead.
         optional_parentheses=(),
         optional_tokens=(";",),
+        # Syntax that is disguised as a comment. Real comments are left out by `shape.scm`.
+        floating_code=("multiline_comment",),
         strings=("line_string_literal",),
         variables=("simple_identifier",),
         labels=(("navigation_suffix", "suffix"), ("value_argument_label", "*")),

@@ -1,4 +1,6 @@
-[(comment) (multiline_comment)] @comment
+(comment) @comment
+; What does not start as a comment is syntax in disguise.
+((multiline_comment) @comment (#match? @comment "^/"))
 
 ; Parentheses around a whole condition or value.
 (if_statement (tuple_expression ["(" ")"] @comment))

@@ -1,0 +1,22 @@
+"""Valid PHP that the grammar lacks, and what the parser is shown in its place."""
+
+from __future__ import annotations
+
+from myc.grammars.masked_stand_ins import StandIn, as_comment, as_name, spelled, with_stand_ins
+
+_NOT_CODE = rb""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//.*|#(?!\[).*|/\*[\s\S]*?\*/"""
+
+_STAND_INS: tuple[StandIn, ...] = (
+    (rb"\((void)\)", spelled(b"bool")),
+    # Keywords that are also functions.
+    (rb"(?<![\w$])(clone|exit|readonly)\((?![\w\\]+&)", as_name),
+    # A property that a constructor declares may be final.
+    (rb"[(,]\s*(?:(?:public|protected|readonly) +)*(final) ", as_comment),
+    (rb"^[ \t]*use [^;{]*\{[^;{}]*(,)\s*\}", spelled(b"")),
+    # What follows this call is data.
+    (rb"\b__halt_compiler\(\);([\s\S]+)", as_comment),
+)
+
+
+def disguise(source: bytes) -> bytes:
+    return with_stand_ins(source, _NOT_CODE, _STAND_INS)
