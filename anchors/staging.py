@@ -38,8 +38,8 @@ class StagedTree(WorkingTree):
         if path not in self.unstaged or is_credential_file(path):
             return super()._read(path)
         data = self._staged.get((path, self.blobs[path]))
-        if data is None or len(data) > sources.MAX_FILE_BYTES:
-            raise sources.Unreadable(sources.TOO_LARGE if data else "not to be had from git")
+        if data is None or len(data) > sources.size_limit(path):
+            raise sources.Unreadable(sources.too_large(path) if data else "not to be had from git")
         return data
 
 

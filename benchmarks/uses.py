@@ -118,7 +118,9 @@ class _Targets:
 
     def defines(self, site: Named) -> bool:
         """Where a class's variable replaces its base's, jedi names the base's."""
-        return any(symbol.start == site.line and symbol.name == site.name for symbol in self._symbols.get(site.path, ()))
+        return any(
+            symbol.start == site.line and symbol.name == site.name for symbol in self._symbols.get(site.path, ())
+        )
 
     def is_inherited(self, one: Used, other: Used) -> bool:
         if one not in self._fields and other not in self._fields:

@@ -42,7 +42,9 @@ def _initialized(values: Node | None, read: Read, depth: int) -> Expression:
     if holder.type == "initializer_pair":
         return _designated(holder.children_by_field_name("designator")[-1], read, depth + 1)
     written = field(holder.parent if holder.type == "init_declarator" and holder.parent else holder, "type")
-    while written and (inside := field(written, "type") or (written.type.endswith("_specifier") and field(written, "name"))):
+    while written and (
+        inside := field(written, "type") or (written.type.endswith("_specifier") and field(written, "name"))
+    ):
         written = inside
     return ("instance", read(written))
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars import readers, rules
+from myc.grammars import rules
 from myc.grammars.c.declarators import declared
 from myc.grammars.expressions import (
     BASE_OBJECT,
@@ -18,7 +18,7 @@ from myc.grammars.expressions import (
     Expression,
 )
 from myc.grammars.readers import ancestors, child, children
-from myc.grammars.rules import Link, Parameter, Read, Reader, Role, Rules, field, parts, text
+from myc.grammars.rules import Parameter, Read, Reader, Role, Rules, field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node

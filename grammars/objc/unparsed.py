@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 
-from myc.grammars.c.unparsed import unparsed as unparsed_in_c
-
 _ARGUMENTS = rb"(?:\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*\))"
 _MACROS = (
     rb"\b(NS_ASSUME_NONNULL_(?:BEGIN|END)|NS_NOESCAPE|NS_REQUIRES_\w+|NS_DESIGNATED_INITIALIZER|NS_UNAVAILABLE"
@@ -19,4 +17,4 @@ _MACROS = (
 
 def unparsed(source: bytes) -> list[tuple[int, int]]:
     stretches = [found.span(1) for pattern in _MACROS for found in re.finditer(pattern, source)]
-    return sorted([*stretches, *unparsed_in_c(source)])
+    return sorted(stretches)

@@ -24,7 +24,9 @@ def _identifier(node: Node, word: str, read: Read) -> Meant | None:
         return [("given", ("member", ("instance", read(callee)), word))] if text(callee)[:1].isupper() else []
     if text(before) == "." and parent.type in ("pattern", "prefix_expression"):
         return [("read", ("member", _implied_type(parent, read), word))]
-    if parent.type == "navigation_suffix" and (root := child(child(parent.parent, "key_path_expression"), "type_identifier")):
+    if parent.type == "navigation_suffix" and (
+        root := child(child(parent.parent, "key_path_expression"), "type_identifier")
+    ):
         return [("read", ("member", ("instance", ("type", text(root))), word))]
     return None
 

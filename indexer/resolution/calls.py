@@ -95,7 +95,8 @@ class CallGraph:
                 if target in site.callees:
                     doubts = site.doubts_about(overloads, target) if node.is_one else [site.callees[target]]
                 elif (site.picked or name) == target.name and (
- reason := self.namesakes.reason(site, target, reference)):
+                    reason := self.namesakes.reason(site, target, reference)
+                ):
                     doubts = [reason] if self.sites.may_take(file, reference, overloads) else []
                 else:
                     continue
@@ -106,6 +107,7 @@ class CallGraph:
 
     def _constructions(self, of_class: Entity, constructors: list[Entity], is_one: bool) -> Iterator[_Edge]:
         """The calls of a class that run one of these constructors."""
+        doubts: list[str | None]
         for file, name in self.places_naming(of_class):
             for reference in file.summary.references.get(name, ()):
                 site = self.sites.read(file, reference)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from myc.grammars.expressions import last_name
 from myc.indexer.resolution.evaluator import Evaluator
 from myc.indexer.resolution.project import Entity, File
-from myc.indexer.resolution.values import Value
+from myc.indexer.resolution.values import Value, Values
 
 # Gives each file that may refer to a definition, with the name that it would use.
 PlacesNaming = Callable[[Entity], list[tuple[File, str]]]
@@ -49,7 +49,7 @@ class Constructors:
 
     def _inherits(self, of_class: Entity, constructor: Entity) -> bool:
         evaluator = self._evaluator
-        found = evaluator.memo.ask(lambda: evaluator.member(Value("instance", of_class), constructor.name), ())
+        found: Values = evaluator.memo.ask(lambda: evaluator.member(Value("instance", of_class), constructor.name), ())
         return any(value.entity in constructor.overloads() for value in found)
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.grammars.expressions import NOTHING, accessor_name
+from myc.grammars.overloading import Argument
 from myc.indexer.file_summary import Invocation
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
@@ -92,10 +93,12 @@ class Invocations:
         evaluate = partial(self._evaluator.evaluate, file, written.callee.scope, written.callee.position)
 
         def read() -> _Call:
-            passed = [Passed(None if value == NOTHING else evaluate(value), *how) for value, *how in written.arguments]
+            passed = [
+                _passed(each, None if each.value == NOTHING else evaluate(each.value)) for each in written.arguments
+            ]
             return _Call(file, written, passed, [generics.trimmed(evaluate(each)) for each in written.type_arguments])
 
-        in_cycle = _Call(file, written, [Passed(UNKNOWN, *how) for _, *how in written.arguments], [])
+        in_cycle = _Call(file, written, [_passed(each, UNKNOWN) for each in written.arguments], [])
         return self._evaluator.memo.once(("call", file, key), read, in_cycle)
 
     def _choices(self, call: _Call) -> list[Choice]:
@@ -251,3 +254,7 @@ def _named_by(matches: list[Match], named: Values) -> Values:
     """The functions that were matched, reached through the same variables as what the call named."""
     holders = named[0].holders if named else ()
     return tuple(Value("definition", match.overload.entity, holders=holders) for match in matches)
+
+
+def _passed(argument: Argument, values: Values | None) -> Passed:
+    return Passed(values, argument.label, argument.is_trailing, argument.mode)

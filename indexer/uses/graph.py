@@ -189,4 +189,6 @@ def _without_repeats(calls: list[Call]) -> list[Call]:
 def _in_order(uses: Iterable[Use]) -> list[Use]:
     """A place that may be read in two ways is listed once, by the surer."""
     surest = {(*use[:4], use.used, use.used_path): use for use in sorted(uses, key=lambda use: not use.reason)}
-    return sorted(surest.values(), key=lambda use: (use.confidence != "resolved", *use[:5], use.used, use.used_path or ""))
+    return sorted(
+        surest.values(), key=lambda use: (use.confidence != "resolved", *use[:5], use.used, use.used_path or "")
+    )

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from myc.indexer.records import FUNCTION_KINDS
-from myc.indexer.resolution.calls import CallGraph, is_constructor
+from myc.indexer.resolution.calls import CallGraph
+from myc.indexer.resolution.constructors import is_constructor
 from myc.indexer.resolution.project import Entity
-from myc.indexer.resolution.values import Value
+from myc.indexer.resolution.values import Value, Values
 
 
 class Implementations:
@@ -27,7 +28,7 @@ class Implementations:
 
     def of_member(self, owner: Entity, member: Entity | None, name: str) -> list[Entity]:
         """An implementer may have the member from a base that knows nothing of the interface."""
-        if member and is_constructor(member.symbol(), member.file.rules) and member.file.rules.implicit_self:
+        if member and is_constructor(member) and member.file.rules.implicit_self:
             return []
         above = self._lineage(owner)
         found: dict[Entity, None] = {}
@@ -73,7 +74,7 @@ class Implementations:
                 types += [outer for outer in self._naming(each) if outer not in types]
 
     def _members(self, owner: Entity, name: str) -> list[Entity]:
-        values = self._evaluator.memo.ask(lambda: self._evaluator.member(Value("instance", owner), name), ())
+        values: Values = self._evaluator.memo.ask(lambda: self._evaluator.member(Value("instance", owner), name), ())
         entities = (value.holders[0] if value.holders else value.entity for value in values)
         return [entity for entity in entities if entity and entity.name == name]
 

@@ -31,7 +31,7 @@ MEMBERS = {
         "fun f() {\n val (a, b,) = c[1,]\n }",
     ],
     "a.swift": [
-        "#if os(iOS) ||\n os(tvOS)\n func f() {}\n #elseif DEBUG\n var a = 1\n #else\n #error(\"no\")\n #endif",
+        '#if os(iOS) ||\n os(tvOS)\n func f() {}\n #elseif DEBUG\n var a = 1\n #else\n #error("no")\n #endif',
         "func f() { switch a {\n #if DEBUG\n case 1: g()\n #endif\n default: h() } }",
         "func f() async { if let a = try await g() { h() }\n while let b = try? await i() { j() } }",
         "func f() { g(()) }",
