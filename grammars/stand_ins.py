@@ -1,26 +1,52 @@
-"""Build a language's `disguise` from a table of the syntax that its grammar lacks."""
+"""Build a language's disguise from a table of patterns, each with the text that stands in for what it finds."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
 
-# A pattern, and what the parser is shown in the place of the pattern's first group. That is either text, whose last
-# byte is repeated to the group's length, or a function that gives such text for a match. Line breaks always stay.
-StandIn = tuple[bytes, bytes | Callable[[re.Match[bytes]], bytes]]
+# A pattern, and what the parser sees in the place of its first group. That is made from the group's text, and has
+# its length and its line breaks.
+StandIn = tuple[bytes, Callable[[bytes], bytes]]
 
 
-def with_stand_ins(source: bytes, stand_ins: Iterable[StandIn]) -> bytes:
-    """Each pattern sees the work of those before it. It may match in a string or a comment, and must do no harm there."""
+def with_stand_ins(source: bytes, not_code: bytes | None, stand_ins: Iterable[StandIn]) -> bytes:
+    """`not_code` finds strings and comments. The patterns see a string as a row of quotes, and a comment as spaces.
+
+    It is None where no pattern can tell those from code. A stand-in must then do no harm in either.
+    """
+    code = re.sub(not_code, _masked, source) if not_code else source
     shown = bytearray(source)
     for pattern, stand_in in stand_ins:
-        for found in re.finditer(pattern, bytes(shown), re.MULTILINE):
-            cover(shown, *found.span(1), stand_in(found) if callable(stand_in) else stand_in)
+        for found in re.finditer(pattern, code, re.MULTILINE):
+            start, end = found.span(1)
+            shown[start:end] = stand_in(source[start:end])
     return bytes(shown)
 
 
-def cover(shown: bytearray, start: int, end: int, stand_in: bytes) -> None:
-    filled = stand_in.ljust(end - start, stand_in[-1:] or b" ")
-    for position, byte in zip(range(start, end), filled, strict=False):
-        if shown[position] != ord("\n"):
-            shown[position] = byte
+def spelled(replacement: bytes) -> Callable[[bytes], bytes]:
+    """This text, and spaces for the rest."""
+    return lambda written: replacement + as_spaces(written[len(replacement) :])
+
+
+def as_spaces(written: bytes) -> bytes:
+    return _filled(written, b" ")
+
+
+def as_name(written: bytes) -> bytes:
+    return _filled(written, b"x")
+
+
+def as_comment(written: bytes) -> bytes:
+    """Unlike spaces, a comment is a node. The language's `shape.scm` tells it from a real one by its text."""
+    if len(written) < len(b"/**/") or b"\n" in written[:2] + written[-2:]:
+        return as_spaces(written)
+    return b"/*" + as_spaces(written[2:-2]) + b"*/"
+
+
+def _masked(found: re.Match[bytes]) -> bytes:
+    return _filled(found[0], b" " if found[0].startswith((b"//", b"/*", b"#")) else b'"')
+
+
+def _filled(written: bytes, filler: bytes) -> bytes:
+    return re.sub(rb"[^\n]", filler, written)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from myc.grammars import parsing
 from myc.grammars.bash import LANGUAGE
-from myc.grammars.stand_ins import StandIn, with_stand_ins
+from myc.grammars.stand_ins import StandIn, as_spaces, spelled, with_stand_ins
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -29,43 +29,46 @@ def _as_one_word(written: bytes) -> bytes:
     return b"".join(piece[1] or b"." * len(piece[0]) for piece in pieces)
 
 
-def _as_a_command(test: re.Match[bytes]) -> bytes:
+def _as_a_command(test: bytes) -> bytes:
     """`[ a = $b ]` is shown as `:"....$b."`."""
-    return b':"' + _as_one_word(test[1][2:-1]) + b'"'
+    return b':"' + _as_one_word(test[2:-1]) + b'"'
 
 
-def _as_a_pattern(found: re.Match[bytes]) -> bytes:
-    return b'"' + _as_one_word(found[1][1:-1]) + b'"' if re.search(rb"[!?+@*]\(|\$", found[1]) else found[1]
+def _as_a_pattern(written: bytes) -> bytes:
+    return b'"' + _as_one_word(written[1:-1]) + b'"' if re.search(rb"[!?+@*]\(|\$", written) else written
 
 
 _STAND_INS: list[StandIn] = [
-    (_PARAMETER + rb"(" + _OPERATION + rb")\}", lambda found: b"-" + _as_one_word(found[1][1:])),
+    (_PARAMETER + rb"(" + _OPERATION + rb")\}", lambda written: b"-" + _as_one_word(written[1:])),
     (_COMMAND_START + rb"(\[\[ " + _PLAIN + rb"+? \]\]|\[ " + _PLAIN + rb"+? \](?=[\s;)]|$))", _as_a_command),
     # The patterns of a `case`, and extended patterns elsewhere.
     (
         rb"(?:;;&?|;&|\bin)[ \t]*\n(?:[ \t]*(?:#.*)?\n)*+[ \t]*+(?!esac\b|.*\$\()((?:.*\| ?\\\n)*+[^\n;#]+)\)$",
         _as_a_pattern,
     ),
-    (rb"[\w/=*.] ?([!?+@*]\([\w|.*?/~\[\]-]+\))(?!\s*\{)", b"."),
+    (rb"[\w/=*.] ?([!?+@*]\([\w|.*?/~\[\]-]+\))(?!\s*\{)", _as_one_word),
     # In a sum, `10#$a` gives a base.
-    (rb"\(\([^()\n]*?\b\d+(#)\$", b"+"),
+    (rb"\(\([^()\n]*?\b\d+(#)\$", spelled(b"+")),
     # Redirections.
-    (rb"(?:[)}]|\besac) (<<<)", b"<  "),
-    (rb"\d<(>)", b" "),
-    (rb"^[ \t]*\w+=[^\s()`]*( )\d?>", b";"),
+    (rb"(?:[)}]|\besac) (<<<)", spelled(b"<")),
+    (rb"\d<(>)", as_spaces),
+    (rb"^[ \t]*\w+=[^\s()`]*( )\d?>", spelled(b";")),
     # The end of a compound command needs no semicolon before a keyword.
-    (rb"(?<=[;\s]\})( )(?:fi|done|then|do|else|esac)\b", b";"),
-    (rb"\b(?:while|until|if) \([^()\n]*\)( )(?:do|then)\b", b";"),
-    (rb"\bfor \w+( )do\b", b";"),
-    (rb"\bfor \w+ (in) ?;", b" "),
-    (rb"(;;?&)\s*esac\b", b";; "),
+    (rb"(?<=[;\s]\})( )(?:fi|done|then|do|else|esac)\b", spelled(b";")),
+    (rb"\b(?:while|until|if) \([^()\n]*\)( )(?:do|then)\b", spelled(b";")),
+    (rb"\bfor \w+( )do\b", spelled(b";")),
+    (rb"\bfor \w+ (in) ?;", as_spaces),
+    (rb"(;;?&)\s*esac\b", spelled(b";;")),
 ]
 
 
 def disguise(source: bytes, root: Node) -> bytes:
     """Patterns cannot follow all of the shell's quoting, so a stand-in that makes the parse worse is left out."""
     shown, broken = source, _broken_size(root)
-    for step in (_with_plain_documents, *(partial(with_stand_ins, stand_ins=[each]) for each in _STAND_INS)):
+    for step in (
+        _with_plain_documents,
+        *(partial(with_stand_ins, not_code=None, stand_ins=[each]) for each in _STAND_INS),
+    ):
         if broken and (tried := step(shown)) != shown:
             left = _broken_size(parsing.parse(_AS_WRITTEN, tried).root_node)
             if left <= broken:

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from myc.grammars import languages, parsing
-from myc.grammars.stand_ins import StandIn, with_stand_ins
+from myc.grammars.stand_ins import StandIn, as_name, as_spaces, spelled, with_stand_ins
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -22,57 +22,57 @@ _ANGLED = rb"<(?:=>|[^<>]|<(?:=>|[^<>]|<(?:=>|[^<>]|<[^<>]*+>)*+>)*+>)*+>"
 _LONGEST_TYPE_PARAMETERS = 2_000
 
 
-def _module_type(found: re.Match[bytes]) -> bytes:
+def _module_type(written: bytes) -> bytes:
     """A name can stand wherever a type can. A call that is set out over several lines is left as it is."""
-    return found[1] if b"\n" in found[1] else b"_"
+    return written if b"\n" in written else as_name(written)
 
 
-def _operator_for_attributes(found: re.Match[bytes]) -> bytes:
+def _operator_for_attributes(written: bytes) -> bytes:
     """`with {...}` becomes a statement of its own."""
-    return b";void" if found[1].endswith(b"with") else b";typeof"
+    return b";void" if written.endswith(b"with") else b";typeof"
 
 
 _IN_BOTH: list[StandIn] = [
     # A line that starts with `in_stock` is taken to go on with the operator `in`.
-    (rb"^[ \t]*(i)n(?:stanceof)?(?:[_$\d]|\??:)", b"_"),
-    (rb"\bimport (defer|source) (?:\*|" + _NAME + rb" from\b)", b" "),
-    (rb"\bimport(\.(?:defer|source))\(", b" "),
+    (rb"^[ \t]*(i)n(?:stanceof)?(?:[_$\d]|\??:)", as_name),
+    (rb"\bimport (defer|source) (?:\*|" + _NAME + rb" from\b)", as_spaces),
+    (rb"\bimport(\.(?:defer|source))\(", as_spaces),
     (rb"\bexport\b[^;'\"]{0,2000}?\bfrom " + _STRING + rb"( with| assert) ?\{", _operator_for_attributes),
-    (rb"\bfrom " + _STRING + rb" (assert) ?\{", b"with "),
+    (rb"\bfrom " + _STRING + rb" (assert) ?\{", spelled(b"with")),
     (
         rb"(?:^[ \t]*|[{;] |@[\w.]+(?:\([^()\n]*\))? |" + _MODIFIER + rb" )(accessor) #?" + _NAME + rb" ?[=:;?!}\n]",
-        b" ",
+        as_spaces,
     ),
-    (rb"\bfor \(((?:await )?using) " + _NAME + rb" of\b", b"let "),
+    (rb"\bfor \(((?:await )?using) " + _NAME + rb" of\b", spelled(b"let")),
     # The escapes of a tagged template need not be valid.
-    (rb"\\(u(?![\da-fA-F]{4}|\{[\da-fA-F]+\})|x(?![\da-fA-F]{2}))", b"_"),
+    (rb"\\(u(?![\da-fA-F]{4}|\{[\da-fA-F]+\})|x(?![\da-fA-F]{2}))", as_name),
 ]
 
 _IN_JAVASCRIPT: list[StandIn] = [
     # Reserved words may name an attribute, a member in an element's name, an import or an export.
-    (rb"\s(" + _KEYWORD + rb")=[\"'{]", b"_"),
-    (rb"</?(this)\.", b"_"),
-    (rb"</?[\w$.]+\.(" + _KEYWORD + rb")[\s/>]", b"_"),
-    (rb"[{,]\s*((?!default)" + _KEYWORD + rb") as " + _NAME + rb"\s*[,}]", b"_"),
-    (rb"\bas ((?!default)" + _KEYWORD + rb")\s*[,}]", b"_"),
+    (rb"\s(" + _KEYWORD + rb")=[\"'{]", as_name),
+    (rb"</?(this)\.", as_name),
+    (rb"</?[\w$.]+\.(" + _KEYWORD + rb")[\s/>]", as_name),
+    (rb"[{,]\s*((?!default)" + _KEYWORD + rb") as " + _NAME + rb"\s*[,}]", as_name),
+    (rb"\bas ((?!default)" + _KEYWORD + rb")\s*[,}]", as_name),
 ]
 
 _IN_TYPESCRIPT: list[StandIn] = [
-    (rb"\bexport (type) \*", b" "),
+    (rb"\bexport (type) \*", as_spaces),
     # The variance of a type parameter.
-    (rb"(?:[<,]|\*/|^)[ \t]*(?:const )?(in out|in|out) " + _NAME + rb"(?=\s*[,>]| =[^=]| extends\b)", b" "),
+    (rb"(?:[<,]|\*/|^)[ \t]*(?:const )?(in out|in|out) " + _NAME + rb"(?=\s*[,>]| =[^=]| extends\b)", as_spaces),
     (rb"\btypeof (" + _IMPORT_CALL + rb")", _module_type),
     (rb"\b(" + _IMPORT_CALL + rb")\.(?!then\b|catch\b|finally\b)", _module_type),
     # The grammar knows only some orders of modifiers.
-    (rb"\b(?:abstract (?=override )|static (?=declare )|override (?=abstract ))(\w+) (?=[\w$#\[])", b" "),
-    (rb"\b(static) (?:readonly )?\[" + _NAME + rb":", b" "),
-    (rb"[\[,]\s*(?:\.\.\.)?(" + _TYPE_KEYWORD + rb")\??: ", b"_"),
+    (rb"\b(?:abstract (?=override )|static (?=declare )|override (?=abstract ))(\w+) (?=[\w$#\[])", as_spaces),
+    (rb"\b(static) (?:readonly )?\[" + _NAME + rb":", as_spaces),
+    (rb"[\[,]\s*(?:\.\.\.)?(" + _TYPE_KEYWORD + rb")\??: ", as_name),
     # Words that are keywords only in some places.
-    (rb"(?<![\w$.])(abstract|accessor|using)(?=\??:| =[^>]|[.,;)])", b"_"),
+    (rb"(?<![\w$.])(abstract|accessor|using)(?=\??:| =[^>]|[.,;)])", as_name),
     # Type arguments before an optional call, and a tagged template's where they are an object or an array.
-    (rb"[\w$](<[\w$., ]+>)\?\.\(", b" "),
-    (rb"[\w$)](?=<\s*\{[^`]*?:|<[\w$.]+\[\])(" + _ANGLED + rb")`", b" "),
-    (rb"^[ \t]+(global) \{", b" "),
+    (rb"[\w$](<[\w$., ]+>)\?\.\(", as_spaces),
+    (rb"[\w$)](?=<\s*\{[^`]*?:|<[\w$.]+\[\])(" + _ANGLED + rb")`", as_spaces),
+    (rb"^[ \t]+(global) \{", as_spaces),
 ]
 
 # An ampersand that starts no entity, in an element's text or in an attribute's.
@@ -85,11 +85,11 @@ _GENERIC_CALL_SIGNATURE = re.compile(_ANGLED + rb"\(")
 
 
 def javascript(source: bytes, root: Node) -> bytes:
-    return _without_ampersands(_ended(with_stand_ins(source, _IN_BOTH + _IN_JAVASCRIPT), root), "javascript")
+    return _without_ampersands(_ended(with_stand_ins(source, None, _IN_BOTH + _IN_JAVASCRIPT), root), "javascript")
 
 
 def typescript(source: bytes, root: Node) -> bytes:
-    return _ended(with_stand_ins(source, _IN_BOTH + _IN_TYPESCRIPT), root)
+    return _ended(with_stand_ins(source, None, _IN_BOTH + _IN_TYPESCRIPT), root)
 
 
 def tsx(source: bytes, root: Node) -> bytes:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from myc.grammars.stand_ins import StandIn, with_stand_ins
+from myc.grammars.stand_ins import StandIn, as_name, spelled, with_stand_ins
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -14,21 +14,21 @@ if TYPE_CHECKING:
 _BRACKETED = rb"(?:[^\[\]]|\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\])*+"
 
 
-def _defaults_as_bounds(found: re.Match[bytes]) -> bytes:
+def _defaults_as_bounds(written: bytes) -> bytes:
     """`[T = int]` is shown as `[T : int]`, and `[*Ts = *tuple[int]]` as `[*Ts : -tuple[int]]`."""
-    return re.sub(rb"(=\s*)\*", rb"\1-", found[1]).replace(b"=", b":")
+    return re.sub(rb"(=\s*)\*", rb"\1-", written).replace(b"=", b":")
 
 
 _STAND_INS: list[StandIn] = [
     (rb"\b(?:def|class|type) \w+\[(" + _BRACKETED + rb")\]", _defaults_as_bounds),
-    (rb"^[ \t]*lazy( )(?:import|from) ", b";"),
+    (rb"^[ \t]*lazy( )(?:import|from) ", spelled(b";")),
     # Unpacking a literal in a tuple without parentheses, and unpacking in a comprehension.
-    (rb"(?:[=,]|\breturn|\byield|\bin) (\*)[\[({\"']", b"-"),
-    (rb"[\[({](\*\*?)[\w.]+(?:\([^()\n]*\)|\[[^\[\]\n]*\])? for ", b"-"),
+    (rb"(?:[=,]|\breturn|\byield|\bin) (\*)[\[({\"']", spelled(b"-")),
+    (rb"[\[({](\*\*?)[\w.]+(?:\([^()\n]*\)|\[[^\[\]\n]*\])? for ", spelled(b"-")),
     # In an f-string, `{a:=^10}` pads with equals signs.
-    (rb"\{[\w.]*:(=)[<^>]", b"_"),
+    (rb"\{[\w.]*:(=)[<^>]", as_name),
 ]
 
 
 def disguise(source: bytes, root: Node) -> bytes:
-    return with_stand_ins(source, _STAND_INS)
+    return with_stand_ins(source, None, _STAND_INS)
