@@ -177,7 +177,7 @@ CASES = {
           async load(): Promise<Box> { return null }
           async use(boxes: Boxes, { door }: Props, pair: [Box, Door], either: Box | Door, any: any) {
             this.door.open() // calls Door.open
-            this.box.open() // calls Box.open
+            this.box.open() // calls Room.box; calls Box.open
             ;(await this.load()).open() // calls Room.load; calls Box.open
             boxes.get('a')!.open() // calls Box.open
             for (const [, box] of boxes) box.open() // calls Box.open

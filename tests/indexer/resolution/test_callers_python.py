@@ -172,7 +172,7 @@ CASES = {
             def chest(self) -> Box: ...
         def use(room: Room, box: box.Box, boxes: dict[str, Box], either: Either, other):
             room.door.open()  # calls Door.open
-            room.chest.open()  # calls Box.open
+            room.chest.open()  # calls Room.chest; calls Box.open
             box.open()  # calls Box.open
             either.open()  # calls Box.open
             make().open()  # calls make; calls Box.open
