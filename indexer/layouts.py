@@ -1,9 +1,8 @@
 """Tell the files of a test suite by their paths."""
 
 import re
-from functools import lru_cache
 
-from myc.grammars import language_of
+from myc.grammars.language import Language
 from myc.grammars.suites import conventions_of
 
 _KINDS = "unit|integration|functional|acceptance|regression|system|smoke|e2e|ui"
@@ -12,10 +11,9 @@ _SHARED_LAYOUTS = (
 )
 
 
-@lru_cache(maxsize=4096)
-def is_test(path: str) -> bool:
+def is_test(path: str, language: Language | None) -> bool:
     """Whether the file is laid out as tests are, in any language or in its own."""
-    conventions = conventions_of(language_of(path))
+    conventions = conventions_of(language)
     if conventions.production and re.search(conventions.production, f"/{path}"):
         return False
     return has_shared_layout(path) or bool(conventions.files and re.search(conventions.files, f"/{path}"))

@@ -56,9 +56,12 @@ class Targets:
         symbol = _only(written, self._implementation(found))
         return Target(symbol.path, (symbol.start, symbol.end), symbol)
 
-    def spans(self, written: str) -> list[Target]:
+    def spans(self, written: str, fields_named: FieldsNamed) -> list[Target]:
         """A name stands for all its overloads, and for a property's getter and setter."""
-        found = self._file_or_symbols(written)
+        try:
+            found = self._file_or_symbols(written)
+        except InputError as error:
+            found = self._fields_instead(error, written, fields_named)
         if isinstance(found, Target):
             return [found]
         _one_name(written, found)
@@ -75,12 +78,7 @@ class Targets:
         try:
             found = self._namesakes_of_file(written) or self._read(written)
         except InputError as error:
-            if fields_named is None or error.code != "no_such_symbol":
-                raise
-            path, name = self._split(written)
-            if not (fields := fields_named(name, path)):
-                raise
-            found = [field for field in fields if path and field.qualified_name == name] or fields
+            found = self._fields_instead(error, written, fields_named)
         if not isinstance(found, Target):
             return Chosen(_one_name(written, found))
         if found.lines is None:
@@ -88,6 +86,15 @@ class Targets:
                 "not_a_symbol", f"{written} is a file. Name a symbol in it: {written}::NAME or {written}:LINE."
             )
         return self._on_lines(written, found.path, *found.lines, fields_at)
+
+    def _fields_instead(self, error: InputError, written: str, fields_named: FieldsNamed | None) -> list[Symbol]:
+        """The fields of a name that no symbol has. If there is none, the error stands."""
+        if fields_named is None or error.code != "no_such_symbol":
+            raise error
+        path, name = self._split(written)
+        if not (fields := fields_named(name, path)):
+            raise error
+        return [field for field in fields if path and field.qualified_name == name] or fields
 
     def _on_lines(self, written: str, path: str, start: int, end: int, fields_at: FieldsAt | None) -> Chosen:
         holders = [symbol for symbol in self._index().symbols_in(path) if symbol.start <= start <= end <= symbol.end]
@@ -155,7 +162,7 @@ class Targets:
         from myc.indexer.summary_storage import unpack
 
         def is_import_or_test_local(symbol: Symbol) -> bool:
-            is_in_a_test = is_test(symbol.path)
+            is_in_a_test = is_test(symbol.path, self._any_index().language_of(symbol.path))
             if not is_in_a_test and symbol.kind != "variable":
                 return False
             packed = self._any_index().packed_summary(symbol.path)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from myc.anchors.symbol_diff import ChangedSymbol
 from myc.cli.answer import Answer
 from myc.cli.views.notes import note_data
-from myc.indexer.layouts import is_test
 from myc.indexer.records import FUNCTION_KINDS
 from myc.memory.impact import Impact
 from myc.memory.impact.budget import rows_within
@@ -138,14 +137,14 @@ def _summary(impact: Impact) -> str:
     if not (impact.symbols or impact.notes):
         return "No symbol has changed, and no note is at risk."
     uses = counted(len(impact.callers), "call" if _only_calls(impact) else "use")
-    changed = f"{counted(len(_noteworthy(impact.symbols)), 'symbol')} changed, with {uses}"
+    changed = f"{counted(len(_noteworthy(impact)), 'symbol')} changed, with {uses}"
     return f"{changed} and {counted(len(impact.tests), 'test')}; {counted(len(impact.notes), 'note')} at risk."
 
 
 def _sections(impact: Impact) -> list[tuple[str, list[_Row]]]:
     sections = {
         _NOTES_HEADING: list(map(_risk_row, impact.notes)),
-        "Changed symbols": list(map(_symbol_row, _noteworthy(impact.symbols))),
+        "Changed symbols": list(map(_symbol_row, _noteworthy(impact))),
         "Callers" if _only_calls(impact) else "Callers and other uses": list(map(_caller_row, impact.callers)),
         "Tests that reach them": list(map(_test_row, impact.tests)),
     }
@@ -156,17 +155,16 @@ def _only_calls(impact: Impact) -> bool:
     return all(caller.kind == "call" for caller in impact.callers)
 
 
-def _noteworthy(symbols: list[ChangedSymbol]) -> list[ChangedSymbol]:
+def _noteworthy(impact: Impact) -> list[ChangedSymbol]:
     """Members that came, went or moved with their holder say nothing new, nor do a function's new locals."""
-    holders = {(symbol.path, symbol.qualified_name): (symbol.kind, change) for symbol, change, _ in symbols}
+    holders = {(symbol.path, symbol.qualified_name): (symbol.kind, change) for symbol, change, _ in impact.symbols}
 
     def is_implied(changed: ChangedSymbol) -> bool:
         kind, change = holders.get((changed.symbol.path, changed.symbol.qualified_name.rpartition(".")[0]), ("", ""))
         return change == changed.change != "edited" or (kind in FUNCTION_KINDS and changed.change == "added")
 
-    return sorted(
-        filterfalse(is_implied, symbols), key=lambda each: (is_test(each.symbol.path), each.change == "added")
-    )
+    noteworthy = filterfalse(is_implied, impact.symbols)
+    return sorted(noteworthy, key=lambda each: (each.symbol.path in impact.test_files, each.change == "added"))
 
 
 def _risk_row(risk: Risk) -> _Row:

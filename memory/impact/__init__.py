@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from myc.anchors.blobs import MISSING
-from myc.anchors.core.change import kind_of
+from myc.anchors.core.document import kind_of_language
 from myc.anchors.symbol_diff import ChangedSymbol, SymbolDiff
 from myc.indexer.index import Index
 from myc.indexer.overlay import OverlayIndex
@@ -33,6 +33,8 @@ class Impact(NamedTuple):
     callers: list[Caller]
     tests: list[Test]
     notes: list[Risk]
+    # Those of the changed files that are laid out as tests are.
+    test_files: frozenset[str] = frozenset()
 
 
 def impact(
@@ -47,7 +49,7 @@ def impact(
     _warn_of_gaps(differences, warn)
     symbols = differences.symbols()
     _warn_of_uncompared(differences, base, warn)
-    _warn_of_unseen_moves(differences, symbols, warn)
+    _warn_of_unseen_moves(index, differences, symbols, warn)
     _warn_of_callers_outside(index, symbols, warn)
     _warn_of_unstaged_edits(differences, warn)
     # The index has the files on disk, which are neither those outside a sparse checkout nor what is staged.
@@ -62,7 +64,8 @@ def impact(
     if problems := graph.problems():
         others = f" and {counted(len(problems) - 1, 'other file')}" if len(problems) > 1 else ""
         warn(f"Only calls were sought in {problems[0].path} ({problems[0].reason}){others}.")
-    return Impact(base, symbols, callers, tests, notes_at_risk(callers))
+    test_files = frozenset(path for path in differences.files if suites[path].is_test_file)
+    return Impact(base, symbols, callers, tests, notes_at_risk(callers), test_files)
 
 
 def base_commit(workspace: Workspace, cwd: str, revision: str | None, warn: Warn) -> str | None:
@@ -109,17 +112,20 @@ def _warn_of_uncompared(differences: SymbolDiff, base: str | None, warn: Warn) -
         warn(f"Changed, but not compared: {named} ({reason}). What changed there, and its callers, are not listed.")
 
 
-def _warn_of_unseen_moves(differences: SymbolDiff, symbols: list[ChangedSymbol], warn: Warn) -> None:
-    kinds = set(map(kind_of, differences.uncompared))
-    if any(each.change in ("added", "removed") and kind_of(each.symbol.path) in kinds for each in symbols):
+def _warn_of_unseen_moves(index: Index, differences: SymbolDiff, symbols: list[ChangedSymbol], warn: Warn) -> None:
+    paths = {each.symbol.path for each in symbols if each.change in ("added", "removed")}
+    if differences.uncompared and _kinds(index, differences.uncompared) & _kinds(index, paths):
         warn("What is listed as added or removed may instead have moved from or to a file that was not compared.")
 
 
 def _warn_of_callers_outside(index: Index, symbols: list[ChangedSymbol], warn: Warn) -> None:
     sparse = index.sparse_files()
-    families = {kind_of(each.symbol.path) for each in symbols}
-    if sparse and (gap := sparse.gap(families)):
+    if sparse and (gap := sparse.gap(_kinds(index, {each.symbol.path for each in symbols}))):
         warn(f"Callers and tests may be missing: {gap}.")
+
+
+def _kinds(index: Index, paths: Iterable[str]) -> set[str]:
+    return {kind_of_language(index.language_of(path)) for path in paths}
 
 
 def _warn_of_unstaged_edits(differences: SymbolDiff, warn: Warn) -> None:

@@ -8,9 +8,7 @@ from functools import cache, cached_property
 from posixpath import basename, dirname, join, splitext
 from typing import NamedTuple
 
-from myc.grammars import language_of
 from myc.grammars.suites import Declarations, Declared, Fixtures
-from myc.indexer.layouts import is_test
 from myc.memory.impact.suites import Part, Suites
 
 
@@ -42,7 +40,7 @@ class FixtureGraph:
             return
         fixture = _Fixture(part.path, declared)
         # Outside a suite, a fixture that nothing imports can only be a plugin's.
-        may_be_a_plugin = not is_test(part.path)
+        may_be_a_plugin = not self._suites[part.path].is_test_file
         for path in self._files_that_may_ask(fixture):
             by_name = {each.qualified_name: each for each in self._declarations(path).functions}
             for test in self._suites[path].tests:
@@ -56,8 +54,7 @@ class FixtureGraph:
 
     def _files_that_may_ask(self, fixture: _Fixture) -> list[str]:
         """Those that name the fixture, or one that leads to it. The others are spared a parse."""
-        own_file = self._suites[fixture.path]
-        paths = [path for path in self._paths if is_test(path) or path == own_file.path]
+        paths = [path for path in self._paths if self._suites[path].is_test_file or path == fixture.path]
         names, found = {fixture.declared.provides}, {fixture.path}
         is_automatic = fixture.declared.is_automatic
         while not is_automatic:
@@ -96,7 +93,8 @@ class FixtureGraph:
             if "*" in (name, imported) or name == imported:
                 for source in self._modules(module):
                     # Most imports are of the code under test, which is not worth parsing.
-                    if is_test(source) or imported == "*" or re.search(self._runner.mark, self._suites[source].text):
+                    file = self._suites[source]
+                    if file.is_test_file or imported == "*" or re.search(self._runner.mark, file.text):
                         yield from self._of_module(source, name if imported == "*" else imported, seen)
 
     def _of_class(self, path: str, name: str, seen: set[tuple[str, str]]) -> Iterator[_Fixture]:
@@ -127,9 +125,9 @@ class FixtureGraph:
 
     @cached_property
     def _paths(self) -> dict[str, None]:
-        """The files in the runner's language."""
-        language = language_of(self._runner.shared_file)
-        return dict.fromkeys(path for path in sorted(self._suites.code.paths()) if language_of(path) == language)
+        """The files that the runner can import, which scripts and notebooks are not."""
+        extension = splitext(self._runner.shared_file)[1]
+        return dict.fromkeys(path for path in sorted(self._suites.code.paths()) if path.endswith(extension))
 
     def _read(self, path: str) -> Declarations:
         # A file that the index could not parse is not handed to the parser again.

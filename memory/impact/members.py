@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from typing import Literal
 
 from myc.anchors.symbol_diff import ChangedSymbol, SymbolDiff
-from myc.grammars import language_of
 from myc.grammars.rules import rules_of
 from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Symbol, Use, UseKind
 from myc.indexer.uses.graph import UseGraph
@@ -37,9 +36,8 @@ def uses_of_owners(graph: UseGraph, suites: Suites, symbols: list[ChangedSymbol]
     changed = {each.symbol for each in symbols}
     for member, _, _ in symbols:
         file = suites[member.path]
-        name = member.qualified_name.rpartition(".")[0]
-        for owner in file.symbols if name else ():
-            if owner.qualified_name == name and owner.kind in CLASS_KINDS and owner not in changed:
+        for owner in file.named(member.qualified_name.rpartition(".")[0]):
+            if owner.kind in CLASS_KINDS and owner not in changed:
                 kinds_by_owner.setdefault(owner, set()).update(_kinds_affected(file, owner, member))
     for owner, kinds in kinds_by_owner.items():
         if kinds:
@@ -55,7 +53,5 @@ def _kinds_affected(file: SuiteFile, owner: Symbol, member: Symbol) -> tuple[Use
 
 
 def _has_a_constructor(file: SuiteFile, owner: Symbol) -> bool:
-    language = language_of(file.path)
-    names = (owner.name, *(rules_of(language.family).constructors if language else ()))
-    constructors = {f"{owner.qualified_name}.{name}" for name in names}
-    return any(each.qualified_name in constructors and each.kind in FUNCTION_KINDS for each in file.symbols)
+    names = (owner.name, *(rules_of(file.language.family).constructors if file.language else ()))
+    return any(each.kind in FUNCTION_KINDS for name in names for each in file.named(f"{owner.qualified_name}.{name}"))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from myc.anchors.symbol_diff import ChangedSymbol, How, SymbolDiff
 from myc.indexer.index import Index
-from myc.indexer.layouts import is_test
 from myc.indexer.overlay import OverlayIndex
 from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Call, Symbol, Use, UseKind
 from myc.indexer.uses.graph import UseGraph
@@ -42,7 +42,7 @@ def callers_of(
     for symbol, change, _ in symbols:
         if change != "removed":
             # Old code that only shares a name with a new helper of some test does not call it.
-            groups[change, change == "added" and is_test(symbol.path)].append(symbol)
+            groups[change, change == "added" and suites[symbol.path].is_test_file].append(symbol)
     groups["edited", False] += edited_fields(graph, differences, symbols, "new")
     direct = [
         _caller(use, change)
@@ -58,7 +58,7 @@ def callers_of(
     found += [each for each in direct if each.kind != "import"]
     found += [_caller(use, "edited") for use in uses_of_owners(graph, suites, symbols)]
     callers: dict[Call, Caller] = {}
-    for caller in sorted(found, key=_most_urgent_first):
+    for caller in sorted(found, key=partial(_most_urgent_first, suites)):
         callers.setdefault(caller.call, caller)
     return list(callers.values())
 
@@ -85,9 +85,9 @@ def _holders(suites: Suites, uses: Iterable[Caller]) -> Iterator[Symbol]:
     for call, _, kind in uses:
         if call.confidence != "resolved" or kind == "import":
             continue
-        around = [each for each in suites[call.path].symbols if each.start <= call.line <= each.end]
-        holder = next((each for each in reversed(around) if each.qualified_name == call.caller), None)
-        part = suites[call.path].part_at(call.line) if holder else None
+        file = suites[call.path]
+        holder = file.holding(call.caller, call.line)
+        part = file.part_at(call.line) if holder else None
         # Only a runner calls a test, and most of a search's frontier would otherwise be tests.
         if holder is None or (part and part.role == "test" and part.symbol == holder):
             continue
@@ -95,8 +95,9 @@ def _holders(suites: Suites, uses: Iterable[Caller]) -> Iterator[Symbol]:
         # A variable's value is worked out whenever its function runs, or an object of its class is made.
         if holder.kind == "variable":
             kinds = FUNCTION_KINDS | CLASS_KINDS if kind == "call" else FUNCTION_KINDS
-            owner = holder.qualified_name.rpartition(".")[0]
-            yield from (each for each in around if each.qualified_name == owner and each.kind in kinds)
+            owner = file.holding(holder.qualified_name.rpartition(".")[0], call.line)
+            if owner and owner.kind in kinds:
+                yield owner
 
 
 def _passes_a_change_on(use: Use, types: set[tuple[str, str]]) -> bool:
@@ -137,9 +138,9 @@ def _caller(use: Use, change: How) -> Caller:
     return Caller(call, change, use.kind)
 
 
-def _most_urgent_first(caller: Caller) -> tuple[bool, int, bool, str, int]:
-    urgency = ("removed", "edited", "added", "moved").index(caller.change)
-    return caller.call.confidence != "resolved", urgency, is_test(caller.call.path), caller.call.path, caller.call.line
+def _most_urgent_first(suites: Suites, caller: Caller) -> tuple[bool, int, bool, str, int]:
+    call, urgency = caller.call, ("removed", "edited", "added", "moved").index(caller.change)
+    return call.confidence != "resolved", urgency, suites[call.path].is_test_file, call.path, call.line
 
 
 def _own_name(caller: Caller) -> str:

@@ -6,7 +6,6 @@ import re
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from myc.grammars import language_of
 from myc.grammars.suites import conventions_of
 from myc.indexer.layouts import has_shared_layout, is_test
 from myc.indexer.queries.titles import Block, blocks_in
@@ -50,7 +49,9 @@ class SuiteFile:
     def __init__(self, code: Catalogue, path: str) -> None:
         self._code = code
         self.path = path
-        self.conventions = conventions_of(language_of(path))
+        self.language = code.language_of(path)
+        self.conventions = conventions_of(self.language)
+        self.is_test_file = is_test(path, self.language)
 
     @cached_property
     def text(self) -> str:
@@ -67,6 +68,13 @@ class SuiteFile:
         definitions = unpack(packed).definitions if packed else []
         return [Symbol(d.name, d.qualified_name, d.kind, self.path, d.start, d.end) for d in definitions]
 
+    def named(self, qualified_name: str) -> list[Symbol]:
+        return self._by_name.get(qualified_name, [])
+
+    def holding(self, qualified_name: str, line: int) -> Symbol | None:
+        """Of the overloads that share a name, the one that holds a line."""
+        return next((each for each in reversed(self.named(qualified_name)) if each.start <= line <= each.end), None)
+
     @cached_property
     def tests(self) -> list[Part]:
         if not self._may_hold_tests:
@@ -77,7 +85,7 @@ class SuiteFile:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        has_blocks = is_test(self.path) or self.conventions.titles_count_anywhere
+        has_blocks = self.is_test_file or self.conventions.titles_count_anywhere
         return blocks_in(self.lines, self.conventions) if has_blocks else []
 
     def part_at(self, line: int) -> Part | None:
@@ -96,7 +104,7 @@ class SuiteFile:
         around = [each for each in self.symbols if each.start <= line <= each.end and each.kind != "variable"]
         if around and around[-1].kind in CLASS_KINDS and self.conventions.constructs_classes:
             return Part("set-up", self.path, around[-1].start, around[-1].qualified_name, around[-1])
-        if around and not is_test(self.path):
+        if around and not self.is_test_file:
             return Part("helper", self.path, around[-1].start, around[-1].qualified_name, around[-1])
         return Part("helper", self.path, 1, MODULE_LEVEL)
 
@@ -131,9 +139,16 @@ class SuiteFile:
         return "set-up" if is_constructor or is_set_up else "helper"
 
     @cached_property
+    def _by_name(self) -> dict[str, list[Symbol]]:
+        found: dict[str, list[Symbol]] = {}
+        for symbol in self.symbols:
+            found.setdefault(symbol.qualified_name, []).append(symbol)
+        return found
+
+    @cached_property
     def _may_hold_tests(self) -> bool:
         conventions = self.conventions
-        if is_test(self.path) or conventions.titles_count_anywhere:
+        if self.is_test_file or conventions.titles_count_anywhere:
             return True
         marks = (conventions.test_marks, conventions.suite_marks, conventions.fixtures and conventions.fixtures.mark)
         return any(mark and re.search(mark, self.text) for mark in marks)
@@ -152,7 +167,7 @@ class SuiteFile:
         return [symbol for symbol in self.symbols if self._is_marked(symbol, self.conventions.suite_marks)]
 
     def _is_in_suite(self, line: int) -> bool:
-        return is_test(self.path) or any(each.start <= line <= each.end for each in self._inner_suites)
+        return self.is_test_file or any(each.start <= line <= each.end for each in self._inner_suites)
 
     def _is_marked(self, symbol: Symbol, mark: str) -> bool:
         return bool(mark) and re.search(mark, self._before_name(symbol)) is not None

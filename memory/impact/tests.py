@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 from myc.anchors.core.document import tokenize
 from myc.anchors.symbol_diff import SymbolDiff
-from myc.grammars import language_of
-from myc.indexer.layouts import is_test
 from myc.indexer.queries.titles import Block, blocks_in, holder_of
 from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Call, Confidence, Symbol
 from myc.memory.impact.fixtures import FixtureGraph
@@ -69,18 +67,22 @@ class TestFinder:
             ]
         if served := self._set_up_by(part):
             return [Test(test.path, test.line, test.name, depth + 1, confidence, part.name) for test in served]
-        # A runner that myc does not know may take any other function of a suite for a test.
-        is_used = (part.path, part.name) in used or (part.path, part.name.rpartition(".")[0]) in used
-        if part.role in ("test", "group") or (file.is_surely_a_suite and not is_used):
-            part = file.group_around(part) if part.role == "helper" else part
-            return [Test(part.path, part.line, part.name, depth, confidence)]
-        return []
+        if part.role not in ("test", "group"):
+            is_used = (part.path, part.name) in used or (part.path, part.name.rpartition(".")[0]) in used
+            if is_used or not file.is_surely_a_suite:
+                return []
+        if part.role == "helper":
+            part = file.group_around(part)
+        # Nothing is known to call it, but a framework or a runner that myc does not know may.
+        if _is_known_helper(file, part):
+            confidence = "possible"
+        return [Test(part.path, part.line, part.name, depth, confidence)]
 
     def _set_up_by(self, part: Part) -> list[Part]:
         file = self._suites[part.path]
         if part.role == "folder set-up":
             siblings = (path for path in self._suites.code.paths() if dirname(path) == dirname(part.path))
-            return [test for path in filter(is_test, siblings) for test in self._suites[path].tests]
+            return [test for path in siblings if self._suites[path].is_test_file for test in self._suites[path].tests]
         if part.role != "set-up":
             return []
         if part.symbol is None:
@@ -89,25 +91,25 @@ class TestFinder:
         owner = part.name if part.symbol.kind in CLASS_KINDS else part.name.rpartition(".")[0]
         if not owner:
             return file.tests
-        classes = [symbol for symbol in file.symbols if symbol.qualified_name == owner]
         owners = [(part.path, owner)]
-        owners += [(heir.path, heir.qualified_name) for each in classes for heir in self._subclasses(each)]
+        owners += [(heir.path, heir.qualified_name) for each in file.named(owner) for heir in self._subclasses(each)]
         return [test for path, name in owners for test in self._suites[path].tests if test.name.startswith(f"{name}.")]
 
     def _changed_parts(self, differences: SymbolDiff, changed: list[Symbol]) -> Iterator[Part]:
         for symbol in changed:
             file = self._suites[symbol.path]
             part = file.part_at(symbol.start) if symbol.kind in FUNCTION_KINDS else None
-            # Where the runners go by a name or a mark, a function that has neither is no test.
-            is_known_helper = part and part.role == "helper" and _knows_tests(file)
-            if part and part.symbol and not is_known_helper:
+            if part and part.symbol and not _is_known_helper(file, part):
                 yield part
         for path, revision in differences.files.items():
-            if language_of(path):
+            if self._suites[path].language:
                 yield from _changed_blocks(self._suites[path], revision.old.lines)
 
 
-def _knows_tests(file: SuiteFile) -> bool:
+def _is_known_helper(file: SuiteFile, part: Part) -> bool:
+    """Where the runners go by a name or a mark, a function that has neither is no test."""
+    if part.role != "helper" or part.symbol is None:
+        return False
     return bool(file.tests or file.conventions.fixtures or file.conventions.test_marks)
 
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.indexer.listing import SHUT_FOLDER
-from myc.indexer.records import IndexSummary
+from myc.indexer.records import IndexSummary, Symbol
 from myc.memory.service.paging import Page
 from myc.memory.service.request import Request, use_case
 from myc.workspace.errors import InputError
@@ -123,6 +124,18 @@ def warn_of_gaps(request: Request, family: str | None = None) -> None:
         request.warn(f"This may be incomplete: {which} skipped or only partly parsed. `myc index` says why.")
     if gap := outside_checkout(request, family):
         request.warn(f"This may be incomplete: {gap}.")
+
+
+def warn_of_unfollowed(request: Request, symbols: Iterable[Symbol]) -> None:
+    """An empty list of uses must not read as unused code, in a language that only has symbols."""
+    index = request.current.index.current()
+    one_in_each_file = {symbol.path: symbol for symbol in symbols}
+    examples = {index.language_of(path): symbol for path, symbol in one_in_each_file.items()}
+    for language, symbol in examples.items():
+        if language and not language.has_uses:
+            request.warn(
+                f"Uses are not followed in {language.name}, so none can be listed. Try `myc grep {symbol.name}`."
+            )
 
 
 def outside_checkout(

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from myc.indexer import sources
+from myc.indexer.records import Symbol
 from myc.indexer.targets import Target
 from myc.memory.notes import reading
 from myc.memory.records import Note
@@ -38,7 +40,8 @@ def read(request: Request, targets: Sequence[str]) -> Spans:
     """The rows that are paged are lines, counted through all the targets."""
     if not targets:
         raise InputError("bad_target", "Give a target to read: path:START-END, path::Name, a name or a path.")
-    found = dict.fromkeys(target for written in targets for target in request.current.targets.spans(written))
+    fields_named = partial(_fields_named, request)
+    found = dict.fromkeys(each for written in targets for each in request.current.targets.spans(written, fields_named))
     lines = {path: _lines(request, path) for path in dict.fromkeys(target.path for target in found)}
     wanted = [target._replace(lines=target.lines or (1, len(lines[target.path]))) for target in found]
     offset, limit, _ = request.paging
@@ -51,6 +54,13 @@ def read(request: Request, targets: Sequence[str]) -> Spans:
         text = "\n".join(lines[path][start - 1 : end])
         spans.append(Span(path, start, end, text, symbol and symbol.qualified_name, _notes(request, path, start, end)))
     return Spans(spans, max(total - last, 0))
+
+
+def _fields_named(request: Request, name: str, path: str | None) -> list[Symbol]:
+    # Most targets are symbols, which need no resolver.
+    from myc.indexer.uses.graph import UseGraph
+
+    return UseGraph(request.current.index.current()).field_named(name, path)
 
 
 def _lines(request: Request, path: str) -> list[str]:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
-from myc.grammars import language_of
 from myc.indexer.queries.source_lines import SourceLines
 from myc.indexer.records import Call, Confidence, Direction, Symbol, Use, UseKind
-from myc.memory.service.code import NoteIds, outside_checkout, warn_of_gaps
+from myc.memory.service.code import NoteIds, outside_checkout, warn_of_gaps, warn_of_unfollowed
 from myc.memory.service.paging import Page
 from myc.memory.service.request import Request, use_case
 from myc.workspace.errors import InputError
@@ -77,8 +76,8 @@ def calls(request: Request, target: str, direction: Direction = "in", depth: int
         raise InputError("usage", f"A depth is 1 or more, not {depth}.")
     graph, (symbol, is_by_line, _) = _subject(request, target, fields_by_line=False)
     if direction == "in":
-        warn_of_gaps(request, _family(symbol))
-    elif gap := outside_checkout(request, _family(symbol)):
+        warn_of_gaps(request, _family(request, symbol))
+    elif gap := outside_checkout(request, _family(request, symbol)):
         request.warn(f"This may be incomplete: {gap}.")
     found = graph.calls(symbol, direction, depth, one_overload=is_by_line)
     if direction == "in" and not any(call.confidence == "resolved" for call in found):
@@ -104,7 +103,7 @@ def refs(request: Request, target: str, kind: UseKind | None = None) -> Refs:
     if kind is not None and kind not in USE_KINDS:
         raise InputError("usage", f"A kind of use is one of {', '.join(USE_KINDS)}, not {kind!r}.")
     graph, (symbol, is_by_line, _) = _subject(request, target)
-    warn_of_gaps(request, _family(symbol))
+    warn_of_gaps(request, _family(request, symbol))
     found = graph.uses(symbol, one_overload=is_by_line, kind=kind)
     _warn_of_unread_files(request, graph)
     noted, lines = request.current.noted_code, SourceLines(request.current.index.current())
@@ -120,7 +119,7 @@ def refs(request: Request, target: str, kind: UseKind | None = None) -> Refs:
 def implementations(request: Request, target: str) -> Implementations:
     """A type's subclasses and implementers, or a member's overrides, to any depth."""
     graph, (symbol, _, _) = _subject(request, target, fields_by_line=False)
-    warn_of_gaps(request, _family(symbol))
+    warn_of_gaps(request, _family(request, symbol))
     found = graph.implementations(symbol)
     _warn_of_unread_files(request, graph)
     noted = request.current.noted_code
@@ -138,11 +137,12 @@ def _subject(request: Request, target: str, *, fields_by_line: bool = True) -> t
             f"{target} is taken to mean {chosen.symbol.qualified_name}, but that line also defines {others}."
             " A name or path:LINE:COLUMN chooses among them."
         )
+    warn_of_unfollowed(request, [chosen.symbol])
     return graph, chosen
 
 
-def _family(symbol: Symbol) -> str | None:
-    language = language_of(symbol.path)
+def _family(request: Request, symbol: Symbol) -> str | None:
+    language = request.current.index.current().language_of(symbol.path)
     return language and language.family
 
 

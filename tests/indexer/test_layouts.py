@@ -1,5 +1,6 @@
 import pytest
 
+from myc.grammars import language_of
 from myc.indexer.layouts import is_test
 
 TESTS = """
@@ -21,4 +22,4 @@ OTHERS = """
 
 @pytest.mark.parametrize(("paths", "expected"), [(TESTS, True), (OTHERS, False)])
 def test_each_ecosystem_s_layout(paths, expected):
-    assert [path for path in paths.split() if is_test(path) != expected] == []
+    assert [path for path in paths.split() if is_test(path, language_of(path)) != expected] == []

@@ -240,3 +240,116 @@ def test_tests_beside_the_code(repo):
         "loose": 1,
         "checks.by_helper": 2,
     }
+
+
+def test_a_function_that_no_known_runner_takes_is_only_a_possible_test(repo):
+    tests = reached(
+        repo,
+        """
+        #- vat.py
+        def vat():
+            return 41
+        #- tests/site/views.py
+        from vat import vat
+
+        def page():
+            return vat()
+        #- vat.c
+        int vat(void) { return 41; }
+        #- tests/smoke.c
+        int vat(void);
+        int main(void) { return vat(); }
+        """,
+    )
+    assert {name: test["confidence"] for name, test in tests.items()} == {"page": "possible", "main": "resolved"}
+
+
+def test_each_ecosystem_s_runner(repo):
+    tests = reached(
+        repo,
+        """
+        #- cpp/vat.cc
+        int Vat() { return 41; }
+        #- cpp/vat_test.cc
+        int Vat();
+        TEST(Google, Yes) {
+          EXPECT_EQ(Vat(), 1);
+        }
+        TEST(Google, No) {}
+        TEST_CASE("Catch2", "[vat]") {
+          REQUIRE(Vat() == 1);
+        }
+        #- kotlin/src/main/Vat.kt
+        fun vat() = 41
+        #- kotlin/src/jvmTest/Checks.kt
+        class Checks {
+            @Test
+            fun `Kotlin yes`() { vat() }
+            @Test
+            fun no() {}
+        }
+        #- php/vat.php
+        <?php
+        function vat() { return 41; }
+        #- php/VatTest.php
+        <?php
+        class VatTest {
+            /** @test */
+            public function tagged() { vat(); }
+            #[Test]
+            public function marked() { vat(); }
+            public function testNo() {}
+        }
+        #- Sources/Shop/Vat.swift
+        func vat() -> Int { 41 }
+        #- ShopTests/Checks.swift
+        @Test func swift() { _ = vat() }
+        #- dart/lib/vat.dart
+        int vat() => 41;
+        #- dart/test/vat_test.dart
+        import '../lib/vat.dart';
+        void main() {
+          test('Dart', () {
+            vat();
+          });
+          test('no', () {});
+        }
+        #- lib/vat.ex
+        defmodule Vat do
+          def of, do: 41
+        end
+        #- test/vat_test.exs
+        defmodule VatTest do
+          test "Elixir" do
+            assert Vat.of() == 1
+          end
+          test "no" do
+          end
+        end
+        #- scala/Levy.scala
+        object Levy { def of(): Int = 41 }
+        #- scala/LevySuite.scala
+        class LevySuite extends FunSuite {
+          test("Scala") {
+            Levy.of()
+          }
+          test("no") {}
+        }
+        #- vat.lua
+        function vat() return 41 end
+        #- vat_spec.lua
+        it("Lua", function()
+          vat()
+        end)
+        #- vat.zig
+        fn vat() u8 { return 41; }
+        test "Zig" {
+            _ = vat();
+        }
+        test "no" {}
+        """,
+    )
+    assert {name.replace("`", "") for name in tests} == {
+        *("Google.Yes_Test", "Catch2", "Checks.Kotlin yes", "VatTest.tagged", "VatTest.marked", "swift"),
+        *("Dart", "Elixir", "Scala", "Lua", "Zig"),
+    }
