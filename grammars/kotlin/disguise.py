@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from myc.grammars.masked_stand_ins import StandIn, as_comment, as_name, spelled, with_stand_ins
+from myc.grammars.stand_ins import StandIn, as_comment, as_name, spelled, with_stand_ins
 
 _NOT_CODE = (
     rb'"""[\s\S]*?"{3,}|"(?:\\.|\$\{[^{}\n]*\}|[^"\\\n])*"'  # Strings.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from myc.grammars.masked_stand_ins import StandIn, spelled, with_stand_ins
+from myc.grammars.stand_ins import StandIn, spelled, with_stand_ins
 
 _NOT_CODE = rb""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*"""
 _ENDLESS_METHOD = rb"\bdef +[\w.]+[?!]?(?:\([^()\n]*\))? += +"
