@@ -117,6 +117,10 @@ class Index:
     def source_paths(self) -> set[str]:
         return self._paths("SELECT path FROM summaries JOIN files ON files.id = file")
 
+    def paths_in(self, family: str) -> set[str]:
+        """The source files in one family of languages."""
+        return self._paths("SELECT path FROM summaries JOIN files ON files.id = file WHERE family = ?", family)
+
     def paths_mentioning(self, name: str, most: int = -1) -> set[str]:
         """The files that call, pass or rename something of this name."""
         return self._paths("SELECT path FROM mentions JOIN files ON files.id = file WHERE name = ? LIMIT ?", name, most)

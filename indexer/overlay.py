@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 
+from myc.grammars.choosing import LanguageMap
 from myc.grammars.language import Language
 from myc.indexer.index import Index
 from myc.indexer.records import Symbol
@@ -30,12 +31,20 @@ class OverlayIndex:
             for name, qualified_name, kind, start, end, *_ in parsed.symbols:
                 self._symbols[name].append(Symbol(name, qualified_name, kind, parsed.path, start, end))
 
+    def languages(self) -> LanguageMap:
+        return self._index.languages()
+
     def language_of(self, path: str) -> Language | None:
         return self._language_of[path] if path in self._texts else self._index.language_of(path)
 
     def paths(self) -> set[str]:
         existed = {path for path, text in self._texts.items() if text is not None}
         return self._index.paths().difference(self._texts) | existed
+
+    def paths_in(self, family: str) -> set[str]:
+        parsed = ((path, self._language_of[path]) for path, summary in self._summaries.items() if summary)
+        earlier = {path for path, language in parsed if language and language.family == family}
+        return self._index.paths_in(family).difference(self._texts) | earlier
 
     def paths_mentioning(self, name: str) -> set[str]:
         return self._index.paths_mentioning(name).difference(self._texts) | self._mentions[name]

@@ -12,9 +12,9 @@ from myc.workspace.errors import StorageError
 _REDIRECTING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
 
-def run(root: str, *arguments: str, stdin: bytes = b"", may_fail: bool = False) -> bytes:
+def run(root: str, *arguments: str, stdin: bytes = b"", may_fail: bool = False, index_file: str | None = None) -> bytes:
     """Return what git prints. With `may_fail`, a failure reads as no output."""
-    return _run(root, arguments, stdin, may_fail)[0]
+    return _run(root, arguments, stdin, may_fail, index_file=index_file)[0]
 
 
 def _run(
