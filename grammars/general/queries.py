@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from functools import cache
 
 import tree_sitter
 
-_DEFINITION = re.compile(r"(?:\w+_)?(\w+?)_(?:definition|declaration|def|decl|item|statement|specifier)|(\w+)")
+_DEFINITION = re.compile(r"(?:\w+_)?(\w+?)_(?:definition|declaration|def|decl|item|statement|specifier)")
 # The kind of symbol, by the word before `_definition` or the like.
 _KINDS = {
     "function": "function func fun fn procedure proc subroutine subprogram sub method constructor macro modifier"
@@ -19,7 +20,7 @@ _KINDS = {
     "trait": "trait mixin",
     "enum": "enum",
     "type": "type alias typedef",
-    "namespace": "module namespace",
+    "namespace": "namespace",
 }
 _KIND_OF_WORD = {word: kind for kind, words in _KINDS.items() for word in words.split()}
 _COMMENT = re.compile(r"(?:\w+_)?comment(?:_block|_line|_statement)?|haddock")
@@ -37,12 +38,13 @@ def _general_patterns(grammar: tree_sitter.Language) -> Iterator[str]:
     """A pattern with a field is refused if the node cannot have it, so `naming.py` looks for the name instead."""
     for node_type in _node_types(grammar):
         found = _DEFINITION.fullmatch(node_type)
-        if found and found[1] and (kind := _KIND_OF_WORD.get(found[1])):
+        if found and (kind := _KIND_OF_WORD.get(found[1])):
             yield f"({node_type}) @name @definition.{kind}\n"
 
 
+@cache
 def _own_patterns() -> dict[str, str]:
-    with open(os.path.join(os.path.dirname(__file__), "exceptions.scm"), encoding="utf-8") as file:
+    with open(os.path.join(os.path.dirname(__file__), "definitions.scm"), encoding="utf-8") as file:
         _, *sections = re.split(r"^;; (.+)\n", file.read(), flags=re.MULTILINE)
     return {name: text for names, text in zip(sections[::2], sections[1::2], strict=True) for name in names.split()}
 

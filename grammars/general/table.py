@@ -1,4 +1,7 @@
-"""The languages that have no folder. Each is named as its grammar is in `tree-sitter-language-pack`."""
+"""The languages that have no folder. Each is named as its grammar is in `tree-sitter-language-pack`.
+
+COBOL is left out, since its grammar never returns from most lines that are not valid.
+"""
 
 from typing import NamedTuple
 
@@ -23,13 +26,10 @@ GENERAL = {
     "clarity": Row(".clar"),
     "clojure": Row(".clj .cljc .cljs"),
     "cmake": Row(".cmake"),
-    "cobol": Row(".cbl .cob .cobol", indentation_matters=True),
     "commonlisp": Row(".asd .lisp"),
     "d": Row(".d .di"),
-    "dart": Row(".dart"),
     "dockerfile": Row(".containerfile .dockerfile"),
     "elisp": Row(".el"),
-    "elixir": Row(".ex .exs"),
     "elm": Row(".elm", indentation_matters=True),
     "erlang": Row(".erl .escript .hrl"),
     "fennel": Row(".fnl"),
@@ -43,6 +43,7 @@ GENERAL = {
     "gleam": Row(".gleam"),
     "glsl": Row(".frag .geom .glsl .tesc .tese .vert"),
     "gn": Row(".gn .gni"),
+    "graphql": Row(".gql .graphql"),
     "groovy": Row(".gradle .groovy .gvy"),
     "hack": Row(".hack .hhi"),
     "hare": Row(".ha"),
@@ -56,7 +57,6 @@ GENERAL = {
     "julia": Row(".jl"),
     "linkerscript": Row(".ld .lds"),
     "llvm": Row(".ll"),
-    "lua": Row(".lua .rockspec"),
     "luau": Row(".luau"),
     "magik": Row(".magik"),
     "make": Row(".mak .mk", indentation_matters=True),
@@ -66,7 +66,6 @@ GENERAL = {
     "nim": Row(".nim .nimble .nims", indentation_matters=True),
     "nix": Row(".nix"),
     "nqc": Row(".nqc"),
-    "objc": Row(""),
     "ocaml": Row(".ml"),
     "ocaml_interface": Row(".mli"),
     "odin": Row(".odin"),
@@ -74,17 +73,19 @@ GENERAL = {
     "perl": Row(".pl .pm .psgi"),
     "pony": Row(".pony"),
     "powershell": Row(".ps1 .psm1"),
+    "prisma": Row(".prisma"),
+    "proto": Row(".proto"),
     "puppet": Row(""),
     "purescript": Row(".purs", indentation_matters=True),
     "qmljs": Row(".qml"),
     "r": Row(".R .r"),
     "racket": Row(".rkt"),
     "rego": Row(".rego"),
-    "scala": Row(".sbt .scala", indentation_matters=True),
     "scheme": Row(".sld .sps .ss"),
     "smali": Row(".smali"),
     "smithy": Row(".smithy"),
     "solidity": Row(".sol"),
+    "sparql": Row(".sparql"),
     "sql": Row(".sql"),
     "squirrel": Row(".nut"),
     "tablegen": Row(".td"),
@@ -101,5 +102,4 @@ GENERAL = {
     "wat": Row(".wat"),
     "wgsl": Row(".wgsl"),
     "yuck": Row(".yuck"),
-    "zig": Row(".zig"),
 }
