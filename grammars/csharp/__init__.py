@@ -1,4 +1,17 @@
+from typing import TYPE_CHECKING
+
 from myc.grammars.language import Language, Spelling
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def _disguise(source: bytes, root: "Node") -> bytes:
+    # Imported late, since every command loads this record.
+    from myc.grammars.csharp.conditionals import with_branches_joined
+
+    return with_branches_joined(source)
+
 
 LANGUAGE = Language(
     name="csharp",
@@ -7,6 +20,9 @@ LANGUAGE = Language(
     wrappers=("variable_declaration", "field_declaration", "event_field_declaration"),
     has_naming=True,
     unparsed=rb"(?m)^[ \t]*(#[ \t]*(?:if|elif|else|endif)\b[^\n]*)",
+    disguise=_disguise,
+    # Two branches in a list of parameters parse without an error, as one parameter too many.
+    is_misread=lambda root: b"#el" in (root.text or b""),
     spelling=Spelling(
         exact_tokens_in=("array_rank_specifier",),
         strings=("interpolated_string_expression",),

@@ -122,6 +122,9 @@ delegate bool Predicate<T>(T value);
 delegate int Comparison<T>(T first, T second);
 delegate void EventHandler(object sender, EventArgs details);
 delegate void EventHandler<T>(object sender, T details);
+struct Nullable<T> { T Value { get; } T GetValueOrDefault(); static implicit operator Nullable<T>(T value) {} }
+class LambdaExpression {}
+class Expression<F> : LambdaExpression { F Compile(); static implicit operator Expression<F>(F function) {} }
 class Lazy<T> { T Value { get; } }
 class ThreadLocal<T> : IDisposable { T Value { get; } }
 class AsyncLocal<T> { T Value { get; } }

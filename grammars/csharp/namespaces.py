@@ -9,6 +9,7 @@ from posixpath import dirname
 from typing import TYPE_CHECKING
 
 from myc.grammars import readers, rules
+from myc.grammars.expressions import Expression
 from myc.grammars.readers import ancestors, child
 from myc.grammars.rules import Link, Located, Read, field, parts, text
 
@@ -46,9 +47,7 @@ def links(node: Node, read: Read) -> Iterator[Link]:
     if node.type == "using_directive":
         yield from _using(node, read)
     elif node.type in _NAMESPACES:
-        nested = [*reversed(list(ancestors(node, _NAMESPACES))), node]
-        names = ".".join(text(field(namespace, "name")) for namespace in nested).split(".")
-        visible = list(accumulate(names, "{}.{}".format))
+        visible = _namespaces_around(node)
         yield from readers.package_links(*visible)
         # A final dot says that a namespace holds others, though it may have no file of its own.
         yield from (Link("package", f"{outer}.") for outer in visible[:-1])
@@ -59,10 +58,24 @@ def links(node: Node, read: Read) -> Iterator[Link]:
             yield Link("package", "")
 
 
+def _namespaces_around(node: Node) -> list[str]:
+    """The full name of each namespace that holds a node or is that node, from the outside in."""
+    nested = [*reversed(list(ancestors(node, _NAMESPACES))), node]
+    file_scoped = child(nested[0].parent, "file_scoped_namespace_declaration")
+    if file_scoped and file_scoped.start_byte < nested[0].start_byte:
+        nested.insert(0, file_scoped)
+    written = [text(field(each, "name")) for each in nested if each.type in _NAMESPACES]
+    return list(accumulate(".".join(written).split("."), "{}.{}".format)) if written else []
+
+
 def _using(node: Node, read: Read) -> Iterator[Link]:
     alias, target = text(field(node, "name")), parts(node)[-1]
-    meaning = read(target) if alias or child(node, "static") else ("module", text(target).removeprefix("global::"))
+    is_of_a_namespace = not alias and not child(node, "static")
+    meaning: Expression = ("module", text(target).removeprefix("global::")) if is_of_a_namespace else read(target)
     yield Link("import", alias or "*", meaning)
+    if is_of_a_namespace:
+        # Inside a namespace, a name may be short for one within any namespace around it.
+        yield from (Link("import", "*", ("module", f"{outer}.{text(target)}")) for outer in _namespaces_around(node))
     if child(node, "global"):
         yield Link("package", _GLOBAL_USINGS)
         yield Link("export", alias or "*", meaning)

@@ -27,7 +27,7 @@
 (indexer_declaration type: (_) @returns)
 (conversion_operator_declaration type: (_) @returns)
 (lambda_expression body: (expression) @returned)
-(lambda_expression body: (block (return_statement (_) @returned)))
+(return_statement (_) @returned)
 [(parameter_list) (bracketed_parameter_list) (implicit_parameter)] @parameters
 
 (property_declaration type: (_) @type name: (_) @field)

@@ -26,6 +26,7 @@ RULES = Rules(
         never_null=NEVER_NULL,
         arithmetic=ARITHMETIC,
         exact_type_parameters=True,
+        infers_from_arguments=True,
         generic_namesakes=True,
     ),
     expected=values.expected,

@@ -95,6 +95,8 @@ def _name(node: Node, read: Read) -> Expression:
     around = node.parent
     if around and around.type == "member_access_expression" and field(around, "name") == node:
         return read(around)
+    if around and around.type == "member_access_expression" and node.type == "generic_name":
+        return ("applied", ("type", _simple_name(node)), tuple(map(read_type, parts(parts(node)[-1]))))
     if around and (initialized := _initialized_by(node, around)):
         return ("member", read(initialized), text(node))
     is_type = around and (around.type in _NAME_TYPES or node in (field(around, "type"), field(around, "returns")))
@@ -207,6 +209,17 @@ def _constraints(parameter: Node, read: Read) -> Expression:
     return ("both", tuple(bounds)) if len(bounds) > 1 else bounds[0] if bounds else UNKNOWN
 
 
+def _nullable(node: Node, read: Read) -> Expression:
+    """The mark is kept only on a type parameter that must be a struct. Elsewhere it seldom tells overloads apart."""
+    written, inner = text(field(node, "type")), rules.inner(node, read)
+    for declaration in ancestors(node, ("method_declaration", *_CLASSES)):
+        for clause in children(declaration, "type_parameter_constraints_clause"):
+            name, *constraints = map(text, parts(clause))
+            if name == written and "struct" in constraints:
+                return built_in("Nullable", inner)
+    return inner
+
+
 def _of_its_type(name: str) -> Reader:
     return lambda node, read: read_type(field(node, name))
 
@@ -268,7 +281,7 @@ TYPES: dict[str, Reader] = {
     **dict.fromkeys(
         ("identifier", "qualified_name", "generic_name", "predefined_type", "alias_qualified_name"), _named_type
     ),
-    "nullable_type": rules.inner,
+    "nullable_type": _nullable,
     **dict.fromkeys(("ref_type", "scoped_type", "primary_constructor_base_type"), rules.through("type")),
     "array_type": lambda node, read: built_in("_Array", read(field(node, "type"))),
     "pointer_type": lambda node, read: built_in("_Pointer", read(field(node, "type"))),

@@ -19,7 +19,7 @@
 (method_declaration type: (_) @returns)
 (annotation_type_element_declaration type: (_) @returns)
 (lambda_expression body: (expression) @returned)
-(lambda_expression body: (block (return_statement (_) @returned)))
+(return_statement (_) @returned)
 [(class_declaration) (enum_declaration) (record_declaration)] @accessors
 (formal_parameters) @parameters
 (lambda_expression parameters: [(identifier) (inferred_parameters)] @parameters)

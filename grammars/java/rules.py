@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -41,7 +42,10 @@ def _path(declaration: Node | None) -> list[str]:
 def _identifier(node: Node, read: Read) -> Expression:
     """A variable never hides a method."""
     after = node.next_sibling
-    return ("function" if after and after.type == "argument_list" and not _is_constant(node) else "name", text(node))
+    if not after or after.type != "argument_list" or _is_constant(node):
+        return ("name", text(node))
+    # A disguise shows these two as plain names where they follow other statements.
+    return {"this": CLASS_OF_OWN_OBJECT, "super": BASE_OBJECT}.get(text(node), ("function", text(node)))
 
 
 def _is_constant(name: Node) -> bool:
@@ -50,7 +54,12 @@ def _is_constant(name: Node) -> bool:
 
 def _field_access(node: Node, read: Read) -> Expression:
     owner, name = read(field(node, "object")), text(field(node, "field"))
-    return ("instance", owner) if name == "this" else ("member", owner, name)
+    if name in ("this", "super"):
+        return ("instance", owner)
+    if _QUALIFIED_CLASS.fullmatch(written := text(node)):
+        first: Expression = ("name", written.partition(".")[0])
+        return ("library", first, readers.qualified(written.split(".")), ("member", owner, name))
+    return ("member", owner, name)
 
 
 def _method_reference(node: Node, read: Read) -> Expression:
@@ -153,6 +162,7 @@ def _signature(method: Node) -> str:
     return signature_text(written)
 
 
+_QUALIFIED_CLASS = re.compile(r"(?:[a-z]\w*\.){2,}[A-Z]\w*")
 _BOOLEAN = built_in("boolean")
 _TESTS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
 _OF_EVERY_OBJECT = {"equals", "hashCode", "toString", "getClass", "clone", "finalize", "wait", "notify", "notifyAll"}

@@ -65,10 +65,10 @@ def _generic(node: Node, read: Read) -> Expression:
     return ("instance", ("applied", name, arguments) if arguments else name)
 
 
-def _array_of(item: Expression, *dimensions: Node | None) -> Expression:
-    for _ in range(
-        sum(text(each).count("[") if each and each.type == "dimensions" else bool(each) for each in dimensions)
-    ):
+def _array_of(item: Expression, *dimensions: Node) -> Expression:
+    """Brackets with a length in them are a node each, and empty ones are one node together."""
+    levels = sum(text(each).count("[") if each.type == "dimensions" else 1 for each in dimensions)
+    for _ in range(levels):
         item = built_in("$Array", item)
     return item
 

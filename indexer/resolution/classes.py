@@ -181,6 +181,9 @@ class Classes:
 
     def _member(self, entity: Entity, name: str, only_bases: bool, prefer_field: bool) -> Values:
         assigned: list[Values] = []
+        may_be_a_method = entity.file.rules.overloading and not prefer_field and not only_bases
+        if may_be_a_method and (method := self._method_behind_a_field(entity, name)):
+            return method
         if not only_bases:
             found = self._settled_member(entity, name, prefer_field, assigned)
             if found is not None:
@@ -196,6 +199,20 @@ class Classes:
         # the members of a class that it never names.
         may_come_from_outside = self.may_inherit_from_outside(entity, name)
         return (Value("absent", entity),) if may_come_from_outside and not lineage.has_unknown_base else UNKNOWN
+
+    def _method_behind_a_field(self, entity: Entity, name: str) -> Values:
+        """A field does not hide an inherited method of its name from a call."""
+        lineage = self._evaluator.hierarchy.lineage(entity)
+        has_met_a_field = False
+        for ancestor in lineage.classes:
+            for binding in ancestor.member_bindings(name):
+                value = binding.value
+                if value[0] == "definition" and ancestor.file.entity(value[1]).kind == "method" and has_met_a_field:
+                    return generics.substitute(self._evaluator.names.bound(ancestor.file, [binding]), lineage.given)
+                if value[0] == "definition":
+                    return ()
+                has_met_a_field = True
+        return ()
 
     def _settled_member(self, entity: Entity, name: str, prefer_field: bool, assigned: list[Values]) -> Values | None:
         """The member, if this one class defines or declares it, which ends the search.

@@ -35,6 +35,8 @@ class Setting(NamedTuple):
     language: Overloading
     # The file that makes the call.
     file: File
+    # The type parameters of the code around the call, each of which stands for one type that is not known there.
+    fixed: list[Value]
     # The overload's own type parameters, which the call is free to choose.
     free: list[Value]
 
@@ -155,6 +157,8 @@ class Fitting:
         assert wanted.generic
         if actual.generic == wanted.generic:
             return Fit.EXACT
+        if wanted in setting.fixed and wanted not in setting.free and _is_told(actual):
+            return Fit.NONE
         if wanted not in setting.free or not (actual.generic or _is_told(actual)):
             return Fit.UNSURE
         fit: int = Fit.AS_ANYTHING
@@ -174,6 +178,8 @@ class Fitting:
         if actual.function is None or expected.function is None:
             return Fit.UNSURE
         own, other = actual.function, expected.function
+        if own == other:
+            return self._fit_of_type_arguments(setting, actual, expected, Fit.EXACT)
         own_parameters = own.file.summary.parameter_types.get(own.scope)
         if own_parameters is not None:
             if len(own_parameters) != len(other.file.summary.parameter_types.get(other.scope, ())):

@@ -24,6 +24,28 @@ def declared_in(file: File, scope: int) -> list[Value]:
     return parameters
 
 
+def declared_around(file: File, scope: int) -> list[Value]:
+    parameters = []
+    while scope >= 0:
+        parameters += declared_in(file, scope)
+        scope = file.summary.scopes[scope].parent
+    return parameters
+
+
+def may_mention_all(types: list[Values], parameters: list[Value]) -> bool:
+    """False if one of the type parameters surely occurs in none of these types."""
+    unseen = set(parameters)
+    pending = [value for values in types for value in values]
+    while pending and unseen:
+        value = pending.pop()
+        if value.kind in ("unknown", "record") or (value.kind == "foreign" and value.name):
+            return True  # Its type arguments are not kept.
+        unseen.discard(value)
+        for inside in (value.inside, *value.parts, *(held for _, held in value.given)):
+            pending += inside
+    return not unseen
+
+
 def substitute(values: Values, given: Given) -> Values:
     return _substitute(values, given, DEEPEST_TYPE) if given else values
 

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from myc.grammars.expressions import NOTHING, accessor_name
 from myc.grammars.overloading import Argument
-from myc.indexer.file_summary import Invocation
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.fitting import Fit
-from myc.indexer.resolution.overloads import Match, Overload, Passed
+from myc.indexer.resolution.overloads import Call, Match, Overload, Passed
 from myc.indexer.resolution.project import Entity, File
 from myc.indexer.resolution.values import UNKNOWN, Given, Value, Values, is_found, union
 
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
 ONE_OF_SEVERAL_OVERLOADS = "one of several overloads"
 ARGUMENTS_DO_NOT_FIT = "the arguments do not seem to fit"
 NOT_IMPORTED = "an extension that is not imported here"
+MAY_NOT_EXTEND = "the receiver may not be of the extended type"
 
 
 class Choice(NamedTuple):
@@ -43,13 +43,6 @@ class Choice(NamedTuple):
         """The class, if it is one that is called."""
         first = self.named[0] if self.named and self.matches is not None else None
         return first if first and first.entity and first.entity.kind not in FUNCTION_KINDS else None
-
-
-class _Call(NamedTuple):
-    file: File
-    written: Invocation
-    passed: list[Passed]
-    types: list[Values]
 
 
 class Invocations:
@@ -81,27 +74,28 @@ class Invocations:
         """Whether a function could take a call's arguments, whatever the receiver is."""
         if function.kind not in FUNCTION_KINDS or not function.file.rules.overloading:
             return True
-        call = self._call(file, key)
-        readings = [call.passed]
+        call = self._call(file, key)._replace(fixed=[])
+        readings = [call]
         if function.definition.role == "extension":
-            readings.append([Passed(UNKNOWN), *call.passed])
+            readings.append(call._replace(passed=[Passed(UNKNOWN), *call.passed]))
         overloads = self._evaluator.overloads
-        return any(overloads.best(overloads.matches(file, [Overload(function)], each, [])) for each in readings)
+        return any(overloads.best(overloads.matches(each, [Overload(function)])) for each in readings)
 
-    def _call(self, file: File, key: int) -> _Call:
+    def _call(self, file: File, key: int) -> Call:
         written = file.summary.invocations[key]
         evaluate = partial(self._evaluator.evaluate, file, written.callee.scope, written.callee.position)
 
-        def read() -> _Call:
+        def read() -> Call:
             passed = [
                 _passed(each, None if each.value == NOTHING else evaluate(each.value)) for each in written.arguments
             ]
-            return _Call(file, written, passed, [generics.trimmed(evaluate(each)) for each in written.type_arguments])
+            types = [generics.trimmed(evaluate(each)) for each in written.type_arguments]
+            return Call(file, written, passed, types, generics.declared_around(file, written.callee.scope))
 
-        in_cycle = _Call(file, written, [_passed(each, UNKNOWN) for each in written.arguments], [])
+        in_cycle = Call(file, written, [_passed(each, UNKNOWN) for each in written.arguments], [], [])
         return self._evaluator.memo.once(("call", file, key), read, in_cycle)
 
-    def _choices(self, call: _Call) -> list[Choice]:
+    def _choices(self, call: Call) -> list[Choice]:
         evaluator, file = self._evaluator, call.file
         scope, position, callee = call.written.callee
         if callee[0] == "member":
@@ -119,7 +113,7 @@ class Invocations:
         )
         return [self._among(call, named, receiver)]
 
-    def _on_receiver(self, call: _Call, receiver: Value, name: str) -> Choice:
+    def _on_receiver(self, call: Call, receiver: Value, name: str) -> Choice:
         evaluator = self._evaluator
         choice = self._among(call, evaluator.usable(evaluator.member(receiver, name)), receiver)
         if choice.matches and not choice.doubt:
@@ -128,11 +122,12 @@ class Invocations:
             field = evaluator.member(receiver, accessor_name(name))
             if is_found(field):
                 return Choice(field, receiver, is_accessor=True)
-        if choice.matches is None and is_found(choice.named):
+        # A property does not hide an extension of its name from a call, unless it holds a function.
+        if choice.matches is None and is_found(choice.named) and any(each.kind != "instance" for each in choice.named):
             return choice
         return self._as_extension(call, receiver, name) or choice
 
-    def _among(self, call: _Call, named: Values, receiver: Value | None) -> Choice:
+    def _among(self, call: Call, named: Values, receiver: Value | None) -> Choice:
         """Choose among the overloads of what a call names."""
         evaluator = self._evaluator
         definitions = [each for each in named if each.entity and each.kind in ("definition", "base_object")]
@@ -142,33 +137,23 @@ class Invocations:
         if not functions:
             return self._construction(call, definitions[0]) if len(definitions) == 1 else Choice(named, receiver)
         assert functions[0].entity
-        overloads = evaluator.candidates.methods(receiver, functions[0].entity.name) if receiver else []
+        name = functions[0].entity.name
+        overloads = evaluator.candidates.methods(receiver, name) if receiver else []
         if not overloads:
             overloads = list(dict.fromkeys(each for one in functions for each in evaluator.candidates.functions(one)))
-        matches = evaluator.overloads.matches(call.file, overloads, call.passed, call.types)
+        matches = evaluator.overloads.matches(call, overloads)
         if best := evaluator.overloads.best(matches):
             return Choice(_named_by(best, named), receiver, best)
-        if (
-            receiver
-            and receiver.entity
-            and evaluator.classes.may_inherit_from_outside(receiver.entity, functions[0].entity.name)
-        ):
-            if not matches:
-                return Choice((Value("absent", receiver.entity),), receiver)
-        elif len(matches) == 1:
+        owner = receiver.entity if receiver else None
+        may_be_inherited = owner is not None and evaluator.classes.may_inherit_from_outside(owner, name)
+        if may_be_inherited and not matches:
+            return Choice((Value("absent", owner),), receiver)
+        if len(matches) == 1 and not (may_be_inherited or evaluator.candidates.extensions(call.file.family, name)):
             # The code compiles and nothing else can be meant, so it is our idea of a type that is wrong.
-            return Choice(
-                _named_by(matches, named),
-                receiver,
-                matches,
-                None if not self._has_extensions(call, functions[0].entity) else ARGUMENTS_DO_NOT_FIT,
-            )
+            return Choice(_named_by(matches, named), receiver, matches)
         return Choice(_named_by(matches, named) or named, receiver, matches, ARGUMENTS_DO_NOT_FIT)
 
-    def _has_extensions(self, call: _Call, function: Entity) -> bool:
-        return bool(self._evaluator.candidates.extensions(call.file.family, function.name))
-
-    def _construction(self, call: _Call, of_class: Value) -> Choice:
+    def _construction(self, call: Call, of_class: Value) -> Choice:
         evaluator = self._evaluator
         assert of_class.entity
         if of_class.kind == "base_object":
@@ -180,12 +165,12 @@ class Invocations:
             of_class = evaluator.applied(of_class, tuple(call.types))
         assert of_class.entity
         overloads = [Overload(each, of_class.given) for each in evaluator.candidates.constructors(of_class.entity)]
-        matches = evaluator.overloads.matches(call.file, overloads, call.passed, [])
+        matches = evaluator.overloads.matches(call._replace(types=[]), overloads)
         if best := evaluator.overloads.best(matches):
             return Choice((of_class,), None, best)
         return Choice((of_class,), None, matches, ARGUMENTS_DO_NOT_FIT if len(matches) > 1 else None)
 
-    def _as_extension(self, call: _Call, receiver: Value, name: str) -> Choice | None:
+    def _as_extension(self, call: Call, receiver: Value, name: str) -> Choice | None:
         evaluator, file = self._evaluator, call.file
         is_an_object = receiver.kind not in ("definition", "module", "lost") and not receiver.is_library
         extensions = evaluator.candidates.extensions(file.family, name) if is_an_object else []
@@ -195,22 +180,17 @@ class Invocations:
         assert callee[0] == "member"
         # A receiver is otherwise known by its bound, but an extension may ask for the type parameter itself.
         written = evaluator.evaluate(file, scope, position, callee[1])
-        passed = [Passed(written if len(written) == 1 else (receiver,)), *call.passed]
-        if receiver.kind == "unknown" and not (len(written) == 1 and written[0].generic):
+        first = written if len(written) == 1 else (receiver,)
+        if receiver.kind == "unknown" and not first[0].generic:
             return None
+        with_receiver = call._replace(passed=[Passed(first), *call.passed])
         visible = [each for each in extensions if evaluator.candidates.is_visible(file, scope, position, each)]
         for pool, doubt in ((visible, None), (extensions, NOT_IMPORTED)):
-            matches = evaluator.overloads.matches(file, [Overload(each) for each in pool], passed, call.types)
+            matches = evaluator.overloads.matches(with_receiver, [Overload(each) for each in pool])
             if best := evaluator.overloads.best(matches):
                 if not doubt and all(match.fits[0] == Fit.UNSURE for match in best):
-                    doubt = "the receiver may not be of the extended type"
-                return Choice(
-                    _named_by(best, ()),
-                    passed[0].values[0] if passed[0].values else receiver,
-                    best,
-                    doubt,
-                    is_extension=True,
-                )
+                    doubt = MAY_NOT_EXTEND
+                return Choice(_named_by(best, ()), first[0], best, doubt, is_extension=True)
         return None
 
     def _result(self, file: File, key: int, choice: Choice) -> Values:

@@ -8,11 +8,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.grammars.overloading import Overloading
-from myc.indexer.file_summary import Taken
+from myc.indexer.file_summary import Invocation, Taken
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.fitting import Fit, Setting, shape
 from myc.indexer.resolution.project import Entity, File
-from myc.indexer.resolution.values import UNKNOWN, Given, Values, union
+from myc.indexer.resolution.values import UNKNOWN, Given, Value, Values, union
 
 if TYPE_CHECKING:
     from myc.indexer.resolution.evaluator import Evaluator
@@ -26,6 +26,15 @@ class Passed(NamedTuple):
     label: str = ""
     is_trailing: bool = False
     mode: str = ""
+
+
+class Call(NamedTuple):
+    file: File
+    written: Invocation
+    passed: list[Passed]
+    # Its type arguments, and the type parameters of the code around it.
+    types: list[Values]
+    fixed: list[Value]
 
 
 class Overload(NamedTuple):
@@ -51,11 +60,11 @@ class Overloads:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
 
-    def matches(self, file: File, overloads: list[Overload], passed: list[Passed], types: list[Values]) -> list[Match]:
+    def matches(self, call: Call, overloads: list[Overload]) -> list[Match]:
         """A match for each overload that takes so many arguments, and so many type arguments."""
-        language = file.rules.overloading
+        language = call.file.rules.overloading
         assert language
-        found = (self._match(language, file, overload, passed, types) for overload in overloads)
+        found = (self._match(language, call, overload) for overload in overloads)
         return [match for match in found if match]
 
     def best(self, matches: list[Match]) -> list[Match]:
@@ -66,9 +75,8 @@ class Overloads:
         unbeaten = [one for one in fitting if not any(self._beats(other, one) for other in fitting if other is not one)]
         return unbeaten or fitting
 
-    def _match(
-        self, language: Overloading, file: File, overload: Overload, passed: list[Passed], types: list[Values]
-    ) -> Match | None:
+    def _match(self, language: Overloading, call: Call, overload: Overload) -> Match | None:
+        passed, types = call.passed, call.types
         entity, fitting = overload.entity, self._evaluator.fitting
         summary, scope = entity.file.summary, entity.own_scope()
         parameters = summary.parameters.get(scope, [])
@@ -78,7 +86,7 @@ class Overloads:
             return None
         if types and language.generic_namesakes and len(types) != len(own):
             return None
-        setting = Setting(language, file, own[len(types) :])
+        setting = Setting(language, call.file, call.fixed, own[len(types) :])
         given = (*zip(own, types, strict=False), *overload.given)
         wanted, fits = [], []
         is_spread = any(parameter.is_variadic for parameter in parameters)
@@ -99,6 +107,8 @@ class Overloads:
             is_spread = is_spread and not (parameters[place].is_variadic and choice is whole)
             wanted.append(choice)
             fits.append(fit)
+        if language.infers_from_arguments and not generics.may_mention_all(wanted, setting.free):
+            fits = [Fit.NONE] * len(fits)
         uses_defaults = any(each.is_optional for at, each in enumerate(parameters) if at not in places)
         return Match(overload, setting, wanted, fits, (is_spread, bool(own), uses_defaults, overload.distance))
 
