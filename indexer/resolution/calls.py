@@ -27,8 +27,8 @@ class _Node(NamedTuple):
     is_one: bool = True
 
 
-# A call, and the definitions at its far end.
-_Edge = tuple[Call, list[Entity]]
+# A call, the reference that makes it, and the definitions at its far end.
+_Edge = tuple[Call, Reference, list[Entity]]
 
 
 class CallGraph:
@@ -46,6 +46,14 @@ class CallGraph:
         """The symbol stands for all overloads of its name, unless `one_overload` is set."""
         start = [self._node(entity, one_overload) for entity in self._entities(symbol, direction)]
         return self._walk(start, direction, depth)
+
+    def with_references(
+        self, symbol: Symbol, direction: Direction, *, one_overload: bool = False
+    ) -> Iterator[tuple[Call, Reference]]:
+        """The direct calls, one for each reference, even where several share a line."""
+        step = self._callers if direction == "in" else self._callees
+        for node in dict.fromkeys(self._node(entity, one_overload) for entity in self._entities(symbol, direction)):
+            yield from ((call, reference) for call, reference, _ in step(node))
 
     def reaching(self, symbols: Iterable[Symbol], depth: int | None) -> list[Call]:
         """The calls that lead to any of these very overloads."""
@@ -80,8 +88,8 @@ class CallGraph:
         while frontier and level != depth:
             level += 1
             edges = [edge for node in frontier for edge in step(node)]
-            found += sorted({call._replace(depth=level) for call, _ in edges}, key=_resolved_first)
-            reached = (self._node(end) for call, ends in edges if call.confidence == "resolved" for end in ends)
+            found += sorted({call._replace(depth=level) for call, _, _ in edges}, key=_resolved_first)
+            reached = (self._node(end) for call, _, ends in edges if call.confidence == "resolved" for end in ends)
             frontier = [node for node in dict.fromkeys(reached) if node not in seen]
             seen.update(frontier)
         return found
@@ -101,7 +109,7 @@ class CallGraph:
                 else:
                     continue
                 for doubt in doubts:
-                    yield _call(file, reference, target, doubt), _holders(file, reference)
+                    yield _call(file, reference, target, doubt), reference, _holders(file, reference)
         for of_class in self._constructors.classes_made_by(node.entity):
             yield from self._constructions(of_class, overloads, node.is_one)
 
@@ -121,7 +129,7 @@ class CallGraph:
                     if len(doubts) > 1 and not is_one:
                         doubts = [site.callees[of_class]]
                 for doubt in doubts[:1]:
-                    yield _call(file, reference, of_class, doubt), _holders(file, reference)
+                    yield _call(file, reference, of_class, doubt), reference, _holders(file, reference)
 
     def _callees(self, node: _Node) -> Iterator[_Edge]:
         file = node.entity.file
@@ -138,7 +146,7 @@ class CallGraph:
                 ends = [callee, *self._constructors.written_in(callee)]
             else:
                 ends = [each for each, own_doubt in site.overloads.items() if not (own_doubt or each.file.is_outline)]
-            yield _call(file, reference, callee, doubt), ends
+            yield _call(file, reference, callee, doubt), reference, ends
         may_be_an_extension = file.rules.open_classes and not site.callees
         if not (site.may_be_any_method or site.may_be_anything or site.receivers or may_be_an_extension):
             return
@@ -151,10 +159,10 @@ class CallGraph:
         if len(possible) > MOST_NAMESAKES:
             first, reason = possible[0]
             call = _call(file, reference, first, f"{reason}: {len(possible)} definitions")
-            yield call._replace(callee=name, callee_path=None), []
+            yield call._replace(callee=name, callee_path=None), reference, []
         else:
             for namesake, reason in possible:
-                yield _call(file, reference, namesake, reason), []
+                yield _call(file, reference, namesake, reason), reference, []
 
     def places_naming(self, target: Entity) -> list[tuple[File, str]]:
         """Each file that may refer to the target, with the name that it would use."""
