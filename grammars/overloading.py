@@ -44,6 +44,8 @@ class Overloading(NamedTuple):
     exact_type_parameters: bool = False
     # Whether a type argument that a call leaves out must follow from its arguments, and never from its use.
     infers_from_arguments: bool = False
+    # Whether a variadic overload is tried only when no other fits at all.
+    spreads_last: bool = False
     # Whether a class's methods hide all those of the same name in its bases.
     hides_inherited: bool = False
     # Whether an argument must have its parameter's label, and not only may.

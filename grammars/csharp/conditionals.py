@@ -17,7 +17,7 @@ _NOT_CODE = re.compile(
     rb'//[^\n]*|/\*.*?\*/|("{3,}).*?\1|@\$?"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"|\'(?:[^\'\\\n]|\\.)++\'', re.DOTALL
 )
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(\w+).*", re.MULTILINE)
-_PARAMETER = re.compile(rb"(?!new|await|ref \w+,|out \w+,)[\w.<>\[\]?, ]+[\w>\]?] +\w+ *(?:=[^,]*)?[,)]?")
+_PARAMETER = re.compile(rb"(?!new |await |ref \w+,|out \w+,)[\w.<>\[\]?, ]*[\w>\]?] +\w+ *(?:=[^,]*)?[,)]?")
 _STATEMENT_HEAD = re.compile(rb"(?:if|else|for|foreach|while|using|lock|fixed|try|catch)\b")
 _BEFORE_A_VALUE = re.compile(rb"(?:[=(,?:|&+]|=>|\breturn)\Z")
 _LOOK_BACK = 200

@@ -217,6 +217,7 @@ RULES = Rules(
         any_type=("Object",),
         never_null=PRIMITIVES,
         arithmetic=("int", "long", "float", "double", "String"),
+        spreads_last=True,
         single_method_interfaces=True,
     ),
     expected=_expected,

@@ -46,7 +46,7 @@ class Candidates:
     def constructors(self, of_class: Entity) -> list[Entity]:
         """A class counts as its own constructor where it lists parameters itself."""
         classes = self._evaluator.classes
-        found = [part for part in classes.parts(of_class) if part.own_scope() in part.file.summary.parameters]
+        found = [part for part in classes.parts(of_class) if part.lists_parameters()]
         for part in classes.parts(of_class):
             names = (part.name, *part.file.rules.constructors)
             found += [each for each in part.children() if each.name in names and each.kind == "method"]

@@ -55,6 +55,10 @@ class Match(NamedTuple):
     # Decides between overloads that fit equally well. The lower is preferred.
     preference: tuple[bool, bool, bool, int]
 
+    @property
+    def is_spread(self) -> bool:
+        return self.preference[0]
+
 
 class Overloads:
     def __init__(self, evaluator: Evaluator) -> None:
@@ -72,6 +76,9 @@ class Overloads:
         fitting = [match for match in matches if Fit.NONE not in match.fits]
         if len(fitting) < 2:
             return fitting
+        is_sure_without = any(not each.is_spread and max(each.fits, default=0) < Fit.UNSURE for each in fitting)
+        if is_sure_without and fitting[0].setting.language.spreads_last:
+            fitting = [match for match in fitting if not match.is_spread]
         unbeaten = [one for one in fitting if not any(self._beats(other, one) for other in fitting if other is not one)]
         return unbeaten or fitting
 

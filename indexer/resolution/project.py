@@ -129,6 +129,10 @@ class Entity:
         summary = self.file.summary
         return summary.scopes[self.own_scope()].parent if self.number in summary.scope_of else MODULE
 
+    def lists_parameters(self) -> bool:
+        """In a language with overloads. A class that does so is its own constructor."""
+        return self.file.summary.scope_of.get(self.number) in self.file.summary.parameters
+
     def member_bindings(self, name: str) -> list[Binding]:
         """What this very declaration binds a member to, leaving aside its bases and its other parts."""
         members = self.file.summary.members.get(self.number)

@@ -129,7 +129,9 @@ class Sites:
             if (of_class := choice.constructed) and of_class.entity:
                 of_the_class = callees.get(representative(of_class.entity))
                 overloads.update(dict.fromkeys(entities, of_the_class or doubt))
-                overloads[of_class.entity] = of_the_class
+                # A class stands for all of its constructors, unless it is one of them itself.
+                if not of_class.entity.lists_parameters():
+                    overloads[of_class.entity] = of_the_class
                 continue
             names = set(map(representative, entities))
             for name in names.intersection(callees):

@@ -113,7 +113,7 @@ def test_extensions_and_a_property_named_as_its_type(repo):
             Tax Tax { get; } = new Tax();
             void Run(string name) {
                 Tax.Apply(); // calls Tax.Apply
-                name.Slug(); // may call Words.Slug
+                name.Slug(); // calls Words.Slug
             }
         }
         """,

@@ -95,3 +95,38 @@ def test_overloads_and_variables_named_as_methods(repo):
         "Base.add",
         "Cart.add",
     )
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        "void f(Object o) { switch (o) { case Cart _, Till _ -> {} case final String s -> {} } }",
+        "void f(Object o) { if (o instanceof Shape.Circle(int radius)) {} }",
+        "void f(String @Nullable ... names) {}",
+        "A(int a) { check(a); this(); } void f() {}",
+    ],
+)
+def test_current_syntax_parses_whole(repo, member):
+    repo.write("A.java", f"import module java.base;\nclass A {{ {member} }}\n")
+    assert repo.json("index")["partly_parsed"] == []
+    assert [symbol["qualified_name"] for symbol in repo.json("symbol", "f")["symbols"]] == ["A.f"]
+
+
+def test_a_generated_getter_is_a_call_of_its_field(repo):
+    check_calls(
+        repo,
+        """
+        #- Order.java
+        class Tax { void apply() {} }
+        class Order { @lombok.Getter Tax tax; @Getter boolean paid; }
+        class Till {
+            void close(Order order) {
+                order.getTax().apply(); // calls Order.tax; calls Tax.apply
+                order.isPaid(); // calls Order.paid
+            }
+        }
+        """,
+        "Order.tax",
+        "Order.paid",
+        "Tax.apply",
+    )

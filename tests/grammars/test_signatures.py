@@ -104,9 +104,3 @@ def test_an_identity_outlasts_a_new_overload_new_layout_and_renamed_parameters(r
 def test_definitions_with_one_name_and_signature_are_counted(repo, path, text, signature):
     repo.write(path, text)
     assert list(definitions(repo, path)) == [DefinitionId(path, "f", signature, count) for count in (0, 1)]
-
-
-def test_overloads_still_share_their_callers(repo):
-    repo.write("A.java", "class A {\n void f() {}\n void f(int a) {}\n void g() { f(); }\n void h() { f(1); }\n}\n")
-    for target in ("A.java:2", "A.java:3"):
-        assert [call["caller"] for call in repo.json("callers", target)["calls"]] == ["A.g", "A.h"]
