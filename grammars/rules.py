@@ -155,6 +155,8 @@ class Rules(NamedTuple):
     shared_globals: bool = False
     # Whether it is sure to be: every file sees every other's top-level definitions, unless they are `static`.
     one_namespace: bool = False
+    # Whether each file that a module is located in is a candidate for that module, and not a part of it.
+    rival_files: bool = False
     # Whether other files can add methods to a class: attached by `@owner`, or in a class of the same name.
     open_classes: bool = False
     # What calling a class runs.

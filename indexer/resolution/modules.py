@@ -32,6 +32,8 @@ class Modules:
         located = self._project.locate(specifier, file) if specifier != OWN_MODULE else (file.path,)
         if located is None:
             return LOST
+        if located and file.rules.rival_files:
+            return union(module_of(file.family, (path,)) for path in located)
         return module_of(file.family, located) if located else self._evaluator.library.module(file, specifier)
 
     def member(self, module: Module, name: str) -> Values:

@@ -35,6 +35,10 @@ def symbols(sample):
     return {(path, name): (line, verb[3:]) for path, line, verb, name in sample[1] if verb.startswith("is ")}
 
 
+def functions_of(sample):
+    return [key for key, (_, kind) in symbols(sample).items() if kind in ("function", "method")]
+
+
 def test_symbols(sample):
     repo, expected = sample
     summary = repo.json("index")
@@ -55,17 +59,17 @@ def test_calls(sample):
         for call in repo.json("callers", f"{path}::{name}")["calls"]
     }
     assert found == {row for row in expected if row[2] in verbs.values()}
-    assert any(verb == "calls" and (path, name) not in symbols(sample) for path, _, verb, name in found)
+    from_other_files = [name for path, _, verb, name in found if verb == "calls" and (path, name) not in symbols(sample)]
+    assert bool(from_other_files) == bool(functions_of(sample))
 
 
 def test_an_anchor_makes_a_round_trip(sample):
-    """On the longest function that holds a number."""
+    """On the longest function that holds a number. In a language without functions, on any definition."""
     repo, _ = sample
     functions = [
         (found, "\n".join((repo.root / path).read_text().split("\n")[found["start"] - 1 : found["end"]]))
-        for (path, name), (_, kind) in symbols(sample).items()
+        for path, name in functions_of(sample) or symbols(sample)
         for found in repo.json("symbol", f"{path}::{name}")["symbols"]
-        if kind in ("function", "method")
     ]
     number = re.compile(r"(?<![\w$.])\d+\b")
     symbol, code = max((pair for pair in functions if number.search(pair[1])), key=lambda pair: len(pair[1]))
