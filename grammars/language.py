@@ -26,6 +26,8 @@ class Spelling(NamedTuple):
     strings: tuple[str, ...] = ()
     # The opening quotes of those in which a backslash is only a backslash.
     raw_quotes: tuple[str, ...] = ()
+    # Literals that compare as they are written, because the grammar gives their white space to no node.
+    verbatim: tuple[str, ...] = ()
     # Nodes that may stand anywhere, as comments do, but are code. It has no effect: all but a `@comment` is code.
     floating_code: tuple[str, ...] = ()
     # `{a}`, which is `{a: a}` with the variable's name used as the key.

@@ -13,7 +13,8 @@ _TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256
 
 
 def true_comments(code: Code, nodes: list[Node]) -> list[Node]:
-    if code.seen is not code.source:
+    # A language that has tokens of its own has found the comments itself, and shown them to the parser in any syntax.
+    if code.seen is not code.source and not code.language.spelling.tokens:
         nodes = [node for node in nodes if _was_seen_as_written(code, node)]
     if code.root.has_error:
         broken = {line for first, last in parsing.broken_lines(code.root) for line in range(first, last + 1)}

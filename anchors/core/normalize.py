@@ -90,7 +90,11 @@ class _Normalizer:
             return [Token(_MISSING)]
         if inside and node.type in self._spelling.strings and self._is_plain_string(node):
             return self._string(node, parent)
-        if node.child_count == 0 or (inside and self._has_text_of_its_own(node)):
+        if (
+            node.child_count == 0
+            or node.type in self._spelling.verbatim
+            or (inside and self._has_text_of_its_own(node))
+        ):
             return self._leaf(node, parent)
         children = self._meaningful_children(node)
         meaningful = {child.id for child in children}
