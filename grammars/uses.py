@@ -9,7 +9,7 @@ first named child, `assignment` any child, and `*.type` that field of any parent
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -27,6 +27,18 @@ Meant = list[tuple[Action, Expression]]
 # Given the smallest node that holds a word, and the word, says all that the word stands for there.
 # None leaves the word to the other rules.
 WordReader = Callable[["Node", str, Read], Meant | None]
+
+# A string on one line, in either kind of quotes. One that is left open ends with its line.
+QUOTED = rb""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
+
+
+class Accessor(NamedTuple):
+    """How a language writes one kind of use of a member that a related language declares."""
+
+    word: str
+    written_as: Literal["call", "read", "write"]
+    # What it does to the member.
+    kind: Literal["call", "read", "write"]
 
 
 class UseRules(NamedTuple):
@@ -61,8 +73,16 @@ class UseRules(NamedTuple):
     is_property: Callable[[Node], bool] | None = None
     # Given a bare name, gives the object whose members it may name before any outer name, where there is one.
     implied_receiver: Callable[[Node, Read], Expression | None] | None = None
+    # Given the name of a related language's member, and whether it is a variable, gives its other spellings here.
+    accessors: Callable[[str, bool], Iterable[Accessor]] = lambda name, is_variable: ()
+    # A pattern for the comments and strings that a skim of the text steps over.
+    not_code: bytes = rb"//.*|/\*[\s\S]*?(?:\*/|\Z)|" + QUOTED
     # For words that the rules above would misread, by the type of their node.
     words: Mapping[str, WordReader] = {}
+    # For a language whose tree is only an outline: all that the word at a byte of a source stands for.
+    word_at: Callable[[bytes, int], Meant] | None = None
+    # Whether names ignore case. Sources are then searched in lower case, in which the language must export each name.
+    ignores_case: bool = False
 
 
 @cache

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import Expression
 from myc.grammars.kotlin.rules import _receivers
 from myc.grammars.readers import ancestors, child
 from myc.grammars.rules import Read, parts, text
-from myc.grammars.uses import Meant, UseRules, parent_type
+from myc.grammars.uses import Accessor, Meant, UseRules, parent_type
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -58,7 +60,15 @@ def _runs_code(name: Node) -> bool:
     return is_followed or child(declaration, "getter", "property_delegate") is not None
 
 
+def _accessors(name: str, is_variable: bool) -> Iterator[Accessor]:
+    """Java's `getTotal` and `setTotal` are the property `total`, and `getURL` is `url`."""
+    found = None if is_variable else re.fullmatch(r"(get|set)([A-Z]+(?=[A-Z][a-z])|[A-Z]+)(.*)", name)
+    if found:
+        yield Accessor(found[2].lower() + found[3], "read" if found[1] == "get" else "write", "call")
+
+
 USES = UseRules(
+    accessors=_accessors,
     written=("directly_assignable_expression", "prefix_expression", "postfix_expression"),
     is_written=_is_written,
     imports=("import_header",),

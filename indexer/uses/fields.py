@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from myc.grammars import languages
@@ -10,6 +11,7 @@ from myc.grammars.uses import use_rules_of
 from myc.indexer.file_summary import MODULE, Binding
 from myc.indexer.records import Symbol
 from myc.indexer.resolution.project import Entity, File, Project
+from myc.indexer.uses.parses import Parses
 from myc.indexer.uses.records import FIELD, field_name
 from myc.indexer.uses.texts import WORD, Texts, positions_of, word_of
 
@@ -17,9 +19,10 @@ _NOT_FIELDS = ("definition", "variable", "generic", "scope")
 
 
 class Fields:
-    def __init__(self, project: Project, texts: Texts) -> None:
+    def __init__(self, project: Project, texts: Texts, parses: Parses) -> None:
         self._project = project
         self._texts = texts
+        self._parses = parses
         self._unlisted: dict[tuple[File, str], list[tuple[int, str, int]]] = {}
 
     def named(self, name: str, path: str | None = None) -> list[Symbol]:
@@ -40,8 +43,8 @@ class Fields:
     def on_line(self, path: str, line: int) -> list[Symbol]:
         """The fields that a line declares, or assigns for the first time."""
         file = self._project.file(path)
-        lines = self._texts.source(path).split(b"\n")[line - 1 : line]
-        words = dict.fromkeys(word.decode() for text in lines for word in WORD.findall(text))
+        text = self._texts.source(path)[slice(*self._texts.span(path, line, line))]
+        words = dict.fromkeys(word.decode() for word in WORD.findall(text))
         return [field for word in words if file for field in self._in_file(file, word) if field.start == line]
 
     def declares(self, owner: Entity, name: str) -> bool:
@@ -65,17 +68,22 @@ class Fields:
 
     def _line(self, file: File, word: str, binding: Binding) -> int:
         """A binding holds from the end of its statement, or from the start of its list of parameters."""
-        source = self._texts.source(file.path)
+        code = self._texts.code(file.path)
+        source = code.source if code else b""
         positions = list(positions_of(word, source)) or [0]
         earlier = [position for position in positions if position < binding.holds_from]
         is_parameter = source[binding.holds_from : binding.holds_from + 1] == b"("
         position = earlier[-1] if earlier and not is_parameter else positions[min(len(earlier), len(positions) - 1)]
-        return source.count(b"\n", 0, position) + 1
+        return bisect_right(code.line_starts, position) if code else 1
 
     def _unlisted_in(self, file: File, word: str) -> list[tuple[int, str, int]]:
         if (file, word) not in self._unlisted:
-            may_have = use_rules_of(file.family).members and word.encode() in self._texts.source(file.path)
-            parsed = self._texts.parsed(file.path) if may_have else None
+            may_have = (
+                use_rules_of(file.family).members
+                and not file.is_outline
+                and self._texts.holds(file.path, file.family, word)
+            )
+            parsed = self._parses.parsed(file) if may_have else None
             self._unlisted[file, word] = list(parsed.declared_members(word)) if parsed else []
         return self._unlisted[file, word]
 

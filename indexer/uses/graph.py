@@ -2,76 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from myc.indexer.records import FUNCTION_KINDS, Call, Direction, Problem, Symbol, Use, UseKind
 from myc.indexer.resolution.calls import MODULE_LEVEL, CallGraph
-from myc.indexer.resolution.project import Catalogue, Entity
+from myc.indexer.resolution.project import Entity
 from myc.indexer.resolution.sites import AS_A_VALUE
+from myc.indexer.uses.records import FIELD
 
 if TYPE_CHECKING:
     from myc.indexer.uses.reader import Reader
-
-_ONLY_TYPES = ("interface", "type")
+    from myc.indexer.uses.texts import Sources
 
 
 class UseGraph:
-    def __init__(self, index: Catalogue, within: Collection[str] | None = None) -> None:
-        """With `within`, uses other than calls are sought only in those files."""
+    def __init__(self, index: Sources) -> None:
+        self._index = index
         self.call_graph = CallGraph(index)
         self._project = self.call_graph.project
-        self._within = within
 
     @cached_property
     def _reader(self) -> Reader:
         """The callers of an ordinary function are found without it."""
         from myc.indexer.uses.reader import Reader
 
-        return Reader(self.call_graph, self._within)
+        return Reader(self._index, self.call_graph)
 
     def uses(self, symbol: Symbol, one_overload: bool = False, kind: UseKind | None = None) -> list[Use]:
         """Each use has one kind, but some count as two. Asked for by `kind`, such a use is given as of that kind.
 
         Reading a property is a call and a read. Handing a function on is a read and a possible call.
         """
-        reader = self._reader
-        calls = reader.placed(self._direct_calls(symbol, one_overload)) if kind in (None, "call") else []
+        calls = self._direct_calls(symbol, "in", one_overload) if kind in (None, "call") else []
         if kind == "call":
-            accesses = self._accesses(symbol) if self._is_property(symbol) else []
-            return _in_order(_merged(calls, [use._replace(kind="call") for use in accesses], "call"))
-        others = reader.uses_of([symbol], exactly=one_overload, reads_are_calls=kind != "read")
+            return _in_order(_merged(calls, [use._replace(kind="call") for use in self._accesses(symbol)]))
+        others = self._reader.uses_of([symbol], exactly=one_overload, reads_are_calls=kind != "read")
         return _in_order(use for use in _merged(calls, others) if kind in (None, use.kind))
 
     def made_by(self, symbol: Symbol) -> list[Use]:
         """The uses in a definition's own code. Of those on an unknown receiver, only calls are listed."""
-        calls = self._reader.placed(self.call_graph.calls(symbol, "out"))
-        return _in_order(_merged(calls, self._reader.made_by(symbol)))
+        return _in_order(_merged(self._direct_calls(symbol, "out", False), self._reader.made_by(symbol)))
 
-    def reaching(self, symbols: Iterable[Symbol], depth: int | None) -> list[Use]:
-        """The uses that lead to any of the symbols, breadth first. Only resolved uses are followed.
-
-        Every use of the symbols themselves is given. Further out, only those that pass a change on: calls, reads and
-        bases, and uses of a type that is nothing but a type. An import leads no further.
-        """
-        frontier = list(dict.fromkeys(symbols))
-        seen = {(symbol.path, symbol.qualified_name) for symbol in frontier}
-        found: list[Use] = []
-        level = 0
-        while frontier and level != depth:
-            level += 1
-            frontier += [whole for symbol in frontier if (whole := self._property_around(symbol))]
-            calls = self.call_graph.reaching([symbol for symbol in frontier if self._has_calls(symbol)], 1)
-            uses = _merged(self._reader.placed(calls), self._reader.uses_of(frontier, exactly=True))
-            if level > 1:
-                types = {(symbol.path, symbol.qualified_name) for symbol in frontier if symbol.kind in _ONLY_TYPES}
-                uses = [use for use in uses if _passes_a_change_on(use, (use.used_path, use.used) in types)]
-            found += _in_order(use._replace(depth=level) for use in uses)
-            holders = dict.fromkeys((use.path, use.holder) for use in uses if not use.reason and use.kind != "import")
-            frontier = [symbol for holder in holders if holder not in seen for symbol in self._symbols(*holder)]
-            seen.update(holders)
-        return found
+    def reaching(self, symbols: Iterable[Symbol], depth: Literal[1] = 1) -> list[Use]:
+        """The uses of any of these very overloads. Each file is read once for them all."""
+        targets = list(dict.fromkeys(symbols))
+        targets += [whole for symbol in targets if (whole := self._property_around(symbol))]
+        calls = [use for symbol in targets for use in self._direct_calls(symbol, "in", one_overload=True)]
+        return _in_order(_merged(calls, self._reader.uses_of(targets, exactly=True)))
 
     def calls(
         self, symbol: Symbol, direction: Direction = "in", depth: int | None = 1, one_overload: bool = False
@@ -102,7 +81,7 @@ class UseGraph:
                     left = None if depth is None else depth - distance
                     only_one = one_overload and distance == 0
                     add(self.call_graph.calls(current, direction, left, one_overload=only_one), distance, False)
-                add(self._property_calls(current, direction, distance, depth), distance, True)
+                add(self._property_calls(current, direction), distance, True)
         return _without_repeats([call._replace(depth=call_depth) for call, call_depth in depths.items()])
 
     def implementations(self, symbol: Symbol) -> list[Symbol]:
@@ -119,29 +98,35 @@ class UseGraph:
 
     def problems(self) -> list[Problem]:
         """The files in which only calls could be sought, of those that the questions so far have needed."""
-        return self._reader.texts.problems() if "_reader" in vars(self) else []
+        return self._reader.parses.problems() if "_reader" in vars(self) else []
 
-    def _direct_calls(self, symbol: Symbol, one_overload: bool) -> list[Call]:
-        return self.call_graph.calls(symbol, "in", 1, one_overload=one_overload) if self._has_calls(symbol) else []
+    def _direct_calls(self, symbol: Symbol, direction: Direction, one_overload: bool) -> list[Use]:
+        if direction == "in" and not self._has_calls(symbol):
+            return []
+        found = self.call_graph.with_references(symbol, direction, one_overload=one_overload)
+        return [self._reader.placed(call, reference) for call, reference in found]
 
     def _has_calls(self, symbol: Symbol) -> bool:
         """False for a field, and for a variable that shares its name with a method. The calls are the method's."""
         entities = self._entities(symbol)
         if symbol.kind == "variable" and entities and entities[0].file.rules.implicit_self:
             return all(entity.kind not in FUNCTION_KINDS for entity in entities)
-        return symbol.kind != "field"
+        return symbol.kind != FIELD
 
-    def _property_calls(self, symbol: Symbol, direction: Direction, distance: int, depth: int | None) -> Iterator[Call]:
+    def _property_calls(self, symbol: Symbol, direction: Direction) -> Iterator[Call]:
         if direction == "out":
             uses = self._reader.properties_used_by(symbol)
         else:
-            whole = self._property_around(symbol) or symbol
-            uses = self._accesses(whole) if self._is_property(whole) else []
+            uses = self._accesses(self._property_around(symbol) or symbol)
         for use in uses:
             yield Call(use.path, use.line, use.holder, use.used, use.confidence, use.used_path, use.reason)
 
     def _accesses(self, symbol: Symbol) -> list[Use]:
-        return [use for use in self._reader.uses_of([symbol], exactly=True) if use.kind in ("call", "write")]
+        """The calls that are not written as calls."""
+        if self._is_property(symbol):
+            return [use for use in self._reader.uses_of([symbol], exactly=True) if use.kind in ("call", "write")]
+        kin = (family for entity in self._entities(symbol)[:1] for family in entity.file.rules.kin)
+        return self._reader.calls_as_a_property(symbol) if any(map(self._index.paths_in, kin)) else []
 
     def _is_property(self, symbol: Symbol) -> bool:
         entities = self._entities(symbol)
@@ -159,7 +144,7 @@ class UseGraph:
 
     def _entities(self, symbol: Symbol) -> list[Entity]:
         file = self._project.file(symbol.path)
-        return file.all_named(symbol.qualified_name) if file and symbol.kind != "field" else []
+        return file.all_named(symbol.qualified_name) if file and symbol.kind != FIELD else []
 
     def _symbols(self, path: str | None, qualified_name: str) -> list[Symbol]:
         file = self._project.file(path) if path and qualified_name != MODULE_LEVEL else None
@@ -167,11 +152,7 @@ class UseGraph:
         return list(by_kind.values())
 
 
-def _passes_a_change_on(use: Use, is_only_a_type: bool) -> bool:
-    return use.kind in ("call", "read", "extends") or (use.kind == "type" and is_only_a_type)
-
-
-def _merged(calls: list[Use], others: list[Use], kind: UseKind | None = None) -> list[Use]:
+def _merged(calls: list[Use], others: list[Use]) -> list[Use]:
     """A name that is handed on as a value is listed once, as what it is known to be."""
     known = {(use.path, use.line, use.used) for use in others}
     return [

@@ -36,6 +36,9 @@ class Meanings:
     def at(self, file: File, occurrence: Occurrence) -> Meaning:
         place = (file, occurrence.lookup_scope, occurrence.start)
         meaning = self.of(*place, occurrence.expression, is_type=occurrence.action in ("type", "extends"))
+        if occurrence.action == "given":
+            # A key in a module's exports names a definition, but gives it no value.
+            return Meaning({each: doubt for each, doubt in meaning.declarations.items() if "." in each.qualified_name})
         if occurrence.implied_receiver is None or meaning.is_local:
             return meaning
         member = self.of(*place, ("member", occurrence.implied_receiver, bare_name(occurrence.expression) or ""))
@@ -271,7 +274,7 @@ class Meanings:
                 assigned = [self._field(part, name)]
                 if any(binding.is_declared for binding in bindings) and not file.rules.assignments_narrow:
                     return assigned, True
-            elif not is_type and self._declares(part, name):
+            elif (part.kind == "enum" or not is_type) and self._declares(part, name):
                 return [self._field(part, name)], True
         return (attached, True) if attached and not assigned else (assigned, False)
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from copy import copy
 from functools import cached_property
 
 from tree_sitter import Node
 
-from myc.grammars import language_of, parsing
+from myc.grammars.code import Code
 from myc.grammars.expressions import UNKNOWN, Expression, bare_name, is_import, referenced_name
-from myc.grammars.recovery import mend
 from myc.grammars.rules import reading, text
 from myc.grammars.uses import Meant, use_rules_of
 from myc.indexer.extraction.draft import Draft
@@ -27,31 +28,29 @@ _DECLARING_CAPTURES = ("variable", "variable.hoisted", "field", "type.parameter"
 _DEEPEST_MEMBER = 3
 
 
-def parse_as_indexed(file: File, source: bytes) -> ParsedFile | None:
-    """None if no reading of the source has the scopes that the index holds."""
-    language = language_of(file.path)
-    assert language, "only source files have summaries"
-    stored = [scope.end for scope in file.summary.scopes]
-
-    def parse(text: bytes) -> ParsedFile | None:
-        root = parsing.parse(language, text).root_node
-        draft = Draft(language, text, root)
-        return ParsedFile(file, source, root, draft) if [scope.end for scope in draft.tree.scopes] == stored else None
-
-    if parsed := parse(source):
+def parse_as_indexed(file: File, code: Code) -> ParsedFile | None:
+    """None if no reading of the code has the scopes that the index holds. The code given is left unparsed."""
+    code = copy(code)
+    parsed = ParsedFile(file, code, code)
+    if not code.root.has_error or parsed.is_as_indexed():
         return parsed
-    mended = mend(source, lambda part: not parsing.parse(language, part).root_node.has_error)
-    return parse(mended) if mended else None
+    mended = code.mended()
+    return parsed if mended and (parsed := ParsedFile(file, mended, code)).is_as_indexed() else None
 
 
 class ParsedFile:
-    def __init__(self, file: File, source: bytes, root: Node, draft: Draft) -> None:
+    def __init__(self, file: File, code: Code, written: Code) -> None:
+        """`written` differs from `code` only where broken statements were blanked, and gives the columns."""
         self.file = file
-        self.source = source
-        self._root = root
-        self._draft = draft
+        self.source = code.source
+        self._code = code
+        self._written = written
+        self._root = code.root
         self._rules = use_rules_of(file.family)
         self._read = reading(file.rules.values)
+
+    def is_as_indexed(self) -> bool:
+        return [scope.end for scope in self._draft.tree.scopes] == [scope.end for scope in self.file.summary.scopes]
 
     def occurrences(self, word: str) -> list[Occurrence]:
         """Each place where the word refers to something. Comments, strings and declarations are left out."""
@@ -85,27 +84,40 @@ class ParsedFile:
         return chain
 
     def _at(self, position: int, word: str) -> Iterator[Occurrence]:
+        line = bisect_right(self._code.line_starts, position)
+        if self._rules.word_at:
+            scope, before = self._draft.tree.at(position), self._written.column(position) or 0
+            for action, expression in self._rules.word_at(self.source, position):
+                yield Occurrence(action, line, before + 1, position, position, scope, scope, expression)
+            return
         chain = self._chain(position, word)
         if len(chain) < 2:
             return
         node = chain[-1]
-        line = self.source.count(b"\n", node.start_byte, position) + node.start_point[0] + 1
         reader = self._rules.words.get(node.type)
         meant = reader(node, word, self._read) if reader else None
         if meant is None:
             if not _is_name(node, word):
                 return
             # A name starts at its mark, which some grammars give a node of its own.
-            if len(chain) > 2 and text(chain[-2]) != text(node) and text(chain[-2]).lstrip(_MARKS) == word:
+            if len(chain) > 2 and chain[-2].start_byte < node.start_byte and _is_marked(chain[-2], word):
                 chain.pop()
             position = chain[-1].start_byte
             chain, meant = self._classify(chain, word)
+        elif _is_name(node, word):
+            position = node.start_byte
+        # What joins the parts of a component is not in the file, and has no column.
+        column = self._written.column(position) if meant else None
+        if column is None:
+            return
         scope = lookup_scope = self._draft.tree.at(position)
         if outside := places(self._rules.read_outside).outermost(chain):
             head = self._draft.tree.at(chain[outside - 1].start_byte)
             lookup_scope = self._draft.tree.scopes[head].parent if head == scope and head else scope
         for action, expression in meant:
-            found = Occurrence(action, line, position, chain[-1].start_byte, scope, lookup_scope, expression)
+            found = Occurrence(
+                action, line, column + 1, position, chain[-1].start_byte, scope, lookup_scope, expression
+            )
             if action == "import":
                 aliases = (around.child_by_field_name("alias") for around in chain[-3:-1])
                 found = found._replace(alias=text(next(filter(None, aliases), None)))
@@ -124,7 +136,7 @@ class ParsedFile:
         parent, node = chain[-2:]
         if self._is_written(chain):
             return chain, [("write", expression)]
-        if node == name and (name.start_byte in self._declared or places(rules.members).has(parent, node)):
+        if node == name and (self._is_declared(chain) or places(rules.members).has(parent, node)):
             return chain, self._imported_into(name)
         if self._is_base(chain):
             return chain, [("extends", expression)]
@@ -146,6 +158,9 @@ class ParsedFile:
                 expression = _named_in(self._draft.read_type(node))
             is_last = not re.search(rb"\b%b\b" % word.encode(), self.source[name.end_byte : node.end_byte])
             if expression[0] == "member" and word_of(expression[2]) == word and is_last:
+                # An assignment may be read as what it assigns to, as `a.b = b` is.
+                if self._read(node.named_child(0)) == expression and node.named_child(0) != chain[length]:
+                    break
                 return chain[:length], expression
             if node.end_byte != name.end_byte:
                 break
@@ -155,6 +170,27 @@ class ParsedFile:
         if word_of(referenced_name(expression) or "") != word and expression[0] != "member":
             expression = ("name", text(name))
         return chain, expression
+
+    def _is_declared(self, chain: list[Node]) -> bool:
+        """Whether the name is that of a variable, a field or a parameter in its declaration."""
+        rules, start = self.file.rules, chain[-1].start_byte
+        patterns = [node for node in chain if node.id in self._patterns]
+        lists = (node for node in chain if node.id in self._parameter_lists)
+        patterns += [parameter.pattern for node in lists for parameter in rules.parameters(node)]
+        while patterns:
+            pattern = patterns.pop()
+            if not pattern.start_byte <= start < pattern.end_byte:
+                continue
+            expression = self._draft.read_value(pattern)
+            if expression[0] == "member" and pattern.named_child_count > 1:
+                continue  # Assigning `a.b` declares no `a`.
+            if bare_name(expression) is None:
+                patterns += [part for part, _ in rules.unpack(pattern, UNKNOWN)]
+            elif pattern.start_byte == start and (
+                not pattern.named_child_count or _is_name(pattern, word_of(text(pattern)))
+            ):
+                return True
+        return False
 
     def _is_written(self, chain: list[Node]) -> bool:
         written, patterns = places(self._rules.written), places(self._rules.patterns)
@@ -221,6 +257,11 @@ class ParsedFile:
         return found
 
     @cached_property
+    def _draft(self) -> Draft:
+        """A file that has a word only in its comments is spared the queries."""
+        return Draft(self._code.language, self.source, self._root)
+
+    @cached_property
     def _definitions(self) -> dict[int, int]:
         """Their numbers, by where their names end."""
         return {definition.name_node.end_byte: number for number, definition in enumerate(self._draft.outline)}
@@ -246,23 +287,20 @@ class ParsedFile:
         return bases
 
     @cached_property
-    def _declared(self) -> set[int]:
-        """Where the names of variables, fields and parameters start in their declarations."""
-        draft, rules = self._draft, self.file.rules
-        patterns = [node for capture in _DECLARING_CAPTURES for node in draft.nodes(capture)]
-        patterns += [parameter.pattern for node in draft.nodes("parameters") for parameter in rules.parameters(node)]
-        declared = set()
-        while patterns:
-            pattern = patterns.pop()
-            if bare_name(draft.read_value(pattern)) is None:
-                patterns += [part for part, _ in rules.unpack(pattern, UNKNOWN)]
-            elif not pattern.named_child_count or _is_name(pattern, word_of(text(pattern))):
-                declared.add(pattern.start_byte)
-        return declared
+    def _patterns(self) -> set[int]:
+        return {node.id for capture in _DECLARING_CAPTURES for node in self._draft.nodes(capture)}
+
+    @cached_property
+    def _parameter_lists(self) -> set[int]:
+        return {node.id for node in self._draft.nodes("parameters")}
 
 
 def _is_name(node: Node, word: str) -> bool:
     return _NAME_NODE.search(node.type) is not None and word_of(text(node)) == word
+
+
+def _is_marked(node: Node, word: str) -> bool:
+    return _NAME_NODE.search(node.type) is not None and text(node).lstrip(_MARKS) == word
 
 
 def _named_in(written_type: Expression) -> Expression:

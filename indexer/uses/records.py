@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from myc.grammars.expressions import Expression
 from myc.grammars.uses import Action
 from myc.indexer.file_summary import Reference
+from myc.indexer.records import UseKind
 from myc.indexer.resolution.project import Entity, File
 
 # The kind of a `Symbol` that stands for something which is declared, but is no definition in the index.
@@ -21,6 +22,8 @@ class Occurrence(NamedTuple):
 
     action: Action
     line: int
+    # From 1, in characters of the file's own line.
+    column: int
     # The bytes at which the name starts, and the whole expression that it ends.
     position: int
     start: int
@@ -34,6 +37,10 @@ class Occurrence(NamedTuple):
     implied_receiver: Expression | None = None
     # The new name that an import gives it.
     alias: str = ""
+
+    @property
+    def kind(self) -> UseKind:
+        return "call" if self.call else "write" if self.action == "given" else self.action
 
 
 class Declaration(NamedTuple):
@@ -72,3 +79,12 @@ class Meaning(NamedTuple):
     # Whether it is a bare name that nothing known binds.
     is_unbound: bool = False
     is_local: bool = False
+
+
+class Found(NamedTuple):
+    file: File
+    occurrence: Occurrence
+    used: Declaration
+    doubt: str | None
+    # Set where the use is of another kind than it is written as.
+    kind: UseKind | None = None

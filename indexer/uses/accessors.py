@@ -1,0 +1,50 @@
+"""The uses of a member from a related language that spells it otherwise, as a getter's call or as a property."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from myc.grammars.expressions import Expression
+from myc.grammars.uses import Accessor, use_rules_of
+from myc.indexer.resolution.project import Project
+from myc.indexer.uses.meanings import Meanings
+from myc.indexer.uses.namesakes import Namesakes
+from myc.indexer.uses.parses import Parses
+from myc.indexer.uses.records import Declaration, Found, Occurrence
+from myc.indexer.uses.texts import Texts
+
+
+class Accessors:
+    def __init__(
+        self, project: Project, texts: Texts, parses: Parses, meanings: Meanings, namesakes: Namesakes
+    ) -> None:
+        self._project = project
+        self._texts = texts
+        self._parses = parses
+        self._meanings = meanings
+        self._namesakes = namesakes
+
+    def uses_of(self, target: Declaration) -> Iterator[Found]:
+        for family in target.file.rules.kin if self._namesakes.owner_of(target) else ():
+            for accessor in use_rules_of(family).accessors(target.name, target.sort != "definition"):
+                for file in filter(None, map(self._project.file, self._texts.holding(family, accessor.word))):
+                    for written in self._parses.occurrences(file, accessor.word):
+                        if (occurrence := _respelled(written, accessor, target.name)) is None:
+                            continue
+                        meaning = self._meanings.at(file, occurrence)
+                        if target in meaning.declarations:
+                            # A local variable, or a member of the language's own, may really have that spelling.
+                            rival = self._meanings.at(file, written)
+                            if not rival.is_local and all(each.file.family != family for each in rival.declarations):
+                                yield Found(file, occurrence, target, meaning.declarations[target], accessor.kind)
+                        elif doubt := self._namesakes.reason(occurrence, meaning, target):
+                            yield Found(file, occurrence, target, doubt, accessor.kind)
+
+
+def _respelled(occurrence: Occurrence, accessor: Accessor, name: str) -> Occurrence | None:
+    """The same use, as the member's own language would write it."""
+    if occurrence.kind != accessor.written_as:
+        return None
+    written = occurrence.expression
+    expression: Expression = ("member", written[1], name) if written[0] == "member" else ("name", name)
+    return occurrence._replace(expression=expression)
