@@ -9,16 +9,29 @@ from myc.anchors.snapshots import WorkingTree
 from myc.indexer import sources
 from myc.indexer.index import Index
 from myc.workspace import git
+from myc.workspace.environment import Environment
 from myc.workspace.errors import InputError
+from myc.workspace.root import Workspace
 from myc.workspace.secrets.detection import is_credential_file
 
 
+def staging_area(workspace: Workspace, environment: Environment) -> str:
+    """The file in which git lists what is staged.
+
+    `git commit -a` and `git commit PATH` stage into a temporary one, which they name to their hooks.
+    """
+    git_dir = os.path.realpath(workspace.git_dir or "")
+    named = os.path.realpath(os.path.join(environment.folder, environment.variables.get("GIT_INDEX_FILE", "")))
+    # A hook may ask about another repository.
+    return named if os.path.dirname(named) == git_dir and os.path.isfile(named) else f"{git_dir}/index"
+
+
 class StagedTree(WorkingTree):
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, staged_in: str) -> None:
         super().__init__(index)
         # The blob of each regular file.
-        self.blobs = _staged_blobs(self._root)
-        touched = _listed(self._root, "diff-files", "--name-only", "--ignore-submodules")
+        self.blobs = _staged_blobs(self._root, staged_in)
+        touched = _listed(self._root, staged_in, "diff-files", "--name-only", "--ignore-submodules")
         # The files that may be otherwise on disk, which includes those that are only there.
         self.unstaged = self.blobs.keys() & touched | (index.paths() - self.blobs.keys())
         versions = [(path, self.blobs[path]) for path in self.unstaged & self.blobs.keys()]
@@ -43,9 +56,9 @@ class StagedTree(WorkingTree):
         return data
 
 
-def _staged_blobs(root: str) -> dict[str, str]:
+def _staged_blobs(root: str, staged_in: str) -> dict[str, str]:
     blobs = {}
-    for entry in _listed(root, "ls-files", "--stage"):
+    for entry in _listed(root, staged_in, "ls-files", "--stage"):
         about, path = entry.split("\t", 1)
         mode, blob, stage = about.split()
         if stage != "0":
@@ -56,5 +69,5 @@ def _staged_blobs(root: str) -> dict[str, str]:
     return blobs
 
 
-def _listed(root: str, *arguments: str) -> list[str]:
-    return os.fsdecode(git.run(root, *arguments, "-z")).split("\0")[:-1]
+def _listed(root: str, staged_in: str, *arguments: str) -> list[str]:
+    return os.fsdecode(git.run(root, *arguments, "-z", index_file=staged_in)).split("\0")[:-1]

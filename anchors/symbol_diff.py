@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Indel, Levenshtein
@@ -48,7 +48,7 @@ class Revision:
         return {block.a + step: block.b + step for block in blocks for step in range(1, block.size + 1)}
 
     def own_changed_lines(self, qualified_name: str, side: Literal["old", "new"]) -> list[int]:
-        """The lines of a definition that only one side has, but for those in its members and those that are restyled."""
+        """The lines of a definition that only one side has. Its members do not count, and nor does restyling."""
         document, other = (self.old, self.new) if side == "old" else (self.new, self.old)
         counterparts = other.units_by_name().get(qualified_name, [])
         unchanged = {_bare(other, line) for unit in counterparts for line in range(unit.start, unit.end + 1)}
@@ -61,8 +61,8 @@ class Revision:
 
 
 class SymbolDiff:
-    def __init__(self, index: Index, evidence: Evidence, commit: str | None, *, staged: bool = False) -> None:
-        """Without a commit, everything is new. With `staged`, what git has staged stands in for the working tree."""
+    def __init__(self, index: Index, evidence: Evidence, commit: str | None, *, staged_in: str | None = None) -> None:
+        """Without a commit, everything is new. What git's file `staged_in` lists stands in for the working tree."""
         committed = _files_of(index.workspace.root, commit) if commit else {}
         listed = index.paths()
         self._versions = OldVersions(index, evidence)
@@ -72,8 +72,8 @@ class SymbolDiff:
         paths = tracked | (listed - committed.keys())
         # The files whose compared version may not be the one on disk.
         self._unstaged: set[str] = set()
-        if staged:
-            self._after = tree = StagedTree(index)
+        if staged_in:
+            self._after = tree = StagedTree(index, staged_in)
             paths = {path for path, _ in committed.items() ^ tree.blobs.items()}
             listed = listed | {path for path in tree.unstaged if not self._on_disk.exists(path)}
             self._unstaged = tree.unstaged & listed
@@ -214,15 +214,15 @@ def _only_in(document: Document, other: Document) -> list[Unit]:
 
 def _among_namesakes(old: Document, new: Document) -> Iterator[ChangedSymbol]:
     """Changes under the names that both versions have. Overloads, and locals of unnamed callbacks, share a name."""
-    old_by_name = old.units_by_name()
+    old_by_name, is_same = old.units_by_name(), cache(_is_same)
     for name, news in new.units_by_name().items():
         olds = old_by_name.get(name)
         if not olds:
             continue
-        arrived = [after for after in news if not any(_is_same(before, after) for before in olds)]
+        arrived = [after for after in news if not any(is_same(before, after) for before in olds)]
         if not arrived and len(news) >= len(olds):
             continue
-        has_lost_one = not all(any(_is_same(before, after) for after in news) for before in olds)
+        has_lost_one = not all(any(is_same(before, after) for after in news) for before in olds)
         if has_lost_one and not arrived:
             # The calls of an overload that is gone now lead to one that is left, so that one counts as edited.
             arrived = news[-1:]

@@ -1,4 +1,4 @@
-"""How calls, uses and implementations look. A row's source comes last, so that it cannot pass for one of myc's marks."""
+"""How calls, uses and implementations look. A row ends in its source, so that it cannot pass for a mark of myc."""
 
 from __future__ import annotations
 
@@ -12,15 +12,16 @@ from myc.workspace.text import counted
 if TYPE_CHECKING:
     from myc.indexer.queries.call_tree import Branch
     from myc.memory.service.uses import Calls, Implementations, Ref, Refs
+    from myc.memory.statuses.noted_code import NotedSymbol
 
 # Deeper rows give their depth as a number, since more spaces would waste the budget and be hard to count.
 DEEPEST_INDENT = 12
 
 
 def calls(found: Calls, direction: str, depth: int | None) -> Answer:
-    target, every_call, tree = found
+    target, every_call, tree, overloads = found
     resolved = sum(call.confidence == "resolved" for call in every_call)
-    footer = f"{resolved:,} resolved and {len(every_call) - resolved:,} possible: {symbol_text(target)}"
+    footer = f"{resolved:,} resolved and {len(every_call) - resolved:,} possible: {_target_text(target, overloads)}"
     data = {
         "target": symbol_data(target),
         "calls": [{**branch.call._asdict(), "text": text, "notes": notes} for branch, text, notes in tree.rows],
@@ -32,12 +33,11 @@ def calls(found: Calls, direction: str, depth: int | None) -> Answer:
 
 
 def refs(found: Refs) -> Answer:
-    target, uses, page = found
+    target, uses, page, overloads = found
     resolved = Counter(use.kind for use in uses if use.confidence == "resolved")
     kinds = f" ({', '.join(f'{kind} {count:,}' for kind, count in resolved.most_common())})" if resolved else ""
-    footer = (
-        f"{resolved.total():,} resolved{kinds} and {len(uses) - resolved.total():,} possible: {symbol_text(target)}"
-    )
+    possible = len(uses) - resolved.total()
+    footer = f"{resolved.total():,} resolved{kinds} and {possible:,} possible: {_target_text(target, overloads)}"
     data = {"target": symbol_data(target), "refs": [ref._asdict() for ref in page.rows]}
     return Answer(data, map(_ref_text, page.rows), footer, pages="refs", following=page.following)
 
@@ -47,6 +47,11 @@ def implementations(found: Implementations) -> Answer:
     data = {"target": symbol_data(target), "symbols": list(map(symbol_data, page.rows))}
     footer = f"{counted(page.total, 'implementation')}: {symbol_text(target)}"
     return Answer(data, map(symbol_text, page.rows), footer, pages="symbols", following=page.following)
+
+
+def _target_text(target: NotedSymbol, overloads: int) -> str:
+    others = f"  (with {counted(overloads - 1, 'other overload')}; path:LINE chooses one)" if overloads > 1 else ""
+    return symbol_text(target) + others
 
 
 def _call_text(branch: Branch, direction: str, is_tree: bool) -> str:

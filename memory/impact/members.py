@@ -41,7 +41,7 @@ def uses_of_owners(graph: UseGraph, suites: Suites, symbols: list[ChangedSymbol]
                 kinds_by_owner.setdefault(owner, set()).update(_kinds_affected(file, owner, member))
     for owner, kinds in kinds_by_owner.items():
         if kinds:
-            yield from (use for use in graph.reaching([owner], 1) if use.kind in kinds)
+            yield from (use for use in graph.reaching([owner]) if use.kind in kinds)
 
 
 def _kinds_affected(file: SuiteFile, owner: Symbol, member: Symbol) -> tuple[UseKind, ...]:

@@ -47,7 +47,7 @@ def callers_of(
     direct = [
         _caller(use, change)
         for (change, needs_proof), group in groups.items()
-        for use in graph.reaching(group, 1)
+        for use in graph.reaching(group)
         # A name such as `size` is read everywhere, and little of that has to do with a new one.
         if use.confidence == "resolved" or not (needs_proof or (use.kind != "call" and change != "edited"))
     ]
@@ -74,7 +74,7 @@ def reach_of(graph: UseGraph, suites: Suites, direct: list[Caller], depth: int |
         seen.update(frontier)
         level += 1
         types = {(symbol.path, symbol.qualified_name) for symbol in frontier if symbol.kind in _ONLY_TYPES}
-        uses = (use for use in graph.reaching(frontier, 1) if _passes_a_change_on(use, types))
+        uses = (use for use in graph.reaching(frontier) if _passes_a_change_on(use, types))
         ring = [_caller(use._replace(depth=level), "edited") for use in uses]
         calls += [caller.call for caller in ring]
     return Reach(calls, is_cut=False)
@@ -116,7 +116,7 @@ def _stranded(
     before = UseGraph(OverlayIndex(index, differences.earlier_texts()))
     fields = edited_fields(before, differences, symbols, "old")
     earlier: dict[tuple[str, int], list[Caller]] = defaultdict(list)
-    for use in before.reaching(departed + fields, 1):
+    for use in before.reaching(departed + fields):
         revision = differences.files.get(use.path)
         line = revision.kept_lines.get(use.line) if revision else use.line
         if line and use.confidence == "resolved":

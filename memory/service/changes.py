@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from myc.memory.service.code import warn_of_unfollowed
 from myc.memory.service.paging import check_at_least
 from myc.memory.service.request import Request, use_case
 
@@ -23,6 +24,7 @@ def impact(
 
     With `staged`, what is not staged counts as not having happened.
     """
+    from myc.anchors.staging import staging_area
     from myc.anchors.symbol_diff import SymbolDiff
     from myc.memory.impact import base_commit, impact
     from myc.memory.impact.risks import risks
@@ -31,9 +33,12 @@ def impact(
     base = base_commit(request.workspace, request.cwd, revision, request.warn)
     current = request.current
     index = current.index.current()
-    differences = SymbolDiff(index, request.stores.evidence, base, staged=staged)
+    staged_in = staging_area(request.workspace, request.environment) if staged else None
+    differences = SymbolDiff(index, request.stores.evidence, base, staged_in=staged_in)
     notes_at_risk = partial(risks, current.notes, current.statuses.current(), current.noted_code, differences)
-    return impact(index, differences, base, depth, notes_at_risk, request.warn)
+    found = impact(index, differences, base, depth, notes_at_risk, request.warn)
+    warn_of_unfollowed(request, (each.symbol for each in found.symbols))
+    return found
 
 
 def within_budget(request: Request, found: Impact) -> Impact:

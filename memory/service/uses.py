@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from myc.indexer.queries.source_lines import SourceLines
-from myc.indexer.records import Call, Confidence, Direction, Symbol, Use, UseKind
+from myc.indexer.records import FUNCTION_KINDS, Call, Confidence, Direction, Symbol, Use, UseKind
 from myc.memory.service.code import NoteIds, outside_checkout, warn_of_gaps, warn_of_unfollowed
 from myc.memory.service.paging import Page
 from myc.memory.service.request import Request, use_case
@@ -37,6 +37,8 @@ class Calls(NamedTuple):
     calls: list[Call]
     # The same calls in the order of a tree.
     tree: Page[CallRow]
+    # How many overloads the target stands for.
+    overloads: int
 
 
 class Ref(NamedTuple):
@@ -58,6 +60,7 @@ class Refs(NamedTuple):
     # All of them, and not only those on the page.
     uses: list[Use]
     page: Page[Ref]
+    overloads: int
 
 
 class Implementations(NamedTuple):
@@ -94,7 +97,8 @@ def calls(request: Request, target: str, direction: Direction = "in", depth: int
             notes = noted.on_symbols(index.symbols_named(call.callee, call.callee_path) if call.callee_path else [])
         return CallRow(branch, lines.around(call.path, call.line, call.callee), notes)
 
-    return Calls(noted.on_symbol(symbol), found, request.paging.page(as_tree(symbol, found, direction)).map(row))
+    tree = request.paging.page(as_tree(symbol, found, direction)).map(row)
+    return Calls(noted.on_symbol(symbol), found, tree, 1 if is_by_line else _overloads(request, symbol))
 
 
 @use_case
@@ -112,7 +116,8 @@ def refs(request: Request, target: str, kind: UseKind | None = None) -> Refs:
         text, notes = lines.around(use.path, use.line, use.used, use.column), noted.on_line(use.path, use.line)
         return Ref(use.path, use.line, use.column, use.kind, use.holder, use.confidence, use.reason, text, notes)
 
-    return Refs(noted.on_symbol(symbol), found, request.paging.page(found).map(row))
+    page = request.paging.page(found).map(row)
+    return Refs(noted.on_symbol(symbol), found, page, 1 if is_by_line else _overloads(request, symbol))
 
 
 @use_case
@@ -144,6 +149,17 @@ def _subject(request: Request, target: str, *, fields_by_line: bool = True) -> t
 def _family(request: Request, symbol: Symbol) -> str | None:
     language = request.current.index.current().language_of(symbol.path)
     return language and language.family
+
+
+def _overloads(request: Request, symbol: Symbol) -> int:
+    """Namesakes count only in a language where a call chooses among them."""
+    from myc.grammars.rules import rules_of
+
+    family = _family(request, symbol)
+    if not (family and symbol.kind in FUNCTION_KINDS and rules_of(family).overloading):
+        return 1
+    namesakes = request.current.index.current().symbols_named(symbol.qualified_name, symbol.path)
+    return sum(each.kind in FUNCTION_KINDS for each in namesakes)
 
 
 def _warn_of_other_uses(request: Request, graph: UseGraph, symbol: Symbol) -> None:

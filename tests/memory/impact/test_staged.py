@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from support.repository import MYC
 
 from myc.memory.api import Repository
 
@@ -43,6 +44,17 @@ def test_a_staged_file_need_not_be_on_disk_nor_a_staged_removal_off_it(shop):
     changes = {each.symbol.name: each.change for each in found.symbols}
     assert changes.items() >= {"Fees": "added", "low": "removed", "high": "removed"}.items()
     assert {each.call.caller for each in found.callers} >= {"cheap", "dear"}
+
+
+def test_a_hook_sees_what_its_commit_will_hold(shop):
+    hook = shop.root / ".git/hooks/pre-commit"
+    hook.write_text(f"#!/bin/sh\n'{MYC}' impact --staged --json >.git/answer\n")
+    hook.chmod(0o755)
+    shop.write("rates.py", RATES.replace("5", "7"))
+    shop.write("cart.py", CART.replace("high()", "high() + 1"))
+    shop.git("add", "cart.py")
+    shop.git("commit", "-m", "Only the rates", "rates.py")
+    assert [symbol["name"] for symbol in json.loads((shop.root / ".git/answer").read_text())["symbols"]] == ["low"]
 
 
 def test_a_conflict_is_refused(repo):

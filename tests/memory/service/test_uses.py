@@ -59,6 +59,7 @@ def test_a_field_that_is_no_symbol_is_a_target(shop):
     for target in ("grams", "Parcel.grams", "parcel.ts::Parcel.grams", "parcel.ts:2"):
         assert uses(shop.json("refs", target)) == [("parcel.ts", 4, "read")]
     repository = Repository(shop.root)
+    assert [span.text for span in repository.read("Parcel.grams")] == ["  grams: number"]
     assert [ref.holder for ref in repository.refs("order.py:5", kind="write")][-1] == "pay"
     with pytest.raises(InputError, match="one of call"):
         repository.refs("LIMIT", kind="reads")
@@ -73,6 +74,35 @@ def test_callers_read_properties_and_point_at_other_uses(shop):
     assert shop.json("callers", "pay")["warnings"] == []
 
 
+def test_calls_outwards_name_the_notes_on_the_callee(shop):
+    on_caller, on_callee = (shop.remember(f"On {name}", name)["id"] for name in ("pay", "Order.euros"))
+    assert [call["notes"] for call in shop.json("callers", "Order.euros")["calls"]] == [[on_caller]]
+    assert [call["notes"] for call in shop.json("callers", "pay", "--direction=out")["calls"]] == [[on_callee]]
+
+
+def test_a_line_means_one_overload_or_constructor_and_a_name_all(repo):
+    repo.write_files("""
+        #- Log.cs
+        class Log {
+            public Log() {}
+            public Log(int level) {}
+            public void Put(string text) {}
+            public void Put(string text, int level) {}
+        }
+        #- Use.cs
+        class Use {
+            void Quiet() { new Log().Put("a"); }
+            void Loud() { new Log(2).Put("b", 2); }
+        }
+    """)
+    for target, holders in {"Log.cs:2": ["Use.Quiet"], "Log.cs:5": ["Use.Loud"]}.items():
+        assert [call["caller"] for call in repo.json("callers", target)["calls"]] == holders
+        assert [ref["holder"] for ref in repo.json("refs", target)["refs"]] == holders
+    assert repo.run("callers", "Put").out.endswith(
+        "2 resolved and 0 possible: Log.cs:5-5  method Log.Put  (with 1 other overload; path:LINE chooses one)\n"
+    )
+
+
 def test_implementations_go_to_any_depth(shop):
     assert [symbol["name"] for symbol in shop.json("implementations", "Order")["symbols"]] == ["Gift", "Voucher"]
     assert [symbol.qualified_name for symbol in Repository(shop.root).implementations("Order.euros")] == ["Gift.euros"]
@@ -83,3 +113,13 @@ def test_a_line_with_several_definitions_says_which_it_took(shop):
     assert answer["target"]["name"] == "a" and "also defines Tiny.b." in answer["warnings"][0]
     answer = shop.json("callers", "parcel.ts:5:36")
     assert (answer["target"]["name"], answer["warnings"]) == ("b", [])
+
+
+def test_a_language_whose_uses_are_not_followed_says_so(repo):
+    repo.write("vat.pl", "sub vat { 2 }\nprint vat();\n")
+    repo.commit()
+    repo.write("vat.pl", "sub vat { 3 }\nprint vat();\n")
+    for question in (("callers", "vat"), ("refs", "vat"), ("implementations", "vat"), ("impact",)):
+        assert repo.json(*question)["warnings"] == [
+            "Uses are not followed in perl, so none can be listed. Try `myc grep vat`."
+        ]
