@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.csharp.values import read_type
+from myc.grammars.csharp.values import last_value, read_type
 from myc.grammars.expressions import Expression
 from myc.grammars.overloading import Argument
-from myc.grammars.readers import child, children, last_part
+from myc.grammars.readers import child, children
 from myc.grammars.rules import Parameter, Read, Role, field, parts, text
 from myc.grammars.signatures import signature_text
 
@@ -65,7 +65,7 @@ def signature(method: Node) -> str:
 def arguments(node: Node, read: Read) -> Iterator[Argument]:
     for argument in children(node, "argument"):
         mode = _mode([part.type for part in argument.children])
-        yield Argument(last_part(argument, read), text(field(argument, "name")), mode=mode)
+        yield Argument(last_value(argument, read), text(field(argument, "name")), mode=mode)
 
 
 def type_arguments(arguments: Node) -> Iterator[Expression]:

@@ -203,7 +203,8 @@ class ImmutableDictionary<K, V> : IDictionary<K, V>, IReadOnlyDictionary<K, V>, 
 class ConcurrentDictionary<K, V> : IDictionary<K, V>, IReadOnlyDictionary<K, V>, IDictionary {
     V GetOrAdd(K key, Func<K, V> make); V GetOrAdd(K key, V value); bool TryAdd(K key, V value); bool TryRemove(K key, out V value);
 }
-static class Array { static T[] Empty<T>(); }
+static class Array { static T[] Empty<T>(); static void ForEach<T>(T[] items, Action<T> action); }
+static class Activator { static T CreateInstance<T>(); }
 
 static class Enumerable {
     static IEnumerable<T> Empty<T>();

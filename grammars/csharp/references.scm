@@ -38,7 +38,10 @@
 (assignment_expression left: (declaration_expression (parenthesized_variable_designation) @variable) right: (_) @value)
 (foreach_statement left: (declaration_expression) @variable right: (_) @items)
 (enum_member_declaration name: (_) @field) @value
-(declaration_pattern type: (_) @type name: (_) @variable)
-(recursive_pattern type: (_)? @type name: (_) @variable)
-(from_clause name: (_) @variable)
-(let_clause name: (_) @variable)
+(declaration_pattern type: (_) @type name: (_) @variable) @value
+(recursive_pattern type: (_)? @type name: (_) @variable) @value
+(list_pattern name: (_) @variable) @value
+(from_clause type: (_)? @type name: (_) @variable . (_) @items)
+(join_clause name: (_) @variable . (_) @items)
+(let_clause name: (_) @variable . (_) @value)
+[(join_into_clause name: (_) @variable) (query_expression name: (_) @variable)] @value

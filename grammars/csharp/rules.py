@@ -31,6 +31,8 @@ RULES = Rules(
     ),
     expected=values.expected,
     library_modules=("System",),
-    special_methods=SpecialMethods(lookup=("this",), iterate=("GetEnumerator",), advance=("Current",)),
+    special_methods=SpecialMethods(
+        call=("Invoke",), lookup=("this",), iterate=("GetEnumerator",), advance=("Current",)
+    ),
     is_universal_member=OF_EVERY_OBJECT.__contains__,
 )

@@ -29,6 +29,7 @@ _FUNCTIONS = (
     *("lambda_expression", "anonymous_method_expression", "method_declaration", "local_function_statement"),
     *("property_declaration", "indexer_declaration", "operator_declaration", "conversion_operator_declaration"),
 )
+_READ_A_VALUE = ("member_access_expression", "conditional_access_expression", "argument")
 _TESTS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
 _BOOLEAN = built_in("Boolean")
 _STRING = built_in("String")
@@ -80,6 +81,11 @@ def unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
         yield from ((part, ("member", value, f"Item{number}")) for number, part in enumerate(parts(node), 1))
 
 
+def last_value(node: Node, read: Read) -> Expression:
+    """The grammar's `this` is no named node, so it is not among a node's parts."""
+    return read(node.children[-1])
+
+
 def _simple_name(node: Node | None) -> str:
     return text(parts(node)[0] if node and node.type == "generic_name" else node)
 
@@ -97,10 +103,55 @@ def _name(node: Node, read: Read) -> Expression:
         return read(around)
     if around and around.type == "member_access_expression" and node.type == "generic_name":
         return ("applied", ("type", _simple_name(node)), tuple(map(read_type, parts(parts(node)[-1]))))
+    if around and around.type in _READ_A_VALUE and (implied := _implied_variable(node)):
+        return implied
     if around and (initialized := _initialized_by(node, around)):
         return ("member", read(initialized), text(node))
     is_type = around and (around.type in _NAME_TYPES or node in (field(around, "type"), field(around, "returns")))
     return ("type" if is_type else "name", _as_written(node, _simple_name(node)))
+
+
+def _implied_variable(name: Node) -> Expression | None:
+    """In an accessor, `value` and `field` have the property's type, unless something else has their name."""
+    if text(name) not in ("value", "field"):
+        return None
+    member = next(ancestors(name, ("property_declaration", "indexer_declaration", "event_declaration")), None)
+    written: Expression = ("name", text(name))
+    return ("library", written, read_type(field(member, "type")), written) if member else None
+
+
+def _matched(pattern: Node, read: Read) -> Expression:
+    """The value that a pattern is tried on."""
+    around = pattern.parent
+    if around is None or around.parent is None:
+        return UNKNOWN
+    match around.type:
+        case "is_pattern_expression":
+            return read(field(around, "expression"))
+        case "switch_expression_arm":
+            return rules.inner(around.parent, read)
+        case "switch_section" if around.parent.parent:
+            return read(field(around.parent.parent, "value"))
+        case "negated_pattern" | "parenthesized_pattern":
+            return _matched(around, read)
+        case "list_pattern":
+            return ("item", _matched(around, read))
+        case "subpattern" if (outer := around.parent.parent) and parts(around)[0].type == "identifier":
+            written = field(outer, "type")
+            return ("member", read_type(written) if written else _matched(outer, read), text(parts(around)[0]))
+    return UNKNOWN
+
+
+def _anonymous_object(node: Node, read: Read) -> Expression:
+    """A member is written `Name = value`, or takes the last name of its value."""
+    entries = []
+    for part in (each for each in node.children if each.type == "this" or (each.is_named and not each.is_extra)):
+        before, after = part.prev_sibling, part.next_sibling
+        if before and before.type == "=":
+            entries.append((text(before.prev_sibling), read(part)))
+        elif not (after and after.type == "="):
+            entries.append((text(field(part, "name") or part), read(part)))
+    return ("record", tuple(entries))
 
 
 def _initialized_by(name: Node, assignment: Node) -> Node | None:
@@ -141,7 +192,7 @@ def _this_or_base(node: Node, read: Read) -> Expression:
 
 
 def _declarator(node: Node, read: Read) -> Expression:
-    return readers.last_part(node, read) if child(node, "=") else UNKNOWN
+    return last_value(node, read) if child(node, "=") else UNKNOWN
 
 
 def _invocation(node: Node, read: Read) -> Expression:
@@ -177,7 +228,7 @@ def _prefixed(node: Node, read: Read) -> Expression:
 
 
 def _arms(node: Node, read: Read) -> Expression:
-    return ("either", tuple(readers.last_part(arm, read) for arm in children(node, "switch_expression_arm")))
+    return ("either", tuple(last_value(arm, read) for arm in children(node, "switch_expression_arm")))
 
 
 def _tuple(items: list[tuple[str, Expression]]) -> Expression:
@@ -245,6 +296,8 @@ VALUES: dict[str, Reader] = {
         ("object_creation_expression", "array_creation_expression", "cast_expression", "default_expression"),
         _of_its_type("type"),
     ),
+    **dict.fromkeys(("declaration_pattern", "recursive_pattern", "list_pattern"), _matched),
+    "anonymous_object_creation_expression": _anonymous_object,
     "declaration_expression": _of_its_type("type"),
     "implicit_type": lambda node, read: expected(node.parent or node, read),
     "as_expression": _of_its_type("right"),
@@ -274,7 +327,7 @@ VALUES: dict[str, Reader] = {
     "conditional_expression": lambda node, read: ("either", tuple(map(read, parts(node)[1:]))),
     "switch_expression": _arms,
     "tuple_expression": lambda node, read: _tuple(
-        [(text(field(item, "name")), readers.last_part(item, read)) for item in parts(node)]
+        [(text(field(item, "name")), last_value(item, read)) for item in parts(node)]
     ),
 }
 TYPES: dict[str, Reader] = {

@@ -24,10 +24,10 @@
 (formal_parameters) @parameters
 (lambda_expression parameters: [(identifier) (inferred_parameters)] @parameters)
 
-(field_declaration type: (_) @type declarator: (variable_declarator name: (_) @field))
-(constant_declaration type: (_) @type declarator: (variable_declarator name: (_) @field))
+(field_declaration declarator: (variable_declarator name: (_) @field) @type)
+(constant_declaration declarator: (variable_declarator name: (_) @field) @type)
 (enum_constant name: (_) @field !body) @value
-(local_variable_declaration type: (_) @type declarator: (variable_declarator name: (_) @variable value: (_)? @value))
+(local_variable_declaration declarator: (variable_declarator name: (_) @variable value: (_)? @value) @type)
 (enhanced_for_statement type: (_) @type name: (_) @variable value: (_) @items)
 (resource type: (_) @type name: (_) @variable value: (_) @value)
 (catch_formal_parameter (catch_type) @type name: (_) @variable)

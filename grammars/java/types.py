@@ -77,6 +77,12 @@ def _with_dimensions(item: str) -> Reader:
     return lambda node, read: _array_of(read(field(node, item)), *node.children_by_field_name("dimensions"))
 
 
+def _declared(declarator: Node, read: Read) -> Expression:
+    """In `int a, b[]`, part of a variable's type follows its name."""
+    written = field(declarator.parent, "type") if declarator.parent else None
+    return _array_of(read(written), *declarator.children_by_field_name("dimensions"))
+
+
 def _spread(parameter: Node, read: Read) -> Expression:
     written = (part for part in parts(parameter) if part.type not in ("modifiers", "annotation", "marker_annotation"))
     return built_in("$Array", read(next(written, None)))
@@ -103,6 +109,7 @@ TYPES: dict[str, Reader] = {
     "generic_type": _generic,
     "array_type": _with_dimensions("element"),
     **dict.fromkeys(("formal_parameter", "array_creation_expression"), _with_dimensions("type")),
+    "variable_declarator": _declared,
     "spread_parameter": _spread,
     "annotated_type": readers.last_part,
     "type_bound": _bounds,

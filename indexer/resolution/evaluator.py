@@ -225,6 +225,8 @@ class Evaluator:
                 return self.library.member(owner, name) if owner.is_library else FOREIGN
             case "sequence" | "mapping" | "tuple" | "predicate":
                 return FOREIGN
+            case "function" if owner.function and name in owner.function.file.rules.special_methods.call:
+                return (owner,)
             case "lost":
                 return LOST
         return UNKNOWN

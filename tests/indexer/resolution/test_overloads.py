@@ -22,6 +22,8 @@ class Log {
         put(letter); // runs long
         put(boxed); // runs boxed
         put(other); // runs any
+        long several[] = {};
+        put(several); // runs any
         put(name); // runs any
         put(name + 1, 2, 3); // runs spread
         put(com.acme.Lost.value()); // may run long; may run boxed; may run any; may run spread
@@ -183,6 +185,23 @@ class Check<T> {
     void Use(T value, Func<T, int> count) {
         Run(Context<T>.Of(value)); // runs context
         Take(count); // runs number
+    }
+}
+"""
+
+CASES["c#: variables of patterns, queries and accessors"] = """
+#- Node.cs
+class Node {
+    Func<Node> make;
+    Node Next { set => value.Visit(); } // runs visit
+    void Visit() {} // is visit
+    void Use(object any, List<Node> all) {
+        if (Next is { } next) next.Visit(); // runs visit
+        if (any is Node { Next: var inner }) inner.Visit(); // runs visit
+        if (all is [var first, ..]) first.Visit(); // runs visit
+        var seen = from node in all let after = node.Next select after.Visit(); // runs visit
+        new { Next, Own = this }.Own.Visit(); // runs visit
+        make?.Invoke().Visit(); // runs visit
     }
 }
 """
