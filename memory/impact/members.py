@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal
 
-from myc.anchors.symbol_diff import ChangedSymbol, SymbolDiff
+from myc.anchors.symbol_diff import ChangedSymbol, How, SymbolDiff
 from myc.grammars.rules import rules_of
 from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Symbol, Use, UseKind
 from myc.indexer.uses.graph import UseGraph
@@ -34,22 +34,28 @@ def uses_of_owners(graph: UseGraph, suites: Suites, symbols: list[ChangedSymbol]
     """The uses of a type that depend on a changed member though they do not name it."""
     kinds_by_owner: dict[Symbol, set[UseKind]] = {}
     changed = {each.symbol for each in symbols}
-    for member, _, _ in symbols:
+    for member, change, _ in symbols:
         file = suites[member.path]
         for owner in file.named(member.qualified_name.rpartition(".")[0]):
             if owner.kind in CLASS_KINDS and owner not in changed:
-                kinds_by_owner.setdefault(owner, set()).update(_kinds_affected(file, owner, member))
+                kinds_by_owner.setdefault(owner, set()).update(_kinds_affected(file, owner, member, change))
     for owner, kinds in kinds_by_owner.items():
         if kinds:
             yield from (use for use in graph.reaching([owner]) if use.kind in kinds)
 
 
-def _kinds_affected(file: SuiteFile, owner: Symbol, member: Symbol) -> tuple[UseKind, ...]:
+def _kinds_affected(file: SuiteFile, owner: Symbol, member: Symbol, change: How) -> tuple[UseKind, ...]:
     is_a_field = member.kind == "variable" and not member.name.isupper()
     if owner.kind in ("interface", "trait"):
         return ("extends", "type") if is_a_field else ("extends",) if member.kind in FUNCTION_KINDS else ()
-    # Without a constructor of its own, as in a record or a data class, the fields are what a construction sets.
-    return ("call",) if is_a_field and not _has_a_constructor(file, owner) else ()
+    # Code that takes an enum may handle each of its constants.
+    if owner.kind == "enum" and member.kind == "variable" and member.name.isupper() and change in ("added", "removed"):
+        return ("type",)
+    if not is_a_field or _has_a_constructor(file, owner):
+        return ()
+    # In a record or a data class, the fields are what a construction sets. With no methods they are all that it is,
+    # and may be read by key or by position.
+    return ("call",) if file.has_methods(owner) else ("call", "type")
 
 
 def _has_a_constructor(file: SuiteFile, owner: Symbol) -> bool:

@@ -75,6 +75,9 @@ class SuiteFile:
         """Of the overloads that share a name, the one that holds a line."""
         return next((each for each in reversed(self.named(qualified_name)) if each.start <= line <= each.end), None)
 
+    def has_methods(self, owner: Symbol) -> bool:
+        return owner.qualified_name in self._owners_of_functions
+
     @cached_property
     def tests(self) -> list[Part]:
         if not self._may_hold_tests:
@@ -144,6 +147,10 @@ class SuiteFile:
         for symbol in self.symbols:
             found.setdefault(symbol.qualified_name, []).append(symbol)
         return found
+
+    @cached_property
+    def _owners_of_functions(self) -> set[str]:
+        return {each.qualified_name.rpartition(".")[0] for each in self.symbols if each.kind in FUNCTION_KINDS}
 
     @cached_property
     def _may_hold_tests(self) -> bool:

@@ -111,6 +111,66 @@ def test_types_and_their_fields(repo):
     assert notes == {"weight": "its code reads Parcel.grams, which was removed"}
 
 
+def test_a_type_that_is_only_its_members_changes_with_them(repo):
+    uses, _, _ = impact(
+        repo,
+        """
+        #- rows.py
+        class Row(TypedDict):
+            cents: int
+
+        class Bill:
+            cents: int
+            def show(self): ...
+
+        def total(row: Row, bill: Bill):
+            return row["cents"]
+        #- Level.java
+        enum Level {
+          LOW,
+          HIGH
+        }
+        #- Log.java
+        class Log {
+          Object last = Level.HIGH;
+          void put(Level level) {}
+        }
+        """,
+        ("cents: int", "cents: str"),
+        ("  HIGH\n", "  HIGH,\n  TOP\n"),
+    )
+    assert uses == {("total", "type", "Row", "edited"), ("Log.put", "type", "Level", "edited")}
+
+
+def test_constants_in_go_and_properties_in_csharp(repo):
+    uses, tests, _ = impact(
+        repo,
+        """
+        #- go.mod
+        module shop
+        #- retry.go
+        package shop
+        const Tries = 41
+        func MayRetry(n int) bool { return n < Tries }
+        #- retry_test.go
+        package shop
+        func TestStops(t *testing.T) { MayRetry(3) }
+        #- Order.cs
+        class Order {
+            public int Euros => 41;
+        }
+        #- OrderTests.cs
+        class OrderTests {
+            [Fact]
+            void Euros() { Assert.Equal(2, new Order().Euros); }
+        }
+        """,
+        ("41", "42"),
+    )
+    assert uses == {("MayRetry", "read", "Tries", "edited"), ("OrderTests.Euros", "call", "Order.Euros", "edited")}
+    assert tests == {"TestStops", "OrderTests.Euros"}
+
+
 def test_a_base_class_sets_up_the_tests_of_its_subclasses(repo):
     _, tests, _ = impact(
         repo,
