@@ -19,6 +19,8 @@ class Argument(NamedTuple):
     is_trailing: bool = False
     # A word such as `ref`, which its parameter must have too.
     mode: str = ""
+    # Whether it is a collection whose items are passed one by one.
+    is_spread: bool = False
 
 
 class Overloading(NamedTuple):

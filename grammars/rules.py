@@ -172,6 +172,10 @@ class Rules(NamedTuple):
     own_object_results: tuple[Expression, ...] = ()
     # Whether a bare name inside a method may be a member of its class.
     implicit_self: bool = False
+    # Whether extensions and lambdas add receivers of their own to that. Each binds `OWN_OBJECT_NAME`.
+    implied_receivers: bool = False
+    # With `implied_receivers`: the methods of a kindred language that reading a property of some name may run.
+    getters: Callable[[str], Iterable[str]] = lambda name: ()
     # Whether other files see only what is exported.
     explicit_exports: bool = False
     # Names that no file declares, with what they stand for. `NOTHING` is something of the language's own.

@@ -18,6 +18,7 @@ from myc.grammars.expressions import (
 )
 from myc.grammars.java.accessors import accessors
 from myc.grammars.java.types import CONVERSIONS, PRIMITIVES, TYPES, read_type, type_name
+from myc.grammars.kotlin.interop import JvmPackages
 from myc.grammars.overloading import Argument, Overloading
 from myc.grammars.readers import ancestors, child, children
 from myc.grammars.rules import Link, Parameter, Read, Reader, Role, Rules, SpecialMethods, field, parts, text
@@ -203,7 +204,7 @@ RULES = Rules(
     _VALUES,
     TYPES,
     _links,
-    rules.Packages,
+    JvmPackages,
     _parameters,
     role=_role,
     implicit_self=True,

@@ -45,7 +45,7 @@ def read_definitions(draft: Draft) -> None:
         summary.definition_ending_at[outlined.content.end_byte] = number
         if not is_function:
             summary.members[number] = tree.scopes[tree.of_definition[number]].names
-        _bind_name(draft, number, outlined)
+        _bind_name(draft, number, outlined, role)
     summary.definitions = definitions
 
 
@@ -77,7 +77,7 @@ def _role(draft: Draft, outlined: Outlined) -> Role:
     return draft.rules.role(header, outlined.name)
 
 
-def _bind_name(draft: Draft, number: int, outlined: Outlined) -> None:
+def _bind_name(draft: Draft, number: int, outlined: Outlined, role: Role) -> None:
     """Bind a definition's name in the scope from which a bare name can reach it, if there is one."""
     tree = draft.tree
     own_scope = tree.of_definition[number]
@@ -85,10 +85,13 @@ def _bind_name(draft: Draft, number: int, outlined: Outlined) -> None:
     if outlined.form == "expression":
         # The name of a function that is written as an expression is seen only inside that function.
         scope, position = own_scope, outlined.start_byte
-    elif outlined.owner or (outlined.form == "method" and tree.scopes[scope].kind != "class"):
+    elif (outlined.owner and role != "extension") or (outlined.form == "method" and tree.scopes[scope].kind != "class"):
         return  # It is reached only through the type or the object that it is attached to.
     elif (
-        outlined.kind == "method" and draft.rules.implicit_self and outlined.name == draft.outline[outlined.parent].name
+        outlined.kind == "method"
+        and draft.rules.implicit_self
+        and outlined.parent >= 0
+        and outlined.name == draft.outline[outlined.parent].name
     ):
         return  # It is a constructor, and its name goes on meaning the class.
     tree.bind(tree.scopes[scope].names, outlined.name, outlined.whole, scope, position, ("definition", number))

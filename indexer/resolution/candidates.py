@@ -64,6 +64,8 @@ class Candidates:
     def is_visible(self, file: File, scope: int, position: int, extension: Entity) -> bool:
         """Whether code can name an extension, or the class that holds it, without qualifying that."""
         evaluator = self._evaluator
+        if file.rules.implied_receivers:
+            return evaluator.receivers.can_reach(file, scope, position, extension)
         if extension.file is file or extension.file.is_outline:
             return True
         for star in file.summary.star_imports:

@@ -38,7 +38,7 @@ class Classes:
         if name == owner.name and file.rules.implicit_self:
             return ()  # That would be a constructor, whose name goes on meaning the class.
         in_same_file = file.last_named(f"{owner.definition.qualified_name}.{name}")
-        if in_same_file and in_same_file.definition.owner:
+        if in_same_file and in_same_file.definition.owner and in_same_file.definition.role != "extension":
             return definition_of(in_same_file)
         if not file.rules.open_classes:
             return ()
@@ -76,7 +76,8 @@ class Classes:
 
     def class_of(self, method: Entity) -> Entity | None:
         file, definition = method.file, method.definition
-        if not definition.owner:
+        # An extension may be named after the type that it extends, but is no member of it.
+        if not definition.owner or definition.role == "extension":
             return self.whole(file.entity(definition.parent)) if definition.parent in file.summary.members else None
         in_same_file = file.last_named(definition.qualified_name.rpartition(".")[0])
         if in_same_file:
@@ -146,6 +147,10 @@ class Classes:
         runs_on_class = False
         while scope > MODULE:
             current = scopes[scope]
+            if file.rules.implied_receivers and current.kind != "class":
+                # Here only the class around the code is sought. `Receivers` knows the others.
+                scope = current.parent
+                continue
             if OWN_OBJECT_NAME in current.names and current.kind != "class" and not file.rules.explicit_self:
                 return self._evaluator.names.bound(file, current.names[OWN_OBJECT_NAME])
             if current.kind == "class":

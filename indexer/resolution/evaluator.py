@@ -9,6 +9,7 @@ from __future__ import annotations
 from myc.grammars.expressions import OWN_CLASS, WHOLE_EXPORT, Expression, built_in, referenced_name
 from myc.indexer.file_summary import Placed
 from myc.indexer.resolution import generics, guesses
+from myc.indexer.resolution.bare_calls import BareCalls
 from myc.indexer.resolution.candidates import Candidates
 from myc.indexer.resolution.classes import Classes
 from myc.indexer.resolution.containers import Containers
@@ -23,6 +24,7 @@ from myc.indexer.resolution.modules import Modules
 from myc.indexer.resolution.names import Names
 from myc.indexer.resolution.overloads import Overloads
 from myc.indexer.resolution.project import File, Project
+from myc.indexer.resolution.receivers import Receivers
 from myc.indexer.resolution.values import (
     FOREIGN,
     LOST,
@@ -55,6 +57,8 @@ class Evaluator:
         self.invocations = Invocations(self)
         self.candidates = Candidates(self)
         self.overloads = Overloads(self)
+        self.receivers = Receivers(self)
+        self.bare_calls = BareCalls(self)
         self.fitting = Fitting(self)
         self.hierarchy = Hierarchy(self.memo, self.classes.bases)
 
@@ -63,7 +67,8 @@ class Evaluator:
         match expression[0]:
             case "name" | "type" | "function":
                 form, name = expression
-                return self.names.look_up(file, scope, position, name, form)
+                names = self.receivers if file.rules.implied_receivers else self.names
+                return names.look_up(file, scope, position, name, form)
             case "definition":
                 return definition_of(
                     self.classes.whole(self.classes.with_type_parameters(file.entity(expression[1]), 0))
@@ -74,8 +79,14 @@ class Evaluator:
                 return self.invocations.result(file, expression[1])
             case "member":
                 _, owner, name = expression
-                values = union([self.read(each, name) for each in self.known(file, scope, position, owner)])
+                owners = self.known(file, scope, position, owner)
+                if file.rules.implied_receivers:
+                    values = union([self.receivers.property_of(file, each, name) for each in owners])
+                else:
+                    values = union([self.read(each, name) for each in owners])
                 return self.names.narrowed(file, position, name, expression, values, [])
+            case "own_object" if file.rules.implied_receivers:
+                return next(self.receivers.around(file, scope, position), UNKNOWN)
             case "own_object":
                 return self.classes.own_object(file, scope)
             case "base_object":

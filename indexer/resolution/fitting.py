@@ -182,7 +182,9 @@ class Fitting:
             return self._fit_of_type_arguments(setting, actual, expected, Fit.EXACT)
         own_parameters = own.file.summary.parameter_types.get(own.scope)
         if own_parameters is not None:
-            if len(own_parameters) != len(other.file.summary.parameter_types.get(other.scope, ())):
+            # A lambda that lists no parameters may have implied ones.
+            implied = sum(each.is_optional for each in own.file.summary.parameters.get(own.scope, ()))
+            if not 0 <= len(own_parameters) - len(other.file.summary.parameter_types.get(other.scope, ())) <= implied:
                 return Fit.NONE
             if own.scope not in own.file.summary.expected_types:
                 return Fit.EXACT if shape(setting, (actual,)) == shape(setting, (wanted,)) else Fit.UNSURE

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from myc.grammars.expressions import NOTHING, accessor_name
+from myc.grammars.expressions import NOTHING, accessor_name, referenced_name
 from myc.grammars.overloading import Argument
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
@@ -53,7 +53,7 @@ class Invocations:
         """`key` is where the call's arguments start."""
         if key not in file.summary.invocations:
             return [Choice(UNKNOWN)]
-        return self._evaluator.memo.once(("choices", file, key), lambda: self._choices(self._call(file, key)), [])
+        return self._evaluator.memo.once(("choices", file, key), lambda: self._choices(file, key), [])
 
     def result(self, file: File, key: int) -> Values:
         def compute() -> Values:
@@ -81,6 +81,14 @@ class Invocations:
         overloads = self._evaluator.overloads
         return any(overloads.best(overloads.matches(each, [Overload(function)])) for each in readings)
 
+    def name_and_values(self, file: File, key: int) -> tuple[str, list[Value]]:
+        """The name that is called, and all that is known of the call's arguments and type arguments."""
+        if key not in file.summary.invocations:
+            return "", []
+        call = self._call(file, key)
+        given = (*(each.values or () for each in call.passed), *call.types)
+        return referenced_name(call.written.callee.expression) or "", [each for values in given for each in values]
+
     def _call(self, file: File, key: int) -> Call:
         written = file.summary.invocations[key]
         evaluate = partial(self._evaluator.evaluate, file, written.callee.scope, written.callee.position)
@@ -95,13 +103,15 @@ class Invocations:
         in_cycle = Call(file, written, [_passed(each, UNKNOWN) for each in written.arguments], [], [])
         return self._evaluator.memo.once(("call", file, key), read, in_cycle)
 
-    def _choices(self, call: Call) -> list[Choice]:
-        evaluator, file = self._evaluator, call.file
+    def _choices(self, file: File, key: int) -> list[Choice]:
+        evaluator, call = self._evaluator, self._call(file, key)
         scope, position, callee = call.written.callee
         if callee[0] == "member":
             _, owner, name = callee
-            receivers = evaluator.known(file, scope, position, owner) or UNKNOWN
-            return [self._on_receiver(call, receiver, name) for receiver in receivers]
+            written = evaluator.evaluate(file, scope, position, owner)
+            return [self.on_receiver(call, each, name, written) for each in evaluator.usable(written) or UNKNOWN]
+        if callee[0] == "function" and file.rules.implied_receivers:
+            return evaluator.bare_calls.choices(call, key, callee[1])
         named = evaluator.known(file, scope, position, callee)
         if callee[0] == "function" and file.rules.accessors and not is_found(named):
             field = evaluator.names.look_up(file, scope, position, accessor_name(callee[1]))
@@ -111,11 +121,12 @@ class Invocations:
         receiver = (
             evaluator.candidates.implied_receiver(file, scope, first) if first and first.kind == "method" else None
         )
-        return [self._among(call, named, receiver)]
+        return [self.among(call, named, receiver)]
 
-    def _on_receiver(self, call: Call, receiver: Value, name: str) -> Choice:
+    def on_receiver(self, call: Call, receiver: Value, name: str, written: Values) -> Choice:
+        """`written` is the receiver before its type parameters gave way to their bounds."""
         evaluator = self._evaluator
-        choice = self._among(call, evaluator.usable(evaluator.member(receiver, name)), receiver)
+        choice = self.among(call, evaluator.usable(evaluator.member(receiver, name)), receiver)
         if choice.matches and not choice.doubt:
             return choice
         if receiver.entity and receiver.entity.file.rules.accessors and not call.passed:
@@ -123,11 +134,12 @@ class Invocations:
             if is_found(field):
                 return Choice(field, receiver, is_accessor=True)
         # A property does not hide an extension of its name from a call, unless it holds a function.
-        if choice.matches is None and is_found(choice.named) and any(each.kind != "instance" for each in choice.named):
+        may_be_callable = is_found(choice.named) and any(each.kind != "instance" for each in choice.named)
+        if choice.matches is None and may_be_callable and not call.file.rules.implied_receivers:
             return choice
-        return self._as_extension(call, receiver, name) or choice
+        return self._as_extension(call, receiver, name, written) or choice
 
-    def _among(self, call: Call, named: Values, receiver: Value | None) -> Choice:
+    def among(self, call: Call, named: Values, receiver: Value | None) -> Choice:
         """Choose among the overloads of what a call names."""
         evaluator = self._evaluator
         definitions = [each for each in named if each.entity and each.kind in ("definition", "base_object")]
@@ -141,6 +153,8 @@ class Invocations:
         overloads = evaluator.candidates.methods(receiver, name) if receiver else []
         if not overloads:
             overloads = list(dict.fromkeys(each for one in functions for each in evaluator.candidates.functions(one)))
+        if call.file.rules.implied_receivers:
+            overloads = [each for each in overloads if each.entity.definition.role != "extension"]
         matches = evaluator.overloads.matches(call, overloads)
         if best := evaluator.overloads.best(matches):
             return Choice(_named_by(best, named), receiver, best)
@@ -170,24 +184,29 @@ class Invocations:
             return Choice((of_class,), None, best)
         return Choice((of_class,), None, matches, ARGUMENTS_DO_NOT_FIT if len(matches) > 1 else None)
 
-    def _as_extension(self, call: Call, receiver: Value, name: str) -> Choice | None:
+    def _as_extension(self, call: Call, receiver: Value, name: str, written: Values) -> Choice | None:
         evaluator, file = self._evaluator, call.file
+        if receiver.kind == "definition" and file.rules.implied_receivers:
+            # A class's name stands for its only object, or for its companion.
+            receiver, written = receiver._replace(kind="instance"), ()
         is_an_object = receiver.kind not in ("definition", "module", "lost") and not receiver.is_library
         extensions = evaluator.candidates.extensions(file.family, name) if is_an_object else []
         if not extensions:
             return None
-        scope, position, callee = call.written.callee
-        assert callee[0] == "member"
+        scope, position, _ = call.written.callee
         # A receiver is otherwise known by its bound, but an extension may ask for the type parameter itself.
-        written = evaluator.evaluate(file, scope, position, callee[1])
         first = written if len(written) == 1 else (receiver,)
         if receiver.kind == "unknown" and not first[0].generic:
             return None
         with_receiver = call._replace(passed=[Passed(first), *call.passed])
         visible = [each for each in extensions if evaluator.candidates.is_visible(file, scope, position, each)]
         for pool, doubt in ((visible, None), (extensions, NOT_IMPORTED)):
-            matches = evaluator.overloads.matches(with_receiver, [Overload(each) for each in pool])
-            if best := evaluator.overloads.best(matches):
+            # Two files may each have a private extension of one name, so the nearer one is preferred.
+            overloads = [Overload(each, distance=each.file is not file) for each in pool]
+            if best := evaluator.overloads.best(evaluator.overloads.matches(with_receiver, overloads)):
+                # One of the project's that surely applies goes before the library's.
+                own = [match for match in best if not match.overload.entity.file.is_outline]
+                best = own if any(match.fits[0] < Fit.UNSURE for match in own) else best
                 if not doubt and all(match.fits[0] == Fit.UNSURE for match in best):
                     doubt = MAY_NOT_EXTEND
                 return Choice(_named_by(best, ()), first[0], best, doubt, is_extension=True)
@@ -237,4 +256,4 @@ def _named_by(matches: list[Match], named: Values) -> Values:
 
 
 def _passed(argument: Argument, values: Values | None) -> Passed:
-    return Passed(values, argument.label, argument.is_trailing, argument.mode)
+    return Passed(values, argument.label, argument.is_trailing, argument.mode, argument.is_spread)

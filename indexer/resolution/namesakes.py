@@ -37,7 +37,7 @@ class Namesakes:
             return reason
         if name_fits:
             return ONLY_THE_NAME
-        if site.callees or not file.rules.open_classes:
+        if site.callees or site.overloads or not file.rules.open_classes:
             return None
         # A method that is added to a type from outside the project may answer any call that leads nowhere else.
         if definition.role == "extension" or (definition.owner and self._evaluator.classes.class_of(namesake) is None):

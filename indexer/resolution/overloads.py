@@ -26,6 +26,7 @@ class Passed(NamedTuple):
     label: str = ""
     is_trailing: bool = False
     mode: str = ""
+    is_spread: bool = False
 
 
 class Call(NamedTuple):
@@ -105,7 +106,7 @@ class Overloads:
             if parameters[place].is_variadic:
                 items = union(self._evaluator.containers.item(entity.file.rules, each) for each in whole) or UNKNOWN
                 # A lone argument may be the whole collection.
-                choices = [items, whole] if places.count(place) == 1 else [items]
+                choices = [whole] if argument.is_spread else [items, whole] if places.count(place) == 1 else [items]
             if argument.values is None:
                 rated = [(fitting.fit_of_null(setting, choice), choice) for choice in choices]
             else:
@@ -156,7 +157,7 @@ def _places(language: Overloading, parameters: list[Taken], passed: list[Passed]
             place = following
         if not 0 <= place < len(parameters) or (place in places and not parameters[place].is_variadic):
             return None
-        if argument.mode != parameters[place].mode:
+        if argument.mode != parameters[place].mode or (argument.is_spread and not parameters[place].is_variadic):
             return None
         places.append(place)
         following = place if parameters[place].is_variadic else place + 1

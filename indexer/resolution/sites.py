@@ -79,7 +79,7 @@ class Sites:
         chosen = evaluator.invocations.choices(file, reference.invocation) if reference.invocation >= 0 else None
         if chosen is not None:
             values = tuple(value for choice in chosen for value in choice.named)
-            if expression[0] == "member":
+            if expression[0] == "member" or file.rules.implied_receivers:
                 receivers = tuple(choice.receiver for choice in chosen if choice.receiver and not choice.is_extension)
         elif expression[0] == "member":
             receivers = evaluator.known(file, scope, position, expression[1]) or UNKNOWN
