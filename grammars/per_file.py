@@ -34,3 +34,9 @@ def descendants(root: Node, *types: str) -> list[Node]:
             found.append(node)
         pending += reversed(node.named_children)
     return found
+
+
+@per_file
+def source_of(root: Node) -> bytes:
+    """The file's text, with every byte in its place. The root starts after any blank lines, which become spaces."""
+    return b" " * root.start_byte + (root.text or b"")

@@ -1,0 +1,5 @@
+variable "size" {} # is variable var.size
+
+output "subnet" { # is output output.subnet
+  value = "subnet-${var.size}"
+}
