@@ -77,10 +77,15 @@ def links(program: Node, read: Read) -> Iterator[Link]:
         yield Link("import", _SEEN, ("record", (*seen, ("*", ("module", OWN_MODULE)))))
 
 
-def _library(directive: Node) -> Expression:
-    """What a directive takes from a library. Of a conditional one's files, the first stands for all."""
+def module_of(directive: Node) -> Expression:
+    """Of a conditional directive's files, the first stands for all."""
     uri = next(iter(descendants(directive, "uri")), None)
-    library: Expression = ("module", text(uri).lstrip("r").strip("'\""))
+    return ("module", text(uri).lstrip("r").strip("'\""))
+
+
+def _library(directive: Node) -> Expression:
+    """What a directive takes from a library."""
+    library = module_of(directive)
     for combinator in children(directive, "combinator"):
         names = [text(name) for name in parts(combinator)]
         if child(combinator, "show"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from myc.grammars.dart.rules import before
 from myc.grammars.language import Naming
 from myc.grammars.readers import child, children
 from myc.grammars.rules import field, parts, text
@@ -18,7 +19,7 @@ def naming(definition: Node, name: Node, owner: Node | None) -> Naming | None:
         names = children(definition, "type_identifier")[:: 1 if child(definition, "=") else -1]
         return Naming(names[0], text(names[0])) if names else None
     if definition.type == "function_body":
-        head = _before(definition)
+        head = before(definition)
         if head is None or not head.type.endswith("_signature"):
             return None
         signature = next((part for part in parts(head) if part.type.endswith("_signature")), head)
@@ -49,10 +50,3 @@ def _function(definition: Node, signature: Node, head: Node | None) -> Naming | 
     body = definition if head else None
     is_getter = signature.type == "getter_signature"
     return Naming(name, written, extended if extended.isidentifier() else "", is_getter=is_getter, head=head, body=body)
-
-
-def _before(node: Node) -> Node | None:
-    before = node.prev_named_sibling
-    while before and before.is_extra:
-        before = before.prev_named_sibling
-    return before

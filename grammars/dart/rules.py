@@ -16,10 +16,10 @@ from myc.grammars.rules import Parameter, Read, Reader, Rules, field, parts, tex
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_MEMBERS = ("unconditional_assignable_selector", "conditional_assignable_selector", "cascade_selector")
-_LINKS = ("selector", "argument_part", *_MEMBERS)
+MEMBER_LINKS = ("unconditional_assignable_selector", "conditional_assignable_selector", "cascade_selector")
+_LINKS = ("selector", "argument_part", *MEMBER_LINKS)
 _CONSTRUCTIONS = ("new_expression", "const_object_expression", "constructor_invocation")
-_CONSTRUCTORS = (
+CONSTRUCTORS = (
     *("constructor_signature", "constant_constructor_signature"),
     *("factory_constructor_signature", "redirecting_factory_constructor_signature"),
 )
@@ -30,10 +30,10 @@ _AWAITED = ("Future", "FutureOr")
 def _chain(node: Node, read: Read) -> Expression:
     """The value of a run such as `a.b(c)`, up to and with this link of it."""
     link = child(node, *_LINKS) if node.type == "selector" else node
-    before = _before(node)
+    earlier = before(node)
     if node.type == "cascade_selector" and node.parent:
-        before = _before(node.parent)
-    value = read(before)
+        earlier = before(node.parent)
+    value = read(earlier)
     if link is None:
         return value  # It is a `!`.
     if link.type == "argument_part":
@@ -42,12 +42,12 @@ def _chain(node: Node, read: Read) -> Expression:
     return ("member", value, text(name)) if name else ("lookup", value)
 
 
-def _before(node: Node) -> Node | None:
-    """A cascade gives back its target."""
-    before = node.prev_named_sibling
-    while before and (before.is_extra or before.type == "cascade_section"):
-        before = before.prev_named_sibling
-    return before
+def before(node: Node) -> Node | None:
+    """The link before this one. A cascade is stepped over, since it gives back its target."""
+    earlier = node.prev_named_sibling
+    while earlier and (earlier.is_extra or earlier.type == "cascade_section"):
+        earlier = earlier.prev_named_sibling
+    return earlier
 
 
 def _last(node: Node, read: Read) -> Expression:
@@ -62,8 +62,8 @@ def _initial_value(node: Node, read: Read) -> Expression:
 
 
 def _name(node: Node, read: Read) -> Expression:
-    around, before = node.parent, node.prev_sibling
-    if around and before and before.type == ".":
+    around, earlier = node.parent, node.prev_sibling
+    if around and earlier and earlier.type == ".":
         if around.type in _CONSTRUCTIONS:
             return rules.dotted(".".join(text(part) for part in _names(around) if part.start_byte <= node.start_byte))
         if around.type in ("initializer_list_entry", "redirection"):
@@ -104,10 +104,10 @@ def _declared(node: Node, read: Read) -> Expression:
 def _declared_before(listed: Node, read: Read) -> Expression:
     """At the top of a file, even a variable's type has no node in common with it."""
     run: list[Node] = []
-    before = listed.prev_sibling
-    while before and before.type in ("type_identifier", "type_arguments", "nullable_type", "."):
-        run.insert(0, before)
-        before = before.prev_sibling
+    earlier = listed.prev_sibling
+    while earlier and earlier.type in ("type_identifier", "type_arguments", "nullable_type", "."):
+        run.insert(0, earlier)
+        earlier = earlier.prev_sibling
     return _written_type(run)
 
 
@@ -146,7 +146,7 @@ def _unpack(pattern: Node, value: Expression) -> Iterator[tuple[Node, Expression
 
 def _if_null(node: Node, read: Read) -> Expression:
     operators = (part for part in node.children if part.type == "??")
-    return ("either", (*(read(_before(operator)) for operator in operators), _last(node, read)))
+    return ("either", (*(read(before(operator)) for operator in operators), _last(node, read)))
 
 
 _VALUES: dict[str, Reader] = {
@@ -171,7 +171,7 @@ _TYPES: dict[str, Reader] = {
     **dict.fromkeys(("function_signature", "getter_signature", "for_loop_parts"), _declared),
     **dict.fromkeys(("variable_pattern", "type_bound"), _declared),
     **dict.fromkeys(("initialized_identifier_list", "static_final_declaration_list"), _declared_before),
-    **dict.fromkeys(_CONSTRUCTORS, lambda node, read: ("instance", ("type", text(child(node, "identifier"))))),
+    **dict.fromkeys(CONSTRUCTORS, lambda node, read: ("instance", ("type", text(child(node, "identifier"))))),
 }
 
 RULES = Rules(

@@ -6,9 +6,12 @@
   operator: "&"
   operand: (binary_operator left: (call target: (dot right: (identifier) @reference)) operator: "/"))
 (call target: (identifier) @_macro (#eq? @_macro "defdelegate") (arguments (keywords) @call))
+(call target: (identifier) @_macro (#eq? @_macro "plug") (arguments . (atom) @reference))
 
 (source) @link
 (call target: (identifier) @_macro (#any-of? @_macro "defmodule" "defprotocol" "defimpl") (do_block) @link)
+
+(call target: (identifier) @_macro (#any-of? @_macro "behaviour" "defimpl") (arguments . (alias) @base))
 
 (stab_clause) @scope.block
 (call

@@ -28,7 +28,10 @@ def _links(node: Node, read: Read) -> Iterator[Link]:
         for module in directives(node):
             if module.keyword == "defmodule" and module.module:
                 yield Link("package", module.module)
-                yield Link("import", _key(module.module), ("written", module.end))
+                yield Link("export", module.module, ("written", module.end))
+            elif module.alias and module.alias != module.module.rpartition(".")[2]:
+                # This tells a search that the module also goes by that name here.
+                yield Link("import", module.alias, module_called(module.module))
         return
     # The last clause stands for the function, and the head that has the default values may be an earlier one.
     clauses = [(text(name), clause) for name, clause in _clauses(node)]
@@ -54,36 +57,32 @@ def _clauses(body: Node) -> Iterator[tuple[Node, Node]]:
             pending += parts(node)[::-1]
 
 
-def _key(module: str) -> str:
-    return f"Elixir.{module}"
+def module_called(name: str) -> Expression:
+    return ("member", ("module", name), name) if name else UNKNOWN
 
 
-def _module(name: str) -> Expression:
-    return ("member", ("module", name), _key(name)) if name else UNKNOWN
-
-
-def _module_named(node: Node | None) -> Expression:
+def module_named(node: Node | None) -> Expression:
     if node is None or node.type == "atom":
         return FOREIGN  # One of Erlang's.
-    return _module(whole_name(text(node), in_force(node)))
+    return module_called(whole_name(text(node), in_force(node)))
 
 
 def _function(module: Expression, name: str, arity: int) -> Expression:
     return ("member", offering(name, ("member", module, f"{name}/{arity}")), name)
 
 
-def _local(node: Node, arity: int) -> Expression:
+def _local(node: Node, name: str, arity: int) -> Expression:
     """The module's own function, or else an imported one. What `use` adds to a module cannot be seen."""
-    name, key = text(node), f"{text(node)}/{arity}"
+    key = f"{name}/{arity}"
     holding = in_force(node)
     own = next((each for each in holding if each.keyword in ("defmodule", "quote")), None)
     # Quoted code runs in some other module.
     sources: list[Expression] = [("written", own.end) if own.module else UNKNOWN] if own else []
     for each in holding:
         if each.keyword == "import" and key not in each.excepted and (each.only is None or key in each.only):
-            sources.append(_module(each.module))
+            sources.append(module_called(each.module))
         elif each.keyword == "use":
-            sources.append(("library", _module(each.module), FOREIGN, UNKNOWN))
+            sources.append(("library", module_called(each.module), FOREIGN, UNKNOWN))
     return _function(("both", tuple(sources)), name, arity) if sources else FOREIGN
 
 
@@ -113,8 +112,13 @@ def _is_declaration(call: Node) -> bool:
     listed = written.parent
     if listed and listed.type == "arguments" and syntax.macro(listed.parent) in syntax.FUNCTIONS:
         return True
-    attributes = (field(each, "operand") for each in ancestors(call, ("unary_operator",)))
-    return any(syntax.macro(attribute) in _TYPE_ATTRIBUTES for attribute in attributes)
+    return type_attribute(call) is not None
+
+
+def type_attribute(node: Node) -> Node | None:
+    """The `spec ...` or `type ...` after an `@` that a node stands in."""
+    attributes = (field(each, "operand") for each in ancestors(node, ("unary_operator",)))
+    return next((attribute for attribute in attributes if syntax.macro(attribute) in _TYPE_ATTRIBUTES), None)
 
 
 def _identifier(node: Node, read: Read) -> Expression:
@@ -127,9 +131,9 @@ def _identifier(node: Node, read: Read) -> Expression:
         return ("name", f"@{text(node)}")
     if around.type == "call":
         is_no_call = text(node) in _SPECIAL_FORMS or syntax.operator(around.parent) == "@" or _is_declaration(around)
-        return UNKNOWN if is_no_call else _local(node, _arity(around))
+        return UNKNOWN if is_no_call else _local(node, text(node), _arity(around))
     if _is_captured(node) or (syntax.operator(around) == "|>" and field(around, "right") == node):
-        return _local(node, _arity(node))
+        return _local(node, text(node), _arity(node))
     return ("name", text(node))
 
 
@@ -142,9 +146,9 @@ def _dot(node: Node, read: Read) -> Expression:
 
 def _remote(dot: Node, call: Node) -> Expression:
     left, name = field(dot, "left"), text(field(dot, "right"))
-    module = _module_named(left)
+    module = module_named(left)
     # Without parentheses, `user.name` reads a map's field.
-    if not name or (module == UNKNOWN and not child(call, "arguments") and not _arity(call)):
+    if not name or module == FOREIGN or (module == UNKNOWN and not child(call, "arguments") and not _arity(call)):
         return UNKNOWN
     return _function(module, name, _arity(call))
 
@@ -154,7 +158,7 @@ def _delegate(options: Node, read: Read) -> Expression:
     if call is None or syntax.macro(call) != "defdelegate" or not (name := syntax.name_in(syntax.arguments(call)[0])):
         return UNKNOWN
     called = text(syntax.option(call, "as")).lstrip(":") or text(name)
-    return _function(_module_named(syntax.option(call, "to")), called, syntax.arities(call)[-1])
+    return _function(module_named(syntax.option(call, "to")), called, syntax.arities(call)[-1])
 
 
 def _parameters(node: Node) -> Iterator[Parameter]:
@@ -176,7 +180,15 @@ def _attribute(call: Node, read: Read) -> Expression:
     return ("name", f"@{syntax.macro(call)}") if syntax.operator(call.parent) == "@" else UNKNOWN
 
 
-_VALUES: dict[str, Reader] = {"identifier": _identifier, "dot": _dot, "keywords": _delegate, "call": _attribute}
+_VALUES: dict[str, Reader] = {
+    "identifier": _identifier,
+    "dot": _dot,
+    "keywords": _delegate,
+    "call": _attribute,
+    # The function that `plug :name` puts in a pipeline.
+    "atom": lambda node, read: _local(node, text(node).lstrip(":"), 2),
+    "alias": lambda node, read: module_named(node),
+}
 
 RULES = Rules(
     values=_VALUES,
@@ -185,6 +197,7 @@ RULES = Rules(
     modules=rules.Packages,
     parameters=_parameters,
     unpack=_unpack,
+    explicit_exports=True,
     signature=lambda definition: f"/{len(syntax.parameters(definition))}",
     # A function that a module is not seen to define was made by a macro, and is no other module's.
     is_universal_member=lambda name: True,

@@ -2,7 +2,7 @@ from myc.grammars.language import Language, Spelling
 
 LANGUAGE = Language(
     name="lua",
-    extensions=(".lua",),
+    extensions=(".lua", ".rockspec"),
     family="lua",
     wrappers=("variable_declaration",),
     has_naming=True,

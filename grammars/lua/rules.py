@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
+from posixpath import basename, commonprefix, normpath
 from typing import TYPE_CHECKING
 
 from myc.grammars import rules
 from myc.grammars.expressions import FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression
-from myc.grammars.included import IncludedFiles
 from myc.grammars.lua import syntax
 from myc.grammars.lua.naming import naming
 from myc.grammars.per_file import descendants
 from myc.grammars.readers import child, children
-from myc.grammars.rules import Link, Located, Parameter, Read, Reader, Rules, field, parts, text
+from myc.grammars.rules import Link, Located, Packages, Parameter, Read, Reader, Rules, field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -21,20 +23,37 @@ if TYPE_CHECKING:
 # The package of the files that define globals, and the export that holds what a file returns.
 _GLOBALS = "<globals>"
 _RETURNED = "<returned>"
+_USUAL_ROOTS = ("", "lua", "src", "lib")
 _LOADERS = ("require", "dofile")
 
 
-class _Modules(IncludedFiles):
+class _Modules(Packages):
     def locate(self, specifier: str, importer: str) -> Located:
+        """The search path is set at run time, so it is taken to hold the usual folders and those above the importer."""
         if specifier == _GLOBALS:
             return self._files.in_package(_GLOBALS)
-        path = specifier.removesuffix(".lua") if specifier.endswith(".lua") else specifier.replace(".", "/")
-        for candidate in (f"{path}.lua", f"{path}/init.lua"):
-            found = super().locate(candidate, importer)
-            # `require "json"` in a project's own `json.lua` asks for the library of that name.
-            if found != () and found != (importer,):
-                return found
-        return ()
+        name = specifier.removesuffix(".lua") if specifier.endswith(".lua") else specifier.replace(".", "/")
+        ranks: dict[str, tuple[bool, int]] = {}
+        may_be_own = False
+        for ending in (f"/{normpath(name)}/init.lua", f"/{normpath(name)}.lua"):
+            for path in self._by_file_name[basename(ending)]:
+                # `require "json"` in a project's own `json.lua` asks for the library of that name.
+                if path == importer or not f"/{path}".endswith(ending):
+                    continue
+                root = f"/{path}".removesuffix(ending)
+                is_usual = basename(root) in _USUAL_ROOTS
+                if is_usual or f"/{importer}".startswith(f"{root}/"):
+                    ranks[path] = (is_usual, len(commonprefix([root.split("/"), f"/{importer}".split("/")])))
+                may_be_own = True
+        best = tuple(path for path in ranks if ranks[path] == max(ranks.values()))
+        return best if len(best) == 1 or not may_be_own else None
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[str]]:
+        paths = defaultdict(list)
+        for path in self._files.paths:
+            paths[basename(path)].append(path)
+        return paths
 
 
 def _links(node: Node, read: Read) -> Iterator[Link]:

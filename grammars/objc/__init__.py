@@ -1,19 +1,19 @@
 from myc.grammars.language import Language, Spelling
 
 
-def _unparsed(source: bytes) -> list[tuple[int, int]]:
+def _preprocess(source: bytes) -> bytes:
     # Imported late, since every command loads this record.
-    from myc.grammars.objc.unparsed import unparsed
+    from myc.grammars.objc.preprocessing import preprocessed
 
-    return unparsed(source)
+    return preprocessed(source)
 
 
 LANGUAGE = Language(
     name="objc",
-    extensions=(".m",),
+    extensions=(".m", ".mm"),
     family="objc",
     wrappers=("declaration",),
     has_naming=True,
-    unparsed=_unparsed,
+    preprocess=_preprocess,
     spelling=Spelling(labels=(("message_expression", "method"), ("message_expression", ":"))),
 )

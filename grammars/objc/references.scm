@@ -3,12 +3,15 @@
 (selector_expression) @reference
 (argument_list (identifier) @reference)
 
+[(preproc_include) (method_definition)] @link
+
 [(compound_statement) (for_statement)] @scope.block
 (block_literal) @scope
 
 (class_interface superclass: (_) @base)
 (class_implementation superclass: (_) @base)
 (class_interface (parameterized_arguments (type_name (type_identifier) @base)))
+(protocol_declaration (protocol_reference_list (identifier) @base))
 (method_definition) @parameters
 (function_definition declarator: (_) @parameters)
 (block_literal (parameter_list) @parameters)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from myc.grammars import rules
 from myc.grammars.c.declarators import declared
+from myc.grammars.c.rules import RULES as C
 from myc.grammars.expressions import (
     BASE_OBJECT,
     CLASS_OF_OWN_OBJECT,
@@ -17,8 +18,11 @@ from myc.grammars.expressions import (
     UNKNOWN,
     Expression,
 )
-from myc.grammars.readers import ancestors, child, children
-from myc.grammars.rules import Parameter, Read, Reader, Role, Rules, field, parts, text
+from myc.grammars.objc.declared import among_methods, is_instance_variable
+from myc.grammars.per_file import descendants
+from myc.grammars.readers import ancestors, child, children, offering
+from myc.grammars.rules import Link, Parameter, Read, Reader, Role, Rules, field, parts, text
+from myc.grammars.uses import is_field, parent_type
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -39,32 +43,47 @@ def _selector(message: Node) -> str:
 def _identifier(node: Node, read: Read) -> Expression:
     around, name = node.parent, text(node)
     if around and around.type == "message_expression" and field(around, "method") == node:
-        return ("member", read(field(around, "receiver")), _selector(around))
+        return ("member", receiver(field(around, "receiver"), read), _selector(around))
     if name == "self":
         method = next(ancestors(node, ("method_definition",)), None)
         return CLASS_OF_OWN_OBJECT if child(method, "+") else OWN_OBJECT
     if name == "super":
         return BASE_OBJECT
     if around and around.type == "call_expression":
-        return ("function", name)
-    return ("name", name)
+        return among_methods(node) or ("function", name)
+    return ("name", name) if is_field(node, "declarator") else among_methods(node) or ("name", name)
 
 
-def _receiver(node: Node | None, read: Read) -> Expression:
-    """An instance variable, which may be the one behind a property, is named with an underscore."""
-    value = read(node)
-    if value[0] != "name" or not value[1].startswith("_"):
-        return value
-    return ("library", value, ("member", OWN_OBJECT, value[1][1:]), value)
+def receiver(node: Node | None, read: Read) -> Expression:
+    """An instance variable is either declared, or lies behind the property of its name."""
+    if node is None or node.type != "identifier" or not is_instance_variable(node):
+        return read(node)
+    name = text(node)
+    return ("member", ("both", (OWN_OBJECT, offering(name, ("member", OWN_OBJECT, name[1:])))), name)
 
 
-def _sent(receiver: Node | None, selector: str, read: Read) -> Expression:
+def _links(node: Node, read: Read) -> Iterator[Link]:
+    """A method's links tell a search that the property `size` also goes by `_size` and `setSize` in this file."""
+    if node.type != "method_definition":
+        yield from C.links(node, read)
+        return
+    for name in {text(name): name for name in descendants(node, "identifier")}.values():
+        if is_instance_variable(name) or (parent_type(name) == "message_expression" and property_set_by(text(name))):
+            yield Link("import", text(name), ("member", OWN_OBJECT, property_set_by(text(name)) or text(name)[1:]))
+
+
+def property_set_by(selector: str) -> str:
+    setter = re.fullmatch(r"set([A-Z])(\w*):?", selector)
+    return setter[1].lower() + setter[2] if setter else ""
+
+
+def _sent(to: Node | None, selector: str, read: Read) -> Expression:
     """What a message gives back."""
-    value = _receiver(receiver, read)
+    value = receiver(to, read)
     if selector in ("alloc", "new", "allocWithZone:"):
         return ("instance", value)
     if selector == "class":
-        return value if text(receiver)[:1].isupper() else ("member", value, OWN_CLASS)
+        return value if text(to)[:1].isupper() else ("member", value, OWN_CLASS)
     if _INITIALIZER.match(selector):
         return OWN_OBJECT if value == BASE_OBJECT else value
     return ("call", ("member", value, selector)) if ":" in selector else ("member", value, selector)
@@ -82,7 +101,7 @@ def _named_type(node: Node, read: Read) -> Expression:
 
 
 def _object_of(name: str) -> Expression:
-    """Headers are not read, so a name that nothing defines may still be a protocol or a typedef of the project's."""
+    """A name that nothing defines may be that of a library's protocol, which the project's classes meet."""
     named: Expression = ("type", name)
     is_apples = re.match(r"(?:NS|UI|CG|CF|CA|CI)[A-Z]", name)
     return ("instance", named) if is_apples else ("library", named, UNKNOWN, ("instance", named))
@@ -138,7 +157,7 @@ _VALUES: dict[str, Reader] = {
     "call_expression": rules.call("function"),
     "parenthesized_expression": rules.inner,
     "cast_expression": lambda node, read: _read_type(field(node, "type")),
-    "subscript_expression": lambda node, read: ("lookup", _receiver(field(node, "argument"), read)),
+    "subscript_expression": lambda node, read: ("lookup", receiver(field(node, "argument"), read)),
 }
 _TYPES: dict[str, Reader] = {
     **dict.fromkeys(("method_definition", "method_declaration", "method_parameter", "method_type"), _written_type),
@@ -154,14 +173,15 @@ _read_type: Read = rules.reading(_TYPES)
 RULES = Rules(
     values=_VALUES,
     types=_TYPES,
-    links=lambda node, read: (),
-    modules=rules.Packages,
+    links=_links,
+    modules=C.modules,
     parameters=_parameters,
     unpack=_unpack,
     role=_role,
     one_namespace=True,
     reopened_classes=True,
     shadowing=True,
+    kin=("c",),
     give_an_item=("objectAtIndex:", "objectForKey:"),
     give_items=(),
 )

@@ -27,6 +27,7 @@
 (simple_enum_case name: (_) @variable) @value
 (self_type . (identifier) @variable) @value
 (lambda_expression parameters: (identifier) @variable) @value
-(case_clause pattern: (_) @variable) @value
+; A name with a capital is compared, and not bound.
+(case_clause pattern: (_) @variable (#not-match? @variable "^([A-Z]\\w*|`.*`)$")) @value
 (enumerator . (_) @variable . "<-" . (_) @items)
 (enumerator . (_) @variable . "=" . (_) @value)

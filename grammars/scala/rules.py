@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from myc.grammars import readers, rules
 from myc.grammars.expressions import BASE_OBJECT, FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression
-from myc.grammars.readers import ancestors, child, children
-from myc.grammars.rules import Link, Parameter, Read, Reader, Rules, field, parts, text
+from myc.grammars.readers import child, children
+from myc.grammars.rules import Parameter, Read, Reader, Rules, field, parts, text
+from myc.grammars.scala.imports import RelativePackages, links, package
 from myc.grammars.signatures import signature_text
 
 if TYPE_CHECKING:
@@ -17,72 +18,6 @@ if TYPE_CHECKING:
 
 _SEQUENCES = ("Seq", "List", "Vector", "Set", "Array", "IndexedSeq", "Iterable", "Iterator", "Option", "ArrayBuffer")
 _TYPE_NODES = ("type_identifier", "stable_type_identifier", "generic_type")
-
-
-def _links(node: Node, read: Read) -> Iterator[Link]:
-    if node.type == "compilation_unit":
-        yield from readers.package_links(*_packages(node))
-        return
-    for path, selected in _imports(node):
-        owner = _path(path, node)
-        for selector in selected:
-            name, alias = text(field(selector, "name") or selector), text(field(selector, "alias"))
-            if selector.type == "namespace_wildcard":
-                yield Link("import", "*", owner)
-            elif alias != "_":
-                yield Link("import", alias or name, _path([*path, name], node))
-
-
-def _packages(unit: Node) -> list[str]:
-    """The packages that a file sees into, from the outside in. A package object's members are its package's."""
-    found = [""]
-    clauses = children(unit, "package_clause", "package_object")
-    for clause in clauses:
-        if clause.type == "package_clause" or len(children(unit, "import_declaration")) + len(clauses) == len(
-            parts(unit)
-        ):
-            found.append(f"{found[-1]}.{text(field(clause, 'name'))}".lstrip("."))
-    return found[1:] or found
-
-
-def _imports(declaration: Node) -> Iterator[tuple[list[str], list[Node]]]:
-    """Each path of `import a.b.{C, D}, e.F`, with what is selected from it."""
-    run: list[Node] = []
-    for part in (*declaration.children, None):
-        if part is None or part.type == ",":
-            if run:
-                yield (
-                    [text(name) for name in run[:-1]],
-                    parts(run[-1]) if run[-1].type == "namespace_selectors" else run[-1:],
-                )
-            run = []
-        elif part.is_named and not part.is_extra:
-            run.append(part)
-
-
-def _path(names: list[str], place: Node) -> Expression:
-    """Read `a.b.C.d` where it may start with a package, a whole one or one inside the file's own."""
-    names = names[1:] if names[:1] == ["_root_"] else names
-    length = next((at for at, name in enumerate(names) if name[:1].isupper()), len(names))
-    if not length:
-        return rules.dotted(".".join(names)) if names else UNKNOWN
-    around = [
-        "",
-        *(f"{package}." for package in _packages(next(ancestors(place, ("compilation_unit",)), place)) if package),
-    ]
-    # The lower-case names may end in an object or a function.
-    choices = [
-        _members(("module", prefix + ".".join(names[:end])), names[end:])
-        for prefix in around
-        for end in range(length, max(length - 2, 0), -1)
-    ]
-    return choices[0] if len(choices) == 1 else ("either", tuple(choices))
-
-
-def _members(owner: Expression, names: list[str]) -> Expression:
-    for name in names:
-        owner = ("member", owner, name)
-    return owner
 
 
 def _identifier(node: Node, read: Read) -> Expression:
@@ -99,7 +34,7 @@ def _receiver(node: Node | None, read: Read) -> Expression:
     # It is read as a member, so that a function without parameters gives its result. It may also be a package.
     name = value[1]
     if name[:1].islower():
-        value = ("library", value, ("module", name), value)
+        value = ("library", value, package(name, node), value)
     return ("member", readers.offering(name, value), name)
 
 
@@ -107,9 +42,18 @@ def _field(node: Node, read: Read) -> Expression:
     owner, name = field(node, "value"), text(field(node, "field")).strip("`")
     value = _receiver(owner, read)
     # A longer package, as in `com.shop.Cart`.
-    if name[:1].isupper() and re.fullmatch(r"[a-z]\w*(?:\.[a-z]\w*)+", path := text(owner)):
-        value = ("library", ("name", path.partition(".")[0]), ("either", (("module", path), value)), value)
+    if owner and name[:1].isupper() and re.fullmatch(r"[a-z]\w*(?:\.[a-z]\w*)+", path := text(owner)):
+        value = ("library", ("name", path.partition(".")[0]), ("either", (package(path, owner), value)), value)
     return ("member", value, name)
+
+
+def _call(node: Node, read: Read) -> Expression:
+    """Calling an object runs its `apply`. Only a plain path is tried for one, since the callee is then read twice."""
+    function = field(node, "function")
+    callee = read(function)
+    if re.fullmatch(r"[\w.]+", text(function)):
+        callee = ("member", ("both", (callee, readers.offering("apply", callee))), "apply")
+    return ("call", callee)
 
 
 def _instance(node: Node, read: Read) -> Expression:
@@ -171,7 +115,7 @@ _VALUES: dict[str, Reader] = {
     "generic_function": rules.through("function"),
     "parenthesized_expression": rules.inner,
     "field_expression": _field,
-    "call_expression": rules.call("function"),
+    "call_expression": _call,
     "instance_expression": _instance,
     "=": lambda node, read: read(node.next_named_sibling),
 }
@@ -187,8 +131,8 @@ _read_type: Read = rules.reading(_TYPES)
 RULES = Rules(
     values=_VALUES,
     types=_TYPES,
-    links=_links,
-    modules=rules.Packages,
+    links=links,
+    modules=RelativePackages,
     parameters=_parameters,
     unpack=_unpack,
     signature=_signature,
@@ -197,6 +141,7 @@ RULES = Rules(
     constructors=("this", "apply"),
     implicit_self=True,
     overloads=True,
+    kin=("java",),
     give_an_item=("getOrElse",),
     give_items=("filter", "filterNot", "take", "drop", "sortBy"),
 )

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import re
+from myc.grammars.stand_ins import StandIn, as_name, as_spaces, with_stand_ins
 
-_TARGET = rb"(?:(?:const|var) )?[\w.]+(?:: [^,=\n]+)?"
-_REWRITES = (
+_NOT_CODE = rb"""//.*|\\\\.*|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_TARGET = rb"(?:(?:const|var) )?[\w.]++(?:: [^,=\n]+)?"
+_STAND_INS: tuple[StandIn, ...] = (
     # `const a, var b = pair;` declares only its first name.
-    (rb"(?m)^[ \t]*" + _TARGET + rb"((?:,\s+" + _TARGET + rb")+) =(?!=|>)", b" "),
+    (rb"^[ \t]*+" + _TARGET + rb"((?:,\s++" + _TARGET + rb"){1,16}) =(?!=|>)", as_spaces),
     # The label of a `switch`.
-    (rb"(?m)(?:^[ \t]*|= |return )(\w+: )switch\b", b" "),
+    (rb"(?:^[ \t]*+|[=|] |(?:return|catch|orelse|else) )(\w++: )switch\b", as_spaces),
     # These were keywords once.
-    (rb"\b(async|await)(?=[(.,:;)])", b"x"),
+    (rb"\b(async|await)(?=[(.,:;)])", as_name),
 )
 
 
 def disguise(source: bytes) -> bytes:
-    shown = bytearray(source)
-    for pattern, filler in _REWRITES:
-        for found in re.finditer(pattern, source):
-            shown[found.start(1) : found.end(1)] = re.sub(rb"[^\n]", filler, found[1])
-    return bytes(shown)
+    return with_stand_ins(source, _NOT_CODE, _STAND_INS)

@@ -8,14 +8,10 @@ from typing import TYPE_CHECKING
 from myc.grammars.language import Naming
 from myc.grammars.readers import child
 from myc.grammars.rules import text
-from myc.grammars.zig.syntax import container_of, value_of
+from myc.grammars.zig.syntax import container_of, is_alias
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-# An import, or another name for something: `@import("a.zig").B`, `std.mem.Allocator`, `@This()`.
-_ALIAS = re.compile(r"""@This\(\)|(?:@import\("[^"]*"\)|(?!(?:true|false|null|undefined)$)[a-zA-Z_]\w*)(?:\.\w+)*""")
-_PRIMITIVE = re.compile(r"[uif]\d+|[ui]size|bool")
 
 
 def naming(definition: Node, name: Node, owner: Node | None) -> Naming | None:
@@ -32,7 +28,4 @@ def naming(definition: Node, name: Node, owner: Node | None) -> Naming | None:
         # A file with fields is a struct.
         kind = "method" if child(definition.parent, "ContainerField") else ""
         return Naming(name, text(name), kind=kind, head=head, body=child(definition, "Block"))
-    declaration = child(definition, "VarDecl")
-    value = text(value_of(declaration))
-    is_alias = child(declaration, "const") and not child(declaration, ":") and _ALIAS.fullmatch(value)
-    return None if is_alias and not _PRIMITIVE.fullmatch(value) else Naming(name, text(name), head=head)
+    return None if is_alias(child(definition, "VarDecl")) else Naming(name, text(name), head=head)

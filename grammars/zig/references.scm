@@ -15,6 +15,7 @@
 
 (VarDecl variable_type_function: (IDENTIFIER) @variable) @type @value
 (ContainerDecl (ContainerField field_member: (IDENTIFIER) @field) @type)
+(ContainerField !field_member . (ErrorUnionExpr (SuffixExpr . (IDENTIFIER) @field .)))
 (source_file (ContainerField field_member: (IDENTIFIER) @field) @type)
 [(Payload (IDENTIFIER) @variable) (PtrIndexPayload (IDENTIFIER) @variable)] @value
 (PtrPayload (IDENTIFIER) @variable) @value

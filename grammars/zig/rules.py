@@ -7,11 +7,12 @@ from posixpath import dirname, join, normpath
 from typing import TYPE_CHECKING
 
 from myc.grammars import readers, rules
-from myc.grammars.expressions import FOREIGN, NOTHING, OWN_MODULE, UNKNOWN, WHOLE_EXPORT, Expression
+from myc.grammars.expressions import FOREIGN, NOTHING, OWN_MODULE, UNKNOWN, WHOLE_EXPORT, Expression, referenced_name
 from myc.grammars.per_file import descendants, per_file
 from myc.grammars.readers import ancestors, child, children
 from myc.grammars.rules import Files, Link, Located, Parameter, Read, Reader, Rules, field, parts, text
-from myc.grammars.zig.syntax import container_of, value_of
+from myc.grammars.uses import parent_type
+from myc.grammars.zig.syntax import container_of, is_enum_member, value_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -83,7 +84,7 @@ def _identifier(node: Node, read: Read) -> Expression:
     if around and around.type == "FieldOrFnCall" and around.parent:
         links = parts(around.parent)
         return ("member", _chain(links[: links.index(around)], read), text(node))
-    if around is None or around.type != "SuffixExpr":
+    if around is None or around.type != "SuffixExpr" or is_enum_member(around.parent):
         return ("name", text(node))
     if field(around, "field_constant") == node:
         return ("member", _expected_type(around), text(node))
@@ -92,11 +93,31 @@ def _identifier(node: Node, read: Read) -> Expression:
 
 
 def _expected_type(literal: Node) -> Expression:
-    """The type of which `.init(...)` calls a function, where a declaration gives it."""
-    declaration = literal.parent.parent if literal.parent else None
-    if declaration and declaration.type == "UnaryExpr":
-        declaration = declaration.parent
-    return _declared(declaration, _read_type) if declaration and declaration.type == "VarDecl" else UNKNOWN
+    """The type that a `.name` or a `.{ ... }` is of, where its place tells."""
+    whole = literal.parent
+    if whole and parent_type(whole) == "UnaryExpr":
+        whole = whole.parent
+    around = whole.parent if whole else None
+    if whole is None or around is None:
+        return UNKNOWN
+    if around.type in ("VarDecl", "ContainerField"):
+        return _declared(around, _read_type)
+    if around.type == "FieldInit" and around.parent:
+        return ("member", initialized(around.parent), text(field(around, "field_member")))
+    if around.type == "SwitchItem":
+        return _read_value(parts(next(ancestors(around, ("SwitchExpr",)), around))[0])
+    if child(around, "return"):
+        prototype = child(next(ancestors(around, ("Decl",)), None), "FnProto")
+        return _returns(prototype, _read_type) if prototype else UNKNOWN
+    is_beside = child(around, "AssignOp") or text(field(around, "operator")) in ("==", "!=")
+    return _read_value(parts(around)[0]) if is_beside and parts(around)[0] != whole else UNKNOWN
+
+
+def initialized(fields: Node) -> Expression:
+    """What the braces of `T{ ... }` or `.{ ... }` make."""
+    if fields.parent and fields.parent.type == "SuffixExpr":
+        return _expected_type(fields.parent)
+    return _read_type(fields.prev_named_sibling)
 
 
 def _chain(links: Sequence[Node], read: Read) -> Expression:
@@ -118,8 +139,7 @@ def _chain(links: Sequence[Node], read: Read) -> Expression:
 
 
 def _result(callee: Expression, arguments: list[Node]) -> Expression:
-    name = callee[-1] if callee[0] in ("name", "member") else ""
-    assert isinstance(name, str)
+    name = referenced_name(callee) or ""
     if name in _STANDARD_LISTS and arguments:
         return ("alias", readers.offering("items", ("sequence", _read_type(arguments[0]))))
     if name == "create" and len(arguments) == 1 and text(arguments[0]).rpartition(".")[2][:1].isupper():
