@@ -226,5 +226,5 @@ RULES = Rules(
     special_methods=SpecialMethods(lookup=("$item",), iterate=("iterator",), advance=("next",)),
     is_universal_member=_OF_EVERY_OBJECT.__contains__,
     accessors=accessors,
-    kin=("kotlin",),
+    kin=("kotlin", "scala"),
 )
