@@ -47,11 +47,13 @@ _STAND_INS: list[StandIn] = [
         _as_a_pattern,
     ),
     (rb"[\w/=*.] ?([!?+@*]\([\w|.*?/~\[\]-]+\))(?!\s*\{)", _as_one_word),
+    # A command whose output is taken without a subshell: `${ a; }`.
+    (rb"\$(\{[ |][^{}\n]*;\s*\})", lambda written: b"( " + written[2:-1] + b")"),
     # In a sum, `10#$a` gives a base.
     (rb"\(\([^()\n]*?\b\d+(#)\$", spelled(b"+")),
     # Redirections.
     (rb"(?:[)}]|\besac) (<<<)", spelled(b"<")),
-    (rb"\d<(>)", as_spaces),
+    (rb"[\d}]<(>)", as_spaces),
     (rb"^[ \t]*\w+=[^\s()`]*( )\d?>", spelled(b";")),
     # The end of a compound command needs no semicolon before a keyword.
     (rb"(?<=[;\s]\})( )(?:fi|done|then|do|else|esac)\b", spelled(b";")),

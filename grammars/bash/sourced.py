@@ -37,30 +37,52 @@ class Scripts:
 
     def locate(self, specifier: str, importer: str) -> Located:
         start, rest = specifier[:1], specifier[1:]
+        if start in (_SCRIPT, _REPOSITORY):
+            path = normpath((importer if start == _SCRIPT else ".") + rest)
+            return (path,) if path in self._paths else None
+        fitting: set[str] = set()
         if start == _WORKING_FOLDER:
-            # A script is usually run from its own folder or from the repository's. Nothing else may fit as well.
-            usual = {normpath(join(dirname(importer), rest)), normpath(rest)}
+            # A script is usually run from its own folder or from the repository's.
+            usual = (normpath(join(dirname(importer), rest)), normpath(rest))
+            fitting = {path for path in usual if path in self._paths}
+        if rest and not fitting:
             ending = "/" + re.sub(r"^(\.\./)+", "", normpath(rest))
-            fitting = tuple(path for path in self._paths if f"/{path}".endswith(ending))
-            return fitting if len(fitting) == 1 and fitting[0] in usual else None
-        path = normpath((importer if start == _SCRIPT else ".") + rest)
-        return (path,) if start in (_SCRIPT, _REPOSITORY) and path in self._paths else None
+            fitting = {path for path in self._paths if f"/{path}".endswith(ending)}
+        return tuple(fitting) if len(fitting) == 1 else None
 
     def submodule(self, module: str, name: str) -> tuple[str, ...]:
         return ()
 
 
 def sourced_paths(program: Node) -> Iterator[str]:
-    """The paths that a script sources, in order. One whose folder is not known is left out."""
+    """The paths that a script sources, in order. Of one whose folder is not known, only the end is given."""
     shell = _Shell({}, _WORKING_FOLDER)
-    for statement in _statements(program) if re.search(r"(?:source|\.)\s", text(program)) else ():
+    for statement in _statements(program) if re.search(r"(?:source|load|\.)\s", text(program)) else ():
         name, arguments = _words(statement)
         if name in ("source", ".") and arguments:
             path = shell.path(arguments[0])
-            if _NOT_KNOWN not in path and basename(path):
+            if _NOT_KNOWN in path:
+                path = _hinted_path(statement) or _known_end(path)
+            if basename(path[1:]):
                 yield path
+        elif name == "load" and len(arguments) == 1:
+            # Bats looks beside the test, and may add the extension.
+            path = _Shell({}, f"{_SCRIPT}/..").path(arguments[0])
+            yield from (path, f"{path}.bash") if _NOT_KNOWN not in path else ()
         elif name in _CHANGE_FOLDER or statement.type in ("variable_assignment", "variable_name"):
             shell.run(statement, is_sure=_always_runs(statement))
+
+
+def _hinted_path(statement: Node) -> str | None:
+    """The path in ShellCheck's `source=` comment on the line above."""
+    above = statement.prev_named_sibling
+    hint = re.match(r"#\s*shellcheck\s.*\bsource=([^\s/]\S*)", text(above))
+    return _WORKING_FOLDER + hint[1] if hint else None
+
+
+def _known_end(path: str) -> str:
+    """The whole names that follow the last piece that is not known."""
+    return _NOT_KNOWN + path.rpartition(_NOT_KNOWN)[2].partition("/")[2]
 
 
 class _Shell:

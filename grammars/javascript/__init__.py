@@ -23,8 +23,7 @@ LANGUAGE = Language(
         *("expression_statement", "ambient_declaration"),
     ),
     preludes=("decorator",),
-    unnamed_owners=("this", "exports", "module.exports"),
-    owner_suffix=".prototype",
+    has_naming=True,
     disguise=_disguise,
     spelling=Spelling(
         optional_parentheses=("parenthesized_expression", "parenthesized_type", "formal_parameters"),

@@ -1,4 +1,2 @@
 (field_definition property: (_) @name value: [(arrow_function) (function_expression)] @content) @definition.method
-(field_definition
-  property: (_) @name
-  value: (call_expression arguments: (arguments [(arrow_function) (function_expression) (generator_function)]))) @definition.variable
+(field_definition property: (_) @name value: (call_expression)) @definition.variable

@@ -45,7 +45,7 @@ _IN_BOTH: list[StandIn] = [
     ),
     (rb"\bfor \(((?:await )?using) " + _NAME + rb" of\b", spelled(b"let")),
     # The escapes of a tagged template need not be valid.
-    (rb"\\(u(?![\da-fA-F]{4}|\{[\da-fA-F]+\})|x(?![\da-fA-F]{2}))", as_name),
+    (rb"\\(u(?![\da-fA-F]{4}|\{[\da-fA-F]+\})|x(?![\da-fA-F]{2}))", spelled(b"_")),
 ]
 
 _IN_JAVASCRIPT: list[StandIn] = [
@@ -68,7 +68,8 @@ _IN_TYPESCRIPT: list[StandIn] = [
     (rb"\b(static) (?:readonly )?\[" + _NAME + rb":", as_spaces),
     (rb"[\[,]\s*(?:\.\.\.)?(" + _TYPE_KEYWORD + rb")\??: ", as_name),
     # Words that are keywords only in some places.
-    (rb"(?<![\w$.])(abstract|accessor|using)(?=\??:| =[^>]|[.,;)])", as_name),
+    (rb"(?<![\w$.])(abstract|accessor|using)(?=\??:| =[^>]|[.,;()])", as_name),
+    (rb"\b(asserts) is\b", as_name),
     # Type arguments before an optional call, and a tagged template's where they are an object or an array.
     (rb"[\w$](<[\w$., ]+>)\?\.\(", as_spaces),
     (rb"[\w$)](?=<\s*\{[^`]*?:|<[\w$.]+\[\])(" + _ANGLED + rb")`", as_spaces),

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.expressions import UNKNOWN, WHOLE_EXPORT, Expression, referenced_name
+from myc.grammars.expressions import UNKNOWN, WHOLE_EXPORT, Expression
 from myc.grammars.indirect import LOADED_LAZILY, named_member, possible_call
 from myc.grammars.javascript import conventions
-from myc.grammars.javascript.links import arguments_of, required_module
-from myc.grammars.rules import Read, field, parts, text
+from myc.grammars.javascript.links import required_module
+from myc.grammars.javascript.syntax import arguments_of, called_name, plain_string
+from myc.grammars.rules import Read, field, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -21,7 +22,7 @@ def implied(call: Node, read: Read) -> Iterator[tuple[Node, Expression]]:
         # Routers and lazy components use the default export of the module that a loader returns.
         yield call, possible_call(("member", module, WHOLE_EXPORT), LOADED_LAZILY)
         return
-    name, arguments = referenced_name(read(field(call, "function"))), arguments_of(call)
+    name, arguments = called_name(call), arguments_of(call)
     if name in conventions.SPIES and len(arguments) > 1:
         yield from _named(arguments[1:2], read(arguments[0]))
     elif name in conventions.RUN_BY_NAME:
@@ -33,5 +34,6 @@ def implied(call: Node, read: Read) -> Iterator[tuple[Node, Expression]]:
 def _named(strings: list[Node], owner: Expression) -> Iterator[tuple[Node, Expression]]:
     """A store's namespace may come before the name, as in `cart/add`."""
     for string in strings:
-        if string.type in ("string", "template_string") and (name := re.search(r"[/'\"`]([\w$]+).$", text(string))):
-            yield string, named_member(owner, name[1])
+        name = (plain_string(string) or "").rpartition("/")[2]
+        if re.fullmatch(r"[\w$]+", name):
+            yield string, named_member(owner, name)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import WHOLE_EXPORT, Expression
+from myc.grammars.javascript.syntax import arguments_of, plain_string
 from myc.grammars.rules import Link, Read, field, parts, text
 
 if TYPE_CHECKING:
@@ -25,16 +26,12 @@ def required_module(call: Node) -> Expression | None:
     """The module that `require("x")` or `import("x")` gives."""
     callee = field(call, "function")
     if callee and callee.type in ("identifier", "import") and text(callee) in ("require", "import"):
-        arguments = parts(field(call, "arguments"))
-        if len(arguments) == 1 and arguments[0].type == "string":
-            return ("module", _unquoted(arguments[0]))
+        arguments = arguments_of(call)
+        # Only `import` takes options.
+        is_plain = len(arguments) == 1 or (len(arguments) == 2 and callee.type == "import")
+        if is_plain and (specifier := plain_string(arguments[0])) is not None:
+            return ("module", specifier)
     return None
-
-
-def arguments_of(call: Node) -> list[Node]:
-    """A tagged template has none."""
-    listed = field(call, "arguments")
-    return parts(listed) if listed and listed.type == "arguments" else []
 
 
 def _imports(node: Node) -> Iterator[Link]:

@@ -1,4 +1,4 @@
-"""Find the file behind a JavaScript or TypeScript import: relative, by `tsconfig.json`, or in a workspace."""
+"""Find the file behind a JavaScript or TypeScript import: relative, by an alias, or in a workspace."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from functools import cached_property
 from posixpath import basename, dirname, join, normpath, splitext
 from typing import Any, NamedTuple
 
+from myc.grammars.javascript.bundlers import BundlerAliases
 from myc.grammars.rules import Files, Located
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts")
@@ -40,6 +41,7 @@ class JavaScriptModules:
         self._paths = files.paths
         self._aliases: dict[str, _Aliases] = {}
         self._dependencies: dict[str, dict[str, Any]] = {}
+        self._bundlers = BundlerAliases(files)
 
     def locate(self, specifier: str, importer: str) -> Located:
         if specifier.startswith("."):
@@ -49,6 +51,9 @@ class JavaScriptModules:
         for stem in self._aliased(specifier, aliases):
             if found := self._source(stem):
                 return found
+        bundled = self._bundlers.places(specifier, importer)
+        if found := next(filter(None, map(self._source, filter(None, bundled))), ()):
+            return found
         if specifier.startswith("#") and (found := self._private_import(specifier, importer)):
             return found
         package, inside = self._split(specifier)
@@ -61,7 +66,7 @@ class JavaScriptModules:
         if package in self._packages:
             return self._in_package(self._packages[package], inside) or None
         # No package has such a name: it is some bundler's alias.
-        is_alias = specifier.startswith(("@/", "~", "#", "$", "/"))
+        is_alias = specifier.startswith(("@/", "~", "#", "$", "/")) or (None in bundled and not wanted)
         is_mapped = any(pattern != "*" and _wildcard(pattern, specifier) is not None for pattern in aliases.paths or ())
         # Settings that cannot be read might have led into the project.
         is_hidden = aliases.is_unreadable or _NAMELESS + basename(package) in self._packages

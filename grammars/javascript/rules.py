@@ -23,8 +23,9 @@ from myc.grammars.javascript import contexts, wrappers
 from myc.grammars.javascript.annotations import read_type
 from myc.grammars.javascript.implied import implied
 from myc.grammars.javascript.jsdoc import documented
-from myc.grammars.javascript.links import arguments_of, links, required_module
+from myc.grammars.javascript.links import links, required_module
 from myc.grammars.javascript.modules import JavaScriptModules
+from myc.grammars.javascript.syntax import arguments_of
 from myc.grammars.rules import Parameter, Passed, Read, Reader, Role, Rules, SpecialMethods, field, parts, text
 from myc.grammars.signatures import signature_text
 

@@ -8,19 +8,16 @@ from typing import TYPE_CHECKING
 from myc.grammars.expressions import WHOLE_EXPORT, Expression, referenced_name
 from myc.grammars.indirect import LOADED_LAZILY, wrapping
 from myc.grammars.javascript import conventions
-from myc.grammars.javascript.links import arguments_of, required_module
+from myc.grammars.javascript.links import required_module
+from myc.grammars.javascript.syntax import FUNCTIONS, SEE_THROUGH, arguments_of, is_at_the_top, unwrapped
 from myc.grammars.rules import Read, field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
-_MAY_BE_WRAPPED = (*_FUNCTIONS, "class", "identifier", "member_expression", "call_expression")
-_SEE_THROUGH = ("parenthesized_expression", "as_expression", "satisfies_expression", "await_expression")
+_MAY_BE_WRAPPED = (*FUNCTIONS, "class", "identifier", "member_expression", "call_expression")
 # The nodes that give a value a name by which other code may call it.
 _NAMING = ("export_statement", "field_definition", "public_field_definition")
-# Their callbacks run at once, and are not kept.
-_BUILT_IN_METHODS = ("map", "flatMap", "filter", "find", "reduce", "sort", "some", "every", "then", "catch", "from")
 _MOST_WRAPPED = 4
 
 
@@ -37,7 +34,7 @@ def result(call: Node, callee: Expression, arguments: list[Node], plain: Express
         earlier = callee[1] if callee[0] == "member" else callee
         return ("perhaps", plain, earlier[2], earlier[3]) if earlier[0] == "perhaps" else plain
     is_known = name in conventions.WRAPPERS or name in conventions.OTHER_WRAPPERS
-    if is_known or (plain[0] == "call" and name not in _BUILT_IN_METHODS and _may_be_called_elsewhere(call)):
+    if is_known or (plain[0] == "call" and name not in conventions.RUN_AT_ONCE and _may_be_called_elsewhere(call)):
         return wrapping(plain, ("either", tuple(_wrapped(each, read) for each in candidates)))
     return plain
 
@@ -46,12 +43,12 @@ def _known_result(
     name: str, callee: Expression, arguments: list[Node], plain: Expression, read: Read
 ) -> Expression | None:
     first, last = arguments[0], arguments[-1]
-    if name in conventions.TRANSPARENT_WRAPPERS or (name in conventions.WRAPPERS and first.type in _FUNCTIONS):
+    if name in conventions.TRANSPARENT_WRAPPERS or (name in conventions.WRAPPERS and first.type in FUNCTIONS):
         wrapped = _wrapped(first, read)
         return ("library", callee, wrapped, wrapping(plain[3] if plain[0] == "library" else plain, wrapped))
-    if name in conventions.STORE_FACTORIES and last.type in _FUNCTIONS:
+    if name in conventions.STORE_FACTORIES and last.type in FUNCTIONS:
         return ("library", callee, read(last), plain)
-    if first.type in _FUNCTIONS and (loaded := _loaded(first)):
+    if first.type in FUNCTIONS and (loaded := _loaded(first)):
         return ("perhaps", plain, loaded, LOADED_LAZILY)
     if last.type == "arrow_function" and re.fullmatch(conventions.SELECTING_HOOK, name):
         selected = _selected(last, ("call", callee))
@@ -66,16 +63,18 @@ def _wrapped(argument: Node, read: Read) -> Expression:
 
 
 def _may_be_called_elsewhere(call: Node) -> bool:
-    """Whether the result is exported, or kept in a field or at the top of the file, perhaps in more wrappers."""
+    """Whether the result is exported, or kept in a field or at the top of the file, perhaps in an object."""
     holder = call.parent
-    while holder and holder.type in (*_SEE_THROUGH, "arguments"):
+    while holder and holder.type in (*SEE_THROUGH, "arguments"):
         holder = holder.parent.parent if holder.type == "arguments" and holder.parent else holder.parent
+    if holder and holder.type == "pair" and holder.parent:
+        holder = holder.parent.parent
     if holder is None:
         return False
     if holder.type == "assignment_expression":
-        return text(field(holder, "left")).startswith(("exports.", "module.exports", "this."))
-    statement = holder.parent.parent if holder.type == "variable_declarator" and holder.parent else None
-    return holder.type in _NAMING or (statement is not None and statement.type in ("program", "export_statement"))
+        target = text(field(holder, "left"))
+        return target.startswith(("exports.", "module.exports", "this.")) or is_at_the_top(holder)
+    return holder.type in _NAMING or (holder.type == "variable_declarator" and is_at_the_top(holder))
 
 
 def _loaded(loader: Node) -> Expression | None:
@@ -113,6 +112,5 @@ def _returned(function: Node) -> Node | None:
     body = field(function, "body")
     if body and body.type == "statement_block":
         body = next((each for each in parts(body)[-1:] if each.type == "return_statement"), None)
-    while body and body.type in (*_SEE_THROUGH, "return_statement"):
         body = next(iter(parts(body)), None)
-    return body
+    return unwrapped(body) if body else None

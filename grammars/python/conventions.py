@@ -12,10 +12,12 @@ WRAPPERS = frozenset(
 )
 # So does `factory(...)(function)`.
 WRAPPER_FACTORIES = frozenset({"wraps", "lru_cache", "retry", "cache_page", "permission_required", "deprecated"})
-# `task.delay()` and the like, of Celery, RQ, Dramatiq, Huey, Django and Ray.
-QUEUEING_METHODS = (
-    *("delay", "delay_on_commit", "apply_async", "apply_async_on_commit", "apply", "s", "si", "signature", "subtask"),
-    *("send", "send_with_options", "message", "schedule", "enqueue", "aenqueue", "defer", "defer_async", "remote"),
+# `task.delay()` and the like, of Celery, RQ, Dramatiq, Huey, Procrastinate, Django and Ray.
+QUEUEING_METHODS = ("delay", "delay_on_commit", "apply_async", "apply_async_on_commit", "remote")
+# These queue a function too, but a class with such a method is no task.
+COMMON_QUEUEING_METHODS = (
+    *("apply", "s", "si", "signature", "subtask", "send", "send_with_options", "message", "schedule"),
+    *("enqueue", "aenqueue", "defer", "defer_async"),
 )
 # `getattr(owner, "name")`, `monkeypatch.setattr(owner, "name", ...)` and `patch.object(owner, "name")`.
 TAKE_OWNER_AND_NAME = ("getattr", "setattr", "object", "spy")
@@ -23,3 +25,10 @@ TAKE_OWNER_AND_NAME = ("getattr", "setattr", "object", "spy")
 TAKE_A_NAME = ("methodcaller",)
 # Django names a model as `app.Model`, which lives in this module of the app.
 MODELS_MODULE = "models"
+# In Django's admin, REST framework and django-filter, the strings that a class gives these settings may name its
+# methods. They are looked for only in files that hold part of the name of such a class's base.
+BASES_THAT_NAME_METHODS = ("Admin", "Serializer", "FilterSet")
+NAME_OWN_METHODS = ("list_display", "readonly_fields", "actions", "method", "method_name")
+# REST framework: `total = SerializerMethodField()` runs `get_total`, unless it is given another name.
+METHOD_FIELD = "SerializerMethodField"
+METHOD_FIELD_PREFIX = "get_"

@@ -30,5 +30,18 @@ _STAND_INS: list[StandIn] = [
 ]
 
 
+def _with_tabs(written: bytes) -> bytes:
+    """A tab counts as eight spaces. A comment is dropped, since it too may be indented less."""
+    return re.sub(rb"[^\n]", b"\t", written)
+
+
+_NOT_CODE = rb"""'{3}[\s\S]*?'{3}|"{3}[\s\S]*?"{3}|'(?:\\.|[^'\\\n])*+'|"(?:\\.|[^"\\\n])*+"|#.*"""
+# Within brackets, the grammar ends a block at a line that is indented less, if the line before ends in an operator.
+_CONTINUED_LINE: StandIn = (
+    rb"(?:(?<!import )\*|(?<![.\d])\.|[-+/%@|&^<>=]|\b(?:and|or|not|in|is|if|else)) *+\n([ \n]++)",
+    _with_tabs,
+)
+
+
 def disguise(source: bytes, root: Node) -> bytes:
-    return with_stand_ins(source, None, _STAND_INS)
+    return with_stand_ins(with_stand_ins(source, None, _STAND_INS), _NOT_CODE, [_CONTINUED_LINE])

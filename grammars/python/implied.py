@@ -20,35 +20,44 @@ if TYPE_CHECKING:
 Implied = Iterator[tuple["Node", Expression]]
 
 # Each pattern starts with plain text, which a search finds fastest. They are compiled when first used.
-_QUEUEING = rb"\.(?:%b)\(" % "|".join(conventions.QUEUEING_METHODS).encode()
-_DOTTED_PATH = rb"[A-Za-z_]\w*+(?:[.:][A-Za-z_]\w*+)++"
+_QUEUEING = rb"\.(?:%b)\(" % "|".join(conventions.QUEUEING_METHODS + conventions.COMMON_QUEUEING_METHODS).encode()
+# An entry point has its own name in front, as in `tool = a.b:main`.
+_DOTTED_PATH = rb"(?:[\w.-]++ ?= ?(?=[\w.]++:))?+([A-Za-z_]\w*+(?:[.:][A-Za-z_]\w*+)++)"
 
 
 def implied(module: Node, read: Read) -> Implied:
-    source = module.text or b""
+    source, offset = module.text or b"", module.start_byte
 
-    def holder(found: re.Match[bytes]) -> Node | None:
-        """The smallest node around a match."""
-        return module.descendant_for_byte_range(module.start_byte + found.start(), module.start_byte + found.end())
+    def holders(pattern: bytes, *types: str) -> Iterator[tuple[Node, re.Match[bytes]]]:
+        """The smallest node around each match, where it has one of these types."""
+        for found in re.finditer(pattern, source):
+            node = module.descendant_for_byte_range(offset + found.start(), offset + found.end())
+            if node and node.type in types:
+                yield node, found
 
-    for found in re.finditer(_QUEUEING, source):
-        if (call := holder(found)) and call.type == "call":
-            yield from _queued(call, read)
+    for call, _ in holders(_QUEUEING, "call"):
+        yield from _queued(call, read)
     for quote in (b'"', b"'"):
-        for found in re.finditer(quote + _DOTTED_PATH + quote, source):
-            if (string := holder(found)) and string.type == "string":
-                yield string, _at_path(found[0][1:-1].decode())
+        for string, found in holders(quote + _DOTTED_PATH + quote, "string"):
+            yield string, _at_path(found[1].decode())
     for name in (*conventions.TAKE_OWNER_AND_NAME, *conventions.TAKE_A_NAME):
-        for found in re.finditer(name.encode() + rb"\(", source):
-            if (call := holder(found)) and call.type == "call":
-                yield from _named(call, read)
+        for call, _ in holders(name.encode() + rb"\(", "call"):
+            yield from _named(call, read)
+    if any(base.encode() in source for base in conventions.BASES_THAT_NAME_METHODS):
+        for name in conventions.NAME_OWN_METHODS:
+            for setting, _ in holders(name.encode() + rb" ?=", "assignment", "keyword_argument"):
+                yield from _own_methods(field(setting, "right") or field(setting, "value"))
+        for call, _ in holders(conventions.METHOD_FIELD.encode() + rb"\(", "call"):
+            yield from _method_field(call)
 
 
 def _queued(call: Node, read: Read) -> Implied:
     method = field(call, "function")
     task = field(method, "object") if method else None
-    if task and referenced_name(named := read(task)):
-        yield task, possible_call(named, QUEUED)
+    if method and task and (name := referenced_name(named := read(task))):
+        is_class = name[0].isupper()
+        if not is_class or text(field(method, "attribute")) in conventions.QUEUEING_METHODS:
+            yield task, possible_call(named, QUEUED)
 
 
 def _at_path(path: str) -> Expression:
@@ -73,5 +82,32 @@ def _named(call: Node, read: Read) -> Implied:
         owner, string = read(arguments[0]), arguments[1]
     else:
         return
-    if string.type == "string" and (name := text(string)[1:-1]).isidentifier():
+    if name := _name_in(string):
         yield string, named_member(owner, name)
+
+
+def _own_methods(value: Node | None) -> Implied:
+    if value and (owner := _class_around(value)):
+        for string in parts(value) if value.type in ("list", "tuple") else [value]:
+            if name := _name_in(string):
+                yield string, possible_call(("member", owner, name), NAMED_IN_A_STRING)
+
+
+def _method_field(call: Node) -> Implied:
+    arguments = parts(field(call, "arguments"))
+    if arguments and arguments[0].type == "string":
+        yield from _own_methods(arguments[0])
+    elif call.parent and (owner := _class_around(call)) and "method_name" not in text(call):
+        name = conventions.METHOD_FIELD_PREFIX + text(field(call.parent, "left"))
+        yield call, possible_call(("member", owner, name), NAMED_IN_A_STRING)
+
+
+def _class_around(node: Node) -> Expression | None:
+    """The class in whose own body a node stands."""
+    while node.parent and node.type not in ("class_definition", "function_definition"):
+        node = node.parent
+    return ("scope", node.start_byte) if node.type == "class_definition" else None
+
+
+def _name_in(string: Node) -> str | None:
+    return name if string.type == "string" and (name := text(string)[1:-1]).isidentifier() else None

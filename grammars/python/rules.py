@@ -54,8 +54,10 @@ _KNOWN_FUNCTIONS = frozenset(
         "next",
         "copy",
         "deepcopy",
+        "import_module",
     }
 )
+_KNOWN_MODULES = tuple(("name", module) for module in ("typing", "t", "copy", "importlib"))
 
 
 def _call(node: Node, read: Read) -> Expression:
@@ -67,7 +69,7 @@ def _call(node: Node, read: Read) -> Expression:
         return ("call", callee)
     if callee == ("name", "super"):
         return BASE_OBJECT
-    is_plain = callee[0] != "member" or callee[1] in (("name", "typing"), ("name", "t"), ("name", "copy"))
+    is_plain = callee[0] != "member" or callee[1] in _KNOWN_MODULES
     known = _known_result(name, node, read) if is_plain else None
     if known and referenced_name(known) == OWN_CLASS:
         return known
@@ -87,6 +89,8 @@ def _known_result(function: str, call: Node, read: Read) -> Expression | None:
         return FOREIGN if function in _GIVE_FOREIGN or function in _GIVE_THE_ITEMS else None
     if function == "cast":
         return read_type(arguments[0])
+    if function == "import_module":
+        return _imported_module(arguments)
     if function == "TypeVar":
         bounds = (field(argument, "value") for argument in arguments if text(field(argument, "name")) == "bound")
         return ("generic", call.start_byte, read_type(next(bounds, None)))
@@ -101,6 +105,14 @@ def _known_result(function: str, call: Node, read: Read) -> Expression | None:
     if function == "next":
         return ("item", first)
     return ("sequence", ("item", first)) if function in _GIVE_THE_ITEMS else first
+
+
+def _imported_module(arguments: list[Node]) -> Expression | None:
+    """A relative name is followed only from the file's own package."""
+    name = re.fullmatch(r"""["']([\w.]+)["']""", text(arguments[0]))
+    if name is None or (name[1].startswith(".") and not text(arguments[-1]).endswith("__package__")):
+        return None
+    return ("module", name[1])
 
 
 def _subscript(node: Node, read: Read) -> Expression:

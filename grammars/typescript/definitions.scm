@@ -10,12 +10,8 @@
 (type_alias_declaration value: (object_type (method_signature name: (_) @name) @definition.method))
 (abstract_method_signature name: (_) @name) @definition.method
 (public_field_definition name: (_) @name value: [(arrow_function) (function_expression)] @content) @definition.method
-(public_field_definition
-  name: (_) @name
-  value: (call_expression arguments: (arguments [(arrow_function) (function_expression) (generator_function)]))) @definition.variable
-(variable_declarator
-  name: (identifier) @name
-  value: [
-    (as_expression (parenthesized_expression [(arrow_function) (function_expression)]))
-    (satisfies_expression (parenthesized_expression [(arrow_function) (function_expression)]))
-  ]) @definition.variable
+
+; These may hold a function in a wrapper or a cast. `naming.py` decides.
+(public_field_definition name: (_) @name value: [(call_expression) (as_expression) (satisfies_expression)]) @definition.variable
+(variable_declarator name: (identifier) @name value: [(as_expression) (satisfies_expression)]) @definition.variable
+(export_statement "default" @name value: [(as_expression) (satisfies_expression)]) @definition.variable

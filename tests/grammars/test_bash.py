@@ -1,5 +1,5 @@
 import pytest
-from support.language_cases import check_all_calls, definitions, same_code
+from support.language_cases import check_all_calls, check_calls, definitions, same_code
 
 SAME = [
     ("f() { if a; then b; fi; }", "f() {\n  # Why.\n  if a\n  then\n    b\n  fi\n}"),
@@ -55,3 +55,38 @@ def test_sourced_scripts(repo):
         log loaded # may call lib/log.sh::log; may call other/log.sh::log
         """,
     )
+
+
+def test_a_sourced_path_is_not_taken_for_its_namesake(repo):
+    fixture = """
+        #- lib/u.sh
+        greet() { :; }
+        #- bin/lib/u.sh
+        greet() { :; }
+        #- bin/parent.sh
+        here=$(dirname "$(readlink -f "$0")")
+        . "${here%/*}/lib/u.sh"
+        greet # calls greet
+        trap 'greet; exit' INT # may call greet
+        #- bin/own.sh
+        cd "$(dirname "$0")" || exit
+        source lib/u.sh
+        greet
+        #- bin/top.sh
+        source "$(git rev-parse --show-toplevel)/lib/u.sh"
+        greet # calls greet
+        #- bin/either.sh
+        source lib/u.sh
+        greet # may call greet
+        #- bin/unknown.sh
+        source "$ROOT/lib/u.sh"
+        greet # may call greet
+        #- tools/hinted.sh
+        # shellcheck source=lib/u.sh
+        source "$LIBRARY"
+        greet # calls greet
+        #- lib/u.bats
+        load u.sh
+        greet # calls greet
+    """
+    check_calls(repo, fixture, "lib/u.sh::greet")

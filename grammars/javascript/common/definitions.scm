@@ -9,7 +9,7 @@
   value: [(arrow_function) (function_expression) (generator_function)] @content) @definition.function
 (variable_declarator name: (identifier) @name value: (class) @content) @definition.class
 
-; Variables count at the top of a file, or where they hold methods, a default function or a memoised one.
+; Variables count at the top of a file, or where they hold methods or a default function.
 (program (_ (variable_declarator name: (identifier) @name) @definition.variable))
 (export_statement declaration: (_ (variable_declarator name: (identifier) @name) @definition.variable))
 (export_statement
@@ -18,13 +18,6 @@
 (variable_declarator
   name: (identifier) @name
   value: (binary_expression right: (parenthesized_expression [(arrow_function) (function_expression)]))) @definition.variable
-(variable_declarator
-  name: (identifier) @name
-  value: (parenthesized_expression [(arrow_function) (function_expression)])) @definition.variable
-(variable_declarator
-  name: (identifier) @name
-  value: (call_expression
-    function: [(identifier) @_hook (member_expression property: (_) @_hook)] (#eq? @_hook "useCallback"))) @definition.variable
 
 (pair
   key: [(property_identifier) (string)] @name
@@ -34,43 +27,6 @@
 (assignment_expression
   left: (member_expression object: (_) @owner property: (_) @name (#not-eq? @name "exports"))
   right: [(arrow_function) (function_expression) (generator_function)] @content) @definition.method
-
-; A function in one of the wrappers that `conventions.py` lists goes by the name that the wrapper's result is given.
-([
-  (variable_declarator
-    name: (identifier) @name
-    value: (call_expression
-      function: (_) @_wrapper
-      arguments: (arguments . [(arrow_function) (function_expression) (generator_function) (call_expression)]))) @definition.variable
-  (pair
-    key: [(property_identifier) (string)] @name
-    value: (call_expression
-      function: (_) @_wrapper
-      arguments: (arguments . [(arrow_function) (function_expression !name)] @content))) @definition.method
-  (assignment_expression
-    left: (member_expression object: (this) @owner property: (_) @name)
-    right: (call_expression
-      function: (_) @_wrapper
-      arguments: (arguments . [(arrow_function) (function_expression !name)] @content))) @definition.method
-] (#match? @_wrapper "^(\\w+\\.)?(action|autobind|cache|debounce|deprecate|flow|forwardRef|memo|memoize|memoizeOne|observer|once|throttle|useCallback|useDebounceFn|useDebouncedCallback|useEffectEvent|useEvent|useEventCallback|useMemoizedFn|useThrottleFn|useThrottledCallback)$"))
-
-; In these places, any call may be of a wrapper.
-(assignment_expression
-  left: (member_expression object: (_) @owner property: (_) @name) (#match? @owner "\\.prototype$")
-  right: (call_expression arguments: (arguments . [(arrow_function) (function_expression !name)] @content))) @definition.method
-(assignment_expression
-  left: (member_expression object: (_) @_owner property: (_) @name) (#any-of? @_owner "exports" "module.exports")
-  right: (call_expression function: (_) @_callee) (#not-match? @_callee "require|^__import")) @definition.variable
-(assignment_expression
-  left: (member_expression property: (_) @name (#eq? @name "exports"))
-  right: (call_expression arguments: (arguments [(arrow_function) (function_expression !name)]))) @definition.variable
-(export_statement "default" @name
-  value: (call_expression
-    arguments: (arguments [
-      (arrow_function)
-      (function_expression !name)
-      (call_expression arguments: (arguments . [(arrow_function) (function_expression !name)]))
-    ]))) @definition.variable
 
 ; Named where they are passed, returned or exported.
 (function_expression name: (_) @name) @definition.expression
@@ -82,3 +38,17 @@
 (export_statement "default" @name
   value: [(arrow_function) (function_expression) (generator_function)] @content) @definition.expression
 (export_statement "default" @name value: (class) @content) @definition.class
+
+; `naming.py` decides on the rest: a function that is assigned later, and one in a wrapper, such as `forwardRef(() => {})`.
+(assignment_expression
+  left: (identifier) @name
+  right: [(arrow_function) (function_expression !name)] @content) @definition.expression
+(variable_declarator name: (identifier) @name value: [(call_expression) (parenthesized_expression)]) @definition.variable
+(pair key: [(property_identifier) (string)] @name value: (call_expression)) @definition.method
+(assignment_expression
+  left: (member_expression object: (_) @owner property: (_) @name (#not-eq? @name "exports"))
+  right: (call_expression)) @definition.method
+(assignment_expression
+  left: (member_expression property: (_) @name (#eq? @name "exports"))
+  right: (call_expression)) @definition.variable
+(export_statement "default" @name value: [(call_expression) (parenthesized_expression)]) @definition.variable
