@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.expressions import UNKNOWN, Expression, referenced_name
+from myc.grammars.expressions import OWN_OBJECT, UNKNOWN, Expression, referenced_name
 from myc.grammars.indirect import NAMED_IN_A_STRING, QUEUED, named_member, possible_call
 from myc.grammars.python import conventions
 from myc.grammars.rules import Read, field, parts, text
@@ -87,26 +87,25 @@ def _named(call: Node, read: Read) -> Implied:
 
 
 def _own_methods(value: Node | None) -> Implied:
-    if value and (owner := _class_around(value)):
+    if value and _is_in_class_body(value):
         for string in parts(value) if value.type in ("list", "tuple") else [value]:
             if name := _name_in(string):
-                yield string, possible_call(("member", owner, name), NAMED_IN_A_STRING)
+                yield string, possible_call(("member", OWN_OBJECT, name), NAMED_IN_A_STRING)
 
 
 def _method_field(call: Node) -> Implied:
     arguments = parts(field(call, "arguments"))
     if arguments and arguments[0].type == "string":
         yield from _own_methods(arguments[0])
-    elif call.parent and (owner := _class_around(call)) and "method_name" not in text(call):
+    elif call.parent and _is_in_class_body(call) and "method_name" not in text(call):
         name = conventions.METHOD_FIELD_PREFIX + text(field(call.parent, "left"))
-        yield call, possible_call(("member", owner, name), NAMED_IN_A_STRING)
+        yield call, possible_call(("member", OWN_OBJECT, name), NAMED_IN_A_STRING)
 
 
-def _class_around(node: Node) -> Expression | None:
-    """The class in whose own body a node stands."""
+def _is_in_class_body(node: Node) -> bool:
     while node.parent and node.type not in ("class_definition", "function_definition"):
         node = node.parent
-    return ("scope", node.start_byte) if node.type == "class_definition" else None
+    return node.type == "class_definition"
 
 
 def _name_in(string: Node) -> str | None:

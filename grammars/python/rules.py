@@ -77,8 +77,8 @@ def _call(node: Node, read: Read) -> Expression:
 
 
 def _wrapper(call: Node, callee: Expression, read: Read) -> Expression:
-    wrapped = parts(field(call, "arguments"))[:1]
-    return wrapping(("call", callee), read(wrapped[0])) if wrapped else ("call", callee)
+    wrapped = read(next(iter(parts(field(call, "arguments"))), None))
+    return ("call", callee) if wrapped in (UNKNOWN, FOREIGN, NOTHING) else wrapping(("call", callee), wrapped)
 
 
 def _known_result(function: str, call: Node, read: Read) -> Expression | None:

@@ -100,5 +100,5 @@ def test_calls_in_and_around_a_disguise(repo):
 
 def test_syntax_without_a_disguise_costs_its_statement(repo):
     repo.write("a.ts", "class A {\n  first() {}\n  @b!.c d\n  last() {}\n}\n")
-    assert repo.json("index")["partly_parsed"] == ["a.ts"]
+    assert repo.json("index")["partly_parsed"] == [{"path": "a.ts", "reason": "syntax error at line 3"}]
     assert {"A.first", "A.last"} <= {symbol["qualified_name"] for symbol in repo.json("skeleton", "a.ts")["symbols"]}
