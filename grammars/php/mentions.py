@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.expressions import OWN_OBJECT, UNKNOWN, Expression
+from myc.grammars.expressions import FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression
+from myc.grammars.indirect import NAMED_IN_A_STRING, named_member, possible_call
 from myc.grammars.php import conventions
 from myc.grammars.php.names import NAMES, fully_named, named
 from myc.grammars.readers import ancestors, child, children
-from myc.grammars.rules import Mention, Read, field, parts, text
+from myc.grammars.rules import HiddenName, Read, field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -18,17 +19,27 @@ if TYPE_CHECKING:
 _STRINGS = ("string", "encapsed_string")
 _CALLS = ("function_call_expression", "scoped_call_expression", "member_call_expression")
 _CLASS_AND_METHOD = re.compile(r"([\w\\]+)(::|@)(\w+)")
-_METHOD_TAG = re.compile(rf"@(?:{'|'.join(conventions.METHOD_TAGS)}) +(?:([\w\\]+)::)?(\w+)")
+_METHOD_TAG = re.compile(rf"@(?:{'|'.join(conventions.METHOD_TAGS)}) +(?:([\w\\]+)::)?(\w+)".encode())
 
 
-def mentions(node: Node, read: Read) -> Iterator[Mention]:
-    if node.type == "comment":
-        for row, line in enumerate(text(node).split("\n"), node.start_point[0]):
-            for owner, method in _METHOD_TAG.findall(line):
-                yield Mention(("member", _class_in_string(owner, node) if owner else OWN_OBJECT, method), row)
+def mentions(node: Node, read: Read) -> Iterator[tuple[Node, Expression]]:
+    if node.type in _STRINGS:
+        yield from ((node, _possibly(callee)) for callee in _in_string(node, read))
     else:
-        found = _in_string(node, read) if node.type in _STRINGS else _in_call(node, read)
-        yield from (Mention(expression, node.start_point[0]) for expression in found)
+        word = field(node, "name") or field(node, "function") or node
+        yield from ((word, _possibly(callee)) for callee in _in_call(node, read))
+
+
+def in_tags(source: bytes) -> Iterator[HiddenName]:
+    """The methods that PHPUnit's tags name in comments."""
+    for tag in _METHOD_TAG.finditer(source):
+        owner = (tag[1] or b"").decode()
+        named_class: Expression = ("either", (fully_named(owner), ("name", owner))) if owner else OWN_OBJECT
+        yield HiddenName(tag.start(), named_member(named_class, tag[2].decode()), is_called=True)
+
+
+def _possibly(callee: Expression) -> Expression:
+    return named_member(callee[1], callee[2]) if callee[0] == "member" else possible_call(callee, NAMED_IN_A_STRING)
 
 
 def _in_string(string: Node, read: Read) -> Iterator[Expression]:
@@ -48,7 +59,8 @@ def _in_string(string: Node, read: Read) -> Iterator[Expression]:
     elif holder.type == "array_element_initializer" and parts(holder)[-1] == string:
         items = parts(holder.parent)
         if len(items) == 2 and items[1] == holder and len(parts(holder)) == len(parts(items[0])) == 1:
-            yield ("member", _owner(parts(items[0])[0], read), spelled)
+            if (owner := _owner(parts(items[0])[0], read)) not in (NOTHING, FOREIGN):
+                yield ("member", owner, spelled)
         elif text(_method_name_around(string)) in conventions.LISTS_OWN_METHODS:
             yield ("member", OWN_OBJECT, spelled)
 
@@ -137,14 +149,15 @@ def _owner(node: Node, read: Read) -> Expression:
     if node.type == "class_constant_access_expression" and text(node).endswith("::class"):
         return read(parts(node)[0])
     if node.type in _STRINGS:
-        return _class_in_string(_spelled(node), node)
+        # By convention a class has a capital, and a pair of plain words is data.
+        return NOTHING if _spelled(node).islower() else _class_in_string(_spelled(node), node)
     return read(node)
 
 
 def _class_in_string(written: str, place: Node) -> Expression:
     """PHP takes the name for a full one. Frameworks also look among their controllers, and beside the test."""
     if not re.fullmatch(r"[\w\\]+", written):
-        return ("nothing",) if written else UNKNOWN
+        return NOTHING if written else UNKNOWN
     return ("either", (fully_named(written), fully_named(conventions.CONTROLLERS + written), named(written, place)))
 
 

@@ -11,8 +11,7 @@
   (member_call_expression (arguments (variadic_placeholder)))
   (scoped_call_expression (arguments (variadic_placeholder)))
 ] @reference
-[(string) (encapsed_string) (function_call_expression) (member_call_expression) (scoped_call_expression)] @mention
-((comment) @mention (#match? @mention "@d"))
+[(string) (encapsed_string) (function_call_expression) (member_call_expression) (scoped_call_expression)] @implied
 ((comment) @documentation (#match? @documentation "@"))
 (binary_expression operator: "instanceof" right: [(name) (qualified_name)]) @guard
 

@@ -9,7 +9,7 @@ from myc.grammars import readers, rules
 from myc.grammars.expressions import FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression
 from myc.grammars.guards import guarded_spans
 from myc.grammars.php.documentation import documented
-from myc.grammars.php.mentions import mentions
+from myc.grammars.php.mentions import in_tags, mentions
 from myc.grammars.php.names import CLASSES, NAMES, named, namespaces
 from myc.grammars.readers import child, children
 from myc.grammars.rules import Guard, Link, Parameter, Read, Reader, Rules, field, parts, text
@@ -141,5 +141,6 @@ RULES = Rules(
     constructors=("__construct",),
     guards=_guards,
     documented=documented,
-    mentions=mentions,
+    implied=mentions,
+    hidden_names=in_tags,
 )

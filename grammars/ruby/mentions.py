@@ -7,12 +7,16 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import OWN_OBJECT, UNKNOWN, Expression
+from myc.grammars.indirect import QUEUED, named_member, possible_call
 from myc.grammars.readers import ancestors, children
 from myc.grammars.ruby import conventions
-from myc.grammars.rules import Mention, field, parts, text
+from myc.grammars.rules import field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+    # A possible call, after the node at which it is listed.
+    Mention = tuple[Node, Expression]
 
 _SPELLED = re.compile(r"""(?::|:?['"])?([@\w/#]+[?!=]?)['"]?""")
 _LITERALS = ("simple_symbol", "delimited_symbol", "string", "bare_symbol", "bare_string", "hash_key_symbol")
@@ -28,7 +32,8 @@ def mentions(call: Node, receiver_of: Callable[[Node], Expression]) -> Iterator[
     elif method in conventions.FOLDS:
         yield from _methods_of(UNKNOWN, children(field(call, "arguments"), "simple_symbol")[-1:])
     elif method in conventions.RUNS:
-        yield Mention(("member", receiver_of(_first_of_chain(call)), conventions.RUNS[method]), call.start_point[0])
+        job = receiver_of(_first_of_chain(call))
+        yield _word_of(call), possible_call(("member", job, conventions.RUNS[method]), QUEUED)
     elif field(call, "receiver") or not arguments:
         return
     elif method in conventions.ROUTES or method in conventions.RESOURCE_ACTIONS:
@@ -75,19 +80,19 @@ def _route(call: Node, method: str, arguments: list[Node]) -> Iterator[Mention]:
             controller = _controller(call, _resource_controller(call, resource))
             for action in actions:
                 if action not in left_out:
-                    yield Mention(("member", controller, action), call.start_point[0])
+                    yield _word_of(call), named_member(controller, action)
         return
     values = [*arguments, *(field(pair, "value") or pair for pair in children(field(call, "arguments"), "pair"))]
     for value in values:
         path, _, action = _spelled(value).partition("#")
         if path and action:
-            yield Mention(("member", _controller(call, path), action), value.start_point[0])
+            yield value, named_member(_controller(call, path), action)
             return
     # `get :preview` in the block of a resource, or `get "a", controller: :posts, action: :show`.
     action = _spelled(options.get("action") or options.get("to") or arguments[0])
     path = _spelled(options.get("controller")) or _controller_around(call)
     if path and action:
-        yield Mention(("member", _controller(call, path), action), call.start_point[0])
+        yield _word_of(call), named_member(_controller(call, path), action)
 
 
 def _controller_around(route: Node) -> str:
@@ -115,6 +120,10 @@ def _controller(route: Node, path: str) -> Expression:
     return ("name", ".".join(names) + "Controller")
 
 
+def _word_of(call: Node) -> Node:
+    return field(call, "method") or call
+
+
 def _first_of_chain(call: Node) -> Node:
     receiver = field(call, "receiver")
     return receiver if receiver and text(field(receiver, "method")) in conventions.RUN_OPTIONS else call
@@ -123,7 +132,7 @@ def _first_of_chain(call: Node) -> Node:
 def _methods_of(owner: Expression, names: list[Node]) -> Iterator[Mention]:
     for name in _flattened(names):
         if spelled := _spelled(name):
-            yield Mention(("member", owner, spelled), name.start_point[0])
+            yield name, named_member(owner, spelled)
 
 
 def _options(call: Node) -> dict[str, Node]:

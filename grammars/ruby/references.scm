@@ -1,6 +1,6 @@
 (call method: [(identifier) (constant)] @call)
 (super) @call
-[(call) (alias)] @mention
+[(call) (alias)] @implied
 
 ; A bare word is a call unless it is a local variable. These are the places where a word is read, not bound.
 (call receiver: (identifier) @call)

@@ -17,9 +17,10 @@ from myc.grammars.expressions import (
     UNKNOWN,
     Expression,
 )
+from myc.grammars.indirect import named_member
 from myc.grammars.readers import ancestors, children
 from myc.grammars.ruby.mentions import mentions
-from myc.grammars.rules import Mention, Parameter, Read, Reader, Rules, field, parts, text
+from myc.grammars.rules import Parameter, Read, Reader, Rules, field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -126,7 +127,9 @@ def _operand(node: Node | None, read: Read) -> Expression:
     if node is None or node.type in ("super", "simple_symbol"):
         return UNKNOWN
     if node.type == "identifier":
-        return ("name", text(node)) if _is_local(node) else ("call", _own_method(node))
+        if _is_local(node):
+            return ("name", text(node))
+        return _self(node) if text(node) in ("dup", "clone") else ("call", _own_method(node))
     return read(node)
 
 
@@ -141,13 +144,13 @@ def _call(node: Node, read: Read) -> Expression:
     return NOTHING if name == "raise" else ("call", _callee(node, read))
 
 
-def _mentions(node: Node, read: Read) -> Iterator[Mention]:
+def _mentions(node: Node, read: Read) -> Iterator[tuple[Node, Expression]]:
     def receiver_of(call: Node) -> Expression:
         receiver = field(call, "receiver")
         return _operand(receiver, read) if receiver else _self(call)
 
     if node.type == "alias":
-        yield Mention(("member", _self(node), text(field(node, "alias")).lstrip(":")), node.start_point[0])
+        yield node, named_member(_self(node), text(field(node, "alias")).lstrip(":"))
     else:
         yield from mentions(node, receiver_of)
 
@@ -230,5 +233,5 @@ RULES = Rules(
     reopened_classes=True,
     constructors=("initialize",),
     implicit_self=True,
-    mentions=_mentions,
+    implied=_mentions,
 )
