@@ -17,7 +17,8 @@ _MOST_BYTES = 1 << 30
 
 
 def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    for ending in (signal.SIGINT, signal.SIGPROF):
+        signal.signal(ending, signal.SIG_DFL)
     with suppress(ValueError, OSError):  # macOS has no such limit.
         resource.setrlimit(resource.RLIMIT_AS, (_MOST_BYTES, _MOST_BYTES))
     # Python only warns of `[[:alpha:]]`, and then matches something that nobody meant.

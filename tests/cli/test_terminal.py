@@ -54,6 +54,9 @@ def test_colour_is_for_terminals_and_changes_no_word(shop):
         ("remember text --anchor Cart.t", ["Cart.total"]),
         ("callers cart.py::Cart.", ["cart.py::Cart.total"]),
         ("callers car", []),
+        ("impl", ["implementations"]),
+        ("refs total --kind ", ["call", "extends", "import", "read", "type", "write"]),
+        ("read total Cart.t", ["Cart.total"]),
         ("nonsense --", []),
     ],
 )
