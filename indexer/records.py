@@ -1,6 +1,5 @@
 """What the indexer's answers are made of."""
 
-import re
 from typing import Literal, NamedTuple
 
 CLASS_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
@@ -86,7 +85,3 @@ class IndexSummary(NamedTuple):
     partly_parsed: list[Problem]
     # Files in no known language. They take anchors, but have no symbols.
     other_files: int
-
-
-def is_test(path: str) -> bool:
-    return re.search(r"(?:^|/)(?:tests?|specs?|__tests__)/|(?:^|/)test_|[._](?:test|spec)\.", path) is not None

@@ -13,9 +13,9 @@ from collections.abc import Collection
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from myc.indexer import sources
+from myc.indexer import layouts, sources
 from myc.indexer.index import Index, Moment
-from myc.indexer.records import Symbol, is_test
+from myc.indexer.records import Symbol
 from myc.workspace import derived, state
 from myc.workspace.processes import forked_map
 from myc.workspace.root import Workspace
@@ -118,15 +118,16 @@ class WordIndex:
             describe = partial(_describe_file, index.workspace.root)
             described = forked_map(describe, files, describe) if len(files) >= _WORTH_WORKERS else map(describe, files)
             for symbols, descriptions in zip(files, described, strict=True):
+                weight = TEST_WEIGHT if layouts.is_test(symbols[0].path, index.language_of(symbols[0].path)) else 1
                 for symbol, description in zip(symbols, descriptions, strict=True):
-                    self._add(symbol, *description)
+                    self._add(symbol, weight, *description)
             derived.record(database, _PART, now)
 
     def close(self) -> None:
         self.database.close()
 
-    def _add(self, symbol: Symbol, summary: str, gist: str, *columns: str) -> None:
-        weight = (TEST_WEIGHT if is_test(symbol.path) else 1) * (VARIABLE_WEIGHT if symbol.kind == "variable" else 1)
+    def _add(self, symbol: Symbol, file_weight: float, summary: str, gist: str, *columns: str) -> None:
+        weight = file_weight * (VARIABLE_WEIGHT if symbol.kind == "variable" else 1)
         row = (*symbol[:3], os.fsencode(symbol.path), *symbol[4:], summary, weight, gist)
         number = self.database.insert("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
         self.database.run(
@@ -136,7 +137,7 @@ class WordIndex:
 
 @cache
 def _code() -> str:
-    return code_digest(__file__, terms.__file__)
+    return code_digest(__file__, layouts.__file__, terms.__file__)
 
 
 def _describe_file(root: str, symbols: list[Symbol]) -> list[tuple[str, ...]]:
