@@ -117,12 +117,12 @@ def _extent(language: Language, node: Node) -> tuple[Node, Node]:
 @cache
 def _naming_of(language: Language) -> Callable[[Node, Node, Node | None], Naming | None]:
     def as_written(definition: Node, name: Node, owner: Node | None) -> Naming | None:
-        return Naming(name, text(name).strip("'\""), _owner_name(language, owner) if owner else "")
+        return Naming(name, text(name).strip("'\""), _owner_name(owner) if owner else "")
 
     return import_module(f"myc.grammars.{language.family}.naming").naming if language.has_naming else as_written
 
 
-def _owner_name(language: Language, node: Node) -> str:
+def _owner_name(node: Node) -> str:
     """The owner without its type arguments and its marks of a pointer. Empty if it is no plain name."""
-    name = re.sub(r"[<\[].*|[*&\s]", "", text(node)).removesuffix(language.owner_suffix).replace("::", ".")
-    return name if name not in language.unnamed_owners and re.fullmatch(r"[\w$.]+", name) else ""
+    name = re.sub(r"[<\[].*|[*&\s]", "", text(node)).replace("::", ".")
+    return name if re.fullmatch(r"[\w$.]+", name) else ""
