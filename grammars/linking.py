@@ -1,0 +1,80 @@
+"""What a language says whose files take each other in as text, and whose definitions a linker joins by name."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from myc.grammars.expressions import Expressions
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+else:
+    Node = object
+
+# The name of the namespace that holds all others, and that of one which only its own file can see into.
+GLOBAL_NAMESPACE: Final = "::"
+UNNAMED_NAMESPACE: Final = ""
+
+# These stand for types that have no name in the language.
+NULL: Final = "nullptr_t"
+ZERO: Final = "<zero>"
+FUNCTION_POINTER: Final = "<function>"
+LAMBDA: Final = "<lambda>"
+ANY_ARGUMENTS: Final = "..."
+
+# The modes of a parameter, and those of an argument whose kind is known.
+LASTING: Final = "&"
+TEMPORARY: Final = "&&"
+
+# Two operators that are never written. One makes a value constant, and the other gives a copy, which is not.
+CONSTANT: Final = "const"
+COPY: Final = "copy"
+
+
+class Prototype(NamedTuple):
+    """A function's declaration. It is no symbol, but says things that the definition does not repeat."""
+
+    position: int
+    # The innermost class around it.
+    owner: str
+    parameters: int
+    # How many of the parameters have a default value.
+    optional: int
+    is_static: bool
+    is_explicit: bool
+    # It is written only where the prototype has something to add.
+    signature: str
+
+
+class Unit(NamedTuple):
+    """What one file declares besides its definitions. Positions are bytes."""
+
+    prototypes: Mapping[str, list[Prototype]]
+    # The start, the end and the name of each namespace, the outer first.
+    namespaces: list[tuple[int, int, str]]
+    # The namespaces whose names the file uses without qualifying them.
+    opened: list[str]
+    # Those that code may be in without saying so, because they are inline or a macro opens them.
+    transparent: list[str]
+    # For each member of an enumeration, the position at which that ends.
+    enumerators: dict[str, int]
+    # For each specialization of a template, by the position at which it ends, the types that it is for.
+    specializations: dict[int, Expressions]
+    # Each place at which a macro is taken back, with the start and the end of the branch that holds that place.
+    undefined: dict[str, list[tuple[int, int, int]]]
+
+
+class Linking(NamedTuple):
+    # Reads all the nodes of a file that are captured as `@declared`.
+    unit: Callable[[list[Node]], Unit]
+    # The languages of the family in which a name has only one function.
+    without_overloads: Collection[str]
+    # Whether a path names the platform that its file is for, and whether two files may be in one build.
+    is_for_a_platform: Callable[[str], bool]
+    may_be_built_together: Callable[[str, str], bool]
+    # These read a signature. The first makes those of one function equal, however they spell its types.
+    comparable: Callable[[str], str]
+    keeps_its_object: Callable[[str], bool]
+    is_constrained: Callable[[str], bool]
+    # What each small number becomes in arithmetic. Any other number converts to any other, but less readily.
+    promotions: Mapping[str, str]
+    truth: str

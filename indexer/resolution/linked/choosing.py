@@ -1,0 +1,221 @@
+"""Choose among overloads: by how each argument converts, then by constness, and then by how special a template is."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+from myc.grammars.expressions import OWN_OBJECT, Expression
+from myc.grammars.linking import LASTING, TEMPORARY
+from myc.indexer.resolution import generics
+from myc.indexer.resolution.fitting import Fit, Setting, shape
+from myc.indexer.resolution.invocations import ARGUMENTS_DO_NOT_FIT, Choice
+from myc.indexer.resolution.linked.facts import comparable_signature, is_macro, linking_of
+from myc.indexer.resolution.overloads import Call, Match, Overload, Passed
+from myc.indexer.resolution.project import Entity
+from myc.indexer.resolution.values import UNKNOWN, Value, Values
+
+if TYPE_CHECKING:
+    from myc.indexer.resolution.evaluator import Evaluator
+
+
+# How one overload compares with another in one respect. None where that cannot be told.
+_Better = bool | None
+
+
+class Choosing:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+
+    def function(self, call: Call, named: list[Value], receiver: Value | None) -> Choice:
+        """`named` are the functions and macros that the call's name leads to."""
+        evaluator, first = self._evaluator, named[0].entity
+        assert first
+        overloads = evaluator.candidates.methods(receiver, first.name) if receiver else []
+        if not overloads:
+            overloads = [Overload(each.entity, each.given) for each in named if each.entity]
+            overloads = list(dict.fromkeys(overloads + self._by_arguments(call, first)))
+        macros = [self._taking_anything(call, each) for each in overloads if is_macro(each.entity)]
+        matches, doubt = self._among(call, [each for each in overloads if not is_macro(each.entity)], receiver)
+        if macros:
+            matches, doubt = macros + ([] if doubt else matches), None
+        chosen = tuple(Value("definition", match.overload.entity, holders=named[0].holders) for match in matches)
+        return Choice(chosen, receiver, matches, doubt)
+
+    def constructor(self, call: Call, of_class: Value, overloads: list[Overload]) -> Choice:
+        """A class can be copied, and built from nothing, without any constructor being written for that."""
+
+        def is_of_the_class(values: Values | None) -> bool:
+            return any(each.kind == "instance" and each.entity is of_class.entity for each in values or ())
+
+        matches, doubt = self._among(call, overloads, None)
+        if len(call.passed) == 1 and is_of_the_class(call.passed[0].values):
+            return Choice((of_class,), None, [match for match in matches if is_of_the_class(match.wanted[0])])
+        return Choice((of_class,), None, matches, doubt) if call.passed or not doubt else Choice((of_class,), None, [])
+
+    def may_take(self, call: Call, function: Entity) -> bool:
+        is_spread = any(each.is_spread for each in call.passed)
+        return is_spread or is_macro(function) or bool(self.best(call, [Overload(function)], None))
+
+    def best(self, call: Call, overloads: list[Overload], receiver: Value | None) -> list[Match]:
+        """Those that fit, and that no other is sure to beat."""
+        return self._unbeaten(call, self._matches(call, overloads), receiver)
+
+    def _among(self, call: Call, overloads: list[Overload], receiver: Value | None) -> tuple[list[Match], str | None]:
+        is_spread = any(each.is_spread for each in call.passed)
+        matches = [] if is_spread else self._matches(call, overloads)
+        if best := self._unbeaten(call, matches, receiver):
+            return best, None
+        # The code compiles, so a macro has changed the number of arguments, or our idea of a type is wrong.
+        left = matches or [self._taking_anything(call, each) for each in overloads]
+        is_only_choice = len({comparable_signature(match.overload.entity) for match in left}) <= 1
+        return left, None if is_only_choice and (matches or is_spread or not left) else ARGUMENTS_DO_NOT_FIT
+
+    def _by_arguments(self, call: Call, found: Entity) -> list[Overload]:
+        """A bare name is also sought in the namespaces of the arguments' classes."""
+        if call.written.callee.expression[0] == "member" or found.kind != "function" or found.file.is_outline:
+            return []
+        linked = self._evaluator.linked
+        values = (
+            each for argument in call.passed for value in argument.values or () for each in (value, *value.inside)
+        )
+        homes = {linked.namespaces.of(each.entity) for each in values if each.kind == "instance" and each.entity}
+        homes.discard(linked.namespaces.of(found))
+        others = linked.lookup.associated(call.file, call.written.callee.position, found.name, homes) if homes else []
+        return [Overload(each) for each in others]
+
+    def _matches(self, call: Call, overloads: list[Overload]) -> list[Match]:
+        specializations = self._evaluator.linked.specializations
+        if call.types:
+            overloads = [
+                each
+                for each in overloads
+                if (
+                    specializations.fit(each.entity, call.types) != Fit.NONE
+                    if specializations.is_one(each.entity)
+                    else _type_parameters(each.entity)
+                )
+            ] or overloads
+        passed = [Passed(each.values) for each in call.passed]
+        matches = self._evaluator.overloads.matches(call._replace(passed=passed), overloads)
+        return [self._with_modes(call, match) for match in matches]
+
+    def _with_modes(self, call: Call, match: Match) -> Match:
+        fits = list(match.fits)
+        for at, (argument, wanted, mode) in enumerate(zip(call.passed, match.wanted, _modes(match), strict=False)):
+            is_changed = mode and not any(each.is_constant or each.generic for each in wanted)
+            is_constant = any(each.is_constant for each in argument.values or ())
+            if (is_changed and mode == LASTING and (is_constant or argument.mode == TEMPORARY)) or (
+                is_changed and mode == TEMPORARY and fits[at] == Fit.EXACT and (is_constant or argument.mode == LASTING)
+            ):
+                fits[at] = Fit.NONE
+        return match._replace(fits=fits)
+
+    def _taking_anything(self, call: Call, overload: Overload) -> Match:
+        assert call.file.rules.overloading
+        setting, count = Setting(call.file.rules.overloading, call.file, [], []), len(call.passed)
+        return Match(overload, setting, [UNKNOWN] * count, [Fit.UNSURE] * count, (False, False, False, 0))
+
+    def _unbeaten(self, call: Call, matches: list[Match], receiver: Value | None) -> list[Match]:
+        fitting = [match for match in matches if Fit.NONE not in match.fits]
+        if len(fitting) < 2:
+            return fitting
+        if receiver and len({_keeps_its_object(match) for match in fitting}) > 1 and self._is_constant(call, receiver):
+            fitting = [match for match in fitting if _keeps_its_object(match) or _is_static(match)]
+        beaten = [one for one in fitting if any(self._beats(call, other, one) for other in fitting if other is not one)]
+        return [one for one in fitting if not any(one is each for each in beaten)] or fitting
+
+    def _beats(self, call: Call, one: Match, other: Match) -> bool:
+        """Whether `other` is sure not to be chosen."""
+        is_better = _keeps_its_object(other) and not _keeps_its_object(one) and not _is_static(one)
+        if _keeps_its_object(one) and not _keeps_its_object(other) and not _is_static(other):
+            return False
+        for at in range(len(call.passed)):
+            forwards, backwards = _converts_better(call, one, other, at), _converts_better(call, other, one, at)
+            if forwards is None or (backwards and not forwards):
+                return False
+            is_better = is_better or forwards
+        entity = one.overload.entity
+        if linking_of(call.file).is_constrained(entity.definition.signature):
+            return False  # It may not exist for these types.
+        return is_better or self._is_more_special(call, one, other)
+
+    def _is_more_special(self, call: Call, one: Match, other: Match) -> bool:
+        linked, own, rival = self._evaluator.linked, one.overload.entity, other.overload.entity
+        if one.overload.distance != other.overload.distance and comparable_signature(own) == comparable_signature(
+            rival
+        ):
+            return one.overload.distance < other.overload.distance
+        if call.types and linked.specializations.is_one(own):
+            return not linked.specializations.is_one(rival) and linked.specializations.fit(own, call.types) == Fit.EXACT
+        if not _type_parameters(rival) or linked.specializations.is_one(rival):
+            return False
+        if not _type_parameters(own):
+            return True
+        if one.is_spread != other.is_spread:
+            return other.is_spread
+
+        def covers(general: Match, special: Match) -> bool:
+            sameness, free = linked.conversions.sameness, general.setting.free
+            return all(sameness(*pair, free) == Fit.EXACT for pair in zip(special.wanted, general.wanted, strict=True))
+
+        return covers(other, one) and not covers(one, other)
+
+    def _is_constant(self, call: Call, receiver: Value) -> bool:
+        """Whether the object of a call may not be changed. That holds for the fields of such an object too."""
+        scope, position, callee = call.written.callee
+        subject: Expression = callee[1] if callee[0] == "member" and receiver.kind == "instance" else OWN_OBJECT
+        return receiver.is_constant or self._evaluator.linked.operators.is_constant(call.file, scope, position, subject)
+
+
+def _converts_better(call: Call, one: Match, other: Match, at: int) -> _Better:
+    own, rival = one.wanted[at], other.wanted[at]
+    own_fit, rival_fit = one.fits[at], other.fits[at]
+    if _shape(one, own) != _shape(other, rival):
+        if own_fit == Fit.UNSURE or (rival_fit == Fit.UNSURE and own_fit != Fit.EXACT):
+            return None
+        if own_fit != rival_fit or own_fit != Fit.EXACT:
+            return own_fit < rival_fit
+    argument = call.passed[at]
+    own_mode, rival_mode = (_modes(each)[at : at + 1] for each in (one, other))
+    if own_mode != rival_mode and [TEMPORARY] in (own_mode, rival_mode) and [LASTING] in (own_mode, rival_mode):
+        is_temporary = own_fit == Fit.CONVERTED_BY_A_METHOD or argument.mode == TEMPORARY
+        if is_temporary or not any(each.generic for each in (*own, *rival)):
+            return (own_mode == [TEMPORARY]) == is_temporary if is_temporary or argument.mode else None
+        return None
+    own_constness, rival_constness = _constness(own, own_mode), _constness(rival, rival_mode)
+    if own_constness == rival_constness or None in (own_constness, rival_constness):
+        return False
+    values = argument.values or UNKNOWN
+    if own_fit == Fit.UNSURE:
+        return None
+    return own_constness == _constness(values, [LASTING])
+
+
+def _shape(match: Match, values: Values) -> Hashable:
+    return shape(match.setting, tuple(each._replace(is_constant=False) for each in values))
+
+
+def _constness(values: Values, mode: list[str]) -> bool | None:
+    """Whether what a pointer or a reference leads to is constant. None for a copy."""
+    if values and values[0].kind == "sequence":
+        return any(each.is_constant for each in values[0].inside)
+    return any(each.is_constant for each in values) if any(mode) else None
+
+
+def _modes(match: Match) -> list[str]:
+    entity = match.overload.entity
+    return [each.mode for each in entity.file.summary.parameters.get(entity.own_scope(), ())]
+
+
+def _type_parameters(function: Entity) -> list[Value]:
+    return generics.declared_in(function.file, function.own_scope())
+
+
+def _keeps_its_object(match: Match) -> bool:
+    entity = match.overload.entity
+    return linking_of(entity.file).keeps_its_object(entity.definition.signature)
+
+
+def _is_static(match: Match) -> bool:
+    return match.overload.entity.definition.role == "static"

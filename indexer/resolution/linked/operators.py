@@ -1,0 +1,109 @@
+"""What an operator gives, on numbers, on pointers, and on the classes that define it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from myc.grammars.expressions import OWN_OBJECT, Expression, Expressions, built_in
+from myc.grammars.linking import CONSTANT, COPY, ZERO
+from myc.indexer.file_summary import MODULE, Invocation, Placed
+from myc.indexer.records import FUNCTION_KINDS
+from myc.indexer.resolution.fitting import type_name
+from myc.indexer.resolution.linked.facts import linking_of
+from myc.indexer.resolution.overloads import Call, Overload, Passed
+from myc.indexer.resolution.project import File
+from myc.indexer.resolution.values import UNKNOWN, Value, Values, as_returned, union
+
+if TYPE_CHECKING:
+    from myc.indexer.resolution.evaluator import Evaluator
+
+# `->` goes on through each object that it gives, until it has a pointer.
+_LONGEST_CHAIN_OF_ARROWS = 4
+
+
+class Operators:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+
+    def result(self, file: File, scope: int, position: int, symbol: str, operands: Expressions) -> Values:
+        first, *rest = (self._evaluator.evaluate(file, scope, position, each) for each in operands)
+        if symbol in (CONSTANT, COPY):
+            return tuple(value._replace(is_constant=symbol == CONSTANT) for value in first)
+        callee = Placed(scope, position, ("member", operands[0], f"operator{symbol}"))
+        call = Call(file, Invocation(callee, [], []), [Passed(each) for each in rest], [], [])
+        return union(self._on(call, symbol, value) for value in first) or UNKNOWN
+
+    def is_constant(self, file: File, scope: int, position: int, subject: Expression) -> bool:
+        """Whether an object may not be changed, by its own type or because it is part of such an object."""
+        if subject == OWN_OBJECT:
+            return _is_in_constant_method(file, scope)
+        if any(value.is_constant for value in self._evaluator.evaluate(file, scope, position, subject)):
+            return True
+        if subject[0] == "member":
+            return self.is_constant(file, scope, position, subject[1])
+        return subject[0] == "name" and _may_be_a_field(file, scope, subject[1]) and _is_in_constant_method(file, scope)
+
+    def _on(self, call: Call, symbol: str, value: Value) -> Values:
+        is_dereference = symbol in ("->", "[]") or (symbol == "*" and not call.passed)
+        if value.kind == "sequence" and is_dereference:
+            return value.inside
+        if value.kind == "instance" and value.entity and value.entity.kind != "enum":
+            return self._pointee(call, value) if symbol == "->" else self._by_a_function(call, symbol, value)
+        return UNKNOWN if is_dereference else self._arithmetic(call, symbol, value)
+
+    def _pointee(self, call: Call, value: Value) -> Values:
+        for _ in range(_LONGEST_CHAIN_OF_ARROWS):
+            given = self._by_a_function(call, "->", value)
+            if len(given) != 1 or given[0].kind != "instance":
+                return union(each.inside if each.kind == "sequence" else UNKNOWN for each in given)
+            value = given[0]
+        return UNKNOWN
+
+    def _by_a_function(self, call: Call, symbol: str, value: Value) -> Values:
+        evaluator, name = self._evaluator, f"operator{symbol}"
+        choosing = evaluator.linked.choosing
+        best = choosing.best(call, evaluator.candidates.methods(value, name), value)
+        if not best and symbol not in ("->", "[]"):
+            scope, position, _ = call.written.callee
+            named = evaluator.linked.lookup.bare(call.file, scope, position, name, "name")
+            free = [Overload(each.entity) for each in named if each.entity and each.entity.kind in FUNCTION_KINDS]
+            best = choosing.best(call._replace(passed=[Passed((value,)), *call.passed]), free, None)
+        functions = (Value("definition", match.overload.entity, match.overload.given) for match in best)
+        return union(evaluator.functions.declared_result(each) for each in functions) or UNKNOWN
+
+    def _arithmetic(self, call: Call, symbol: str, value: Value) -> Values:
+        language = call.file.rules.overloading
+        assert language
+        others = [each for operand in call.passed for each in operand.values or UNKNOWN]
+        if any(each.kind == "instance" and each.entity and each.entity.kind != "enum" for each in others):
+            is_text = symbol == "+" and type_name(others[0]) and value.kind == "sequence"
+            return as_returned(tuple(others)) if is_text else UNKNOWN
+        if value.kind == "sequence":
+            if symbol != "-" or all(self._number(call, each) for each in others):
+                return as_returned((value,))
+            name = "long" if all(each.kind == "sequence" for each in others) else ""
+        else:
+            names = [self._number(call, each) for each in (value, *(() if symbol in ("<<", ">>") else others))]
+            name = max(names, key=language.arithmetic.index) if all(names) else ""
+        return self._evaluator.evaluate(call.file, MODULE, 0, built_in(name)) if name else UNKNOWN
+
+    def _number(self, call: Call, value: Value) -> str:
+        """The type that a value has in arithmetic, if it is a number."""
+        assert call.file.rules.overloading
+        name = type_name(value)
+        if name == ZERO or (value.kind == "instance" and value.entity and value.entity.kind == "enum"):
+            return "int"
+        name = linking_of(call.file).promotions.get(name, name)
+        return name if name in call.file.rules.overloading.arithmetic else ""
+
+
+def _is_in_constant_method(file: File, scope: int) -> bool:
+    number = file.enclosing_definition(scope)
+    return number >= 0 and linking_of(file).keeps_its_object(file.summary.definitions[number].signature)
+
+
+def _may_be_a_field(file: File, scope: int, name: str) -> bool:
+    scopes = file.summary.scopes
+    while scope >= 0 and name not in scopes[scope].names:
+        scope = scopes[scope].parent
+    return scope < 0 or scopes[scope].kind == "class"
