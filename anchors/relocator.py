@@ -15,7 +15,7 @@ from myc.anchors.blind_spots import BlindSpots
 from myc.anchors.core import verdicts
 from myc.anchors.core.change import Change
 from myc.anchors.core.document import Span
-from myc.anchors.core.excerpts import place_in, span_from
+from myc.anchors.core.excerpts import place_in
 from myc.anchors.core.rules import Rules
 from myc.anchors.core.search import Batch, Sought, plan, search, search_own_files
 from myc.anchors.evidence import Evidence
@@ -259,7 +259,7 @@ class Relocator:
     def _sought(self, capture: Capture) -> Sought:
         """The confirmed span: in its whole file if that version is still to be had, and else in the excerpt."""
         return Sought(
-            self._versions.confirmed_span(capture) or span_from(capture, self.tree.languages), capture.whole_file
+            self._versions.confirmed_span(capture) or self._versions.excerpt_span(capture), capture.whole_file
         )
 
     def _last_seen(self, job: _Job) -> Sought | None:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 
 from myc.anchors.blobs import FILTERED, Blobs, Version
 from myc.anchors.core.document import Document, Span
+from myc.anchors.core.excerpts import excerpt_of, span_from
 from myc.anchors.core.rereading import as_read_in
 from myc.anchors.evidence import Evidence
 from myc.anchors.records import Capture
@@ -130,6 +131,14 @@ class OldVersions:
         document = self.get(capture.path, capture.content)
         span = document and Span(document, capture.start, capture.end)
         return span if span and span.text == capture.text else None
+
+    def excerpt_span(self, capture: Capture) -> Span:
+        """The captured span in its excerpt. A scrap of a file is what a little-tried grammar is likeliest to fail on."""
+        text = excerpt_of(capture)
+        language = self._languages.language_of(capture.path, text)
+        version = (capture.path, sources.content_id(text.encode(errors="replace")))
+        is_fatal = language and not language.has_uses and self._parse_guard.unparsable({version: text})
+        return span_from(capture, self._languages, as_prose=bool(is_fatal))
 
     def as_read_now(self, capture: Capture, tree: WorkingTree) -> Capture:
         """The capture as its bytes read in today's version of its file or, failing that, in the confirmed one."""

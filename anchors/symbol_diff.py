@@ -12,7 +12,6 @@ from myc.anchors import commit_diff
 from myc.anchors.core.change import Change
 from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.equivalence import is_same_code, is_same_comment
-from myc.anchors.core.excerpts import span_from
 from myc.anchors.core.normalize import normalized_without_members
 from myc.anchors.core.search import Sought, search
 from myc.anchors.evidence import Evidence
@@ -155,7 +154,7 @@ class SymbolDiff:
 
     def had(self, captures: Sequence[Capture]) -> list[bool]:
         """Whether each capture's code, which has no place today, still stood in lines that the change took away."""
-        sought = [Sought(span_from(capture, self._after.languages), capture.whole_file) for capture in captures]
+        sought = [Sought(self._versions.excerpt_span(capture), capture.whole_file) for capture in captures]
         lookalikes = {twin for capture in captures for twin in capture.lookalikes}
         lookalikes -= {capture.place.identity for capture in captures}
         found = search(sought, Change(OldTree(self._versions, {}), self._before, self._paths), lookalikes)

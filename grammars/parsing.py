@@ -61,6 +61,10 @@ def matches(language: Language, queries: tuple[str, ...], node: Node) -> list[tu
     return QueryCursor(compiled(language, queries)).matches(node)
 
 
+def has_symbols(language: Language) -> bool:
+    return language.has_uses or compiled(language, ("definitions",)).pattern_count > 0
+
+
 @cache
 def compiled(language: Language, queries: tuple[str, ...]) -> Query:
     grammar = _grammar(language.grammar or language.name)

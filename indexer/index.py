@@ -46,7 +46,7 @@ class Index:
         A running watcher is asked to do it, unless `alone` is set. `only` names all that may have changed.
         """
         may_ask = not (full or alone or only) and refresh.follows_settings(self.database, self.workspace)
-        if may_ask and watcher_vouches(self.workspace, self.moment().epoch, refresh.toolchain):
+        if may_ask and watcher_vouches(self.workspace, self.moment().epoch, lambda: refresh.toolchain(self.database)):
             return 0
         return refresh.refresh(self.database, self.workspace, full=full, only=only, progress=progress)
 

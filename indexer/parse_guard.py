@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from myc.grammars import language_named, parsing
 from myc.grammars.code import Code
-from myc.indexer.workers import MAX_PARSE_SECONDS
+from myc.indexer.workers import parse_seconds
 from myc.workspace.processes import cpu_limit, forked_map
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class ParseGuard:
             _parse(Code(language_named(name), ""))
 
         def try_out(version: Version) -> bool:
-            with cpu_limit(MAX_PARSE_SECONDS):
+            with cpu_limit(parse_seconds(keys[version][0])):
                 return _parse(self._languages.code(version[0], texts[version]))
 
         passes = forked_map(try_out, untried, lambda version: False)

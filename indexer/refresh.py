@@ -11,6 +11,7 @@ import sys
 import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import cache, partial
 
 from myc.grammars import FOLDER as GRAMMARS_FOLDER
 from myc.indexer import language_setting, listing
@@ -19,13 +20,14 @@ from myc.workspace.database import Database
 from myc.workspace.derived import Sources
 from myc.workspace.root import Workspace
 from myc.workspace.stamps import UNSETTLED, settled_stamp
-from myc.workspace.toolchain import code_digest, library_version
+from myc.workspace.toolchain import code_digest, code_stamp, library_version
 
 # Called with the number of files read so far, and the number to read.
 Progress = Callable[[int, int], None]
 
 _PART = "index"
 _SPARSE_PART = "sparse files"
+_DIGEST_PART = "code digest"
 _LANGUAGES = "languages"
 _EXTRACTION_CODE = (
     "extraction",
@@ -46,7 +48,7 @@ def refresh(
 ) -> int:
     """Return the number of files parsed. With `only`, no other file is looked at."""
     globs = language_setting.globs(database, workspace, remember=True)
-    code = {**toolchain(), _LANGUAGES: globs}
+    code = {**toolchain(database), _LANGUAGES: globs}
     _refresh_sparse_files(database, workspace, code, afresh=full)
     generation = database.value("SELECT generation FROM state")
     is_same_code = derived.is_current(database, _PART, code)
@@ -131,12 +133,23 @@ def _differences(database: Database, stamps: dict[str, int], only: Collection[st
     return changed
 
 
-def toolchain() -> Sources:
-    """Everything besides a file's own bytes that decides what the index says of it."""
+def toolchain(database: Database | None = None) -> Sources:
+    """Everything besides a file's own bytes that decides what the index says of it.
+
+    There are hundreds of files of code to read, so the index's database keeps their digest until one is written.
+    """
     own = os.path.dirname(__file__)
+    paths = (GRAMMARS_FOLDER, *(f"{own}/{name}" for name in _EXTRACTION_CODE), text.__file__, *text.decoder_files())
+    stamp = code_stamp(*paths)
+    digest = partial(_digest_at, stamp, paths)
     return {
-        "code": code_digest(GRAMMARS_FOLDER, *(f"{own}/{name}" for name in _EXTRACTION_CODE), text.__file__),
+        "code": derived.remembered(database, _DIGEST_PART, {"stamp": stamp}, digest) if database else digest(),
         "parser": library_version("tree_sitter"),
         "grammars": library_version("tree_sitter_language_pack"),
-        "decoder": code_digest(*text.decoder_files()),
     }
+
+
+@cache
+def _digest_at(stamp: int, paths: tuple[str, ...]) -> str:
+    """A watcher asks before each update."""
+    return code_digest(*paths)

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 # Real files take under a second. Error recovery in a generated one can take minutes.
 MAX_PARSE_SECONDS = 5
-_FATAL = f"it crashed the parser, or took it over {MAX_PARSE_SECONDS} seconds"
+# The grammars of the languages with no folder are the least tried, and a project can best do without them.
+MAX_GENERAL_PARSE_SECONDS = 1
 _TOO_DEEP = "nested too deeply"
 
 
@@ -66,12 +67,19 @@ def parse_files(root: str, jobs: list[Job], languages: LanguageMap) -> Iterator[
     return forked_map(partial(_parse_file, root, languages), jobs, partial(_fatal, root))
 
 
+def parse_seconds(language_name: str) -> int:
+    """How long one file may take."""
+    return MAX_PARSE_SECONDS if language_named(language_name).has_uses else MAX_GENERAL_PARSE_SECONDS
+
+
 def _fatal(root: str, job: Job) -> Parsed:
     """The content is recorded, so that the same bytes are not parsed again, here or by an anchor."""
+    seconds = parse_seconds(job.language)
+    problem = f"it crashed the parser, or took it over {seconds} second{'s' * (seconds > 1)}"
     try:
-        return Parsed(job.path, sources.content_id(sources.read_bytes(root, job.path)), _FATAL)
+        return Parsed(job.path, sources.content_id(sources.read_bytes(root, job.path)), problem)
     except (FileNotFoundError, sources.Unreadable):
-        return Parsed(job.path, problem=_FATAL)
+        return Parsed(job.path, problem=problem)
 
 
 def _parse_file(root: str, languages: LanguageMap, job: Job) -> Parsed:
@@ -88,7 +96,7 @@ def _parse_file(root: str, languages: LanguageMap, job: Job) -> Parsed:
     if text is None:
         return Parsed(job.path, problem=sources.BINARY)
     try:
-        with cpu_limit(MAX_PARSE_SECONDS):
+        with cpu_limit(parse_seconds(job.language)):
             return parse_text(job.path, content, text, languages)._replace(is_assumed=is_assumed)
     except RecursionError:
         return Parsed(job.path, content, _TOO_DEEP)
@@ -112,7 +120,8 @@ def _summarize(path: str, content: str, code: Code) -> Parsed:
     from myc.grammars import parsing
     from myc.indexer.extraction.extractor import extract
 
-    broken = parsing.broken_lines(code.root)
+    # A syntax error costs nothing in a language of which the index holds nothing.
+    broken = parsing.broken_lines(code.root) if parsing.has_symbols(code.language) else []
     summary = extract(code.language, code.source, code.root)
     if mended := code.mended():
         mended_summary = extract(code.language, mended.source, mended.root)

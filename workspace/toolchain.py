@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from binascii import crc32
-from collections.abc import Iterator
 from importlib.util import find_spec
 
 _CODE_SUFFIXES = (".py", ".scm")
@@ -17,10 +16,15 @@ def code_digest(*paths: str) -> str:
     """Of these files, and of the code and queries in these folders."""
     digest = 0
     for path in paths:
-        for file in _code_files(path) if os.path.isdir(path) else [path]:
+        for file in sorted(_code_files(path)):
             with open(file, "rb", buffering=0) as opened:
                 digest = crc32(opened.readall(), digest)
     return f"{digest:08x}"
+
+
+def code_stamp(*paths: str) -> int:
+    """Changes whenever their digest may have, and reads no file. It differs between two installs of one version."""
+    return sum([os.stat(file).st_ctime_ns for path in paths for file in _code_files(path)])
 
 
 def library_version(package: str) -> str:
@@ -32,9 +36,13 @@ def library_version(package: str) -> str:
     return " ".join(sorted(name for name in os.listdir(site) if name.startswith(f"{package}-")))
 
 
-def _code_files(folder: str) -> Iterator[str]:
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name.endswith(_CODE_SUFFIXES) or entry.name.startswith(_LIBRARY):
-            yield entry.path
-        elif entry.name not in _NOT_CODE and entry.is_dir():
-            yield from _code_files(entry.path)
+def _code_files(path: str) -> list[str]:
+    if path.endswith(_CODE_SUFFIXES):
+        return [path]
+    files = []
+    for name in os.listdir(path):
+        if name.endswith(_CODE_SUFFIXES) or name.startswith(_LIBRARY):
+            files.append(f"{path}/{name}")
+        elif "." not in name and name not in _NOT_CODE and os.path.isdir(f"{path}/{name}"):
+            files += _code_files(f"{path}/{name}")
+    return files

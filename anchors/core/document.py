@@ -225,6 +225,11 @@ class Document:
         """Whether its language has a folder, and so its blocks are known. True also while it is read as prose."""
         return self.grammar is not None and self.grammar.has_uses
 
+    @property
+    def is_plain_excerpt(self) -> bool:
+        """Such a one shows no definitions, and compares only with other files that are read as plain text."""
+        return self.is_excerpt and self.language is None
+
     @cached_property
     def lines(self) -> list[str]:
         return split_lines(self.text)

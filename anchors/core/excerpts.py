@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from posixpath import splitext
+
 from tree_sitter import Node
 
 from myc.anchors.core.document import Document, Span
@@ -11,6 +13,12 @@ from myc.grammars.choosing import BY_DEFAULT, LanguageMap
 # Lines of context on each side: in a file with no grammar, and at most in any.
 PLAIN_CONTEXT = 4
 MOST_CONTEXT = 150
+# The extensions that myc 0.1.0 had a grammar for. This list never grows.
+_ALWAYS_PARSED = (
+    *(".bash", ".c", ".cc", ".cjs", ".cpp", ".cs", ".csx", ".cts", ".cxx", ".gemspec", ".go", ".h", ".hh", ".hpp"),
+    *(".hxx", ".java", ".js", ".jsx", ".kt", ".kts", ".mjs", ".mts", ".php", ".phtml", ".py", ".pyi", ".pyw"),
+    *(".rake", ".rb", ".rs", ".ru", ".sh", ".swift", ".ts", ".tsx"),
+)
 
 
 def context_of(span: Span) -> tuple[str, str]:
@@ -25,9 +33,14 @@ def context_of(span: Span) -> tuple[str, str]:
     )
 
 
-def span_from(capture: Capture, languages: LanguageMap = BY_DEFAULT) -> Span:
+def excerpt_of(capture: Capture) -> str:
+    return f"{capture.before}{capture.text}\n{capture.after}"
+
+
+def span_from(capture: Capture, languages: LanguageMap = BY_DEFAULT, *, as_prose: bool = False) -> Span:
     """The captured span, in a document made of its excerpt."""
-    document = Document(capture.path, f"{capture.before}{capture.text}\n{capture.after}", languages, is_excerpt=True)
+    as_prose = as_prose or _was_cut_as_text(capture)
+    document = Document(capture.path, excerpt_of(capture), languages, as_prose=as_prose, is_excerpt=True)
     start = capture.before.count("\n") + 1
     return Span(document, start, start + capture.end - capture.start)
 
@@ -35,12 +48,20 @@ def span_from(capture: Capture, languages: LanguageMap = BY_DEFAULT) -> Span:
 def place_in(capture: Capture, definition: Span) -> Place | None:
     """Where a capture is in today's version of its definition, if its excerpt holds that version word for word."""
     text = definition.text
-    excerpt = f"\n{capture.before}{capture.text}\n{capture.after}"
+    excerpt = f"\n{excerpt_of(capture)}"
     position = excerpt.find(f"\n{text}\n")
     start = definition.start + capture.before.count("\n") - excerpt.count("\n", 0, position)
     end = start + capture.end - capture.start
     is_held = position >= 0 and definition.start <= start and end <= definition.end
     return capture.place._replace(start=start, end=end) if is_held else None
+
+
+def _was_cut_as_text(capture: Capture) -> bool:
+    """Whether the file had no grammar at the time. The excerpt is then a few lines, which no parser would read right."""
+    if capture.whole_file or capture.symbol or splitext(capture.path)[1] in _ALWAYS_PARSED:
+        return False
+    lines_before = min(PLAIN_CONTEXT, capture.start - 1)
+    return capture.before.count("\n") == lines_before and capture.after.count("\n") <= PLAIN_CONTEXT
 
 
 def _telling_lines(span: Span) -> list[int]:

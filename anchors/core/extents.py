@@ -74,7 +74,13 @@ def cut_nodes(span: Span) -> list[str]:
     return kinds
 
 
-def nesting(span: Span) -> list[list[str]]:
+def is_nested_otherwise(old: Span, new: Span) -> bool:
+    # An excerpt of a script may lack the first line, which tells the language and so what indentation means.
+    is_comparable = old.document.grammar or not (old.document.is_excerpt and new.document.grammar)
+    return bool(is_comparable) and _nesting(old) != _nesting(new)
+
+
+def _nesting(span: Span) -> list[list[str]]:
     """What a span's two ends are indented under, where indentation alone decides that."""
     document = span.document
     if not document.has_grammar:

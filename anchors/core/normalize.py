@@ -22,6 +22,7 @@ IMPLIED_COLON = "\0:"
 _CLOSERS = (")", "]", "}", ">")
 _STRING_EDGES = ("string_start", "string_end", '"', "'", "`")
 _STRING_TEXT = ("string_content", "string_fragment", "escape_sequence", "line_str_text")
+_NO_STRINGS = ("concatenated_string", "bitstring")
 _STRING_EDGE = re.compile(r"[A-Za-z]{0,3}[\"'`]+")
 # What may stand in a string outside its named parts: a prefix, quotes, and the marks around an interpolation.
 _STRING_MARKS = re.compile(rb"[A-Za-z@$#]{0,3}[\"'`][\s\"'`${}()\\#]*|[\s\"'`${}()\\#]*")
@@ -90,31 +91,31 @@ class _Normalizer:
             return [Token(_MISSING)]
         if inside and node.type in self._spelling.strings and self._is_plain_string(node):
             return self._string(node, parent)
-        if (
-            node.child_count == 0
-            or node.type in self._spelling.verbatim
-            or (inside and self._has_text_of_its_own(node))
-        ):
+        if node.child_count == 0 or node.type in self._spelling.verbatim or (inside and self._is_string(node)):
             return self._leaf(node, parent)
+        between = self._as_written if inside and self._has_text_of_its_own(node) else self._unread
         children = self._meaningful_children(node)
         meaningful = {child.id for child in children}
         shown: list[_Pending] = []
         done = node.start_byte
         for child in node.children:
-            shown += self._unread(done, child.start_byte)
+            shown += between(done, child.start_byte)
             if child.id in meaningful and child.end_byte > self._first and child.start_byte < self._last:
                 shown.append((child, node))
             done = child.end_byte
-        shown += self._unread(done, node.end_byte)
+        shown += between(done, node.end_byte)
         # An indented body gets no group marks, because its statement has them already. So some statements give
         # the same tokens whether or not they fill a body.
         is_group = inside and len(children) > 1 and parent is not None and not self._is_indented_body(node)
         return [Token(_OPEN), *shown, Token(_CLOSE)] if is_group else shown
 
+    def _is_string(self, node: Node) -> bool:
+        return node.type in self._spelling.strings or ("string" in node.type and node.type not in _NO_STRINGS)
+
     def _has_text_of_its_own(self, node: Node) -> bool:
         """Some grammars give no node to part of a literal, such as the `>3` in `f"{a:>3}"`."""
-        if node.type in self._spelling.strings or ("string" in node.type and node.type != "concatenated_string"):
-            return True
+        if node.is_error:
+            return False
         edges = [node.start_byte, *(edge for child in node.children for edge in child.byte_range), node.end_byte]
         gaps = (self._seen[first:last] for first, last in zip(edges[::2], edges[1::2], strict=True))
         return not all(map(self._is_blank, gaps))
@@ -124,6 +125,10 @@ class _Normalizer:
         if ";" in self._spelling.optional_tokens:
             gap = gap.replace(b";", b"")
         return _LAYOUT.fullmatch(gap) is not None
+
+    def _as_written(self, first: int, last: int) -> list[Token]:
+        """The text between two nodes of what may be a literal, in which even white space counts."""
+        return [Token(self._source[first:last].decode(errors="replace"), is_unread=True)] if first < last else []
 
     def _unread(self, first: int, last: int) -> list[Token]:
         """The tokens of the span's text between two nodes."""

@@ -124,6 +124,8 @@ class _Finder:
 
     def find(self, sought: Sought) -> Found:
         span = sought.span
+        if span.document.is_plain_excerpt and any(document.language for document in (*self._old, *self._new)):
+            return self._in_prose(self._old, self._new).find(sought)
         if sought.whole_file:
             found = self._file(span.document)
         elif span.code is None and span.document.language:
@@ -153,10 +155,9 @@ class _Finder:
             paths.add(new_host.document.path)
         if self._thorough:
             paths.update(self._paths_that_gained(words_of(span.text)))
-        old = [document.prose for document in self._old if document.path in paths]
-        new = [document.prose for document in self._new if document.path in paths]
-        finder = _Finder(old, new, self._preexisting, self._rules, self._thorough)
-        found = finder.find(Sought(span._replace(document=span.document.prose)))
+        old = [document for document in self._old if document.path in paths]
+        new = [document for document in self._new if document.path in paths]
+        found = self._in_prose(old, new).find(Sought(span._replace(document=span.document.prose)))
         if found.span is None:
             return found
         parsed = next(document for document in self._new if document.prose is found.span.document)
@@ -164,6 +165,10 @@ class _Finder:
         if new_host and new_host not in new_span.host.with_ancestors():
             return found._replace(span=new_span, stage="block elsewhere", certain=False)
         return found._replace(span=new_span)
+
+    def _in_prose(self, old: list[Document], new: list[Document]) -> _Finder:
+        old, new = [document.prose for document in old], [document.prose for document in new]
+        return _Finder(old, new, self._preexisting, self._rules, self._thorough)
 
     def _paths_that_gained(self, words: frozenset[str]) -> Iterator[str]:
         """The files whose new lines hold more than half of these words."""

@@ -21,11 +21,13 @@ UNCHANGED_OUTSIDE = "the file is outside the sparse checkout, and git has it unc
 def judge(confirmed: Sought, origin: Place, found: Found, rules: Rules) -> Verdict:
     """`found` may have been reached by way of later versions. The status always compares with the confirmed one."""
     old, new = confirmed.span, found.span
-    if not (confirmed.whole_file or old.document.is_excerpt) and new and new.place.symbol == old.place.symbol:
-        # The myc that made the capture may have read no symbols in the file, or other ones.
-        origin = origin._replace(symbol=old.place.symbol)
     if new is None:
         return _not_placed(old, origin, found, rules)
+    if old.document.is_plain_excerpt and origin.symbol is None:
+        new = new._replace(document=new.document.prose)
+    elif not confirmed.whole_file and new.place.symbol == old.place.symbol and _shows_its_symbol(old, origin):
+        # The myc that made the capture may have read no symbols in the file, or other ones.
+        origin = origin._replace(symbol=old.place.symbol)
     if _may_be_misparsed(old, origin, new) and (verdict := _despite_the_parse(old, origin, new.document, rules)):
         return verdict
     if _is_newly_broken(old, new):
@@ -48,6 +50,12 @@ def without_baseline(
 
 def less_sure(verdict: Verdict, why: str) -> Verdict:
     return verdict._replace(reason=f"{verdict.reason} ({LESS_SURE}: {why})")
+
+
+def _shows_its_symbol(old: Span, origin: Place) -> bool:
+    """An excerpt that was cut short may lack the outer definitions."""
+    symbol = old.place.symbol
+    return not old.document.is_excerpt or bool(symbol and not (origin.symbol or "").endswith(f".{symbol}"))
 
 
 def _not_placed(old: Span, origin: Place, found: Found, rules: Rules) -> Verdict:
@@ -88,7 +96,7 @@ def _placed(confirmed: Sought, origin: Place, found: Found, new: Span) -> Verdic
     move = _describe_move(origin, place)
     if not is_same:
         return _edited(old, new, place, move, found)
-    if found.stage == "block in place" and extents.nesting(old) != extents.nesting(new):
+    if found.stage == "block in place" and extents.is_nested_otherwise(old, new):
         return Verdict("unverified", place, 1.0, "the same lines, indented under something else", found.stage)
     if found.stage == "merged":
         return Verdict("unverified", place, 1.0, f"the same code, {move}, but a copy of it went there too", found.stage)
@@ -148,6 +156,9 @@ def _with_margins(old: Span, new: Span) -> Span:
 def _is_newly_broken(old: Span, new: Span) -> bool:
     if new.touches(new.document.conflicts) and not old.touches(old.document.conflicts):
         return True
+    if not new.document.has_grammar:
+        # The grammars of the general languages lack so much that an error there is no sign of a half-typed edit.
+        return False
     return new.touches(new.document.broken) and not old.touches(old.document.broken) and old.text != new.text
 
 

@@ -215,5 +215,9 @@
 ;; wast wat
 (module_field_func identifier: (_) @name) @definition.function
 
+;; wgsl
+(function_declaration name: (_) @name) @definition.function
+(struct_declaration name: (_) @name) @definition.struct
+
 ;; yuck
 (list . (symbol) @_form . (symbol) @name (#any-of? @_form "defwidget" "defwindow")) @definition.function

@@ -14,6 +14,18 @@ _RAW = ("script", "style")
 _VOID = frozenset(
     {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
 )
+# The elements of HTML and SVG, and those of Vue itself, that are spelled as a component might be.
+NATIVE_TAGS = _VOID.union(
+    re.findall(
+        r"\w+",
+        """a abbr address article aside audio b blockquote body button canvas caption circle cite code component data
+        dd details dialog div dl dt ellipse em fieldset figure filter footer form g h1 h2 h3 h4 h5 h6 head header html
+        i iframe image label legend li line main map mark marker mask menu meter nav object ol option output p path
+        pattern picture polygon polyline pre progress rect search section select slot small span stop strong style
+        sub summary sup svg switch symbol table tbody td template text textarea tfoot th thead time title tr ul use
+        video view""",
+    )
+)
 _TAG = r"<!--|</?[A-Za-z][\w:.-]*"
 _NEXT = {"{{": re.compile(rf"{_TAG}|\{{\{{"), "{": re.compile(rf"{_TAG}|\{{")}
 _ATTRIBUTE = re.compile(r"""\s*(?:(/?>)|(\{)|((?:[^\s=>/"'{<]|/(?!>))+)(\s*=\s*)?|([^<]))""")

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
 from myc.grammars.regions.joining import Joiner
-from myc.grammars.regions.markup import Attribute, Extent, Item
+from myc.grammars.regions.markup import NATIVE_TAGS, Attribute, Extent, Item
 
 _PATH = re.compile(r"\s*[A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*)*\s*")
+_DECLARATION = re.compile(r"""\bimport\s([^;'"]+)|\b(?:const|let|var|function|class)\s+([{\[][^=;]*|[\w$]+)""")
+_BOUND_NAME = re.compile(r"(?<![\w$])[\w$]++(?!\s+as\b)")
 # No file has this name, so what is taken from it may be any definition of that name.
 _REGISTERED_ELSEWHERE = 'require("#components").'
 
@@ -17,22 +20,21 @@ def pascal_case(name: str) -> str:
 
 
 class Template:
-    """Astro's templates, and what the other formats share with them."""
+    """What the formats' templates share."""
 
     def __init__(self, joiner: Joiner, script: str, component: str) -> None:
         self._joiner = joiner
         self._text = joiner.text
         self._script = script
+        bindings = (found[1] or found[2] for found in _DECLARATION.finditer(script))
+        self._declared = {name for written in bindings for name in _BOUND_NAME.findall(written)}
         self._component = component
         # Each element or block that is open, with the code that closes the scopes that it opened.
         self._open: list[tuple[str, str]] = []
 
     def is_declared(self, name: str) -> bool:
         """Whether the scripts seem to import or declare the name."""
-        word = rf"(?<![\w$]){re.escape(name)}(?![\w$])"
-        imported = rf"\bimport\s[^;'\"]*{word}(?!\s+as\b)"
-        declared = rf"\b(?:const|let|var|function|class)\s+(?:[{{\[][^=;]*)?{word}"
-        return name in self._script and re.search(f"{imported}|{declared}", self._script) is not None
+        return name in self._declared
 
     def add(self, item: Item, *, is_script: bool) -> None:
         if item.kind == "comment":
@@ -65,10 +67,8 @@ class Template:
 
     def _attribute(self, attribute: Attribute) -> str:
         """Return the code that closes any scope that it opens."""
-        # In Astro, braces between quotes are text.
-        if attribute.value is None or self._text[attribute.value[0] - 1] not in "'\"":
-            for expression in attribute.expressions:
-                self._expression(expression)
+        for expression in attribute.expressions:
+            self._interpolation(expression)
         return ""
 
     def _interpolation(self, content: Extent) -> None:
@@ -105,6 +105,7 @@ class Template:
 class VueTemplate(Template):
     _LOOP = re.compile(r"\s*(?:\((?P<several>.*?)\)|(?P<one>.+?))\s+(?:in|of)\s+(?P<items>.+)", re.DOTALL)
     _NAME = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w$.])[A-Za-z_$][\w$]*(?=\s*\(|\s*$)""")
+    _MEMBER = re.compile(r"^[ \t]*(?:async +)?(?!(?:if|for|while|switch|return)\b)([\w$]+) *[(:]", re.MULTILINE)
     # Stands for an element whose content is not compiled.
     _VERBATIM = "/**/"
 
@@ -126,13 +127,17 @@ class VueTemplate(Template):
         name = pascal_case(item.name)
         if "." in item.name:
             super()._tag(item)
-        elif (item.name[0].isupper() or "-" in item.name) and name.isidentifier():
+        elif name.isidentifier() and self._is_component(item.name):
             spellings = (name, name[0].lower() + name[1:])
             declared = next(filter(self.is_declared, spellings), None)
             self._joiner.unparsed_until(item.start + 1)
             self._joiner.glue("" if declared or name == self._component else _REGISTERED_ELSEWHERE)
             self._joiner.add(declared or name, item.start + 1)
             self._joiner.glue("();")
+
+    def _is_component(self, tag: str) -> bool:
+        """`<pager>` is the imported `Pager`, but `<button>` is the browser's even beside a `Button`."""
+        return tag[0].isupper() or "-" in tag or (tag not in NATIVE_TAGS and self.is_declared(pascal_case(tag)))
 
     def _attribute(self, attribute: Attribute) -> str:
         name, value = attribute.name, attribute.value
@@ -156,14 +161,17 @@ class VueTemplate(Template):
 
     def _code(self, start: int, end: int) -> None:
         """A template names the methods of its component's options without `this`."""
-        has_options = re.search(r"\bmethods\s*:", self._script)
-        for found in self._NAME.finditer(self._text, start, end) if has_options else ():
-            method = rf"^\s*(?:async\s+)?{re.escape(found[0])}\s*[(:]"
-            if re.search(method, self._script, re.MULTILINE) and not self.is_declared(found[0]):
+        for found in self._NAME.finditer(self._text, start, end) if self._members else ():
+            if found[0] in self._members:
                 self._joiner.code(start, found.start())
                 self._joiner.glue("this.")
                 start = found.start()
         self._joiner.code(start, end)
+
+    @cached_property
+    def _members(self) -> set[str]:
+        has_options = re.search(r"\b(?:methods|computed)\s*:", self._script)
+        return set(self._MEMBER.findall(self._script)) - self._declared if has_options else set()
 
 
 class SvelteTemplate(Template):
@@ -178,9 +186,7 @@ class SvelteTemplate(Template):
         if attribute.name.startswith("let:") and attribute.name[4:].isidentifier():
             own_name = (attribute.start + 4, attribute.start + len(attribute.name))
             return self._bind(attribute.expressions[0] if attribute.expressions else own_name)
-        for expression in attribute.expressions:
-            self._interpolation(expression)
-        return ""
+        return super()._attribute(attribute)
 
     def _interpolation(self, content: Extent) -> None:
         block = self._BLOCK.match(self._text, *content)
@@ -216,4 +222,27 @@ class SvelteTemplate(Template):
         return closer
 
 
-TEMPLATES = {"vue": VueTemplate, "svelte": SvelteTemplate, "astro": Template}
+class AstroTemplate(Template):
+    # What Astro allows in an expression's own markup, and JSX does not.
+    _NOT_JSX = re.compile(r"(<!--)|<(script|style)\b[^<>]*(?<!/)>")
+
+    def _attribute(self, attribute: Attribute) -> str:
+        """Braces between quotes are text."""
+        is_quoted = attribute.value and self._text[attribute.value[0] - 1] in "'\""
+        return "" if is_quoted else super()._attribute(attribute)
+
+    def _code(self, start: int, end: int) -> None:
+        while found := self._NOT_JSX.search(self._text, start, end):
+            closer = self._text.find("-->" if found[1] else f"</{found[2]}", found.end(), end)
+            if closer < 0:
+                break
+            self._joiner.code(start, found.start() if found[1] else found.end())
+            if found[1]:
+                self._joiner.comment(found.start(), closer + len("-->"))
+            else:
+                self._joiner.unparsed_until(closer)
+            start = self._joiner.done
+        self._joiner.code(start, end)
+
+
+TEMPLATES = {"vue": VueTemplate, "svelte": SvelteTemplate, "astro": AstroTemplate}
