@@ -133,7 +133,7 @@ class OldVersions:
         return span if span and span.text == capture.text else None
 
     def excerpt_span(self, capture: Capture) -> Span:
-        """The captured span in its excerpt. A scrap of a file is what a little-tried grammar is likeliest to fail on."""
+        """The captured span in its excerpt. A general language's grammar may well fail on a scrap of a file."""
         text = excerpt_of(capture)
         language = self._languages.language_of(capture.path, text)
         version = (capture.path, sources.content_id(text.encode(errors="replace")))

@@ -41,13 +41,27 @@ class LanguageMap(NamedTuple):
 
     def is_told_by_text(self, path: str) -> bool:
         """Whether even the family of its language depends on what the file holds."""
-        return self.may_be_script(path) or self.format_of(path) == NOTEBOOK
+        return self.may_be_script(path) or self.format_of(path) == NOTEBOOK or self._is_shared(path)
+
+    def telling_line(self, path: str, text: str) -> int:
+        """The first line that shows a file to be in the other language of its extension, or 0."""
+        if not self._is_shared(path):
+            return 0
+        _, pattern = file_names.TELLING_LINES[path[path.rfind(".") :]]
+        found = re.search(f"\n(?:{pattern})", f"\n{text}")
+        return text.count("\n", 0, found.start()) + 1 if found else 0
+
+    def _is_shared(self, path: str) -> bool:
+        """A setting has the last word."""
+        return path.endswith(tuple(file_names.TELLING_LINES)) and not any(matcher(glob)(path) for glob, _ in self.globs)
 
     def language_of(self, path: str, text: str = "") -> Language | None:
         """Without its text, a script has no language, a component is JavaScript, and a notebook is Python."""
         name = self.format_of(path)
         if name is None and text.startswith("#!") and self.may_be_script(path):
             name = _script_language(text)
+        elif self.telling_line(path, text):
+            name, _ = file_names.TELLING_LINES[path[path.rfind(".") :]]
         elif name in COMPONENTS:
             from myc.grammars.regions import components
 
@@ -100,7 +114,8 @@ def matcher(glob: str) -> Callable[[str], bool]:
 
 @lru_cache(maxsize=1024)
 def _format_by_name(name: str) -> str | None:
-    return _by_name().get(name) or _by_extension().get(name[name.rfind(".") :])
+    extension = name[name.rfind(".") :]
+    return _by_name().get(name) or _by_extension().get(extension) or _by_extension().get(extension.lower())
 
 
 @cache

@@ -6,7 +6,7 @@ An extension that several common languages share is left out. A project can clai
 EXTENSIONS = {
     "astro": ".astro",
     "bash": ".bats .ksh .zsh .zsh-theme .sbatch .slurm",
-    "cpp": ".c++ .cppm .h++ .inl .ino .ipp .ixx .tcc .tpp .txx",
+    "cpp": ".C .c++ .cppm .h++ .inl .ino .ipp .ixx .metal .tcc .tpp .txx",
     "csharp": ".cake",
     "javascript": ".es6 .gs .jake .jsm",
     "jupyter": ".ipynb",
@@ -15,6 +15,12 @@ EXTENSIONS = {
     "ruby": ".builder .jbuilder .podspec .rabl .rbi .rbw .thor",
     "svelte": ".svelte",
     "vue": ".vue",
+}
+
+# Extensions that another language shares, with that language and a pattern for a line that only it has.
+TELLING_LINES = {
+    ".h": ("objc", r"@(?:interface|protocol|class|import)\s|#import\s+(?:<\w+/|\"[^\"]*\.h\")"),
+    ".m": ("matlab", r"(?:function|classdef)\b|%[ %]"),
 }
 
 NAMES = {

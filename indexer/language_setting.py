@@ -21,7 +21,10 @@ Globs = list[list[str]]
 _NAME = "languages"
 _PART = "language setting"
 _EXAMPLE = '"*.inc" = "php"'
-_OTHER_SPELLINGS = {"c#": "csharp", "c++": "cpp", "js": "javascript", "sh": "bash", "shell": "bash", "ts": "typescript"}
+_OTHER_SPELLINGS = {
+    **{"arduino": "cpp", "c#": "csharp", "c++": "cpp", "js": "javascript", "objective-c": "objc"},
+    **{"sh": "bash", "shell": "bash", "starlark": "python", "ts": "typescript"},
+}
 
 
 def globs(database: Database, workspace: Workspace, *, remember: bool = False) -> Globs:

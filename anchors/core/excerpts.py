@@ -57,7 +57,7 @@ def place_in(capture: Capture, definition: Span) -> Place | None:
 
 
 def _was_cut_as_text(capture: Capture) -> bool:
-    """Whether the file had no grammar at the time. The excerpt is then a few lines, which no parser would read right."""
+    """Whether the file had no grammar at the time. The excerpt is then a few lines, which would parse wrongly."""
     if capture.whole_file or capture.symbol or splitext(capture.path)[1] in _ALWAYS_PARSED:
         return False
     lines_before = min(PLAIN_CONTEXT, capture.start - 1)
@@ -65,11 +65,13 @@ def _was_cut_as_text(capture: Capture) -> bool:
 
 
 def _telling_lines(span: Span) -> list[int]:
-    """The lines that tell the language: a script's first, a component's tags, or what makes a notebook's cell."""
+    """What tells the language: a script's first line, a header's `#import`, a component's tags or a cell's edges."""
     document = span.document
     if document.joined:
         frames = (frame for frame in document.joined.frames if span.touches([(frame.first, frame.last)]))
         return [line for frame in frames for line in frame.lines]
+    if line := document.languages.telling_line(document.path, document.text):
+        return [line]
     return [1] if document.grammar and document.languages.may_be_script(document.path) else []
 
 

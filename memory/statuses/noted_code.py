@@ -31,6 +31,10 @@ class NotedCode:
             self._by_path[path] = anchors
         return self._by_path[path]
 
+    def paths(self) -> set[str]:
+        """The files that may have notes."""
+        return self._tracker.current().paths()
+
     def on_line(self, path: str, line: int) -> list[str]:
         return self.on_lines(path, line, line)
 

@@ -88,6 +88,10 @@ class Places:
     def in_file(self, path: str) -> list[Anchor]:
         return self._anchors("path = ?", os.fsencode(path))
 
+    def paths(self) -> set[str]:
+        """The files that hold an anchor."""
+        return {os.fsdecode(path) for (path,) in self.database.rows("SELECT DISTINCT path FROM places") if path}
+
     def without_a_place(self) -> list[Anchor]:
         return self._anchors("path IS NULL")
 
