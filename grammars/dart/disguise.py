@@ -12,7 +12,7 @@ _STAND_INS: tuple[StandIn, ...] = (
     (rb"\b(\d++_[\d_]++)", lambda written: written.replace(b"_", b"0")),
     (rb"^[ \t]*+((?!default)\w++:)\s*+(?:for|while|do)\b", as_spaces),
     # `.red` is a member of whichever type is expected. It is shown as a name that nothing defines.
-    (rb"(?:[=(\[,:]|=>|\breturn|\bcase|\s\?\??)\s*+(\.)(?=[a-zA-Z_])", as_name),
+    (rb"(?:[=(\[,:]|=>|\breturn|\bcase|\s\?\??\s)\s*+(\.)(?=[a-zA-Z_])", as_name),
 )
 
 

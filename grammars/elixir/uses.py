@@ -10,7 +10,7 @@ from myc.grammars.elixir.rules import module_called, module_named, type_attribut
 from myc.grammars.expressions import UNKNOWN
 from myc.grammars.readers import child
 from myc.grammars.rules import Read, field, text
-from myc.grammars.uses import Action, Meant, UseRules, is_field
+from myc.grammars.uses import QUOTED, Action, Meant, UseRules, is_field
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -68,4 +68,4 @@ def _in_type(name: Node, parent: Node, attribute: Node) -> Meant:
     return [("type", ("type", text(name)))]
 
 
-USES = UseRules(words={"alias": _alias, "identifier": _identifier})
+USES = UseRules(not_code=rb'"""[\s\S]*?(?:"""|\Z)|#.*|' + QUOTED, words={"alias": _alias, "identifier": _identifier})

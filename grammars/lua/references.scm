@@ -23,9 +23,9 @@
 (parameters) @parameters
 (block (return_statement (expression_list . (_) @returned)))
 
-; Only the first name of a list is followed. The others are given the statement as a value, which is unknown.
+; In a list of new names, the comma before each stands for its value. A statement as a value is unknown.
 (variable_declaration (assignment_statement (variable_list . name: (_) @variable) (expression_list) @value))
-(variable_declaration (assignment_statement (variable_list "," . name: (_) @variable)) @value)
+(variable_declaration (assignment_statement (variable_list "," @value . name: (_) @variable)))
 (variable_declaration (variable_list name: (_) @variable))
 (for_generic_clause (variable_list name: (_) @variable)) @value
 (for_numeric_clause name: (_) @variable) @value

@@ -135,6 +135,14 @@ def _first_value(values: Node, read: Read) -> Expression:
     return rules.inner(values, read)
 
 
+def _value_after(comma: Node, read: Read) -> Expression:
+    """For a comma among the names of `local a, b = c, d`: the value of the name after it."""
+    names = comma.parent
+    values = syntax.values(names.parent) if names and names.parent else []
+    number = [part for part in names.children if part.type == ","].index(comma) + 1 if names else 0
+    return read(values[number]) if number < len(values) else UNKNOWN
+
+
 def _is_table(assignment: Node) -> bool:
     named = naming(assignment, syntax.targets(assignment)[0], None)
     return named is not None and named.kind in ("class", "table")
@@ -166,6 +174,7 @@ _VALUES: dict[str, Reader] = {
     **dict.fromkeys(("dot_index_expression", "method_index_expression"), _member),
     **dict.fromkeys(("string", "number", "true", "false"), rules.constant(FOREIGN)),
     "identifier": _identifier,
+    ",": _value_after,
     "nil": rules.constant(NOTHING),
     "parenthesized_expression": rules.inner,
     "expression_list": _first_value,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from myc.grammars.lua import syntax
 from myc.grammars.readers import child
 from myc.grammars.rules import Read
-from myc.grammars.uses import Meant, UseRules, is_field
+from myc.grammars.uses import QUOTED, Meant, UseRules, is_field
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -28,5 +28,6 @@ USES = UseRules(
     written=("variable_list",),
     is_written=_is_written,
     labels=("goto_statement", "label_statement", "attribute"),
+    not_code=rb"(?:--)?\[=*\[[\s\S]*?(?:\]=*\]|\Z)|--.*|" + QUOTED,
     words={"identifier": _identifier},
 )

@@ -9,7 +9,9 @@ from myc.grammars.c.conditionals import join_branches
 from myc.grammars.c.directives import simplify_directives
 
 _ENUM = re.compile(rb"\btypedef\s+[NC][SF]_(?:ENUM|OPTIONS|CLOSED_ENUM|ERROR_ENUM)\s*\([^,()]*,\s*(\w+)\s*\)")
-_QUALIFIER = re.compile(rb"\b(?:NS_NOESCAPE|__unused|__kindof)\b|@(?=(?:weak|strong|unsafe)ify\b)")
+_QUALIFIER = re.compile(
+    rb"\b(?:NS_NOESCAPE|__unused|__kindof|cg_nullable)\b|@(?=(?:weak|strong|unsafe)ify\b)|@onExit\b"
+)
 # Such a name stands for an attribute, unless it stands where a value does.
 _ATTRIBUTE = re.compile(rb"\b(?:(?:NS|CF|UI|(?:[A-Z]+_)?API|DEPRECATED|__(?:IOS|OSX|TVOS|WATCHOS))_|__deprecated)\w*")
 _BEFORE_A_VALUE = re.compile(rb"(?:[(\[,=!&|?:+-]|\breturn)\Z")
@@ -18,6 +20,8 @@ _EXPORT = re.compile(rb"\b[A-Z]+_(?:EXPORT|EXTERN)\b")
 _LAST_IN_A_HEAD = re.compile(
     rb"^(?:[-+]|@property)[^;{]{0,2000}?[\w)]\s+(?P<macro>[A-Z][A-Z\d]*_[A-Z\d_]+)\s*[(;{]", re.MULTILINE
 )
+# Where each branch of an `#if` has a head for the same body, the last names the method.
+_HEAD_OF_ONE_BRANCH = re.compile(rb"^([-+][ \t]*+\([^;{#]{1,2000}+)#[ \t]*+el", re.MULTILINE)
 _OPENING = re.compile(rb"[ \t]*\(")
 
 
@@ -37,6 +41,8 @@ def preprocessed(source: bytes) -> bytes:
             _blank_macro(canvas, *attribute.span())
     for head in _LAST_IN_A_HEAD.finditer(bytes(canvas.code)):
         _blank_macro(canvas, *head.span("macro"))
+    for head in _HEAD_OF_ONE_BRANCH.finditer(canvas.plain):
+        canvas.blank(*head.span(1))
     join_branches(canvas)
     for directive in canvas.directives:
         # The grammar takes no condition among the members of a class.

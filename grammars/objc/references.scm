@@ -12,6 +12,11 @@
 (class_implementation superclass: (_) @base)
 (class_interface (parameterized_arguments (type_name (type_identifier) @base)))
 (protocol_declaration (protocol_reference_list (identifier) @base))
+; A category on one of Apple's classes also serves subclasses that the project never defines. A getter keeps its role.
+(class_implementation
+  . (identifier) @_class (#match? @_class "^(NS|UI|CA)[A-Z]")
+  (implementation_definition
+    (method_definition) @extension @_method (#match? @_method "^[^{]*(:|\\(void\\))")))
 (method_definition) @parameters
 (function_definition declarator: (_) @parameters)
 (block_literal (parameter_list) @parameters)

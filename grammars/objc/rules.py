@@ -179,6 +179,7 @@ RULES = Rules(
     unpack=_unpack,
     role=_role,
     one_namespace=True,
+    open_classes=True,
     reopened_classes=True,
     shadowing=True,
     kin=("c",),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from myc.grammars import readers
 from myc.grammars.expressions import UNKNOWN, Expression
 from myc.grammars.per_file import per_file
-from myc.grammars.readers import children
+from myc.grammars.readers import child, children
 from myc.grammars.rules import Link, Located, Packages, Read, dotted, field, parts, text
 
 if TYPE_CHECKING:
@@ -24,6 +24,10 @@ class RelativePackages(Packages):
 def links(node: Node, read: Read) -> Iterator[Link]:
     if node.type == "compilation_unit":
         yield from readers.package_links(*_packages(node))
+        # A package has the members that its package object inherits.
+        for bases in (child(each, "extends_clause") for each in children(node, "package_object")):
+            if bases:
+                yield from (Link("import", "*", read(bases)), Link("export", "*", read(bases)))
         return
     for path, selected in paths_of(node):
         names = list(map(text, path))

@@ -51,7 +51,8 @@ def _body(statement: Statement, defined: Defined) -> Token | None:
     """The first token after the head. An index is all head."""
     depth = 0
     for token in statement.tokens.all:
-        if depth == 0 and token.start >= defined.parts[-1].end and token.syntax in _BODY_STARTS[defined.kind]:
+        starts_body = token.syntax in _BODY_STARTS[defined.kind] or token.kind == "separator"
+        if depth == 0 and token.start >= defined.parts[-1].end and starts_body:
             return token
         depth += {"(": 1, ")": -1}.get(token.syntax, 0)
     return None

@@ -9,4 +9,4 @@ def _at(source: bytes, position: int) -> Meant:
     return [("read" if mention.action == "call" else mention.action, meaning(mention))] if mention else []
 
 
-USES = UseRules(ignores_case=True, word_at=_at)
+USES = UseRules(ignores_case=True, word_at=_at, not_code=rb"--.*|/\*[\s\S]*?(?:\*/|\Z)|'[^'\n]*'")

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from myc.grammars.stand_ins import StandIn, as_name, as_spaces, with_stand_ins
+from myc.grammars.stand_ins import StandIn, as_name, as_spaces, spelled, with_stand_ins
 
 _NOT_CODE = rb"""//.*|\\\\.*|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
-_TARGET = rb"(?:(?:const|var) )?[\w.]++(?:: [^,=\n]+)?"
+_NEW = rb"(?:const|var) \w++(?:: (?:[^,=;{\n]|\{[^}\n]*+\})++)?"
+_TARGET = rb"(?:%b|[\w.]++)" % _NEW
 _STAND_INS: tuple[StandIn, ...] = (
-    # `const a, var b = pair;` declares only its first name.
-    (rb"^[ \t]*+" + _TARGET + rb"((?:,\s++" + _TARGET + rb"){1,16}) =(?!=|>)", as_spaces),
+    # `const a, var b = pair;` declares only its first name. Bare names on several lines are an enum's members.
+    (rb"^[ \t]*+%b((?:,\s++%b){1,16}) ?=" % (_NEW, _TARGET), as_spaces),
+    (rb"^[ \t]*+[\w.]++((?:, %b){1,16}) =(?![=>])" % _TARGET, as_spaces),
     # The label of a `switch`.
     (rb"(?:^[ \t]*+|[=|] |(?:return|catch|orelse|else) )(\w++: )switch\b", as_spaces),
+    # `continue :label value` goes on with that `switch`.
+    (rb"\b(continue) :\w++ (?!;)", spelled(b"break")),
     # These were keywords once.
     (rb"\b(async|await)(?=[(.,:;)])", as_name),
 )
