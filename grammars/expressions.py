@@ -36,6 +36,8 @@ if TYPE_CHECKING:
         # ("tuple", (a, b))            a tuple of these. As a callback's type, the values that it is passed
         # ("widest", (a, b))           what arithmetic on these gives
         | tuple[Literal["either", "both", "tuple", "widest"], "Expressions"]
+        # ("operator", "+", (a, b))    what an operator gives, in a language with `Rules.linking`
+        | tuple[Literal["operator"], str, "Expressions"]
         # ("sequence", item)           a foreign collection of such items
         # ("mapping", item)            a foreign dictionary with such values
         # ("alias", value)             a name for the type of that value

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from myc.grammars.expressions import UNKNOWN, Expression
+from myc.grammars.linking import Linking
 from myc.grammars.overloading import Overloading
 
 if TYPE_CHECKING:
@@ -19,7 +20,10 @@ Read = Callable[[Node | None], Expression]
 Reader = Callable[[Node, Read], Expression]
 # A `conversion` turns one type into another without being named. A `fallback` is an interface's method with a body.
 # A `hidden` method is reached only through an interface.
-Role = Literal["plain", "static", "class", "getter", "extension", "conversion", "fallback", "hidden"]
+# An `explicit` constructor or conversion runs only where it is named.
+Role = Literal[
+    "plain", "static", "class", "getter", "extension", "conversion", "fallback", "hidden", "explicit", "macro"
+]
 # What a built-in method passes to a callback: the object that it was called on, an item of that, or something else.
 Passed = Literal["receiver", "item", "foreign", "unknown"]
 
@@ -219,6 +223,8 @@ class Rules(NamedTuple):
     overloads: bool = False
     # How a call chooses among them. Calls then capture `@arguments`, and are read by `invocation`.
     overloading: Overloading | None = None
+    # Set where files take each other in as text, and a linker joins their definitions by name.
+    linking: Linking | None = None
     # The first names of the standard library's modules. With these, types from outside keep their names, and those of
     # the standard library are looked up in the language's `library` file.
     library_modules: tuple[str, ...] = ()

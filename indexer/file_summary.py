@@ -8,6 +8,7 @@ from collections.abc import Iterator, MutableMapping
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from myc.grammars.expressions import Expression, is_import, last_name
+from myc.grammars.linking import Unit
 from myc.grammars.overloading import Argument
 from myc.grammars.rules import Role
 
@@ -156,6 +157,8 @@ class FileSummary:
         # These two are kept in languages with overloads: by a function's scope, and by where a call's arguments start.
         self.parameters: MutableMapping[int, list[Taken]] = {}
         self.invocations: MutableMapping[int, Invocation] = {}
+        # Kept in languages that are linked.
+        self.unit: Unit | None = None
 
     def is_imported(self, name: str) -> bool:
         """Whether a top-level name is bound by imports alone."""
@@ -178,6 +181,9 @@ class FileSummary:
         """The names under which the index lists this file."""
         names = {*self.references, *self.aliases}
         names.update(map(package_mention, self.packages))
+        if self.unit:
+            names.update(include_mention(star[1]) for star in self.star_imports if star[0] == "module")
+            names.update(map(transparent_mention, self.unit.transparent))
         for bases in self.bases.values():
             names.update(filter(None, (last_name(base.expression) for base in bases)))
             if len(bases) > 1:
@@ -188,6 +194,16 @@ class FileSummary:
 def package_mention(name: str) -> str:
     """What a file in this package is listed under. No real name has a space, so none can clash with it."""
     return f"package {name}"
+
+
+def include_mention(path: str) -> str:
+    """What a file is listed under if it includes one of this name, in any folder."""
+    return f"include {path.rpartition('/')[2].lstrip('<')}"
+
+
+def transparent_mention(name: str) -> str:
+    """What a file is listed under if it makes this a namespace that code may be in without saying so."""
+    return f"transparent {name}"
 
 
 def mixin_mention(name: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from myc.grammars.expressions import OWN_CLASS, WHOLE_EXPORT, Expression, last_name
+from myc.grammars.linking import CONSTANT, COPY
 from myc.indexer.extraction.draft import Draft
 from myc.indexer.file_summary import MODULE
 from myc.indexer.outline import Outlined
@@ -80,6 +81,8 @@ def _passed_on(value: Expression) -> tuple[Expression, ...]:
     match value[0]:
         case "either" | "both" | "tuple":
             return value[1]
+        case "operator":
+            return value[2] if value[1] in (CONSTANT, COPY) else ()
         case "typed":
             _, declared, assigned = value
             return declared, assigned

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from myc.grammars.language import Language
-from myc.indexer.extraction import definitions, functions, hidden, links, references
+from myc.indexer.extraction import definitions, functions, hidden, links, references, units
 from myc.indexer.extraction.aliases import Aliases
 from myc.indexer.extraction.bindings import Binder
 from myc.indexer.extraction.draft import Draft
@@ -23,6 +23,7 @@ def extract(language: Language, source: bytes, root: Node) -> FileSummary:
     definitions.read_bases(draft, binder)
     binder.read_variables()
     binder.read_accessors()
+    units.read_unit(draft, aliases)
     functions.read_results(draft, binder)
     functions.read_documentation(draft, binder)
     references.read_references(draft, binder)

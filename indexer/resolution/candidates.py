@@ -32,7 +32,8 @@ class Candidates:
                 own = self._declared_in(ancestor, name)
                 found += [Overload(method, given, distance) for method in own]
                 language = ancestor.file.rules.overloading
-                if own and language and language.hides_inherited:
+                is_brought_back = any(each.value[0] == "member" for each in ancestor.member_bindings(name))
+                if own and language and language.hides_inherited and not is_brought_back:
                     break
         return found
 

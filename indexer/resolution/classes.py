@@ -79,6 +79,8 @@ class Classes:
         # An extension may be named after the type that it extends, but is no member of it.
         if not definition.owner or definition.role == "extension":
             return self.whole(file.entity(definition.parent)) if definition.parent in file.summary.members else None
+        if file.rules.linking:
+            return self._evaluator.linked.lookup.class_of(method)
         in_same_file = file.last_named(definition.qualified_name.rpartition(".")[0])
         if in_same_file:
             return self.whole(in_same_file)

@@ -6,6 +6,9 @@ the evaluator.
 
 from __future__ import annotations
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from myc.grammars.expressions import OWN_CLASS, WHOLE_EXPORT, Expression, built_in, referenced_name
 from myc.indexer.file_summary import Placed
 from myc.indexer.resolution import generics, guesses
@@ -40,6 +43,9 @@ from myc.indexer.resolution.values import (
     union,
 )
 
+if TYPE_CHECKING:
+    from myc.indexer.resolution.linked.parts import Linked
+
 
 class Evaluator:
     """Its methods are for use inside `memo.ask`, which bounds how far they go."""
@@ -61,6 +67,13 @@ class Evaluator:
         self.bare_calls = BareCalls(self)
         self.fitting = Fitting(self)
         self.hierarchy = Hierarchy(self.memo, self.classes.bases)
+
+    @cached_property
+    def linked(self) -> Linked:
+        """Imported late, since only languages with `Rules.linking` need it."""
+        from myc.indexer.resolution.linked.parts import Linked
+
+        return Linked(self)
 
     def evaluate(self, file: File, scope: int, position: int, expression: Expression) -> Values:
         """What an expression stands for, where it is read in this scope and at this position of the file."""
@@ -118,6 +131,8 @@ class Evaluator:
                 _, declared_at, bound = expression
                 parameter = Value("generic", generic=TypeParameter(file, scope, declared_at, bound))
                 return (Value("alias", inside=(parameter,)),)
+            case "operator":
+                return self.linked.operators.result(file, scope, position, expression[1], expression[2])
             case "foreign":
                 return FOREIGN
             case "nothing" | "unset":
@@ -142,6 +157,8 @@ class Evaluator:
                 return union(map(self.instance, _types_among(evaluate(expression[1]))))
             case "applied":
                 _, generic, arguments = expression
+                if rules.linking:
+                    return self.linked.specializations.applied(evaluate(generic), tuple(map(evaluate, arguments)))
                 return tuple(self.applied(value, tuple(map(evaluate, arguments))) for value in evaluate(generic))
             case "typed":
                 _, written_type, written_value = expression
@@ -221,6 +238,8 @@ class Evaluator:
         if owner.entity and owner.kind != "absent":
             if name == OWN_CLASS:
                 return (Value("definition", owner.entity, may_be_subclass=True),)
+            if owner.kind == "definition" and owner.entity.file.rules.linking:
+                return self.linked.lookup.in_type(owner, name)
             return self.classes.member(owner, name)
         if owner.module:
             return self.modules.member(owner.module, name)

@@ -48,6 +48,8 @@ class Fitting:
 
     def fit(self, setting: Setting, actual: Values, wanted: Values) -> int:
         """Where the value is one of several, all must agree."""
+        if setting.file.rules.linking:
+            return self._evaluator.linked.conversions.fit(setting, actual, wanted)
         if len(wanted) != 1:
             return Fit.UNSURE
         fits = {self._fit(setting, value, wanted[0]) for value in actual or UNKNOWN}

@@ -67,7 +67,8 @@ def _substitute_one(value: Value, given: Given, levels_left: int) -> Values:
     if value.generic:
         for parameter, values in given:
             if parameter.generic == value.generic:
-                return _substitute(values, (), levels_left)
+                found = _substitute(values, (), levels_left)
+                return tuple(each._replace(is_constant=True) for each in found) if value.is_constant else found
         return (value,)
     below = levels_left - 1
     if value.kind in _HAVE_AN_INSIDE:

@@ -39,7 +39,7 @@ class Inference:
         functions = self._evaluator.functions
         for wanted in declared if levels else ():
             if wanted.kind == "generic":
-                yield wanted, generics.trimmed(actual)
+                yield wanted._replace(is_constant=False), generics.trimmed(actual)
                 continue
             is_given_a_function = any(value.kind in ("function", "definition") for value in actual)
             if (wanted.kind == "function" or is_given_a_function) and (

@@ -75,6 +75,8 @@ class Invocations:
         if function.kind not in FUNCTION_KINDS or not function.file.rules.overloading:
             return True
         call = self._call(file, key)._replace(fixed=[])
+        if file.rules.linking:
+            return self._evaluator.linked.choosing.may_take(call, function)
         readings = [call]
         if function.definition.role == "extension":
             readings.append(call._replace(passed=[Passed(UNKNOWN), *call.passed]))
@@ -148,6 +150,8 @@ class Invocations:
         functions = [each for each in definitions if each.entity and each.entity.kind in FUNCTION_KINDS]
         if not functions:
             return self._construction(call, definitions[0]) if len(definitions) == 1 else Choice(named, receiver)
+        if call.file.rules.linking:
+            return evaluator.linked.choosing.function(call, functions, receiver)
         assert functions[0].entity
         name = functions[0].entity.name
         overloads = evaluator.candidates.methods(receiver, name) if receiver else []
@@ -179,6 +183,8 @@ class Invocations:
             of_class = evaluator.applied(of_class, tuple(call.types))
         assert of_class.entity
         overloads = [Overload(each, of_class.given) for each in evaluator.candidates.constructors(of_class.entity)]
+        if call.file.rules.linking:
+            return evaluator.linked.choosing.constructor(call._replace(types=[]), of_class, overloads)
         matches = evaluator.overloads.matches(call._replace(types=[]), overloads)
         if best := evaluator.overloads.best(matches):
             return Choice((of_class,), None, best)

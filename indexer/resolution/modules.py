@@ -45,6 +45,8 @@ class Modules:
 
     def _unbound(self, file: File, name: str) -> Values:
         rules = file.rules
+        if rules.linking and not file.is_outline:
+            return self._evaluator.linked.lookup.bare(file, MODULE, FILE_END, name, "name")
         if found := self._through_stars(file, file.summary.star_imports, name):
             return found
         if name in rules.built_ins:
@@ -93,7 +95,9 @@ class Modules:
         return not is_list_complete and not name.startswith(source.rules.listed_exports.private_prefix)
 
     def _member(self, module: Module, name: str) -> Values:
-        family, paths = module
+        if module.namespace is not None:
+            return self._evaluator.linked.lookup.member(module, name)
+        family, paths = module.family, module.paths
         files = [file for file in map(self._project.file, paths) if file and are_kin(family, file.family)]
         for file in files:
             if found := self._exported(file, name):

@@ -25,8 +25,10 @@ class Names:
         """A `form` of "type" or "function" steps over whatever else has the name."""
         scopes, rules = file.summary.scopes, file.rules
         # Once the search has left a function, the scopes outside have run to their end by the time the name is read.
-        runs_later = False
+        runs_later, innermost = False, scope
         while scope >= 0:
+            if scope == MODULE and rules.linking and not file.is_outline:
+                return self._evaluator.linked.lookup.bare(file, innermost, position, name, form)
             parent, kind, definition, end, names = scopes[scope]
             if kind == "class" and rules.implicit_self:
                 if found := self._in_class(file.entity(definition), position, name, form):
@@ -48,8 +50,10 @@ class Names:
             if rules.implicit_self and kind in ("function", "class") and file.summary.definitions[definition].owner:
                 # A method that is written outside its class sees the class's members all the same.
                 own_class = self._evaluator.classes.class_of(file.entity(definition))
-                if own_class and (found := self._own_member(own_class, name, form)):
-                    return found
+                while own_class:
+                    if found := self._own_member(own_class, name, form):
+                        return found
+                    own_class = self._evaluator.classes.class_of(own_class) if rules.linking else None
             runs_later = runs_later or kind not in ("block", "class")
             scope = parent
         return self._evaluator.modules.unbound(file, name)

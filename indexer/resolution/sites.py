@@ -98,6 +98,8 @@ class Sites:
         else:
             callees = self._with_doubts(choices)
         overloads = self._overloads(chosen, callees) if chosen else None
+        if reference.kind == "call" and file.rules.linking:
+            overloads = evaluator.linked.variants.settle(file, values, chosen or [], callees, overloads)
         if reference.kind == "call":
             for entity, reason in (guess for value in values for guess in value.may_run):
                 callees.setdefault(evaluator.classes.representative(entity), reason)

@@ -31,6 +31,10 @@ class Module(NamedTuple):
     # The family of languages that it is written in.
     family: str
     paths: tuple[str, ...]
+    # For a namespace of a linked language: its names as they were written, and those of the one they were written in.
+    # Its one path is then that of the file which names it.
+    namespace: tuple[str, ...] | None = None
+    around: tuple[str, ...] = ()
 
 
 class Record(NamedTuple):
@@ -94,6 +98,8 @@ class Value(NamedTuple):
     record: Record | None = None
     function: FunctionScope | None = None
     generic: TypeParameter | None = None
+    # Whether it may not be changed, in a language whose overloads depend on that.
+    is_constant: bool = False
 
 
 FOREIGN: Values = (Value("foreign"),)
