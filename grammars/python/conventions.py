@@ -19,14 +19,16 @@ COMMON_QUEUEING_METHODS = (
     *("apply", "s", "si", "signature", "subtask", "send", "send_with_options", "message", "schedule"),
     *("enqueue", "aenqueue", "defer", "defer_async"),
 )
-# `getattr(owner, "name")`, `monkeypatch.setattr(owner, "name", ...)` and `patch.object(owner, "name")`.
-TAKE_OWNER_AND_NAME = ("getattr", "setattr", "object", "spy")
+# `getattr(owner, "name")` and `monkeypatch.setattr(owner, "name", ...)`.
+TAKE_OWNER_AND_NAME = ("getattr", "setattr")
+# So do `patch.object` and `mocker.spy`.
+PATCHING_METHODS = ("object", "spy")
 # `methodcaller("name")`.
 TAKE_A_NAME = ("methodcaller",)
 # Django names a model as `app.Model`, which lives in this module of the app.
 MODELS_MODULE = "models"
 # In Django's admin, REST framework and django-filter, the strings that a class gives these settings may name its
-# methods. They are looked for only in files that hold part of the name of such a class's base.
+# methods. They are looked for only in files with a class whose base has one of these words in its name.
 BASES_THAT_NAME_METHODS = ("Admin", "Serializer", "FilterSet")
 NAME_OWN_METHODS = ("list_display", "readonly_fields", "actions", "method", "method_name")
 # REST framework: `total = SerializerMethodField()` runs `get_total`, unless it is given another name.

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import OWN_OBJECT, UNKNOWN, Expression, referenced_name
@@ -19,45 +20,60 @@ if TYPE_CHECKING:
 
 Implied = Iterator[tuple["Node", Expression]]
 
-# Each pattern starts with plain text, which a search finds fastest. They are compiled when first used.
-_QUEUEING = rb"\.(?:%b)\(" % "|".join(conventions.QUEUEING_METHODS + conventions.COMMON_QUEUEING_METHODS).encode()
+_QUEUEING = (*conventions.QUEUEING_METHODS, *conventions.COMMON_QUEUEING_METHODS)
 # An entry point has its own name in front, as in `tool = a.b:main`.
-_DOTTED_PATH = rb"(?:[\w.-]++ ?= ?(?=[\w.]++:))?+([A-Za-z_]\w*+(?:[.:][A-Za-z_]\w*+)++)"
+_DOTTED_PATH = r"(?:[\w.-]++ ?= ?(?=[\w.]++:))?+([A-Za-z_]\w*+(?:[.:][A-Za-z_]\w*+)++)"
+# Each pattern starts with plain text, which a search finds fastest.
+_QUOTED_PATHS = (f'"{_DOTTED_PATH}"', f"'{_DOTTED_PATH}'")
+_CALLS = (
+    rf"\.(?:{'|'.join(_QUEUEING + conventions.PATCHING_METHODS)})\(",
+    *(rf"{name}\(" for name in conventions.TAKE_OWNER_AND_NAME + conventions.TAKE_A_NAME),
+)
+_CLASS_THAT_NAMES_METHODS = rf"class \w++\([^()]{{0,400}}?(?:{'|'.join(conventions.BASES_THAT_NAME_METHODS)})"
+_SETTING = rf"\b(?:{'|'.join(conventions.NAME_OWN_METHODS)}) ?="
 
 
 def implied(module: Node, read: Read) -> Implied:
     source, offset = module.text or b"", module.start_byte
 
-    def holders(pattern: bytes, *types: str) -> Iterator[tuple[Node, re.Match[bytes]]]:
+    def holders(patterns: tuple[str, ...], *types: str) -> Iterator[tuple[Node, re.Match[bytes]]]:
         """The smallest node around each match, where it has one of these types."""
-        for found in re.finditer(pattern, source):
-            node = module.descendant_for_byte_range(offset + found.start(), offset + found.end())
-            if node and node.type in types:
-                yield node, found
+        for pattern in patterns:
+            for found in _compiled(pattern).finditer(source):
+                node = module.descendant_for_byte_range(offset + found.start(), offset + found.end())
+                if node and node.type in types:
+                    yield node, found
 
-    for call, _ in holders(_QUEUEING, "call"):
-        yield from _queued(call, read)
-    for quote in (b'"', b"'"):
-        for string, found in holders(quote + _DOTTED_PATH + quote, "string"):
-            yield string, _at_path(found[1].decode())
-    for name in (*conventions.TAKE_OWNER_AND_NAME, *conventions.TAKE_A_NAME):
-        for call, _ in holders(name.encode() + rb"\(", "call"):
-            yield from _named(call, read)
-    if any(base.encode() in source for base in conventions.BASES_THAT_NAME_METHODS):
-        for name in conventions.NAME_OWN_METHODS:
-            for setting, _ in holders(name.encode() + rb" ?=", "assignment", "keyword_argument"):
-                yield from _own_methods(field(setting, "right") or field(setting, "value"))
-        for call, _ in holders(conventions.METHOD_FIELD.encode() + rb"\(", "call"):
+    for call, _ in holders(_CALLS, "call"):
+        yield from _by_library(call, read)
+    for string, found in holders(_QUOTED_PATHS, "string"):
+        yield string, _at_path(found[1].decode())
+    if _compiled(_CLASS_THAT_NAMES_METHODS).search(source):
+        for setting, _ in holders((_SETTING,), "assignment", "keyword_argument"):
+            yield from _own_methods(field(setting, "right") or field(setting, "value"))
+        for call, _ in holders((rf"{conventions.METHOD_FIELD}\(",), "call"):
             yield from _method_field(call)
 
 
-def _queued(call: Node, read: Read) -> Implied:
-    method = field(call, "function")
-    task = field(method, "object") if method else None
-    if method and task and (name := referenced_name(named := read(task))):
-        is_class = name[0].isupper()
-        if not is_class or text(field(method, "attribute")) in conventions.QUEUEING_METHODS:
+@cache
+def _compiled(pattern: str) -> re.Pattern[bytes]:
+    """Not on import, since a query loads this module and seldom reads a file."""
+    return re.compile(pattern.encode())
+
+
+def _by_library(call: Node, read: Read) -> Implied:
+    function, arguments = field(call, "function"), parts(field(call, "arguments"))
+    if function is None:
+        return
+    name = text(field(function, "attribute") or function)
+    if name in _QUEUEING and (task := field(function, "object")):
+        task_name = referenced_name(named := read(task))
+        if task_name and (name in conventions.QUEUEING_METHODS or not task_name[0].isupper()):
             yield task, possible_call(named, QUEUED)
+    elif name in conventions.TAKE_A_NAME and arguments:
+        yield from _named(UNKNOWN, arguments[0])
+    elif name in conventions.TAKE_OWNER_AND_NAME + conventions.PATCHING_METHODS and len(arguments) > 1:
+        yield from _named(read(arguments[0]), arguments[1])
 
 
 def _at_path(path: str) -> Expression:
@@ -74,14 +90,7 @@ def _at_path(path: str) -> Expression:
     return possible_call(("either", tuple(choices)), NAMED_IN_A_STRING, rest[-1])
 
 
-def _named(call: Node, read: Read) -> Implied:
-    function, arguments = referenced_name(read(field(call, "function"))), parts(field(call, "arguments"))
-    if function in conventions.TAKE_A_NAME and arguments:
-        owner, string = UNKNOWN, arguments[0]
-    elif function in conventions.TAKE_OWNER_AND_NAME and len(arguments) > 1:
-        owner, string = read(arguments[0]), arguments[1]
-    else:
-        return
+def _named(owner: Expression, string: Node) -> Implied:
     if name := _name_in(string):
         yield string, named_member(owner, name)
 

@@ -23,6 +23,7 @@ def test_a_function_that_is_queued_wrapped_or_named_in_a_string(repo):
         importlib.import_module("shop.jobs").mail()  # calls mail
         patch("shop.models.Order.ship")  # may call Order.ship
         monkeypatch.setattr(jobs, "mail", None)  # may call mail
+        patch.object(jobs, "mail")  # may call mail
         ForeignKey("shop.Order")  # may call Order
         models.Order.send()
         log("mail", "elsewhere.jobs.mail")
