@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -40,7 +41,10 @@ def _as_a_pattern(written: bytes) -> bytes:
 
 _STAND_INS: list[StandIn] = [
     (_PARAMETER + rb"(" + _OPERATION + rb")\}", lambda written: b"-" + _as_one_word(written[1:])),
-    (_COMMAND_START + rb"(\[\[ " + _PLAIN + rb"+? \]\]|\[ " + _PLAIN + rb"+? \](?=[\s;)]|$))", _as_a_command),
+    (
+        _COMMAND_START + rb"(\[\[ " + _PLAIN + rb"{1,300}? \]\]|\[ " + _PLAIN + rb"{1,300}? \](?=[\s;)]|$))",
+        _as_a_command,
+    ),
     # The patterns of a `case`, and extended patterns elsewhere.
     (
         rb"(?:;;&?|;&|\bin)[ \t]*\n(?:[ \t]*(?:#.*)?\n)*+[ \t]*+(?!esac\b|.*\$\()((?:.*\| ?\\\n)*+[^\n;#]+)\)$",
@@ -67,10 +71,9 @@ _STAND_INS: list[StandIn] = [
 def disguise(source: bytes, root: Node) -> bytes:
     """Patterns cannot follow all of the shell's quoting, so a stand-in that makes the parse worse is left out."""
     shown, broken = source, _broken_size(root)
-    for step in (
-        _with_plain_documents,
-        *(partial(with_stand_ins, not_code=None, stand_ins=[each]) for each in _STAND_INS),
-    ):
+    steps: list[Callable[[bytes], bytes]] = [_with_plain_documents]
+    steps += [partial(with_stand_ins, not_code=None, stand_ins=[each]) for each in _STAND_INS]
+    for step in steps:
         if broken and (tried := step(shown)) != shown:
             left = _broken_size(parsing.parse(_AS_WRITTEN, tried).root_node)
             if left <= broken:

@@ -41,7 +41,7 @@ BUNDLER_CONFIG = (
     r"|webpack(?:\.[\w-]+)*)\.[cm]?[jt]s"
 )
 # The aliases that a framework sets by itself, by the name of its file of settings. Each leads to one of its folders.
-BUILT_IN_ALIASES = {
+BUILT_IN_ALIASES: dict[str, dict[str, tuple[str, ...]]] = {
     "svelte.config": {"$lib": ("src/lib",)},
     "nuxt.config": {"~": ("app", "."), "@": ("app", "."), "~~": (".",), "@@": (".",), "#shared": ("shared",)},
     "vue.config": {"@": ("src",)},

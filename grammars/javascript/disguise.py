@@ -72,7 +72,7 @@ _IN_TYPESCRIPT: list[StandIn] = [
     (rb"\b(asserts) is\b", as_name),
     # Type arguments before an optional call, and a tagged template's where they are an object or an array.
     (rb"[\w$](<[\w$., ]+>)\?\.\(", as_spaces),
-    (rb"[\w$)](?=<\s*\{[^`]*?:|<[\w$.]+\[\])(" + _ANGLED + rb")`", as_spaces),
+    (rb"[\w$)](?=<\s*\{[^`:]{0,200}+:|<[\w$.]+\[\])(" + _ANGLED + rb")`", as_spaces),
     (rb"^[ \t]+(global) \{", as_spaces),
 ]
 
