@@ -97,7 +97,8 @@ def _own_method(word: Node) -> Expression:
         return CLASS_OF_OWN_OBJECT if own is OWN_OBJECT else UNKNOWN
     if own is NOTHING:
         return ("name", name)
-    return ("member", ("either", (own, readers.offering(name, ("within", _TOP_LEVEL, ("function", name))))), name)
+    top_level: Expression = ("within", _TOP_LEVEL, ("function", name))
+    return ("member", ("either", (own, readers.offering(name, ("library", top_level, NOTHING, top_level)))), name)
 
 
 def _callee(call: Node, read: Read) -> Expression:

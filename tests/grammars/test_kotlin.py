@@ -61,7 +61,8 @@ def test_a_lambda_may_have_a_receiver(repo):
             fun fill(names: List<String>) {
                 names.forEach { add() } // calls Page.add
                 row.apply { this.add() } // calls Row.add
-                build { add() } // may call Page.add; may call Row.add
+                build(row) { add() } // may call Page.add; may call Row.add
+                launch { add() } // calls Page.add
                 rows.forEach { it.add() } // may call Page.add; may call Row.add
                 row.add() // calls Row.add
             }
