@@ -10,6 +10,13 @@ typealias MutableCollection<T> = Collection<T>
 typealias MutableList<T> = List<T>
 typealias MutableSet<T> = Set<T>
 typealias MutableMap<K, V> = Map<K, V>
+typealias BooleanArray = Array<Boolean>
+typealias ByteArray = Array<Byte>
+typealias CharArray = Array<Char>
+typealias IntArray = Array<Int>
+typealias LongArray = Array<Long>
+typealias FloatArray = Array<Float>
+typealias DoubleArray = Array<Double>
 typealias IntRange = ClosedRange<Int>
 typealias LongRange = ClosedRange<Long>
 typealias CharRange = ClosedRange<Char>
@@ -207,7 +214,6 @@ fun <K, V, R> Map<K, V>.mapNotNull(how: (Map.Entry<K, V>) -> R): List<R>
 fun <K, V> Map<K, V>.getOrPut(key: K, other: () -> V): V
 fun <K, V> Map<K, V>.getOrElse(key: K, other: () -> V): V
 fun <K, V> Map<K, V>.getValue(key: K): V
-fun <K, V> Map<K, V>.iterator(): Iterator<Map.Entry<K, V>>
 fun <K, V> Map<K, V>.forEach(action: (Map.Entry<K, V>) -> Unit)
 fun <K, V> Map<K, V>.filterKeys(test: (K) -> Boolean): Map<K, V>
 fun <K, V> Map<K, V>.filterValues(test: (V) -> Boolean): Map<K, V>

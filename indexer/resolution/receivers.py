@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.expressions import OWN_OBJECT_NAME, NameForm, is_import
+from myc.grammars.expressions import OWN_OBJECT_NAME, NameForm, accessor_name, is_import
 from myc.indexer.file_summary import FILE_END, MODULE, Binding
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution.project import Entity, File
-from myc.indexer.resolution.values import FOREIGN, UNKNOWN, Value, Values, flattened, is_found, union
+from myc.indexer.resolution.values import FOREIGN, UNKNOWN, Value, Values, as_returned, flattened, is_found, union
 
 if TYPE_CHECKING:
     from myc.indexer.resolution.evaluator import Evaluator
@@ -134,6 +134,8 @@ class Receivers:
             return found if is_found(found) else ()
         if not any(map(_is_function, found)) and (is_found(found) or self._declares(owner.entity, name)):
             return found or UNKNOWN
+        if is_found(generated := evaluator.member(owner, accessor_name(name))):
+            return as_returned(generated)
         for getter in file.rules.getters(name):
             methods = (each for each in evaluator.member(owner, getter) if _is_function(each))
             for method in methods:
