@@ -20,7 +20,8 @@ if TYPE_CHECKING:
         # ("built_in", "int")          a type of the language or its standard library, whatever the project defines
         | tuple[Literal["module", "built_in"], str]
         # ("member", owner, "f")       owner.f
-        | tuple[Literal["member"], "Expression", str]
+        # ("kindred", owner, "f")      the same if it is a method in another language, and else nothing
+        | tuple[Literal["member", "kindred"], "Expression", str]
         # ("call", callee)             what calling it gives
         | tuple[Literal["call"], "Expression"]
         # ("call", callee, (a,), (T,)) the same, with the arguments and type arguments that a generic callee needs
@@ -144,6 +145,11 @@ def last_name(expression: Expression) -> str:
     while expression[0] == "instance" or expression[0] == "applied" or expression[0] == "library":
         expression = expression[1]
     return referenced_name(expression) or ""
+
+
+def last_names(expression: Expression) -> list[str]:
+    """The same for each of several choices, as where all of a class's bases are read at once."""
+    return list(map(last_name, expression[1])) if expression[0] == "either" else [last_name(expression)]
 
 
 def is_import(expression: Expression) -> bool:

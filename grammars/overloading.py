@@ -52,6 +52,8 @@ class Overloading(NamedTuple):
     hides_inherited: bool = False
     # Whether an argument must have its parameter's label, and not only may.
     labels_required: bool = False
+    # Whether a class may be made by a constructor of one of its ancestors.
+    inherits_constructors: bool = False
     # Whether a function may stand for an interface that has one abstract method.
     single_method_interfaces: bool = False
     # Whether `Box` and `Box<T>` may be two classes.

@@ -79,13 +79,6 @@ class HiddenName(NamedTuple):
     is_called: bool
 
 
-class Mention(NamedTuple):
-    """A definition that a framework finds by its name, as in a string. The row of that name counts from 0."""
-
-    expression: Expression
-    row: int
-
-
 class ListedExports(NamedTuple):
     """How a module limits what a star import takes from it."""
 
@@ -207,8 +200,6 @@ class Rules(NamedTuple):
     guards: Callable[[Node, Read], Iterable[Guard]] = lambda node, read: ()
     # Reads a node captured as `@implied`: the calls that a library will make, each with the node that it is listed at.
     implied: Callable[[Node, Read], Iterable[tuple[Node, Expression]]] = lambda node, read: ()
-    # Reads a node captured as `@mention`.
-    mentions: Callable[[Node, Read], Iterable[Mention]] = lambda node, read: ()
     # Reads a node captured as `@documentation`.
     documented: Callable[[Node], Iterable[Documented]] = lambda node: ()
     # The type that is expected of a function where it stands, in a language whose callbacks take theirs from it.

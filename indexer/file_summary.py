@@ -7,7 +7,7 @@ offsets. Scopes and definitions refer to each other by their numbers within the 
 from collections.abc import Iterator, MutableMapping
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
-from myc.grammars.expressions import Expression, is_import, last_name
+from myc.grammars.expressions import Expression, is_import, last_name, last_names
 from myc.grammars.linking import Unit
 from myc.grammars.overloading import Argument
 from myc.grammars.rules import Role
@@ -185,7 +185,7 @@ class FileSummary:
             names.update(include_mention(star[1]) for star in self.star_imports if star[0] == "module")
             names.update(map(transparent_mention, self.unit.transparent))
         for bases in self.bases.values():
-            names.update(filter(None, (last_name(base.expression) for base in bases)))
+            names.update(filter(None, (name for base in bases for name in last_names(base.expression))))
             if len(bases) > 1:
                 names.update(mixin_mention(last_name(base.expression)) for base in bases)
         return tuple(sorted(names))

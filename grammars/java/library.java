@@ -184,6 +184,7 @@ interface Map<K, V> {
     V computeIfAbsent(K key, Function<K, V> how); V computeIfPresent(K key, BiFunction<K, V, V> how);
     V compute(K key, BiFunction<K, V, V> how); void forEach(BiConsumer<K, V> action);
     Set<K> keySet(); Collection<V> values(); Set<Entry<K, V>> entrySet();
+    Iterator<Entry<K, V>> iterator(); // For Kotlin, which loops over a map.
 }
 interface SortedMap<K, V> extends Map<K, V> { K firstKey(); K lastKey(); Comparator<K> comparator(); }
 interface NavigableMap<K, V> extends SortedMap<K, V> {

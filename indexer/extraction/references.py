@@ -29,10 +29,6 @@ def read_references(draft: Draft, binder: Binder) -> None:
     for node in draft.nodes("reference"):
         if node not in only_named:
             add_reference(draft, binder, "value", node, read_value(node))
-    for node in draft.nodes("mention"):
-        for expression, row in draft.rules.mentions(node, read_value):
-            reference = Reference("value", row + 1, draft.tree.at(node.start_byte), node.start_byte, expression)
-            draft.summary.references.setdefault(referenced_name(expression) or "", []).append(reference)
 
 
 def add_reference(

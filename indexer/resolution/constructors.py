@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from myc.grammars.expressions import last_name
+from myc.grammars.expressions import last_names
 from myc.indexer.resolution.evaluator import Evaluator
 from myc.indexer.resolution.project import Entity, File
 from myc.indexer.resolution.values import Value, Values
@@ -43,7 +43,7 @@ class Constructors:
         found = []
         for file, name in self._places_naming(base):
             for number, bases in file.summary.bases.items():
-                if number >= 0 and any(last_name(each.expression) == name for each in bases):
+                if number >= 0 and any(name in last_names(each.expression) for each in bases):
                     found.append(file.entity(number))
         return list(dict.fromkeys(found))
 

@@ -166,7 +166,10 @@ class Invocations:
         may_be_inherited = owner is not None and evaluator.classes.may_inherit_from_outside(owner, name)
         if may_be_inherited and not matches:
             return Choice((Value("absent", owner),), receiver)
-        if len(matches) == 1 and not (may_be_inherited or evaluator.candidates.extensions(call.file.family, name)):
+        language = call.file.rules.overloading
+        is_named_by_labels = language and language.labels_required and any(each.label for each in call.passed)
+        has_rivals = may_be_inherited or evaluator.candidates.extensions(call.file.family, name)
+        if len(matches) == 1 and (is_named_by_labels or not has_rivals):
             # The code compiles and nothing else can be meant, so it is our idea of a type that is wrong.
             return Choice(_named_by(matches, named), receiver, matches)
         return Choice(_named_by(matches, named) or named, receiver, matches, ARGUMENTS_DO_NOT_FIT)
@@ -182,7 +185,14 @@ class Invocations:
         elif call.types:
             of_class = evaluator.applied(of_class, tuple(call.types))
         assert of_class.entity
-        overloads = [Overload(each, of_class.given) for each in evaluator.candidates.constructors(of_class.entity)]
+        language = of_class.entity.file.rules.overloading
+        inherits = language and language.inherits_constructors
+        makers = evaluator.hierarchy.lineage(of_class.entity).classes if inherits else [of_class.entity]
+        overloads = [
+            Overload(each, of_class.given, distance)
+            for distance, maker in enumerate(makers)
+            for each in evaluator.candidates.constructors(maker)
+        ]
         if call.file.rules.linking:
             return evaluator.linked.choosing.constructor(call._replace(types=[]), of_class, overloads)
         matches = evaluator.overloads.matches(call._replace(types=[]), overloads)

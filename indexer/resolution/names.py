@@ -148,6 +148,8 @@ class Names:
         found = classes.member(Value("instance", lineage[0]), name, prefer_field=form == "name")
         is_member = (declared and form == "name") or any(value.kind == "definition" for value in found)
         is_inherited_by_all = form == "function" and own_class.file.rules.is_universal_member(name)
+        if form == "name" and any(each.entity and each.entity.definition.role == "getter" for each in found):
+            return self._evaluator.read(Value("instance", lineage[0]), name)
         return found if is_member or is_inherited_by_all else ()
 
 

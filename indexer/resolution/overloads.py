@@ -150,7 +150,9 @@ def _places(language: Overloading, parameters: list[Taken], passed: list[Passed]
     following = 0
     for argument in passed:
         if argument.is_trailing:
-            place = len(parameters) - 1
+            # Where arguments keep their order, a block is for the first parameter that still needs one.
+            needy = (at for at in range(following, len(parameters)) if not parameters[at].is_optional)
+            place = next(needy, len(parameters) - 1) if language.labels_required else len(parameters) - 1
         elif language.labels_required:
             place = _next_labelled(parameters, following, argument.label, places)
         elif argument.label:

@@ -1,12 +1,7 @@
-"""Each overload and constructor has callers of its own.
-
-A definition's line ends in `// is NAME`. A call's ends in `// runs NAME`, or in `// may run NAME` once for each choice.
-"""
-
-import re
+"""Each overload and constructor has callers of its own."""
 
 import pytest
-from support.repository import split_fixture
+from support.overload_cases import check_overloads
 
 CASES = {}
 
@@ -209,20 +204,7 @@ class Node {
 
 @pytest.mark.parametrize("case", CASES)
 def test_callers_of_each_overload(repo, case):
-    repo.write_files(CASES[case])
-    marks = [
-        (path, number, verb, name)
-        for path, text in split_fixture(CASES[case]).items()
-        for number, line in enumerate(text.split("\n"), 1)
-        for verb, name in re.findall(r"(?://|;) (is|runs|may run) (\w+)", line)
-    ]
-    found = {
-        (call["path"], call["line"], "runs" if call["confidence"] == "resolved" else "may run", name)
-        for path, number, verb, name in marks
-        if verb == "is"
-        for call in repo.json("callers", f"{path}:{number}")["calls"]
-    }
-    assert found == {mark for mark in marks if mark[2] != "is"}
+    check_overloads(repo, CASES[case])
 
 
 def test_a_bare_name_means_all_overloads(repo):
