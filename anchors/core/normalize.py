@@ -23,6 +23,7 @@ _CLOSERS = (")", "]", "}", ">")
 _STRING_EDGES = ("string_start", "string_end", '"', "'", "`")
 _STRING_TEXT = ("string_content", "string_fragment", "escape_sequence", "line_str_text")
 _NO_STRINGS = ("concatenated_string", "bitstring")
+_LITERAL = re.compile(r"heredoc|literal|quote|raw|template|text")
 _STRING_EDGE = re.compile(r"[A-Za-z]{0,3}[\"'`]+")
 # What may stand in a string outside its named parts: a prefix, quotes, and the marks around an interpolation.
 _STRING_MARKS = re.compile(rb"[A-Za-z@$#]{0,3}[\"'`][\s\"'`${}()\\#]*|[\s\"'`${}()\\#]*")
@@ -68,6 +69,9 @@ class _Normalizer:
         self._code = document.syntax.code
         self._comments = document.syntax.comments
         self._first, self._last = document.byte_range(span.start, span.end)
+        # A node may take in the blank lines and comments beside it, and is no less inside the span for that.
+        self._outer_first = len(self._code[: self._first].rstrip())
+        self._outer_last = len(self._code) - len(self._code[self._last :].lstrip())
         self.tokens: list[Token] = []
         if self._spelling.tokens:
             for position, written in self._spelling.tokens(document.source):
@@ -86,7 +90,7 @@ class _Normalizer:
                 pending += reversed(self._expand(*item))
 
     def _expand(self, node: Node, parent: Node | None) -> list[_Pending]:
-        inside = self._first <= node.start_byte and node.end_byte <= self._last
+        inside = self._outer_first <= node.start_byte and node.end_byte <= self._outer_last
         if node.is_missing:
             return [Token(_MISSING)]
         if inside and node.type in self._spelling.strings and self._is_plain_string(node):
@@ -114,7 +118,9 @@ class _Normalizer:
 
     def _has_text_of_its_own(self, node: Node) -> bool:
         """Some grammars give no node to part of a literal, such as the `>3` in `f"{a:>3}"`."""
-        if node.is_error:
+        # Some of the general languages' grammars give none to a keyword either, and the layout around that is free.
+        is_long = self._spelling.is_exact and node.start_point[0] < node.end_point[0]
+        if node.is_error or (is_long and not _LITERAL.search(node.type)):
             return False
         edges = [node.start_byte, *(edge for child in node.children for edge in child.byte_range), node.end_byte]
         gaps = (self._seen[first:last] for first, last in zip(edges[::2], edges[1::2], strict=True))
@@ -128,6 +134,7 @@ class _Normalizer:
 
     def _as_written(self, first: int, last: int) -> list[Token]:
         """The text between two nodes of what may be a literal, in which even white space counts."""
+        first, last = max(first, self._first), min(last, self._last)
         return [Token(self._source[first:last].decode(errors="replace"), is_unread=True)] if first < last else []
 
     def _unread(self, first: int, last: int) -> list[Token]:

@@ -131,6 +131,24 @@ def test_an_old_version_that_kills_the_parser_is_read_as_text_though_the_index_n
     assert (repo.anchor()["start"], repo.anchor()["end"]) == (1, 2)
 
 
+def test_an_excerpt_that_kills_the_parser_is_read_as_text(repo, request):
+    text = "function total(items)\n  sum(items) * FATAL\nend\n"
+    repo.write("a.jl", text)
+    repo.remember("note", "total")
+    for archive in repo.root.glob(".myc/local/evidence.db*"):
+        archive.unlink()
+    request.getfixturevalue("frail_parser")
+    repo.write("a.jl", text.replace("FATAL", "2"))
+    assert (repo.anchor()["status"], repo.anchor()["start"]) == ("unverified", 1)
+
+
+def test_text_that_a_general_grammar_fails_on_costs_only_its_file(repo):
+    repo.write("bad.pl", '"${' * 400)
+    repo.write("good.pl", "sub total { 2 }\n")
+    repo.remember("note", "bad.pl:1", "total")
+    assert [anchor["status"] for anchor in repo.json("anchor", "check")["anchors"]] == ["fresh", "fresh"]
+
+
 def test_a_bug_in_extraction_costs_one_file(repo, monkeypatch):
     extract = extractor.extract
     monkeypatch.setattr(extractor, "extract", lambda *given: {}["odd"] if b"odd" in given[1] else extract(*given))
