@@ -11,6 +11,7 @@ import argparse
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from benchmarks.callers import PACKAGES, indexed, kept, unpacked
 from benchmarks.oracles import Declaration, Named, python, typescript
@@ -65,7 +66,7 @@ def _compare(index: Index, sites: list[Named]) -> Iterator[tuple[str, str]]:
     for site in sites:
         if any(one[:3] == (site.path, site.line, site.name) for one in site.declarations):
             continue  # The oracle takes it for a declaration, as jedi does with most assignments.
-        if not _is_member(index, site) and targets.defines(site):
+        if not targets.is_member(site) and targets.defines(site):
             continue
         where = f"{site.path}:{site.line}:{site.column} {site.name}"
         uses = at[site.path, site.line, site.column]
@@ -75,7 +76,7 @@ def _compare(index: Index, sites: list[Named]) -> Iterator[tuple[str, str]]:
         if expected:
             outcome = "right" if expected & resolved else "possible" if expected & listed else "missed"
             yield outcome, f"{where} {min(expected)}"
-        elif _is_member(index, site) and any(one.path for one in site.declarations):
+        elif targets.is_member(site) and any(one.path for one in site.declarations):
             yield "no-target", f"{where} {site.declarations[0][:3]}"
         for used in sorted(resolved - expected):
             # Where two classes of one family assign a field, an oracle may name either of them.
@@ -84,17 +85,13 @@ def _compare(index: Index, sites: list[Named]) -> Iterator[tuple[str, str]]:
             yield outcome, f"{where} {used}, where the oracle says {[one[:3] for one in site.declarations[:2]]}"
 
 
-def _is_member(index: Index, site: Named) -> bool:
-    line = (index.text(site.path) or "").split("\n")[site.line - 1]
-    return line[: site.column - 1].endswith(".") and not line[: site.column - 1].endswith("...")
-
-
 class _Targets:
     """All that `myc refs` can be asked about: every symbol, and the fields that have one of some names."""
 
     def __init__(self, index: Index, graph: UseGraph, names: set[str]) -> None:
         self._index = index
         self._graph = graph
+        self._lines = cache(lambda path: (index.text(path) or "").split("\n"))
         self._symbols = {path: index.symbols_in(path) for path in sorted(index.source_paths())}
         fields = [field for name in sorted(names) for field in graph.field_named(name)]
         self._fields = {(field.path, field.qualified_name) for field in fields}
@@ -104,7 +101,7 @@ class _Targets:
         """Nothing for a local variable, a parameter, a module or the key of an object that has no named type."""
         path, line, name, _ = declaration
         around = [symbol for symbol in self._symbols.get(path, ()) if symbol.start <= line <= symbol.end]
-        text = (self._index.text(path) or "").split("\n")[line - 1] if path and line else ""
+        text = self._lines(path)[line - 1] if path and line else ""
         # Only decorators and modifiers may stand between the start of a definition and its name.
         named = [symbol for symbol in around if symbol.name == name and self._is_named_on(symbol, line)]
         if named:
@@ -115,6 +112,10 @@ class _Targets:
         if not fields and re.search(rf"\b(?:self|this|cls)\.{re.escape(name)}\b[^=(]*=(?!=)", text):
             classes = [symbol for symbol in around if symbol.kind == "class"][-1:]
             yield from ((path, f"{symbol.qualified_name}.{name}") for symbol in classes)
+
+    def is_member(self, site: Named) -> bool:
+        before = self._lines(site.path)[site.line - 1][: site.column - 1]
+        return before.endswith(".") and not before.endswith("...")
 
     def defines(self, site: Named) -> bool:
         """Where a class's variable replaces its base's, jedi names the base's."""
@@ -131,8 +132,9 @@ class _Targets:
         return first[0] in self._graph.implementations(second[0]) or second[0] in self._graph.implementations(first[0])
 
     def _is_named_on(self, symbol: Symbol, line: int) -> bool:
-        lines = (self._index.text(symbol.path) or "").split("\n")[symbol.start - 1 : line - 1]
-        return not lines or lines[0].lstrip().startswith("@")
+        before = self._lines(symbol.path)[symbol.start - 1 : line - 1]
+        is_named_before = any(re.search(rf"(?<![\w@.]){re.escape(symbol.name)}\b", text) for text in before)
+        return not before or (before[0].lstrip().startswith("@") and not is_named_before)
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@ WordReader = Callable[["Node", str, Read], Meant | None]
 
 # A string on one line, in either kind of quotes. One that is left open ends with its line.
 QUOTED = rb""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
+HASH_COMMENTS = rb"#.*|" + QUOTED
 
 
 class Accessor(NamedTuple):

@@ -21,5 +21,7 @@ def _variable(node: Node, word: str, read: Read) -> Meant | None:
 
 USES = UseRules(
     written=("variable_assignment.name", "unset_command", "for_statement.variable", "postfix_expression"),
+    # A variable is read inside double quotes, and its `$` is no part of its name.
+    not_code=rb"(?<!\S)#.*|'[^'\n]*'|\$",
     words={"variable_name": _variable},
 )

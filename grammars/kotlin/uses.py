@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.expressions import Expression
-from myc.grammars.kotlin.rules import _receivers
+from myc.grammars.expressions import OWN_OBJECT, Expression
 from myc.grammars.readers import ancestors, child
 from myc.grammars.rules import Read, parts, text
 from myc.grammars.uses import Accessor, Meant, UseRules, parent_type
@@ -74,6 +73,6 @@ USES = UseRules(
     imports=("import_header",),
     labels=("parameter", "variable_declaration"),
     is_property=_runs_code,
-    implied_receiver=lambda name, read: next(_receivers(name, read), None),
+    implied_receiver=lambda name, read: OWN_OBJECT,
     words={"simple_identifier": _identifier, "type_identifier": _type_identifier},
 )

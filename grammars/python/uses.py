@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from myc.grammars.readers import ancestors
 from myc.grammars.rules import Read, dotted, field, parts, text
-from myc.grammars.uses import Meant, UseRules, is_field, parent_type
+from myc.grammars.uses import HASH_COMMENTS, Meant, UseRules, is_field, parent_type
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -63,5 +63,6 @@ USES = UseRules(
     imports=("import_statement", "import_from_statement"),
     labels=("*.name", "global_statement", "nonlocal_statement"),
     read_outside=("function_definition.parameters", "function_definition.return_type", "class_definition.superclasses"),
+    not_code=rb'''"""[\s\S]*?(?:"""|\Z)|''' + rb"""'''[\s\S]*?(?:'''|\Z)|""" + HASH_COMMENTS,
     words={"identifier": _identifier, "string_content": _string},
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from myc.grammars.rules import Read, field, text
-from myc.grammars.uses import Meant, UseRules, parent_type
+from myc.grammars.uses import HASH_COMMENTS, Meant, UseRules, parent_type
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -23,6 +23,7 @@ USES = UseRules(
     written=("assignment.left", "operator_assignment.left"),
     patterns=("left_assignment_list", "destructured_left_assignment", "rest_assignment"),
     bases=("superclass",),
+    not_code=HASH_COMMENTS,
     # Any other word is a call or a local variable.
     words={"constant": _constant, "identifier": lambda node, word, read: []},
 )

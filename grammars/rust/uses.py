@@ -69,6 +69,8 @@ USES = UseRules(
     imports=("use_declaration",),
     labels=("*.name", "macro_invocation.macro", "attribute", "lifetime", "label"),
     members=("enum_variant.name",),
+    # A lone `'` starts a lifetime.
+    not_code=rb"""//.*|/\*[\s\S]*?(?:\*/|\Z)|"(?:[^"\\]++|\\[\s\S])*+"?|'\\?.'|'\w+""",
     words={
         "identifier": _identifier,
         **dict.fromkeys(("field_identifier", "shorthand_field_identifier"), _field),

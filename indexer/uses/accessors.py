@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from myc.grammars.expressions import Expression
 from myc.grammars.uses import Accessor, use_rules_of
-from myc.indexer.resolution.project import Project
+from myc.indexer.resolution.project import File, Project
 from myc.indexer.uses.meanings import Meanings
 from myc.indexer.uses.namesakes import Namesakes
 from myc.indexer.uses.parses import Parses
@@ -28,17 +28,23 @@ class Accessors:
         for family in target.file.rules.kin if self._namesakes.owner_of(target) else ():
             for accessor in use_rules_of(family).accessors(target.name, target.sort != "definition"):
                 for file in filter(None, map(self._project.file, self._texts.holding(family, accessor.word))):
-                    for written in self._parses.occurrences(file, accessor.word):
-                        if (occurrence := _respelled(written, accessor, target.name)) is None:
-                            continue
-                        meaning = self._meanings.at(file, occurrence)
-                        if target in meaning.declarations:
-                            # A local variable, or a member of the language's own, may really have that spelling.
-                            rival = self._meanings.at(file, written)
-                            if not rival.is_local and all(each.file.family != family for each in rival.declarations):
-                                yield Found(file, occurrence, target, meaning.declarations[target], accessor.kind)
-                        elif doubt := self._namesakes.reason(occurrence, meaning, target):
-                            yield Found(file, occurrence, target, doubt, accessor.kind)
+                    yield from self._in_file(file, accessor, target)
+
+    def _in_file(self, file: File, accessor: Accessor, target: Declaration) -> Iterator[Found]:
+        for written in self._parses.occurrences(file, accessor.word):
+            occurrence = _respelled(written, accessor, target.name)
+            if occurrence is None or self._is_of_its_own_language(file, written):
+                continue
+            meaning = self._meanings.at(file, occurrence)
+            if target in meaning.declarations:
+                yield Found(file, occurrence, target, meaning.declarations[target], accessor.kind)
+            elif doubt := self._namesakes.reason(occurrence, meaning, target):
+                yield Found(file, occurrence, target, doubt, accessor.kind)
+
+    def _is_of_its_own_language(self, file: File, occurrence: Occurrence) -> bool:
+        """A local variable or a member may really have that spelling."""
+        meaning = self._meanings.at(file, occurrence)
+        return meaning.is_local or any(each.file.family == file.family for each in meaning.declarations)
 
 
 def _respelled(occurrence: Occurrence, accessor: Accessor, name: str) -> Occurrence | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from myc.indexer.records import FUNCTION_KINDS, Call, Direction, Problem, Symbol, Use, UseKind
 from myc.indexer.resolution.calls import MODULE_LEVEL, CallGraph
@@ -45,7 +45,7 @@ class UseGraph:
         """The uses in a definition's own code. Of those on an unknown receiver, only calls are listed."""
         return _in_order(_merged(self._direct_calls(symbol, "out", False), self._reader.made_by(symbol)))
 
-    def reaching(self, symbols: Iterable[Symbol], depth: Literal[1] = 1) -> list[Use]:
+    def reaching(self, symbols: Iterable[Symbol]) -> list[Use]:
         """The uses of any of these very overloads. Each file is read once for them all."""
         targets = list(dict.fromkeys(symbols))
         targets += [whole for symbol in targets if (whole := self._property_around(symbol))]
@@ -84,9 +84,9 @@ class UseGraph:
                 add(self._property_calls(current, direction), distance, True)
         return _without_repeats([call._replace(depth=call_depth) for call, call_depth in depths.items()])
 
-    def implementations(self, symbol: Symbol) -> list[Symbol]:
+    def implementations(self, symbol: Symbol, one_overload: bool = False) -> list[Symbol]:
         """A type's subclasses and implementers, or a member's overrides, to any depth."""
-        return sorted(self._reader.implementations(symbol), key=lambda each: (each.path, each.start))
+        return sorted(self._reader.implementations(symbol, one_overload), key=lambda each: (each.path, each.start))
 
     def field_named(self, name: str, path: str | None = None) -> list[Symbol]:
         """What is declared under a name, or the end of a qualified name, but is no symbol of the index."""

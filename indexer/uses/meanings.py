@@ -84,8 +84,9 @@ class Meanings:
                 # A class may import a name too.
                 bindings = [binding for binding in bindings if self._is_import(file, scope, name, binding)]
             elif definition and is_class and definition.kind != "namespace":
-                # A class's names are seen only by its own body, and only once they are bound.
-                seen = not runs_later and any(binding.holds_from <= position for binding in bindings)
+                # At most its own body sees a class's names, and only once they are bound.
+                is_a_scope = not runs_later and (rules.explicit_self or definition.kind == "enum")
+                seen = is_a_scope and any(binding.holds_from <= position for binding in bindings)
                 bindings = [each for each in bindings if seen or each.value[0] == "generic"]
             elif scope != MODULE and rules.shadowing:
                 earlier = [binding for binding in bindings if binding.holds_from <= position]
@@ -177,9 +178,9 @@ class Meanings:
             for source in self._evaluator.evaluate(file, MODULE, FILE_END, star):
                 if (starred := self._member(source, name, is_type)).declarations:
                     return starred
-        if file.rules.one_namespace and (defined := self._top_level(file, name)).declarations:
-            if all(each.sort == "variable" for each in defined.declarations):
-                return defined
+        defined = self._top_level(file, name) if file.rules.one_namespace else _NOTHING
+        if defined.declarations and all(each.sort == "variable" for each in defined.declarations):
+            return defined
         return found._replace(is_unbound=True)
 
     def _member(self, receiver: Value, name: str, is_type: bool) -> Meaning:

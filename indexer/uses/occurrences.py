@@ -22,6 +22,7 @@ from myc.indexer.uses.records import Occurrence
 from myc.indexer.uses.texts import positions_of, word_of
 
 _NAME_NODE = re.compile(r"identifier$|^name$|^constant$|variable(?:_name)?$|identifier_pattern$")
+_OWNER = re.compile(rb"[\w$\x80-\xff]++\.\w")
 _MARKS = "$@#!?`"
 _DECLARING_CAPTURES = ("variable", "variable.hoisted", "field", "type.parameter")
 # A member's name lies at most this far below the node that has its owner too.
@@ -74,6 +75,14 @@ class ParsedFile:
     def is_property(self, definition: int) -> bool:
         is_property = self._rules.is_property
         return is_property is not None and is_property(self._draft.outline[definition].name_node)
+
+    def owner_of_base(self, position: int) -> Expression:
+        """The type that is given the base which starts there, where that is written outside the type."""
+        for capture in ("base", "base.type"):
+            for captures in self._draft.matches[capture]:
+                if captures[capture][0].start_byte == position and "owner" in captures:
+                    return self._draft.read_type(captures["owner"][0])
+        return UNKNOWN
 
     def _chain(self, position: int, word: str) -> list[Node]:
         """The nodes from the root down to the smallest that holds the word. Going up is much slower."""
@@ -250,11 +259,16 @@ class ParsedFile:
         names = {referenced_name(occurrence.expression) or "" for occurrence in found}
         references = self.file.summary.references
         for reference in (each for name in sorted(names) for each in references.get(name, ()) if each.kind == "call"):
-            free = [number for number in on_line.get(reference.line, ()) if found[number].call is None]
+            free = [number for number in on_line.get(reference.line, ()) if self._may_be(found[number], reference)]
             if free:
                 _, best = max((_fit(found[number], reference), number) for number in free)
                 found[best] = found[best]._replace(call=reference)
         return found
+
+    def _may_be(self, occurrence: Occurrence, call: Reference) -> bool:
+        """In `task.delay()`, a library may call `task`, but it is read in any case."""
+        is_an_owner = _OWNER.match(self.source, occurrence.position) is not None
+        return occurrence.call is None and (occurrence.expression == call.expression or not is_an_owner)
 
     @cached_property
     def _draft(self) -> Draft:

@@ -62,8 +62,8 @@ class Reader:
             self._is_property[entity] = is_getter or (parsed is not None and parsed.is_property(entity.number))
         return self._is_property[entity]
 
-    def implementations(self, symbol: Symbol) -> list[Symbol]:
-        search = Implementations(self._graph)
+    def implementations(self, symbol: Symbol, one_overload: bool) -> list[Symbol]:
+        search = Implementations(self._graph, self._texts, self.parses)
         found: list[Entity] = []
         for target in self._declarations(symbol, exactly=True):
             entity = next(reversed(target.entities()), None)
@@ -71,7 +71,8 @@ class Reader:
             if entity and entity.kind != "variable" and not (owner and entity.kind in FUNCTION_KINDS):
                 found += search.of_type(entity)
             elif owner:
-                found += search.of_member(owner, entity, target.name)
+                chosen = [each for each in target.entities() if each.symbol() == symbol and one_overload]
+                found += search.of_member(owner, chosen or target.entities(), target.name)
         return [entity.symbol() for entity in dict.fromkeys(found)]
 
     def placed(self, call: Call, reference: Reference) -> Use:

@@ -107,11 +107,21 @@ class Texts:
     def _text(self, path: str) -> str:
         text = self._kept.get(path)
         if text is None:
-            text = self._index.text(path) or ""
+            text = self._plain_text(path) or self._index.text(path) or ""
             if self._characters_kept < MOST_CHARACTERS_KEPT:
                 self._kept[path] = text
                 self._characters_kept += len(text)
         return text
+
+    def _plain_text(self, path: str) -> str | None:
+        """Most files need no decoder, which is slow to load. None for any other."""
+        if not isinstance(self._index, Index):
+            return None
+        try:
+            text = sources.read_bytes(self._index.workspace.root, path).decode()
+        except (FileNotFoundError, sources.Unreadable, UnicodeDecodeError):
+            return None
+        return None if text.startswith("\ufeff") or "\r" in text or "\0" in text else text
 
 
 def word_of(name: str) -> str:

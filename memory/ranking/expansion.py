@@ -72,11 +72,11 @@ class Expander:
         return symbols
 
     def through_code(self, named: list[Symbol], near: Near | None) -> dict[str, Reached]:
-        """The notes on these definitions and at this place, and on their callers and callees."""
+        """The notes on these definitions and at this place, and on what uses them and what they use."""
         here, starts = self._at(near) if near else ({}, [])
         starts += named
         reached: dict[str, Reached] = {}
-        for hops, ring in enumerate(_rings(self._index.current(), starts) if starts else ()):
+        for hops, ring in enumerate(_rings(self._index.current(), self._noted, starts) if starts else ()):
             for symbol, via in ring:
                 for note in self._noted.on_symbol(symbol).notes:
                     reached.setdefault(note, Reached(DECAY**hops, hops, via))
@@ -124,43 +124,33 @@ class Expander:
         return lexical.count(self._view.database, " AND ".join(query_terms(word))) <= MOST_MENTIONS
 
 
-def _with_inner(index: Index, symbol: Symbol) -> list[Symbol]:
-    """A decorator does its work in the function inside it, so that one's calls count as its own."""
-    if symbol.kind not in ("function", "method"):
-        return [symbol]
-    prefix = f"{symbol.qualified_name}."
-    return [symbol, *(inner for inner in index.symbols_in(symbol.path) if inner.qualified_name.startswith(prefix))]
+def _rings(index: Index, noted: NotedCode, starts: list[Symbol]) -> Iterator[list[tuple[Symbol, str]]]:
+    """The definitions themselves, then what uses them and what they use, and so on, each with the way there."""
+    from myc.memory.ranking.neighbours import Neighbours, Ways
 
-
-def _rings(index: Index, starts: list[Symbol]) -> Iterator[list[tuple[Symbol, str]]]:
-    """The definitions themselves, then their callers and callees, and so on outwards, each with the way there."""
-    from myc.indexer.resolution.calls import CallGraph
-
-    graph = CallGraph(index)
+    neighbours = Neighbours(index, noted)
     seen = {(symbol.path, symbol.qualified_name) for symbol in starts}
 
-    def callers(symbol: Symbol) -> list[tuple[str, str]]:
-        return [(call.path, call.caller) for call in graph.calls(symbol, "in") if not call.reason]
-
-    def callees(symbol: Symbol) -> list[tuple[str, str]]:
-        calls = (call for part in _with_inner(index, symbol) for call in graph.calls(part, "out"))
-        return [(call.callee_path, call.callee) for call in calls if call.callee_path and not call.reason]
-
-    def step(
-        frontier: list[Symbol], ends: Callable[[Symbol], list[tuple[str, str]]], relation: str
-    ) -> list[tuple[Symbol, str]]:
+    def step(frontier: list[Symbol], ends: Callable[[Symbol], Ways]) -> list[tuple[Symbol, str]]:
         return [
             (found, f"anchored to {name}, which {relation} {symbol.qualified_name}")
             for symbol in frontier
-            for path, name in dict.fromkeys(ends(symbol))
+            for (path, name), relation in ends(symbol).items()
             if (path, name) not in seen
             for found in index.symbols_named(name, path)
         ]
 
+    def followed(ring: list[tuple[Symbol, str]]) -> list[Symbol]:
+        return [symbol for symbol, _ in ring] if len(ring) <= MOST_NEIGHBOURS else []
+
     yield [(symbol, f"anchored to {symbol.qualified_name}") for symbol in starts]
     upwards = downwards = starts
     for _ in range(HOPS):
-        above, below = step(upwards, callers, "calls"), step(downwards, callees, "is called by")
-        yield above + below
-        upwards, downwards = ([s for s, _ in ring] if len(ring) <= MOST_NEIGHBOURS else [] for ring in (above, below))
+        # Calls are counted apart, so that a crowd of other uses never keeps them from being followed.
+        above = [step(upwards, neighbours.callers), step(upwards, neighbours.other_users)]
+        below = [step(downwards, neighbours.callees), step(downwards, neighbours.otherwise_used)]
+        yield [way for ring in above + below for way in ring]
+        upwards, downwards = (
+            list(dict.fromkeys(symbol for ring in rings for symbol in followed(ring))) for rings in (above, below)
+        )
         upwards = [s for s in upwards if len(index.paths_mentioning(s.name, MOST_USERS + 1)) <= MOST_USERS]

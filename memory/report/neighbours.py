@@ -1,4 +1,4 @@
-"""The direct callers and callees of anchored definitions, as far as time allows."""
+"""What directly uses each anchored definition, and what that uses, as far as time allows."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable, Iterator
 
 from myc.indexer.index import Index
 from myc.indexer.records import Direction, Symbol
-from myc.indexer.resolution.calls import CallGraph
+from myc.indexer.uses.graph import UseGraph
 from myc.memory.report.records import Graph, Neighbour, Side
 
-# On each side of a graph. More cannot be taken in at a glance, and `myc callers` lists them all.
+# On each side of a graph. More cannot be taken in at a glance, and `myc refs` lists them all.
 MOST_NEIGHBOURS = 10
 
 # A definition's path and qualified name.
@@ -25,20 +25,33 @@ def definitions(index: Index, identities: Iterable[Identity]) -> dict[Identity, 
 
 def graphs(index: Index, noted: dict[Identity, Symbol], seconds: float) -> Iterator[Graph]:
     """One for each definition, in order. Those that come after the time is up have no sides."""
-    calls = CallGraph(index)
+    uses = UseGraph(index)
     deadline = time.monotonic() + seconds
     for identity, symbol in noted.items():
         if time.monotonic() < deadline:
-            yield Graph(*identity, _side(calls, symbol, "in", noted), _side(calls, symbol, "out", noted))
+            yield Graph(*identity, _side(uses, symbol, "in", noted), _side(uses, symbol, "out", noted))
         else:
             yield Graph(*identity)
 
 
-def _side(calls: CallGraph, symbol: Symbol, direction: Direction, noted: Collection[Identity]) -> Side:
+def _side(uses: UseGraph, symbol: Symbol, direction: Direction, noted: Collection[Identity]) -> Side:
     found: dict[tuple[str | None, str], Neighbour] = {}
-    # Resolved calls come first, so one that is both resolved and possible counts as resolved.
-    for call in calls.calls(symbol, direction):
-        path, name = (call.path, call.caller) if direction == "in" else (call.callee_path, call.callee)
-        found.setdefault((path, name), Neighbour(name, path, call.line, call.confidence))
+    # Resolved uses come first, so one that is both resolved and possible counts as resolved.
+    for neighbour in _users(uses, symbol) if direction == "in" else _used(uses, symbol):
+        found.setdefault((neighbour.path, neighbour.name), neighbour)
     ordered = sorted(found.values(), key=lambda n: (n.confidence != "resolved", (n.path, n.name) not in noted))
     return Side(ordered[:MOST_NEIGHBOURS], len(ordered[MOST_NEIGHBOURS:]))
+
+
+def _users(uses: UseGraph, symbol: Symbol) -> list[Neighbour]:
+    if symbol.kind == "method":
+        # A method is called or handed on, and a common name such as `get` would take a parse of every file.
+        return [Neighbour(call.caller, call.path, call.line, call.confidence) for call in uses.calls(symbol)]
+    # An import would only repeat the use that follows it.
+    return [
+        Neighbour(use.holder, use.path, use.line, use.confidence) for use in uses.uses(symbol) if use.kind != "import"
+    ]
+
+
+def _used(uses: UseGraph, symbol: Symbol) -> list[Neighbour]:
+    return [Neighbour(use.used, use.used_path, use.line, use.confidence) for use in uses.made_by(symbol)]

@@ -57,7 +57,7 @@ class Neighbour(NamedTuple):
     name: str
     # Where it is defined. None when too many definitions share its name.
     path: str | None
-    # Of the first call, in the caller's file.
+    # Of the first use, in the user's file.
     line: int
     confidence: Confidence
 
