@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from myc.grammars.expressions import Expression
 from myc.grammars.uses import Accessor, use_rules_of
 from myc.indexer.resolution.project import File, Project
+from myc.indexer.uses.columns import column_of
 from myc.indexer.uses.meanings import Meanings
 from myc.indexer.uses.namesakes import Namesakes
 from myc.indexer.uses.parses import Parses
@@ -30,8 +31,17 @@ class Accessors:
                 for file in filter(None, map(self._project.file, self._texts.holding(family, accessor.word))):
                     yield from self._in_file(file, accessor, target)
 
+    def _written(self, file: File, accessor: Accessor) -> Iterator[Occurrence]:
+        if accessor.written_as != "call":
+            yield from self._parses.occurrences(file, accessor.word)
+        for call in file.summary.references.get(accessor.word, ()):
+            if call.kind == accessor.written_as:
+                column = column_of(file, call, self._texts, self._parses)
+                place = (call.position, call.position, call.scope, call.scope)
+                yield Occurrence("read", call.line, column, *place, call.expression, call)
+
     def _in_file(self, file: File, accessor: Accessor, target: Declaration) -> Iterator[Found]:
-        for written in self._parses.occurrences(file, accessor.word):
+        for written in self._written(file, accessor):
             occurrence = _respelled(written, accessor, target.name)
             if occurrence is None or self._is_of_its_own_language(file, written):
                 continue
