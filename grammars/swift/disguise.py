@@ -13,7 +13,7 @@ _STAND_INS: tuple[StandIn, ...] = (
     # The grammar knows directives only among statements. Without them, every branch is read as code.
     (rb"^[ \t]*(#(?:if|elseif|else|endif|warning|error|sourceLocation)\b" + _REST_OF_A_CONDITION + rb")", as_comment),
     (rb"(?<!\bfor )\btry[?!]? +(await)\b", as_comment),
-    (rb"(?:[(\[{,:=]|\?\?|\breturn|\bin|^)\s*(\(\))(?! *(?:->|throws|async))", as_name),
+    (rb"(?:[(\[{,:=]|\?\?|\breturn|\bin|^)[ \t]*(\(\))(?! *(?:->|throws|async))", as_name),
     (rb"(?<![.\w])(?<!\bcase )(" + _MARKS + rb") +(?!(?:in|as|is|else|where)\b)(?=[\w@\[]|&\w|\((?!\)))", as_comment),
     # A comment at the start of a statement would join it to the one before.
     (rb"^[ \t]*(discard|unsafe|yield) +(?=\w|&\w)", spelled(b"try")),
@@ -22,10 +22,12 @@ _STAND_INS: tuple[StandIn, ...] = (
     (rb"\bdo +(throws)", as_comment),
     (rb"\bthrows(\([^()]*<[^()]*\))", as_comment),
     (rb"= (#)(?=isolation\b)", as_name),
-    (rb"\btypealias .*?\S\s+(where .*\S)", as_comment),
+    (rb"^[\w \t]*?\btypealias .{0,200}?\S\s+(where .*\S)", as_comment),
     (rb"\bcatch +[\w.]+(,[^{}\n]*[^{}\s])", as_comment),
     # SwiftData's macros, which stand among a type's members.
     (rb"^[ \t]+(#(?:Unique|Index)\b.*\S)", as_comment),
+    # A comparison that goes on from the line before.
+    (rb"^[ \t]*(<) ", spelled(b"+")),
     # Accessors.
     (rb"\b(_read)\s*\{", spelled(b"get")),
     (rb"\b(_modify|(?:@storageRestrictions\([^()]*\)\s*)?(?<!\.)init)\s*\{", spelled(b"set")),

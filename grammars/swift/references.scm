@@ -1,19 +1,30 @@
 ; `a[0]` is a call expression too.
-(call_expression . (_) @call . (call_suffix . [(value_arguments "(") (lambda_literal)]))
-(constructor_expression constructed_type: (user_type) @call)
+(call_expression . (_) @call . (call_suffix . [(value_arguments "(") (lambda_literal)]) @arguments)
+(constructor_expression constructed_type: (user_type) @call (constructor_suffix) @arguments)
 (value_argument value: (simple_identifier) @reference)
 
 [(if_statement) (for_statement) (while_statement) (switch_entry) (do_statement) (catch_block)] @scope.block
-(lambda_literal) @scope
+[(lambda_literal) (function_type)] @scope
 
-(class_declaration name: (type_identifier) (inheritance_specifier (user_type) @base))
-(class_declaration name: (user_type) @owner (inheritance_specifier (user_type) @base))
-(protocol_declaration (inheritance_specifier (user_type) @base))
+(class_declaration name: (type_identifier) (inheritance_specifier (user_type) @base.type))
+(class_declaration name: (user_type) @owner (inheritance_specifier (user_type) @base.type))
+(protocol_declaration (inheritance_specifier (user_type) @base.type))
 (type_parameter . (type_identifier) @type.parameter (user_type)? @type)
+(associatedtype_declaration . (type_identifier) @type.parameter (user_type)? @type)
 (function_declaration "->" . (_) @returns)
 (protocol_function_declaration "->" . (_) @returns)
 (property_declaration (type_annotation) @returns (computed_property))
-(parameter) @parameters
+(subscript_declaration "->" . (_) @returns)
+(function_type "->" . (_) @returns)
+(typealias_declaration "=" . (_) @returns)
+(lambda_literal "}" @returned)
+(function_declaration "(" @parameters)
+(protocol_function_declaration "(" @parameters)
+(init_declaration "(" @parameters)
+(subscript_declaration "(" @parameters)
+((class_declaration "struct" @parameters body: (_) @_body) (#not-match? @_body "\\n[^\\n.{]*init[?<(]"))
+(function_type . (_) @parameters)
+(lambda_literal ["{" "in"] @parameters)
 
 (property_declaration name: (pattern) @variable @type) @value
 (protocol_property_declaration name: (pattern) @variable @type)
@@ -21,5 +32,7 @@
 (for_statement item: (pattern) @variable collection: (_) @items)
 (switch_pattern (pattern) @variable) @value
 (catch_block error: (pattern) @variable @type)
-(lambda_parameter . (simple_identifier) @variable) @type
+; A closure's parameters may be renamed as freely as variables. From `in` on, they have their types as parameters.
+(lambda_parameter . (simple_identifier) @variable)
+(enum_entry (enum_type_parameters) @field @type)
 (enum_entry name: (simple_identifier) @field) @value

@@ -1,33 +1,41 @@
-"""Read Swift's expressions and types. An `import` binds nothing: every file sees every other's definitions."""
+"""Read Swift's expressions. An `import` binds nothing: every file sees every other's definitions."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars import readers, rules
-from myc.grammars.expressions import BASE_OBJECT, CLASS_OF_OWN_OBJECT, FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression
+from myc.grammars.expressions import (
+    BASE_OBJECT,
+    CLASS_OF_OWN_OBJECT,
+    NOTHING,
+    OWN_OBJECT,
+    UNKNOWN,
+    Expression,
+    built_in,
+)
+from myc.grammars.overloading import Overloading
 from myc.grammars.readers import ancestors, child, children
-from myc.grammars.rules import Parameter, Read, Reader, Role, Rules, field, parts, text
-from myc.grammars.signatures import signature_text
+from myc.grammars.rules import Read, Reader, Rules, SpecialMethods, field, parts, text
+from myc.grammars.swift import functions
+from myc.grammars.swift.functions import OPERATIONS
+from myc.grammars.swift.types import CONVERSIONS, TYPES, read_type, type_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-_OPERATIONS = (
-    *("additive_expression", "multiplicative_expression", "comparison_expression", "equality_expression"),
-    *("conjunction_expression", "disjunction_expression", "nil_coalescing_expression", "range_expression"),
-    *("infix_expression", "bitwise_operation", "ternary_expression"),
-)
 
 
 def _identifier(node: Node, read: Read) -> Expression:
     name = text(node)
     # Nothing declares these, yet they are no names from outside the project.
-    if name.startswith("$") or name in ("newValue", "oldValue"):
+    if (name.startswith("$") and not name[1:].isdigit()) or name in ("newValue", "oldValue"):
         return UNKNOWN
-    return CLASS_OF_OWN_OBJECT if name == "Self" else ("name", name)
+    if name == "Self":
+        return CLASS_OF_OWN_OBJECT
+    # A closure takes no labels, so a call with one steps over the variables of its name.
+    listed = child(node.next_sibling, "value_arguments") if name[:1].islower() else None
+    return ("function" if any(field(each, "name") for each in parts(listed)) else "name", name)
 
 
 def _navigation(node: Node, read: Read) -> Expression:
@@ -43,7 +51,7 @@ def _navigation(node: Node, read: Read) -> Expression:
 def _operation(node: Node, read: Read) -> Expression:
     """The grammar reads `a + b.f()` as `(a + b).f()`, and `!f()` as `(!f)()`. The last operand is what is meant."""
     around = node.parent
-    while around and around.type in _OPERATIONS:
+    while around and around.type in OPERATIONS:
         around = around.parent
     is_misread = around is not None and around.type in ("call_expression", "navigation_expression")
     return readers.last_part(node, read) if is_misread else UNKNOWN
@@ -51,28 +59,34 @@ def _operation(node: Node, read: Read) -> Expression:
 
 def _prefix(node: Node, read: Read) -> Expression:
     """In `.make()`, the type that the context expects is left out."""
+    if child(node, "&"):
+        return readers.last_part(node, read)
     if not child(node, "."):
         return _operation(node, read)
-    name = text(field(node, "target"))
-    return UNKNOWN if name == "init" else ("member", UNKNOWN, name)
+    return ("member", functions.expected(node, read), text(field(node, "target")))
 
 
 def _call(node: Node, read: Read) -> Expression:
-    is_subscript = child(child(child(node, "call_suffix"), "value_arguments"), "[")
-    operand = rules.inner(node, read)
-    return ("lookup", operand) if is_subscript else ("call", operand)
+    if child(child(child(node, "call_suffix"), "value_arguments"), "["):
+        return ("lookup", rules.inner(node, read))
+    callee = parts(node)[0]
+    if callee.type in ("array_literal", "dictionary_literal"):
+        return _empty_collection(callee, read)
+    suffix = functions.suffix_of(node)
+    return ("invocation", suffix.start_byte) if suffix else UNKNOWN
 
 
-def _type_name(node: Node, read: Read) -> Expression:
-    written = ".".join(text(part) for part in children(node, "type_identifier"))
-    return CLASS_OF_OWN_OBJECT if written == "Self" else rules.dotted(written) if "." in written else ("type", written)
+def _empty_collection(written: Node, read: Read) -> Expression:
+    """`[A]()`, whose type the grammar takes for a literal."""
+    held: list[Expression] = [("instance", read(each)) for each in parts(written)]
+    return built_in("Array" if written.type == "array_literal" else "Dictionary", *held)
 
 
-def _user_type(node: Node, read: Read) -> Expression:
-    if text(node) == "Self":
-        return OWN_OBJECT
-    arguments = parts(child(node, "type_arguments"))
-    return readers.generic(text(parts(node)[0]), arguments, read, ("instance", _type_name(node, read)))
+def _closing_brace(node: Node, read: Read) -> Expression:
+    """What a closure gives is read at its end. The choice of one keeps a name from counting as a function handed on."""
+    statements = parts(child(node.parent, "statements"))
+    returns = [field(each, "result") for each in statements if each.type == "control_transfer_statement"]
+    return ("either", (read(returns[-1] if returns else statements[0] if len(statements) == 1 else None),))
 
 
 def _declared(name: Node, read: Read) -> Expression:
@@ -94,75 +108,82 @@ def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
     binds = not is_case or any(child(pattern, "value_binding_pattern") for pattern in patterns)
     if binds and not child(node, "."):
         yield from ((name, value) for name in children(node, "simple_identifier"))
-    yield from ((part, UNKNOWN) for part in children(node, "pattern"))
+    if dot := child(node, "."):
+        value = ("member", value, _payload_name(dot.next_named_sibling))
+    for position, part in enumerate(children(node, "pattern")):
+        yield part, ("element", value, position) if child(node, "(") else UNKNOWN
 
 
-def _parameters(node: Node) -> Iterator[Parameter]:
-    if names := children(node, "simple_identifier"):
-        yield Parameter(names[-1], None if child(node, "...") else parts(node)[-1])
+def _payload_name(case: Node | None) -> str:
+    """The member under which an enum keeps what a case holds. No real name can clash with it."""
+    return f"{text(case)}(...)"
 
 
-def _signature(function: Node) -> str:
-    """Overloads may differ in their labels, in their result, and in being `static` or `async`."""
-    written = []
-    for parameter in children(function, "parameter"):
-        label = text(child(parameter, "simple_identifier"))
-        written.append(f"{label}:{text(parameter).partition(':')[2]}")
-    is_static = any(text(modifier) in ("static", "class") for modifier in parts(child(function, "modifiers")))
-    after = "async" if child(function, "async") else ""
-    if arrow := child(function, "->"):
-        after += f"->{text(arrow.next_named_sibling)}"
-    return signature_text(written, "static" if is_static else "", after)
+def _payload(listed: Node, read: Read) -> Expression:
+    return ("tuple", tuple(read(each) for each in parts(listed) if each.type.endswith("_type")))
 
 
-def _role(header: str, name: str) -> Role:
-    if re.search(r"\bvar\s+$", header):
-        return "getter"
-    # As with C's `static`, other files do not see it.
-    return "static" if re.search(r"\b(?:file)?private\s", header) else "plain"
+def _subject(pattern: Node, read: Read) -> Expression:
+    switch = next(ancestors(pattern, ("switch_statement",)), None)
+    return read(field(switch, "expr")) if switch else UNKNOWN
 
 
 _VALUES: dict[str, Reader] = {
     **dict.fromkeys(("try_expression", "await_expression"), readers.last_part),
-    **dict.fromkeys(("line_string_literal", "array_literal", "dictionary_literal"), rules.constant(FOREIGN)),
+    **dict.fromkeys(("line_string_literal", "multi_line_string_literal"), rules.constant(built_in("String"))),
+    **dict.fromkeys(("call_expression", "constructor_expression"), _call),
     **dict.fromkeys(("self_expression", "enum_entry"), rules.constant(OWN_OBJECT)),
-    **dict.fromkeys(_OPERATIONS, _operation),
+    **dict.fromkeys(OPERATIONS, _operation),
     "simple_identifier": _identifier,
-    "user_type": _type_name,
+    "type_identifier": rules.name,
+    "lambda_parameter": rules.inner,
+    "user_type": lambda node, read: type_name(node),
+    "integer_literal": rules.constant(built_in("Int")),
+    "real_literal": rules.constant(built_in("Double")),
+    "boolean_literal": rules.constant(built_in("Bool")),
+    "array_literal": lambda node, read: built_in("Array", rules.inner(node, read)),
+    "dictionary_literal": rules.constant(built_in("Dictionary")),
+    "lambda_literal": lambda node, read: ("scope", node.start_byte),
+    "enum_type_parameters": lambda node, read: ("name", _payload_name(node.prev_named_sibling)),
+    "switch_pattern": _subject,
+    "}": _closing_brace,
     "nil": rules.constant(NOTHING),
     "super_expression": rules.constant(BASE_OBJECT),
     "navigation_expression": _navigation,
     "prefix_expression": _prefix,
     "postfix_expression": rules.inner,
     "tuple_expression": lambda node, read: rules.inner(node, read) if len(parts(node)) == 1 else UNKNOWN,
-    "call_expression": _call,
-    "constructor_expression": lambda node, read: rules.inner(node, _read_type),
-    "as_expression": lambda node, read: readers.last_part(node, _read_type),
+    "as_expression": lambda node, read: readers.last_part(node, read_type),
 }
-_TYPES: dict[str, Reader] = {
-    **dict.fromkeys(("type_annotation", "lambda_parameter", "opaque_type", "existential_type"), readers.last_part),
-    **dict.fromkeys(("pattern", "simple_identifier"), _declared),
-    "user_type": _user_type,
-    "optional_type": rules.inner,
-    "array_type": lambda node, read: ("sequence", rules.inner(node, read)),
-    "dictionary_type": lambda node, read: ("mapping", readers.last_part(node, read)),
-}
+_TYPES = {**TYPES, **dict.fromkeys(("pattern", "simple_identifier"), _declared), "enum_type_parameters": _payload}
 _read_value: Read = rules.reading(_VALUES)
-_read_type: Read = rules.reading(_TYPES)
 
 RULES = Rules(
     _VALUES,
     _TYPES,
     lambda node, read: (),
     rules.Packages,
-    _parameters,
+    functions.parameters,
     _unpack,
-    role=_role,
-    signature=_signature,
+    role=functions.role,
+    signature=functions.signature,
     one_namespace=True,
     open_classes=True,
     constructors=("init",),
     implicit_self=True,
     shadowing=True,
     overloads=True,
+    overloading=Overloading(
+        functions.arguments,
+        functions.type_arguments,
+        conversions=CONVERSIONS,
+        any_type=("Any", "AnyObject"),
+        labels_required=True,
+        inherits_constructors=True,
+    ),
+    expected=functions.expected,
+    library_modules=("Swift", "Foundation"),
+    special_methods=SpecialMethods(
+        call=("callAsFunction",), lookup=("subscript",), iterate=("makeIterator",), advance=("next",)
+    ),
 )

@@ -124,3 +124,20 @@ def test_a_module_reopened_in_many_files_is_not_its_own_ancestor(repo):
     last = "#- tax.rb\nmodule Shop\n  def self.tax\n  end\nend\nShop.tax # calls Shop.tax\n"
     inner = "#- cart.rb\nmodule Shop\n  class Cart\n  end\n  Cart.new # calls Shop.Cart\nend\n"
     check_calls(repo, parts + last + inner, "Shop.tax", "Cart")
+
+
+def test_a_subclass_is_made_by_its_parents_initializer(repo):
+    repo.write_files(
+        """
+        #- base.rb
+        class Base
+          def initialize(name); end
+        end
+        #- cart.rb
+        class Cart < Base
+        end
+        #- use.rb
+        Cart.new("a")
+        """
+    )
+    assert [call["path"] for call in repo.json("callers", "Base.initialize")["calls"]] == ["use.rb"]

@@ -35,6 +35,7 @@ MEMBERS = {
         "func f() { switch a {\n #if DEBUG\n case 1: g()\n #endif\n default: h() } }",
         "func f() async { if let a = try await g() { h() }\n while let b = try? await i() { j() } }",
         "func f() { g(()) }",
+        "func f() -> Bool {\n a.g(to: b)\n < c\n }",
         "func f(a: sending B, c: isolated (any Actor)? = #isolation) {\n let d = consume a\n discard self\n }",
         "nonisolated(unsafe) static var a = 1",
         "func f() throws(B<C>) { do throws(D) { } catch E.f, E.g { } }",

@@ -2,6 +2,7 @@
 
 import pytest
 from support.language_cases import check_calls, check_rename_and_move, same_code
+from support.overload_cases import check_overloads
 
 FUNCTION = "func f(p: B) -> Int {\n…\n}"
 SAME = [
@@ -103,9 +104,54 @@ def test_extensions_and_rebinding(repo):
         func run(cart: Cart?, name: String) {
             guard let cart else { return }
             if let cart = cart.price() { print(cart) } // calls Priced.price
-            name.slug() // may call String.slug
+            name.slug() // calls String.slug
         }
         """,
         "Priced.price",
         "String.slug",
+    )
+
+
+def test_labels_closures_and_initializers(repo):
+    check_overloads(
+        repo,
+        """
+        #- Cart.swift
+        struct Line {
+            func total() -> Int { 1 } // is total
+            static func free() -> Line { Line() } // is free
+        }
+        struct Fee { func total() -> Int { 2 } } // is fee
+        enum Entry { case sale(count: Int, Line), fee(Fee) }
+        struct Shelf { let top: Line; var onTap: (Line) -> Void }
+        class Cart {
+            var lines: [Line] = []
+            var newest: Line { lines[0] }
+            init(size: Int) {} // is sized
+            convenience init(line: Line) { self.init(size: 1) } // is filled; runs sized
+            func add(_ line: Line) {} // is line
+            func add(_ name: String) {} // is name
+            func add(named name: String, count: Int = 1) {} // is labelled
+            func each(do body: (Line) -> Void, then: (() -> Void)? = nil) {}
+            func sum() -> Int { newest.total() } // runs total
+        }
+        class Basket: Cart {}
+        #- Use.swift
+        func run(entry: Entry, fees: [String: Fee]) {
+            let cart = Basket(line: .free()) // runs filled; runs free
+            cart.add(Line()) // runs line
+            cart.add("tea") // runs name
+            cart.add(named: "tea") // runs labelled
+            cart.add(unknown) // may run line; may run name
+            cart.each { $0.total() } // runs total
+            cart.lines.filter { _ in true }.map { line in line.total() } // runs total
+            for (_, line) in cart.lines.enumerated() { line.total() } // runs total
+            fees["a"]?.total() // runs fee
+            let shelf = Shelf(top: .free()) { $0.total() } // runs free; runs total
+            switch entry {
+            case .sale(_, let line): line.total() // runs total
+            case let .fee(fee): fee.total() // runs fee
+            }
+        }
+        """,
     )
