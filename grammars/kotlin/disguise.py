@@ -18,8 +18,8 @@ _IN_PARENTHESES = rb"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 _BEFORE_A_DECLARATION = (
     rb"(?=\s*(?:@|(?:fun|val|var|class|interface|object|data|value|actual|expect|" + _MODIFIERS + rb")\s))"
 )
-# The rest of a guard, up to the arrow of its branch.
-_GUARD = rb"(?:[ \t]*\((?:[^\n{}]|\{[^\n{}]*\})*?|[ \t]+[^ \t(](?:[^{}]|\{[^{}]*\})*?)->"
+# The rest of a guard, up to the arrow of its branch. Here and below, a bound keeps the search linear.
+_GUARD = rb"(?:[ \t]*\((?:[^\n{}]|\{[^\n{}]*\}){0,400}?|[ \t]+[^ \t(](?:[^{}]|\{[^{}]*\}){0,400}?)->"
 
 
 def _context_as_annotation(written: bytes) -> bytes:
@@ -48,7 +48,10 @@ _STAND_INS: tuple[StandIn, ...] = (
     (rb"^[ \t]*(in|as|is|else)[\d_]", as_name),
     (rb"^[ \t]*!(in|is)\w", as_name),
     # The guard of a `when` branch is shown as one more condition.
-    (rb"(?:^|\{)(?:(?!->)[^\n={}])*?[\w>?)\"](?<!\belse)(?<!\breturn)(?<!\bthrow) +(if)\b" + _GUARD, spelled(b",")),
+    (
+        rb"(?:^|\{)(?:(?!->)[^\n={}]){0,200}?[\w>?)\"](?<!\belse)(?<!\breturn)(?<!\bthrow) +(if)\b" + _GUARD,
+        spelled(b","),
+    ),
     (rb"^[ \t]*(else +if)\b" + _GUARD, spelled(b"xxxx,")),
     # A branch that starts like this is taken for the rest of the branch before it.
     (rb"[\w)\]}\"!?]\s*\n[ \t]*([ \t])(?=(?:!?in\b|\().*(?:(?:&&|\|\|)\n.*)*->)", spelled(b";")),
@@ -59,11 +62,11 @@ _STAND_INS: tuple[StandIn, ...] = (
     # Lines that go on from the one before, where the grammar has ended the statement.
     (rb"^[ \t]*(as\?? +[\w.]+(?:<.*>)?\??)", as_comment),
     (rb"^[ \t]*(where +\w+ *:(?:[^{=\n]*,\n)*[^{=\n]*[^{=\s])", as_comment),
-    (rb"\w(<[\w\s,.*?<>]*>\??|\?)::(?!class\b)", as_name),
+    (rb"\w(<[\w\s,.*?<>]{0,200}>\??|\?)::(?!class\b)", as_name),
     (rb"^[ \t]*(context" + _IN_PARENTHESES + rb")" + _BEFORE_A_DECLARATION, _context_as_annotation),
     (rb"(?:[:=(<,]|\bsuspend)\s*(context" + _IN_PARENTHESES + rb")(?= *[\w(].*->)", as_comment),
     (rb"@(all:)", as_name),
-    (rb'(\$\$+"+)', _with_one_dollar),
+    (rb'(?<!\$)(\$\$+"+)', _with_one_dollar),
     # An explicit backing field is shown as the property's value.
     (rb"\bval +\w+ *:[^=\n]*\n[ \t]*(field(?: *:[^=\n]*[^=\s])?) *=", as_comment),
 )

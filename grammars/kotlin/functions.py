@@ -72,9 +72,17 @@ def arguments(node: Node, read: Read) -> Iterator[Argument]:
         return
     for each in _listed(node):
         label = text(parts(each)[0]) if child(each, "=") else ""
-        yield Argument(last_part(each, read), label, is_spread=parts(each)[-1].type == "spread_expression")
+        value = parts(each)[-1]
+        passed = UNKNOWN if _is_member_reference(value) else read(value)
+        yield Argument(passed, label, is_spread=value.type == "spread_expression")
     if block := child(child(node, "annotated_lambda") or _detached_lambda(node), "lambda_literal"):
         yield Argument(read(block), is_trailing=True)
+
+
+def _is_member_reference(value: Node) -> bool:
+    """`A::size` is a function, though it is read as the property that it names."""
+    holder = child(value, "navigation_suffix") or value
+    return child(holder, "::") is not None and not child(holder, "class") and not text(value).startswith("::")
 
 
 def type_arguments(node: Node) -> Iterator[Expression]:

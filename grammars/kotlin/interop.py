@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.readers import child, children
-from myc.grammars.rules import Files, Located, Packages, text
+from myc.grammars.expressions import UNKNOWN, Expression
+from myc.grammars.readers import child, children, offering
+from myc.grammars.rules import Files, Located, Packages, Read, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -47,6 +48,17 @@ class JvmPackages(Packages):
 def getters(name: str) -> tuple[str, ...]:
     """The methods of Java that reading a property of this name may run."""
     return _OF_COLLECTIONS.get(name) or _getter(name), name
+
+
+def accessor_calls(node: Node, read: Read) -> Iterator[tuple[Node, Expression]]:
+    """Reading `a.size` or assigning to it is a call, if the property is really a getter or a setter in Java."""
+    is_assigned = node.type == "directly_assignable_expression"
+    is_called = node.next_sibling is not None and node.next_sibling.type == "call_suffix"
+    used = UNKNOWN if is_called or child(parts(node)[-1], "::") else read(node)
+    if used[0] == "member" and used[2][:1].islower():
+        _, owner, name = used
+        method = "set" + _getter(name).removeprefix("get").removeprefix("is") if is_assigned else _getter(name)
+        yield node, ("member", offering(method, ("kindred", owner, method)), method)
 
 
 def accessors(declaration: Node) -> Iterator[tuple[str, str]]:

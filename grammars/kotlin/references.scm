@@ -8,6 +8,7 @@
 (enum_entry (value_arguments) @call @arguments)
 (callable_reference) @reference
 (navigation_expression (navigation_suffix "::")) @reference
+[(navigation_expression) (directly_assignable_expression)] @implied
 
 [(source_file) (import_header)] @link
 
