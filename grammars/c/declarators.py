@@ -26,8 +26,7 @@ def declared(node: Node) -> Declared:
             parameters, indirections = None, indirections + 1
         elif node.type.endswith("function_declarator"):
             parameters = field(node, "parameters")
-        unnamed = (part for part in parts(node) if part.type.endswith(("declarator", "identifier", "_name")))
-        if (inside := field(node, "declarator") or next(unnamed, None)) is None:
+        if (inside := inner_declarator(node)) is None:
             break
         node = inside
     return Declared(node, parameters, indirections)
@@ -41,3 +40,27 @@ def qualified(node: Node) -> tuple[list[str], Node]:
             scopes.append(re.sub(r"<.*", "", text(field(node, "scope")), flags=re.DOTALL).strip())
         node = inside
     return scopes, node
+
+
+def inner_declarator(node: Node) -> Node | None:
+    if inside := field(node, "declarator"):
+        return inside
+    return next((part for part in parts(node) if part.type.endswith(("declarator", "identifier", "_name"))), None)
+
+
+def parameters_of(declarator: Node) -> Node | None:
+    """Those of a conversion lie inside its name, as in `A::operator bool() const`."""
+    name, parameters, _ = declared(declarator)
+    if parameters is None and name.type in ("operator_cast", "qualified_identifier"):
+        inside = field(qualified(name)[1], "declarator")
+        while inside and not (parameters := field(inside, "parameters")):
+            inside = inner_declarator(inside)
+    return parameters
+
+
+def function_name(node: Node) -> str:
+    """An operator's name is the same however it is spaced."""
+    name = text(node)
+    if not name.startswith("operator"):
+        return name
+    return re.sub(r"\s+(?!\w)|(?<!\w)\s+", "", name.partition("(")[0] if node.type == "operator_cast" else name)

@@ -5,14 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from myc.grammars.c.headers import ANYWHERE
 from myc.grammars.c.preprocessing import preprocessed
 from myc.grammars.c.words import NOT_CALLED, TAGS
 from myc.grammars.expressions import UNKNOWN, Expression
 from myc.grammars.readers import offering
 from myc.grammars.rules import HiddenName
-
-# The module that `::f` is taken from. It cannot be located, so such a call is only possible.
-ANYWHERE = "::"
 
 _MACRO_HEAD = re.compile(rb"\s*\w*(\([^)]*\))?")
 _NAME = re.compile(rb"(\.|->|#)?[\s\\]*+((?:\w++\s*::\s*)*+)(\w++)(?=[\s\\]*+(\(|##|<[\w\s:,*&]*>\s*\()?)")

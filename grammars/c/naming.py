@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
-from myc.grammars.c.declarators import declared, qualified
+from myc.grammars.c.declarators import declared, function_name, qualified
 from myc.grammars.c.defining_macros import defined_by_macro
 from myc.grammars.language import Naming
 from myc.grammars.rules import field, parts, text
@@ -25,9 +24,7 @@ def naming(definition: Node, declarator: Node, owner: Node | None) -> Naming | N
         return None
     whole_name, parameters, _ = declared(declarator)
     scopes, node = qualified(whole_name)
-    name = text(node)
-    if name.startswith("operator"):
-        name = re.sub(r"\s+(?!\w)|(?<!\w)\s+", "", name.partition("(")[0] if node.type == "operator_cast" else name)
+    name = function_name(node)
     if definition.type == "function_definition":
         if by_macro := defined_by_macro(definition, declarator):
             return by_macro
@@ -41,7 +38,10 @@ def naming(definition: Node, declarator: Node, owner: Node | None) -> Naming | N
         return None
     # A template's parameters belong in the scope of what it declares.
     template = parent if parent and parent.type == "template_declaration" else None
-    return Naming(node, name, ".".join(filter(None, scopes)), template)
+    # Neither a macro nor a friend is a method of the class that it is written in.
+    is_free = definition.type == "preproc_function_def" or (parent is not None and parent.type == "friend_declaration")
+    kind = "function" if is_free and definition.type not in _DECLARATIONS else ""
+    return Naming(node, name, ".".join(filter(None, scopes)), template, kind)
 
 
 def _defines_globals(declaration: Node) -> bool:

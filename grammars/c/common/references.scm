@@ -1,16 +1,21 @@
-(call_expression function: (_) @call)
-
 (preproc_include) @link
+
+; Prototypes, and the places at which a macro is taken back.
+(declaration declarator: [(function_declarator) (pointer_declarator declarator: [(function_declarator) (pointer_declarator)])]) @declared
+((preproc_call directive: (_) @_directive) @declared (#match? @_directive "undef"))
 
 [(compound_statement) (for_statement)] @scope.block
 
 (function_definition declarator: (_) @parameters)
 (function_definition) @returns
+; A typedef stands for its type. It also derives from that, so that `Alias::name` finds a member.
 (type_definition) @base.type
+(type_definition type: (_ !body)) @returns
+(type_definition type: (_ name: (_) @base.type body: (_)) declarator: (type_identifier) @owner)
 
-(declaration type: (_) @type declarator: (_) @variable)
+(declaration declarator: (_) @variable) @type
 (declaration (storage_class_specifier "extern") declarator: (identifier) @outer)
-(field_declaration type: (_) @type declarator: (_) @field)
+(field_declaration declarator: (_) @field) @type
 
 ; Places where a function may be handed on, to be called elsewhere.
 (argument_list (identifier) @reference)
