@@ -74,7 +74,8 @@ def links(program: Node, read: Read) -> Iterator[Link]:
     yield from (Link("import", name, library) for name, library in seen)
     yield from (Link("export", "*", part) for part in own_parts)
     if own_parts:
-        yield Link("import", _SEEN, ("record", (*seen, ("*", ("module", OWN_MODULE)))))
+        seen.append(("*", ("module", OWN_MODULE)))
+        yield Link("import", _SEEN, ("record", tuple(seen)))
 
 
 def module_of(directive: Node) -> Expression:

@@ -3,7 +3,7 @@
 (selector_expression) @reference
 (argument_list (identifier) @reference)
 
-[(preproc_include) (method_definition)] @link
+[(preproc_include) (method_definition) (function_definition)] @link
 
 [(compound_statement) (for_statement)] @scope.block
 (block_literal) @scope

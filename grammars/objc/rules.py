@@ -63,8 +63,8 @@ def receiver(node: Node | None, read: Read) -> Expression:
 
 
 def _links(node: Node, read: Read) -> Iterator[Link]:
-    """A method's links tell a search that the property `size` also goes by `_size` and `setSize` in this file."""
-    if node.type != "method_definition":
+    """The links of a body tell a search that the property `size` also goes by `_size` and `setSize` there."""
+    if node.type == "preproc_include":
         yield from C.links(node, read)
         return
     for name in {text(name): name for name in descendants(node, "identifier")}.values():

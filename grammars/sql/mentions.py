@@ -62,8 +62,8 @@ class _Walk:
         self._tokens = statement.tokens
         self._defined = statement.defined
         self._open = [_Brackets()]
-        # The first word since the last semicolon.
-        self._verb = self._tokens[0].syntax
+        # The words since the last semicolon.
+        self._seen: set[str] = set()
         # The names that `WITH` has given to queries, each with the place from which it hides a table.
         self._queries: dict[str, int] = {}
         # Whether names are being declared with their types, outside any parentheses.
@@ -88,13 +88,14 @@ class _Walk:
         """Note what a keyword or a mark changes for the names after it."""
         token, previous, inside = self._tokens[at], self._tokens[at - 1].syntax, self._open[-1]
         word = token.syntax
+        self._seen.add(word)
         if word == "(":
-            holds_joins = self._leads_to_a_table(at - 1) and previous != "using"
+            holds_joins = inside.listing if previous == "," else self._leads_to_a_table(at - 1) and previous != "using"
             self._open.append(_Brackets(previous, "read" if holds_joins else None, self._opens_declarations(at)))
         elif word == ")" and len(self._open) > 1:
             self._open.pop()
         elif word == ";" or token.kind == "body":
-            self._open, self._queries, self._verb = [_Brackets()], {}, self._tokens[at + 1].syntax
+            self._open, self._queries, self._seen = [_Brackets()], {}, set()
             self._is_on_a_table = False
         elif word == "from" and self._leads_to_a_table(at):
             inside.listing = "read"
@@ -118,9 +119,8 @@ class _Walk:
         has_arguments = tokens[after].syntax == "("
         if keyword in KINDS and (action := self._action_on_object(before)):
             return Mention(action, sort_of(keyword), parts)
-        if keyword in ("call", "exec", "execute") or (
-            keyword == "=" and tokens[before - 2].syntax in ("exec", "execute")
-        ):
+        # SQL Server may keep the result, as in `EXEC @a = b`.
+        if tokens[before - 2 if keyword == "=" else before].syntax in ("call", "exec", "execute"):
             return Mention("call", "routine", parts) if tokens[after].syntax != "=" else None
         if (keyword, earlier) == ("column", "on"):
             return Mention("read", "relation", parts[:-1]) if parts[1:] else None
@@ -148,9 +148,7 @@ class _Walk:
             after += 1
         if tokens[after].syntax != "(":
             return False
-        self._queries[tokens[at].text] = (
-            at if tokens[at - 1].syntax == "recursive" else tokens.after_brackets(after) - 1
-        )
+        self._queries[tokens[at].text] = at if "recursive" in self._seen else tokens.after_brackets(after) - 1
         return True
 
     def _action_on_object(self, keyword: int) -> Action | None:
@@ -189,9 +187,9 @@ class _Walk:
         keyword, earlier = self._tokens[at].syntax, self._tokens[at - 1].syntax
         if keyword == "from":
             is_operator = earlier == "distinct" or self._open[-1].opener in _FROM_IS_AN_OPERATOR_IN
-            return not (is_operator or self._verb == "revoke" or "fetch" in (earlier, self._tokens[at - 2].syntax))
+            return not (is_operator or "revoke" in self._seen or "fetch" in (earlier, self._tokens[at - 2].syntax))
         if keyword == "using":
-            return self._verb not in ("create", "alter", "execute", "raise", "return", "open")
+            return "delete" in self._seen or "merge" in self._seen
         return keyword in ("join", "straight_join", "apply") or (keyword == "(" and self._open[-1].listing is not None)
 
     def _is_a_type(self, before: int) -> bool:
@@ -199,14 +197,14 @@ class _Walk:
         keyword, earlier = tokens[before].syntax, tokens[before - 1].syntax
         if keyword in ("::", "returns") or (keyword == "as" and inside.opener in ("cast", "try_cast")):
             return True
-        if keyword == "type" and self._verb == "alter":
+        if keyword == "type" and "alter" in self._seen:
             return True
         # Any other follows the name of a column, a parameter or a variable.
         if tokens[before].kind == "variable":
             return earlier in ("declare", ",", "(") or self._is_own_name(before - 1)
         if not tokens[before].is_name or keyword in ("constraint", "key", "index", "unique", "primary", "foreign"):
             return False
-        if earlier in ("add", "column", "exists") and self._verb == "alter":
+        if earlier in ("add", "column", "exists") and "alter" in self._seen:
             return keyword != "column"
         if len(self._open) == 1:
             return self._is_declaring and earlier in ("declare", ";")
