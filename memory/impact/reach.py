@@ -11,6 +11,8 @@ from myc.anchors.symbol_diff import ChangedSymbol, How, SymbolDiff
 from myc.indexer.index import Index
 from myc.indexer.overlay import OverlayIndex
 from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Call, Symbol, Use, UseKind
+from myc.indexer.resolution.calls import CallGraph
+from myc.indexer.resolution.sites import AS_A_VALUE
 from myc.indexer.uses.graph import UseGraph
 from myc.memory.impact.members import edited_fields, uses_of_owners
 from myc.memory.impact.suites import Suites
@@ -73,11 +75,37 @@ def reach_of(graph: UseGraph, suites: Suites, direct: list[Caller], depth: int |
             return Reach(calls, is_cut=any(not suites[each.path].part_at(each.start) for each in frontier))
         seen.update(frontier)
         level += 1
-        types = {(symbol.path, symbol.qualified_name) for symbol in frontier if symbol.kind in _ONLY_TYPES}
-        uses = (use for use in graph.reaching(frontier) if _passes_a_change_on(use, types))
-        ring = [_caller(use._replace(depth=level), "edited") for use in uses]
+        ring = [each._replace(call=each.call._replace(depth=level)) for each in _onwards(graph, frontier)]
         calls += [caller.call for caller in ring]
     return Reach(calls, is_cut=False)
+
+
+def _onwards(graph: UseGraph, symbols: list[Symbol]) -> Iterator[Caller]:
+    """The resolved uses that pass a change on.
+
+    The index alone knows where a function is called or handed on. To find its other reads would mean parsing every
+    file that has its name, and far from the change many are called `get` or `run`.
+    """
+    for function in (symbol for symbol in symbols if symbol.kind in FUNCTION_KINDS):
+        calls = graph.calls(function, one_overload=True)
+        yield from (Caller(call, "edited") for call in calls if call.confidence == "resolved")
+        if any(call.reason == AS_A_VALUE for call in calls):
+            yield from _handing_on(graph.call_graph, function)
+    others = [symbol for symbol in symbols if symbol.kind not in FUNCTION_KINDS]
+    types = {(symbol.path, symbol.qualified_name) for symbol in others if symbol.kind in _ONLY_TYPES}
+    yield from (_caller(use, "edited") for use in graph.reaching(others) if _passes_a_change_on(use, types))
+
+
+def _handing_on(graph: CallGraph, function: Symbol) -> Iterator[Caller]:
+    """The places that surely pass the function as a value, without those where only its name fits."""
+    for call, reference in graph.with_references(function, "in", one_overload=True):
+        file = graph.project.file(call.path)
+        if file and call.reason == AS_A_VALUE:
+            known = {
+                (each.file.path, each.symbol().qualified_name) for each in graph.sites.read(file, reference).callees
+            }
+            if (call.callee_path, call.callee) in known:
+                yield Caller(call._replace(confidence="resolved", reason=None), "edited", "read")
 
 
 def _holders(suites: Suites, uses: Iterable[Caller]) -> Iterator[Symbol]:

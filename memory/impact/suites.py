@@ -20,6 +20,7 @@ Role = Literal["test", "group", "set-up", "folder set-up", "fixture", "helper"]
 
 # Annotations with tables of cases can be long, but not longer than this.
 _MOST_LINES_OF_MARKS = 200
+_NAME = re.compile(r"(?<=\s)(`[^`\n]+`|[\w$]+)\s*[(<{]")
 
 
 class Part(NamedTuple):
@@ -187,7 +188,7 @@ class SuiteFile:
         comment = "\n".join(self.lines[first : symbol.start - 1])
         head = "\n".join(self.lines[symbol.start - 1 : min(symbol.end, symbol.start + _MOST_LINES_OF_MARKS)])
         # An annotation may hold the name too, but not after a space and before a bracket.
-        name = re.search(rf"(?<=\s)`?{re.escape(symbol.name)}`?\s*[(<{{]", head)
+        name = next((each for each in _NAME.finditer(head) if each[1].strip("`") == symbol.name.strip("`")), None)
         marks = head[: name.start()] if name else head.partition("\n")[0]
         # An example in a doc comment is no mark, but a tag that starts one of its lines is.
         tags = re.findall(r"\*\s*@[a-z]\w*\s", f"{comment}\n")

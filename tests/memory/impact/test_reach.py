@@ -171,6 +171,40 @@ def test_constants_in_go_and_properties_in_csharp(repo):
     assert tests == {"TestStops", "OrderTests.Euros"}
 
 
+def test_a_change_goes_on_through_a_property_and_a_function_that_is_handed_on(repo):
+    _, tests, _ = impact(
+        repo,
+        """
+        #- shop.py
+        RATE = 41
+
+        def taxed(n):
+            return n * RATE
+
+        class Order:
+            @property
+            def tax(self):
+                return RATE
+
+            def levy(self):
+                return RATE
+        #- test_shop.py
+        from shop import Order, taxed
+
+        def test_handed_on():
+            map(taxed, [])
+
+        def test_property():
+            Order().tax
+
+        def test_not_by_name_alone(anything):
+            map(anything.levy, [])
+        """,
+        ("41", "42"),
+    )
+    assert tests == {"test_handed_on", "test_property"}
+
+
 def test_a_base_class_sets_up_the_tests_of_its_subclasses(repo):
     _, tests, _ = impact(
         repo,
