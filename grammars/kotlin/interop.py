@@ -6,9 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.expressions import UNKNOWN, Expression
-from myc.grammars.readers import child, children, offering
-from myc.grammars.rules import Files, Located, Packages, Read, parts, text
+from myc.grammars.readers import child, children
+from myc.grammars.rules import Files, Located, Packages, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -50,23 +49,14 @@ def getters(name: str) -> tuple[str, ...]:
     return _OF_COLLECTIONS.get(name) or _getter(name), name
 
 
-def accessor_calls(node: Node, read: Read) -> Iterator[tuple[Node, Expression]]:
-    """Reading `a.size` or assigning to it is a call, if the property is really a getter or a setter in Java."""
-    is_assigned = node.type == "directly_assignable_expression"
-    is_called = node.next_sibling is not None and node.next_sibling.type == "call_suffix"
-    used = UNKNOWN if is_called or child(parts(node)[-1], "::") else read(node)
-    if used[0] == "member" and used[2][:1].islower():
-        _, owner, name = used
-        method = "set" + _getter(name).removeprefix("get").removeprefix("is") if is_assigned else _getter(name)
-        yield node, ("member", offering(method, ("kindred", owner, method)), method)
-
-
 def accessors(declaration: Node) -> Iterator[tuple[str, str]]:
-    """The getters that Java sees, and the components of a data class."""
+    """The getters that Java sees, the components of a data class, and the values of an enum."""
     parameters = children(child(declaration, "primary_constructor"), "class_parameter")
     names = [text(child(each, "simple_identifier")) for each in parameters if child(each, "binding_pattern_kind")]
     if "data" in text(child(declaration, "modifiers")).split():
         yield from ((f"component{number}", name) for number, name in enumerate(names, 1))
+    if child(declaration, "enum"):
+        yield "values", "entries"
     for each in children(child(declaration, "class_body", "enum_class_body"), "property_declaration"):
         names.append(text(child(child(each, "variable_declaration"), "simple_identifier")))
     yield from ((_getter(name), name) for name in names if name)

@@ -8,7 +8,6 @@
 (enum_entry (value_arguments) @call @arguments)
 (callable_reference) @reference
 (navigation_expression (navigation_suffix "::")) @reference
-[(navigation_expression) (directly_assignable_expression)] @implied
 
 [(source_file) (import_header)] @link
 
@@ -46,5 +45,9 @@
 (lambda_parameters (multi_variable_declaration (variable_declaration (simple_identifier) @variable)))
 (catch_block (simple_identifier) @variable (user_type) @type)
 (enum_entry (simple_identifier) @field) @value
+
+; The members that the compiler writes.
+(class_declaration "enum" @field) @type
+(class_declaration (modifiers (class_modifier "data" @field))) @value
 (companion_object ["companion" (type_identifier)] @field) @value
 (object_declaration "object" @field) @value

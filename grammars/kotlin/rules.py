@@ -56,7 +56,6 @@ RULES = Rules(
     special_methods=SpecialMethods(call=("invoke",), lookup=("get", "$item"), iterate=("iterator",), advance=("next",)),
     is_universal_member=frozenset({"equals", "hashCode", "toString"}).__contains__,
     accessors=interop.accessors,
-    implied=interop.accessor_calls,
     getters=interop.getters,
     kin=("java",),
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from myc.grammars import readers, rules
-from myc.grammars.expressions import UNKNOWN, Expression, built_in
+from myc.grammars.expressions import OWN_OBJECT, UNKNOWN, Expression, built_in
 from myc.grammars.java.types import CONVERSIONS as OF_JAVA
 from myc.grammars.readers import child, children
 from myc.grammars.rules import Read, Reader, parts, text
@@ -72,5 +72,7 @@ TYPES: dict[str, Reader] = {
     "function_type": lambda node, read: ("scope", node.start_byte),
     "type_parameter": _bound,
     "delegation_specifier": _base,
+    # The type of an enum's `entries`.
+    "class_declaration": rules.constant(built_in("List", OWN_OBJECT)),
 }
 read_type: Read = rules.reading(TYPES)

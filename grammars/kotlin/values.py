@@ -198,9 +198,12 @@ VALUES: dict[str, Reader] = {
     # What a constructor or an enum's entry hands its arguments to.
     **dict.fromkeys(("this", "value_arguments"), rules.constant(CLASS_OF_OWN_OBJECT)),
     "super": rules.constant(BASE_OBJECT),
-    # The names that are bound without being written, and the value of the last two.
+    # The names that are bound without being written, and the values of those that are members.
     "{": _as_name("it"),
     "receiver_type": _as_name(OWN_OBJECT_NAME),
+    "enum": _as_name("entries"),
+    "data": _as_name("copy"),
+    "class_declaration": rules.constant(CLASS_OF_OWN_OBJECT),
     "companion": _as_name("Companion"),
     "object": _as_name("INSTANCE"),
     **dict.fromkeys(("companion_object", "object_declaration"), rules.constant(OWN_OBJECT)),

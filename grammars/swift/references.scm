@@ -2,6 +2,8 @@
 (call_expression . (_) @call . (call_suffix . [(value_arguments "(") (lambda_literal)]) @arguments)
 (constructor_expression constructed_type: (user_type) @call (constructor_suffix) @arguments)
 (value_argument value: (simple_identifier) @reference)
+(value_argument value: (navigation_expression target: (self_expression)) @reference)
+(selector_expression (_) @reference)
 
 [(if_statement) (for_statement) (while_statement) (switch_entry) (do_statement) (catch_block)] @scope.block
 [(lambda_literal) (function_type)] @scope
@@ -9,7 +11,7 @@
 (class_declaration name: (type_identifier) (inheritance_specifier (user_type) @base.type))
 (class_declaration name: (user_type) @owner (inheritance_specifier (user_type) @base.type))
 (protocol_declaration (inheritance_specifier (user_type) @base.type))
-(type_parameter . (type_identifier) @type.parameter (user_type)? @type)
+(type_parameter . (type_identifier) @type.parameter) @type
 (associatedtype_declaration . (type_identifier) @type.parameter (user_type)? @type)
 (function_declaration "->" . (_) @returns)
 (protocol_function_declaration "->" . (_) @returns)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from myc.grammars import readers, rules
-from myc.grammars.expressions import CLASS_OF_OWN_OBJECT, OWN_OBJECT, Expression, built_in
+from myc.grammars.expressions import CLASS_OF_OWN_OBJECT, OWN_OBJECT, UNKNOWN, Expression, built_in
 from myc.grammars.readers import child, children
 from myc.grammars.rules import Read, Reader, parts, text
 
@@ -46,6 +46,17 @@ def _parameter(node: Node, read: Read) -> Expression:
     return built_in("Array", declared) if child(node, "...") else declared
 
 
+def _bound(parameter: Node, read: Read) -> Expression:
+    """Bounds follow the parameter, or stand in a `where` clause."""
+    declaration = parameter.parent.parent if parameter.parent else None
+    name, *written = parts(parameter)
+    for clause in parts(child(declaration, "type_constraints")):
+        constraint = parts(child(clause, "inheritance_constraint"))
+        written += constraint[1:] if constraint and text(constraint[0]) == text(name) else ()
+    bounds = tuple(map(read, written))
+    return ("both", bounds) if len(bounds) > 1 else bounds[0] if bounds else UNKNOWN
+
+
 def _tuple(node: Node, read: Read) -> Expression:
     items = tuple(map(read, parts(node)))
     return items[0] if len(items) == 1 else ("tuple", items)
@@ -56,6 +67,7 @@ TYPES: dict[str, Reader] = {
     **dict.fromkeys(("opaque_type", "existential_type"), readers.last_part),
     "user_type": _user_type,
     "parameter": _parameter,
+    "type_parameter": _bound,
     "optional_type": rules.inner,
     "tuple_type": _tuple,
     "property_declaration": lambda node, read: read(child(node, "type_annotation")),
