@@ -40,7 +40,7 @@ def skeleton(context: Context, options: Namespace) -> Answer:
     paged=True,
 )
 def map_(context: Context, options: Namespace) -> Answer:
-    """List the most central files and symbols, ranked by the call graph."""
+    """List the most central files and symbols, ranked by their uses."""
     return views.central_files(code.central_files(context.request, options.folder))
 
 

@@ -1,4 +1,4 @@
-// The call graph around one definition: callers on the left, callees on the right.
+// The graph around one definition: its users on the left, and what it uses on the right.
 
 // Rows have one height, so that edges can be drawn without measuring anything.
 const NODE_PITCH = 48;
@@ -39,7 +39,7 @@ function noteLinks(notes) {
 function graphView(graph, notesOn) {
   const target = `${graph.path}::${graph.symbol}`;
   if (!graph.callers) {
-    return element("p.quiet", "The time for tracing calls ran out before this one: ", commandLine("callers", target));
+    return element("p.quiet", "The time for tracing uses ran out before this one: ", commandLine("refs", target));
   }
   const node = (kind, name, path, where) =>
     element(
@@ -61,28 +61,28 @@ function graphView(graph, notesOn) {
     return [element("h4", title), made];
   };
   const sides = [
-    [graph.callers, "caller", "in"],
-    [graph.callees, "callee", "out"],
+    [graph.callers, "user", ["refs", target]],
+    [graph.callees, "used definition", ["read", target]],
   ];
   const height = Math.max(1, ...sides.map(([side]) => side.neighbours.length)) * NODE_PITCH;
   const cuts = sides
     .filter(([side]) => side.left_out)
-    .map(([side, noun, direction]) =>
+    .map(([side, noun, command]) =>
       element(
         "p.quiet",
         `${counted(side.left_out, `more ${noun}`)} left out: `,
-        commandLine("callers", target, "--direction", direction),
+        commandLine(...command),
       ),
     );
   return element(
     "div",
     element(
       "div.graph",
-      column("Called by", graph.callers, true),
+      column("Used by", graph.callers, true),
       edges(graph.callers.neighbours, true, height),
       element("div.centre", node("own", graph.symbol, graph.path, fileName(graph.path))),
       edges(graph.callees.neighbours, false, height),
-      column("Calls", graph.callees, false),
+      column("Uses", graph.callees, false),
     ),
     element(
       "p.edge-key.quiet",

@@ -55,12 +55,12 @@ def central_files(page: Page[tuple[CentralFile, list[NoteIds]]]) -> Answer:
     rows: list[str] = []
     for file, notes_by_symbol in page.rows:
         entries, names = [], []
-        for (symbol, callers), notes in zip(file.symbols, notes_by_symbol, strict=True):
-            entries.append({**symbol._asdict(), "callers": callers, "notes": notes})
-            names.append(f"{symbol.qualified_name}:{symbol.start} ×{callers}{notes_text(notes)}")
+        for (symbol, callers, users), notes in zip(file.symbols, notes_by_symbol, strict=True):
+            entries.append({**symbol._asdict(), "callers": callers, "users": users, "notes": notes})
+            names.append(f"{symbol.qualified_name}:{symbol.start} ×{users}{notes_text(notes)}")
         data.append({**file._asdict(), "symbols": entries})
         rows.append(stacked(f"{file.path}  (used by {counted(file.dependents, 'file')})", f"    {', '.join(names)}"))
-    footer = "Symbols are NAME:LINE ×CALLERS." if page.total else "No resolved call leads there."
+    footer = "Symbols are NAME:LINE ×USERS." if page.total else "No resolved use leads there."
     return Answer({"files": data}, rows, footer, pages="files", following=page.following)
 
 

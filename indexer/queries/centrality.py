@@ -1,4 +1,4 @@
-"""Rank files and symbols by how much of the project depends on them: PageRank over the resolved calls."""
+"""Rank files and symbols by how much of the project depends on them: PageRank over the resolved uses."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import gc
 import os
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from myc.indexer.index import Index
 from myc.indexer.records import Symbol
@@ -14,11 +14,14 @@ from myc.workspace.database import Database
 from myc.workspace.derived import remembered
 from myc.workspace.toolchain import code_digest
 
+if TYPE_CHECKING:
+    from myc.indexer.uses.skim import Link
+
 Node = TypeVar("Node", bound=Hashable)
 
 DAMPING = 0.85
 ROUNDS = 20
-# A call from a symbol's own file says less about its importance than one from another.
+# A use from a symbol's own file says less about its importance than one from another.
 OWN_FILE_WEIGHT = 0.2
 SYMBOLS_PER_FILE = 6
 # Resolution remembers every file that it loads, so a large project is resolved in parts.
@@ -29,43 +32,48 @@ class CentralSymbol(NamedTuple):
     symbol: Symbol
     # How many definitions call it.
     callers: int
+    # How many call it or use it in any other way. Those others are counted by a skim of the text.
+    users: int
 
 
 class CentralFile(NamedTuple):
     path: str
     # Its share of the whole project's rank.
     score: float
-    # How many other files call into it.
+    # How many other files use it.
     dependents: int
     symbols: list[CentralSymbol]
 
 
 def central_files(index: Index, quick_parts: Database) -> list[CentralFile]:
-    """Most central first. Ranking resolves every call in the project, so the result is kept until the index changes."""
-    resolver = os.path.join(os.path.dirname(os.path.dirname(__file__)), "resolution")
-    sources = {**index.moment()._asdict(), "code": code_digest(__file__, resolver)}
+    """Most central first. Ranking resolves every use in the project, so the result is kept until the index changes."""
+    indexer = os.path.dirname(os.path.dirname(__file__))
+    sources = {**index.moment()._asdict(), "code": code_digest(__file__, f"{indexer}/resolution", f"{indexer}/uses")}
     return [
-        CentralFile(path, score, dependents, [CentralSymbol(Symbol(*symbol), callers) for symbol, callers in symbols])
+        CentralFile(path, score, dependents, [CentralSymbol(Symbol(*symbol), *counts) for symbol, *counts in symbols])
         for path, score, dependents, symbols in remembered(quick_parts, "map", sources, lambda: _rank(index))
     ]
 
 
 def _rank(index: Index) -> list[CentralFile]:
-    callers: dict[Symbol, set[tuple[str, int]]] = defaultdict(set)
-    for path, caller, callee in _resolved_calls(index):
-        callers[callee].add((path, caller))
+    users: dict[Symbol, set[tuple[str, int]]] = defaultdict(set)
+    callers: Counter[Symbol] = Counter()
+    for path, calls, other_uses in _resolved_uses(index):
+        callers.update(callee for _, callee in calls)
+        for holder, used in sorted(calls | other_uses):
+            users[used].add((path, holder))
     links: dict[str, Counter[str]] = defaultdict(Counter)
     dependents: dict[str, set[str]] = defaultdict(set)
-    for callee, sites in callers.items():
-        for path, _ in sites:
-            if path != callee.path:
-                links[path][callee.path] += 1
-                dependents[callee.path].add(path)
+    for used, sites in users.items():
+        for path, _ in sorted(sites):
+            if path != used.path:
+                links[path][used.path] += 1
+                dependents[used.path].add(path)
     ranks = _page_rank(links)
 
     def weight(symbol: Symbol) -> float:
-        """Calls from central files count for more, and many from one file for less than their number."""
-        by_file = Counter(path for path, _ in callers[symbol])
+        """Uses from central files count for more, and many from one file for less than their number."""
+        by_file = Counter(path for path, _ in users[symbol])
         least = 1 / (len(ranks) + 1)
         return sum(
             (ranks.get(path, least) * count) ** 0.5 * (OWN_FILE_WEIGHT if path == symbol.path else 1)
@@ -73,8 +81,8 @@ def _rank(index: Index) -> list[CentralFile]:
         )
 
     by_path: dict[str, list[CentralSymbol]] = defaultdict(list)
-    for symbol in sorted(callers, key=lambda symbol: (-weight(symbol), symbol.path, symbol.start)):
-        by_path[symbol.path].append(CentralSymbol(symbol, len(callers[symbol])))
+    for symbol in sorted(users, key=lambda symbol: (-weight(symbol), symbol.path, symbol.start)):
+        by_path[symbol.path].append(CentralSymbol(symbol, callers[symbol], len(users[symbol])))
     files = [
         CentralFile(path, round(ranks.get(path, 0.0), 6), len(dependents[path]), symbols[:SYMBOLS_PER_FILE])
         for path, symbols in by_path.items()
@@ -83,19 +91,22 @@ def _rank(index: Index) -> list[CentralFile]:
     return sorted(files, key=lambda file: (-file.score * (1 + file.dependents) ** 0.5, file.path))
 
 
-def _resolved_calls(index: Index) -> Iterator[tuple[str, int, Symbol]]:
-    """The calling file, the calling definition's position in it, and the callee."""
+def _resolved_uses(index: Index) -> Iterator[tuple[str, set[Link], set[Link]]]:
+    """Each file with its calls, and its other uses."""
     from myc.indexer.resolution.calls import CallGraph
+    from myc.indexer.uses.skim import Skim
 
+    names = set(index.names_starting("", most=-1))
     paths = sorted(index.source_paths())
     for first in range(0, len(paths), _FILES_PER_PART):
         if first:
             # A graph is full of reference cycles, so the last one would otherwise stay in memory beside the next.
             gc.collect()
         graph = CallGraph(index)
+        skim = Skim(index, graph.evaluator)
         for path in paths[first : first + _FILES_PER_PART]:
-            yield from ((path, caller, callee) for caller, callee in graph.resolved_in(path))
-        del graph
+            yield path, set(graph.resolved_in(path)), skim.of_shared_names(path, names)
+        del graph, skim
 
 
 def _page_rank(links: dict[Node, Counter[Node]]) -> dict[Node, float]:

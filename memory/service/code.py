@@ -85,7 +85,7 @@ def central_files(request: Request, under: str | None = None) -> Page[tuple[Cent
     warn_of_gaps(request)
     ranked = central_files(current.index.current(), request.stores.quick_parts)
     files = request.paging.page([file for file in ranked if _is_under(file.path, prefix)])
-    return files.map(lambda file: (file, [current.noted_code.on_symbol(symbol).notes for symbol, _ in file.symbols]))
+    return files.map(lambda file: (file, [current.noted_code.on_symbol(each.symbol).notes for each in file.symbols]))
 
 
 @use_case

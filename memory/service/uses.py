@@ -123,9 +123,9 @@ def refs(request: Request, target: str, kind: UseKind | None = None) -> Refs:
 @use_case
 def implementations(request: Request, target: str) -> Implementations:
     """A type's subclasses and implementers, or a member's overrides, to any depth."""
-    graph, (symbol, _, _) = _subject(request, target, fields_by_line=False)
+    graph, (symbol, is_by_line, _) = _subject(request, target, fields_by_line=False)
     warn_of_gaps(request, _family(request, symbol))
-    found = graph.implementations(symbol)
+    found = graph.implementations(symbol, one_overload=is_by_line)
     _warn_of_unread_files(request, graph)
     noted = request.current.noted_code
     return Implementations(noted.on_symbol(symbol), request.paging.page(found).map(noted.on_symbol))

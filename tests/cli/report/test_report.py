@@ -228,11 +228,11 @@ def test_whatever_is_cut_says_so(repo: Repo, visit: Visit) -> None:
     expect(detail.locator(".gap")).to_have_text(["⋯ 146 unchanged lines", "⋯ 43 unchanged lines"])
     expect(detail.locator(".added .number")).to_have_text("153")
     expect(detail).to_contain_text("(213 more characters)")
-    expect(detail).to_contain_text("3 more callers left out: myc callers long.py::long --direction in")
+    expect(detail).to_contain_text("3 more users left out: myc refs long.py::long")
     expect(choose(page, "Untouched").locator(".gap")).to_have_text(["⋯ 20 more lines left out"])
     page = visit("--graph-seconds", "0")
     expect(page.locator(".notice")).to_contain_text("Calls were not traced for 1 of 1 definition")
-    expect(page.locator("#detail")).to_contain_text("The time for tracing calls ran out")
+    expect(page.locator("#detail")).to_contain_text("The time for tracing uses ran out")
 
 
 def test_candidates_come_with_commands_that_work(shop: Repo, visit: Visit) -> None:
