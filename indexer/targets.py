@@ -120,7 +120,7 @@ class Targets:
         if not written.strip():
             raise InputError("bad_target", "The name is empty. Give a name, Qualified.name or path::Qualified.name.")
         path, name = self._split(written)
-        found = self._symbols(path, name) or ([] if path else self._in_module(name))
+        found = self._symbols(path, name) or ([] if path else self._in_module(name)) or self._in_any_case(path, name)
         # With a path, a whole qualified name wins over the names that only end in it.
         exact = [symbol for symbol in found if path and symbol.qualified_name == name]
         return exact or found
@@ -181,6 +181,19 @@ class Targets:
 
     def _symbols(self, path: str | None, name: str) -> list[Symbol]:
         return [symbol for symbol in self._index().symbols_named(name) if path in (None, symbol.path)]
+
+    def _in_any_case(self, path: str | None, name: str) -> list[Symbol]:
+        """Where names ignore case, a file is in a package for each name that it defines, in lower case."""
+        from myc.grammars.uses import use_rules_of
+        from myc.indexer.file_summary import package_mention
+
+        index, folded = self._index(), name.lower()
+        found: list[Symbol] = []
+        for defining in sorted(index.paths_mentioning(package_mention(folded.rpartition(".")[2]))):
+            language = index.language_of(defining)
+            if path in (None, defining) and language and use_rules_of(language.family).ignores_case:
+                found += index.symbols_in(defining)
+        return [symbol for symbol in found if f".{symbol.qualified_name}".lower().endswith(f".{folded}")]
 
     def _in_module(self, name: str) -> list[Symbol]:
         """Read the start of a name as imports write it: `shop.cart.total` is `total` in or under `shop/cart`."""

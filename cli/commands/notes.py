@@ -71,7 +71,7 @@ def remember(context: Context, options: Namespace) -> Answer:
         "--near",
         metavar="TARGET",
         offers=("definition",),
-        help="ask from a place in the code: its notes, its callers' and its callees'",
+        help="ask from a place in the code: its notes, and those on its users and on what it uses",
     ),
     KIND,
     _TAG,

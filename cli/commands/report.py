@@ -18,12 +18,12 @@ from myc.workspace.text import counted
         type=at_least(0),
         default=30,
         metavar="N",
-        help="time for tracing calls (default %(default)s)",
+        help="time for tracing uses (default %(default)s)",
     ),
     example="myc report\nmyc report --no-candidates --output notes.html",
 )
 def report(context: Context, options: Namespace) -> Answer:
-    """Write one HTML page of every note, its code and its callers.
+    """Write one HTML page of every note, its code and its uses.
 
     The page needs no network. It holds source code, with secrets masked.
     """

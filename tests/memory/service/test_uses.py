@@ -123,3 +123,9 @@ def test_a_language_whose_uses_are_not_followed_says_so(repo):
         assert repo.json(*question)["warnings"] == [
             "Uses are not followed in perl, so none can be listed. Try `myc grep vat`."
         ]
+
+
+def test_a_name_may_have_any_case_only_where_its_language_allows(shop):
+    shop.write("shop.sql", "CREATE TABLE Invoices (id int);\nSELECT id FROM INVOICES;\n")
+    assert [ref["line"] for ref in shop.json("refs", "invoices")["refs"]] == [2]
+    assert shop.error("refs", "limit")["code"] == "no_such_symbol"
