@@ -14,6 +14,9 @@ else:
 GLOBAL_NAMESPACE: Final = "::"
 UNNAMED_NAMESPACE: Final = ""
 
+# The kind of the symbol that stands for a function which the project only declares.
+PROTOTYPE: Final = "prototype"
+
 # These stand for types that have no name in the language.
 NULL: Final = "nullptr_t"
 ZERO: Final = "<zero>"
@@ -25,15 +28,22 @@ ANY_ARGUMENTS: Final = "..."
 LASTING: Final = "&"
 TEMPORARY: Final = "&&"
 
-# Two operators that are never written. One makes a value constant, and the other gives a copy, which is not.
+# Operators that are never written. They make a value constant, copy it so that it is not, and mark a function's result
+# as a reference.
 CONSTANT: Final = "const"
 COPY: Final = "copy"
+REFERENCE: Final = "reference"
+# Two more, on a name. One keeps only its macros. The other lets it be any definition if it leads to none.
+ONLY_MACROS: Final = "macros"
+OR_ANYWHERE: Final = "anywhere"
 
 
 class Prototype(NamedTuple):
     """A function's declaration. It is no symbol, but says things that the definition does not repeat."""
 
     position: int
+    # The line of its name.
+    line: int
     # The innermost class around it.
     owner: str
     parameters: int
@@ -41,7 +51,7 @@ class Prototype(NamedTuple):
     optional: int
     is_static: bool
     is_explicit: bool
-    # It is written only where the prototype has something to add.
+    # It is written only where the prototype has something to add, or shares its name.
     signature: str
 
 

@@ -12,7 +12,7 @@ from myc.grammars.c.pieces import Piece, entries_of, pieces_of
 from myc.grammars.c.words import ATTRIBUTES, BUILT_IN_TYPES, MODIFIERS, TAGS, TYPES_OF_VALUES, solidity
 
 # Words that may follow a function's parameters.
-_TRAILING = frozenset((b"const", b"volatile", b"override", b"final", b"try", b"noexcept", b"throw"))
+TRAILING = frozenset((b"const", b"volatile", b"override", b"final", b"try", b"noexcept", b"throw"))
 _NO_NAMES = BUILT_IN_TYPES | MODIFIERS | ATTRIBUTES | TYPES_OF_VALUES | TAGS
 # The start of a parameter list, as against that of a macro's arguments.
 _PARAMETERS = re.compile(rb"\s*(?:\)|(?:void|int|char|long|bool|double|float)\s*[,)]|[\w:]+(?:\s*[*&<]|\s+\w))")
@@ -39,7 +39,8 @@ def function_in(canvas: Canvas, pieces: list[Piece]) -> int:
         looks = solidity(piece.text)
         if not has_parameters and looks < 4 and _names_a_variable(pieces[:number]):
             continue  # `int count GUARDED_BY(mutex)`
-        if _names_a_variable(pieces[number + 1 :]) and not _is_old_style(canvas, pieces, number):
+        is_surely_one = has_parameters and looks == 4 and number > 0
+        if not is_surely_one and _names_a_variable(pieces[number + 1 :]) and not _is_old_style(canvas, pieces, number):
             continue  # `ALIGNED(8) int count`
         # Of two in capitals, the first gives the result's type. Otherwise the second is an attribute.
         follows_a_type = number > 0 and pieces[number - 1].opening < 0
@@ -181,7 +182,7 @@ def _hide_trailing(canvas: Canvas, pieces: list[Piece]) -> None:
     for piece in pieces:
         if piece.text == b"requires":
             return
-        if piece.kind == "word" and piece.text not in _TRAILING:
+        if piece.kind == "word" and piece.text not in TRAILING:
             canvas.hide(piece.start, piece.end)
 
 
@@ -222,7 +223,7 @@ def _names_a_variable(pieces: list[Piece]) -> bool:
     """Whether the pieces hold both a type and a name."""
     if not pieces:
         return False
-    names = [word for word in _free_words(pieces) if word.opening < 0 and word.text not in _TRAILING]
+    names = [word for word in _free_words(pieces) if word.opening < 0 and word.text not in TRAILING]
     return sum(solidity(word.text) == 4 for word in names) + _states_its_type(pieces) >= 2
 
 

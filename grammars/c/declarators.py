@@ -64,3 +64,10 @@ def function_name(node: Node) -> str:
     if not name.startswith("operator"):
         return name
     return re.sub(r"\s+(?!\w)|(?<!\w)\s+", "", name.partition("(")[0] if node.type == "operator_cast" else name)
+
+
+def is_in_a_body(declaration: Node) -> bool:
+    around = declaration.parent
+    while around and around.type.startswith(("preproc_", "case_", "labeled_")):
+        around = around.parent
+    return around is not None and around.type == "compound_statement"

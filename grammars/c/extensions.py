@@ -1,4 +1,4 @@
-"""Rewrite the compilers' extensions, and the corners of C++, that the grammars lack. None of them involves a macro."""
+"""Rewrite the compilers' extensions, and the corners of C++, that the grammars lack."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ _REPLACEMENTS = [
         # CUDA's `kernel<<<blocks, threads>>>(...)` is shown as a subscript.
         (rb"(<<<)(?=[^;]*?>>>\s*\()", b"["),
         (rb"(>>>)(?=\s*\()", b"]"),
+        # Qt's `SLOT(close())` names a method of another argument, which `hidden.py` lists.
+        (rb"S(?<!\wS)(?:LOT|IGNAL)\s*\(\s*(\w+\s*\([^()]*\))\s*\)", b"0"),
         (rb"(->\*)", b"+"),
         (rb"\(((?:\w++::)++)\*", b""),
         (rb"new\s+(const)\s", b""),

@@ -1,4 +1,4 @@
-"""Find the files that an `#include` may take in. The search path is a matter of the build, so any folder may be on it."""
+"""Find the files that an `#include` may take in. Any folder may be on the build's search path."""
 
 from __future__ import annotations
 
@@ -9,8 +9,6 @@ from posixpath import basename, commonprefix, dirname, join, normpath
 from myc.grammars.c.platforms import may_be_built_together
 from myc.grammars.rules import Files, Located
 
-# A module that cannot be located, so that any definition of a name in it is possible.
-ANYWHERE = "?"
 # In angle brackets these are the system's, whatever the project calls its own files.
 _OF_THE_SYSTEM = re.compile(
     r"(?:assert|complex|ctype|errno|fenv|float|inttypes|limits|locale|math|setjmp|signal|std\w+|string|strings|threads|"
@@ -27,8 +25,6 @@ class Headers:
 
     def locate(self, specifier: str, importer: str) -> Located:
         """A specifier that was in angle brackets starts with `<`. Of several files, each is some build's."""
-        if specifier == ANYWHERE:
-            return None
         is_angled, written = specifier.startswith("<"), specifier.removeprefix("<")
         namesakes = self._by_name.get(basename(written), [])
         if not namesakes or (is_angled and _OF_THE_SYSTEM.fullmatch(written)):

@@ -5,15 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from myc.grammars.c.headers import ANYWHERE
+from myc.grammars.c.canvas import Canvas
 from myc.grammars.c.preprocessing import preprocessed
 from myc.grammars.c.words import NOT_CALLED, TAGS
 from myc.grammars.expressions import UNKNOWN, Expression
+from myc.grammars.linking import ONLY_MACROS, OR_ANYWHERE
 from myc.grammars.readers import offering
 from myc.grammars.rules import HiddenName
 
 _MACRO_HEAD = re.compile(rb"\s*\w*(\([^)]*\))?")
 _NAME = re.compile(rb"(\.|->|#)?[\s\\]*+((?:\w++\s*::\s*)*+)(\w++)(?=[\s\\]*+(\(|##|<[\w\s:,*&]*>\s*\()?)")
+_LIKE_A_MACRO = re.compile(rb"([A-Z](?<!\w[A-Z])[A-Z\d]*+(?:_\w*+)?+)\s*+\(")
+_QT_CONNECTION = re.compile(rb"\b(?:SLOT|SIGNAL)\s*\(\s*(\w+)\s*\(")
 _LEADS_TO_A_VALUE = frozenset((b"return", b"else", b"do", b"case", b"new", b"throw", b"sizeof", b"emit"))
 _KEYWORDS = NOT_CALLED | TAGS
 
@@ -30,6 +33,9 @@ def hidden_names(source: bytes) -> Iterator[HiddenName]:
     for directive in canvas.directives:
         if directive[1] == b"define" and (head := _MACRO_HEAD.match(canvas.plain, directive.end(1), directive.end())):
             yield from _in_macro(canvas.plain, head, directive.end())
+    yield from (name for name in _in_any_place(canvas) if name.position not in seen)
+    for found in _QT_CONNECTION.finditer(canvas.plain) if b"SLOT" in source or b"SIGNAL" in source else ():
+        yield HiddenName(found.start(1), ("member", UNKNOWN, found[1].decode()), True)
 
 
 def _in_macro(plain: bytes, head: re.Match[bytes], end: int) -> Iterator[HiddenName]:
@@ -62,6 +68,19 @@ def _read(found: re.Match[bytes], is_in_macro: bool) -> HiddenName | None:
             expression = ("member", expression, part)
     if is_in_macro and after:
         # A name that the macro's own file does not know may be any that is known where the macro is used.
-        anywhere: Expression = ("member", ("module", ANYWHERE), name)
-        expression = ("member", offering(name, ("library", expression, anywhere, expression)), name)
+        expression = _through(OR_ANYWHERE, expression, name)
     return HiddenName(position, expression, bool(after))
+
+
+def _through(operator: str, expression: Expression, name: str) -> Expression:
+    return ("member", offering(name, ("operator", operator, (expression,))), name)
+
+
+def _in_any_place(canvas: Canvas) -> Iterator[HiddenName]:
+    """A macro is called wherever parentheses follow its name, whatever the parser took that for."""
+    code = bytearray(canvas.plain)
+    for directive in canvas.directives:
+        code[directive.start() : directive.end()] = bytes(directive.end() - directive.start())
+    for found in _LIKE_A_MACRO.finditer(code):
+        name = found[1].decode()
+        yield HiddenName(found.start(), _through(ONLY_MACROS, ("name", name), name), True)

@@ -170,9 +170,9 @@ template <class K, class V> struct QMap : _Collection<V> {
 };
 template <class K, class V> struct QHash : QMap<K, V> {};
 
-template <class Text> struct _Text : _Sequence<char> {
-  const char* c_str() {}
-  const char* data() {}
+template <class C, class Text> struct _Text : _Sequence<C> {
+  const C* c_str() {}
+  const C* data() {}
   size_t length() {}
   size_t find(...) {}
   size_t rfind(...) {}
@@ -182,12 +182,15 @@ template <class Text> struct _Text : _Sequence<char> {
   Text& append(...) {}
   Text operator+(...) {}
 };
-struct string : _Text<string> { string(const char* text) {} };
-struct string_view : _Text<string_view> {
-  string_view(const char* text) {}
-  string_view(const string& text) {}
+template <class C> struct basic_string : _Text<C, basic_string<C>> { basic_string(const C* text) {} };
+template <class C> struct basic_string_view : _Text<C, basic_string_view<C>> {
+  basic_string_view(const C* text) {}
+  basic_string_view(const basic_string<C>& text) {}
 };
-struct wstring { wstring(const wchar_t* text) {} };
+typedef basic_string<char> string;
+typedef basic_string<wchar_t> wstring;
+typedef basic_string_view<char> string_view;
+typedef basic_string_view<wchar_t> wstring_view;
 struct QString { QString(const char* text) {} };
 string to_string(...) {}
 
@@ -201,3 +204,5 @@ struct istringstream : istream {};
 struct ostringstream : ostream { string str() {} };
 struct stringstream : iostream { string str() {} };
 struct exception { const char* what() {} };
+struct va_list {};
+struct FILE {};

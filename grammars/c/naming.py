@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from myc.grammars.c.declarators import declared, function_name, qualified
+from myc.grammars.c.declarators import declared, function_name, is_in_a_body, qualified
 from myc.grammars.c.defining_macros import defined_by_macro
 from myc.grammars.language import Naming
 from myc.grammars.rules import field, parts, text
@@ -32,7 +32,7 @@ def naming(definition: Node, declarator: Node, owner: Node | None) -> Naming | N
             return None
     elif definition.type in _DECLARATIONS:
         # In a body, `Lock lock(mutex);` only looks like a prototype.
-        if not parameters or (parent and parent.type == "compound_statement"):
+        if not parameters or is_in_a_body(definition):
             return None
     elif (is_variable and parameters) or _adds_no_name(definition, declarator, name):
         return None
@@ -57,7 +57,7 @@ def _is_function(definition: Node, name: str, parameters: Node | None) -> bool:
     """In a body, `for_each(item) { ... }` is a macro's loop, and `else if` after an `#endif` is no definition."""
     if name in _KEYWORDS or not (parameters or name.startswith("operator")):
         return False
-    return not (definition.parent and definition.parent.type == "compound_statement")
+    return not is_in_a_body(definition)
 
 
 def _adds_no_name(definition: Node, declarator: Node, name: str) -> bool:

@@ -31,9 +31,12 @@ _BOUNDARY = re.compile(rb"[;{}(]")
 _SECTION = re.compile(
     rb"\s*+(?:(?:public|protected|private)(?:\s+(?P<slots>slots|Q_SLOTS))?|(?P<signals>signals|Q_SIGNALS))\s*:(?!:)"
 )
+_SIGNAL = re.compile(rb"\s*+(?:[A-Z_]++(?:\([^()]*+\))?\s++)*+(void)\s[^;{}]*+;")
 _DOUBLE_PARENTHESES = re.compile(rb"\s*\(.*\)\s*$", re.DOTALL)
 _EXTERN_BLOCK = re.compile(rb'\s*extern\s*"+\s*$')
 _INSTANTIATION = re.compile(rb"\s*(?:extern\s+)?template\s+(?:class|struct)\b")
+# After a class, a word with parentheses cannot be a variable.
+_ATTRIBUTES = re.compile(rb"\s*+((?:__\w++\s*+\([^(){};]*+\)\s*+)++)")
 _SIZED_BASE = re.compile(rb":\s*(?:unsigned|signed|long|short)\b")
 
 
@@ -74,6 +77,8 @@ class _Walk:
         """Rewrite what starts here, and return where the next declaration starts."""
         canvas, code = self._canvas, self._canvas.code
         after_class, self._after_class = self._after_class, False
+        if after_class and (attributes := _ATTRIBUTES.match(code, start)):
+            canvas.hide(*attributes.span(1))
         following = 0 if after_class else self._section(start) or simplify_lone_macro(canvas, start, self._own_class)
         if following:
             return following
@@ -159,6 +164,10 @@ class _Walk:
             self._canvas.blank(*section.span("slots"))
         elif section and section["signals"]:
             self._canvas.put(section.start("signals"), b"public".ljust(len(section["signals"])))
+            position = section.end()
+            while signal := _SIGNAL.match(self._canvas.code, position):
+                self._canvas.put(signal.start(1), b"long")  # `definitions.scm` knows a signal by this.
+                position = signal.end()
         return section.end() if section else 0
 
     def _class(self, pieces: list[Piece], opening: int) -> int:
@@ -170,9 +179,9 @@ class _Walk:
         names = [piece for piece in after if piece.opening < 0 and piece.text != b"final"]
         if any(piece.kind != "word" for piece in after):
             return 0
-        if keyword != b"namespace" and any(
-            piece.opening >= 0 and names and piece.start > names[0].start for piece in after
-        ):
+        solid = [piece for piece in names if solidity(piece.text) == 4 and piece.text not in declarations.TRAILING]
+        last_name = solid[-1].start if solid else names[0].start if names else opening
+        if keyword != b"namespace" and any(piece.opening >= 0 and piece.start > last_name for piece in after):
             return 0  # A function that returns a struct.
         if keyword == b"struct" and len(names) == 2 and solidity(names[0].text) > 2:
             return 0  # `struct POINT origin {`

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from myc.grammars import rules
 from myc.grammars.c import platforms, signatures, units, values, variables
 from myc.grammars.c.headers import Headers
 from myc.grammars.c.types import ARITHMETIC, NUMBERS, PROMOTIONS, TYPES, path_of
@@ -63,7 +64,7 @@ def _hidden_names(source: bytes) -> Iterator[HiddenName]:
 
 RULES = Rules(
     values=values.VALUES,
-    types=TYPES,
+    types={**TYPES, "decltype": lambda node, read: rules.inner(node, values.read_value)},
     links=_links,
     modules=Headers,
     parameters=variables.parameters,
@@ -71,6 +72,7 @@ RULES = Rules(
     role=_role,
     hidden_names=_hidden_names,
     one_namespace=True,
+    kin=("objc",),
     open_classes=True,
     implicit_self=True,
     shadowing=True,

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from myc.grammars import rules
 from myc.grammars.c.declarators import declared, inner_declarator
-from myc.grammars.expressions import UNKNOWN, Expression, NameForm, built_in
-from myc.grammars.linking import ANY_ARGUMENTS, CONSTANT, FUNCTION_POINTER, GLOBAL_NAMESPACE
+from myc.grammars.expressions import OWN_OBJECT, UNKNOWN, Expression, NameForm, built_in
+from myc.grammars.linking import ANY_ARGUMENTS, CONSTANT, FUNCTION_POINTER, GLOBAL_NAMESPACE, REFERENCE
 from myc.grammars.rules import Read, Reader, field, parts, text
 
 if TYPE_CHECKING:
@@ -30,8 +30,12 @@ NUMBERS = frozenset((*ARITHMETIC, *PROMOTIONS))
 _OTHER_NAMES = {
     **dict.fromkeys(("size_t", "uintptr_t", "uint64_t", "uintmax_t"), "unsigned long"),
     **dict.fromkeys(("ssize_t", "ptrdiff_t", "intptr_t", "int64_t", "intmax_t", "streamsize"), "long"),
-    "int8_t": "signed char", "int16_t": "short", "int32_t": "int",
-    "uint8_t": "unsigned char", "uint16_t": "unsigned short", "uint32_t": "unsigned int",
+    "int8_t": "signed char",
+    "int16_t": "short",
+    "int32_t": "int",
+    "uint8_t": "unsigned char",
+    "uint16_t": "unsigned short",
+    "uint32_t": "unsigned int",
 }
 CLASS_NAMES = ("type_identifier", "template_type", "qualified_identifier")
 _TEMPLATES = ("template_type", "template_function", "template_method")
@@ -76,9 +80,20 @@ def _named(node: Node, read: Read) -> Expression:
     name, arguments = path_of(node, "type")
     if name[0] == "member" and name[1] == ("type", "std") and name[2] in _OTHER_NAMES:
         return built_in(_OTHER_NAMES[name[2]])
+    if _is_computed(name, arguments):
+        return UNKNOWN
     if name[0] == "type" and (name[1] in NUMBERS or name[1] in _OTHER_NAMES):
         return _number(name[1])
     return ("instance", _applied(name, arguments))
+
+
+def _is_computed(name: Expression, arguments: Node | None) -> bool:
+    """`std::decay<T>::type` and `std::decay_t<T>` may be any type."""
+    if name[0] != "member":
+        return False
+    template = name[1][1] if name[1][0] == "applied" and name[2] == "type" else name
+    is_trait = template is not name or (arguments is not None and name[2].endswith("_t"))
+    return is_trait and template[0] == "member" and template[1] == ("type", "std")
 
 
 @lru_cache(maxsize=256)
@@ -137,11 +152,17 @@ def _result(function: Node, read: Read) -> Expression:
     name = field(function, "declarator") if field(function, "type") is None else None
     while name and name.type == "qualified_identifier":
         name = field(name, "name")
-    return _whole(name if name and name.type == "operator_cast" else function, read)
+    kind = _whole(name if name and name.type == "operator_cast" else function, read)
+    return _as_result(field(function, "declarator"), kind)
+
+
+def _as_result(declarator: Node | None, kind: Expression) -> Expression:
+    is_reference = declarator and declarator.type == "reference_declarator" and declarator.children[0].type == "&"
+    return ("operator", REFERENCE, (kind,)) if is_reference else kind
 
 
 def _of_declarator(declarator: Node, read: Read) -> Expression:
-    return _declared_by(declarator.parent, declarator, read) if declarator.parent else UNKNOWN
+    return _as_result(declarator, _declared_by(declarator.parent, declarator, read)) if declarator.parent else UNKNOWN
 
 
 def _parameter(parameter: Node, read: Read) -> Expression:
@@ -150,7 +171,13 @@ def _parameter(parameter: Node, read: Read) -> Expression:
 
 
 def _tagged(specifier: Node, read: Read) -> Expression:
-    return read(field(specifier, "name"))
+    """The fields of a struct without a name are bound in the class around it, so it stands for that class."""
+    if name := field(specifier, "name"):
+        return read(name)
+    around = specifier.parent
+    return (
+        OWN_OBJECT if around and around.type == "field_declaration" and specifier.type != "enum_specifier" else UNKNOWN
+    )
 
 
 TYPES: dict[str, Reader] = {

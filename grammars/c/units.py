@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.c.declarators import declared, function_name, parameters_of, qualified
+from myc.grammars.c.declarators import declared, function_name, is_in_a_body, parameters_of, qualified
 from myc.grammars.c.signatures import signature
 from myc.grammars.c.types import path_of, template_arguments
+from myc.grammars.expressions import UNKNOWN
 from myc.grammars.linking import UNNAMED_NAMESPACE, Prototype, Unit
 from myc.grammars.rules import field, parts, text
 
@@ -19,9 +19,10 @@ _OPENED_BY_A_MACRO = re.compile(r"\bnamespace\s+([a-zA-Z_][\w:]*)[\s\\]*\{")
 
 
 def unit(nodes: list[Node]) -> Unit:
-    prototypes: dict[str, list[Prototype]] = {}
-    found = Unit(prototypes, [], [], [], {}, {}, {})
-    for node in sorted(nodes, key=lambda node: node.start_byte):
+    nodes = sorted(nodes, key=lambda node: node.start_byte)
+    declarations = [node for node in nodes if node.type in ("declaration", "field_declaration")]
+    found = Unit(_prototypes(declarations), [], [], [], {}, {}, {})
+    for node in nodes:
         match node.type:
             case "namespace_definition":
                 names = re.findall(r"\w+", text(field(node, "name"))) or [UNNAMED_NAMESPACE]
@@ -39,9 +40,6 @@ def unit(nodes: list[Node]) -> Unit:
                 branch = node.parent or node
                 name = text(field(node, "argument")).strip().partition(" ")[0]
                 found.undefined.setdefault(name, []).append((node.start_byte, *branch.byte_range))
-            case _:
-                for name, prototype in _prototype(node):
-                    prototypes.setdefault(name, []).append(prototype)
     return found
 
 
@@ -63,25 +61,39 @@ def _add_specialization(found: Unit, template: Node) -> None:
     name = declared(declarator).name if declarator else field(subject, "name") if field(subject, "body") else None
     listed = path_of(name, "name")[1] if name else None
     if listed or (declarator and not parts(field(template, "parameters"))):
-        found.specializations[template.end_byte] = template_arguments(listed)
+        # A type does not keep whether it is a reference, so it cannot be told whether it fits one.
+        written = zip(parts(listed), template_arguments(listed), strict=True)
+        found.specializations[template.end_byte] = tuple(
+            UNKNOWN if "&" in text(each) else kind for each, kind in written
+        )
 
 
-def _prototype(declaration: Node) -> Iterator[tuple[str, Prototype]]:
-    declarator = field(declaration, "declarator")
-    listed = parameters_of(declarator) if declarator else None
-    if declarator is None or listed is None:
-        return
-    kinds = [] if listed.text == b"(void)" else [part.type for part in listed.children if part.type not in "(,)"]
-    kinds = [kind for kind in kinds if kind != "comment"]
+def _prototypes(declarations: list[Node]) -> dict[str, list[Prototype]]:
+    by_name: dict[str, list[tuple[Node, Node, Node]]] = {}
+    for declaration in declarations:
+        declarator = field(declaration, "declarator")
+        listed = parameters_of(declarator) if declarator else None
+        if declarator and listed and not is_in_a_body(declaration):
+            name = qualified(declared(declarator).name)[1]
+            by_name.setdefault(function_name(name), []).append((declaration, name, listed))
+    return {name: [_prototype(*each, is_shared=len(found) > 1) for each in found] for name, found in by_name.items()}
+
+
+def _prototype(declaration: Node, name: Node, listed: Node, is_shared: bool) -> Prototype:
+    kinds = [part.type for part in listed.children if part.type not in ("(", ",", ")", "comment")]
     specifiers = {part.text for part in declaration.children if part.type.endswith("_specifier")}
     optional, is_explicit = kinds.count("optional_parameter_declaration"), b"explicit" in specifiers
     around = declaration.parent
     whole = around if around and around.type == "template_declaration" else declaration
-    written = signature(whole) if optional or is_explicit else ""
-    is_static = b"static" in specifiers
-    yield (
-        function_name(qualified(declared(declarator).name)[1]),
-        Prototype(declaration.start_byte, _owner(around), len(kinds), optional, is_static, is_explicit, written),
+    return Prototype(
+        position=declaration.start_byte,
+        line=name.start_point[0] + 1,
+        owner=_owner(around),
+        parameters=0 if listed.text == b"(void)" else len(kinds),
+        optional=optional,
+        is_static=b"static" in specifiers,
+        is_explicit=is_explicit,
+        signature=signature(whole) if optional or is_explicit or is_shared else "",
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.c.declarators import declared, inner_declarator, parameters_of
+from myc.grammars.c.declarators import declared, inner_declarator, is_in_a_body, parameters_of
 from myc.grammars.c.types import CLASS_NAMES, constant, is_constant, wrapped
 from myc.grammars.c.values import read_value
 from myc.grammars.expressions import UNKNOWN, Expression
@@ -82,8 +82,7 @@ def _deduced(declaration: Node, declarator: Node, item: Expression) -> Expressio
 
 def _is_construction(declaration: Node, kind: Node | None) -> bool:
     """In a body, `Lock lock(mutex);` parses as a prototype. `int f(int);` is one."""
-    block = declaration.parent
-    return bool(kind and block and block.type == "compound_statement" and kind.type in CLASS_NAMES)
+    return bool(kind and kind.type in CLASS_NAMES and is_in_a_body(declaration))
 
 
 def _template_parameter(parameter: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:

@@ -37,7 +37,7 @@ NOT_CALLED = (
 _LOOKS_LIKE_AN_ATTRIBUTE = re.compile(
     rb"(?:^|_)(?:\w*API|EXPORT|IMPORT|EXTERN|\w*INLINE|NORETURN|NODISCARD|CONSTEXPR|NOEXCEPT|UNUSED|DEPRECATED|\w*CALL|"
     rb"CALLBACK|C?DECL|ATTR|ATTRIBUTE|PUBLIC|PRIVATE|LOCAL|STATIC|FAR|CONST|RESTRICT|OVERRIDE|FINAL|BEGIN|END|OBJECT)"
-    rb"(?:_|$)|^_[A-Z][a-z_]+_$|^(?:asmlinkage|notrace|noinstr|local|\w*inline\w*)$"
+    rb"(?:_|$)|^_[A-Z][a-z_]+_$|_(?:attr|decl)_(?!t$)\w*$|_(?:noexcept|noreturn|nodiscard)$|^(?:asmlinkage|notrace|noinstr|local|\w*inline\w*)$"
 )
 _RESERVED_TYPE = re.compile(rb"__\w*(?:\d|_t|sum)$")
 

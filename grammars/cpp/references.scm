@@ -30,6 +30,7 @@
 (template_parameter_list (_) @type.parameter)
 (field_declaration "virtual" declarator: (_) @returns default_value: (number_literal))
 (field_declaration "virtual" declarator: (_) @parameters default_value: (number_literal))
+((field_declaration type: (sized_type_specifier) @_result declarator: (_) @parameters) (#eq? @_result "void"))
 
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base.type)
 (alias_declaration type: (_) @base.type)

@@ -14,6 +14,10 @@ def read_unit(draft: Draft, aliases: Aliases) -> None:
     unit = summary.unit = draft.rules.linking.unit(draft.nodes("declared"))
     for number, members in summary.members.items():
         definition = summary.definitions[number]
+        # Calling another name for a class runs that class's constructor.
+        for base in summary.bases.get(number, ()) if definition.kind == "type" else ():
+            if original := last_name(base.expression):
+                aliases.add(original, definition.name, is_shared=True)
         is_constructed = f"{definition.qualified_name}.{definition.name}" in summary.definitions_by_name or any(
             prototype.owner == definition.name for prototype in unit.prototypes.get(definition.name, ())
         )

@@ -31,7 +31,7 @@ IN_BOTH = [
     ('#ifdef __cplusplus\nextern "C" {\n#endif\nint a;\n#if __has_include(<b.h>)\n}\n#endif', "a"),
 ]
 IN_CPP = [
-    ("class A { Q_OBJECT\n Q_PROPERTY(int n READ n)\n signals: void a(); public Q_SLOTS: void b() {} };", "A A.b"),
+    ("class A { Q_OBJECT\n Q_PROPERTY(int n READ n)\n signals: void a(); public Q_SLOTS: void b() {} };", "A A.a A.b"),
     ("void f() { emit done(); Q_EMIT done(); foreach (Item *item, items) { g(item); } }", "f"),
     ('class DEPRECATED("no") A final : B { NORETURN ~A() NOEXCEPT {} NO_COPY(A); };', "A A.~A"),
     ("NS_BEGIN\nFN A::A(int n) : n_(n) {}\nFN void A::f() const OVERRIDE {}\nNS_END", "A.A A.f"),
@@ -81,7 +81,7 @@ def test_calls_in_and_around_macros(repo):
         repo,
         """
         #- m.h
-        #define each(item) for (item = first(); item; item = later(item)) // calls first; may call later
+        #define each(item) for (item = first(); item; item = later(item)) // calls first; calls later
         #define GUARDED_BY(lock)
         #define COMMAND(name) int name(void)
         struct list { int size GUARDED_BY(lock); }; // calls GUARDED_BY

@@ -6,14 +6,15 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import OWN_OBJECT, Expression
-from myc.grammars.linking import LASTING, TEMPORARY
+from myc.grammars.expressions import UNKNOWN as UNKNOWN_EXPRESSION
+from myc.grammars.linking import LASTING, REFERENCE, TEMPORARY
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.fitting import Fit, Setting, shape
 from myc.indexer.resolution.invocations import ARGUMENTS_DO_NOT_FIT, Choice
-from myc.indexer.resolution.linked.facts import comparable_signature, is_macro, linking_of
+from myc.indexer.resolution.linked.facts import comparable_signature, is_type, linking_of, takes_anything
 from myc.indexer.resolution.overloads import Call, Match, Overload, Passed
 from myc.indexer.resolution.project import Entity
-from myc.indexer.resolution.values import UNKNOWN, Value, Values
+from myc.indexer.resolution.values import UNKNOWN, Value, Values, union
 
 if TYPE_CHECKING:
     from myc.indexer.resolution.evaluator import Evaluator
@@ -35,27 +36,41 @@ class Choosing:
         if not overloads:
             overloads = [Overload(each.entity, each.given) for each in named if each.entity]
             overloads = list(dict.fromkeys(overloads + self._by_arguments(call, first)))
-        macros = [self._taking_anything(call, each) for each in overloads if is_macro(each.entity)]
-        matches, doubt = self._among(call, [each for each in overloads if not is_macro(each.entity)], receiver)
+        macros = [self._taking_anything(call, each) for each in overloads if takes_anything(each.entity)]
+        matches, doubt = self._among(call, [each for each in overloads if not takes_anything(each.entity)], receiver)
         if macros:
             matches, doubt = macros + ([] if doubt else matches), None
         chosen = tuple(Value("definition", match.overload.entity, holders=named[0].holders) for match in matches)
         return Choice(chosen, receiver, matches, doubt)
 
-    def constructor(self, call: Call, of_class: Value, overloads: list[Overload]) -> Choice:
-        """A class can be copied, and built from nothing, without any constructor being written for that."""
+    def construction(self, call: Call, named: list[Value]) -> Choice:
+        """`named` are the types that the call's name leads to, of which each build has one."""
+        evaluator = self._evaluator
+        types = tuple(each for each in named if each.entity and is_type(each.entity))
+        applied = evaluator.linked.specializations.applied(types, call.types) if call.types else types
+        made = union(map(evaluator.instance, applied))
+        classes = {each.entity: each.given for each in made if each.kind == "instance" and each.entity}
+        if not classes:
+            return Choice(tuple(named))
 
         def is_of_the_class(values: Values | None) -> bool:
-            return any(each.kind == "instance" and each.entity is of_class.entity for each in values or ())
+            return any(each.kind == "instance" and each.entity in classes for each in values or ())
 
-        matches, doubt = self._among(call, overloads, None)
+        overloads = [Overload(each, classes[one]) for one in classes for each in evaluator.candidates.constructors(one)]
+        matches, doubt = self._among(call._replace(types=[]), overloads, None)
+        # A class can be copied, and built from nothing, without any constructor being written for that.
         if len(call.passed) == 1 and is_of_the_class(call.passed[0].values):
-            return Choice((of_class,), None, [match for match in matches if is_of_the_class(match.wanted[0])])
-        return Choice((of_class,), None, matches, doubt) if call.passed or not doubt else Choice((of_class,), None, [])
+            matches, doubt = [match for match in matches if is_of_the_class(match.wanted[0])], None
+        elif doubt and not call.passed:
+            matches, doubt = [], None
+        return Choice(tuple(Value("definition", *each) for each in classes.items()), None, matches, doubt)
+
+    def constructor(self, call: Call, of_class: Value, overloads: list[Overload]) -> Choice:
+        return self.construction(call, [of_class])
 
     def may_take(self, call: Call, function: Entity) -> bool:
         is_spread = any(each.is_spread for each in call.passed)
-        return is_spread or is_macro(function) or bool(self.best(call, [Overload(function)], None))
+        return is_spread or takes_anything(function) or bool(self.best(call, [Overload(function)], None))
 
     def best(self, call: Call, overloads: list[Overload], receiver: Value | None) -> list[Match]:
         """Those that fit, and that no other is sure to beat."""
@@ -63,6 +78,8 @@ class Choosing:
 
     def _among(self, call: Call, overloads: list[Overload], receiver: Value | None) -> tuple[list[Match], str | None]:
         is_spread = any(each.is_spread for each in call.passed)
+        if len(overloads) > 1:
+            call = self._with_known_modes(call)
         matches = [] if is_spread else self._matches(call, overloads)
         if best := self._unbeaten(call, matches, receiver):
             return best, None
@@ -70,6 +87,15 @@ class Choosing:
         left = matches or [self._taking_anything(call, each) for each in overloads]
         is_only_choice = len({comparable_signature(match.overload.entity) for match in left}) <= 1
         return left, None if is_only_choice and (matches or is_spread or not left) else ARGUMENTS_DO_NOT_FIT
+
+    def _with_known_modes(self, call: Call) -> Call:
+        """What a call gives is temporary, unless its function gives a reference."""
+        passed = list(call.passed)
+        for at, argument in enumerate(call.written.arguments):
+            if argument.value[0] == "invocation" and not argument.mode:
+                modes = set(map(_mode_of_result, self._evaluator.invocations.choices(call.file, argument.value[1])))
+                passed[at] = passed[at]._replace(mode=modes.pop() if len(modes) == 1 else "")
+        return call._replace(passed=passed)
 
     def _by_arguments(self, call: Call, found: Entity) -> list[Overload]:
         """A bare name is also sought in the namespaces of the arguments' classes."""
@@ -179,7 +205,7 @@ def _converts_better(call: Call, one: Match, other: Match, at: int) -> _Better:
     argument = call.passed[at]
     own_mode, rival_mode = (_modes(each)[at : at + 1] for each in (one, other))
     if own_mode != rival_mode and [TEMPORARY] in (own_mode, rival_mode) and [LASTING] in (own_mode, rival_mode):
-        is_temporary = own_fit == Fit.CONVERTED_BY_A_METHOD or argument.mode == TEMPORARY
+        is_temporary = Fit.CONVERTED_BY_A_METHOD <= own_fit < Fit.AS_ANYTHING or argument.mode == TEMPORARY
         if is_temporary or not any(each.generic for each in (*own, *rival)):
             return (own_mode == [TEMPORARY]) == is_temporary if is_temporary or argument.mode else None
         return None
@@ -190,6 +216,19 @@ def _converts_better(call: Call, one: Match, other: Match, at: int) -> _Better:
     if own_fit == Fit.UNSURE:
         return None
     return own_constness == _constness(values, [LASTING])
+
+
+def _mode_of_result(choice: Choice) -> str:
+    if choice.constructed:
+        return TEMPORARY
+    modes = set()
+    for match in choice.matches or ():
+        function = match.overload.entity
+        results = function.file.summary.results.get(function.own_scope())
+        written = results[0].expression if results else UNKNOWN_EXPRESSION
+        is_reference = written[0] == "operator" and written[1] == REFERENCE
+        modes.add("" if written == UNKNOWN_EXPRESSION else LASTING if is_reference else TEMPORARY)
+    return modes.pop() if len(modes) == 1 else ""
 
 
 def _shape(match: Match, values: Values) -> Hashable:

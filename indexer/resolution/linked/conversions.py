@@ -11,7 +11,7 @@ from myc.grammars.linking import ANY_ARGUMENTS, FUNCTION_POINTER, LAMBDA, NULL, 
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.fitting import Fit, Setting, type_name
-from myc.indexer.resolution.linked.facts import linking_of
+from myc.indexer.resolution.linked.facts import linking_of, unit_of
 from myc.indexer.resolution.project import Entity
 from myc.indexer.resolution.values import UNKNOWN, Value, Values
 
@@ -30,14 +30,19 @@ class Conversions:
 
     def fit(self, setting: Setting, actual: Values, wanted: Values) -> int:
         """Where either is one of several, all must agree."""
+        if _are_the_same_choices(actual, wanted):
+            return Fit.EXACT
         fits = {self._fit(setting, one, other) for one in actual or UNKNOWN for other in wanted or UNKNOWN}
-        return Fit.UNSURE if len(fits) > 1 and max(fits) >= Fit.UNSURE else max(fits)
+        return Fit.UNSURE if len(fits) > 1 and (max(fits) >= Fit.UNSURE or Fit.EXACT in fits) else max(fits)
 
     def sameness(self, actual: Values, wanted: Values, free: list[Value] | None = None) -> int:
         """EXACT, NONE or UNSURE. The `free` type parameters stand for any type. By default, all do."""
-        if len(actual) != 1 or len(wanted) != 1:
-            return Fit.UNSURE
-        one, other = actual[0], wanted[0]
+        if _are_the_same_choices(actual, wanted):
+            return Fit.EXACT
+        fits = {self._sameness(one, other, free) for one in actual for other in wanted}
+        return fits.pop() if len(fits) == 1 else Fit.UNSURE
+
+    def _sameness(self, one: Value, other: Value, free: list[Value] | None) -> int:
         if other.generic:
             is_free = free is None or other in free or other._replace(is_constant=False) in free
             return Fit.EXACT if is_free or one.generic == other.generic else Fit.UNSURE
@@ -50,12 +55,12 @@ class Conversions:
         return self._same_arguments(one, other, free)
 
     def _fit(self, setting: Setting, actual: Value, wanted: Value) -> int:
-        fit = self.standard(setting, actual, wanted)
+        fit = self._standard(setting, actual, wanted)
         if fit < Fit.UNSURE or not _is_told(actual) or not _is_told(wanted):
             return fit
         return min(fit, self._by_a_constructor(setting, actual, wanted), self._by_an_operator(setting, actual, wanted))
 
-    def standard(self, setting: Setting, actual: Value, wanted: Value) -> int:
+    def _standard(self, setting: Setting, actual: Value, wanted: Value) -> int:
         """The fit without the help of any method."""
         own, other = _name_of(actual), type_name(wanted)
         if other == ANY_ARGUMENTS:
@@ -63,7 +68,8 @@ class Conversions:
         if not _is_told(actual):
             return Fit.EXACT if actual.generic and actual.generic == wanted.generic else Fit.UNSURE
         if wanted.generic:
-            return self.sameness((actual,), (wanted,), setting.free)
+            # A name that is not known may be another for the very type that some rival takes.
+            return Fit.UNSURE if _is_opaque(setting, actual) else self._sameness(actual, wanted, setting.free)
         if not _is_told(wanted):
             return Fit.UNSURE
         if own and (own == other or (own, other) == (ZERO, "int")):
@@ -96,7 +102,7 @@ class Conversions:
 
     def _as_pointer(self, setting: Setting, actual: Values, wanted: Values) -> int:
         if len(actual) != 1 or len(wanted) != 1:
-            return Fit.UNSURE
+            return Fit.EXACT if _are_the_same_choices(actual, wanted) else Fit.UNSURE
         one, other = actual[0], wanted[0]
         if one.is_constant and not other.is_constant and not other.generic:
             return Fit.NONE
@@ -120,18 +126,13 @@ class Conversions:
     def _by_a_constructor(self, setting: Setting, actual: Value, wanted: Value) -> int:
         if not (wanted.entity and _is_class(wanted)):
             return Fit.NONE
-        evaluator, prototypes = self._evaluator, self._evaluator.linked.prototypes
+        evaluator = self._evaluator
         best: int = Fit.NONE
-        for method in self._methods("constructors", wanted.entity):
-            taken = prototypes.parameters(method, 1)
-            if not taken or not all(each.is_optional or each.is_variadic for each in taken[1:]):
-                continue
-            if prototypes.is_explicit(method):
-                continue
+        for method in self._converting_constructors(wanted.entity):
             own = setting._replace(free=generics.declared_in(method.file, method.own_scope()))
             takes = evaluator.functions.declared_parameter(Value("definition", method, wanted.given), 0) or UNKNOWN
-            best = min(best, *(self.standard(own, actual, each) for each in takes))
-        return max(best, Fit.CONVERTED_BY_A_METHOD) if best >= Fit.UNSURE else Fit.CONVERTED_BY_A_METHOD
+            best = min(best, *(self._standard(own, actual, each) for each in takes))
+        return max(best, Fit.CONVERTED_BY_A_METHOD)
 
     def _by_an_operator(self, setting: Setting, actual: Value, wanted: Value) -> int:
         if not (actual.entity and _is_class(actual)):
@@ -139,28 +140,39 @@ class Conversions:
         evaluator = self._evaluator
         given = evaluator.inference.type_arguments(actual)
         best: int = Fit.NONE
-        for method in self._methods("conversions", actual.entity):
-            if not evaluator.linked.prototypes.is_explicit(method):
-                gives = evaluator.functions.declared_result(Value("definition", method, given)) or UNKNOWN
-                best = min(best, *(self.standard(setting, each, wanted) for each in gives))
-        return best if best >= Fit.UNSURE else Fit.CONVERTED_BY_A_METHOD
+        for method in self._conversions(actual.entity):
+            gives = evaluator.functions.declared_result(Value("definition", method, given)) or UNKNOWN
+            best = min(best, *(self._standard(setting, each, wanted) for each in gives))
+        # What the operator gives may have to be converted further.
+        return best if best >= Fit.UNSURE else Fit.CONVERTED_BY_A_METHOD + min(best, Fit.CONVERTED)
 
-    def _methods(self, sort: str, of_class: Entity) -> list[Entity]:
+    def _converting_constructors(self, of_class: Entity) -> list[Entity]:
+        prototypes = self._evaluator.linked.prototypes
+
+        def converts(method: Entity) -> bool:
+            taken = prototypes.parameters(method, 1)
+            takes_one = bool(taken) and all(each.is_optional or each.is_variadic for each in taken[1:])
+            return takes_one and not prototypes.is_explicit(method)
+
+        def search() -> list[Entity]:
+            return list(filter(converts, self._evaluator.candidates.constructors(of_class)))
+
+        return self._evaluator.memo.once(("converting constructors", of_class), search, [])
+
+    def _conversions(self, of_class: Entity) -> list[Entity]:
         evaluator = self._evaluator
 
         def search() -> list[Entity]:
-            if sort == "constructors":
-                return evaluator.candidates.constructors(of_class)
-            found = []
+            methods: list[Entity] = []
             for each in evaluator.hierarchy.lineage(of_class).classes:
-                found += [method for method in each.children() if method.definition.role == "conversion"]
-                for name, prototypes in (each.file.summary.unit.prototypes if each.file.summary.unit else {}).items():
-                    if " " in name and any(prototype.owner == each.name for prototype in prototypes):
-                        attached = evaluator.classes.attached_overloads(each, name)
-                        found += [method for method in attached if method.definition.role == "conversion"]
-            return found
+                methods += each.children()
+                # A conversion's name holds that of a type, and so has a space.
+                for name in (name for name in unit_of(each.file).prototypes if " " in name):
+                    methods += evaluator.classes.attached_overloads(each, name)
+            found = (method for method in methods if method.definition.role == "conversion")
+            return [method for method in found if not evaluator.linked.prototypes.is_explicit(method)]
 
-        return evaluator.memo.once((sort, of_class), search, [])
+        return evaluator.memo.once(("conversions", of_class), search, [])
 
 
 def _as_scalar(setting: Setting, actual: Value, wanted: Value) -> int:
@@ -176,6 +188,12 @@ def _as_scalar(setting: Setting, actual: Value, wanted: Value) -> int:
     if other in numbers and (own in numbers or own == ZERO or is_enumerator):
         return PROMOTED if other == ("int" if is_enumerator else linking.promotions.get(own)) else Fit.CONVERTED
     return Fit.NONE
+
+
+def _are_the_same_choices(actual: Values, wanted: Values) -> bool:
+    """A name may stand for another type in each branch of a conditional compilation, and is still one type."""
+    names = [[type_name(each) or each.entity for each in values] for values in (actual, wanted) if len(values) > 1]
+    return len(names) == 2 and names[0] == names[1] and all(names[0])
 
 
 def _name_of(value: Value) -> str:

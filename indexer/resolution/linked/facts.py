@@ -7,6 +7,9 @@ from myc.indexer.file_summary import MODULE
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution.project import Entity, File, Project
 
+# That of a file in a kindred language which is not linked.
+_NO_UNIT = Unit({}, [], [], [], {}, {}, {})
+
 
 def linking_of(file: File) -> Linking:
     assert file.rules.linking
@@ -14,13 +17,14 @@ def linking_of(file: File) -> Linking:
 
 
 def unit_of(file: File) -> Unit:
-    assert file.summary.unit
-    return file.summary.unit
+    return file.summary.unit or _NO_UNIT
 
 
 def has_overloads(project: Project, file: File) -> bool:
+    if file.rules.linking is None:
+        return False
     language = None if file.is_outline else project.language_of(file.path)
-    return language is None or language.name not in linking_of(file).without_overloads
+    return language is None or language.name not in file.rules.linking.without_overloads
 
 
 def is_type(entity: Entity) -> bool:
@@ -33,8 +37,14 @@ def is_macro(entity: Entity) -> bool:
     return definition.role == "macro" or (entity.kind == "variable" and not definition.owner and not end_of(entity))
 
 
+def takes_anything(function: Entity) -> bool:
+    """Nothing is kept of the parameters of a macro, or of a function in a kindred language."""
+    return is_macro(function) or function.file.rules.linking is None
+
+
 def comparable_signature(function: Entity) -> str:
-    return linking_of(function.file).comparable(function.definition.signature)
+    linking, signature = function.file.rules.linking, function.definition.signature
+    return linking.comparable(signature) if linking else signature
 
 
 def end_of(entity: Entity) -> int:

@@ -40,7 +40,9 @@ class Lookup:
             return (() if is_global_or_around else self._brought_in(file, name)) or self._values(found)
         if is_namespace:
             return _namespace(file, namespaces.plain([name]), around)
-        return self._declared(file, name) or evaluator.library.unbound(file, name)
+        found_outside = self._declared(file, name) or evaluator.library.unbound(file, name)
+        # A macro may have declared a variable of this name, of any type.
+        return UNKNOWN if form == "name" and found_outside[0].is_library else found_outside
 
     def member(self, module: Module, name: str) -> Values:
         """`a::b::name`"""
@@ -87,10 +89,12 @@ class Lookup:
             for name in rest:
                 owner = ("member", owner, name)
             values = self._evaluator.evaluate(member.file, MODULE, end_of(member) - 1, owner)
-            return next((each.entity for each in values if each.kind == "definition" and each.entity != member), None)
+            classes = [each.entity for each in values if each.entity and each.kind == "definition"]
+            classes = [each for each in classes if each is not member and is_type(each)]
+            # Where each build has a class of the name, it is the one that declares the member.
+            return next((each for each in classes if _declares(each, member.name)), classes[0] if classes else None)
 
-        found = self._evaluator.memo.once(("class of", member), search, None)
-        return found if found and is_type(found) else None
+        return self._evaluator.memo.once(("class of", member), search, None)
 
     def enumerator(self, file: File, name: str) -> Values:
         """A value of the enumeration that has a member of this name in a file."""
@@ -166,6 +170,11 @@ class Lookup:
         """It spares loading the file of every method of a common name."""
         *owners, _ = symbol.qualified_name.split(".")
         return not owners or symbol.kind == "function" or self._evaluator.linked.namespaces.exists(owners[-1])
+
+
+def _declares(of_class: Entity, name: str) -> bool:
+    lines = range(of_class.definition.start, of_class.definition.end + 1)
+    return any(prototype.line in lines for prototype in unit_of(of_class.file).prototypes.get(name, ()))
 
 
 def _namespace(file: File, written: Namespace, around: Namespace) -> Values:

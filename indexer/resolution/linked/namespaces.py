@@ -26,7 +26,7 @@ class Namespaces:
         self.exists = cache(lambda name: bool(evaluator.project.in_package(name)))
 
     def plain(self, names: Iterable[str]) -> Namespace:
-        """Without the namespaces that code may be in unseen. Those are left out everywhere, so that all places agree."""
+        """Without the namespaces that code may be in unseen. All places leave those out, and so agree."""
         return tuple(name for name in names if name != UNNAMED_NAMESPACE and not self._is_transparent(name))
 
     def at(self, file: File, position: int) -> Namespace:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import OWN_OBJECT, Expression, Expressions, built_in
-from myc.grammars.linking import CONSTANT, COPY, ZERO
+from myc.grammars.linking import CONSTANT, COPY, ONLY_MACROS, OR_ANYWHERE, REFERENCE, ZERO
 from myc.indexer.file_summary import MODULE, Invocation, Placed
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution.fitting import type_name
-from myc.indexer.resolution.linked.facts import linking_of
+from myc.indexer.resolution.linked.facts import is_macro, linking_of
 from myc.indexer.resolution.overloads import Call, Overload, Passed
 from myc.indexer.resolution.project import File
-from myc.indexer.resolution.values import UNKNOWN, Value, Values, as_returned, union
+from myc.indexer.resolution.values import LOST, UNKNOWN, Value, Values, as_returned, is_found, union
 
 if TYPE_CHECKING:
     from myc.indexer.resolution.evaluator import Evaluator
@@ -27,6 +27,14 @@ class Operators:
 
     def result(self, file: File, scope: int, position: int, symbol: str, operands: Expressions) -> Values:
         first, *rest = (self._evaluator.evaluate(file, scope, position, each) for each in operands)
+        if symbol == ONLY_MACROS:
+            return tuple(
+                value for value in first if value.kind == "definition" and value.entity and is_macro(value.entity)
+            )
+        if symbol == OR_ANYWHERE:
+            return first if is_found(first) else LOST
+        if symbol == REFERENCE:
+            return first
         if symbol in (CONSTANT, COPY):
             return tuple(value._replace(is_constant=symbol == CONSTANT) for value in first)
         callee = Placed(scope, position, ("member", operands[0], f"operator{symbol}"))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from myc.indexer.resolution.linked.choosing import Choosing
 from myc.indexer.resolution.linked.conversions import Conversions
+from myc.indexer.resolution.linked.declared import Declared
 from myc.indexer.resolution.linked.includes import Includes
 from myc.indexer.resolution.linked.lookup import Lookup
 from myc.indexer.resolution.linked.namespaces import Namespaces
@@ -31,3 +32,4 @@ class Linked:
         self.choosing = Choosing(evaluator)
         self.operators = Operators(evaluator)
         self.variants = Variants(evaluator)
+        self.declared = Declared(evaluator)

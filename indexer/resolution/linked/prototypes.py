@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from myc.grammars.linking import Prototype
 from myc.indexer.file_summary import Taken
-from myc.indexer.resolution.linked.facts import comparable_signature, has_overloads, linking_of, unit_of
+from myc.indexer.resolution.linked.facts import comparable_signature, has_overloads, unit_of
 from myc.indexer.resolution.project import Entity, File
 
 if TYPE_CHECKING:
@@ -36,6 +36,10 @@ class Prototypes:
         """The files, of those that one takes in, which declare a function that is in no class."""
         return [header for header in self._files_declaring(file, function.name) if self._in(header, function, "")]
 
+    def declares(self, file: File, prototype: Prototype, function: Entity) -> bool:
+        found = self._in(file, function, prototype.owner)
+        return prototype in (_with_signature_of(function, found) or found)
+
     def _own(self, function: Entity) -> list[Prototype]:
         own_class = self._evaluator.classes.class_of(function)
         if own_class:
@@ -43,8 +47,7 @@ class Prototypes:
         else:
             headers = self._files_declaring(function.file, function.name)
             found = [prototype for header in headers for prototype in self._in(header, function, "")]
-        comparable, signature = linking_of(function.file).comparable, comparable_signature(function)
-        same = [prototype for prototype in found if comparable(prototype.signature) == signature]
+        same = _with_signature_of(function, found)
         # A method that is written inside its class has no prototype, so a lone one is another overload's.
         is_inside = function.definition.parent >= 0
         return same or (found if len(found) == 1 and not is_inside else [])
@@ -62,3 +65,8 @@ class Prototypes:
             taken_in = self._evaluator.linked.includes.taken_in(file)
             self._declaring[file, name] = [each for each in taken_in if name in unit_of(each).prototypes]
         return self._declaring[file, name]
+
+
+def _with_signature_of(function: Entity, prototypes: list[Prototype]) -> list[Prototype]:
+    linking, signature = function.file.rules.linking, comparable_signature(function)
+    return [each for each in prototypes if linking and linking.comparable(each.signature) == signature]

@@ -25,7 +25,15 @@ class Specializations:
     def fit(self, specialization: Entity, types: Sequence[Values]) -> int:
         """EXACT if it is for these types, NONE if it is not, and otherwise UNSURE."""
         file, end = specialization.file, end_of(specialization)
-        same = self._evaluator.linked.conversions.sameness
+        sameness = self._evaluator.linked.conversions.sameness
+
+        def same(actual: Values, wanted: Values) -> int:
+            is_constant = [any(each.is_constant for each in values) for values in (actual, wanted)]
+            is_told = not any(each.generic or each.kind == "unknown" for each in actual)
+            if is_constant == [False, True]:
+                return Fit.NONE if is_told else Fit.UNSURE
+            return sameness(actual, wanted)
+
         wanted = (
             self._evaluator.evaluate(file, specialization.own_scope(), end - 1, each)
             for each in unit_of(file).specializations[end]

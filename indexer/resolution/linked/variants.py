@@ -36,6 +36,8 @@ class Variants:
         self, file: File, values: Values, chosen: list[Choice], callees: Doubts, overloads: Doubts | None
     ) -> Doubts | None:
         """Give the doubt about each overload that a call may run, and put those in `callees` right."""
+        # Where a library's class takes the place of the project's in some build, the call is still sure in the others.
+        values = tuple(value for value in values if not (value.entity and value.entity.file.is_outline))
         if any(choice.doubt for choice in chosen) or any(value.kind != "definition" for value in values):
             return overloads
         named = [value.entity for value in values if value.entity] if overloads is None else list(overloads)

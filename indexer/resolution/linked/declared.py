@@ -1,0 +1,83 @@
+"""What the line of a prototype stands for, and who calls a function of which the project has only the prototype."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from myc.grammars.linking import PROTOTYPE, Prototype
+from myc.indexer.file_summary import MODULE, Reference
+from myc.indexer.records import FUNCTION_KINDS, Symbol
+from myc.indexer.resolution.linked.facts import is_macro, is_type, unit_of
+from myc.indexer.resolution.namesakes import ONLY_THE_NAME
+from myc.indexer.resolution.project import Entity, File
+from myc.indexer.resolution.sites import Sites
+
+if TYPE_CHECKING:
+    from myc.indexer.resolution.evaluator import Evaluator
+
+
+class Declared:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+
+    def on_line(self, file: File, line: int) -> list[Symbol]:
+        """The definitions of the functions that a line declares. One that has none is given as its prototype."""
+        found = []
+        for name, prototypes in unit_of(file).prototypes.items():
+            for prototype in (each for each in prototypes if each.line == line):
+                qualified_name = f"{prototype.owner}.{name}".lstrip(".")
+                defined = [each.symbol() for each in self._definitions(file, name, prototype)]
+                found += defined or [Symbol(name, qualified_name, PROTOTYPE, file.path, line, line)]
+        return found
+
+    def callers(self, sites: Sites, prototype: Symbol) -> Iterator[tuple[File, Reference, str | None]]:
+        """The calls of its name that lead to no definition, each with the reason for any doubt."""
+        evaluator, owner = self._evaluator, prototype.qualified_name.rpartition(".")[0]
+        home = evaluator.project.file(prototype.path)
+        if home is None:
+            return
+        for path in sorted(evaluator.project.index.paths_mentioning(prototype.name)):
+            file = evaluator.project.file_of(home.family, path)
+            if file is None or home not in evaluator.linked.includes.taken_in(file):
+                continue
+            for reference in file.summary.references.get(prototype.name, ()):
+                site = sites.read(file, reference)
+                if reference.kind != "call" or not all(map(is_macro, site.callees)):
+                    continue
+                if self._is_on(file, reference, owner):
+                    yield file, reference, None
+                elif owner and site.may_be_any_method:
+                    yield file, reference, ONLY_THE_NAME
+
+    def _is_on(self, file: File, reference: Reference, owner: str) -> bool:
+        """Whether a call is made on an object of the class of this name, or on none if the name is empty."""
+        evaluator, callee = self._evaluator, reference.expression
+
+        def question() -> bool:
+            if callee[0] != "member":
+                receivers = evaluator.classes.own_object(file, reference.scope)
+            else:
+                receivers = evaluator.known(file, reference.scope, reference.position, callee[1])
+            if not owner:
+                return callee[0] != "member" or any(each.module or each.record for each in receivers)
+            classes = (evaluator.hierarchy.lineage(each.entity).classes for each in receivers if each.entity)
+            return any(ancestor.name == owner for lineage in classes for ancestor in lineage)
+
+        return evaluator.memo.ask(question, False)
+
+    def _definitions(self, file: File, name: str, prototype: Prototype) -> list[Entity]:
+        evaluator = self._evaluator
+
+        def question() -> list[Entity]:
+            if prototype.owner:
+                named = (file.entity(number) for number in file.summary.members)
+                classes = [each for each in named if each.name == prototype.owner and is_type(each)]
+                found = [method for each in classes for method in evaluator.classes.attached_overloads(each, name)]
+            else:
+                values = evaluator.linked.lookup.bare(file, MODULE, prototype.position, name, "name")
+                found = [each.entity for each in values if each.entity and each.entity.kind in FUNCTION_KINDS]
+            functions = (each for each in found if not (is_macro(each) or each.file.is_outline))
+            return [each for each in functions if evaluator.linked.prototypes.declares(file, prototype, each)]
+
+        return evaluator.memo.ask(question, [])
