@@ -33,8 +33,6 @@ LANGUAGE = Language(
     spelling=Spelling(
         optional_parentheses=("parenthesized_expression", "parenthesized_type"),
         optional_tokens=(";",),
-        # Syntax that is disguised as a comment. Real comments are left out by `shape.scm`.
-        floating_code=("multiline_comment",),
         strings=("string_literal",),
         raw_quotes=('"""',),
         labels=(("navigation_suffix", "*"), ("value_argument", "=")),

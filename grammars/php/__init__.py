@@ -19,8 +19,6 @@ LANGUAGE = Language(
     wrappers=("property_declaration", "const_declaration"),
     disguise=_disguise,
     spelling=Spelling(
-        # Syntax that is disguised as a comment. Real comments are left out by `shape.scm`.
-        floating_code=("comment",),
         strings=("string", "encapsed_string"),
         raw_quotes=("'",),
         variables=("name",),

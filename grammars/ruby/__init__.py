@@ -21,7 +21,6 @@ LANGUAGE = Language(
         exact_tokens_in=("block_parameters",),
         strings=("string",),
         raw_quotes=("'",),
-        floating_code=("heredoc_body",),
         labels=(("call", "method"),),
     ),
 )

@@ -19,8 +19,6 @@ LANGUAGE = Language(
         # The grammar gives `a + b.f()` the tree of `(a + b).f()`, so `shape.scm` lists the safe places instead.
         optional_parentheses=(),
         optional_tokens=(";",),
-        # Syntax that is disguised as a comment. Real comments are left out by `shape.scm`.
-        floating_code=("multiline_comment",),
         strings=("line_string_literal",),
         variables=("simple_identifier",),
         labels=(("navigation_suffix", "suffix"), ("value_argument_label", "*")),
