@@ -51,7 +51,8 @@ def property_of(accessor: Node) -> Node | None:
     """An accessor on a line of its own follows its property, instead of lying in it."""
     if accessor.type not in ("getter", "setter"):
         return None
-    found = accessor.parent if accessor.parent and accessor.parent.type == "property_declaration" else accessor
+    is_inside = accessor.parent is not None and accessor.parent.type == "property_declaration"
+    found = accessor.parent if is_inside else accessor
     while found and (found.type in ("getter", "setter") or found.is_extra):
         found = found.prev_named_sibling
     return found if found and found.type == "property_declaration" else None

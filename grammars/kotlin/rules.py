@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars import readers
-from myc.grammars.expressions import OWN_OBJECT, Expression
 from myc.grammars.kotlin import functions, interop, smart_casts, types, values
 from myc.grammars.overloading import Overloading
 from myc.grammars.readers import child, children
@@ -59,8 +58,3 @@ RULES = Rules(
     getters=interop.getters,
     kin=("java",),
 )
-
-
-def _receivers(node: Node, read: Read) -> Iterator[Expression]:
-    """For `uses.py`: the object whose member a bare name may be."""
-    yield OWN_OBJECT

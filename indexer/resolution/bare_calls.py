@@ -43,13 +43,14 @@ class BareCalls:
             usable = flattened(evaluator.usable(written))
             on_each = [evaluator.invocations.on_receiver(call, each, name, written) for each in usable]
             # One object that is of several types needs only one of them to have the method.
-            yield list(filter(_is_sure, on_each))[:1] or on_each if len(written) == 1 else on_each
+            sure = [each for each in on_each if _is_sure(each)]
+            yield sure[:1] if sure and len(written) == 1 else on_each
         yield self._at_top_level(call, name)
 
     def _at_top_level(self, call: Call, name: str) -> list[Choice]:
         """Functions of one name may lie in many files, and may share that name with a class."""
         evaluator, file = self._evaluator, call.file
-        found = evaluator.receivers.top_level(file, name)
+        found = evaluator.receivers.top_level.definitions(file, name)
         plain = [(each, distance) for each, distance in found.items() if each.definition.role != "extension"]
         overloads = [Overload(each, (), distance) for each, distance in plain if each.kind in FUNCTION_KINDS]
         classes = [Value("definition", each) for each, _ in plain if each.kind not in FUNCTION_KINDS]
