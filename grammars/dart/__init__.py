@@ -1,11 +1,22 @@
+from typing import TYPE_CHECKING
+
 from myc.grammars.language import Language, Spelling
 
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
-def _disguise(source: bytes, root: object) -> bytes:
+
+def _disguise(source: bytes, root: "Node") -> bytes:
     # Imported late, since every command loads this record.
     from myc.grammars.dart.disguise import disguise
 
-    return disguise(source)
+    return disguise(source, root)
+
+
+def _is_misread(root: "Node") -> bool:
+    from myc.grammars.dart.disguise import misread_type_arguments
+
+    return bool(misread_type_arguments(root))
 
 
 LANGUAGE = Language(
@@ -15,6 +26,7 @@ LANGUAGE = Language(
     preludes=("annotation",),
     has_naming=True,
     disguise=_disguise,
+    is_misread=_is_misread,
     spelling=Spelling(
         variables=("identifier", "identifier_dollar_escaped"),
         labels=(

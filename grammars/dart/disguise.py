@@ -1,10 +1,19 @@
-"""Show the parser the syntax of Dart 3 that its grammar lacks."""
+"""Show the parser the syntax of Dart 3 that its grammar lacks or misreads."""
 
 from __future__ import annotations
 
+import re
+from typing import TYPE_CHECKING
+
+from myc.grammars.per_file import source_of
 from myc.grammars.stand_ins import StandIn, as_name, as_spaces, with_stand_ins
+from myc.grammars.uses import parent_type
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 _NOT_CODE = rb"""//.*|/\*[\s\S]*?\*/|'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\"|'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
+_TYPE_ARGUMENTS = re.compile(rb"<(?:[\w\s.,?]|<[\w\s.,?]*+>){1,200}+>(?=\()")
 _STAND_INS: tuple[StandIn, ...] = (
     (rb"^(library\s*;)", as_spaces),
     # An element that is left out if it is null, as in `[?a]`.
@@ -16,5 +25,19 @@ _STAND_INS: tuple[StandIn, ...] = (
 )
 
 
-def disguise(source: bytes) -> bytes:
-    return with_stand_ins(source, _NOT_CODE, _STAND_INS)
+def disguise(source: bytes, root: Node) -> bytes:
+    shown = bytearray(with_stand_ins(source, _NOT_CODE, _STAND_INS))
+    for start, end in misread_type_arguments(root):
+        flat = re.sub(rb"<[^>]*>|\?", lambda found: as_spaces(found[0]), source[start + 1 : end - 1])
+        shown[start:end] = b"(%b)" % flat
+    return bytes(shown)
+
+
+def misread_type_arguments(root: Node) -> list[tuple[int, int]]:
+    """The grammar often takes `f<A>(b)` for two comparisons. It is then shown as `f(A)(b)`."""
+    found = (each.span() for each in _TYPE_ARGUMENTS.finditer(source_of(root)))
+    return [
+        (start, end)
+        for start, end in found
+        if parent_type(root.descendant_for_byte_range(start, start + 1)) == "relational_operator"
+    ]

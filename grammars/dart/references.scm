@@ -9,10 +9,12 @@
 (initializer_list_entry (super) . (identifier) @call)
 (initializer_list_entry (super) @call . (arguments))
 (redirection (identifier) @call)
-(argument [(identifier) (selector (unconditional_assignable_selector))] @reference .)
+; Type arguments may be shown to the parser as values.
+(arguments . "(" @_bracket (#eq? @_bracket "(")
+  (argument [(identifier) (selector (unconditional_assignable_selector))] @reference .))
 (named_argument [(identifier) (selector (unconditional_assignable_selector))] @reference .)
 
-(program) @link
+[(program) (class_definition)] @link
 
 [(block) (for_statement) (for_element) (if_statement) (if_element) (switch_statement_case) (switch_expression_case)] @scope.block
 (try_statement) @scope.block

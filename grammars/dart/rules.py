@@ -11,7 +11,7 @@ from myc.grammars.dart.libraries import Libraries, links
 from myc.grammars.expressions import BASE_OBJECT, FOREIGN, NOTHING, OWN_OBJECT, UNKNOWN, Expression
 from myc.grammars.per_file import descendants
 from myc.grammars.readers import child, children
-from myc.grammars.rules import Parameter, Read, Reader, Rules, field, parts, text
+from myc.grammars.rules import Link, Parameter, Read, Reader, Rules, field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -23,6 +23,7 @@ CONSTRUCTORS = (
     *("constructor_signature", "constant_constructor_signature"),
     *("factory_constructor_signature", "redirecting_factory_constructor_signature"),
 )
+_STATES = ("State", "ConsumerState")
 # `await` is read as what it waits for, so these are read as what they give.
 _AWAITED = ("Future", "FutureOr")
 
@@ -37,9 +38,14 @@ def _chain(node: Node, read: Read) -> Expression:
     if link is None:
         return value  # It is a `!`.
     if link.type == "argument_part":
-        return ("call", value)
+        return value if are_type_arguments(child(link, "arguments")) else ("call", value)
     name = child(link, "identifier")
     return ("member", value, text(name)) if name else ("lookup", value)
+
+
+def are_type_arguments(arguments: Node | None) -> bool:
+    """Whether they are only shown to the parser as values."""
+    return arguments is not None and text(arguments.child(0)) == "<"
 
 
 def before(node: Node) -> Node | None:
@@ -111,6 +117,15 @@ def _declared_before(listed: Node, read: Read) -> Expression:
     return _written_type(run)
 
 
+def _links(node: Node, read: Read) -> Iterator[Link]:
+    """Flutter's `State<A>` has its `A` as `widget`."""
+    if node.type == "program":
+        yield from links(node, read)
+    elif text(child(superclass := field(node, "superclass"), "type_identifier")) in _STATES:
+        if widget := child(superclass, "type_arguments"):
+            yield Link("import", "widget", _written_type(widget.children))
+
+
 def _bases(node: Node, read: Read) -> Expression:
     """Mixins are searched first, the last of them before the others."""
     superclass = field(node, "superclass")
@@ -177,7 +192,7 @@ _TYPES: dict[str, Reader] = {
 RULES = Rules(
     values=_VALUES,
     types=_TYPES,
-    links=links,
+    links=_links,
     modules=Libraries,
     parameters=_parameters,
     unpack=_unpack,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from myc.grammars.dart.libraries import module_of
-from myc.grammars.dart.rules import CONSTRUCTORS, MEMBER_LINKS, before
+from myc.grammars.dart.rules import CONSTRUCTORS, MEMBER_LINKS, are_type_arguments, before
 from myc.grammars.expressions import OWN_OBJECT, Expression
 from myc.grammars.readers import child
 from myc.grammars.rules import Read, parts, text
@@ -34,6 +34,8 @@ def _identifier(node: Node, word: str, read: Read) -> Meant | None:
         return [("import", ("member", module_of(parent.parent), word))]
     if parent.type in CONSTRUCTORS and following == ".":
         return [("type", ("type", word))]
+    if parent.type == "argument" and are_type_arguments(parent.parent):
+        return [("type", ("name", word))]
     if parent.type == "qualified":
         return [("read", _qualified(node))]
     return None

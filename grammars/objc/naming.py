@@ -29,7 +29,8 @@ def naming(definition: Node, name: Node, owner: Node | None) -> Naming | None:
     if definition.type == "function_definition":
         return Naming(node, text(node), kind="function") if parameters and not is_local else None
     around = definition.parent
-    only_declares = around and around.type == "declaration" and (parameters or text(around).startswith("extern"))
+    is_extern = child(child(around, "storage_class_specifier"), "extern")
+    only_declares = around and around.type == "declaration" and (parameters or is_extern)
     return None if is_local or only_declares else Naming(node, text(node))
 
 

@@ -45,8 +45,8 @@ def preprocessed(source: bytes) -> bytes:
         canvas.blank(*head.span(1))
     join_branches(canvas)
     for directive in canvas.directives:
-        # The grammar takes no condition among the members of a class.
-        if directive[1].startswith((b"if", b"el", b"endif")):
+        # The grammar takes no condition among the members of a class, and reads a pragma with its layout.
+        if directive[1].startswith((b"if", b"el", b"endif", b"pragma")):
             canvas.blank_directive(directive.start(), directive.start() + len(directive[0].rstrip()))
     simplify_directives(canvas)
     return bytes(canvas.shown)

@@ -23,5 +23,5 @@
 [(method_definition) (method_declaration) (function_definition)] @returns
 
 (declaration type: (_) @type declarator: (_) @variable)
-(for_statement type: (_) @type (pointer_declarator) @variable)
+(for_statement type: (_) @type . [(pointer_declarator) (identifier)] @variable)
 (struct_declaration (struct_declarator . (_) @field)) @type
