@@ -119,11 +119,12 @@ def _declared_before(listed: Node, read: Read) -> Expression:
 
 def _links(node: Node, read: Read) -> Iterator[Link]:
     """Flutter's `State<A>` has its `A` as `widget`."""
+    superclass = field(node, "superclass")
+    widget = child(superclass, "type_arguments")
     if node.type == "program":
         yield from links(node, read)
-    elif text(child(superclass := field(node, "superclass"), "type_identifier")) in _STATES:
-        if widget := child(superclass, "type_arguments"):
-            yield Link("import", "widget", _written_type(widget.children))
+    elif widget and text(child(superclass, "type_identifier")) in _STATES:
+        yield Link("import", "widget", _written_type(widget.children))
 
 
 def _bases(node: Node, read: Read) -> Expression:
