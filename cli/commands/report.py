@@ -14,11 +14,7 @@ from myc.workspace.text import counted
     Argument("--private", action="store_true", help="include private notes and anchors, and notes of one session"),
     Argument("--no-candidates", action="store_true", help="leave out what awaits review, as for a page to share"),
     Argument(
-        "--graph-seconds",
-        type=at_least(0),
-        default=30,
-        metavar="N",
-        help="time for tracing uses (default %(default)s)",
+        "--graph-seconds", type=at_least(0), default=30, metavar="N", help="time for tracing uses (default %(default)s)"
     ),
     example="myc report\nmyc report --no-candidates --output notes.html",
 )
