@@ -7,7 +7,6 @@ export, and in which each component's tag is a call. `templates.py` knows what e
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from posixpath import basename, dirname
 
 from myc.grammars.regions import markup
@@ -16,7 +15,9 @@ from myc.grammars.regions.markup import Item
 from myc.grammars.regions.templates import TEMPLATES, pascal_case
 
 _FRONT_MATTER = re.compile(r"(?:\s|<!--[\s\S]*?-->)*+---(?P<code>[\s\S]*?\n)[ \t]*---")
-_LANGUAGES = {"": "javascript", "js": "javascript", "jsx": "javascript", "ts": "typescript", "tsx": "tsx"}
+_SCRIPT_TAG = re.compile(r"""<script\b(?:"[^"]*+"|'[^']*+'|[^<>"'])*+""")
+_TYPESCRIPT = re.compile(r"""\b(?:lang|type)\s*=\s*["']?(?:text/)?(tsx?|typescript)\b""")
+_SCRIPT_LANGUAGES = ("", "js", "jsx", "javascript", "ts", "tsx", "typescript")
 _SCRIPT_TYPES = ("", "module", "text/javascript", "text/typescript", "text/babel")
 
 
@@ -24,8 +25,9 @@ def language_name(form: str, text: str) -> str:
     """One grammar reads all the file's scripts, so it is the one that knows most."""
     if form == "astro":
         return "tsx"
-    named = {_script_language(item, text) for item in _items(form, text)}
-    return next((name for name in ("tsx", "typescript") if name in named), "javascript")
+    # Any file is asked this, outside a worker and its time limit. So the markup is not scanned.
+    named = {found[1] for tag in _SCRIPT_TAG.findall(text) for found in _TYPESCRIPT.finditer(tag)}
+    return "tsx" if "tsx" in named else "typescript" if named else "javascript"
 
 
 def read(form: str, path: str, text: str) -> Joined:
@@ -49,7 +51,7 @@ def read(form: str, path: str, text: str) -> Joined:
                     joiner.glue(f"function {name}()")
                     own_symbol = name
                 joiner.glue("{")
-            template.add(item, is_script=_script_language(item, text) is not None)
+            template.add(item, is_script=_is_script(item, text))
             if shown and item is shown[-1]:
                 template.close_all()
                 joiner.glue("}")
@@ -69,7 +71,6 @@ def read(form: str, path: str, text: str) -> Joined:
     return joiner.finish()._replace(own_symbol=own_symbol)
 
 
-@lru_cache(maxsize=1)
 def _items(form: str, text: str) -> list[Item]:
     if form == "astro" and (front := _FRONT_MATTER.match(text)):
         script = Item("open", front.start("code") - 3, front.end(), "---", (), True, front.span("code"))
@@ -77,17 +78,16 @@ def _items(form: str, text: str) -> list[Item]:
     return list(markup.scan(text, 0, "{{" if form == "vue" else "{"))
 
 
-def _script_language(item: Item, text: str) -> str | None:
-    """None for anything but a script that is JavaScript or TypeScript."""
-    if item.name != "script" or not item.content or item.value_of("type", text) not in _SCRIPT_TYPES:
-        return None
-    written = item.value_of("lang", text) or "ts" * (item.value_of("type", text) == "text/typescript")
-    return _LANGUAGES.get(written.replace("typescript", "ts").replace("javascript", "js"))
+def _is_script(item: Item, text: str) -> bool:
+    """Whether it is a script in JavaScript or TypeScript."""
+    if item.name != "script" or not item.content:
+        return False
+    return item.value_of("type", text) in _SCRIPT_TYPES and item.value_of("lang", text) in _SCRIPT_LANGUAGES
 
 
 def _is_module_script(form: str, item: Item, text: str) -> bool:
     """Astro's `<script>` runs in the browser, and shares no names with the component."""
-    return item.name == "---" if form == "astro" else _script_language(item, text) is not None
+    return item.name == "---" if form == "astro" else _is_script(item, text)
 
 
 def _runs_between(scripts: list[Item], items: list[Item]) -> list[list[Item]]:

@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 from myc.grammars.regions.joining import Frame, Joined, Joiner
 
-_TOKEN = re.compile(r'("(?:[^"\\\n]++|\\.)*+")(\s*:)?|[{}\[\]]')
+_TOKEN = re.compile(r'("(?:[^"\\\n]++|\\.)*+")(\s*:)?|[{}\[\]]|".*')
+# All that comes before the next bracket that is not in a string, and that bracket.
+_TO_BRACKET = re.compile(r'(?:[^"{}\[\]]++|"(?:[^"\\\n]++|\\.)*+"?)*+(.?)')
 _PIECE = re.compile(r"[^\\]+|\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\.")
 _CELLS = (("", "cells", ""), ("", "worksheets", "", "cells", ""))
 # Where the kernel's language is written, the most trusted first.
@@ -76,8 +78,12 @@ def _scan(text: str) -> _Notebook:
     path: tuple[str, ...] = ()
     key = ""
     is_closed = False
-    for token in _TOKEN.finditer(text):
-        start = token.start()
+    position = 0
+    while token := _TOKEN.search(text, position):
+        start, position = token.span()
+        if not token[1] and token[0].startswith('"'):
+            # A string that is cut short.
+            continue
         if token[2]:
             key = token[1][1:-1]
             continue
@@ -101,11 +107,23 @@ def _scan(text: str) -> _Notebook:
             landmarks.append(start)
             if token[1] and here in _LANGUAGE_KEYS:
                 languages[here] = token[1][1:-1]
+        elif token[0] in ("{", "["):
+            position = _after_closer(text, position)
+            continue
         if not token[1]:
             is_closed = is_closer and len(path) == 1
             path = path[:-1] if is_closer else here
     language = next((languages[keys] for keys in _LANGUAGE_KEYS if languages.get(keys)), "")
     return _Notebook(cells + [cell] * is_code, language, landmarks, is_closed or not text.strip())
+
+
+def _after_closer(text: str, position: int) -> int:
+    """Pass quickly over an object or array that holds no code. A cell's outputs may be most of the file."""
+    depth = 1
+    while depth and (found := _TO_BRACKET.match(text, position)) and found[1]:
+        depth += 1 if found[1] in "{[" else -1
+        position = found.end()
+    return len(text) if depth else position
 
 
 def _is_source(path: tuple[str, ...]) -> bool:

@@ -10,7 +10,7 @@ FILES = {
     "cart.lua": f"local M = {{}}\n\nfunction M.total(price, quantity)\n  check()\n  {BODY}\n  show()\nend\n",
     "cart.dart": f"class Cart {{\n\n  void total() {{\n\n\n    check();\n\n    {BODY};\n    show();\n  }}\n}}\n",
     "cart.jl": f"#=\nA\nlong\ncomment.\n=#\nfunction total(price, quantity)\n  {BODY}\n  show()\nend\n",
-    "Cart.vue": f"<template><b /></template>\n<script>\n\n\n\n\nfunction total() {{\n  {BODY}\n  show()\n}}\n</script>\n",
+    "Cart.vue": f"<template />\n<script>\n\n\n\n\nfunction total() {{\n  {BODY}\n  show()\n}}\n</script>\n",
     "report": f"#!/usr/bin/python\n\n\n\n\ndef total():\n    {BODY}\n    show()\n",
 }
 

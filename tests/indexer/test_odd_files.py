@@ -132,7 +132,7 @@ def test_an_old_version_that_kills_the_parser_is_read_as_text_though_the_index_n
 
 
 def test_an_excerpt_that_kills_the_parser_is_read_as_text(repo, request):
-    text = "function total(items)\n  sum(items) * FATAL\nend\n"
+    text = "function total(items)\n  sum(items) * FATAL\nend\nrate = 2\n"
     repo.write("a.jl", text)
     repo.remember("note", "total")
     for archive in repo.root.glob(".myc/local/evidence.db*"):
@@ -145,7 +145,8 @@ def test_an_excerpt_that_kills_the_parser_is_read_as_text(repo, request):
 def test_text_that_a_general_grammar_fails_on_costs_only_its_file(repo):
     repo.write("bad.pl", '"${' * 400)
     repo.write("good.pl", "sub total { 2 }\n")
-    repo.remember("note", "bad.pl:1", "total")
+    # In a process of its own, since pytest would print the stack of the worker that dies.
+    assert repo.spawn("remember", "note", "--anchor=bad.pl:1", "--anchor=total").code == 0
     assert [anchor["status"] for anchor in repo.json("anchor", "check")["anchors"]] == ["fresh", "fresh"]
 
 
