@@ -19,9 +19,12 @@ from myc.indexer.index import Index
 from myc.indexer.records import Symbol, Use
 from myc.indexer.uses.graph import UseGraph
 
-TUNED = ("flask", "rich", "rxjs", "ajv", "xterm")
+TUNED = ("flask", "rich", "pytest", "rxjs", "ajv", "xterm", "blueprint", "undici")
 # No rule was written with these in view.
 UNTUNED = ("httpx", "scrapy", "mobx", "langium")
+
+# The checker takes these words for whatever is exported, or for the class.
+_NO_NAMES = ("module", "exports", "this")
 
 # A definition's or a field's path and qualified name.
 Used = tuple[str, str]
@@ -66,6 +69,8 @@ def _compare(index: Index, sites: list[Named]) -> Iterator[tuple[str, str]]:
     for site in sites:
         if any(one[:3] == (site.path, site.line, site.name) for one in site.declarations):
             continue  # The oracle takes it for a declaration, as jedi does with most assignments.
+        if site.name in _NO_NAMES:
+            continue
         if not targets.is_member(site) and targets.defines(site):
             continue
         where = f"{site.path}:{site.line}:{site.column} {site.name}"

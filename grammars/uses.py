@@ -68,6 +68,8 @@ class UseRules(NamedTuple):
     read_outside: tuple[str, ...] = ()
     # The places of names that declare a member of the type around them, and that no query captures.
     members: tuple[str, ...] = ()
+    # Given a name, gives that of the variable whose object has it as a key. Such keys serve as an enum's members do.
+    key_of: Callable[[Node], Node | None] | None = None
     # Whether an enum's members are also named without their enum.
     bare_enum_members: bool = False
     # Given the name of a variable where it is defined, says whether reading it is a call.

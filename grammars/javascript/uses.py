@@ -79,6 +79,15 @@ def _identifier(node: Node, word: str, read: Read) -> Meant | None:
     return None
 
 
+def _key_of(name: Node) -> Node | None:
+    holder = name.parent.parent if name.parent and name.parent.type == "pair" and is_field(name, "key") else None
+    while holder and holder.type in ("object", "as_expression", "parenthesized_expression"):
+        holder = holder.parent
+    # With a declared type, the keys are that type's members.
+    is_untyped = holder is not None and holder.type == "variable_declarator" and not field(holder, "type")
+    return field(holder, "name") if holder and is_untyped else None
+
+
 def _is_written(node: Node) -> bool:
     parent = node.parent
     if parent and parent.type == "for_in_statement":
@@ -98,6 +107,7 @@ USES = UseRules(
     is_written=_is_written,
     imports=("import_statement", "export_clause", "namespace_export"),
     members=("enum_body", "enum_assignment.name"),
+    key_of=_key_of,
     words={
         "identifier": _identifier,
         "property_identifier": _property,

@@ -128,6 +128,9 @@ class Meanings:
             return self._top_level(file, name)
         if file.summary.scopes[scope].kind == "class" and bindings[0].value[0] != "generic":
             return Meaning({self._field(file.entity(owner), name): None})
+        around = file.summary.scopes[file.summary.scopes[scope].parent]
+        if around.kind == "class" and _declares_a_field(bindings[0], around.names.get(name, [])):
+            return self._in_class(self._classes.whole(file.entity(around.definition)), name, is_type)
         return Meaning({}, is_local=True)
 
     def _top_level(self, file: File, name: str) -> Meaning:
@@ -208,8 +211,12 @@ class Meanings:
         if receiver.kind == "foreign" and not receiver.is_library:
             return _NOTHING
         values = self._evaluator.member(receiver, name)
+        found = self._among(values, is_type, name)
+        holder = receiver.holders[-1] if receiver.record and receiver.holders else None
+        if holder and not found.declarations and self._declares(holder, name):
+            return Meaning({field_declaration(holder, name): None})
         # An object literal is known, whatever its entries hold.
-        return self._among(values, is_type, name)._replace(
+        return found._replace(
             may_be_any_member=not receiver.record and any(value.kind == "unknown" for value in values)
         )
 
@@ -306,6 +313,11 @@ def field_declaration(owner: Entity, name: str) -> Declaration:
 def _declaration(entity: Entity) -> Declaration:
     sort = "variable" if entity.kind == "variable" else "definition"
     return Declaration(entity.file, entity.definition.qualified_name, sort)
+
+
+def _declares_a_field(parameter: Binding, of_its_class: list[Binding]) -> bool:
+    """A constructor's parameter that is also a field binds both at one place."""
+    return any((each.scope, each.holds_from) == (parameter.scope, parameter.holds_from) for each in of_its_class)
 
 
 def _fits(entity: Entity, is_type: bool) -> bool:

@@ -65,12 +65,16 @@ class ParsedFile:
 
     def declared_members(self, word: str) -> Iterator[tuple[int, str, int]]:
         """The owner's number, the name and the line of each such member that the file's summary may lack."""
-        members = places(self._rules.members)
+        members, key_of = places(self._rules.members), self._rules.key_of
         for position in positions_of(word, self.source):
             chain = self._chain(position, word)
-            if len(chain) > 1 and _is_name(chain[-1], word) and members.has(chain[-2], chain[-1]):
-                line = chain[-1].start_point[0] + 1
-                yield self.file.enclosing_definition(self._draft.tree.at(position)), text(chain[-1]), line
+            if len(chain) < 2 or not _is_name(name := chain[-1], word):
+                continue
+            line = name.start_point[0] + 1
+            if members.has(chain[-2], name):
+                yield self.file.enclosing_definition(self._draft.tree.at(position)), text(name), line
+            elif key_of and (variable := key_of(name)) and self._is_defined_by(variable):
+                yield self._definitions[variable.end_byte], text(name), line
 
     def is_property(self, definition: int) -> bool:
         is_property = self._rules.is_property

@@ -50,6 +50,12 @@ TYPESCRIPT = """
     export enum Speed { Slow, Fast = 2 }
     export type Quick = Speed.Fast;  // => type Speed, type Speed.Fast
     export const MOST = 3;
+    export const Size = { SMALL: "s" as const, LARGE: 2 } as const;
+    console.log(Size.SMALL, { SMALL: 1 }.SMALL);  // => read Size.SMALL
+    export class Label {
+      constructor(private text: string) { console.log(text); }  // => read Label.text
+      show(text: string) { return this.text + text; }  // => read Label.text
+    }
     export default class Box implements Parcel {  // => extends Parcel
       grams = MOST;  // => read MOST
       get kilos() { return this.grams / 1000; }  // => read Box.grams
