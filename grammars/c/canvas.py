@@ -8,13 +8,16 @@ Stretch = tuple[int, int]
 
 # Each alternative starts with a plain character, which lets the engine skip ahead quickly.
 _COMMENT_OR_LITERAL = re.compile(
-    rb"""//(?:[^\n\\]++|\\[\s\S]?)*+|/\*[\s\S]*?(?:\*/|\Z)|"(?<=R")([^\s()\\"]{0,16})\([\s\S]*?\)\1"|"""
+    rb"""//(?:[^\n\\]++|\\[\s\S]?)*+|/\*[\s\S]*?(?:\*/|\Z)|"(?<=R")([^\s()\\"]{0,16})\([\s\S]*?(?:\)\1"|\Z)|"""
     rb""""(?:[^"\\\n]++|\\[\s\S])*+"|'(?<![0-9a-fA-F]')(?:\\.|[^'\\\n]){1,8}'"""
 )
 _DIRECTIVE = re.compile(rb"#[ \t]*(\w*)(?:[^\n\\]++|\\[\s\S]?)*+")
 _BRACKETS = {pair[0]: re.compile(b"[%b]" % re.escape(pair)) for pair in (b"()", b"{}", b"[]")}
 _CODE = re.compile(rb"\S")
 _ALL_BUT_LINE_BREAKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+# Real code passes each bracket a few times in search of partners. Past this many steps for each byte, the search
+# gives up, and the rest of the file is parsed as it is written.
+_STEPS_PER_BYTE = 4
 SPACE = frozenset(b" \t\n\r\f")
 
 
@@ -33,11 +36,14 @@ class Canvas:
             self.code[start:end] = b" " * (end - start)
         # The stretches in which the parser will not see the calls and names.
         self.hidden: list[Stretch] = []
+        # The branches after `#if 0`, which often hold no code at all.
+        self.disabled: list[Stretch] = []
         # The braces of each function's body, and those of each class.
         self.bodies: list[Stretch] = []
         self.classes: list[Stretch] = []
         # Each declaration that needed a closer look, up to its `;` or `{`, with whether it is in a class.
         self.heads: dict[Stretch, bool] = {}
+        self._steps_left = _STEPS_PER_BYTE * len(source)
 
     def blank(self, start: int, end: int) -> None:
         """Comments and directives within the stretch stay as they are."""
@@ -84,6 +90,9 @@ class Canvas:
         code, depth = self.code, 0
         opener = code[opening]
         for bracket in _BRACKETS[opener].finditer(code, opening):
+            self._steps_left -= 1
+            if self._steps_left < 0:
+                break
             depth += 1 if code[bracket.start()] == opener else -1
             if depth == 0:
                 return bracket.start()

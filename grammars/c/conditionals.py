@@ -57,6 +57,8 @@ def _simplify_condition(canvas: Canvas, start: int, end: int) -> None:
 
 def _join(canvas: Canvas, group: list[Stretch]) -> None:
     branches = [(before[1], after[0]) for before, after in pairwise(group)]
+    if canvas.plain[slice(*group[0])].lstrip(b"#").split() == [b"if", b"0"]:
+        canvas.disabled.append(branches[0])
     texts = [bytes(canvas.code[start:end].strip()) for start, end in branches]
     if not any(texts) or _holds_whole_statements(canvas, branches, texts, group[-1][1]):
         return

@@ -28,8 +28,11 @@ def contained(grammar: str, source: bytes, root: Node) -> bytes:
     """What to show the parser at a second attempt. The source itself means that none is needed."""
     canvas = preprocessed(source)
     lost = {block for block in (*canvas.bodies, *canvas.classes) if not _is_whole(root, block)}
+    prose = [branch for branch in canvas.disabled if _has_an_error(root, branch)]
+    for branch in prose:
+        canvas.hide(*branch)
     if not lost:
-        return source
+        return bytes(canvas.shown) if prose else source
     parser = get_parser(cast(Any, grammar))
 
     def fails(text: bytes) -> bool:
@@ -55,6 +58,11 @@ def contained(grammar: str, source: bytes, root: Node) -> bytes:
 def _give_up(canvas: Canvas, start: int, end: int) -> None:
     opens_a_block = canvas.code[end - 1 : end] == b"{"
     canvas.show_as(start, end - opens_a_block, _STRAY)
+
+
+def _has_an_error(root: Node, stretch: Stretch) -> bool:
+    node = root.descendant_for_byte_range(*stretch)
+    return node is not None and node.has_error
 
 
 def _is_whole(root: Node, block: Stretch) -> bool:

@@ -70,6 +70,8 @@ def simplify_template(canvas: Canvas, template: Piece) -> None:
         pieces, stop = pieces_of(canvas, start, end)
         if len(pieces) == 1 and pieces[0].opening >= 0 and pieces[0].text.isupper():
             canvas.show_as(start, end, b"_")
+        elif stop < end and pieces and pieces[-1].kind == "star":
+            canvas.blank(pieces[-1].start, pieces[-1].end)  # `enable_if_t<test>* = nullptr`
         elif stop < end and re.search(rb"[*&]\s*$|=\s*const\b", canvas.code[stop:end]):
             canvas.hide(stop, end)
 

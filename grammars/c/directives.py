@@ -9,6 +9,7 @@ from myc.grammars.c.canvas import Canvas
 
 _MACRO_HEAD = re.compile(rb"\s*(\w*)(\([^)]*\))?")
 _NAMED_REST = re.compile(rb"\w\s*(\.\.\.)")
+_SPACE_AFTER_A_COMMENT = re.compile(rb"\*/[ \t]++\Z")
 _ONLY_INSTRUCTIONS = (b"undef", b"pragma", b"error", b"warning", b"line", b"")
 
 
@@ -49,6 +50,8 @@ def _simplify_macro(canvas: Canvas, directive: re.Match[bytes]) -> None:
         for line_break in re.finditer(rb"(?<!\n)\n", written):
             shown[line_break.start() - 1 : line_break.end()] = b"\\\n"
         canvas.shown[start:end] = shown
+    if spaces := _SPACE_AFTER_A_COMMENT.search(canvas.source, max(end, directive.end() - 80), directive.end()):
+        canvas.shown[spaces.start() : spaces.end()] = b"*/".rjust(len(spaces[0]))  # It would be read as a second value.
     if written.endswith(b"\\"):
         canvas.shown[end - 1] = ord(" ")
     head = _MACRO_HEAD.match(canvas.plain, directive.end(1)) if b"..." in written else None

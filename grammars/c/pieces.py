@@ -14,6 +14,8 @@ _PIECE = re.compile(
 )
 _NEXT = re.compile(rb"\s*+(::\s*(?:template\s+)?(?:operator\b\s*(?:\(\s*\)|[^(;{]*)|~?\w+|\*)|[<(])")
 _IN_ANGLES = re.compile(rb"->|[<>(;{]")
+# No declaration has more pieces than this. A longer run of words is left as it is written.
+_MOST_PIECES = 64
 _IN_LIST = re.compile(rb"[,(\[{<]")
 
 
@@ -35,6 +37,8 @@ def pieces_of(canvas: Canvas, start: int, end: int) -> tuple[list[Piece], int]:
     """The pieces up to the first `=`, `:`, `,` or the like, and the position at which they stop."""
     code, pieces = canvas.code, []
     while found := _PIECE.match(code, start, end):
+        if len(pieces) == _MOST_PIECES:
+            return [], end
         kind = found.lastgroup or ""
         first, start = found.span(kind)
         if kind == "word":

@@ -37,6 +37,7 @@ _EXTERN_BLOCK = re.compile(rb'\s*extern\s*"+\s*$')
 _INSTANTIATION = re.compile(rb"\s*(?:extern\s+)?template\s+(?:class|struct)\b")
 # After a class, a word with parentheses cannot be a variable.
 _ATTRIBUTES = re.compile(rb"\s*+((?:__\w++\s*+\([^(){};]*+\)\s*+)++)")
+_DELETED = re.compile(rb"=\s*delete\b")
 _SIZED_BASE = re.compile(rb":\s*(?:unsigned|signed|long|short)\b")
 
 
@@ -112,7 +113,9 @@ class _Walk:
         self._head(pieces, mark == b"{" and not has_value, has_type=not after_class)
         if stop < end and code[stop] in b"=:" and b"(" in code[stop:end]:
             statements.simplify_arguments(canvas, stop, end)
-        if has_value:
+        if self._own_class is None and _DELETED.match(code, stop, end):
+            canvas.blank(stop, end)  # The grammar lets only methods be deleted.
+        elif has_value:
             simplify_among_values(canvas, stop, end)
         if mark != b"{":
             return end + 1

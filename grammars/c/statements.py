@@ -10,9 +10,13 @@ from myc.grammars.c.pieces import entries_of, pieces_of
 from myc.grammars.c.words import BUILT_IN_TYPES, MODIFIERS, NOT_CALLED, TAGS, is_capitals, solidity
 
 # Each pattern starts with punctuation, which lets the engine skip ahead quickly.
-_TYPE_WORDS = rb"(?:struct|union|enum|const|volatile|unsigned|signed|long|short|int|char|void|bool|float|double)\b"
+_TYPE_WORDS = (
+    rb"(?:struct|union|enum|const|volatile|unsigned|signed|long|short|int|char|void|bool|float|double|"
+    rb"(?:u?int|char)\d++_t|s?size_t)\b"
+)
 _ODD_ARGUMENT = re.compile(
     rb"[(,]\s*+(?:%b[\w\s:]*+[*&\s]*+(?=[,)=])|[\w:]++(?:\s+\w+)*+\s*+[*&][*&\s]*+(?=[,)])|[-+*/%%<>=!&|^~]++\s*+(?=[,)])"
+    rb"|struct \w++ \*++\w++(?=[,)])"
     rb"|(?=,)|(?<=[,\s])(?=\))|\w++ (?!and\b|or\b)\w++\s*+[=)\"]|(?:return|goto|break|continue)\b|\.\w)" % _TYPE_WORDS
 )
 _IS_NO_VALUE = re.compile(
@@ -23,19 +27,15 @@ _IS_NO_VALUE = re.compile(
 _AFTER_PARENTHESES = re.compile(rb'\)(?:\s*+(?=[\w{}"])|\s*\n\s*+(?=\(void\)|\.\w+\s*=[^=]|\[\w+\]\s*=[^=]))')
 _NEIGHBOURING_MACROS = re.compile(rb"[(,]\s*+([A-Z][A-Z\d_]++)(?=(?:\s++[A-Z][A-Z\d_]++)++\s*+(?:[,)\"]|\n\s*&))")
 _MACRO_RUN = re.compile(rb"[A-Z\d_\s]*")
-_AFTER_A_LITERAL = re.compile(rb'"\s++(?=(?:\w++\s++)*+\w++\s*+[(),;])')
+_AFTER_A_LITERAL = re.compile(rb'"\s++(?=(?:\w++\s++)*+\w++\s*+[(),;]|\w++\s++")')
 _BARE_MACRO = re.compile(
     rb"[;{}:)]\s*+(?:([A-Z_][A-Z\d_]{3,}+)(?=\s*\n\s*[\w}]|\s+\{|\s+(?:if|for|while|return)\b)|"
-    rb"(emit|Q_EMIT|forever|__try|__finally)(?=\s+[\w{]))"
+    rb"(emit|Q_EMIT|forever|__try|__finally)(?=\s+[\w{])|((?<![):] )[a-z]++_\w++)(?=\s++\{\s*\n[^{};]*+;))"
 )
 _WORDY_DECLARATION = re.compile(
     rb"[;{}]\s*+(?=(?:\w++[\s*]++){2,}+(?:\w++\s*+)?[=;,\[(]|static\s|__declspec|__attribute|(?:__)?typeof|\w++\s*\(\s*[A-Z]+\s*\*)"
     rb"(?!return\b|else\b|case\b|do\b|goto\b|delete\b|throw\b|using\b|co_|new\b)"
     rb"(?!(?!static)(?:const\s+)?(?:(?:struct|enum)\s++\w++|unsigned\s++(?:int|long|char)\b|[\w:]++)[\s*]++\w++\s*+[=;,(])"
-)
-_RESERVED_QUALIFIER = re.compile(
-    rb"__(?<!\w__)(?:user|iomem|rcu|percpu|force|bitwise|packed|maybe_unused|always_unused|init(?:data|const)|read_mostly|"
-    rb"ptr32|unaligned|shared__|device__|constant__)\b(?!\s*\()"
 )
 _TYPE_OF_VALUE = re.compile(rb"[(,]\s*+(?:const\s+)?((?:__)?typeof(?:__)?)\s*\(")
 _WORDY_CAST = re.compile(rb"\((?=(?:const |unsigned |struct )*+(?:\w++ ){2,}+\*++\))")
@@ -49,8 +49,6 @@ _LONGEST_CALL = 2000
 def simplify_code(canvas: Canvas, start: int, end: int) -> None:
     """Rewrite a function's body or a list of values. `start` is the position of the opening bracket."""
     code = canvas.code
-    for found in list(_RESERVED_QUALIFIER.finditer(code, start, end)):
-        canvas.blank(*found.span())
     for found in list(_BARE_MACRO.finditer(code, start, end)):
         _hide_bare_macro(canvas, found)
     for found in list(_AFTER_PARENTHESES.finditer(code, start, end)):
@@ -100,7 +98,8 @@ def _show_as_value(canvas: Canvas, start: int, end: int) -> None:
             canvas.blank(end, end + 1)
         return
     # The name of a type is kept, as a use of that type.
-    words = (word for word in re.finditer(rb"[a-zA-Z_]\w*", written) if word[0] not in NOT_CALLED | TAGS)
+    words = (word for word in re.finditer(rb"[a-zA-Z_]\w*", written) if not re.match(_TYPE_WORDS, word[0]))
+    words = (word for word in words if word[0] not in NOT_CALLED | TAGS)
     kept = next(words, None) if b"(" not in written else None
     if kept:
         canvas.blank(start, end)

@@ -112,6 +112,8 @@ def constant(kind: Expression) -> Expression:
 
 
 def is_constant(node: Node) -> bool:
+    if b"const" not in (node.text or b""):
+        return False  # This is far quicker than making each child.
     return any(part.type == "type_qualifier" and part.text in (b"const", b"constexpr") for part in node.children)
 
 
