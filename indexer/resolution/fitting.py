@@ -186,6 +186,8 @@ class Fitting:
         if own_parameters is not None:
             # A lambda that lists no parameters may have implied ones.
             implied = sum(each.is_optional for each in own.file.summary.parameters.get(own.scope, ()))
+            if setting.file.rules.implied_receivers and own.file.summary.scopes[own.scope].kind != "unbound":
+                return Fit.UNSURE  # A function's receiver may be passed as its first argument, and the other way round.
             if not 0 <= len(own_parameters) - len(other.file.summary.parameter_types.get(other.scope, ())) <= implied:
                 return Fit.NONE
             if own.scope not in own.file.summary.expected_types:

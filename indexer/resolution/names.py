@@ -104,8 +104,17 @@ class Names:
             if any(guard.start < binding.holds_from <= position for binding in bindings):
                 continue  # The name was bound again after the test.
             types = self._evaluator.usable(self._evaluator.placed(file, guard.proven))
-            values = union(self._as_type(values, wanted) for wanted in types) or values
+            proven = union(self._as_type(values, wanted) for wanted in types) or values
+            values = self._with_declared(values, proven) if file.rules.overloading else proven
         return values
+
+    def _with_declared(self, declared: Values, proven: Values) -> Values:
+        """A variable that proves to be of an unrelated interface is still of its own type too."""
+        if len(declared) != 1 or len(proven) != 1 or not (declared[0].entity and proven[0].entity):
+            return proven
+        is_subtype = declared[0].entity in self._evaluator.hierarchy.lineage(proven[0].entity).classes
+        is_unrelated = proven[0].entity.kind == "interface" and not (is_subtype or declared[0].entity.file.is_outline)
+        return (Value("both", parts=(proven, declared)),) if is_unrelated else proven
 
     def _as_type(self, values: Values, wanted: Value) -> Values:
         """What is left of the values once a test has proven a type. What was known to be of a subtype stays so."""
@@ -114,8 +123,9 @@ class Names:
         if wanted.kind == "instance":
             return tuple(value for value, above in instances if wanted.entity in above.classes) or (wanted,)
         if wanted.kind == "foreign":
+            foreign = (wanted,) if wanted.name else FOREIGN
             built_in = tuple(value for value in values if value.kind in ("sequence", "mapping", "tuple"))
-            return built_in + tuple(value for value, above in instances if above.has_foreign_base) or FOREIGN
+            return built_in + tuple(value for value, above in instances if above.has_foreign_base) or foreign
         if wanted.kind == "sequence":
             return tuple(value for value in values if value.kind in ("sequence", "tuple")) or (wanted,)
         return values or UNKNOWN

@@ -54,7 +54,7 @@ class Match(NamedTuple):
     wanted: list[Values]
     fits: list[int]
     # Decides between overloads that fit equally well. The lower is preferred.
-    preference: tuple[bool, bool, bool, int]
+    preference: tuple[bool, bool, int, int]
 
     @property
     def is_spread(self) -> bool:
@@ -119,8 +119,8 @@ class Overloads:
             fits.append(fit)
         if language.infers_from_arguments and not generics.may_mention_all(wanted, setting.free):
             fits = [Fit.NONE] * len(fits)
-        uses_defaults = any(each.is_optional for at, each in enumerate(parameters) if at not in places)
-        return Match(overload, setting, wanted, fits, (is_spread, bool(own), uses_defaults, overload.distance))
+        defaults = sum(each.is_optional for at, each in enumerate(parameters) if at not in places)
+        return Match(overload, setting, wanted, fits, (is_spread, bool(own), defaults, overload.distance))
 
     def _beats(self, one: Match, other: Match) -> bool:
         """Whether `other` is sure not to be chosen, because `one` fits wherever it does and is preferred."""
