@@ -100,7 +100,7 @@ def _compare(project: Project, folder: Path) -> Iterator[tuple[str, str]]:
     graph, targets = CallGraph(index), Targets(index.workspace, str(folder), lambda: index)
     for (path, line, name), sites in sorted(true_calls.items()):
         try:
-            calls = graph.calls(targets.definition(f"{path}:{line}"), one_overload=True)
+            calls = graph.calls(targets.chosen(f"{path}:{line}", fields_at=graph.declared_at).symbol, one_overload=True)
         except InputError:
             calls = []
         resolved = {(call.path, call.line) for call in calls if call.confidence == "resolved"}

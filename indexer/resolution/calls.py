@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from myc.grammars.linking import PROTOTYPE
 from myc.indexer.file_summary import MODULE, Reference
 from myc.indexer.records import Call, Direction, Symbol
 from myc.indexer.resolution.constructors import Constructors
@@ -45,7 +46,12 @@ class CallGraph:
     ) -> list[Call]:
         """The symbol stands for all overloads of its name, unless `one_overload` is set."""
         start = [self._node(entity, one_overload) for entity in self._entities(symbol, direction)]
-        return self._walk(start, direction, depth)
+        return self._walk(start, direction, depth, self._calls_of_a_prototype(symbol, direction))
+
+    def declared_at(self, path: str, line: int) -> list[Symbol]:
+        """The functions whose prototypes are on a line."""
+        file = self.project.file(path)
+        return self.evaluator.linked.declared.on_line(file, line) if file and file.rules.linking else []
 
     def with_references(
         self, symbol: Symbol, direction: Direction, *, one_overload: bool = False
@@ -54,6 +60,7 @@ class CallGraph:
         step = self._callers if direction == "in" else self._callees
         for node in dict.fromkeys(self._node(entity, one_overload) for entity in self._entities(symbol, direction)):
             yield from ((call, reference) for call, reference, _ in step(node))
+        yield from ((call, reference) for call, reference, _ in self._calls_of_a_prototype(symbol, direction))
 
     def reaching(self, symbols: Iterable[Symbol], depth: int | None) -> list[Call]:
         """The calls that lead to any of these very overloads."""
@@ -78,16 +85,18 @@ class CallGraph:
             return _Node(entity)
         return _Node(entity.file.last_named(entity.definition.qualified_name) or entity, is_one=False)
 
-    def _walk(self, start: list[_Node], direction: Direction, depth: int | None) -> list[Call]:
+    def _walk(
+        self, start: list[_Node], direction: Direction, depth: int | None, first: Sequence[_Edge] = ()
+    ) -> list[Call]:
         """Walk outwards, breadth first. Only resolved calls are followed, and each definition is visited once."""
         frontier = list(dict.fromkeys(start))
         seen = set(frontier)
         found: list[Call] = []
         step = self._callers if direction == "in" else self._callees
         level = 0
-        while frontier and level != depth:
+        while (frontier or first) and level != depth:
             level += 1
-            edges = [edge for node in frontier for edge in step(node)]
+            edges, first = [*first, *(edge for node in frontier for edge in step(node))], ()
             found += sorted({call._replace(depth=level) for call, _, _ in edges}, key=_resolved_first)
             reached = (self._node(end) for call, _, ends in edges if call.confidence == "resolved" for end in ends)
             frontier = [node for node in dict.fromkeys(reached) if node not in seen]
@@ -112,6 +121,15 @@ class CallGraph:
                     yield _call(file, reference, target, doubt), reference, _holders(file, reference)
         for of_class in self._constructors.classes_made_by(node.entity):
             yield from self._constructions(of_class, overloads, node.is_one)
+
+    def _calls_of_a_prototype(self, symbol: Symbol, direction: Direction) -> list[_Edge]:
+        """A function that the project only declares is no entity, so its calls are found apart."""
+        if symbol.kind != PROTOTYPE or direction != "in":
+            return []
+        return [
+            (_call_of(file, reference, symbol.qualified_name, symbol.path, doubt), reference, _holders(file, reference))
+            for file, reference, doubt in self.evaluator.linked.declared.callers(self.sites, symbol)
+        ]
 
     def _constructions(self, of_class: Entity, constructors: list[Entity], is_one: bool) -> Iterator[_Edge]:
         """The calls of a class that run one of these constructors."""
@@ -208,7 +226,7 @@ class CallGraph:
         """The definitions from which a walk for this symbol starts."""
         file = self.project.file(symbol.path)
         entity = file.defining(symbol) if file else None
-        if file is None or entity is None:
+        if file is None or entity is None or symbol.kind == PROTOTYPE:
             return []
         if direction == "out":
             return self._classes.parts(entity) if file.rules.reopened_classes else [entity]
@@ -235,13 +253,17 @@ def _resolved_first(call: Call) -> tuple[bool, str, int, str, str, str, str]:
 
 
 def _call(file: File, reference: Reference, callee: Entity, doubt: str | None) -> Call:
+    return _call_of(file, reference, callee.definition.qualified_name, callee.file.path, doubt)
+
+
+def _call_of(file: File, reference: Reference, callee: str, callee_path: str, doubt: str | None) -> Call:
     caller = file.holder(reference.scope, reference.line)
     return Call(
         file.path,
         reference.line,
         file.summary.definitions[caller].qualified_name if caller >= 0 else MODULE_LEVEL,
-        callee.definition.qualified_name,
+        callee,
         "possible" if doubt else "resolved",
-        callee.file.path,
+        callee_path,
         doubt,
     )

@@ -233,7 +233,8 @@ class Classes:
             defined = [binding for binding in bindings if binding.value[0] == "definition"]
             if defined and not (prefer_field and declared):
                 return bound(part.file, defined[-1:])
-            if attached := self.attached(part, name):
+            # Where a class declares a field, what is written outside it only gives that field its storage.
+            if not (declared and part.file.rules.linking) and (attached := self.attached(part, name)):
                 return attached
             if declared:
                 return bound(part.file, declared[:1])

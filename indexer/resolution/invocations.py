@@ -148,10 +148,13 @@ class Invocations:
         if not definitions or len(definitions) < len(named):
             return Choice(named, receiver)
         functions = [each for each in definitions if each.entity and each.entity.kind in FUNCTION_KINDS]
+        if call.file.rules.linking:
+            choosing = evaluator.linked.choosing
+            return (
+                choosing.function(call, functions, receiver) if functions else choosing.construction(call, definitions)
+            )
         if not functions:
             return self._construction(call, definitions[0]) if len(definitions) == 1 else Choice(named, receiver)
-        if call.file.rules.linking:
-            return evaluator.linked.choosing.function(call, functions, receiver)
         assert functions[0].entity
         name = functions[0].entity.name
         overloads = evaluator.candidates.methods(receiver, name) if receiver else []
@@ -193,8 +196,6 @@ class Invocations:
             for distance, maker in enumerate(makers)
             for each in evaluator.candidates.constructors(maker)
         ]
-        if call.file.rules.linking:
-            return evaluator.linked.choosing.constructor(call._replace(types=[]), of_class, overloads)
         matches = evaluator.overloads.matches(call._replace(types=[]), overloads)
         if best := evaluator.overloads.best(matches):
             return Choice((of_class,), None, best)
