@@ -20,8 +20,7 @@ if TYPE_CHECKING:
         # ("built_in", "int")          a type of the language or its standard library, whatever the project defines
         | tuple[Literal["module", "built_in"], str]
         # ("member", owner, "f")       owner.f
-        # ("kindred", owner, "f")      the same if it is a method in another language, and else nothing
-        | tuple[Literal["member", "kindred"], "Expression", str]
+        | tuple[Literal["member"], "Expression", str]
         # ("call", callee)             what calling it gives
         | tuple[Literal["call"], "Expression"]
         # ("call", callee, (a,), (T,)) the same, with the arguments and type arguments that a generic callee needs

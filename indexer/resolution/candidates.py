@@ -30,6 +30,8 @@ class Candidates:
             classes = evaluator.hierarchy.lineage(each.entity).classes[each.kind == "base_object" :]
             for distance, ancestor in enumerate(classes):
                 own = self._declared_in(ancestor, name)
+                if ancestor.kind == "interface":
+                    own = _required_or_provided(own, is_through_the_interface=ancestor is each.entity)
                 found += [Overload(method, given, distance) for method in own]
                 language = ancestor.file.rules.overloading
                 is_brought_back = any(each.value[0] == "member" for each in ancestor.member_bindings(name))
@@ -42,7 +44,13 @@ class Candidates:
         assert function.entity
         home = function.entity.home_scope()
         beside = (each for each in function.entity.overloads() if each.kind in FUNCTION_KINDS)
-        return [Overload(each, function.given) for each in beside if each.home_scope() == home]
+        found = [each for each in beside if each.home_scope() == home]
+        file = function.entity.file
+        if file.rules.one_namespace and not file.rules.linking and home == MODULE:
+            namesakes = self._evaluator.project.definitions_named(function.entity.name, file.family)
+            elsewhere = (each for last in namesakes if last.file is not file for each in last.overloads())
+            found += [each for each in elsewhere if _is_global_function(each)]
+        return [Overload(each, function.given) for each in found]
 
     def constructors(self, of_class: Entity) -> list[Entity]:
         """A class counts as its own constructor where it lists parameters itself."""
@@ -106,3 +114,16 @@ class Candidates:
                 found += classes.attached_overloads(part, name)
         callable_by_name = (each for each in found if each.kind in FUNCTION_KINDS and each.definition.role != "hidden")
         return list(dict.fromkeys(callable_by_name))
+
+
+def _is_global_function(entity: Entity) -> bool:
+    return entity.kind == "function" and entity.definition.parent < 0 and entity.definition.role != "static"
+
+
+def _required_or_provided(methods: list[Entity], is_through_the_interface: bool) -> list[Entity]:
+    """Another file may provide what an interface requires. A call through the interface names the requirement."""
+    preferred = [each for each in methods if bool(each.definition.owner) != is_through_the_interface]
+    files = {each.definition.signature: each.file for each in preferred}
+    return [
+        each for each in methods if each in preferred or files.get(each.definition.signature, each.file) is each.file
+    ]

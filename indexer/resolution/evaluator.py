@@ -98,11 +98,6 @@ class Evaluator:
                 else:
                     values = union([self.read(each, name) for each in owners])
                 return self.names.narrowed(file, position, name, expression, values, [])
-            case "kindred":
-                _, owner, name = expression
-                values = union(self.member(each, name) for each in self.known(file, scope, position, owner))
-                methods = (each for each in values if each.kind == "definition")
-                return tuple(each for each in methods if each.entity and each.entity.file.family != file.family)
             case "own_object" if file.rules.implied_receivers:
                 return next(self.receivers.around(file, scope, position), UNKNOWN)
             case "own_object":

@@ -66,6 +66,9 @@ class Invocations:
         expected = []
         for choice in self.choices(file, key):
             at = index + choice.is_extension
+            if (made := choice.constructed) and made.entity and made.entity.kind == "interface":
+                # An interface is made from a function, which becomes its one method.
+                expected.append(self._evaluator.instance(made))
             for match in choice.matches or ():
                 expected.append(generics.substitute(match.wanted[at], self._given(file, key, choice, match, at)))
         return union(expected) or UNKNOWN
@@ -164,6 +167,8 @@ class Invocations:
             overloads = [each for each in overloads if each.entity.definition.role != "extension"]
         matches = evaluator.overloads.matches(call, overloads)
         if best := evaluator.overloads.best(matches):
+            if call.file.rules.implied_receivers:
+                best = [_as_overridden(match, overloads) for match in best]
             return Choice(_named_by(best, named), receiver, best)
         owner = receiver.entity if receiver else None
         may_be_inherited = owner is not None and evaluator.classes.may_inherit_from_outside(owner, name)
@@ -264,6 +269,13 @@ class Invocations:
         for parameter in own:
             found.setdefault(parameter, generics.substitute(evaluator.usable((parameter,)), ((parameter, UNKNOWN),)))
         return (*found.items(), *match.overload.given)
+
+
+def _as_overridden(match: Match, overloads: list[Overload]) -> Match:
+    """An override inherits the default values of parameters, so it takes whatever the method that it overrides does."""
+    own = match.overload
+    alike = (each for each in overloads if each.entity.definition.signature == own.entity.definition.signature)
+    return match._replace(overload=next((each for each in alike if each.distance < own.distance), own))
 
 
 def _named_by(matches: list[Match], named: Values) -> Values:

@@ -54,6 +54,10 @@ class Namesakes:
             # Where interfaces are met implicitly, embedding a struct overrides none of its methods.
             if receiver in ancestors and not (has_implicit_interfaces and receiver.kind == "struct"):
                 return "through a base class"
+        if namesake.definition.owner and namesake.file.rules.overloading:
+            own_class = self._evaluator.classes.class_of(namesake)
+            if own_class and own_class.kind == "interface" and own_class in receivers:
+                return "through an interface"
         if not has_implicit_interfaces and self._is_mixed_into(namesake, receivers):
             return "through a mixin"
         if namesake.kind == "method" and any(self._may_implement(namesake, receiver) for receiver in receivers):
