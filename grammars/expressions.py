@@ -55,8 +55,12 @@ if TYPE_CHECKING:
         | tuple[Literal["record"], tuple[tuple[str, "Expression"], ...]]
         # ("generic", 120, bound)      a type parameter that is declared at this byte
         | tuple[Literal["generic"], int, "Expression"]
+        # ("redeclared", 120, bound, type, 0)  the same, where it is another name for the first parameter of a type
+        | tuple[Literal["redeclared"], int, "Expression", "Expression", int]
         # ("library", name, a, b)      `a` if the name is not the project's, as built-ins are not, and else `b`
         | tuple[Literal["library"], "Expression", "Expression", "Expression"]
+        # ("typed", declared, value)   a variable with both a type and a value: the first, unless it says too little
+        | tuple[Literal["typed"], "Expression", "Expression"]
         # ("perhaps", a, b, "why")     `a`, but a call of it may run `b`, as a call of a wrapper does
         | tuple[Literal["perhaps"], "Expression", "Expression", str]
         # ("picked", member)           a member that is taken from its object, and may be called without it
@@ -64,6 +68,8 @@ if TYPE_CHECKING:
         # ("written", 120)             the definition that ends at this byte, for one that is written in place
         # ("scope", 100)               the function or class that starts at this byte, named or not
         | tuple[Literal["written", "scope"], int]
+        # ("inside", 120, value)       a value to be read at the end of the block that ends at this byte
+        | tuple[Literal["inside"], int, "Expression"]
         # The constants below.
         | tuple[Literal["own_object", "base_object", "foreign", "nothing", "unset", "unknown"]]
         # The remaining forms are made by extraction, and never by a language's rules.
@@ -72,8 +78,6 @@ if TYPE_CHECKING:
         # ("variable", 3, value)       the same, where it is a variable that holds `value`
         # ("within", 5, value)         a value to be read in scope 5
         | tuple[Literal["variable", "within"], int, "Expression"]
-        # ("typed", declared, value)   a variable with both a type and a value
-        | tuple[Literal["typed"], "Expression", "Expression"]
         # ("parameter", 5, 0)          the first parameter of the function in scope 5, by the type expected of it
         | tuple[Literal["parameter"], int, int]
     )
@@ -108,6 +112,14 @@ OWN_MODULE: Final = "<this module>"
 
 # The class of the object that a method runs on.
 CLASS_OF_OWN_OBJECT: Expression = ("member", OWN_OBJECT, OWN_CLASS)
+
+
+def extending(type_name: str) -> str:
+    """The package of the files that give bases to a type of this name, which they do not define.
+
+    Such a base is captured with an `@owner`, in a scope that binds `OWN_OBJECT_NAME` to a value of the type.
+    """
+    return f"extending {type_name}"
 
 
 def built_in(name: str, *arguments: Expression) -> Expression:

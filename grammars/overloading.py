@@ -56,5 +56,10 @@ class Overloading(NamedTuple):
     inherits_constructors: bool = False
     # Whether a function may stand for an interface that has one abstract method.
     single_method_interfaces: bool = False
+    # Whether methods share a name only by implementing traits. Those are captured as `@fallback`, and give way to the
+    # type's own. A method that has no rival is then the one meant, whatever the arguments seem to be.
+    by_traits: bool = False
+    # The exceptions: methods for which macros and the library write further overloads, which no file shows.
+    open_ended: Collection[str] = ()
     # Whether `Box` and `Box<T>` may be two classes.
     generic_namesakes: bool = False

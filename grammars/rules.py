@@ -18,8 +18,8 @@ else:
 
 Read = Callable[[Node | None], Expression]
 Reader = Callable[[Node, Read], Expression]
-# A `conversion` turns one type into another without being named. A `fallback` is an interface's method with a body.
-# A `hidden` method is reached only through an interface.
+# A `conversion` turns one type into another without being named. A `fallback` is an interface's method with a body, or
+# one that implements a trait. A `hidden` method is reached only through an interface.
 # An `explicit` constructor or conversion runs only where it is named.
 Role = Literal[
     "plain", "static", "class", "getter", "extension", "conversion", "fallback", "hidden", "explicit", "macro"
@@ -98,6 +98,8 @@ class SpecialMethods(NamedTuple):
     iterate: tuple[str, ...] = ()  # `for item in object`
     advance: tuple[str, ...] = ()  # The method or property of an iterator that gives an item.
     enter: tuple[str, ...] = ()  # `with object as entered`
+    # The method or field that gives another value, which does whatever the object itself cannot.
+    forward: tuple[str, ...] = ()
 
 
 def _has_double_underscores(name: str) -> bool:
@@ -221,6 +223,9 @@ class Rules(NamedTuple):
     library_modules: tuple[str, ...] = ()
     # Reads a node captured as `@accessors`: each method that a tool generates, with the field that it gives.
     accessors: Callable[[Node], Iterable[tuple[str, str]]] | None = None
+    # Set where a call has several callees of one name only because each build has its own. It tells whether two
+    # files can be in one build, and a call is sure of every callee for which that holds.
+    built_together: Callable[[Files, str, str], bool] | None = None
     # The other families whose code this one calls and is called by.
     kin: tuple[str, ...] = ()
     # Whether a type meets an interface by having its methods, without naming it.

@@ -10,18 +10,22 @@ from myc.indexer.file_summary import Definition, Placed
 from myc.indexer.outline import Outlined
 from myc.indexer.records import FUNCTION_KINDS
 
+_CAPTURED_ROLES: tuple[Role, ...] = ("extension", "fallback")
+
 
 def read_definitions(draft: Draft) -> None:
     tree, summary, rules = draft.tree, draft.summary, draft.rules
     # Only the languages whose functions have types refer to a function by where it starts.
     if rules.expected:
         summary.scope_starting_at = tree.starting_at
-    extensions = {tree.scopes[tree.at(node.start_byte)].definition for node in draft.nodes("extension")}
+    captured_roles = {
+        tree.scopes[tree.at(node.start_byte)].definition: role for role in _CAPTURED_ROLES for node in draft.nodes(role)
+    }
     definitions = []
     occurrences: dict[tuple[str, str], int] = {}
     for number, outlined in enumerate(draft.outline):
         is_function = outlined.kind in FUNCTION_KINDS
-        role = "extension" if number in extensions else _role(draft, outlined)
+        role = captured_roles.get(number) or _role(draft, outlined)
         signature = rules.signature(outlined.content) if is_function and rules.signature else ""
         occurrence = occurrences.get((outlined.qualified_name, signature), 0)
         occurrences[outlined.qualified_name, signature] = occurrence + 1

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.expressions import OWN_OBJECT_NAME, last_name
+from myc.grammars.expressions import OWN_OBJECT_NAME, extending, last_name
 from myc.grammars.rules import dotted
 from myc.indexer.file_summary import FILE_END, MODULE
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.project import Entity, File
-from myc.indexer.resolution.values import UNKNOWN, Value, Values, definition_of, flattened, union
+from myc.indexer.resolution.values import UNKNOWN, Value, Values, definition_of, flattened, is_found, union
 
 if TYPE_CHECKING:
     from myc.indexer.resolution.evaluator import Evaluator
@@ -30,7 +31,27 @@ class Classes:
         found: Values = self._evaluator.memo.once(
             (entity, name, only_bases, prefer_field), lambda: self._member(entity, name, only_bases, prefer_field), ()
         )
+        forward = entity.file.rules.special_methods.forward
+        if forward and name not in forward and not is_found(found):
+            lent: Values = self._evaluator.memo.once(("lent", owner, name), lambda: self._lent(owner, name), ())
+            if is_found(lent):
+                return lent
         return generics.substitute(found, owner.given)
+
+    def forwarded(self, value: Value) -> Values:
+        """The values that do whatever this object or namespace itself cannot."""
+        if value.entity is None or not (value.kind == "instance" or value.entity.kind == "namespace"):
+            return ()
+        evaluator, rules = self._evaluator, value.entity.file.rules
+        found = union(
+            evaluator.functions.result(rules, each) if each.entity and each.entity.kind == "method" else (each,)
+            for name in rules.special_methods.forward
+            for each in self.member(value, name)
+        )
+        return tuple(each for each in evaluator.usable(found) if each.entity != value.entity and is_found((each,)))
+
+    def _lent(self, owner: Value, name: str) -> Values:
+        return next(filter(is_found, (self._evaluator.member(each, name) for each in self.forwarded(owner))), ())
 
     def attached(self, owner: Entity, name: str) -> Values:
         """The methods of this name that are written outside their class or object."""
@@ -124,8 +145,17 @@ class Classes:
                     # It brings no members, unless it is a class of the project that happens to have the name.
                     values = tuple(value for value in values if value.entity)
                 choices += values
+        if entity.file.rules.open_classes:
+            choices += self._bases_added_elsewhere(entity)
         bases = [base for choice in flattened(choices) for base in evaluator.callable(choice)]
         return [Value("unknown") if base.kind == "absent" else base for base in bases]
+
+    def _bases_added_elsewhere(self, entity: Entity) -> Iterator[Value]:
+        evaluator = self._evaluator
+        for file in filter(None, map(evaluator.project.file, evaluator.project.in_package(extending(entity.name)))):
+            for base in file.summary.bases.get(-1, ()):
+                if any(each.entity is entity for each in self.own_object(file, base.scope)):
+                    yield from evaluator.known(file, *base)
 
     def type_parameters(self, entity: Entity) -> list[Value]:
         """A class that declares no type parameters has those that it passes to its bases."""
@@ -235,7 +265,7 @@ class Classes:
                 return bound(part.file, defined[-1:])
             # Where a class declares a field, what is written outside it only gives that field its storage.
             if not (declared and part.file.rules.linking) and (attached := self.attached(part, name)):
-                return attached
+                return union(map(self._held_by, attached))
             if declared:
                 return bound(part.file, declared[:1])
             if bindings:
@@ -243,6 +273,17 @@ class Classes:
                 if any(binding.value[0] == "variable" for binding in bindings):
                     return union(assigned) or UNKNOWN
         return None
+
+    def _held_by(self, attached: Value) -> Values:
+        """A constant in an `impl` stands for its value. Only the block around it binds its name."""
+        constant = attached.entity
+        language = constant.file.rules.overloading if constant else None
+        if constant and constant.kind == "variable" and language and language.by_traits:
+            for scope in constant.file.summary.scopes:
+                for binding in scope.names.get(constant.name, ()):
+                    if binding.value[0] == "variable" and binding.value[1] == constant.number:
+                        return self._evaluator.names.bound(constant.file, [binding])
+        return (attached,)
 
     def _find_parts(self, entity: Entity) -> list[Entity]:
         language = entity.file.rules.overloading

@@ -44,7 +44,9 @@ class Containers:
             return collection.inside
         if collection.kind == "tuple":
             return union(collection.parts)
-        return self._evaluator.functions.special_result(rules, collection, rules.special_methods.lookup) or UNKNOWN
+        if found := self._evaluator.functions.special_result(rules, collection, rules.special_methods.lookup):
+            return found
+        return union(self.looked_up(rules, each) for each in self._evaluator.classes.forwarded(collection)) or UNKNOWN
 
     def element(self, rules: Rules, collection: Value, index: int) -> Values:
         if collection.kind == "tuple":

@@ -125,12 +125,19 @@ class Evaluator:
             case "within":
                 _, other_scope, inner = expression
                 return self.evaluate(file, other_scope, position, inner)
+            case "inside":
+                _, end, inner = expression
+                return self.evaluate(file, _block_ending_at(file, scope, end), end - 1, inner)
             case "record":
                 return (Value("record", record=Record(file, scope, position, expression[1])),)
             case "generic":
                 _, declared_at, bound = expression
                 parameter = Value("generic", generic=TypeParameter(file, scope, declared_at, bound))
                 return (Value("alias", inside=(parameter,)),)
+            case "redeclared":
+                _, declared_at, bound, owner, index = expression
+                own = TypeParameter(file, scope, declared_at, bound)
+                return (Value("alias", inside=self._redeclared(own, owner, index)),)
             case "operator":
                 return self.linked.operators.result(file, scope, position, expression[1], expression[2])
             case "foreign":
@@ -315,6 +322,14 @@ class Evaluator:
         given = (pair for part in parts for pair in zip(self.classes.type_parameters(part), trimmed, strict=False))
         return generic._replace(entity=entity, given=tuple(given))
 
+    def _redeclared(self, own: TypeParameter, owner: Expression, index: int) -> Values:
+        """It is the type's own parameter, unless it has a bound that holds only here."""
+        types = [each.entity for each in self.evaluate(own.file, own.scope, own.position, owner) if each.entity]
+        original = tuple(self.classes.type_parameters(types[0])[index : index + 1]) if types else ()
+        if original and own.bound[0] == "unknown":
+            return original
+        return (Value("generic", generic=own, inside=original),)
+
     def _bound_or_itself(self, value: Value) -> Values:
         if value.generic is None:
             return (value,)
@@ -355,6 +370,17 @@ def _starting_at(file: File, position: int) -> Values:
     if number < 0:
         return (Value("function", function=FunctionScope(file, scope)),)
     return definition_of(file.entity(number))
+
+
+def _block_ending_at(file: File, around: int, end: int) -> int:
+    """The innermost such scope. Those within a scope follow it in the summary."""
+    scopes, found = file.summary.scopes, around
+    for number in range(around + 1, len(scopes)):
+        if scopes[number].parent < around:
+            break
+        if scopes[number].end == end:
+            found = number
+    return found
 
 
 def _is_getter(value: Value) -> bool:

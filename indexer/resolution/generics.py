@@ -66,7 +66,7 @@ def _substitute(values: Values, given: Given, levels_left: int) -> Values:
 def _substitute_one(value: Value, given: Given, levels_left: int) -> Values:
     if value.generic:
         for parameter, values in given:
-            if parameter.generic == value.generic:
+            if parameter.generic == value.generic or parameter in value.inside:
                 found = _substitute(values, (), levels_left)
                 return tuple(each._replace(is_constant=True) for each in found) if value.is_constant else found
         return (value,)

@@ -40,6 +40,8 @@ class Inference:
         for wanted in declared if levels else ():
             if wanted.kind == "generic":
                 yield wanted._replace(is_constant=False), generics.trimmed(actual)
+                # In `S ~[]E` and in `I: Iterator<Item = E>`, the bound tells what `E` is.
+                yield from self._inferred(rules, self._evaluator.usable((wanted,)), actual, levels - 1)
                 continue
             is_given_a_function = any(value.kind in ("function", "definition") for value in actual)
             if (wanted.kind == "function" or is_given_a_function) and (
@@ -49,7 +51,8 @@ class Inference:
                 results = union(functions.result(rules, each) for each in actual)
                 yield from self._inferred(rules, functions.result(rules, callback), results, levels - 1)
                 continue
-            for value in self._evaluator.usable(actual):
+            usable = self._evaluator.usable(actual)
+            for value in (*usable, *union(map(self._evaluator.classes.forwarded, usable))):
                 if value.kind == wanted.kind and value.kind in ("sequence", "mapping"):
                     yield from self._inferred(rules, wanted.inside, value.inside, levels - 1)
                 elif value.kind == wanted.kind == "instance" and wanted.given:

@@ -84,6 +84,8 @@ class Invocations:
         if function.definition.role == "extension":
             readings.append(call._replace(passed=[Passed(UNKNOWN), *call.passed]))
         overloads = self._evaluator.overloads
+        if function.file.rules.overloading.by_traits:
+            return bool(overloads.matches(call, [Overload(function)]))
         return any(overloads.best(overloads.matches(each, [Overload(function)])) for each in readings)
 
     def name_and_values(self, file: File, key: int) -> tuple[str, list[Value]]:
@@ -165,6 +167,9 @@ class Invocations:
             overloads = list(dict.fromkeys(each for one in functions for each in evaluator.candidates.functions(one)))
         if call.file.rules.implied_receivers:
             overloads = [each for each in overloads if each.entity.definition.role != "extension"]
+        language = call.file.rules.overloading
+        if language and language.by_traits:
+            return self._by_traits(call, named, receiver, overloads, is_open_ended=name in language.open_ended)
         matches = evaluator.overloads.matches(call, overloads)
         if best := evaluator.overloads.best(matches):
             if call.file.rules.implied_receivers:
@@ -181,6 +186,31 @@ class Invocations:
             # The code compiles and nothing else can be meant, so it is our idea of a type that is wrong.
             return Choice(_named_by(matches, named), receiver, matches)
         return Choice(_named_by(matches, named) or named, receiver, matches, ARGUMENTS_DO_NOT_FIT)
+
+    def _by_traits(
+        self, call: Call, named: Values, receiver: Value | None, overloads: list[Overload], is_open_ended: bool
+    ) -> Choice:
+        """The type's own method goes first, then those that implement traits, and then the traits' own."""
+
+        is_outlined = bool(receiver and receiver.entity and receiver.entity.file.is_outline)
+
+        def rank(match: Match) -> tuple[int, bool]:
+            method, _, distance = match.overload
+            is_fallback = method.definition.role == "fallback"
+            # An outline may keep a type's own methods in a base that it shares with other types.
+            return -1 if is_outlined and method.file.is_outline and not is_fallback else distance, is_fallback
+
+        matches = self._evaluator.overloads.matches(call, overloads)
+        if not matches:
+            # `Type::method(object)` has one argument more than the method lists.
+            is_an_object = receiver and receiver.kind == "instance"
+            return Choice(named, receiver, [], ARGUMENTS_DO_NOT_FIT) if is_an_object else Choice(named, receiver)
+        first = min(map(rank, matches))
+        matches = [match for match in matches if rank(match) == first]
+        best = self._evaluator.overloads.best(matches)
+        may_be_another = not best or (is_outlined and any(Fit.UNSURE in match.fits for match in best))
+        doubt = ONE_OF_SEVERAL_OVERLOADS if is_open_ended and may_be_another else None
+        return Choice(_named_by(best or matches, named), receiver, best or matches, doubt)
 
     def _construction(self, call: Call, of_class: Value) -> Choice:
         evaluator = self._evaluator

@@ -187,7 +187,7 @@ def _fits_form(file: File, binding: Binding, form: NameForm, is_top_level: bool)
     if value[0] == "definition":
         # A class counts as a function, because it can be called.
         return form == "function" or file.summary.definitions[value[1]].kind not in FUNCTION_KINDS
-    if value[0] == "generic":
+    if value[0] in ("generic", "redeclared"):
         return form == "type"
     if is_import(value):
         return True

@@ -96,7 +96,7 @@ class Sites:
         elif name == OWN_CLASS and file.rules.own_class_may_differ:
             callees = {entity: "or a subclass" for choice in choices for entity in choice}
         else:
-            callees = self._with_doubts(choices)
+            callees = self._for_each_build(file, choices) or self._with_doubts(choices)
         overloads = self._overloads(chosen, callees) if chosen else None
         if reference.kind == "call" and file.rules.linking:
             overloads = evaluator.linked.variants.settle(file, values, chosen or [], callees, overloads)
@@ -127,6 +127,8 @@ class Sites:
             entities = [match.overload.entity for match in choice.matches or ()]
             # Those of one signature in one file are the branches of a conditional compilation, and all are called.
             distinct = {(each.file, each.definition.qualified_name, each.definition.signature) for each in entities}
+            if entities and entities[0].file.rules.built_together:
+                distinct = {(entities[0].file, "", each.definition.signature) for each in entities}
             doubt = choice.doubt or (ONE_OF_SEVERAL_OVERLOADS if len(distinct) > 1 else None)
             if (of_class := choice.constructed) and of_class.entity:
                 of_the_class = callees.get(representative(of_class.entity))
@@ -140,6 +142,18 @@ class Sites:
                 callees[name] = choice.doubt or (doubt if len(names) > 1 else callees[name])
             overloads.update((each, doubt or callees.get(representative(each))) for each in entities)
         return overloads
+
+    def _for_each_build(self, file: File, choices: list[list[Entity]]) -> dict[Entity, str | None]:
+        """The callees, if they are one name's definitions for different builds."""
+        built_together = file.rules.built_together
+        if not built_together or len(choices) < 2 or not all(choices):
+            return {}
+        if len({choice[-1].name for choice in choices}) > 1:
+            return {}
+        project = self._evaluator.project
+        return {
+            each: None for choice in choices for each in choice if built_together(project, file.path, each.file.path)
+        }
 
     def _with_doubts(self, choices: list[list[Entity]]) -> dict[Entity, str | None]:
         """A callee is sure if every choice leads to it, or to an override of it."""

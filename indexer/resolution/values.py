@@ -90,6 +90,7 @@ class Value(NamedTuple):
     # For an `unknown` value: the name of the member that it was taken from.
     picked: str = ""
     # What a `sequence` or a `mapping` holds, or the type that an `alias` or a `predicate` stands for.
+    # For a `generic` value: the type parameter that it is another name for.
     inside: Values = ()
     # The values of each part of a `tuple` or of `both`.
     parts: tuple[Values, ...] = ()
