@@ -10,6 +10,10 @@
 
 (class_declaration name: (type_identifier) (inheritance_specifier (user_type) @base.type))
 (class_declaration name: (user_type) @owner (inheritance_specifier (user_type) @base.type))
+; An extension may give a protocol to a type that another file defines.
+(class_declaration "extension" ":") @scope.block
+(class_declaration "extension" name: (_) @link ":")
+(class_declaration "extension" @variable name: (_) @type ":")
 (protocol_declaration (inheritance_specifier (user_type) @base.type))
 (type_parameter . (type_identifier) @type.parameter) @type
 (associatedtype_declaration . (type_identifier) @type.parameter (user_type)? @type)

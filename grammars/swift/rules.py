@@ -11,19 +11,26 @@ from myc.grammars.expressions import (
     CLASS_OF_OWN_OBJECT,
     NOTHING,
     OWN_OBJECT,
+    OWN_OBJECT_NAME,
     UNKNOWN,
     Expression,
     built_in,
+    extending,
+    last_name,
 )
 from myc.grammars.overloading import Overloading
 from myc.grammars.readers import ancestors, child, children
-from myc.grammars.rules import Read, Reader, Rules, SpecialMethods, field, parts, text
+from myc.grammars.rules import Link, Read, Reader, Rules, SpecialMethods, field, parts, text
 from myc.grammars.swift import functions
 from myc.grammars.swift.functions import OPERATIONS
 from myc.grammars.swift.types import CONVERSIONS, TYPES, read_type, type_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+
+def _links(extended: Node, read: Read) -> Iterator[Link]:
+    yield Link("package", extending(last_name(type_name(extended))))
 
 
 def _identifier(node: Node, read: Read) -> Expression:
@@ -146,6 +153,7 @@ _VALUES: dict[str, Reader] = {
     "lambda_literal": lambda node, read: ("scope", node.start_byte),
     "enum_type_parameters": lambda node, read: ("name", _payload_name(node.prev_named_sibling)),
     "switch_pattern": _subject,
+    "extension": rules.constant(("name", OWN_OBJECT_NAME)),
     "}": _closing_brace,
     "nil": rules.constant(NOTHING),
     "super_expression": rules.constant(BASE_OBJECT),
@@ -161,7 +169,7 @@ _read_value: Read = rules.reading(_VALUES)
 RULES = Rules(
     _VALUES,
     _TYPES,
-    lambda node, read: (),
+    _links,
     rules.Packages,
     functions.parameters,
     _unpack,

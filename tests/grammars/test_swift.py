@@ -155,3 +155,32 @@ def test_labels_closures_and_initializers(repo):
         }
         """,
     )
+
+
+def test_overloads_and_defaults_in_other_files(repo):
+    check_overloads(
+        repo,
+        """
+        #- Priced.swift
+        protocol Priced {
+            func price() -> Int // is required
+        }
+        struct Cart {}
+        func log(_ text: String) {} // is text
+        #- Use.swift
+        extension Priced {
+            func price() -> Int { 1 } // is provided
+        }
+        extension Cart: Priced {}
+        func log(_ count: Int) {} // is count
+        class View {
+            @objc func tapped() {} // is tapped
+            func use<T>(cart: Cart, any: T) where T: Priced {
+                log("a") // runs text
+                log(cart.price()) // runs count; runs provided
+                any.price() // runs required; may run provided
+                button.addTarget(self, action: #selector(tapped)) // may run tapped
+            }
+        }
+        """,
+    )
