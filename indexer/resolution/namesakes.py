@@ -89,6 +89,8 @@ class Namesakes:
         if own_class.kind in ("interface", "trait") or own_class in evaluator.hierarchy.lineage(interface).classes:
             return False
         wanted = self._method_names(interface)
+        if not wanted and interface.kind == "type" and interface.file.rules.open_classes:
+            return False  # It is a named type such as `type Size int`, and no interface.
         met = 0
         for name in wanted:
             values = evaluator.member(Value("instance", own_class), name)
