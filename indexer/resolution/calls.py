@@ -208,7 +208,7 @@ class CallGraph:
         is_top_level = alias in summary.exports or (
             not file.rules.explicit_exports and alias in summary.scopes[MODULE].names
         )
-        if not is_top_level:
+        if not is_top_level or file.rules.linking:
             return True
 
         def leads_to_target() -> bool:
