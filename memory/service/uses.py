@@ -135,7 +135,11 @@ def _subject(request: Request, target: str, *, fields_by_line: bool = True) -> t
     from myc.indexer.uses.graph import UseGraph
 
     graph = UseGraph(request.current.index.current())
-    chosen = request.current.targets.chosen(target, graph.field_named, graph.fields_at if fields_by_line else None)
+
+    def declared_at(path: str, line: int) -> list[Symbol]:
+        return graph.call_graph.declared_at(path, line) + (graph.fields_at(path, line) if fields_by_line else [])
+
+    chosen = request.current.targets.chosen(target, graph.field_named, declared_at)
     if names := list(dict.fromkeys(symbol.qualified_name for symbol in chosen.neighbours)):
         others = ", ".join(names[:_MOST_NEIGHBOURS_NAMED]) + ", …" * (len(names) > _MOST_NEIGHBOURS_NAMED)
         request.warn(
