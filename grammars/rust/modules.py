@@ -10,6 +10,7 @@ from myc.grammars.rules import Files, Located
 
 # Specifiers, besides `crate`, `self` and chains of `super`.
 CRATES = "::"  # Not a real module: its submodules are the workspace's libraries.
+STANDARD = "std"  # Also stands for `core` and `alloc`.
 CHILD = "mod "  # Followed by the name in `mod name;`.
 FILE = "path "  # Followed by what a `#[path]` attribute says.
 MACRO = "macro "  # Followed by a macro's name: the file that defines it.
@@ -25,6 +26,8 @@ class RustModules:
     def locate(self, specifier: str, importer: str) -> Located:
         if specifier == CRATES:
             return ("/",)
+        if specifier == STANDARD:
+            return ()
         if specifier.startswith(MACRO):
             return self._macro(specifier, importer)
         if specifier.startswith(CHILD):

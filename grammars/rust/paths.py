@@ -10,14 +10,29 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.expressions import OWN_CLASS, OWN_OBJECT, UNKNOWN, Expression
-from myc.grammars.rules import Link, Read, field, parts, text
+from myc.grammars.expressions import CLASS_OF_OWN_OBJECT, UNKNOWN, Expression
+from myc.grammars.readers import ancestors
+from myc.grammars.rules import Link, field, parts, text
 from myc.grammars.rust.modules import CHILD, CRATES, FILE, MACRO
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _KEYWORDS = ("crate", "$crate", "self", "super")
+PRIMITIVES = frozenset(
+    (
+        "bool",
+        "char",
+        "str",
+        "f32",
+        "f64",
+        *(sign + size for sign in "iu" for size in ("8", "16", "32", "64", "128", "size")),
+    )
+)
+# The member of an inline module that holds the modules whose every name it takes.
+GLOBS = "<globs>"
+# No crate declares one name for more builds than this.
+_MOST_BUILDS = 8
 
 
 def segments(node: Node | None) -> list[str]:
@@ -38,6 +53,10 @@ def segments(node: Node | None) -> list[str]:
 
 
 def path(names: list[str], at: Node, *, is_module: bool = False) -> Expression:
+    if len(names) == 2 and names[0] in PRIMITIVES and not is_module:
+        # In `char::from(x)`, it is the type that is meant, unless the project has a module of that name.
+        module: Expression = ("name", f"{names[0]}::")
+        return ("member", ("library", module, ("built_in", names[0]), module), names[1])
     keywords = next((count for count, name in enumerate(names) if name not in _KEYWORDS), len(names))
     expression = _start(names[:keywords], at) if keywords else None
     for position, name in enumerate(names[keywords:], keywords + 1):
@@ -46,10 +65,16 @@ def path(names: list[str], at: Node, *, is_module: bool = False) -> Expression:
         if expression:
             expression = ("member", expression, name)
         elif name == "Self" and goes_on:
-            expression = ("member", OWN_OBJECT, OWN_CLASS)
+            expression = ("name", name) if impl_around(at) else CLASS_OF_OWN_OBJECT
         else:
             expression = ("name", name)
     return expression if expression and all(names) else UNKNOWN
+
+
+def impl_around(node: Node) -> Node | None:
+    """The `impl` that says what `Self` is, unless a trait or a type does."""
+    item = next(ancestors(node, ("impl_item", "trait_item", "struct_item", "enum_item")), None)
+    return item if item and item.type == "impl_item" else None
 
 
 def _start(keywords: list[str], at: Node) -> Expression:
@@ -72,10 +97,28 @@ def _inline_modules(node: Node) -> list[Node]:
     return found
 
 
-def links(node: Node, read: Read) -> Iterator[Link]:
+def path_links(node: Node) -> Iterator[Link]:
+    if node.type not in ("use_declaration", "mod_item"):
+        yield from _links(node)
+        return
+    rivals = [link for item in _for_other_builds(node) for link in _links(item) if link.kind == "import"]
     for link in _links(node):
-        is_item = link.name != "*" and node.type in ("use_declaration", "mod_item")
-        yield link._replace(expression=_as_item(link.expression)) if is_item else link
+        if link.name == "*" or link.kind == "package":
+            yield link
+        else:
+            choices = tuple(_as_item(each.expression) for each in (*rivals, link) if each.name == link.name)
+            yield link._replace(expression=("either", choices) if len(choices) > 1 else choices[0])
+
+
+def _for_other_builds(item: Node) -> Iterator[Node]:
+    """An item under a `cfg` may have the same name as those just before it."""
+    before = item.prev_named_sibling if "cfg" in _attributes(item) else None
+    room = _MOST_BUILDS
+    while before and room:
+        if before.type in ("use_declaration", "mod_item"):
+            yield before
+        room -= not (before.is_extra or before.type == "attribute_item")
+        before = before.prev_named_sibling
 
 
 def _as_item(imported: Expression) -> Expression:
@@ -100,8 +143,6 @@ def _links(node: Node) -> Iterator[Link]:
             yield Link("package", f"{MACRO}{name}!")
         if "macro_export" in _attributes(node):
             yield Link("package", f"exported {MACRO}{name}!")
-    elif node.type == "declaration_list" and node.parent:
-        yield Link("import", "Self", path(segments(field(node.parent, "type")), node))
     elif alias := field(node, "alias"):
         yield Link("import", f"{text(alias)}::", path([name], node, is_module=True))
 
@@ -145,6 +186,8 @@ def _uses(declaration: Node) -> Iterator[Link]:
             # Even a private `use` is seen by the modules inside.
             if module != ("module", "self"):
                 yield from (Link("import", "*", module), Link("export", "*", module))
+                if declaration.parent and declaration.parent.type == "declaration_list":
+                    yield Link("import", GLOBS, module)
         else:
             is_renamed = node.type == "use_as_clause"
             names = prefix + segments(field(node, "path") if is_renamed else node)

@@ -1,5 +1,6 @@
 import pytest
 from support.language_cases import check_all_calls, definitions, same_code
+from support.overload_cases import check_overloads
 
 SAME = [
     ("fn f(a: u8) -> u8 { g(a, 1) }", "/// Why.\nfn f(\n    a: u8,\n) -> u8 {\n    g((a), 1,) /* c */\n}"),
@@ -112,7 +113,8 @@ def test_receivers_follow_from_types(repo):
                 let (_, second) = pair;
                 second.run(); // calls B.run
                 second.elsewhere(); // calls B.elsewhere
-                self.all.iter().for_each(|b| b.run()); // may call A.run; may call B.run
+                self.all.iter().for_each(|b| b.run()); // calls B.run
+                elsewhere().for_each(|b| b.run()); // may call B.run
             }
         }
         #- src/more.rs
@@ -181,3 +183,145 @@ def test_traits(repo):
         }
         """,
     )
+
+
+def test_types_are_followed_through_patterns_closures_and_generics(repo):
+    check_all_calls(
+        repo,
+        """
+        #- src/lib.rs
+        use std::{cell::RefCell, collections::HashMap, rc::Rc, sync::{Arc, Mutex}};
+        struct A;
+        struct B;
+        impl A { const ONLY: B = B; fn go(&self) -> bool {} }
+        impl B { fn go(&self) -> bool {} }
+        enum Tree { A(Box<A>), Pair { left: A, right: B }, Leaf }
+        impl Tree { fn go(&self) {} }
+        struct Holder<T>(T);
+        impl<U> std::ops::Deref for Holder<U> { type Target = U; fn deref(&self) -> &U { &self.0 } }
+        struct Each;
+        impl Iterator for Each { type Item = B; fn next(&mut self) -> Option<Self::Item> {} }
+        type Outcome<T> = Result<T, A>;
+        fn load<T>() -> Outcome<T> {}
+        fn visit<F>(f: F) where F: FnMut(u8, &B) {}
+        fn patterns(tree: &Tree, all: &[B], map: HashMap<A, Vec<B>>) {
+            match tree {
+                Tree::A(a) if a.go() => {} // calls A.go
+                Tree::Pair { right, .. } => right.go(), // calls B.go
+            }
+            let [first, ..] = all else { return };
+            first.go(); // calls B.go
+            for (_, list) in &map { list[0].go(); } // calls B.go
+            let chosen = match load::<B>() { // calls load
+                Ok(b) => b,
+                Err(a) => return a.go(), // calls A.go
+            };
+            chosen.go(); // calls B.go
+            Tree::Leaf.go(); // calls Tree.go
+            A::ONLY.go(); // calls B.go
+        }
+        fn wrappers(cell: Rc<RefCell<A>>, lock: Arc<Mutex<B>>, held: Holder<B>, each: Each, all: Vec<A>) {
+            cell.borrow_mut().go(); // calls A.go
+            Arc::clone(&lock).lock().unwrap().go(); // calls B.go
+            held.go(); // calls B.go
+            held.0.go(); // calls B.go
+            visit(|_, b| b.go()); // calls visit; calls B.go
+            let pairs: Vec<_> = each.zip(all).filter(|(b, _)| b.go()).collect(); // calls B.go
+            pairs.last().map(|pair| &pair.1).is_some_and(|a| a.go()); // calls A.go
+            assert!(load::<A>()?.go(), "{}", all[0].go()); // calls load; calls A.go
+            all.get(1..).unwrap().iter().any(|a| a.go()); // calls A.go
+        }
+        """,
+    )
+
+
+def test_traits_that_are_implemented_elsewhere(repo):
+    check_all_calls(
+        repo,
+        """
+        #- src/lib.rs
+        mod shapes;
+        mod all { pub use crate::shapes::*; }
+        trait Draw { fn union(&self); fn twice(&self) {} }
+        trait Show { fn show(&self) {} }
+        impl<T: Draw> Show for T {}
+        impl Draw for all::Dot { fn union(&self) {} }
+        impl Draw for char { fn union(&self) {} }
+        impl<T> Draw for [T] { fn union(&self) {} }
+        struct Frame<T> { inner: T }
+        impl<T> Frame<T> where T: Draw {
+            fn run(&self) { let this = self; this.inner.twice() } // calls Draw.twice
+        }
+        fn f(dot: all::Dot, list: Vec<u8>) {
+            dot.twice(); // calls Draw.twice
+            dot.show(); // calls Show.show
+            list.union(); // calls slice.union
+            assert!('a'.union()); // calls char.union
+        }
+        #- src/shapes.rs
+        pub struct Dot;
+        """,
+    )
+
+
+def test_methods_of_one_name_are_told_apart(repo):
+    check_overloads(
+        repo,
+        """
+        #- src/lib.rs
+        struct A;
+        impl From<&str> for A { fn from(x: &str) -> A {} } // is text
+        impl From<Vec<u8>> for A { fn from(x: Vec<u8>) -> A {} } // is bytes
+        impl Display for A { fn fmt(&self, f: &mut Formatter) {} } // is display
+        impl Debug for A { fn fmt(&self, f: &mut Formatter) { Display::fmt(self, f) } } // is debug; runs display
+        impl A { fn len(&self) {} } // is own
+        impl Sized for A { fn len(&self) { self.len() } } // is implemented; runs own
+        #[cfg(unix)]
+        mod system { pub fn open() {} } // is unix
+        #[cfg(windows)]
+        mod system { pub fn open() {} } // is windows
+        fn f(a: A) {
+            A::from("a"); // runs text
+            assert_eq!(A::from(vec![1]), a); // runs bytes
+            A::from(other()); // may run text; may run bytes
+            system::open(); // runs unix; runs windows
+        }
+        """,
+    )
+
+
+def test_items_inside_a_macro_are_items(repo):
+    check_all_calls(
+        repo,
+        """
+        #- src/lib.rs
+        macro_rules! when { ($($item:item)*) => {} }
+        when! { // calls when!
+            pub struct A;
+            impl A {
+                when! { fn go(&self) {} } // calls when!
+            }
+        }
+        cfg_if::cfg_if! {
+            if #[cfg(unix)] { fn open() {} } else { fn close() {} }
+        }
+        flags! { struct B: u8 { const C = 1; } }
+        fn f(a: A) { a.go(); open(); close() } // calls A.go; calls open; calls close
+        """,
+    )
+
+
+@pytest.mark.parametrize(
+    ("template", "old", "new"),
+    [
+        ('unsafe extern "C" { pub … fn f(); safe static A: u8; }', "safe", "unsafe"),
+        ("fn f() { str![[…]]; m!(a ~ b) }", "1", "2"),
+        ("fn f() { let A { #[cfg(…)] a, .. } = b; A { a, .. } = c; }", "unix", "windows"),
+        ("struct A<T> where T: …;", "B", "C"),
+        ("fn f(a: Box<dyn '… + B>) where (): C {}", "static", "a"),
+        ("…! { fn f() {} }", "cfg_a", "cfg_b"),
+        ("cfg_if! { if #[cfg(…)] { fn f() {} } }", "a", "b"),
+    ],
+)
+def test_syntax_that_the_grammar_lacks_is_parsed_and_compared(template, old, new):
+    assert not same_code("a.rs", template, old, new)
