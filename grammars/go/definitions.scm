@@ -2,7 +2,7 @@
 (method_declaration
   receiver: (parameter_list (parameter_declaration type: (_) @owner))
   name: (_) @name) @definition.method
-(type_spec type: (interface_type (method_elem name: (_) @name) @definition.method))
+(method_elem name: (_) @name) @definition.method
 
 (type_spec name: (_) @name type: (struct_type)) @definition.struct
 (type_spec name: (_) @name type: (interface_type)) @definition.interface

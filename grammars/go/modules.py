@@ -10,6 +10,8 @@ from myc.grammars.rules import Files, Located
 
 # Followed by a package clause's name, this stands for the importer's own package.
 OWN_PACKAGE = ". "
+# Not a real package: its submodules are the packages that are not named after their folder.
+OTHERWISE_NAMED = "/"
 
 
 class GoModules:
@@ -24,6 +26,8 @@ class GoModules:
                 self._roots.append((found[1], dirname(path)))
 
     def locate(self, specifier: str, importer: str) -> Located:
+        if specifier == OTHERWISE_NAMED:
+            return (OTHERWISE_NAMED,)
         if specifier.startswith(OWN_PACKAGE):
             # A folder may also hold an external test package, and programs that the build ignores.
             members = set(self._files.in_package(specifier.removeprefix(OWN_PACKAGE)))
@@ -37,7 +41,11 @@ class GoModules:
         return None if not self._roots and "." in specifier.partition("/")[0] else ()
 
     def submodule(self, module: str, name: str) -> tuple[str, ...]:
-        return ()
+        """A file uses a package by a name that no import of its own spells, so it must be the one of that name."""
+        paths = self._files.in_package(name) if module == OTHERWISE_NAMED else ()
+        paths = tuple(path for path in paths if path.endswith(".go") and not path.endswith("_test.go"))
+        folders = set(map(dirname, paths))
+        return paths if len(folders) == 1 and basename(folders.pop()) != name else ()
 
     def _folders_for(self, specifier: str, importer: str) -> list[str]:
         """The longest module path wins, and among copies of a module, the importer's own."""

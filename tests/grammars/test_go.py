@@ -89,7 +89,7 @@ def test_receivers_follow_from_types(repo):
         func (C) Do() {}
         func pair() (b B, c C) { return }
         func same[T any](x T) {}
-        func use(a *A, unknown func() C, rest ...C) {
+        func use(a *A, made func() C, rest ...C) {
             b, c := pair() // calls pair
             b.Do() // calls B.Do
             c.Do() // calls C.Do
@@ -99,7 +99,8 @@ def test_receivers_follow_from_types(repo):
             a.B.Do() // calls B.Do
             rest[0].Do() // calls C.Do
             new(C).Do() // calls C.Do
-            unknown().Do() // may call B.Do; may call C.Do
+            made().Do() // calls C.Do
+            other.Get().Do() // may call B.Do; may call C.Do
             same[int](1) // calls same
             same(b.Do) // calls same; may call B.Do
         }
@@ -144,18 +145,105 @@ def test_an_interface_may_lead_to_any_method_of_the_name(repo):
     )
 
 
-def test_build_tags_leave_a_choice(repo):
+def test_each_build_calls_its_own_variant(repo):
     check_all_calls(
         repo,
         """
         #- a_linux.go
         package a
         func open() {}
-        #- a_windows.go
+        #- other.go
+        //go:build !linux && (windows || plan9)
         package a
         func open() {}
         #- a.go
         package a
-        func use() { open() } // may call a_linux.go::open; may call a_windows.go::open
+        func use() { open() } // calls a_linux.go::open; calls other.go::open
+        #- b.go
+        //go:build unix && !tiny
+        package a
+        func unix() { open() } // calls a_linux.go::open
+        #- b_windows_amd64.go
+        package a
+        func windows() { open() } // calls other.go::open
         """,
     )
+
+
+def test_types_are_followed_through_collections_generics_and_switches(repo):
+    check_all_calls(
+        repo,
+        """
+        #- go.mod
+        module m
+        #- odd-folder/odd.go
+        package named
+        func Get() {}
+        #- a.go
+        package a
+        import ("iter"; "slices"; "sync/atomic"; "m/odd-folder")
+        type A int
+        type B struct{}
+        func (A) Do() {}
+        func (B) Do() {}
+        type Row []B
+        type Sorted Row
+        type Index map[A]B
+        type Maker func() B
+        type Stack[T any] struct{ all []T }
+        func (s *Stack[E]) Top() E { return s.all[0] }
+        func first[S ~[]E, E any](all S) E { return all[0] }
+        func zero[T any]() (T, error)
+        func two() (A, B)
+        const (
+            One A = iota
+            Two
+        )
+        func use(row Row, sorted Sorted, index Index, maker Maker, stack *Stack[B], x any, from chan B) {
+            sorted[0].Do() // calls B.Do
+            for key := range index { key.Do() } // calls A.Do
+            for _, value := range index { value.Do() } // calls B.Do
+            for b := range from { b.Do() } // calls B.Do
+            (<-from).Do() // calls B.Do
+            maker().Do() // calls B.Do
+            stack.Top().Do() // calls Stack.Top; calls B.Do
+            first(row).Do() // calls first; calls B.Do
+            made, _ := zero[B]() // calls zero
+            made.Do() // calls B.Do
+            var a, b = two() // calls two
+            a.Do() // calls A.Do
+            b.Do() // calls B.Do
+            (Two + 1).Do() // calls A.Do
+            switch v := x.(type) {
+            case A: v.Do() // calls A.Do
+            case *B: v.Do() // calls B.Do
+            }
+            for _, test := range []struct{ b B }{} { test.b.Do() } // calls B.Do
+            x.(interface{ Close() }).Close() // calls use.Close
+            named.Get() // calls Get
+        }
+        func library(all iter.Seq[B], pointer atomic.Pointer[A]) {
+            slices.Collect(all)[0].Do() // calls B.Do
+            pointer.Load().Do() // calls A.Do
+        }
+        func shadow(B *B) *B { return shadow(nil) } // calls shadow
+        func after() { shadow(nil).Do() } // calls shadow; calls B.Do
+        """,
+    )
+
+
+def test_a_closure_in_a_variable_has_its_name(repo):
+    repo.write("a.go", "package a\nfunc open() {}\nvar (\n\tstart, stop = 1, 2\n\thook = wrap(func() { open() })\n)\n")
+    assert [call["caller"] for call in repo.json("callers", "open")["calls"]] == ["hook"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("func f() { g(new(h(1)), new([]int), new(a.B)) }", "func f() { g(new(h(2)), new([]int), new(a.B)) }"),
+        ("func (s S) Map[T any](x T) {}", "func (s S) Map[T comparable](x T) {}"),
+        ("const (a = 1)", "const (a = 2)"),
+    ],
+)
+def test_syntax_that_the_grammar_lacks_is_parsed_and_compared(old, new):
+    assert not same_code("a.go", "…", old, new)
