@@ -20,7 +20,7 @@ def test_ruby(repo):
         end
         #- controllers.rb
         class PostsController < ApplicationController
-          before_action :load, only: %i[show], if: :open? # may call PostsController.load; may call PostsController.open?
+          before_action :load, only: :show, if: :open? # may call PostsController.load; may call PostsController.open?
           def index = MailJob.set(wait: 5).perform_later # may call MailJob.perform
           def show = send(:load) # may call PostsController.load
           def preview = posts.map(&:slug) # may call Post.slug
