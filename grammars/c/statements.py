@@ -154,7 +154,7 @@ def _end_macro_statement(canvas: Canvas, closing: int, following: int) -> None:
         canvas.put(start, b"for".ljust(len(name)))
         canvas.put(entries[0][1], b":")
     elif not canvas.put_between(closing + 1, following, b";"):
-        canvas.hide(start, closing + 1)
+        canvas.show_as(start, closing + 1, b";")
 
 
 def _is_local_definition(canvas: Canvas, previous: int, following: int) -> bool:

@@ -65,9 +65,6 @@ class Choosing:
             matches, doubt = [], None
         return Choice(tuple(Value("definition", *each) for each in classes.items()), None, matches, doubt)
 
-    def constructor(self, call: Call, of_class: Value, overloads: list[Overload]) -> Choice:
-        return self.construction(call, [of_class])
-
     def may_take(self, call: Call, function: Entity) -> bool:
         is_spread = any(each.is_spread for each in call.passed)
         return is_spread or takes_anything(function) or bool(self.best(call, [Overload(function)], None))

@@ -79,8 +79,8 @@ class Conversions:
         if actual.entity and actual.kind == "instance" and actual.entity is wanted.entity:
             return self._same_arguments(actual, wanted, setting.free, if_unsure=Fit.EXACT)
         if _is_opaque(setting, actual) or _is_opaque(setting, wanted):
-            # Whatever it is another name for, that is no class of the project's.
-            is_projects = any(_is_class(each) and not type_name(each) for each in (actual, wanted))
+            # Whatever it is another name for, that is no type of the project's. An enumerator may convert to it.
+            is_projects = (_is_class(actual) and not own) or (wanted.kind == "instance" and not other)
             return Fit.NONE if is_projects else Fit.UNSURE
         if actual.kind == wanted.kind == "sequence":
             return self._as_pointer(setting, actual.inside, wanted.inside)
