@@ -16,7 +16,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from myc.grammars import FOLDER
 from myc.grammars.expressions import Expression
-from myc.grammars.rules import Read
+from myc.grammars.readers import children, qualified
+from myc.grammars.rules import Read, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -70,6 +71,8 @@ class UseRules(NamedTuple):
     members: tuple[str, ...] = ()
     # Given a name, gives that of the variable whose object has it as a key. Such keys serve as an enum's members do.
     key_of: Callable[[Node], Node | None] | None = None
+    # Whether a name that the parser was kept from seeing is read, as a macro in a signature is.
+    reads_hidden_names: bool = False
     # Whether an enum's members are also named without their enum.
     bare_enum_members: bool = False
     # Given the name of a variable where it is defined, says whether reading it is a call.
@@ -94,6 +97,14 @@ def use_rules_of(family: str) -> UseRules:
         return UseRules()
     rules: UseRules = import_module(f"myc.grammars.{family}.uses").USES
     return rules
+
+
+def inside_a_flat_type(node: Node, word: str, read: Read) -> Meant | None:
+    """The `B` of `A.B.C`, in a grammar that gives the three names as siblings."""
+    names = children(node.parent, node.type) if parent_type(node) == "user_type" else []
+    if node not in names[1:-1]:
+        return None
+    return [("type", qualified([text(each) for each in names[: names.index(node) + 1]]))]
 
 
 def is_field(node: Node, name: str) -> bool:

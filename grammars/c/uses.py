@@ -69,5 +69,6 @@ USES = UseRules(
     not_labels=("preproc_ifdef.name", "template_function.name"),
     members=("enumerator.name",),
     bare_enum_members=True,
+    reads_hidden_names=True,
     words={"field_identifier": _field, "preproc_arg": _in_macro},
 )

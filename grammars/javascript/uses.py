@@ -52,7 +52,7 @@ def _taken(pattern: Node | None, name: str, read: Read) -> Meant:
 def _destructured(pattern: Node | None, read: Read) -> Expression:
     """The value that a pattern takes apart."""
     holder = pattern.parent if pattern else None
-    if holder is None:
+    if pattern is None or holder is None:
         return UNKNOWN
     if declared := field(holder, "type"):
         return read_type(declared)

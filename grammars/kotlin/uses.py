@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from myc.grammars.expressions import OWN_OBJECT, Expression
 from myc.grammars.readers import ancestors, child
 from myc.grammars.rules import Read, parts, text
-from myc.grammars.uses import Accessor, Meant, UseRules, parent_type
+from myc.grammars.uses import Accessor, Meant, UseRules, inside_a_flat_type, parent_type
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -41,7 +41,7 @@ def _assigned(target: Node, last: Node, read: Read) -> Expression:
 
 
 def _type_identifier(node: Node, word: str, read: Read) -> Meant | None:
-    return [] if parent_type(node) == "import_alias" else None
+    return [] if parent_type(node) == "import_alias" else inside_a_flat_type(node, word, read)
 
 
 def _is_written(node: Node) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from myc.grammars.expressions import UNKNOWN, Expression
 from myc.grammars.readers import ancestors, child
 from myc.grammars.rules import Read, field, text
-from myc.grammars.uses import Meant, UseRules, parent_type
+from myc.grammars.uses import Meant, UseRules, inside_a_flat_type, parent_type
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -51,5 +51,5 @@ USES = UseRules(
     patterns=("tuple_expression",),
     labels=("*.name", "parameter", "enum_type_parameters", "tuple_type_item", "lambda_parameter"),
     is_property=_is_required,
-    words={"simple_identifier": _identifier},
+    words={"simple_identifier": _identifier, "type_identifier": inside_a_flat_type},
 )

@@ -103,7 +103,9 @@ class UseGraph:
     def _direct_calls(self, symbol: Symbol, direction: Direction, one_overload: bool) -> list[Use]:
         if direction == "in" and not self._has_calls(symbol):
             return []
-        found = self.call_graph.with_references(symbol, direction, one_overload=one_overload)
+        # A class is used by each of its constructions, even where its heading is one of its constructors.
+        is_one = one_overload and symbol.kind in FUNCTION_KINDS
+        found = self.call_graph.with_references(symbol, direction, one_overload=is_one)
         return [self._reader.placed(call, reference) for call, reference in found]
 
     def _has_calls(self, symbol: Symbol) -> bool:
@@ -153,11 +155,14 @@ class UseGraph:
 
 
 def _merged(calls: list[Use], others: list[Use]) -> list[Use]:
-    """A name that is handed on as a value is listed once, as what it is known to be."""
+    """A name that is handed on, or a member that is initialized as if by a call, is listed as what it is."""
     known = {(use.path, use.line, use.used) for use in others}
-    return [
-        call for call in calls if call.reason != AS_A_VALUE or (call.path, call.line, call.used) not in known
-    ] + others
+    written = {(use.path, use.line, use.column) for use in others if use.kind == "write"}
+
+    def is_repeated(call: Use) -> bool:
+        return call[:3] in written or (call.reason == AS_A_VALUE and (call.path, call.line, call.used) in known)
+
+    return [call for call in calls if not is_repeated(call)] + others
 
 
 def _without_repeats(calls: list[Call]) -> list[Call]:

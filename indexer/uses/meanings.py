@@ -212,9 +212,9 @@ class Meanings:
             return _NOTHING
         values = self._evaluator.member(receiver, name)
         found = self._among(values, is_type, name)
-        holder = receiver.holders[-1] if receiver.record and receiver.holders else None
-        if holder and not found.declarations and self._declares(holder, name):
-            return Meaning({field_declaration(holder, name): None})
+        variable = receiver.holders[-1] if receiver.record and receiver.holders else None
+        if variable and not found.declarations and self._declares(variable, name):
+            return Meaning({field_declaration(variable, name): None})
         # An object literal is known, whatever its entries hold.
         return found._replace(
             may_be_any_member=not receiver.record and any(value.kind == "unknown" for value in values)
@@ -311,8 +311,8 @@ def field_declaration(owner: Entity, name: str) -> Declaration:
 
 
 def _declaration(entity: Entity) -> Declaration:
-    sort = "variable" if entity.kind == "variable" else "definition"
-    return Declaration(entity.file, entity.definition.qualified_name, sort)
+    name = entity.definition.qualified_name
+    return Declaration(entity.file, name, "variable" if entity.kind == "variable" else "definition")
 
 
 def _declares_a_field(parameter: Binding, of_its_class: list[Binding]) -> bool:

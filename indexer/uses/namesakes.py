@@ -25,7 +25,7 @@ class Namesakes:
         if owner is None:
             return ONLY_THE_NAME if meaning.may_be_anything and "." not in target.qualified_name else None
         evaluator = self._evaluator
-        ancestors = evaluator.memo.ask(lambda: evaluator.hierarchy.lineage(owner).classes[1:], [])
+        ancestors: list[Entity] = evaluator.memo.ask(lambda: evaluator.hierarchy.lineage(owner).classes[1:], [])
         if any(receiver in ancestors for receiver in meaning.receivers) and _may_override(target, meaning):
             return THROUGH_A_BASE
         is_open = meaning.may_be_any_member or (meaning.may_be_anything and occurrence.expression[0] == "member")

@@ -55,7 +55,7 @@ class ParsedFile:
 
     def occurrences(self, word: str) -> list[Occurrence]:
         """Each place where the word refers to something. Comments, strings and declarations are left out."""
-        found = []
+        found: list[Occurrence] = []
         for position in positions_of(word, self.source):
             try:
                 found += self._at(position, word)
@@ -98,9 +98,9 @@ class ParsedFile:
 
     def _at(self, position: int, word: str) -> Iterator[Occurrence]:
         line = bisect_right(self._code.line_starts, position)
-        if self._rules.word_at:
+        if (known := self._without_a_node(position, word)) is not None:
             scope, before = self._draft.tree.at(position), self._written.column(position) or 0
-            for action, expression in self._rules.word_at(self.source, position):
+            for action, expression in known:
                 yield Occurrence(action, line, before + 1, position, position, scope, scope, expression)
             return
         chain = self._chain(position, word)
@@ -137,6 +137,15 @@ class ParsedFile:
             elif expression[0] == "name" and self._rules.implied_receiver:
                 found = found._replace(implied_receiver=self._rules.implied_receiver(node, self._read))
             yield found
+
+    def _without_a_node(self, position: int, word: str) -> Meant | None:
+        """What a word stands for that the tree does not have. None for any other."""
+        if self._rules.word_at:
+            return self._rules.word_at(self.source, position)
+        if not self._rules.reads_hidden_names or self._code.seen.startswith(word.encode(), position):
+            return None
+        is_a_member = self.source.endswith((b".", b"->"), 0, position)
+        return [("read", ("member", UNKNOWN, word) if is_a_member else ("name", word))]
 
     def _classify(self, chain: list[Node], word: str) -> tuple[list[Node], Meant]:
         """Also give the chain as far as the whole expression that the name ends, as `b` ends `a.b`."""
@@ -272,7 +281,8 @@ class ParsedFile:
     def _may_be(self, occurrence: Occurrence, call: Reference) -> bool:
         """In `task.delay()`, a library may call `task`, but it is read in any case."""
         is_an_owner = _OWNER.match(self.source, occurrence.position) is not None
-        return occurrence.call is None and (occurrence.expression == call.expression or not is_an_owner)
+        is_free = occurrence.call is None and occurrence.action != "given"
+        return is_free and (occurrence.expression == call.expression or not is_an_owner)
 
     @cached_property
     def _draft(self) -> Draft:

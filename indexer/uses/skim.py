@@ -70,7 +70,7 @@ class Skim:
         ]
         chains = set(filter(is_wanted, set().union(*(found for _, _, found in stretches))))
         used: dict[tuple[int, bytes], list[Entity]] = {}
-        links = set()
+        links: set[tuple[int, Entity]] = set()
         for holder, start, found in stretches:
             found &= chains
             scopes = _scopes_seen(file, holder) if found else []

@@ -48,6 +48,11 @@ def test_each_call_on_a_line_has_its_own_column_and_overload(repo, name, line, e
     assert places(repo, OVERLOADS, name, line) == [("Till.java", *place, "call") for place in expected]
 
 
+def test_a_class_on_its_line_is_used_by_every_construction(repo):
+    fixture = '#- a.kt\nclass Till(n: Int) {\nconstructor(a: String, b: Int)\n}\nval a = Till(1)\nval b = Till("", 1)\n'
+    assert places(repo, fixture, "Till", line=1) == [("a.kt", 4, 9, "call"), ("a.kt", 5, 9, "call")]
+
+
 @pytest.mark.parametrize(
     ("path", "text", "encoding"),
     [

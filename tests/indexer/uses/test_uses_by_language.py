@@ -142,6 +142,12 @@ KOTLIN = """
         return order.euros  // => call Order.euros
     }
     fun shadowed(MOST: Int) = MOST
+    class Outer {
+        class Middle {
+            class Inner
+        }
+    }
+    fun nested(inner: Outer.Middle.Inner) {}  // => type Outer, type Outer.Middle, type Outer.Middle.Inner
 """
 
 JAVA_AND_KOTLIN = """
@@ -219,7 +225,7 @@ RUST = """
     name = "shop"
     #- src/order.rs
     pub const MOST: u32 = 3;
-    pub enum Speed { Slow, Fast }
+    pub enum Speed { Slow(u32), Fast }
     pub trait Priced {}
     pub struct Order { pub cents: u32 }
     impl Priced for Order {}  // => extends Priced, type Order
@@ -230,7 +236,7 @@ RUST = """
         order.cents += MOST;  // => write Order.cents, read MOST
         let other = Order { cents: 1 };  // => call Order, write Order.cents
         println!("{MOST} {}", other.cents);  // => read MOST, read Order.cents
-        let cents = 2;
+        let cents = Speed::Slow(2);  // => read Speed, call Speed.Slow
         Speed::Fast  // => read Speed, read Speed.Fast
     }
 """
@@ -258,9 +264,10 @@ C = """
 
 CPP = """
     #- order.hpp
+    #define SHOP_API __attribute__((unused))
     namespace shop {
     constexpr int most = 3;
-    class Priced {};
+    class SHOP_API Priced {};  // => read SHOP_API
     class Order : public Priced {  // => extends Priced
      public:
       Order() : cents(most) {}  // => write Order.cents, read most
