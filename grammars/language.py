@@ -28,8 +28,6 @@ class Spelling(NamedTuple):
     raw_quotes: tuple[str, ...] = ()
     # Literals that compare as they are written, because the grammar gives their white space to no node.
     verbatim: tuple[str, ...] = ()
-    # Nodes that may stand anywhere, as comments do, but are code. It has no effect: all but a `@comment` is code.
-    floating_code: tuple[str, ...] = ()
     # `{a}`, which is `{a: a}` with the variable's name used as the key.
     shorthands: tuple[str, ...] = ()
     # Nodes that can name a variable.
@@ -59,10 +57,6 @@ class Language(NamedTuple):
     wrappers: tuple[str, ...] = ()
     # Nodes that belong to the definition that follows them, though they are its siblings.
     preludes: tuple[str, ...] = ()
-    # Owners that add nothing to a name: `exports.f = ...` defines plain `f`.
-    unnamed_owners: tuple[str, ...] = ()
-    # An ending that is no part of an owner's name: `A.prototype.f = ...` defines `A.f`.
-    owner_suffix: str = ""
     # Whether the family's `naming.py` has the last word on each definition, as no query can in C's declarators.
     has_naming: bool = False
     # False for a language with no folder, whose calls and other uses are not followed.
