@@ -8,8 +8,10 @@ from __future__ import annotations
 import os
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from myc.grammars.language import Language
+if TYPE_CHECKING:
+    from myc.grammars.language import Language
 
 FOLDER = os.path.dirname(__file__)
 # The packages here that serve many languages.

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.grammars import language_named
-from myc.grammars.language import Language
 from myc.indexer import language_setting, refresh, sources
 from myc.indexer.records import DefinitionId, IndexSummary, Problem, Symbol
 from myc.indexer.schema import SCHEMA
@@ -16,6 +15,7 @@ from myc.workspace.root import Workspace
 
 if TYPE_CHECKING:
     from myc.grammars.choosing import LanguageMap
+    from myc.grammars.language import Language
     from myc.indexer.sparse import SparseFiles
 
 _SYMBOLS = "SELECT name, qualified_name, kind, path, start, end FROM symbols JOIN files ON files.id = file"
@@ -54,7 +54,7 @@ class Index:
         """How this workspace tells the language of any text, such as an old version of a file."""
         return language_setting.as_map(language_setting.globs(self.database, self.workspace))
 
-    def language_of(self, path: str) -> Language | None:
+    def language_of(self, path: str) -> "Language | None":
         """The language that a file was indexed in. For one that is not listed, that which its path tells."""
         rows = self.database.rows("SELECT language FROM files WHERE path = ?", os.fsencode(path))
         if not rows:

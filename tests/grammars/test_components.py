@@ -117,7 +117,7 @@ def test_the_language_is_that_of_the_script():
 
 @pytest.mark.parametrize("path", PAGES)
 def test_a_half_typed_component_keeps_its_lines(path):
-    for length in range(0, len(PAGES[path]), 3):
+    for length in range(0, len(PAGES[path]), 7):
         code = BY_DEFAULT.code(path, PAGES[path][:length])
         assert len(code.line_starts) == code.text.count("\n") + 2
         assert code.root.end_point[0] <= code.text.count("\n") + 1

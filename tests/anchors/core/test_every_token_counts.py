@@ -3,6 +3,7 @@
 That holds whether or not the parser understood the token, so each sample is also tried with a syntax error in it.
 """
 
+import math
 import random
 import re
 
@@ -15,7 +16,8 @@ from myc.anchors.core.equivalence import is_same_code
 from myc.grammars import folder_names
 from myc.grammars.choosing import BY_DEFAULT, LanguageMap
 
-EDITS_OF_EACH_SAMPLE = 24
+# The share of tokens that are edited in each run. To edit all of them, set it to 1.
+SHARE_EDITED = 0.1
 # The samples' comments are told by their wording, so that no parser has a say in what is one.
 COMMENT = re.compile(
     r"""(?:^|(?<=\s))(?://|/\*|\(\*|<!--|--|;;?|[#%!"(]) (?:is |calls |may call |[A-Z][a-z]* [a-z ]+\.).*"""
@@ -72,7 +74,7 @@ def test_an_edit_to_any_token_is_a_change(sample):
     missed = []
     for old in (sample, broken):
         tokens = code_tokens(old.text)
-        for token in chance.sample(tokens, min(len(tokens), EDITS_OF_EACH_SAMPLE // 2)):
+        for token in chance.sample(tokens, math.ceil(SHARE_EDITED * len(tokens))):
             new = with_text(old, edited(old.text, token, chance))
             line = old.text.count("\n", 0, token.start()) + 1
             reach = chance.choice((0, 2, 100))

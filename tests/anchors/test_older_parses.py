@@ -1,7 +1,8 @@
-"""Anchors that myc 0.1.0 made on files which it read as plain text, and which now have a grammar."""
+"""Anchors that myc 0.1.0 made on files which it read as plain text, or in which it found fewer definitions."""
 
 import pytest
 
+from myc.anchors.core import document
 from myc.grammars.choosing import LanguageMap
 
 BODY = "local_total = price * quantity"
@@ -11,6 +12,7 @@ FILES = {
     "cart.dart": f"class Cart {{\n\n  void total() {{\n\n\n    check();\n\n    {BODY};\n    show();\n  }}\n}}\n",
     "cart.jl": f"#=\nA\nlong\ncomment.\n=#\nfunction total(price, quantity)\n  {BODY}\n  show()\nend\n",
     "Cart.vue": f"<template />\n<script>\n\n\n\n\nfunction total() {{\n  {BODY}\n  show()\n}}\n</script>\n",
+    "cart.c": f"API int\ntotal(int price) NOTHROW {{\n  check();\n  {BODY};\n  show();\n}}\n",
     "report": f"#!/usr/bin/python\n\n\n\n\ndef total():\n    {BODY}\n    show()\n",
 }
 
@@ -22,7 +24,10 @@ def test_it_is_fresh_until_an_edit_and_is_followed(repo, monkeypatch, path, has_
     line = text[: text.index(BODY)].count("\n") + 1
     repo.write(path, text)
     with monkeypatch.context() as patch:
-        patch.setattr(LanguageMap, "format_of", lambda *_: "text")
+        if path.endswith(".c"):
+            patch.setattr(document, "outline", lambda *_: [])
+        else:
+            patch.setattr(LanguageMap, "format_of", lambda *_: "text")
         repo.remember("note", f"{path}:{line}")
     for lost in ("index", "places") if has_old_version else ("index", "places", "evidence"):
         for file in repo.root.glob(f".myc/local/{lost}.db*"):
