@@ -59,10 +59,15 @@ def _results(node: Node, read: Read) -> Expression:
 
 def _constant(node: Node, read: Read) -> Expression:
     """A constant without a value repeats the last one that has one, with its type."""
-    spec: Node | None = node
-    while spec and not field(spec, "value"):
-        spec = spec.prev_named_sibling
-    return read(field(spec, "type")) if spec else UNKNOWN
+    if field(node, "value") or not (group := node.parent):
+        return read(field(node, "type"))
+    # Stepping back from sibling to sibling is slow in a long list, so the last `=` is sought in the text.
+    written, at = group.text or b"", node.start_byte - group.start_byte
+    while (at := written.rfind(b"=", 0, at)) >= 0:
+        token = group.descendant_for_byte_range(group.start_byte + at, group.start_byte + at + 1)
+        if token and token.type == "=" and token.parent:
+            return read(field(token.parent, "type"))
+    return UNKNOWN
 
 
 TYPES: dict[str, Reader] = {

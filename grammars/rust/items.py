@@ -68,6 +68,9 @@ def _own_type(body: Node, impl: Node) -> Iterator[Link]:
     written = _implemented_type(impl)
     own = read_type(written)
     yield Link("import", "Self", own[1] if own[0] == "instance" else ("alias", own))
+    for item in children(body, "type_item"):
+        associated: Expression = ("inside", impl.end_byte, read_type(field(item, "type")))
+        yield Link("import", f"Self::{text(field(item, 'name'))}", ("alias", associated))
     extended = owner_name(written).rpartition(".")[2]
     for parameter in children(field(impl, "type_parameters"), "type_parameter"):
         if text(field(parameter, "name")) == extended:

@@ -133,6 +133,9 @@ def _links(node: Node) -> Iterator[Link]:
     if node.type == "source_file":
         yield Link("import", "*", ("module", CRATES))
         yield from _macros_from_elsewhere(text(node))
+        # Every glob counts for the whole file, and the last wins. A function's `use Enum::*` must hide no other name.
+        for enum in re.findall(r"^[ \t]+use ((?:\w+::)*[A-Z]\w*)::\*;", text(node), re.MULTILINE):
+            yield Link("import", "*", path(enum.split("::"), node))
     elif node.type == "use_declaration":
         yield from _uses(node)
     elif node.type == "mod_item":
@@ -182,7 +185,11 @@ def _uses(declaration: Node) -> Iterator[Link]:
         elif node.type == "scoped_use_list":
             pending.append((prefix + segments(field(node, "path")), field(node, "list")))
         elif node.type == "use_wildcard":
-            module = path(prefix + segments(next(iter(parts(node)), None)), declaration, is_module=True)
+            names = prefix + segments(next(iter(parts(node)), None))
+            module = path(names, declaration, is_module=True)
+            is_in_a_function = declaration.parent is not None and declaration.parent.type == "block"
+            if is_in_a_function and not prefix and "".join(names[-1:])[:1].isupper():
+                continue  # It is among the links of the whole file.
             # Even a private `use` is seen by the modules inside.
             if module != ("module", "self"):
                 yield from (Link("import", "*", module), Link("export", "*", module))

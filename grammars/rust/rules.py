@@ -15,7 +15,7 @@ from myc.grammars.rust.modules import STANDARD, RustModules
 from myc.grammars.rust.paths import GLOBS, PRIMITIVES, impl_around, segments
 from myc.grammars.rust.patterns import unpack
 from myc.grammars.rust.types import TYPES, read_type, type_arguments
-from myc.grammars.rust.values import VALUES, declared_type, expected, listed, trait_called
+from myc.grammars.rust.values import VALUES, called_name, declared_type, expected, listed, trait_called
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -57,12 +57,15 @@ def _parameters(node: Node) -> Iterator[Parameter]:
 def _arguments(node: Node, read: Read) -> Iterator[Argument]:
     call = node.parent or node
     if node.type == "token_tree":
-        return map(Argument, tokens.arguments(node, read))
+        return map(Argument, tokens.arguments(node, read) if tokens.is_a_call(node) else ())
     if node.type == "[":
         return iter([Argument(as_argument(parts(call)[-1], read))])
-    trait, function = trait_called(call), field(call, "function") or call
-    is_formatting = text(field(function, "field") or field(function, "name")) == "fmt"
-    label = (trait or _format_implemented(node)) if is_formatting else ""
+    function = field(call, "function") or call
+    name = called_name(function)
+    if name[:1].isupper():
+        return iter(())  # A struct or a variant has no overloads to choose from.
+    trait = trait_called(call) if function.type == "scoped_identifier" else ""
+    label = (trait or _format_implemented(node)) if name == "fmt" else ""
     return (Argument(as_argument(each, read), label) for each in listed(node)[bool(trait) :])
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import UNKNOWN, Expression, accessor_name, built_in
-from myc.grammars.rules import Read, text
+from myc.grammars.rules import DEEPEST_EXPRESSION, Read, text
 from myc.grammars.rust.literals import LITERALS, as_argument
 from myc.grammars.rust.paths import path, segments
 from myc.grammars.rust.results import result_of, unwrapped
@@ -42,6 +42,12 @@ def callee(parenthesis: Node, read: Read) -> Expression:
         return macro(before)
     name = _called_name(arguments)
     return _chain(name, outermost, _LONGEST_CHAIN) if name else UNKNOWN
+
+
+def is_a_call(tree: Node) -> bool:
+    """Whether these are the arguments of a function, and not those of a variant or a macro."""
+    name = _called_name(tree)
+    return name is not None and not text(name)[0].isupper()
 
 
 def arguments(tree: Node, read: Read) -> Iterator[Expression]:
@@ -81,7 +87,9 @@ def _macro_result(name: str, first: Expression) -> Expression:
 
 
 def _outermost(tree: Node) -> Node:
-    while (parent := tree.parent) and parent.type in ("token_tree", "token_repetition"):
+    for _ in range(DEEPEST_EXPRESSION):
+        if not (parent := tree.parent) or parent.type not in ("token_tree", "token_repetition"):
+            break
         tree = parent
     return tree
 
@@ -165,7 +173,7 @@ def _variable(variable: Node, outermost: Node) -> Expression:
     """A variable that the tokens themselves declare is in no scope that the index knows."""
     name = text(variable)
     before = (outermost.text or b"")[: variable.start_byte - outermost.start_byte].decode()
-    endings = set(re.findall(rf"(?<![\w.]){name}(?:{_TYPED}|{_UNTYPED})", before))
+    endings = set(re.findall(rf"{name}(?<![\w.]{name})(?:{_TYPED}|{_UNTYPED})", before))
     if name == "self":
         # It is the method's around the macro, unless the tokens hold a method of their own.
         return UNKNOWN if re.search(r"\bfn\b", before) else ("name", name)

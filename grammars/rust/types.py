@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -39,11 +40,6 @@ def type_arguments(generic: Node | None) -> list[Node]:
     return [part for part in parts(listed) if part.type not in ("lifetime", "type_binding", "trait_bounds")]
 
 
-def associated_type(impl: Node | None, name: str) -> Node | None:
-    items = children(field(impl, "body"), "type_item") if impl else []
-    return next((field(item, "type") for item in items if text(field(item, "name")) == name), None)
-
-
 def bounds_of(parameter: Node) -> list[Node]:
     """All that a type parameter must be. That of an `impl` also gets the bounds which its methods add."""
     name = text(field(parameter, "name"))
@@ -70,17 +66,24 @@ def applied(node: Node, arguments: list[Expression]) -> Expression:
     return ("instance", ("applied", named, tuple(arguments)) if arguments else named)
 
 
+def _has_associated_type(impl: Node | None, name: str) -> bool:
+    """If it has, the `impl` binds that as `Self::Name`."""
+    return impl is not None and re.search(rf"\btype\s+{re.escape(name)}\b".encode(), impl.text or b"") is not None
+
+
 def _named(node: Node, read: Read) -> Expression:
     written = text(node)
     if written == "_":
         return UNKNOWN
     if written == "Self" and not impl_around(node):
         return OWN_OBJECT
-    if written.startswith("Self::") and (given := associated_type(impl_around(node), written.removeprefix("Self::"))):
-        return read(given)
+    if written.startswith("Self::") and _has_associated_type(impl_around(node), written.removeprefix("Self::")):
+        return ("instance", ("name", written))
     name = written.rpartition("::")[2]
     if name in _ASSOCIATED and node.parent and node.parent.type == "impl_item":
-        return applied(node, [read(associated_type(node.parent, _ASSOCIATED[name]))])
+        associated: Expression = ("instance", ("name", f"Self::{_ASSOCIATED[name]}"))
+        has_it = _has_associated_type(node.parent, _ASSOCIATED[name])
+        return applied(node, [("inside", node.parent.end_byte, associated)]) if has_it else applied(node, [])
     return applied(node, [])
 
 

@@ -75,7 +75,7 @@ def declared_type(let: Node, read: Read) -> Expression:
 def _path(node: Node, read: Read) -> Expression:
     names, call = segments(node), node.parent
     if call and call.type == "call_expression" and len(names) > 1:
-        if trait_called(call):
+        if names[-2] in _STANDARD_TRAITS and trait_called(call):
             return ("member", read(next(iter(listed(field(call, "arguments"))), None)), names[-1])
         if names[-2] == "Default" and call.parent and call.parent.type != "arguments":
             return ("member", expected(call, read), names[-1])
@@ -97,7 +97,7 @@ def _call(node: Node, read: Read) -> Expression:
     function, arguments = field(node, "function"), field(node, "arguments")
     if function is None or arguments is None:
         return UNKNOWN
-    name = _called_name(function)
+    name = called_name(function)
     if name == "collect" and (target := _collected_type(node, function)):
         callee = read(function)
         return _filled(target, ("item", callee[1])) if callee[0] == "member" else UNKNOWN
@@ -109,14 +109,14 @@ def _call(node: Node, read: Read) -> Expression:
     return result_of(name, arguments.start_byte, lambda: read(function), lambda: map(read, listed(arguments)))
 
 
-def _called_name(function: Node) -> str:
+def called_name(function: Node) -> str:
     function = field(function, "function") or function if function.type == "generic_function" else function
     return text(field(function, "field") or field(function, "name") or function)
 
 
 def _is_collected(value: Node | None) -> bool:
     function = field(value, "function") if value and value.type == "call_expression" else None
-    return function is not None and _called_name(function) == "collect"
+    return function is not None and called_name(function) == "collect"
 
 
 def _has_a_hole(written: Node) -> bool:

@@ -260,6 +260,15 @@ def test_traits_that_are_implemented_elsewhere(repo):
         }
         #- src/shapes.rs
         pub struct Dot;
+        impl Dot { fn new() {} }
+        #- src/shapes/round.rs
+        use super::*;
+        enum Kind { Dot }
+        impl Kind { fn new() {} }
+        fn g() { Dot::new() } // calls Dot.new
+        fn h() {
+            use Kind::*;
+        }
         """,
     )
 
