@@ -49,6 +49,8 @@
 
 (let_declaration pattern: (_) @variable value: (_)? @value) @type
 (let_condition pattern: (_) @variable value: (_) @value)
+; The scope of an `if let` takes in its `else`, where its names must not keep their types.
+(if_expression condition: (let_condition pattern: (_) @variable) alternative: (else_clause "else" @value))
 (for_expression pattern: (_) @variable value: (_) @items)
 ; A pattern that is a lone name with a capital, such as `None`, is no variable.
 (match_expression

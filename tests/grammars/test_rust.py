@@ -217,6 +217,8 @@ def test_types_are_followed_through_patterns_closures_and_generics(repo):
                 Err(a) => return a.go(), // calls A.go
             };
             chosen.go(); // calls B.go
+            if let Some(all) = all.first() { all.go() } // calls B.go
+            else { all.go() } // may call A.go; may call B.go; may call Tree.go
             Tree::Leaf.go(); // calls Tree.go
             A::ONLY.go(); // calls B.go
         }
