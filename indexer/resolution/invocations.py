@@ -286,6 +286,17 @@ class Invocations:
         own = generics.declared_in(entity.file, entity.own_scope())
         if (of_class := choice.constructed) and of_class.entity and not of_class.given:
             own = list(dict.fromkeys(own + evaluator.classes.type_parameters(of_class.entity)))
+        language, owner = file.rules.overloading, choice.receiver
+        if (
+            language
+            and language.by_traits
+            and owner
+            and owner.kind == "definition"
+            and owner.entity
+            and not owner.given
+        ):
+            # In `Stack::new(item)`, the arguments also tell what the type's own parameters are.
+            own += evaluator.classes.type_parameters(owner.entity)
         if not own:
             return match.overload.given
         call = self._call(file, key)
