@@ -53,10 +53,10 @@ class ParsedFile:
     def is_as_indexed(self) -> bool:
         return [scope.end for scope in self._draft.tree.scopes] == [scope.end for scope in self.file.summary.scopes]
 
-    def occurrences(self, word: str) -> list[Occurrence]:
+    def occurrences(self, word: str, start: int = 0, end: int | None = None) -> list[Occurrence]:
         """Each place where the word refers to something. Comments, strings and declarations are left out."""
         found: list[Occurrence] = []
-        for position in positions_of(word, self.source):
+        for position in positions_of(word, self.source, start, end):
             try:
                 found += self._at(position, word)
             except RecursionError:

@@ -117,13 +117,18 @@ class Reader:
         return list(dict.fromkeys(map(meanings.declaration, entities)))
 
     def _extents(self, symbol: Symbol) -> Iterator[tuple[File, range]]:
-        """The lines of each overload."""
+        """The lines of each overload, without those that only a definition inside it has."""
         file = self._project.file(symbol.path)
         if file and symbol.kind == FIELD:
             yield file, range(symbol.start, symbol.end + 1)
         elif file:
             for entity in file.all_named(symbol.qualified_name):
-                yield file, range(entity.definition.start, entity.definition.end + 1)
+                first = entity.definition.start
+                for inner in (each.definition for each in entity.children() if each.kind != "variable"):
+                    if inner.end > inner.start + 1 and inner.start >= first:
+                        yield file, range(first, inner.start + 1)
+                        first = inner.end
+                yield file, range(first, entity.definition.end + 1)
 
     def _may_name_a_property(self, word: str, file: File) -> bool:
         has_properties = use_rules_of(file.family).is_property is not None

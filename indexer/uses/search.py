@@ -47,12 +47,13 @@ class Search:
 
     def uses_in(self, file: File, lines: range, words: Iterable[str]) -> Iterator[Found]:
         """The uses of some words on some lines, as far as their declarations are known."""
+        span = self._texts.span(file.path, lines[0], lines[-1])
         for word in words:
-            for occurrence in self._parses.occurrences(file, word):
-                if occurrence.line in lines:
-                    for used, doubt in self._meaning(file, occurrence).declarations.items():
-                        if (used.sort == "field" or not occurrence.call) and not used.file.is_outline:
-                            yield Found(file, occurrence, used, doubt)
+            parsed = self._parses.parsed(file)
+            for occurrence in parsed.occurrences(word, *span) if parsed else ():
+                for used, doubt in self.meanings.at(file, occurrence).declarations.items():
+                    if (used.sort == "field" or not occurrence.call) and not used.file.is_outline:
+                        yield Found(file, occurrence, used, doubt)
 
     def _spelled(self, file: File, word: str, targets: list[Declaration]) -> Iterator[Found]:
         # The call graph knows nothing of fields, so their calls are found here.

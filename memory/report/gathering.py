@@ -91,12 +91,17 @@ def _with_graphs(
 ) -> tuple[list[ShownNote], list[Graph]]:
     places = (anchor.place for note in shown for anchor in note.anchors)
     noted = neighbours.definitions(index, (place.identity for place in places if place))
-    graphs = list(neighbours.graphs(index, noted, seconds))
-    if missing := sum(graph.callers is None for graph in graphs):
-        warn(
-            f"Calls were not traced for {missing:,} of {counted(len(graphs), 'definition')}, because the"
-            f" {seconds:g} s allowed for it ran out. Notes in doubt came first. Raise --graph-seconds."
-        )
+    graphs = neighbours.graphs(index, noted, seconds)
+    untraced = {
+        "Calls": sum(graph.callers is None for graph in graphs),
+        "Uses other than calls": sum(graph.callers is not None and not graph.has_all_uses for graph in graphs),
+    }
+    for what, missing in untraced.items():
+        if missing:
+            warn(
+                f"{what} were not traced for {missing:,} of {counted(len(graphs), 'definition')}, because the"
+                f" {seconds:g} s allowed for it ran out. Notes in doubt came first. Raise --graph-seconds."
+            )
     positions = {identity: position for position, identity in enumerate(noted)}
 
     def linked(anchor: ShownAnchor) -> ShownAnchor:

@@ -73,6 +73,8 @@ class Graph(NamedTuple):
     # Both are None where the time ran out first.
     callers: Side | None = None
     callees: Side | None = None
+    # False where there was time only for calls.
+    has_all_uses: bool = False
 
 
 class Proposal(NamedTuple):

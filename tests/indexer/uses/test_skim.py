@@ -79,3 +79,4 @@ def test_the_reports_graph_has_every_kind_of_use(repo):
         constant, function = graphs(index, noted, seconds=600)
     assert [each.name for each in constant.callers.neighbours] == ["may_retry"]
     assert {each.name for each in function.callees.neighbours} == {"MOST_TRIES", "Policy"}
+    assert constant.has_all_uses and function.has_all_uses
