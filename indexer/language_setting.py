@@ -22,8 +22,15 @@ _NAME = "languages"
 _PART = "language setting"
 _EXAMPLE = '"*.inc" = "php"'
 _OTHER_SPELLINGS = {
-    **{"arduino": "cpp", "c#": "csharp", "c++": "cpp", "js": "javascript", "objective-c": "objc"},
-    **{"sh": "bash", "shell": "bash", "starlark": "python", "ts": "typescript"},
+    "arduino": "cpp",
+    "c#": "csharp",
+    "c++": "cpp",
+    "js": "javascript",
+    "objective-c": "objc",
+    "sh": "bash",
+    "shell": "bash",
+    "starlark": "python",
+    "ts": "typescript",
 }
 
 

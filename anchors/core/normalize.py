@@ -80,8 +80,8 @@ class _Normalizer:
             return
         # A stack, because generated code nests deeper than Python can recurse.
         root = document.syntax.root
-        whole = [*self._unread(0, root.start_byte), (root, None), *self._unread(root.end_byte, len(self._source))]
-        pending: list[_Pending] = whole[::-1]
+        before, after = self._unread(0, root.start_byte), self._unread(root.end_byte, len(self._source))
+        pending: list[_Pending] = [*reversed(after), (root, None), *reversed(before)]
         while pending:
             item = pending.pop()
             if isinstance(item, Token):
