@@ -84,6 +84,7 @@ class Linking(NamedTuple):
     # These read a signature. The first makes those of one function equal, however they spell its types.
     comparable: Callable[[str], str]
     keeps_its_object: Callable[[str], bool]
+    takes_a_temporary_object: Callable[[str], bool]
     is_constrained: Callable[[str], bool]
     # What each small number becomes in arithmetic. Any other number converts to any other, but less readily.
     promotions: Mapping[str, str]

@@ -16,7 +16,7 @@ TRAILING = frozenset((b"const", b"volatile", b"override", b"final", b"try", b"no
 _NO_NAMES = BUILT_IN_TYPES | MODIFIERS | ATTRIBUTES | TYPES_OF_VALUES | TAGS
 # The start of a parameter list, as against that of a macro's arguments.
 _PARAMETERS = re.compile(rb"\s*(?:\)|(?:void|int|char|long|bool|double|float)\s*[,)]|[\w:]+(?:\s*[*&<]|\s+\w))")
-_POINTER = re.compile(rb"\s*(\w+\s*)?(?:[\w:<>]+::\s*)?[*&^]\s*(?:\w+\s*)*[*&)(\[]")
+_POINTER = re.compile(rb"\s*+(\w++\s*+)?(?:[\w:<>]+::\s*+)?[*&^][\w\s]*+[*&)(\[]")
 # Most parameters are this plain, and need no closer look.
 _PLAIN_PARAMETER = (
     rb"\s*+(?:const\s+)?(?:(?:struct|enum|union)\s++\w++|unsigned\s++(?:int|long|char|short)\b|"

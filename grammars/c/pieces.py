@@ -35,7 +35,8 @@ class Piece(NamedTuple):
 
 def pieces_of(canvas: Canvas, start: int, end: int) -> tuple[list[Piece], int]:
     """The pieces up to the first `=`, `:`, `,` or the like, and the position at which they stop."""
-    code, pieces = canvas.code, []
+    code = canvas.code
+    pieces: list[Piece] = []
     while found := _PIECE.match(code, start, end):
         if len(pieces) == _MOST_PIECES:
             return [], end

@@ -186,7 +186,7 @@ class _Walk:
         last_name = solid[-1].start if solid else names[0].start if names else opening
         if keyword != b"namespace" and any(piece.opening >= 0 and piece.start > last_name for piece in after):
             return 0  # A function that returns a struct.
-        if keyword == b"struct" and len(names) == 2 and solidity(names[0].text) > 2:
+        if keyword == b"struct" and len(names) == 2 and solidity(names[0].text) > 2 and solidity(names[1].text) > 2:
             return 0  # `struct POINT origin {`
         declarations.simplify_class(self._canvas, pieces, keywords[-1])
         if pieces[keywords[0]].text == b"enum":

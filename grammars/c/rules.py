@@ -92,6 +92,7 @@ RULES = Rules(
         may_be_built_together=platforms.may_be_built_together,
         comparable=signatures.comparable,
         keeps_its_object=signatures.keeps_its_object,
+        takes_a_temporary_object=signatures.takes_a_temporary_object,
         is_constrained=signatures.is_constrained,
         promotions=PROMOTIONS,
         truth="bool",

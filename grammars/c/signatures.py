@@ -52,5 +52,9 @@ def keeps_its_object(written: str) -> bool:
     return "const" in written.rpartition(")")[2]
 
 
+def takes_a_temporary_object(written: str) -> bool:
+    return written.endswith("&&")
+
+
 def is_constrained(written: str) -> bool:
     return re.search(r"enable_?if|requires", written, re.IGNORECASE) is not None

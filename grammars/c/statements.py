@@ -26,7 +26,7 @@ _IS_NO_VALUE = re.compile(
 )
 _AFTER_PARENTHESES = re.compile(rb'\)(?:\s*+(?=[\w{}"])|\s*\n\s*+(?=\(void\)|\.\w+\s*=[^=]|\[\w+\]\s*=[^=]))')
 _NEIGHBOURING_MACROS = re.compile(rb"[(,]\s*+([A-Z][A-Z\d_]++)(?=(?:\s++[A-Z][A-Z\d_]++)++\s*+(?:[,)\"]|\n\s*&))")
-_MACRO_RUN = re.compile(rb"[A-Z\d_\s]*")
+_GAP_AFTER_A_MACRO = re.compile(rb"[A-Z\d_]++(\s++)(?=[A-Z])")
 _AFTER_A_LITERAL = re.compile(rb'"\s++(?=(?:\w++\s++)*+\w++\s*+[(),;]|\w++\s++")')
 _BARE_MACRO = re.compile(
     rb"[;{}:)]\s*+(?:([A-Z_][A-Z\d_]{3,}+)(?=\s*\n\s*[\w}]|\s+\{|\s+(?:if|for|while|return)\b)|"
@@ -63,8 +63,10 @@ def simplify_code(canvas: Canvas, start: int, end: int) -> None:
         canvas.hide(found.end() - 1, canvas.closing(found.end() - 1) + 1 or found.end() - 1)
         canvas.put(found.start(1), b"T")
     for found in list(_NEIGHBOURING_MACROS.finditer(code, start, end)):
-        for gap in re.finditer(rb"(?<=\w)\s+(?=[A-Z])", _MACRO_RUN.match(code, found.start(1))[0]):
-            canvas.put_between(found.start(1) + gap.start(), found.start(1) + gap.end(), b"+")
+        position = found.start(1)
+        while gap := _GAP_AFTER_A_MACRO.match(code, position):
+            canvas.put_between(*gap.span(1), b"+")
+            position = gap.end()
     for found in list(_WORDY_CAST.finditer(code, start, end)):
         simplify_variable(canvas, pieces_of(canvas, found.end(), end)[0])
     simplify_arguments(canvas, start, end)

@@ -15,6 +15,7 @@ from myc.grammars.rules import field, parts, text
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_DIRECTIVE = re.compile(rb"#[ \t]*(if|el|endif|undef)[a-z]*[ \t]*(\w*)")
 _OPENED_BY_A_MACRO = re.compile(r"\bnamespace\s+([a-zA-Z_][\w:]*)[\s\\]*\{")
 
 
@@ -36,16 +37,37 @@ def unit(nodes: list[Node]) -> Unit:
                 _add_enumerators(found, node)
             case "template_declaration":
                 _add_specialization(found, node)
-            case "preproc_call":
-                branch = node.parent or node
-                name = text(field(node, "argument")).strip().partition(" ")[0]
-                found.undefined.setdefault(name, []).append((node.start_byte, *branch.byte_range))
+            case "translation_unit":
+                _add_undefined(found, node)
     return found
 
 
 def opened_by_a_macro(body: Node) -> list[str]:
     names = (name for written in _OPENED_BY_A_MACRO.findall(text(body)) for name in written.split("::"))
     return [name for name in names if name != "std"]
+
+
+def _add_undefined(found: Unit, root: Node) -> None:
+    """These are read from the text, since the parser is shown only the directives that stand between statements."""
+    source, offset = root.text or b"", root.start_byte
+    # For each branch that is open: its start, and the names that it has taken back so far, with their places.
+    branches: list[tuple[int, list[tuple[str, int]]]] = [(0, [])]
+
+    def close(end: int) -> None:
+        start, names = branches.pop()
+        for name, position in names:
+            found.undefined.setdefault(name, []).append((position, start, end))
+
+    for directive in _DIRECTIVE.finditer(source) if b"undef" in source else ():
+        word, position = directive[1], offset + directive.start()
+        if word == b"undef":
+            branches[-1][1].append((directive[2].decode(), position))
+        if word in (b"el", b"endif") and len(branches) > 1:
+            close(position)
+        if word in (b"if", b"el"):
+            branches.append((position, []))
+    while branches:
+        close(root.end_byte)
 
 
 def _add_enumerators(found: Unit, enumeration: Node) -> None:

@@ -4,9 +4,17 @@ import pytest
 from support.language_cases import check_all_calls, definitions, same_code
 
 from myc.anchors.core.document import Document
+from myc.grammars.c.preprocessing import preprocessed
 
 # Each with the symbols that it defines. All are read as both languages, since a header may be either.
 IN_BOTH = [
+    ("struct bus { int virtual:1; struct kind *class; long __aligned(8) n; };\nint add(struct bus *template);", "bus"),
+    (
+        'void f(void) { asm goto("1:" TABLE(1b) :::: out); g("%" PRIu64 "a", of(uint8_t, p)); once_only {\n g(); } }',
+        "f",
+    ),
+    ("lib_decl_export void *grab(size_t n) lib_attr_malloc lib_attr_size(1) { return 0; }", "grab"),
+    ("#define A 1 /* One. */  \n#if 0\n** not code\n#endif\nint b;", "A b"),
     ("LIB_FUNC Proto *make (State *s) { return 0; }", "make"),
     ("static DWORD WINAPI worker(void *arg) { return 0; }", "worker"),
     ("static int __init setup(char __user *text, int UNUSED(n)) __releases(lock) { return 0; }", "setup"),
@@ -31,6 +39,9 @@ IN_BOTH = [
     ('#ifdef __cplusplus\nextern "C" {\n#endif\nint a;\n#if __has_include(<b.h>)\n}\n#endif', "a"),
 ]
 IN_CPP = [
+    ("struct Type FINAL_CLASS : private ::lib::Table { int size() { return 1; } };", "Type Type.size"),
+    ('class API OLD("no") Report : public Base { void print() {} };', "Report Report.print"),
+    ("template <class T, enable_if_t<is<T>>* = nullptr> void f(T) {}\nvoid f(int) = delete;", "f"),
     ("class A { Q_OBJECT\n Q_PROPERTY(int n READ n)\n signals: void a(); public Q_SLOTS: void b() {} };", "A A.a A.b"),
     ("void f() { emit done(); Q_EMIT done(); foreach (Item *item, items) { g(item); } }", "f"),
     ('class DEPRECATED("no") A final : B { NORETURN ~A() NOEXCEPT {} NO_COPY(A); };', "A A.~A"),
@@ -97,3 +108,10 @@ def test_calls_in_and_around_macros(repo):
         }
         """,
     )
+
+
+@pytest.mark.parametrize(
+    "source", ["void f(T* " + "a" * 80 + ", int b);", "f( " * 20_000, "A(x) " * 20_000, "case " * 20_000], ids=len
+)
+def test_odd_input_is_not_searched_without_end(source):
+    assert len(preprocessed(source.encode()).shown) == len(source)

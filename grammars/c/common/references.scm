@@ -1,8 +1,8 @@
 (preproc_include) @link
 
-; Prototypes, and the places at which a macro is taken back.
+; Prototypes, and the whole file for the places at which it takes a macro back.
 (declaration declarator: [(function_declarator) (pointer_declarator declarator: [(function_declarator) (pointer_declarator)])]) @declared
-((preproc_call directive: (_) @_directive) @declared (#match? @_directive "undef"))
+(translation_unit) @declared
 
 [(compound_statement) (for_statement)] @scope.block
 

@@ -143,6 +143,9 @@ class Choosing:
         fitting = [match for match in matches if Fit.NONE not in match.fits]
         if len(fitting) < 2:
             return fitting
+        callee = call.written.callee.expression
+        if callee[0] != "member" or callee[1][0] != "invocation":
+            fitting = [match for match in fitting if not _takes_a_temporary_object(match)] or fitting
         if receiver and len({_keeps_its_object(match) for match in fitting}) > 1 and self._is_constant(call, receiver):
             fitting = [match for match in fitting if _keeps_its_object(match) or _is_static(match)]
         beaten = [one for one in fitting if any(self._beats(call, other, one) for other in fitting if other is not one)]
@@ -150,6 +153,8 @@ class Choosing:
 
     def _beats(self, call: Call, one: Match, other: Match) -> bool:
         """Whether `other` is sure not to be chosen."""
+        if _takes_a_temporary_object(one) != _takes_a_temporary_object(other):
+            return False  # The object is a call's result, which may or may not be temporary.
         is_better = _keeps_its_object(other) and not _keeps_its_object(one) and not _is_static(one)
         if _keeps_its_object(one) and not _keeps_its_object(other) and not _is_static(other):
             return False
@@ -251,6 +256,11 @@ def _type_parameters(function: Entity) -> list[Value]:
 def _keeps_its_object(match: Match) -> bool:
     entity = match.overload.entity
     return linking_of(entity.file).keeps_its_object(entity.definition.signature)
+
+
+def _takes_a_temporary_object(match: Match) -> bool:
+    entity = match.overload.entity
+    return linking_of(entity.file).takes_a_temporary_object(entity.definition.signature)
 
 
 def _is_static(match: Match) -> bool:

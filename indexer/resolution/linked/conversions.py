@@ -69,7 +69,8 @@ class Conversions:
             return Fit.EXACT if actual.generic and actual.generic == wanted.generic else Fit.UNSURE
         if wanted.generic:
             # A name that is not known may be another for the very type that some rival takes.
-            return Fit.UNSURE if _is_opaque(setting, actual) else self._sameness(actual, wanted, setting.free)
+            is_vague = _is_opaque(setting, actual) or not all(map(_is_told, actual.inside))
+            return Fit.UNSURE if is_vague else self._sameness(actual, wanted, setting.free)
         if not _is_told(wanted):
             return Fit.UNSURE
         if own and (own == other or (own, other) == (ZERO, "int")):

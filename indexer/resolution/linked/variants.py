@@ -61,7 +61,8 @@ class Variants:
         functions = [each for each in entities if not is_macro(each)]
         if len(functions) < 2:
             return doubts
-        if has_overloads(evaluator.project, file) and len(set(map(self._identity, functions))) > 1:
+        overloaded = [each for each in functions if has_overloads(evaluator.project, each.file)]
+        if has_overloads(evaluator.project, file) and len(set(map(self._identity, overloaded))) > 1:
             return doubts | dict.fromkeys(functions, ONE_OF_SEVERAL_OVERLOADS)
         taken_in, is_for_a_platform = linked.includes.taken_in(file), linking_of(file).is_for_a_platform
         far = [each for each in functions if each.file not in taken_in]
@@ -82,7 +83,7 @@ class Variants:
         evaluator = self._evaluator
         own_class = evaluator.classes.class_of(function) if function.kind == "method" else None
         special = [each for each in (function, own_class) if each and evaluator.linked.specializations.is_one(each)]
-        signature = comparable_signature(function) if has_overloads(evaluator.project, function.file) else None
+        signature = comparable_signature(function)
         return own_class and own_class.name, evaluator.linked.namespaces.of(function), signature, *special
 
 
