@@ -146,6 +146,8 @@ class Project:
     def __init__(self, index: Catalogue) -> None:
         self.index = index
         self.language_of = cache(index.language_of)
+        # Every call of a method asks for its namesakes in other files.
+        self._symbols_named = cache(index.symbols_named)
         self._files: dict[str, File | None] = {}
         self._modules: dict[str, Modules] = {}
         self._located: dict[tuple[str, str, str], Located] = {}
@@ -178,7 +180,7 @@ class Project:
     def definitions_named(self, name: str, family: str) -> list[Entity]:
         """`name` may be the end of a qualified name. Of overloads, only the last is given."""
         found: dict[Entity, None] = {}
-        for symbol in self.index.symbols_named(name):
+        for symbol in self._symbols_named(name):
             file = self.file_of(family, symbol.path)
             if file and (entity := file.last_named(symbol.qualified_name)):
                 found[entity] = None
