@@ -70,7 +70,7 @@ def entries_of(canvas: Canvas, start: int, end: int) -> list[Stretch]:
             entries.append((start, found.start()))
             start = position
         elif found[0] == b"<":
-            position = max(position, _after_angles(canvas, found.start(), end))
+            position = max(position, after_angles(canvas, found.start(), end))
         else:
             position = max(position, canvas.closing(found.start()))
     return [*entries, (start, end)]
@@ -85,14 +85,14 @@ def _word(canvas: Canvas, start: int, after: int, end: int) -> Piece:
             if 0 <= closing < end:
                 return Piece("word", start, closing + 1, bytes(code[start:after]), position)
             break
-        further = _after_angles(canvas, position, end) if following[1] == b"<" else following.end()
+        further = after_angles(canvas, position, end) if following[1] == b"<" else following.end()
         if further < 0:
             break
         after = further
     return Piece("word", start, after, bytes(code[start:after]))
 
 
-def _after_angles(canvas: Canvas, position: int, end: int) -> int:
+def after_angles(canvas: Canvas, position: int, end: int) -> int:
     """The position after the `>` that closes a `<`, or -1 if none does."""
     depth = 0
     while found := _IN_ANGLES.search(canvas.code, position, end):

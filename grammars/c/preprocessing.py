@@ -12,6 +12,7 @@ from functools import lru_cache
 from myc.grammars.c import declarations, statements
 from myc.grammars.c.canvas import Canvas
 from myc.grammars.c.conditionals import join_branches
+from myc.grammars.c.constraints import hide_constraints
 from myc.grammars.c.directives import simplify_among_values, simplify_directives
 from myc.grammars.c.extensions import replace_extensions
 from myc.grammars.c.lone_macros import simplify_lone_macro
@@ -47,6 +48,7 @@ def preprocessed(source: bytes) -> Canvas:
     canvas = Canvas(source)
     join_branches(canvas)
     simplify_directives(canvas)
+    hide_constraints(canvas)
     replace_extensions(canvas)
     _Walk(canvas).run()
     return canvas

@@ -41,6 +41,7 @@ _TYPE_OF_VALUE = re.compile(rb"[(,]\s*+(?:const\s+)?((?:__)?typeof(?:__)?)\s*\("
 _WORDY_CAST = re.compile(rb"\((?=(?:const |unsigned |struct )*+(?:\w++ ){2,}+\*++\))")
 _DO = re.compile(rb"do(?<!\wdo)\s*\{")
 _ENDS_A_LOOP = re.compile(rb"\s*(\w{6,} *)\(")
+_ELSE = re.compile(rb"\s*+else\b")
 _QT_LOOP = re.compile(rb"(?:foreach|Q_FOREACH)$")
 # How far back the start of a call is sought.
 _LONGEST_CALL = 2000
@@ -122,7 +123,7 @@ def _hide_bare_macro(canvas: Canvas, found: re.Match[bytes]) -> None:
 
 
 def _end_macro_statement(canvas: Canvas, closing: int, following: int) -> None:
-    """A macro may head a block as a loop does, or bring its own `;`."""
+    """A macro may head a block as a loop or an `if` does, or bring its own `;`."""
     code = canvas.code
     opening = _opening(code, closing)
     start, name = _name_before(canvas, opening) if opening >= 0 else (0, b"")
@@ -155,6 +156,12 @@ def _end_macro_statement(canvas: Canvas, closing: int, following: int) -> None:
     if _QT_LOOP.match(name) and len(entries := entries_of(canvas, opening + 1, closing)) == 2:
         canvas.put(start, b"for".ljust(len(name)))
         canvas.put(entries[0][1], b":")
+    elif (
+        code[following] == ord("{") and len(name) > 1 and _ELSE.match(code, canvas.closing(following) + 1 or following)
+    ):
+        canvas.blank(start, opening)
+        canvas.hidden.append((start, opening + 1))
+        canvas.put(start, b"if")
     elif not canvas.put_between(closing + 1, following, b";"):
         canvas.show_as(start, closing + 1, b";")
 

@@ -114,7 +114,9 @@ def constant(kind: Expression) -> Expression:
 def is_constant(node: Node) -> bool:
     if b"const" not in (node.text or b""):
         return False  # This is far quicker than making each child.
-    return any(part.type == "type_qualifier" and part.text in (b"const", b"constexpr") for part in node.children)
+    # `constexpr` makes a variable constant, but not a function's result.
+    words = (b"const",) if node.type == "function_definition" else (b"const", b"constexpr")
+    return any(part.type == "type_qualifier" and part.text in words for part in node.children)
 
 
 def _stated(declaration: Node, read: Read) -> Expression:

@@ -8,6 +8,7 @@ from myc.grammars.c.preprocessing import preprocessed
 
 # Each with the symbols that it defines. All are read as both languages, since a header may be either.
 IN_BOTH = [
+    ("int f(void) { IF_SOME(a, g()) { return a; } else IF_SOME(b, h()) { return b; } else { return 0; } }", "f"),
     ("struct bus { int virtual:1; struct kind *class; long __aligned(8) n; };\nint add(struct bus *template);", "bus"),
     (
         'void f(void) { asm goto("1:" TABLE(1b) :::: out); g("%" PRIu64 "a", of(uint8_t, p)); once_only {\n g(); } }',
@@ -39,6 +40,11 @@ IN_BOTH = [
     ('#ifdef __cplusplus\nextern "C" {\n#endif\nint a;\n#if __has_include(<b.h>)\n}\n#endif', "a"),
 ]
 IN_CPP = [
+    ("template <class T> concept Sized = requires(T t) { t.size(); } && Small<T>;\nint after;", "after"),
+    (
+        "struct A { template <class T> requires requires { T::n; } && (N > 1) A(T) {} ~A() requires B<T> {} };",
+        "A A.A A.~A",
+    ),
     ("struct Type FINAL_CLASS : private ::lib::Table { int size() { return 1; } };", "Type Type.size"),
     ('class API OLD("no") Report : public Base { void print() {} };', "Report Report.print"),
     ("template <class T, enable_if_t<is<T>>* = nullptr> void f(T) {}\nvoid f(int) = delete;", "f"),

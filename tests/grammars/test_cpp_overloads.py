@@ -1,7 +1,7 @@
 """Which overload, constructor or variant a call runs in C and C++.
 
-A definition's line ends in a tag such as `// @int`. A call's line names the tags that it reaches, as `// int`, with a `?`
-after each that is only possible. Every tagged line is asked for its callers.
+A definition's line ends in a tag such as `// @int`. A call's line names the tags that it reaches, as `// int`, with
+a `?` after each that is only possible. Every tagged line is asked for its callers.
 """
 
 import re
@@ -85,10 +85,12 @@ CASES = {
             void look() const { rows.begin(); } // const_begin
             void edit() { rows.begin(); } // begin
         };
+        constexpr Rows all() {}
         void run(Rows& rows, const Table* table, Row row) {
             table->rows.begin(); // const_begin
             auto copied = table->rows;
             copied.begin(); // begin
+            all().begin(); // begin
             rows.take(); // take
             rows.add(row); // copy
             rows.add(kept()); // copy

@@ -12,6 +12,7 @@ from myc.indexer.resolution import generics
 from myc.indexer.resolution.fitting import Fit, Setting, shape
 from myc.indexer.resolution.invocations import ARGUMENTS_DO_NOT_FIT, Choice
 from myc.indexer.resolution.linked.facts import comparable_signature, is_type, linking_of, takes_anything
+from myc.indexer.resolution.linked.visibility import in_force
 from myc.indexer.resolution.overloads import Call, Match, Overload, Passed
 from myc.indexer.resolution.project import Entity
 from myc.indexer.resolution.values import UNKNOWN, Value, Values, union
@@ -36,6 +37,9 @@ class Choosing:
         if not overloads:
             overloads = [Overload(each.entity, each.given) for each in named if each.entity]
             overloads = list(dict.fromkeys(overloads + self._by_arguments(call, first)))
+        # A macro that is written inside a class is found as a member, whether or not it holds at the call.
+        holding = in_force(call.file, call.written.callee.position, [each.entity for each in overloads])
+        overloads = [each for each in overloads if each.entity in holding] or overloads
         macros = [self._taking_anything(call, each) for each in overloads if takes_anything(each.entity)]
         matches, doubt = self._among(call, [each for each in overloads if not takes_anything(each.entity)], receiver)
         if macros:

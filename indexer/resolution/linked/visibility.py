@@ -22,7 +22,7 @@ class Visibility:
         """Groups of the definitions, from those that the file is sure to see to those that it only could."""
         includes = self._evaluator.linked.includes
         if all(each.file is file for each in entities):
-            yield _in_force(file, position, entities) or entities
+            yield in_force(file, position, entities) or entities
             return
         if len(entities) == 1 and self._can_be_linked(entities[0]):
             yield entities  # This is the usual case, and it needs no header to be loaded.
@@ -31,7 +31,7 @@ class Visibility:
         near = [each for each in entities if each.file in taken_in]
         far = [each for each in entities if each.file not in taken_in]
         linkable = [each for each in far if self._can_be_linked(each)]
-        yield _in_force(file, position, near) + self._announced(file, near, linkable)
+        yield in_force(file, position, near) + self._announced(file, near, linkable)
         if far:
             surrounding = includes.surrounding(file)
             yield [each for each in far if each.file in surrounding]
@@ -67,7 +67,7 @@ class Visibility:
         return [each for each in found if each in same_header or comparable_signature(each) not in settled]
 
 
-def _in_force(file: File, position: int, entities: list[Entity]) -> list[Entity]:
+def in_force(file: File, position: int, entities: list[Entity]) -> list[Entity]:
     """Leave out the macros that are not yet defined at a position, or no longer."""
     return [
         each for each in entities if not is_macro(each) or _holds(each, position if each.file is file else FILE_END)
