@@ -19,9 +19,9 @@ from myc.indexer.index import Index
 from myc.indexer.records import Symbol, Use
 from myc.indexer.uses.graph import UseGraph
 
-TUNED = ("flask", "rich", "pytest", "rxjs", "ajv", "xterm", "blueprint", "undici")
+TUNED = ("flask", "rich", "pytest", "rxjs", "ajv", "xterm", "blueprint", "undici", "mobx")
 # No rule was written with these in view.
-UNTUNED = ("httpx", "scrapy", "mobx", "langium")
+UNTUNED = ("httpx", "scrapy", "langium", "react-native-paper")
 
 # The checker takes these words for whatever is exported, or for the class.
 _NO_NAMES = ("module", "exports", "this")

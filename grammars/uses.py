@@ -73,6 +73,8 @@ class UseRules(NamedTuple):
     key_of: Callable[[Node], Node | None] | None = None
     # Whether a name that the parser was kept from seeing is read, as a macro in a signature is.
     reads_hidden_names: bool = False
+    # The endings of files whose top-level names every other file sees, unless they export some.
+    global_declarations: tuple[str, ...] = ()
     # Whether an enum's members are also named without their enum.
     bare_enum_members: bool = False
     # Given the name of a variable where it is defined, says whether reading it is a call.

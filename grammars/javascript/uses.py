@@ -107,6 +107,7 @@ USES = UseRules(
     is_written=_is_written,
     imports=("import_statement", "export_clause", "namespace_export"),
     members=("enum_body", "enum_assignment.name"),
+    global_declarations=(".d.ts",),
     key_of=_key_of,
     words={
         "identifier": _identifier,

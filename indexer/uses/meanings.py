@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from myc.grammars.expressions import OWN_CLASS, WHOLE_EXPORT, Expression, bare_name, is_import
 from myc.grammars.rules import rules_of
+from myc.grammars.uses import use_rules_of
 from myc.indexer.file_summary import FILE_END, MODULE, Binding
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution.evaluator import Evaluator
@@ -29,6 +30,7 @@ class Meanings:
         self._evaluator = evaluator
         self._classes = evaluator.classes
         self._declares = declares
+        self._global_files: dict[str, list[File]] = {}
 
     def of(self, file: File, scope: int, position: int, expression: Expression, is_type: bool = False) -> Meaning:
         return self._evaluator.memo.ask(lambda: self._of(file, scope, position, expression, is_type), _UNREAD)
@@ -184,7 +186,23 @@ class Meanings:
         defined = self._top_level(file, name) if file.rules.one_namespace else _NOTHING
         if defined.declarations and all(each.sort == "variable" for each in defined.declarations):
             return defined
-        return found._replace(is_unbound=True)
+        declared = [
+            self._bound(other, MODULE, name, bindings, FILE_END, is_type)
+            for other in self._seen_by_all(file.family)
+            if (bindings := other.summary.scopes[MODULE].names.get(name))
+        ]
+        return _either(declared) if declared else found._replace(is_unbound=True)
+
+    def _seen_by_all(self, family: str) -> list[File]:
+        """The files that declare names for every other."""
+        if family not in self._global_files:
+            project, endings = self._evaluator.project, use_rules_of(family).global_declarations
+            paths = sorted(path for path in project.paths if path.endswith(endings)) if endings else []
+            files = filter(None, map(project.file, paths))
+            self._global_files[family] = [
+                file for file in files if not (file.summary.exports or file.summary.star_exports)
+            ]
+        return self._global_files[family]
 
     def _member(self, receiver: Value, name: str, is_type: bool) -> Meaning:
         if name == OWN_CLASS:

@@ -60,7 +60,11 @@ TYPESCRIPT = """
       grams = MOST;  // => read MOST
       get kilos() { return this.grams / 1000; }  // => read Box.grams
     }
+    #- globals.d.ts
+    declare const DEBUG: boolean;
+    interface Settings {}
     #- index.ts
+    export const settings: Settings = DEBUG;  // => type Settings, read DEBUG
     export { MOST as LIMIT } from "./types";  // => import MOST
     #- ship.tsx
     import Crate, { type Parcel, Speed } from "./types";  // => import Box, import Parcel, import Speed
