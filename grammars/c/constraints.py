@@ -17,7 +17,7 @@ def hide_constraints(canvas: Canvas) -> None:
     position = 0
     while found := _REQUIRES.search(canvas.code, position):
         previous = canvas.before(found.start())
-        is_a_value = canvas.code[previous : previous + 1] in (b"=", b"(", b"&", b"|", b"!")
+        is_a_value = previous >= 0 and canvas.code[previous] in b"=(&|!"
         end = _after_expression(canvas, found.end()) if is_a_value else _after_clause(canvas, found.end())
         if end > 0 and is_a_value:
             canvas.show_as(found.start(), end, b"1")

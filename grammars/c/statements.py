@@ -42,6 +42,7 @@ _WORDY_CAST = re.compile(rb"\((?=(?:const |unsigned |struct )*+(?:\w++ ){2,}+\*+
 _DO = re.compile(rb"do(?<!\wdo)\s*\{")
 _ENDS_A_LOOP = re.compile(rb"\s*(\w{6,} *)\(")
 _ELSE = re.compile(rb"\s*+else\b")
+_BEFORE_A_BODY = re.compile(rb"\s*+(?:(?:const|override|noexcept|final)\s*+)*+\{")
 _QT_LOOP = re.compile(rb"(?:foreach|Q_FOREACH)$")
 # How far back the start of a call is sought.
 _LONGEST_CALL = 2000
@@ -83,13 +84,20 @@ def simplify_arguments(canvas: Canvas, start: int, end: int) -> None:
         if opening in done or opening < 0:
             continue
         done.add(opening)
-        name = _name_before(canvas, opening)[1]
+        name_start, name = _name_before(canvas, opening)
         closing = canvas.closing(opening)
-        if not name or name in NOT_CALLED or closing < 0:
+        if not name or name in NOT_CALLED or closing < 0 or _heads_a_method(canvas, name_start, closing):
             continue
         for first, last in entries_of(canvas, opening + 1, closing):
             if _IS_NO_VALUE.match(canvas.code, first, last):
                 _show_as_value(canvas, first, last)
+
+
+def _heads_a_method(canvas: Canvas, name: int, closing: int) -> bool:
+    """A class in a function has methods, whose parameters are no arguments."""
+    result = _name_before(canvas, name)[1]
+    has_a_result = result not in (b"", b"else", b"do", b"return") or canvas.code[canvas.before(name)] in b"*&>"
+    return has_a_result and _BEFORE_A_BODY.match(canvas.code, closing + 1) is not None
 
 
 def _show_as_value(canvas: Canvas, start: int, end: int) -> None:

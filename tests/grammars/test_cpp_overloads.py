@@ -240,6 +240,7 @@ CASES = {
         #- a.h
         int generated(int); // @generated
         struct Door {
+            Door(); // @made
             void open(int); // @int
             void open(char*); // @text
             void shut(); // @shut
@@ -252,6 +253,9 @@ CASES = {
             door.open(generated(1)); // int? text? generated
             door.open(1); // int
             any->shut(); // shut?
+            Door other; // made
+            Door copied(door);
+            struct Local { void on(size_t n, Door& own) override { own.shut(); } }; // shut
         }
     """,
     "signals and slots": """

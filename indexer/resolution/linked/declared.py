@@ -43,12 +43,22 @@ class Declared:
                 continue
             for reference in file.summary.references.get(prototype.name, ()):
                 site = sites.read(file, reference)
-                if reference.kind != "call" or not all(map(is_macro, site.callees)):
+                # A construction leads to its class, whether or not the constructor has a definition.
+                reached = site.callees if site.overloads is None else site.overloads
+                if reference.kind != "call" or not all(is_macro(each) or is_type(each) for each in reached):
                     continue
-                if self._is_on(file, reference, owner):
+                if owner == prototype.name:
+                    if any(each.file is home for each in reached) and self._may_take(file, reference, home, prototype):
+                        yield file, reference, None
+                elif self._is_on(file, reference, owner):
                     yield file, reference, None
                 elif owner and site.may_be_any_method:
                     yield file, reference, ONLY_THE_NAME
+
+    def _may_take(self, file: File, reference: Reference, home: File, symbol: Symbol) -> bool:
+        call = file.summary.invocations.get(reference.invocation)
+        own = (each for each in unit_of(home).prototypes[symbol.name] if each.line == symbol.start)
+        return call is not None and any(0 <= each.parameters - len(call.arguments) <= each.optional for each in own)
 
     def _is_on(self, file: File, reference: Reference, owner: str) -> bool:
         """Whether a call is made on an object of the class of this name, or on none if the name is empty."""
