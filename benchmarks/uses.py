@@ -1,6 +1,7 @@
 """Precision and recall of the uses that are not calls, against jedi and the TypeScript checker.
 
     python -m benchmarks.uses [--faults] [PACKAGE...]
+    python -m benchmarks.uses --speed
 
 A PACKAGE is as in `benchmarks.callers`. `docs/uses.md` explains the method.
 """
@@ -11,8 +12,9 @@ import argparse
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
+from benchmarks import harness
 from benchmarks.callers import PACKAGES, indexed, kept, unpacked
 from benchmarks.oracles import Declaration, Named, python, typescript
 from myc.indexer.index import Index
@@ -22,6 +24,13 @@ from myc.indexer.uses.graph import UseGraph
 TUNED = ("flask", "rich", "pytest", "rxjs", "ajv", "xterm", "blueprint", "undici", "mobx")
 # No rule was written with these in view.
 UNTUNED = ("httpx", "scrapy", "langium", "react-native-paper")
+
+# From a rare name to a field with one of the commonest.
+TIMED = (
+    "django/utils/crypto.py::get_random_string",
+    "django/conf/__init__.py::settings",
+    "django/db/models/fields/__init__.py::Field.name",
+)
 
 # The checker takes these words for whatever is exported, or for the class.
 _NO_NAMES = ("module", "exports", "this")
@@ -34,7 +43,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("packages", nargs="*", default=[*TUNED, *UNTUNED], metavar="PACKAGE")
     parser.add_argument("--faults", action="store_true", help="list every use that is not right")
+    parser.add_argument("--speed", action="store_true", help="time `myc refs` on Django instead")
     options = parser.parse_args()
+    if options.speed:
+        _time()
+        return
     print("| Package | Uses | Precision | Recall | Listed at all | Unjudged | No target |", "|---" * 7 + "|", sep="\n")
     for package in options.packages:
         release = PACKAGES.get(package, package)
@@ -51,6 +64,14 @@ def main() -> None:
         print(
             f"| {package} | {expected:,} | {figures} | {counts['unjudged']:,} | {counts['no-target']:,} |", flush=True
         )
+
+
+def _time() -> None:
+    with harness.repository(harness.wheel("django", "5.1")) as django:
+        harness.myc(django, "index")
+        refs = {f"refs {name.partition('::')[2]}": partial(harness.myc, django, "refs", name) for name in TIMED}
+        costs = harness.compare({"bare parse": partial(harness.bare_parse, django), **refs}, times=3)
+        print(", ".join(f"{len(costs[label].json['refs']):,}" for label in refs), "uses")
 
 
 def _names(release: str) -> list[Named]:
