@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from myc.indexer.file_summary import FILE_END, MODULE
 from myc.indexer.records import FUNCTION_KINDS
+from myc.indexer.resolution.dispatch import ARGUMENTS_DO_NOT_FIT, Choice
 from myc.indexer.resolution.fitting import Fit
-from myc.indexer.resolution.invocations import ARGUMENTS_DO_NOT_FIT, Choice
 from myc.indexer.resolution.overloads import Call, Match, Overload
 from myc.indexer.resolution.values import LIBRARY, UNKNOWN, Value, flattened, is_found
 
@@ -38,10 +38,10 @@ class BareCalls:
         evaluator, file = self._evaluator, call.file
         scope, position, _ = call.written.callee
         if (local := evaluator.receivers.local(file, scope, position, name)) is not None:
-            yield [evaluator.invocations.among(call, evaluator.usable(local), None)]
+            yield [evaluator.dispatch.among(call, evaluator.usable(local), None)]
         for written in evaluator.receivers.around(file, scope, position):
             usable = flattened(evaluator.usable(written))
-            on_each = [evaluator.invocations.on_receiver(call, each, name, written) for each in usable]
+            on_each = [evaluator.dispatch.on_receiver(call, each, name, written) for each in usable]
             # One object that is of several types needs only one of them to have the method.
             sure = [each for each in on_each if _is_sure(each)]
             yield sure[:1] if sure and len(written) == 1 else on_each
@@ -58,7 +58,7 @@ class BareCalls:
         best = evaluator.overloads.best(matches)
         choices = [_among(best, None)] if best else []
         if classes and not any(max(match.fits, default=Fit.EXACT) < Fit.UNSURE for match in best):
-            made = evaluator.invocations.among(call, (classes[0],), None)
+            made = evaluator.dispatch.among(call, (classes[0],), None)
             if not best or evaluator.overloads.best(made.matches or []):
                 choices.append(made)
         if choices:

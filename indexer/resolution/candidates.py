@@ -59,7 +59,7 @@ class Candidates:
         for part in classes.parts(of_class):
             names = (part.name, *part.file.rules.constructors)
             found += [each for each in part.children() if each.name in names and each.kind == "method"]
-            found += [method for name in names for method in classes.attached_overloads(part, name)]
+            found += [method for name in names for method in self._evaluator.members.attached_overloads(part, name)]
         return [each for each in dict.fromkeys(found) if each.definition.role != "static"]
 
     def extensions(self, family: str, name: str) -> list[Entity]:
@@ -111,7 +111,7 @@ class Candidates:
                 if binding.value[0] == "definition":
                     found.append(part.file.entity(binding.value[1]))
             if name != part.name:
-                found += classes.attached_overloads(part, name)
+                found += self._evaluator.members.attached_overloads(part, name)
         callable_by_name = (each for each in found if each.kind in FUNCTION_KINDS and each.definition.role != "hidden")
         return list(dict.fromkeys(callable_by_name))
 

@@ -46,7 +46,7 @@ class Containers:
             return union(collection.parts)
         if found := self._evaluator.functions.special_result(rules, collection, rules.special_methods.lookup):
             return found
-        return union(self.looked_up(rules, each) for each in self._evaluator.classes.forwarded(collection)) or UNKNOWN
+        return union(self.looked_up(rules, each) for each in self._evaluator.members.forwarded(collection)) or UNKNOWN
 
     def element(self, rules: Rules, collection: Value, index: int) -> Values:
         if collection.kind == "tuple":

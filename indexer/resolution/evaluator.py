@@ -16,12 +16,14 @@ from myc.indexer.resolution.bare_calls import BareCalls
 from myc.indexer.resolution.candidates import Candidates
 from myc.indexer.resolution.classes import Classes
 from myc.indexer.resolution.containers import Containers
+from myc.indexer.resolution.dispatch import Dispatch
 from myc.indexer.resolution.fitting import Fitting
 from myc.indexer.resolution.functions import Functions
 from myc.indexer.resolution.hierarchy import Hierarchy
 from myc.indexer.resolution.inference import Inference
 from myc.indexer.resolution.invocations import Invocations
 from myc.indexer.resolution.library import Library
+from myc.indexer.resolution.members import Members
 from myc.indexer.resolution.memo import Memo
 from myc.indexer.resolution.modules import Modules
 from myc.indexer.resolution.names import Names
@@ -61,6 +63,8 @@ class Evaluator:
         self.library = Library(project)
         self.inference = Inference(self)
         self.invocations = Invocations(self)
+        self.dispatch = Dispatch(self)
+        self.members = Members(self)
         self.candidates = Candidates(self)
         self.overloads = Overloads(self)
         self.receivers = Receivers(self)
@@ -240,14 +244,14 @@ class Evaluator:
 
     def member(self, owner: Value, name: str) -> Values:
         for holder in owner.holders:
-            if added := self.classes.added_to(holder, name):
+            if added := self.members.added_to(holder, name):
                 return added
         if owner.entity and owner.kind != "absent":
             if name == OWN_CLASS:
                 return (Value("definition", owner.entity, may_be_subclass=True),)
             if owner.kind == "definition" and owner.entity.file.rules.linking:
                 return self.linked.lookup.in_type(owner, name)
-            return self.classes.member(owner, name)
+            return self.members.of(owner, name)
         if owner.module:
             return self.modules.member(owner.module, name)
         if owner.record:
@@ -275,7 +279,7 @@ class Evaluator:
         # Where a field and a method may share a name, a name that is not called means the field.
         may_share_a_name = owner.kind == "instance" and owner.entity and owner.entity.file.rules.implicit_self
         if may_share_a_name and not is_called and name != OWN_CLASS:
-            values = self.classes.member(owner, name, prefer_field=True)
+            values = self.members.of(owner, name, prefer_field=True)
         else:
             values = self.member(owner, name)
         if owner.kind == "foreign" and values == FOREIGN and name != OWN_CLASS:

@@ -162,7 +162,7 @@ class Functions:
             return self._evaluator.usable(self._evaluator.callable(callee))
         if callee.kind == "instance" and (signature := self.signature_of(rules, callee)):
             return (signature,)
-        if functions := tuple(each for each in self._evaluator.classes.forwarded(callee) if each.function):
+        if functions := tuple(each for each in self._evaluator.members.forwarded(callee) if each.function):
             return functions
         if callee.kind in _OBJECTS and rules.special_methods.call:
             return union(self._evaluator.member(callee, name) for name in rules.special_methods.call)

@@ -52,7 +52,7 @@ class Inference:
                 yield from self._inferred(rules, functions.result(rules, callback), results, levels - 1)
                 continue
             usable = self._evaluator.usable(actual)
-            for value in (*usable, *union(map(self._evaluator.classes.forwarded, usable))):
+            for value in (*usable, *union(map(self._evaluator.members.forwarded, usable))):
                 if value.kind == wanted.kind and value.kind in ("sequence", "mapping"):
                     yield from self._inferred(rules, wanted.inside, value.inside, levels - 1)
                 elif value.kind == wanted.kind == "instance" and wanted.given:

@@ -149,13 +149,13 @@ class Names:
                 for binding in part.member_bindings(name):
                     declared.append((part.file, binding))
         if form == "type":
-            attached = classes.attached(lineage[0], name)
+            attached = self._evaluator.members.attached(lineage[0], name)
             attached_types = tuple(each for each in attached if each.entity and each.entity.kind != "method")
             for file, binding in declared:
                 if _fits_form(file, binding, form, is_top_level=False):
                     return self.bound(file, [binding]) or attached_types
             return attached_types
-        found = classes.member(Value("instance", lineage[0]), name, prefer_field=form == "name")
+        found = self._evaluator.members.of(Value("instance", lineage[0]), name, prefer_field=form == "name")
         is_member = (declared and form == "name") or any(value.kind == "definition" for value in found)
         is_inherited_by_all = form == "function" and own_class.file.rules.is_universal_member(name)
         if form == "name" and any(each.entity and each.entity.definition.role == "getter" for each in found):

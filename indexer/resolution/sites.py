@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from myc.grammars.expressions import BASE_OBJECT_NAME, OWN_CLASS, referenced_name
 from myc.indexer.file_summary import Reference
+from myc.indexer.resolution.dispatch import ONE_OF_SEVERAL_OVERLOADS, Choice
 from myc.indexer.resolution.evaluator import Evaluator
-from myc.indexer.resolution.invocations import ONE_OF_SEVERAL_OVERLOADS, Choice
 from myc.indexer.resolution.project import Entity, File
 from myc.indexer.resolution.values import UNKNOWN, Values, flattened
 

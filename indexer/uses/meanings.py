@@ -208,7 +208,7 @@ class Meanings:
         if name == OWN_CLASS:
             return _NOTHING
         for holder in receiver.holders:
-            if holder.member_bindings(name) or self._classes.attached(holder, name):
+            if holder.member_bindings(name) or self._evaluator.members.attached(holder, name):
                 found = self._in_class(holder, name, is_type)
                 if found.declarations and receiver.kind != "instance":
                     return found
@@ -281,7 +281,9 @@ class Meanings:
     def _in_one_class(self, owner: Entity, name: str, is_type: bool) -> tuple[list[Declaration], bool]:
         """The member that this very class has, and whether the class declares it, which ends the search."""
         assigned = []
-        attached = [_declaration(value.entity) for value in self._classes.attached(owner, name) if value.entity]
+        attached = [
+            _declaration(value.entity) for value in self._evaluator.members.attached(owner, name) if value.entity
+        ]
         for part in self._classes.parts(owner):
             file = part.file
             bindings = [binding for binding in part.member_bindings(name) if binding.value[0] != "generic"]

@@ -9,8 +9,8 @@ from myc.grammars.expressions import OWN_OBJECT, Expression
 from myc.grammars.expressions import UNKNOWN as UNKNOWN_EXPRESSION
 from myc.grammars.linking import LASTING, REFERENCE, TEMPORARY
 from myc.indexer.resolution import generics
+from myc.indexer.resolution.dispatch import ARGUMENTS_DO_NOT_FIT, Choice
 from myc.indexer.resolution.fitting import Fit, Setting, shape
-from myc.indexer.resolution.invocations import ARGUMENTS_DO_NOT_FIT, Choice
 from myc.indexer.resolution.linked.facts import comparable_signature, is_type, linking_of, takes_anything
 from myc.indexer.resolution.linked.visibility import in_force
 from myc.indexer.resolution.overloads import Call, Match, Overload, Passed

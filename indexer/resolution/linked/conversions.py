@@ -169,7 +169,7 @@ class Conversions:
                 methods += each.children()
                 # A conversion's name holds that of a type, and so has a space.
                 for name in (name for name in unit_of(each.file).prototypes if " " in name):
-                    methods += evaluator.classes.attached_overloads(each, name)
+                    methods += evaluator.members.attached_overloads(each, name)
             found = (method for method in methods if method.definition.role == "conversion")
             return [method for method in found if not evaluator.linked.prototypes.is_explicit(method)]
 

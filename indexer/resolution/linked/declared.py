@@ -83,7 +83,7 @@ class Declared:
             if prototype.owner:
                 named = (file.entity(number) for number in file.summary.members)
                 classes = [each for each in named if each.name == prototype.owner and is_type(each)]
-                found = [method for each in classes for method in evaluator.classes.attached_overloads(each, name)]
+                found = [method for each in classes for method in evaluator.members.attached_overloads(each, name)]
             else:
                 values = evaluator.linked.lookup.bare(file, MODULE, prototype.position, name, "name")
                 found = [each.entity for each in values if each.entity and each.entity.kind in FUNCTION_KINDS]

@@ -70,7 +70,7 @@ class Lookup:
         assert owner.entity
         if owner.entity.kind == "enum":
             return (Value("instance", owner.entity),)
-        found = self._evaluator.classes.member(owner, name)
+        found = self._evaluator.members.of(owner, name)
         return found if is_found(found) else self.enumerator(owner.entity.file, name) or found
 
     def associated(self, file: File, position: int, name: str, homes: set[Namespace]) -> list[Entity]:

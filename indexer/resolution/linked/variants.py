@@ -8,7 +8,7 @@ from __future__ import annotations
 from posixpath import commonprefix
 from typing import TYPE_CHECKING
 
-from myc.indexer.resolution.invocations import ONE_OF_SEVERAL_OVERLOADS, Choice
+from myc.indexer.resolution.dispatch import ONE_OF_SEVERAL_OVERLOADS, Choice
 from myc.indexer.resolution.linked.facts import (
     built_with,
     comparable_signature,
