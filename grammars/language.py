@@ -1,7 +1,8 @@
 """The record that describes a language. It is plain data, and cheap to import."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -72,6 +73,12 @@ class Language(NamedTuple):
     # A disguise for every file, before it is first parsed, where the grammar would misread some text without an error.
     preprocess: Callable[[bytes], bytes] | None = None
     spelling: Spelling = Spelling()
+
+
+def late(function: str) -> Callable[..., Any]:
+    """Every command loads each language's record, so a function `folder.module.name` is imported when it is called."""
+    module, _, name = function.rpartition(".")
+    return lambda *arguments: getattr(import_module(f"myc.grammars.{module}"), name)(*arguments)
 
 
 class Naming(NamedTuple):

@@ -20,9 +20,19 @@ Read = Callable[[Node | None], Expression]
 Reader = Callable[[Node, Read], Expression]
 # A `conversion` turns one type into another without being named. A `fallback` is an interface's method with a body, or
 # one that implements a trait. A `hidden` method is reached only through an interface.
-# An `explicit` constructor or conversion runs only where it is named.
+# An `explicit` constructor or conversion runs only where it is named. A `private` method overrides nothing.
 Role = Literal[
-    "plain", "static", "class", "getter", "extension", "conversion", "fallback", "hidden", "explicit", "macro"
+    "plain",
+    "static",
+    "class",
+    "getter",
+    "extension",
+    "conversion",
+    "fallback",
+    "hidden",
+    "explicit",
+    "macro",
+    "private",
 ]
 # What a built-in method passes to a callback: the object that it was called on, an item of that, or something else.
 Passed = Literal["receiver", "item", "foreign", "unknown"]

@@ -1,17 +1,4 @@
-from typing import TYPE_CHECKING
-
-from myc.grammars.language import Language, Spelling
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-
-def _disguise(source: bytes, root: "Node") -> bytes:
-    # Imported late, since every command loads this record.
-    from myc.grammars.csharp.conditionals import with_branches_joined
-
-    return with_branches_joined(source)
-
+from myc.grammars.language import Language, Spelling, late
 
 LANGUAGE = Language(
     name="csharp",
@@ -20,7 +7,7 @@ LANGUAGE = Language(
     wrappers=("variable_declaration", "field_declaration", "event_field_declaration"),
     has_naming=True,
     unparsed=rb"(?m)^[ \t]*(#[ \t]*(?:if|elif|else|endif)\b[^\n]*)",
-    disguise=_disguise,
+    disguise=late("csharp.conditionals.with_branches_joined"),
     # Two branches in a list of parameters parse without an error, as one parameter too many.
     is_misread=lambda root: b"#el" in (root.text or b""),
     spelling=Spelling(

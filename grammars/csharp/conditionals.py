@@ -31,7 +31,7 @@ class _Branch(NamedTuple):
     code: bytes
 
 
-def with_branches_joined(source: bytes) -> bytes:
+def with_branches_joined(source: bytes, root: object) -> bytes:
     code = _NOT_CODE.sub(_masked, source)
     groups = list(_groups(code))
     code = _DIRECTIVE.sub(lambda found: as_spaces(found[0]), code)

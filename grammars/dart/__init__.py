@@ -1,16 +1,9 @@
 from typing import TYPE_CHECKING
 
-from myc.grammars.language import Language, Spelling
+from myc.grammars.language import Language, Spelling, late
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-
-def _disguise(source: bytes, root: "Node") -> bytes:
-    # Imported late, since every command loads this record.
-    from myc.grammars.dart.disguise import disguise
-
-    return disguise(source, root)
 
 
 def _is_misread(root: "Node") -> bool:
@@ -25,7 +18,7 @@ LANGUAGE = Language(
     family="dart",
     preludes=("annotation",),
     has_naming=True,
-    disguise=_disguise,
+    disguise=late("dart.disguise.disguise"),
     is_misread=_is_misread,
     spelling=Spelling(
         variables=("identifier", "identifier_dollar_escaped"),

@@ -115,7 +115,8 @@ def _parameters(node: Node) -> Iterator[Parameter]:
 
 def _role(header: str, name: str) -> Role:
     words = header.split()
-    return "static" if "static" in words else "fallback" if "default" in words or "private" in words else "plain"
+    roles: dict[str, Role] = {"static": "static", "private": "private", "default": "fallback"}
+    return next((role for word, role in roles.items() if word in words), "plain")
 
 
 def _arguments(node: Node, read: Read) -> Iterator[Argument]:

@@ -1,17 +1,4 @@
-from typing import TYPE_CHECKING
-
-from myc.grammars.language import Language, Spelling
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-
-def _disguise(source: bytes, root: "Node") -> bytes:
-    # Imported late, since every command loads this record.
-    from myc.grammars.javascript.disguise import javascript
-
-    return javascript(source, root)
-
+from myc.grammars.language import Language, Spelling, late
 
 LANGUAGE = Language(
     name="javascript",
@@ -24,7 +11,7 @@ LANGUAGE = Language(
     ),
     preludes=("decorator",),
     has_naming=True,
-    disguise=_disguise,
+    disguise=late("javascript.disguise.javascript"),
     spelling=Spelling(
         optional_parentheses=("parenthesized_expression", "parenthesized_type", "formal_parameters"),
         optional_tokens=(";", "export", "default"),

@@ -1,12 +1,4 @@
-from myc.grammars.language import Language, Spelling
-
-
-def _preprocess(source: bytes) -> bytes:
-    # Imported late, since every command loads this record.
-    from myc.grammars.objc.preprocessing import preprocessed
-
-    return preprocessed(source)
-
+from myc.grammars.language import Language, Spelling, late
 
 LANGUAGE = Language(
     name="objc",
@@ -14,6 +6,6 @@ LANGUAGE = Language(
     family="objc",
     wrappers=("declaration",),
     has_naming=True,
-    preprocess=_preprocess,
+    preprocess=late("objc.preprocessing.preprocessed"),
     spelling=Spelling(labels=(("message_expression", "method"), ("message_expression", ":"))),
 )

@@ -1,4 +1,4 @@
-from myc.grammars.language import Language, Spelling
+from myc.grammars.language import Language, Spelling, late
 
 _NAMED_BY_FIELD = (
     *("member_access_expression", "nullsafe_member_access_expression", "member_call_expression"),
@@ -6,18 +6,12 @@ _NAMED_BY_FIELD = (
 )
 
 
-def _disguise(source: bytes, _root: object) -> bytes:
-    from myc.grammars.php.disguise import disguise
-
-    return disguise(source)
-
-
 LANGUAGE = Language(
     name="php",
     extensions=(".php", ".phtml"),
     family="php",
     wrappers=("property_declaration", "const_declaration"),
-    disguise=_disguise,
+    disguise=late("php.disguise.disguise"),
     spelling=Spelling(
         strings=("string", "encapsed_string"),
         raw_quotes=("'",),

@@ -18,5 +18,5 @@ _STAND_INS: tuple[StandIn, ...] = (
 )
 
 
-def disguise(source: bytes) -> bytes:
+def disguise(source: bytes, root: object) -> bytes:
     return with_stand_ins(source, _NOT_CODE, _STAND_INS)

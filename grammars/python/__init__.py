@@ -1,24 +1,11 @@
-from typing import TYPE_CHECKING
-
-from myc.grammars.language import Language, Spelling
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-
-def _disguise(source: bytes, root: "Node") -> bytes:
-    # Imported late, since every command loads this record.
-    from myc.grammars.python.disguise import disguise
-
-    return disguise(source, root)
-
+from myc.grammars.language import Language, Spelling, late
 
 LANGUAGE = Language(
     name="python",
     extensions=(".py", ".pyi", ".pyw"),
     family="python",
     wrappers=("decorated_definition",),
-    disguise=_disguise,
+    disguise=late("python.disguise.disguise"),
     spelling=Spelling(
         optional_parentheses=(
             *("parenthesized_expression", "tuple", "tuple_pattern", "with_clause"),

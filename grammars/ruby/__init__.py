@@ -1,18 +1,11 @@
-from myc.grammars.language import Language, Spelling
-
-
-def _disguise(source: bytes, _root: object) -> bytes:
-    from myc.grammars.ruby.disguise import disguise
-
-    return disguise(source)
-
+from myc.grammars.language import Language, Spelling, late
 
 LANGUAGE = Language(
     name="ruby",
     extensions=(".rb", ".rake", ".gemspec", ".ru"),
     family="ruby",
     has_naming=True,
-    disguise=_disguise,
+    disguise=late("ruby.disguise.disguise"),
     spelling=Spelling(
         optional_parentheses=("parenthesized_statements", "argument_list", "method_parameters"),
         # `|a,|` and `a, = pair` take the first of several.

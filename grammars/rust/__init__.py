@@ -1,16 +1,9 @@
 from typing import TYPE_CHECKING
 
-from myc.grammars.language import Language, Spelling
+from myc.grammars.language import Language, Spelling, late
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-
-def _disguise(source: bytes, root: "Node") -> bytes:
-    # Imported late, since every command loads this record.
-    from myc.grammars.rust.disguise import disguise
-
-    return disguise(source, root)
 
 
 def _may_hide_items(root: "Node") -> bool:
@@ -23,7 +16,7 @@ LANGUAGE = Language(
     family="rust",
     preludes=("attribute_item",),
     has_naming=True,
-    disguise=_disguise,
+    disguise=late("rust.disguise.disguise"),
     is_misread=_may_hide_items,
     spelling=Spelling(
         lone_comma_matters=("tuple_expression", "tuple_type", "tuple_pattern", "token_tree"),

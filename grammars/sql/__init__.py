@@ -1,18 +1,4 @@
-from myc.grammars.language import Language, Spelling
-
-
-def _preprocess(source: bytes) -> bytes:
-    # Imported late, since every command loads this record.
-    from myc.grammars.sql.brackets import in_brackets
-
-    return in_brackets(source)
-
-
-def _tokens(source: bytes) -> list[tuple[int, str]]:
-    from myc.grammars.sql.tokens import compared
-
-    return compared(source)
-
+from myc.grammars.language import Language, Spelling, late
 
 # The pack's SQL grammar loses most procedures, and each dialect in its own way. So the statements are found from their
 # tokens, and the parser is only shown where they lie, in the simplest syntax that has brackets and comments.
@@ -22,6 +8,6 @@ LANGUAGE = Language(
     family="sql",
     grammar="scheme",
     has_naming=True,
-    preprocess=_preprocess,
-    spelling=Spelling(tokens=_tokens),
+    preprocess=late("sql.brackets.in_brackets"),
+    spelling=Spelling(tokens=late("sql.tokens.compared")),
 )

@@ -1,11 +1,4 @@
-from myc.grammars.language import Language, Spelling
-
-
-def _disguise(source: bytes, _root: object) -> bytes:
-    from myc.grammars.swift.disguise import disguise
-
-    return disguise(source)
-
+from myc.grammars.language import Language, Spelling, late
 
 LANGUAGE = Language(
     name="swift",
@@ -14,7 +7,7 @@ LANGUAGE = Language(
     has_naming=True,
     # The grammar fails on an attribute's empty parentheses, a macro as a default value, and typed `throws`.
     unparsed=rb"@\w+(\(\))|= (#)_|\bthrows(\([\w. ]+\))",
-    disguise=_disguise,
+    disguise=late("swift.disguise.disguise"),
     spelling=Spelling(
         # The grammar gives `a + b.f()` the tree of `(a + b).f()`, so `shape.scm` lists the safe places instead.
         optional_parentheses=(),

@@ -1,19 +1,11 @@
-from myc.grammars.language import Language, Spelling
-
-
-def _disguise(source: bytes, root: object) -> bytes:
-    # Imported late, since every command loads this record.
-    from myc.grammars.zig.disguise import disguise
-
-    return disguise(source)
-
+from myc.grammars.language import Language, Spelling, late
 
 LANGUAGE = Language(
     name="zig",
     extensions=(".zig",),
     family="zig",
     has_naming=True,
-    disguise=_disguise,
+    disguise=late("zig.disguise.disguise"),
     spelling=Spelling(
         optional_parentheses=("GroupedExpr",),
         variables=("IDENTIFIER",),

@@ -64,7 +64,8 @@ def _signatures(parsed: Code, queries: tuple[str, ...], path: str) -> list[Signa
     for definition in outline(language, (match for match in found if "name" in match[1])):
         depth = signatures[definition.parent].depth + 1 if definition.parent >= 0 else 0
         text = _head(definition, code, is_general=not language.has_uses)
-        text_names_owner = definition.owner.rpartition(".")[2] in text.partition(definition.name)[0]
+        before_name = re.split(rf"(?<!\w){re.escape(definition.name)}(?!\w)", text)[0]
+        text_names_owner = definition.owner.rpartition(".")[2] in before_name
         only_declares = _body(definition) is None or re.search(r"@(?:\w+\.)?overload\b", text) is not None
         symbol = Symbol(
             definition.name, definition.qualified_name, definition.kind, path, definition.start, definition.end

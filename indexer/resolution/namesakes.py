@@ -48,6 +48,8 @@ class Namesakes:
         return namesake.definition.role != "getter" and self._evaluator.project.no_variable_is_named(namesake.name)
 
     def _through_receivers(self, receivers: list[Entity], namesake: Entity) -> str | None:
+        if all(each.definition.role == "private" for each in namesake.overloads()):
+            return None
         has_implicit_interfaces = namesake.file.rules.implicit_interfaces
         ancestors = self._evaluator.classes.ancestors_of_own_class(namesake)
         for receiver in receivers:

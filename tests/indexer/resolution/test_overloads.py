@@ -34,11 +34,13 @@ class Tile extends Square {}
 #- Pen.java
 class Pen {
     void draw(Shape shape) {} // is shape
+    private void lift() { lift(); }
 }
 #- Brush.java
 import java.util.*;
 class Brush extends Pen {
     List<Tile> draw;
+    private void lift() {} // is lift
     void draw(Square square) {} // is square
     void use(Shape shape, Map<String, List<Tile>> tiles, Object any) {
         draw(shape); // runs shape
