@@ -23,8 +23,11 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_WORKERS = 8
-# Each worker is sent this many items ahead, so that it never waits for the next.
-_IN_HAND = 4
+# Each worker is sent this many batches ahead, so that it never waits for the next.
+_IN_HAND = 2
+# A message costs as much as a small item, so items travel together. Batches stay small enough to share the work evenly.
+_LARGEST_BATCH = 16
+_BATCHES_PER_WORKER = 16
 
 
 def cores() -> int:
@@ -70,8 +73,9 @@ class _Pool:
         self._work = work
         self._on_crash = on_crash
         self._size = min(cores(), MOST_WORKERS, count)
-        self._waiting = deque(range(count))
-        self._workers: dict[Connection, tuple[int, deque[int]]] = {}
+        length = min(1 + count // (MOST_WORKERS * _BATCHES_PER_WORKER), _LARGEST_BATCH)
+        self._waiting = deque(range(count)[start : start + length] for start in range(0, count, length))
+        self._workers: dict[Connection, tuple[int, deque[range]]] = {}
         self._results: dict[int, Any] = {}
 
     def result(self, index: int) -> Any:
@@ -101,17 +105,20 @@ class _Pool:
     def _receive(self, connection: Connection) -> None:
         _, in_hand = self._workers[connection]
         try:
-            result, error = connection.recv()
+            results, error = connection.recv()
         except (EOFError, OSError):
-            if in_hand:
-                fatal = in_hand.popleft()
-                self._results[fatal] = self._on_crash(fatal)
+            fatal = in_hand.popleft() if in_hand else range(0)
+            if len(fatal) == 1:
+                self._results[fatal[0]] = self._on_crash(fatal[0])
+            else:
+                # Which item it was shows when each is tried alone.
+                in_hand.extendleft(range(index, index + 1) for index in reversed(fatal))
             self._waiting.extendleft(reversed(in_hand))
             self._dismiss(connection)
             return
         if error:
             raise error
-        self._results[in_hand.popleft()] = result
+        self._results.update(zip(in_hand.popleft(), results, strict=True))
 
     def _start_worker(self) -> None:
         from multiprocessing.connection import Pipe
@@ -131,9 +138,9 @@ class _Pool:
             _Pool.is_worker = True
             gc.freeze()
             while True:
-                index = connection.recv()
+                batch = connection.recv()
                 try:
-                    connection.send((self._work(index), None))
+                    connection.send((list(map(self._work, batch)), None))
                 except Exception as error:
                     connection.send((None, error))
         finally:
