@@ -15,13 +15,13 @@ GLOBAL_NAMESPACE: Final = "::"
 UNNAMED_NAMESPACE: Final = ""
 
 # The kind of the symbol that stands for a function which the project only declares.
-PROTOTYPE: Final = "prototype"
+HEADING: Final = "prototype"
 
 # These stand for types that have no name in the language.
 NULL: Final = "nullptr_t"
 ZERO: Final = "<zero>"
 FUNCTION_POINTER: Final = "<function>"
-LAMBDA: Final = "<lambda>"
+CLOSURE: Final = "<lambda>"
 ANY_ARGUMENTS: Final = "..."
 
 # The modes of a parameter, and those of an argument whose kind is known.
@@ -38,8 +38,8 @@ ONLY_MACROS: Final = "macros"
 OR_ANYWHERE: Final = "anywhere"
 
 
-class Prototype(NamedTuple):
-    """A function's declaration. It is no symbol, but says things that the definition does not repeat."""
+class Heading(NamedTuple):
+    """A function without its body, which C calls a prototype. It is no symbol, but says what a definition leaves out."""
 
     position: int
     # The line of its name.
@@ -51,14 +51,14 @@ class Prototype(NamedTuple):
     optional: int
     is_static: bool
     is_explicit: bool
-    # It is written only where the prototype has something to add, or shares its name.
+    # It is written only where the heading has something to add, or shares its name.
     signature: str
 
 
 class Unit(NamedTuple):
     """What one file declares besides its definitions. Positions are bytes."""
 
-    prototypes: Mapping[str, list[Prototype]]
+    headings: Mapping[str, list[Heading]]
     # The start, the end and the name of each namespace, the outer first.
     namespaces: list[tuple[int, int, str]]
     # The namespaces whose names the file uses without qualifying them.

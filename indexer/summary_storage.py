@@ -14,7 +14,7 @@ from itertools import repeat
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from myc.grammars.linking import Prototype, Unit
+from myc.grammars.linking import Heading, Unit
 from myc.grammars.overloading import Argument
 from myc.indexer.file_summary import (
     Binding,
@@ -76,7 +76,7 @@ def pack(summary: FileSummary) -> bytes:
         invocations=_pack_entries(summary.invocations, _plain_invocation),
     )
     if summary.unit:
-        stored["unit"] = (_pack_entries(summary.unit.prototypes, _plain_list), *summary.unit[1:])
+        stored["unit"] = (_pack_entries(summary.unit.headings, _plain_list), *summary.unit[1:])
     return marshal.dumps(stored, _MARSHAL_VERSION)
 
 
@@ -96,7 +96,7 @@ def unpack(data: bytes) -> FileSummary:
     summary.parameters = _unpack_entries(stored["parameters"], partial(_records, Taken))
     summary.invocations = _unpack_entries(stored["invocations"], _invocation)
     if unit := stored.get("unit"):
-        summary.unit = Unit(_unpack_entries(unit[0], partial(_records, Prototype)), *unit[1:])
+        summary.unit = Unit(_unpack_entries(unit[0], partial(_records, Heading)), *unit[1:])
     return summary
 
 

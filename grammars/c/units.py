@@ -9,7 +9,7 @@ from myc.grammars.c.declarators import declared, function_name, is_in_a_body, pa
 from myc.grammars.c.signatures import signature
 from myc.grammars.c.types import path_of, template_arguments
 from myc.grammars.expressions import UNKNOWN
-from myc.grammars.linking import UNNAMED_NAMESPACE, Prototype, Unit
+from myc.grammars.linking import UNNAMED_NAMESPACE, Heading, Unit
 from myc.grammars.rules import field, parts, text
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def _add_specialization(found: Unit, template: Node) -> None:
         )
 
 
-def _prototypes(declarations: list[Node]) -> dict[str, list[Prototype]]:
+def _prototypes(declarations: list[Node]) -> dict[str, list[Heading]]:
     by_name: dict[str, list[tuple[Node, Node, Node]]] = {}
     for declaration in declarations:
         declarator = field(declaration, "declarator")
@@ -101,13 +101,13 @@ def _prototypes(declarations: list[Node]) -> dict[str, list[Prototype]]:
     return {name: [_prototype(*each, is_shared=len(found) > 1) for each in found] for name, found in by_name.items()}
 
 
-def _prototype(declaration: Node, name: Node, listed: Node, is_shared: bool) -> Prototype:
+def _prototype(declaration: Node, name: Node, listed: Node, is_shared: bool) -> Heading:
     kinds = [part.type for part in listed.children if part.type not in ("(", ",", ")", "comment")]
     specifiers = {part.text for part in declaration.children if part.type.endswith("_specifier")}
     optional, is_explicit = kinds.count("optional_parameter_declaration"), b"explicit" in specifiers
     around = declaration.parent
     whole = around if around and around.type == "template_declaration" else declaration
-    return Prototype(
+    return Heading(
         position=declaration.start_byte,
         line=name.start_point[0] + 1,
         owner=_owner(around),

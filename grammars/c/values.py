@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from myc.grammars import rules
 from myc.grammars.c.types import CLASS_NAMES, constant, path_of, read_type, simple_name, template_arguments
 from myc.grammars.expressions import OWN_CLASS, OWN_OBJECT, UNKNOWN, Expression, built_in, referenced_name
-from myc.grammars.linking import LAMBDA, LASTING, NULL, TEMPORARY, ZERO
+from myc.grammars.linking import CLOSURE, LASTING, NULL, TEMPORARY, ZERO
 from myc.grammars.overloading import Argument
 from myc.grammars.readers import offering
 from myc.grammars.rules import Read, Reader, field, parts, text
@@ -196,7 +196,7 @@ VALUES: dict[str, Reader] = {
     "char_literal": _character,
     "null": rules.constant(built_in(NULL)),
     "this": rules.constant(("sequence", OWN_OBJECT)),
-    "lambda_expression": rules.constant(built_in(LAMBDA)),
+    "lambda_expression": rules.constant(built_in(CLOSURE)),
     "parenthesized_expression": rules.inner,
     "update_expression": rules.through("argument"),
     "assignment_expression": rules.through("left"),

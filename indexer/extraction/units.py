@@ -19,7 +19,7 @@ def read_unit(draft: Draft, aliases: Aliases) -> None:
             if original := last_name(base.expression):
                 aliases.add(original, definition.name, is_shared=True)
         is_constructed = f"{definition.qualified_name}.{definition.name}" in summary.definitions_by_name or any(
-            prototype.owner == definition.name for prototype in unit.prototypes.get(definition.name, ())
+            heading.owner == definition.name for heading in unit.headings.get(definition.name, ())
         )
         # A constructor builds a field under the field's own name, and a search for the field's class must find that.
         for name, bindings in members.items() if is_constructed else ():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from myc.grammars.linking import PROTOTYPE
+from myc.grammars.linking import HEADING
 from myc.indexer.file_summary import MODULE, Reference
 from myc.indexer.records import Call, Direction, Symbol
 from myc.indexer.resolution.constructors import Constructors
@@ -46,10 +46,10 @@ class CallGraph:
     ) -> list[Call]:
         """The symbol stands for all overloads of its name, unless `one_overload` is set."""
         start = [self._node(entity, one_overload) for entity in self._entities(symbol, direction)]
-        return self._walk(start, direction, depth, self._calls_of_a_prototype(symbol, direction))
+        return self._walk(start, direction, depth, self._calls_of_a_heading(symbol, direction))
 
     def declared_at(self, path: str, line: int) -> list[Symbol]:
-        """The functions whose prototypes are on a line."""
+        """The functions whose headings are on a line."""
         file = self.project.file(path)
         return self.evaluator.linked.declared.on_line(file, line) if file and file.rules.linking else []
 
@@ -60,7 +60,7 @@ class CallGraph:
         step = self._callers if direction == "in" else self._callees
         for node in dict.fromkeys(self._node(entity, one_overload) for entity in self._entities(symbol, direction)):
             yield from ((call, reference) for call, reference, _ in step(node))
-        yield from ((call, reference) for call, reference, _ in self._calls_of_a_prototype(symbol, direction))
+        yield from ((call, reference) for call, reference, _ in self._calls_of_a_heading(symbol, direction))
 
     def reaching(self, symbols: Iterable[Symbol], depth: int | None) -> list[Call]:
         """The calls that lead to any of these very overloads."""
@@ -122,9 +122,9 @@ class CallGraph:
         for of_class in self._constructors.classes_made_by(node.entity):
             yield from self._constructions(of_class, overloads, node.is_one)
 
-    def _calls_of_a_prototype(self, symbol: Symbol, direction: Direction) -> list[_Edge]:
+    def _calls_of_a_heading(self, symbol: Symbol, direction: Direction) -> list[_Edge]:
         """A function that the project only declares is no entity, so its calls are found apart."""
-        if symbol.kind != PROTOTYPE or direction != "in":
+        if symbol.kind != HEADING or direction != "in":
             return []
         return [
             (_call_of(file, reference, symbol.qualified_name, symbol.path, doubt), reference, _holders(file, reference))
@@ -226,7 +226,7 @@ class CallGraph:
         """The definitions from which a walk for this symbol starts."""
         file = self.project.file(symbol.path)
         entity = file.defining(symbol) if file else None
-        if file is None or entity is None or symbol.kind == PROTOTYPE:
+        if file is None or entity is None or symbol.kind == HEADING:
             return []
         if direction == "out":
             return self._classes.parts(entity) if file.rules.reopened_classes else [entity]

@@ -89,7 +89,7 @@ class Overloads:
         summary, scope = entity.file.summary, entity.own_scope()
         parameters = summary.parameters.get(scope, [])
         if entity.file.rules.linking:
-            parameters = self._evaluator.linked.prototypes.parameters(entity, len(passed))
+            parameters = self._evaluator.linked.headings.parameters(entity, len(passed))
         places = _places(language, parameters, passed)
         own = generics.declared_in(entity.file, scope)
         if places is None or (types and own and len(types) > len(own)):

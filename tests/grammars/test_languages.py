@@ -59,7 +59,9 @@ def test_calls(sample):
         for call in repo.json("callers", f"{path}::{name}")["calls"]
     }
     assert found == {row for row in expected if row[2] in verbs.values()}
-    from_other_files = [name for path, _, verb, name in found if verb == "calls" and (path, name) not in symbols(sample)]
+    from_other_files = [
+        name for path, _, verb, name in found if verb == "calls" and (path, name) not in symbols(sample)
+    ]
     assert bool(from_other_files) == bool(functions_of(sample))
 
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from myc.grammars.linking import ANY_ARGUMENTS, FUNCTION_POINTER, LAMBDA, NULL, ZERO
+from myc.grammars.linking import ANY_ARGUMENTS, CLOSURE, FUNCTION_POINTER, NULL, ZERO
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.fitting import Fit, Setting, type_name
@@ -148,12 +148,12 @@ class Conversions:
         return best if best >= Fit.UNSURE else Fit.CONVERTED_BY_A_METHOD + min(best, Fit.CONVERTED)
 
     def _converting_constructors(self, of_class: Entity) -> list[Entity]:
-        prototypes = self._evaluator.linked.prototypes
+        headings = self._evaluator.linked.headings
 
         def converts(method: Entity) -> bool:
-            taken = prototypes.parameters(method, 1)
+            taken = headings.parameters(method, 1)
             takes_one = bool(taken) and all(each.is_optional or each.is_variadic for each in taken[1:])
-            return takes_one and not prototypes.is_explicit(method)
+            return takes_one and not headings.is_explicit(method)
 
         def search() -> list[Entity]:
             return list(filter(converts, self._evaluator.candidates.constructors(of_class)))
@@ -168,10 +168,10 @@ class Conversions:
             for each in evaluator.hierarchy.lineage(of_class).classes:
                 methods += each.children()
                 # A conversion's name holds that of a type, and so has a space.
-                for name in (name for name in unit_of(each.file).prototypes if " " in name):
+                for name in (name for name in unit_of(each.file).headings if " " in name):
                     methods += evaluator.members.attached_overloads(each, name)
             found = (method for method in methods if method.definition.role == "conversion")
-            return [method for method in found if not evaluator.linked.prototypes.is_explicit(method)]
+            return [method for method in found if not evaluator.linked.headings.is_explicit(method)]
 
         return evaluator.memo.once(("conversions", of_class), search, [])
 
@@ -181,7 +181,7 @@ def _as_scalar(setting: Setting, actual: Value, wanted: Value) -> int:
     own, other = _name_of(actual), type_name(wanted)
     if own in (ZERO, NULL) and (wanted.kind == "sequence" or other in (FUNCTION_POINTER, NULL)):
         return Fit.CONVERTED
-    if own == LAMBDA and other == FUNCTION_POINTER:
+    if own == CLOSURE and other == FUNCTION_POINTER:
         return Fit.CONVERTED_BY_A_METHOD
     if other == linking.truth and (actual.kind == "sequence" or own == FUNCTION_POINTER):
         return TO_TRUTH
@@ -212,5 +212,5 @@ def _is_class(value: Value) -> bool:
 
 def _is_opaque(setting: Setting, value: Value) -> bool:
     language = setting.language
-    own = (*language.never_null, language.no_result, NULL, ZERO, FUNCTION_POINTER, LAMBDA)
+    own = (*language.never_null, language.no_result, NULL, ZERO, FUNCTION_POINTER, CLOSURE)
     return value.kind == "foreign" and value.name not in own

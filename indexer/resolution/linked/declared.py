@@ -1,11 +1,11 @@
-"""What the line of a prototype stands for, and who calls a function of which the project has only the prototype."""
+"""What the line of a heading stands for, and who calls a function of which the project has only the heading."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from myc.grammars.linking import PROTOTYPE, Prototype
+from myc.grammars.linking import HEADING, Heading
 from myc.indexer.file_summary import MODULE, Reference
 from myc.indexer.records import FUNCTION_KINDS, Symbol
 from myc.indexer.resolution.linked.facts import is_macro, is_type, unit_of
@@ -22,33 +22,33 @@ class Declared:
         self._evaluator = evaluator
 
     def on_line(self, file: File, line: int) -> list[Symbol]:
-        """The definitions of the functions that a line declares. One that has none is given as its prototype."""
+        """The definitions of the functions that a line declares. One that has none is given as its heading."""
         found = []
-        for name, prototypes in unit_of(file).prototypes.items():
-            for prototype in (each for each in prototypes if each.line == line):
-                qualified_name = f"{prototype.owner}.{name}".lstrip(".")
-                defined = [each.symbol() for each in self._definitions(file, name, prototype)]
-                found += defined or [Symbol(name, qualified_name, PROTOTYPE, file.path, line, line)]
+        for name, headings in unit_of(file).headings.items():
+            for heading in (each for each in headings if each.line == line):
+                qualified_name = f"{heading.owner}.{name}".lstrip(".")
+                defined = [each.symbol() for each in self._definitions(file, name, heading)]
+                found += defined or [Symbol(name, qualified_name, HEADING, file.path, line, line)]
         return found
 
-    def callers(self, sites: Sites, prototype: Symbol) -> Iterator[tuple[File, Reference, str | None]]:
+    def callers(self, sites: Sites, heading: Symbol) -> Iterator[tuple[File, Reference, str | None]]:
         """The calls of its name that lead to no definition, each with the reason for any doubt."""
-        evaluator, owner = self._evaluator, prototype.qualified_name.rpartition(".")[0]
-        home = evaluator.project.file(prototype.path)
+        evaluator, owner = self._evaluator, heading.qualified_name.rpartition(".")[0]
+        home = evaluator.project.file(heading.path)
         if home is None:
             return
-        for path in sorted(evaluator.project.index.paths_mentioning(prototype.name)):
+        for path in sorted(evaluator.project.index.paths_mentioning(heading.name)):
             file = evaluator.project.file_of(home.family, path)
             if file is None or home not in evaluator.linked.includes.taken_in(file):
                 continue
-            for reference in file.summary.references.get(prototype.name, ()):
+            for reference in file.summary.references.get(heading.name, ()):
                 site = sites.read(file, reference)
                 # A construction leads to its class, whether or not the constructor has a definition.
                 reached = site.callees if site.overloads is None else site.overloads
                 if reference.kind != "call" or not all(is_macro(each) or is_type(each) for each in reached):
                     continue
-                if owner == prototype.name:
-                    if any(each.file is home for each in reached) and self._may_take(file, reference, home, prototype):
+                if owner == heading.name:
+                    if any(each.file is home for each in reached) and self._may_take(file, reference, home, heading):
                         yield file, reference, None
                 elif self._is_on(file, reference, owner):
                     yield file, reference, None
@@ -57,7 +57,7 @@ class Declared:
 
     def _may_take(self, file: File, reference: Reference, home: File, symbol: Symbol) -> bool:
         call = file.summary.invocations.get(reference.invocation)
-        own = (each for each in unit_of(home).prototypes[symbol.name] if each.line == symbol.start)
+        own = (each for each in unit_of(home).headings[symbol.name] if each.line == symbol.start)
         return call is not None and any(0 <= each.parameters - len(call.arguments) <= each.optional for each in own)
 
     def _is_on(self, file: File, reference: Reference, owner: str) -> bool:
@@ -76,18 +76,18 @@ class Declared:
 
         return evaluator.memo.ask(question, False)
 
-    def _definitions(self, file: File, name: str, prototype: Prototype) -> list[Entity]:
+    def _definitions(self, file: File, name: str, heading: Heading) -> list[Entity]:
         evaluator = self._evaluator
 
         def question() -> list[Entity]:
-            if prototype.owner:
+            if heading.owner:
                 named = (file.entity(number) for number in file.summary.members)
-                classes = [each for each in named if each.name == prototype.owner and is_type(each)]
+                classes = [each for each in named if each.name == heading.owner and is_type(each)]
                 found = [method for each in classes for method in evaluator.members.attached_overloads(each, name)]
             else:
-                values = evaluator.linked.lookup.bare(file, MODULE, prototype.position, name, "name")
+                values = evaluator.linked.lookup.bare(file, MODULE, heading.position, name, "name")
                 found = [each.entity for each in values if each.entity and each.entity.kind in FUNCTION_KINDS]
             functions = (each for each in found if not (is_macro(each) or each.file.is_outline))
-            return [each for each in functions if evaluator.linked.prototypes.declares(file, prototype, each)]
+            return [each for each in functions if evaluator.linked.headings.declares(file, heading, each)]
 
         return evaluator.memo.ask(question, [])

@@ -174,7 +174,7 @@ class Lookup:
 
 def _declares(of_class: Entity, name: str) -> bool:
     lines = range(of_class.definition.start, of_class.definition.end + 1)
-    return any(prototype.line in lines for prototype in unit_of(of_class.file).prototypes.get(name, ()))
+    return any(heading.line in lines for heading in unit_of(of_class.file).headings.get(name, ()))
 
 
 def _namespace(file: File, written: Namespace, around: Namespace) -> Values:

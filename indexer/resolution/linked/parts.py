@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from myc.indexer.resolution.linked.choosing import Choosing
 from myc.indexer.resolution.linked.conversions import Conversions
 from myc.indexer.resolution.linked.declared import Declared
+from myc.indexer.resolution.linked.headings import Headings
 from myc.indexer.resolution.linked.includes import Includes
 from myc.indexer.resolution.linked.lookup import Lookup
 from myc.indexer.resolution.linked.namespaces import Namespaces
 from myc.indexer.resolution.linked.operators import Operators
-from myc.indexer.resolution.linked.prototypes import Prototypes
 from myc.indexer.resolution.linked.specializations import Specializations
 from myc.indexer.resolution.linked.variants import Variants
 from myc.indexer.resolution.linked.visibility import Visibility
@@ -24,7 +24,7 @@ class Linked:
     def __init__(self, evaluator: Evaluator) -> None:
         self.includes = Includes(evaluator.project)
         self.namespaces = Namespaces(evaluator)
-        self.prototypes = Prototypes(evaluator)
+        self.headings = Headings(evaluator)
         self.visibility = Visibility(evaluator)
         self.lookup = Lookup(evaluator)
         self.specializations = Specializations(evaluator)

@@ -72,7 +72,7 @@ class Variants:
         nearness = {each: len(commonprefix([_folders(file), _folders(each.file)])) for each in far}
         nearest = [each for each in far if nearness[each] == max(nearness.values())]
         for each in far:
-            is_declared = each.kind == "method" or linked.prototypes.announcing(file, each)
+            is_declared = each.kind == "method" or linked.headings.announcing(file, each)
             is_real = each in nearest and (is_declared or len({other.file for other in nearest}) == 1)
             if not (is_real or is_for_a_platform(each.file.path)):
                 doubts[each] = ONE_OF_SEVERAL

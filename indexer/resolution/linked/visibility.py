@@ -42,17 +42,17 @@ class Visibility:
         linked = self._evaluator.linked
         if is_macro(entity) or linked.namespaces.is_unnamed(entity):
             return False
-        return is_type(entity) or not linked.prototypes.is_static(entity)
+        return is_type(entity) or not linked.headings.is_static(entity)
 
     def _announced(self, file: File, near: list[Entity], far: list[Entity]) -> list[Entity]:
-        """The functions elsewhere that the file has a prototype of, and does not define itself."""
+        """The functions elsewhere that the file has a heading of, and does not define itself."""
         linked = self._evaluator.linked
         own = [each for each in near if each.file is file and each.kind in FUNCTION_KINDS and not is_macro(each)]
         if own and not has_overloads(self._evaluator.project, file):
             return []
         defined = {(comparable_signature(each), linked.namespaces.of(each)) for each in own}
         headers = {
-            each: linked.prototypes.announcing(file, each)
+            each: linked.headings.announcing(file, each)
             for each in far
             if each.kind in FUNCTION_KINDS and (comparable_signature(each), linked.namespaces.of(each)) not in defined
         }
