@@ -39,7 +39,7 @@ OR_ANYWHERE: Final = "anywhere"
 
 
 class Heading(NamedTuple):
-    """A function without its body, which C calls a prototype. It is no symbol, but says what a definition leaves out."""
+    """A function without its body, which C calls a prototype. It is no symbol, but adds to its definition."""
 
     position: int
     # The line of its name.
