@@ -1,4 +1,4 @@
-"""Run the steps that read a file's summary from its syntax tree. `docs/languages.md` lists the captures they handle."""
+"""Run the steps that read a file's summary from its syntax tree. `docs/adding-a-language.md` lists the captures."""
 
 from __future__ import annotations
 
