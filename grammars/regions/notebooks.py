@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from myc.grammars.regions.joining import Frame, Joined, Joiner
+from myc.workspace.text import split_lines
 
 _TOKEN = re.compile(r'("(?:[^"\\\n]++|\\.)*+")(\s*:)?|[{}\[\]]|".*')
 # All that comes before the next bracket that is not in a string, and that bracket.
@@ -66,6 +67,21 @@ def read(text: str) -> Joined:
     for_any_cell = tuple(map(joiner.line_at, notebook.landmarks))
     joiner.frames[:] = [frame._replace(lines=frame.lines + for_any_cell) for frame in joiner.frames]
     return joiner.finish()._replace(problem=None if notebook.is_whole else "syntax error in its JSON")
+
+
+def readable_lines(text: str) -> list[str]:
+    """The file's lines. One that holds just a line of code, as Jupyter writes them, is given as that code."""
+    lines = split_lines(text)
+    number = counted_to = 0
+    for start, end in (string for cell in _scan(text).cells for string in cell.strings):
+        number += text.count("\n", counted_to, start)
+        counted_to = start
+        written = text[start - 1 : end + 1]
+        if lines[number].strip().removesuffix(",") == written:
+            code = "".join(map(_unescaped, _PIECE.findall(text, start, end))).rstrip("\r\n")
+            # An escape may stand for half a character, which no output could hold.
+            lines[number] = lines[number] if "\n" in code else code.encode(errors="replace").decode()
+    return lines
 
 
 @lru_cache(maxsize=1)

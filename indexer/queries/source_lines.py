@@ -17,9 +17,18 @@ class SourceLines:
     def around(self, path: str, line: int, name: str, column: int | None = None) -> str:
         """Of a long line, the part around the column, or else around the name. Empty if the file has since gone."""
         if path not in self._lines:
-            self._lines[path] = split_lines(self._index.text(path) or "")
+            self._lines[path] = readable_lines(path, self._index.text(path) or "")
         text = "".join(self._lines[path][line - 1 : line])
         return shortened(text, column or text.find(name.rpartition(".")[2]) + 1, LONGEST_IN_A_ROW)
+
+
+def readable_lines(path: str, text: str) -> list[str]:
+    """A notebook's code is taken out of its JSON. Each line keeps its number."""
+    if not path.endswith(".ipynb"):
+        return split_lines(text)
+    from myc.grammars.regions import notebooks
+
+    return notebooks.readable_lines(text)
 
 
 def shortened(line: str, column: int, longest: int) -> str:

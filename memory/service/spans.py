@@ -7,13 +7,14 @@ from functools import partial
 from typing import NamedTuple
 
 from myc.indexer import sources
+from myc.indexer.queries.source_lines import readable_lines
 from myc.indexer.records import Symbol
 from myc.indexer.targets import Target
 from myc.memory.notes import reading
 from myc.memory.records import Note
 from myc.memory.service.request import Request, use_case
 from myc.workspace.errors import InputError
-from myc.workspace.text import counted, split_lines
+from myc.workspace.text import counted
 
 
 class Span(NamedTuple):
@@ -74,7 +75,7 @@ def _lines(request: Request, path: str) -> list[str]:
     if not request.current.index.current().among([path]):
         fault = f"myc does not read {path}, because it is ignored, or is no file of this repository."
         raise InputError("unreadable_file", f"{fault} `.gitignore` and `.mycignore` say what is ignored.")
-    return split_lines(text)
+    return readable_lines(path, text)
 
 
 def _length(target: Target) -> int:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from myc.memory.api import Repository
@@ -81,3 +83,13 @@ def test_a_row_of_callers_shows_its_line_and_the_notes_on_its_far_end(repo):
     assert (
         "low()" in inwards["text"] and inwards["text"][0] == inwards["text"][-1] == "…" and len(inwards["text"]) < 170
     )
+
+
+def test_a_notebook_shows_its_code_under_the_lines_of_its_file(repo):
+    code = ["def greet():\n", "\n", '    return "é\\n"\n', "greet()"]
+    cells = [{"cell_type": "code", "source": code}, {"cell_type": "code", "source": "x = 1\ny = 2"}]
+    repo.write("a.ipynb", json.dumps({"cells": cells}, indent=1))
+    (span,) = repo.json("read", "greet")["spans"]
+    assert (span["start"], span["end"], span["text"]) == (6, 8, 'def greet():\n\n    return "é\\n"')
+    assert [ref["text"] for ref in repo.json("refs", "greet")["refs"]] == ["greet()"]
+    assert repo.json("read", "y")["spans"][0]["text"].strip() == r'"source": "x = 1\ny = 2"'
