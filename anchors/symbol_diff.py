@@ -24,6 +24,7 @@ from myc.workspace import git
 from myc.workspace.errors import StorageError
 
 How = Literal["added", "edited", "moved", "removed"]
+Side = Literal["old", "new"]
 
 
 class ChangedSymbol(NamedTuple):
@@ -46,17 +47,35 @@ class Revision:
         blocks = Indel.opcodes(self.old.lines, self.new.lines).as_matching_blocks()
         return {block.a + step: block.b + step for block in blocks for step in range(1, block.size + 1)}
 
-    def own_changed_lines(self, qualified_name: str, side: Literal["old", "new"]) -> list[int]:
-        """The lines of a definition that only one side has. Its members do not count, and nor does restyling."""
+    @cached_property
+    def is_edited_outside_definitions(self) -> bool:
+        """False for a file that came or went, whose variables are all new or all gone."""
+        if not (self.old.text and self.new.text and self.old.syntax and self.new.syntax):
+            return False
+        return self._changed_outside_definitions("old") != self._changed_outside_definitions("new")
+
+    def side(self, side: Side) -> Document:
+        return self.old if side == "old" else self.new
+
+    def own_changed_lines(self, qualified_name: str, side: Side) -> list[int]:
+        """The lines of a definition that only one side has. Its members do not count, and nor does restyling.
+
+        The empty name stands for the whole file.
+        """
         document, other = (self.old, self.new) if side == "old" else (self.new, self.old)
-        counterparts = other.units_by_name().get(qualified_name, [])
-        unchanged = {_bare(other, line) for unit in counterparts for line in range(unit.start, unit.end + 1)}
+        counterparts = _units_named(other, qualified_name)
+        unchanged = {"", *(_bare(other, line) for unit in counterparts for line in range(unit.start, unit.end + 1))}
         lines = []
-        for unit in document.units_by_name().get(qualified_name, []):
+        for unit in _units_named(document, qualified_name):
             in_members = {line for member in unit.children for line in range(member.start, member.end + 1)}
             own = (line for line in range(unit.start, unit.end + 1) if line not in in_members)
             lines += [line for line in own if _bare(document, line) not in unchanged]
         return lines
+
+    def _changed_outside_definitions(self, side: Side) -> str:
+        """Without what a formatter changes when it wraps lines or swaps quotes."""
+        code = "".join(_bare(self.side(side), line) for line in self.own_changed_lines("", side))
+        return code.replace("'", '"').replace(",", "")
 
 
 class SymbolDiff:
@@ -190,6 +209,10 @@ def _files_of(root: str, commit: str) -> dict[str, str]:
             f" In a partial clone, `git diff --stat {commit[:10]}` fetches them.",
         )
     return files
+
+
+def _units_named(document: Document, qualified_name: str) -> list[Unit]:
+    return document.units_by_name().get(qualified_name, []) if qualified_name else [document.root]
 
 
 def _bare(document: Document, line: int) -> str:

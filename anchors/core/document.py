@@ -28,6 +28,7 @@ _STYLE_WORDS = frozenset(
     {"const", "let", "var", "export", "public", "private", "protected", "final", "readonly", "function", "def"}
 )
 _WORD = re.compile(r"[^\W_]\w{2,}")
+_BLOCK = re.compile(r"block$|body|statements$")
 _CONFLICT = re.compile(r"^<{7}(?: .*)?\n[\s\S]*?^={7}\n[\s\S]*?^>{7}(?: .*)?$", re.MULTILINE)
 
 
@@ -327,6 +328,18 @@ class Document:
     def starting_near(self, line: int) -> list[Unit]:
         """The units for which `line` is the first, or lies among the decorators. Outermost first."""
         return self._by_heading_line.get(line, [])
+
+    def openers_of(self, line: int) -> list[int]:
+        """The line, and the first lines of the constructs around it. A block, such as a file's, starts no construct."""
+        first, last = self.byte_range(line, line)
+        first = last - len(self.source[first:last].lstrip())
+        node = self.syntax.root.descendant_for_byte_range(first, first + 1) if self.syntax else None
+        lines = [line]
+        while node and node.parent:
+            if not _BLOCK.search(node.type):
+                lines.append(node.start_point[0] + 1)
+            node = node.parent
+        return lines
 
     def text_of(self, start: int, end: int) -> str:
         return "\n".join(self.lines[start - 1 : end])

@@ -134,7 +134,7 @@ def _markdown_row(heading: str, row: _Row) -> str:
 
 
 def _summary(impact: Impact) -> str:
-    if not (impact.symbols or impact.notes):
+    if not (impact.symbols or impact.callers or impact.notes):
         return "No symbol has changed, and no note is at risk."
     uses = counted(len(impact.callers), "call" if _only_calls(impact) else "use")
     changed = f"{counted(len(_noteworthy(impact)), 'symbol')} changed, with {uses}"

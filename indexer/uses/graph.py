@@ -96,6 +96,17 @@ class UseGraph:
         """Those that a line declares, or assigns for the first time."""
         return self._reader.fields.on_line(path, line)
 
+    def assigned_at(self, path: str, line: int) -> list[Symbol]:
+        """Also the file's variables and fields that the line assigns again."""
+        uses = self._reader.made_by(Symbol(MODULE_LEVEL, MODULE_LEVEL, FIELD, path, line, line))
+        written = (use.used for use in uses if use.kind == "write" and not use.reason and use.used_path == path)
+        return self.fields_at(path, line) + [each for name in written for each in self.variables_named(name, path)]
+
+    def variables_named(self, qualified_name: str, path: str) -> list[Symbol]:
+        """Whether they are symbols or fields."""
+        found = self._symbols(path, qualified_name) or self.field_named(qualified_name, path)
+        return [each for each in found if each.qualified_name == qualified_name]
+
     def problems(self) -> list[Problem]:
         """The files in which only calls could be sought, of those that the questions so far have needed."""
         return self._reader.parses.problems() if "_reader" in vars(self) else []

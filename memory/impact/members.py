@@ -1,4 +1,4 @@
-"""What a change to a member means for its type, and a change to a type for its fields.
+"""What a change to a member means for its type.
 
 An edit inside a class's method means nothing for the class, or every edit would put all its users at risk.
 """
@@ -6,28 +6,12 @@ An edit inside a class's method means nothing for the class, or every edit would
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal
 
-from myc.anchors.symbol_diff import ChangedSymbol, How, SymbolDiff
+from myc.anchors.symbol_diff import ChangedSymbol, How
 from myc.grammars.rules import rules_of
 from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Symbol, Use, UseKind
 from myc.indexer.uses.graph import UseGraph
 from myc.memory.impact.suites import SuiteFile, Suites
-
-
-def edited_fields(
-    graph: UseGraph, differences: SymbolDiff, symbols: list[ChangedSymbol], side: Literal["old", "new"]
-) -> list[Symbol]:
-    """The fields that are no symbols, on the lines of an edited type that only this side has.
-
-    Code can read a field without ever naming its type.
-    """
-    fields = []
-    for symbol, change, was in symbols:
-        if change == "edited" and symbol.kind in CLASS_KINDS and not was:
-            for line in differences.files[symbol.path].own_changed_lines(symbol.qualified_name, side):
-                fields += graph.fields_at(symbol.path, line)
-    return fields
 
 
 def uses_of_owners(graph: UseGraph, suites: Suites, symbols: list[ChangedSymbol]) -> Iterator[Use]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from myc.anchors.symbol_diff import ChangedSymbol, How, SymbolDiff
@@ -14,10 +14,14 @@ from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Call, Symbol, Use, 
 from myc.indexer.resolution.calls import CallGraph
 from myc.indexer.resolution.sites import AS_A_VALUE
 from myc.indexer.uses.graph import UseGraph
-from myc.memory.impact.members import edited_fields, uses_of_owners
+from myc.memory.impact.fields import changed_fields
+from myc.memory.impact.members import uses_of_owners
 from myc.memory.impact.suites import Suites
 
+PAST_AN_OVERRIDE = "past a call that an override may answer"
+
 _ONLY_TYPES = ("interface", "type")
+_DISPATCHED = ("through a base class", "through an interface", "through a mixin")
 
 
 class Caller(NamedTuple):
@@ -30,7 +34,7 @@ class Caller(NamedTuple):
 
 
 class Reach(NamedTuple):
-    # The direct uses, and the resolved ones that lead to those.
+    # The direct uses, and those that lead to them.
     calls: list[Call]
     # Whether the depth ended the search while there was still somewhere to go.
     is_cut: bool
@@ -45,7 +49,9 @@ def callers_of(
         if change != "removed":
             # Old code that only shares a name with a new helper of some test does not call it.
             groups[change, change == "added" and suites[symbol.path].is_test_file].append(symbol)
-    groups["edited", False] += edited_fields(graph, differences, symbols, "new")
+    before = cache(lambda: UseGraph(OverlayIndex(index, differences.earlier_texts())))
+    fields = changed_fields(graph, before, differences, symbols)
+    groups["edited", False] += fields.edited
     direct = [
         _caller(use, change)
         for (change, needs_proof), group in groups.items()
@@ -53,7 +59,8 @@ def callers_of(
         # A name such as `size` is read everywhere, and little of that has to do with a new one.
         if use.confidence == "resolved" or not (needs_proof or (use.kind != "call" and change != "edited"))
     ]
-    stranded = list(_stranded(index, differences, symbols, direct))
+    removed = [ChangedSymbol(field, "removed") for field in fields.removed]
+    stranded = list(_stranded(before, differences, symbols + removed, direct))
     # An import only matters if what it names is gone, and then only where no other use already shows that.
     broken = {(call.path, call.callee) for call, _, kind in stranded if kind != "import"}
     found = [each for each in stranded if each.kind != "import" or (each.call.path, each.call.callee) not in broken]
@@ -66,29 +73,45 @@ def callers_of(
 
 
 def reach_of(graph: UseGraph, suites: Suites, direct: list[Caller], depth: int | None) -> Reach:
-    """Walk outwards, breadth first, up to `depth` uses from the change."""
-    calls = [caller.call for caller in direct]
+    """The resolved uses are followed first, and then one call that may be answered by an override on each path."""
     seen: set[Symbol] = set()
-    ring, level = direct, 1
-    while frontier := [symbol for symbol in dict.fromkeys(_holders(suites, ring)) if symbol not in seen]:
+    sure, is_cut = _walk(graph, suites, direct, depth, seen)
+    dispatched = [_as_resolved(each) for each in sure if each.call.reason in _DISPATCHED]
+    beyond, is_cut_beyond = _walk(graph, suites, dispatched, depth, seen)
+    past = (call._replace(confidence="possible", reason=PAST_AN_OVERRIDE) for call, _, _ in beyond if not call.reason)
+    return Reach([*(each.call for each in sure), *past], is_cut or is_cut_beyond)
+
+
+def _walk(
+    graph: UseGraph, suites: Suites, starts: list[Caller], depth: int | None, seen: set[Symbol]
+) -> tuple[list[Caller], bool]:
+    """Walk outwards, breadth first, up to `depth` uses from the change. Each start joins at its own distance."""
+    found = list(starts)
+    level = 1
+    while any(each.call.depth >= level for each in found):
+        ring = (each for each in found if each.call.depth == level)
+        frontier = [symbol for symbol in dict.fromkeys(_holders(suites, ring)) if symbol not in seen]
         if level == depth:
-            return Reach(calls, is_cut=any(not suites[each.path].part_at(each.start) for each in frontier))
+            return found, any(not suites[each.path].part_at(each.start) for each in frontier)
         seen.update(frontier)
         level += 1
-        ring = [each._replace(call=each.call._replace(depth=level)) for each in _onwards(graph, frontier)]
-        calls += [caller.call for caller in ring]
-    return Reach(calls, is_cut=False)
+        found += [each._replace(call=each.call._replace(depth=level)) for each in _onwards(graph, frontier)]
+    return found, False
+
+
+def _as_resolved(caller: Caller) -> Caller:
+    return caller._replace(call=caller.call._replace(confidence="resolved", reason=None))
 
 
 def _onwards(graph: UseGraph, symbols: list[Symbol]) -> Iterator[Caller]:
-    """The resolved uses that pass a change on.
+    """The uses that pass a change on, or that do so if an override answers them.
 
     The index alone knows where a function is called or handed on. To find its other reads would mean parsing every
     file that has its name, and far from the change many are called `get` or `run`.
     """
     for function in (symbol for symbol in symbols if symbol.kind in FUNCTION_KINDS):
         calls = graph.calls(function, one_overload=True)
-        yield from (Caller(call, "edited") for call in calls if call.confidence == "resolved")
+        yield from (Caller(call, "edited") for call in calls if call.reason in (None, *_DISPATCHED))
         if any(call.reason == AS_A_VALUE for call in calls):
             yield from _handing_on(graph.call_graph, function)
     others = [symbol for symbol in symbols if symbol.kind not in FUNCTION_KINDS]
@@ -105,7 +128,7 @@ def _handing_on(graph: CallGraph, function: Symbol) -> Iterator[Caller]:
                 (each.file.path, each.symbol().qualified_name) for each in graph.sites.read(file, reference).callees
             }
             if (call.callee_path, call.callee) in known:
-                yield Caller(call._replace(confidence="resolved", reason=None), "edited", "read")
+                yield _as_resolved(Caller(call, "edited", "read"))
 
 
 def _holders(suites: Suites, uses: Iterable[Caller]) -> Iterator[Symbol]:
@@ -114,7 +137,7 @@ def _holders(suites: Suites, uses: Iterable[Caller]) -> Iterator[Symbol]:
         if call.confidence != "resolved" or kind == "import":
             continue
         file = suites[call.path]
-        holder = file.holding(call.caller, call.line)
+        holder = file.decorated_at(call.line) or file.holding(call.caller, call.line)
         part = file.part_at(call.line) if holder else None
         # Only a runner calls a test, and most of a search's frontier would otherwise be tests.
         if holder is None or (part and part.role == "test" and part.symbol == holder):
@@ -135,22 +158,20 @@ def _passes_a_change_on(use: Use, types: set[tuple[str, str]]) -> bool:
 
 
 def _stranded(
-    index: Index, differences: SymbolDiff, symbols: list[ChangedSymbol], direct: list[Caller]
+    before: Callable[[], UseGraph], differences: SymbolDiff, symbols: list[ChangedSymbol], direct: list[Caller]
 ) -> Iterator[Caller]:
     """The uses that led to a definition which is no longer there, and whose lines were left as they were."""
     departed = [each.was or each.symbol for each in symbols if each.was or each.change == "removed"]
-    if not departed and not any(each.change == "edited" and each.symbol.kind in CLASS_KINDS for each in symbols):
+    if not departed:
         return
-    before = UseGraph(OverlayIndex(index, differences.earlier_texts()))
-    fields = edited_fields(before, differences, symbols, "old")
     earlier: dict[tuple[str, int], list[Caller]] = defaultdict(list)
-    for use in before.reaching(departed + fields):
+    for use in before().reaching(departed):
         revision = differences.files.get(use.path)
         line = revision.kept_lines.get(use.line) if revision else use.line
         if line and use.confidence == "resolved":
             earlier[use.path, line].append(_caller(use._replace(line=line), "removed"))
     successors = (each.symbol for each in symbols if each.was or each.change == "added")
-    arrived = {(symbol.path, symbol.qualified_name) for symbol in (*successors, *fields)}
+    arrived = {(symbol.path, symbol.qualified_name) for symbol in successors}
     today: dict[tuple[str, int], set[str]] = defaultdict(set)
     for caller in direct:
         if caller.call.confidence == "resolved" and (caller.call.callee_path, caller.call.callee) in arrived:

@@ -76,6 +76,12 @@ class SuiteFile:
         """Of the overloads that share a name, the one that holds a line."""
         return next((each for each in reversed(self.named(qualified_name)) if each.start <= line <= each.end), None)
 
+    def decorated_at(self, line: int) -> Symbol | None:
+        """The definition that a line decorates. A decorator runs outside the definition, but changes what it does."""
+        if not "".join(self.lines[line - 1 : line]).lstrip().startswith("@"):
+            return None
+        return next((each for each in reversed(self.symbols) if each.start <= line <= each.end), None)
+
     def has_methods(self, owner: Symbol) -> bool:
         return owner.qualified_name in self._owners_of_functions
 

@@ -12,6 +12,7 @@ from myc.anchors.symbol_diff import SymbolDiff
 from myc.indexer.queries.titles import Block, blocks_in, holder_of
 from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Call, Confidence, Symbol
 from myc.memory.impact.fixtures import FixtureGraph
+from myc.memory.impact.reach import PAST_AN_OVERRIDE
 from myc.memory.impact.suites import Part, SuiteFile, Suites
 
 
@@ -42,7 +43,7 @@ class TestFinder:
     def touched(self, differences: SymbolDiff, changed: list[Symbol], calls: list[Call]) -> list[Test]:
         """Nearest first. A helper that other code uses is passed over for the tests that use it."""
         touches = [_Touch(part, 0, "resolved") for part in self._changed_parts(differences, changed)]
-        used = {(call.callee_path, call.callee) for call in calls if call.confidence == "resolved"}
+        used = {(call.callee_path, call.callee) for call in calls if call.reason in (None, PAST_AN_OVERRIDE)}
         for call in calls:
             part = self._suites[call.path].part_at(call.line)
             if part and not (part.role in ("helper", "group") and (call.path, call.caller) in used):

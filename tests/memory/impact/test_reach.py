@@ -1,5 +1,6 @@
 """Every kind of use carries a change, and no further than it must."""
 
+import pytest
 from support.repository import split_fixture
 
 
@@ -225,3 +226,109 @@ def test_a_base_class_sets_up_the_tests_of_its_subclasses(repo):
         ("41", "42"),
     )
     assert tests == {"Heir.test_yes"}
+
+
+def test_tests_that_reach_an_override_through_its_interface_are_possible(repo):
+    project = """
+        #- store.go
+        package store
+
+        type Store interface{ Save() int }
+        type Disk struct{}
+
+        func blocks() int { return 41 }
+        func (Disk) Save() int { return blocks() }
+        func Put(s Store) int { return s.Save() }
+        func Count() int { return blocks() }
+        func Other() int { return 0 }
+        #- store_test.go
+        package store
+
+        func put() { Put(Disk{}) }
+        func TestPut(t *testing.T) { put() }
+        func TestCount(t *testing.T) { Count() }
+        func TestOther(t *testing.T) { Other() }
+        """
+    impact(repo, project, ("41", "42"))
+    found = [(test["name"], test["confidence"], test["depth"]) for test in repo.json("impact")["tests"]]
+    assert found == [("TestCount", "resolved", 2), ("TestPut", "possible", 4)]
+    assert [test["name"] for test in repo.json("impact", "--depth=2")["tests"]] == ["TestCount"]
+
+
+def test_a_decorator_passes_a_change_on_to_what_it_decorates(repo):
+    _, tests, _ = impact(
+        repo,
+        """
+        #- shop.py
+        def cached(function):
+            function.size = 41
+            return function
+
+        class Cart:
+            @cached
+            def total(self): ...
+        #- test_shop.py
+        from shop import Cart
+
+        def test_total(cart: Cart):
+            cart.total()
+
+        def test_new():
+            Cart()
+        """,
+        ("41", "42"),
+    )
+    assert tests == {"test_total"}
+
+
+ASSIGNMENTS = """
+    #- shop.py
+    import os
+    LOW, HIGH = 1, 2
+    DEBUG = False
+    if os.name == 'nt':
+        DEBUG = True
+        PATHS = {
+            'home': 'C:',
+        }
+
+    class Cart:
+        def __init__(self):
+            self.cents = 0
+            self.items = []
+    #- rules.py
+    import shop
+
+    def high():
+        return shop.HIGH
+
+    def debug():
+        return shop.DEBUG
+
+    def paths():
+        return shop.PATHS
+
+    def cents(cart: shop.Cart):
+        return cart.cents
+
+    def items(cart: shop.Cart):
+        return cart.items
+    """
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        (("1, 2", "1, 3"), {"high": "HIGH, which was edited"}),
+        (("LOW, HIGH", "LOW, TOP"), {"high": "HIGH, which was removed"}),
+        (("    DEBUG = True\n", ""), {"debug": "DEBUG, which was edited"}),
+        (("C:", "D:"), {"paths": "PATHS, which was edited"}),
+        (("'", '"'), {}),
+        (("cents = 0", "cents = None"), {"cents": "Cart.cents, which was edited"}),
+        (("self.items", "self.lines"), {"items": "Cart.items, which was removed"}),
+    ],
+)
+def test_assignments_that_are_no_symbols_put_their_readers_at_risk(repo, edit, expected):
+    readers = [f"rules.py::{name}" for name in ("high", "debug", "paths", "cents", "items")]
+    _, _, notes = impact(repo, ASSIGNMENTS, edit, notes=readers)
+    assert notes == {f"rules.py::{name}": f"its code reads {why}" for name, why in expected.items()}
