@@ -123,6 +123,7 @@ class Index:
 
     def paths_mentioning(self, name: str, most: int = -1) -> set[str]:
         """The files that call, pass or rename something of this name."""
+        name = name.encode(errors="replace").decode()
         return self._paths("SELECT path FROM mentions JOIN files ON files.id = file WHERE name = ? LIMIT ?", name, most)
 
     def symbols_named(self, name: str, path: str | None = None) -> list[Symbol]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -28,6 +29,7 @@ _STYLE_WORDS = frozenset(
     {"const", "let", "var", "export", "public", "private", "protected", "final", "readonly", "function", "def"}
 )
 _WORD = re.compile(r"[^\W_]\w{2,}")
+# A list of statements starts where its first one does, and is no part of that statement.
 _BLOCK = re.compile(r"block$|body|statements$")
 _CONFLICT = re.compile(r"^<{7}(?: .*)?\n[\s\S]*?^={7}\n[\s\S]*?^>{7}(?: .*)?$", re.MULTILINE)
 
@@ -330,16 +332,25 @@ class Document:
         return self._by_heading_line.get(line, [])
 
     def openers_of(self, line: int) -> list[int]:
-        """The line, and the first lines of the constructs around it. A block, such as a file's, starts no construct."""
+        """The line, and the first lines of the constructs around it."""
+        return [line, *(node.start_point[0] + 1 for node in self._around(line) if not _BLOCK.search(node.type))]
+
+    def end_of_statement(self, line: int) -> int:
+        """The last line of what starts on a line."""
+        here = takewhile(lambda node: node.start_point[0] + 1 == line, self._around(line))
+        nodes = list(takewhile(lambda node: not _BLOCK.search(node.type), here))
+        return nodes[-1].end_point[0] + bool(nodes[-1].end_point[1]) if nodes else line
+
+    def _around(self, line: int) -> Iterator[Node]:
+        """The nodes that hold a line's first token, from the inside out and without the file's own."""
+        if self.syntax is None or line > len(self.lines):
+            return
         first, last = self.byte_range(line, line)
         first = last - len(self.source[first:last].lstrip())
-        node = self.syntax.root.descendant_for_byte_range(first, first + 1) if self.syntax else None
-        lines = [line]
+        node = self.syntax.root.descendant_for_byte_range(first, first + 1)
         while node and node.parent:
-            if not _BLOCK.search(node.type):
-                lines.append(node.start_point[0] + 1)
+            yield node
             node = node.parent
-        return lines
 
     def text_of(self, start: int, end: int) -> str:
         return "\n".join(self.lines[start - 1 : end])

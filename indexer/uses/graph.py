@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from myc.indexer.records import FUNCTION_KINDS, Call, Direction, Problem, Symbol, Use, UseKind
+from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Call, Direction, Problem, Symbol, Use, UseKind
 from myc.indexer.resolution.calls import MODULE_LEVEL, CallGraph
 from myc.indexer.resolution.project import Entity
 from myc.indexer.resolution.sites import AS_A_VALUE
@@ -92,6 +92,19 @@ class UseGraph:
         """What is declared under a name, or the end of a qualified name, but is no symbol of the index."""
         return self._reader.fields.named(name, path)
 
+    def inherited(self, name: str, path: str | None = None) -> list[Symbol]:
+        """For `Class.member`, the member as the nearest base that declares it has it."""
+        owner, _, member = name.rpartition(".")
+        classes = [each for each in self._index.symbols_named(owner) if path in (None, each.path)] if owner else []
+        evaluator = self.call_graph.evaluator
+        found: list[Symbol] = []
+        for entity in (entity for each in classes if each.kind in CLASS_KINDS for entity in self._entities(each)):
+            lineage = evaluator.memo.ask(partial(evaluator.hierarchy.lineage, entity), None)
+            bases = [base.symbol() for base in lineage.classes[1:] if not base.file.is_outline] if lineage else []
+            declared = (self.declared_as(f"{base.qualified_name}.{member}", base.path) for base in bases)
+            found += next(filter(None, declared), [])
+        return list(dict.fromkeys(found))
+
     def fields_at(self, path: str, line: int) -> list[Symbol]:
         """Those that a line declares, or assigns for the first time."""
         return self._reader.fields.on_line(path, line)
@@ -100,11 +113,13 @@ class UseGraph:
         """Also the file's variables and fields that the line assigns again."""
         uses = self._reader.made_by(Symbol(MODULE_LEVEL, MODULE_LEVEL, FIELD, path, line, line))
         written = (use.used for use in uses if use.kind == "write" and not use.reason and use.used_path == path)
-        return self.fields_at(path, line) + [each for name in written for each in self.variables_named(name, path)]
+        return self.fields_at(path, line) + [each for name in written for each in self.declared_as(name, path)]
 
-    def variables_named(self, qualified_name: str, path: str) -> list[Symbol]:
-        """Whether they are symbols or fields."""
-        found = self._symbols(path, qualified_name) or self.field_named(qualified_name, path)
+    def declared_as(self, qualified_name: str, path: str) -> list[Symbol]:
+        """The symbols that have this very name, or else the field."""
+        file = self._project.file(path)
+        found = [each.symbol() for each in file.all_named(qualified_name)] if file else []
+        found = found or self.field_named(qualified_name, path)
         return [each for each in found if each.qualified_name == qualified_name]
 
     def problems(self) -> list[Problem]:

@@ -15,7 +15,7 @@ from myc.indexer.uses.columns import column_of
 from myc.indexer.uses.implementations import Implementations
 from myc.indexer.uses.meanings import field_declaration
 from myc.indexer.uses.parses import Parses
-from myc.indexer.uses.records import FIELD, Declaration, Found
+from myc.indexer.uses.records import FIELD, Declaration, Found, Occurrence
 from myc.indexer.uses.search import Search
 from myc.indexer.uses.texts import Sources, Texts
 
@@ -85,7 +85,7 @@ class Reader:
         for file, occurrence, used, doubt, known_kind in found:
             kind: UseKind = known_kind or occurrence.kind
             if kind == "read" and reads_are_calls and any(map(self.is_property, used.entities())):
-                kind = "call"
+                kind = "read" if _is_in_own_decorator(file, occurrence, used) else "call"
             holder = file.holder(occurrence.scope, occurrence.line)
             yield Use(
                 file.path,
@@ -140,6 +140,15 @@ class Reader:
     def _is_of_a_property(self, use: Use) -> bool:
         file = self._project.file(use.used_path or "")
         return file is not None and any(map(self.is_property, file.all_named(use.used)))
+
+
+def _is_in_own_decorator(file: File, occurrence: Occurrence, used: Declaration) -> bool:
+    """As in `@total.setter`, which stands on the setter's lines but outside its scope, and runs no getter."""
+    outer = file.summary.scopes[occurrence.scope].definition
+    return file is used.file and any(
+        each.kind in FUNCTION_KINDS and each.definition.start == occurrence.line and each.definition.parent == outer
+        for each in used.entities()
+    )
 
 
 def _among_overloads(found: Found) -> Found:

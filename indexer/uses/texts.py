@@ -107,7 +107,8 @@ class Texts:
     def _text(self, path: str) -> str:
         text = self._kept.get(path)
         if text is None:
-            text = self._plain_text(path) or self._index.text(path) or ""
+            plain = self._plain_text(path)
+            text = plain if plain is not None else (self._index.text(path) or "")
             if self._characters_kept < MOST_CHARACTERS_KEPT:
                 self._kept[path] = text
                 self._characters_kept += len(text)

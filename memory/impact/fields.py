@@ -26,7 +26,7 @@ def changed_fields(
     """`before` gives the graph of the tree as it was, and is called only if that is needed."""
     edited, removed = list(_on_changed_lines(lambda: graph, differences, symbols, "new")), []
     for old in _on_changed_lines(before, differences, symbols, "old"):
-        today = graph.variables_named(old.qualified_name, old.path)
+        today = graph.declared_as(old.qualified_name, old.path)
         edited += today
         if not today:
             removed.append(old)

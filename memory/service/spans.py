@@ -59,9 +59,20 @@ def read(request: Request, targets: Sequence[str]) -> Spans:
 
 def _fields_named(request: Request, name: str, path: str | None) -> list[Symbol]:
     # Most targets are symbols, which need no resolver.
+    from myc.anchors.core.document import Document
     from myc.indexer.uses.graph import UseGraph
+    from myc.indexer.uses.records import FIELD
+    from myc.memory.service.uses import members_named
 
-    return UseGraph(request.current.index.current()).field_named(name, path)
+    index = request.current.index.current()
+
+    def with_its_value(field: Symbol) -> Symbol:
+        document = Document(field.path, index.text(field.path) or "", index.languages())
+        return field._replace(end=document.end_of_statement(field.start))
+
+    found = members_named(request, UseGraph(index), name, path)
+    # Namesakes are refused as ambiguous, and there may be hundreds of them to parse.
+    return [with_its_value(found[0])] if len(found) == 1 and found[0].kind == FIELD else found
 
 
 def _lines(request: Request, path: str) -> list[str]:

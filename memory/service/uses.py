@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from myc.indexer.queries.source_lines import SourceLines
@@ -131,6 +132,16 @@ def implementations(request: Request, target: str) -> Implementations:
     return Implementations(noted.on_symbol(symbol), request.paging.page(found).map(noted.on_symbol))
 
 
+def members_named(request: Request, graph: UseGraph, name: str, path: str | None) -> list[Symbol]:
+    """What a name means that no symbol has: a field, or a member that its class inherits."""
+    own, inherited = graph.field_named(name, path), graph.inherited(name, path)
+    # To assign an inherited property looks like declaring a field.
+    if not inherited or (own and inherited[0].kind not in FUNCTION_KINDS):
+        return own
+    request.warn(f"{name} is inherited, so this is about {inherited[0].qualified_name}.")
+    return inherited
+
+
 def _subject(request: Request, target: str, *, fields_by_line: bool = True) -> tuple[UseGraph, Chosen]:
     from myc.indexer.uses.graph import UseGraph
 
@@ -139,7 +150,7 @@ def _subject(request: Request, target: str, *, fields_by_line: bool = True) -> t
     def declared_at(path: str, line: int) -> list[Symbol]:
         return graph.call_graph.declared_at(path, line) + (graph.fields_at(path, line) if fields_by_line else [])
 
-    chosen = request.current.targets.chosen(target, graph.field_named, declared_at)
+    chosen = request.current.targets.chosen(target, partial(members_named, request, graph), declared_at)
     if names := list(dict.fromkeys(symbol.qualified_name for symbol in chosen.neighbours)):
         others = ", ".join(names[:_MOST_NEIGHBOURS_NAMED]) + ", …" * (len(names) > _MOST_NEIGHBOURS_NAMED)
         request.warn(

@@ -129,3 +129,42 @@ def test_a_name_may_have_any_case_only_where_its_language_allows(shop):
     shop.write("shop.sql", "CREATE TABLE Invoices (id int);\nSELECT id FROM INVOICES;\n")
     assert [ref["line"] for ref in shop.json("refs", "invoices")["refs"]] == [2]
     assert shop.error("refs", "limit")["code"] == "no_such_symbol"
+
+
+def test_a_member_may_be_named_by_a_class_that_inherits_it(repo):
+    repo.write_files("""
+        #- base.py
+        class Base:
+            def __init__(self):
+                self.config = {
+                    "debug": False,
+                }
+                self.name = ""
+
+            @property
+            def debug(self): ...
+
+            @debug.setter
+            def debug(self, value): ...
+
+            def log(self):
+                return self.debug
+        #- app.py
+        from base import Base
+
+        class App(Base):
+            def run(self):
+                self.debug = True
+        """)
+    answer = repo.json("callers", "App.debug")
+    assert [call["caller"] for call in answer["calls"]] == ["App.run", "Base.log"]
+    assert answer["warnings"] == ["App.debug is inherited, so this is about Base.debug."]
+    spans = repo.json("read", "app.py::App.config", "App.debug")["spans"]
+    assert [(span["start"], span["end"]) for span in spans] == [(3, 5), (8, 9), (11, 12)]
+    assert repo.error("refs", "App.absent")["code"] == "no_such_symbol"
+
+
+def test_a_name_that_is_no_text_is_not_found(repo):
+    repo.write("a.py", "def f(): ...\n")
+    assert repo.json("symbol", "\udcff")["symbols"] == []
+    assert repo.error("refs", "\udcff")["code"] == "no_such_symbol"
