@@ -33,6 +33,8 @@ class Choice(NamedTuple):
     is_extension: bool = False
     # Whether `named` is the field that a generated method gives.
     is_accessor: bool = False
+    # The overloads that lost to `matches` on evidence which is not certain, each with the reason why it still may run.
+    runners_up: tuple[tuple[Overload, str], ...] = ()
 
     @property
     def constructed(self) -> Value | None:

@@ -127,8 +127,13 @@ class Members:
             defined = [binding for binding in bindings if binding.value[0] == "definition"]
             if defined and not (prefer_field and declared):
                 return bound(part.file, defined[-1:])
-            # Where a class declares a field, what is written outside it only gives that field its storage.
-            if not (declared and part.file.rules.linking) and (attached := self.attached(part, name)):
+            if not (declared and part.file.rules.linking):
+                attached = self.attached(part, name)
+            else:
+                # What is written outside the class only gives the field its storage, unless it is a method. Then the
+                # field is that of a struct without a name.
+                attached = () if prefer_field else tuple(filter(_is_a_function, self.attached(part, name)))
+            if attached:
                 return union(map(self._held_by, attached))
             if declared:
                 return bound(part.file, declared[:1])
@@ -159,3 +164,7 @@ class Members:
             return False
         has_same_class_name = method.definition.qualified_name.rpartition(".")[0] == owner.definition.qualified_name
         return has_same_class_name and file is not owner.file and file.summary.packages == owner.file.summary.packages
+
+
+def _is_a_function(value: Value) -> bool:
+    return value.entity is not None and value.entity.kind in FUNCTION_KINDS
