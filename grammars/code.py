@@ -53,7 +53,7 @@ class Code:
         """The code with its broken statements blanked. None if it has none, or if that does not make it parse."""
         language = self.language
         # Mending finds statements by their indentation, which is no guide where other text cuts through them.
-        is_cut_through = callable(language.unparsed) or language.preprocess or self.joined
+        is_cut_through = language.preprocess or self.joined
         if not self.root.has_error or is_cut_through or not language.has_uses:
             return None
         mended = mend(self.source, lambda part: not parsing.parse(language, part).root_node.has_error)

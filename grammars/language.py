@@ -63,8 +63,8 @@ class Language(NamedTuple):
     # False for a language with no folder, whose calls and other uses are not followed.
     has_uses: bool = True
     # A pattern for text that the parser must step over, such as a macro that stands for an attribute.
-    # The text is the pattern's last group to match. A function instead gives the byte ranges, in order.
-    unparsed: bytes | Callable[[bytes], list[tuple[int, int]]] = b""
+    # The text is the pattern's last group to match.
+    unparsed: bytes = b""
     # For valid syntax that the grammar lacks. Given a source that did not parse, and its tree, it gives text of the
     # same length and lines that the grammar does know. Only the parser sees that: each node keeps its real text.
     disguise: Callable[[bytes, "Node"], bytes] | None = None

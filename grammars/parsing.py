@@ -27,8 +27,6 @@ def parse_as_shown(language: Language, source: bytes, ranges: list[Range] | None
     parser = tree_sitter.Parser(_grammar(language.grammar or language.name))
     if ranges is not None:
         parser.included_ranges = ranges
-    elif callable(language.unparsed):
-        parser.included_ranges = _ranges_around(language.unparsed(source), source)
     elif language.unparsed:
         stretches = [found.span(found.lastindex or 0) for found in re.finditer(language.unparsed, source)]
         parser.included_ranges = _ranges_around(stretches, source)

@@ -35,7 +35,7 @@ Role = Literal[
     "private",
 ]
 # What a built-in method passes to a callback: the object that it was called on, an item of that, or something else.
-Passed = Literal["receiver", "item", "foreign", "unknown"]
+CallbackArgument = Literal["receiver", "item", "foreign", "unknown"]
 
 
 class Link(NamedTuple):
@@ -153,46 +153,105 @@ class Rules(NamedTuple):
     parameters: Callable[[Node], Iterable[Parameter]] = lambda node: ()
     # Splits a destructuring pattern one level, giving each part what it takes from the value.
     unpack: Callable[[Node, Expression], Iterable[tuple[Node, Expression]]] = lambda node, value: ()
-    # Set where a module can limit what a star import takes from it.
-    listed_exports: ListedExports | None = None
+
+    # -- Reading the rest of a file --
+
     # Tells a method's role from what is written before its name, and from the name.
     role: Callable[[str, str], Role] = lambda header, name: "plain"
     # Writes what tells a function from its overloads, given the function's node. It is part of the function's
     # identity, so it leaves out what may change freely: parameters' names, default values and layout.
     signature: Callable[[Node], str] | None = None
+    # The type that is expected of a function where it stands, in a language whose callbacks take theirs from it.
+    expected: Callable[[Node, Read], Expression] | None = None
+    # Reads a node captured as `@guard`.
+    guards: Callable[[Node, Read], Iterable[Guard]] = lambda node, read: ()
+    # Reads a node captured as `@documentation`.
+    documented: Callable[[Node], Iterable[Documented]] = lambda node: ()
+    # Reads a node captured as `@implied`: the calls that a library will make, each with the node that it is listed at.
+    implied: Callable[[Node, Read], Iterable[tuple[Node, Expression]]] = lambda node, read: ()
+    # Reads a node captured as `@accessors`: each method that a tool generates, with the field that it gives.
+    accessors: Callable[[Node], Iterable[tuple[str, str]]] | None = None
+    # Finds the names in a source that no query can capture, such as those in a macro's body.
+    hidden_names: Callable[[bytes], Iterable[HiddenName]] | None = None
+
+    # -- Modules, and what a name means that no scope binds --
+
+    # Whether other files see only what is exported.
+    explicit_exports: bool = False
+    # Set where a module can limit what a star import takes from it.
+    listed_exports: ListedExports | None = None
     # Whether a name that nothing binds can be another file's, as in scripts that share a page.
     shared_globals: bool = False
     # Whether it is sure to be: every file sees every other's top-level definitions, unless they are `static`.
     one_namespace: bool = False
     # Whether each file that a module is located in is a candidate for that module, and not a part of it.
     rival_files: bool = False
-    # Whether other files can add methods to a class: attached by `@owner`, or in a class of the same name.
-    open_classes: bool = False
-    # What calling a class runs.
-    constructors: tuple[str, ...] = ()
-    special_methods: SpecialMethods = SpecialMethods()
-    # Whether every object has a member of this name, though no class of the project declares it.
-    is_universal_member: Callable[[str], bool] = _has_double_underscores
+    # Names that no file declares, with what they stand for. `NOTHING` is something of the language's own.
+    built_ins: Mapping[str, Expression] = {}
+    # The first names of the standard library's modules. With these, types from outside keep their names, and those of
+    # the standard library are looked up in the language's `library` file.
+    library_modules: tuple[str, ...] = ()
+    # The other families whose code this one calls and is called by.
+    kin: tuple[str, ...] = ()
+    # Set where a call has several callees of one name only because each build has its own. It tells whether two
+    # files can be in one build, and a call is sure of every callee for which that holds.
+    built_together: Callable[[Files, str, str], bool] | None = None
+    # Set where files take each other in as text, and a linker joins their definitions by name.
+    linking: Linking | None = None
+
+    # -- Variables and declarations --
+
+    # Whether a declaration makes a new variable from there on, so that `let x = x()` reads an outer `x`.
+    shadowing: bool = False
+    # Whether a variable with a declared type takes that of a later assignment.
+    assignments_narrow: bool = False
+    # Whether a type, a namespace and a value may share a name, and a type be declared twice in a scope.
+    merged_declarations: bool = False
+
+    # -- The object that a method runs on --
+
     # Whether a method's first parameter is the object, rather than a keyword such as `this`.
     explicit_self: bool = False
     # With `explicit_self`: the usual name of the first parameter of a method that runs on the class.
     own_class_parameter: str = ""
     # Returned expressions that by convention give an object of the class that the method was called on.
     own_object_results: tuple[Expression, ...] = ()
+    # Whether calling an object's own class, as `type(self)()` does, is written mainly for the sake of subclasses.
+    own_class_may_differ: bool = False
     # Whether a bare name inside a method may be a member of its class.
     implicit_self: bool = False
     # Whether extensions and lambdas add receivers of their own to that. Each binds `OWN_OBJECT_NAME`.
     implied_receivers: bool = False
     # With `implied_receivers`: the methods of a kindred language that reading a property of some name may run.
     getters: Callable[[str], Iterable[str]] = lambda name: ()
-    # Whether other files see only what is exported.
-    explicit_exports: bool = False
-    # Names that no file declares, with what they stand for. `NOTHING` is something of the language's own.
-    built_ins: Mapping[str, Expression] = {}
+
+    # -- Classes --
+
+    # What calling a class runs.
+    constructors: tuple[str, ...] = ()
+    special_methods: SpecialMethods = SpecialMethods()
+    # Whether every object has a member of this name, though no class of the project declares it.
+    is_universal_member: Callable[[str], bool] = _has_double_underscores
+    # Whether other files can add methods to a class: attached by `@owner`, or in a class of the same name.
+    open_classes: bool = False
+    # Whether classes with one qualified name, in files of the same packages, are parts of one class.
+    reopened_classes: bool = False
     # Bases from outside the project that bring no members.
     empty_bases: tuple[str, ...] = ()
     # Bases that make a class an interface, which others meet by having its methods.
     interface_bases: tuple[str, ...] = ("Protocol",)
+    # Whether a type meets an interface by having its methods, without naming it.
+    implicit_interfaces: bool = False
+
+    # -- Overloads --
+
+    # Whether methods of one name differ by their parameters.
+    overloads: bool = False
+    # How a call chooses among them. Calls then capture `@arguments`, and are read by `invocation`.
+    overloading: Overloading | None = None
+
+    # -- Collections, in a language that keeps no outline of its library --
+
     # The methods of foreign collections that give one item, and those that give such a collection again.
     give_an_item: Collection[str] = ("get", "pop", "popleft", "shift", "find", "at", "setdefault")
     give_items: Collection[str] = ("values", "copy", "slice", "filter", "concat", "reverse", "sort")
@@ -203,47 +262,9 @@ class Rules(NamedTuple):
     # The methods that give a sequence of what their first argument, a function, returns.
     give_results: Collection[str] = ("map",)
     # What built-in methods pass to the callback that is their first argument. It is used only with `expected`.
-    built_in_callbacks: Mapping[str, tuple[Passed, ...]] = {}
+    built_in_callbacks: Mapping[str, tuple[CallbackArgument, ...]] = {}
     # Whether a loop over a mapping yields each key with its value.
     loops_over_entries: bool = False
-    # Finds the names in a source that no query can capture, such as those in a macro's body.
-    hidden_names: Callable[[bytes], Iterable[HiddenName]] | None = None
-    # Reads a node captured as `@guard`.
-    guards: Callable[[Node, Read], Iterable[Guard]] = lambda node, read: ()
-    # Reads a node captured as `@implied`: the calls that a library will make, each with the node that it is listed at.
-    implied: Callable[[Node, Read], Iterable[tuple[Node, Expression]]] = lambda node, read: ()
-    # Reads a node captured as `@documentation`.
-    documented: Callable[[Node], Iterable[Documented]] = lambda node: ()
-    # The type that is expected of a function where it stands, in a language whose callbacks take theirs from it.
-    expected: Callable[[Node, Read], Expression] | None = None
-    # Whether a declaration makes a new variable from there on, so that `let x = x()` reads an outer `x`.
-    shadowing: bool = False
-    # Whether a variable with a declared type takes that of a later assignment.
-    assignments_narrow: bool = False
-    # Whether calling an object's own class, as `type(self)()` does, is written mainly for the sake of subclasses.
-    own_class_may_differ: bool = False
-    # Whether methods of one name differ by their parameters.
-    overloads: bool = False
-    # How a call chooses among them. Calls then capture `@arguments`, and are read by `invocation`.
-    overloading: Overloading | None = None
-    # Set where files take each other in as text, and a linker joins their definitions by name.
-    linking: Linking | None = None
-    # The first names of the standard library's modules. With these, types from outside keep their names, and those of
-    # the standard library are looked up in the language's `library` file.
-    library_modules: tuple[str, ...] = ()
-    # Reads a node captured as `@accessors`: each method that a tool generates, with the field that it gives.
-    accessors: Callable[[Node], Iterable[tuple[str, str]]] | None = None
-    # Set where a call has several callees of one name only because each build has its own. It tells whether two
-    # files can be in one build, and a call is sure of every callee for which that holds.
-    built_together: Callable[[Files, str, str], bool] | None = None
-    # The other families whose code this one calls and is called by.
-    kin: tuple[str, ...] = ()
-    # Whether a type meets an interface by having its methods, without naming it.
-    implicit_interfaces: bool = False
-    # Whether a type, a namespace and a value may share a name, and a type be declared twice in a scope.
-    merged_declarations: bool = False
-    # Whether classes with one qualified name, in files of the same packages, are parts of one class.
-    reopened_classes: bool = False
 
 
 @cache
@@ -343,10 +364,6 @@ def dotted(written: str, separator: str = ".") -> Expression:
     for part in rest:
         expression = ("member", expression, part)
     return expression
-
-
-def named_type(node: Node, read: Read) -> Expression:
-    return ("instance", dotted(text(node)))
 
 
 class Packages:

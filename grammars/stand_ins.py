@@ -15,13 +15,17 @@ def with_stand_ins(source: bytes, not_code: bytes | None, stand_ins: Iterable[St
 
     It is None where no pattern can tell those from code. A stand-in must then do no harm in either.
     """
-    code = re.sub(not_code, _masked, source) if not_code else source
+    code = masked(source, not_code) if not_code else source
     shown = bytearray(source)
     for pattern, stand_in in stand_ins:
         for found in re.finditer(pattern, code, re.MULTILINE):
             start, end = found.span(1)
             shown[start:end] = stand_in(source[start:end])
     return bytes(shown)
+
+
+def masked(source: bytes, not_code: bytes) -> bytes:
+    return re.sub(not_code, _masked, source)
 
 
 def spelled(replacement: bytes) -> Callable[[bytes], bytes]:

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from myc.grammars import FOLDER
 from myc.grammars.expressions import Expression
+from myc.grammars.not_code import QUOTED
 from myc.grammars.readers import children, qualified
 from myc.grammars.rules import Read, text
 
@@ -29,8 +30,6 @@ Meant = list[tuple[Action, Expression]]
 # None leaves the word to the other rules.
 WordReader = Callable[["Node", str, Read], Meant | None]
 
-# A string on one line, in either kind of quotes. One that is left open ends with its line.
-QUOTED = rb""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
 HASH_COMMENTS = rb"#.*|" + QUOTED
 
 

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from myc.grammars.stand_ins import as_spaces
+from myc.grammars.not_code import QUOTED, SLASH_COMMENTS
+from myc.grammars.stand_ins import as_spaces, masked
 
-_NOT_CODE = re.compile(
-    rb'//[^\n]*|/\*.*?\*/|("{3,}).*?\1|@\$?"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"|\'(?:[^\'\\\n]|\\.)++\'', re.DOTALL
-)
+_RAW_STRINGS = rb'("{3,}+)[\s\S]*?(?:\1|\Z)|(?<=@)\$?"(?:[^"]|"")*+"?'
+_NOT_CODE = b"|".join((SLASH_COMMENTS, _RAW_STRINGS, QUOTED))
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(\w+).*", re.MULTILINE)
 _PARAMETER = re.compile(rb"(?!new |await |ref \w+,|out \w+,)[\w.<>\[\]?, ]*[\w>\]?] +\w+ *(?:=[^,]*)?[,)]?")
 _STATEMENT_HEAD = re.compile(rb"(?:if|else|for|foreach|while|using|lock|fixed|try|catch)\b")
@@ -32,7 +32,7 @@ class _Branch(NamedTuple):
 
 
 def with_branches_joined(source: bytes, root: object) -> bytes:
-    code = _NOT_CODE.sub(_masked, source)
+    code = masked(source, _NOT_CODE)
     groups = list(_groups(code))
     code = _DIRECTIVE.sub(lambda found: as_spaces(found[0]), code)
     shown = bytearray(source)
@@ -43,10 +43,6 @@ def with_branches_joined(source: bytes, root: object) -> bytes:
         for earlier, later in pairwise(branch for branch in branches if branch.code):
             _join(shown, before, earlier, later)
     return bytes(shown)
-
-
-def _masked(found: re.Match[bytes]) -> bytes:
-    return as_spaces(found[0]) if found[0].startswith(b"/") else re.sub(rb"[^\n]", b'"', found[0])
 
 
 def _groups(code: bytes) -> Iterator[list[re.Match[bytes]]]:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from myc.grammars.not_code import QUOTED, SLASH_COMMENTS, TRIPLE_QUOTED
 from myc.grammars.stand_ins import StandIn, as_name, as_spaces, with_stand_ins
 
-_NOT_CODE = rb'(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:[^"\\\n]|\\.)*+"|\'(?:[^\'\\\n]|\\.)++\''
+_NOT_CODE = b"|".join((SLASH_COMMENTS, TRIPLE_QUOTED, QUOTED))
 _STAND_INS: tuple[StandIn, ...] = (
     (rb"^import\s+(module)\s+[\w.]+\s*;", as_spaces),
     # An annotation on the array of a variadic parameter.

@@ -26,7 +26,18 @@ from myc.grammars.javascript.jsdoc import documented
 from myc.grammars.javascript.links import links, required_module
 from myc.grammars.javascript.modules import JavaScriptModules
 from myc.grammars.javascript.syntax import arguments_of
-from myc.grammars.rules import Parameter, Passed, Read, Reader, Role, Rules, SpecialMethods, field, parts, text
+from myc.grammars.rules import (
+    CallbackArgument,
+    Parameter,
+    Read,
+    Reader,
+    Role,
+    Rules,
+    SpecialMethods,
+    field,
+    parts,
+    text,
+)
 from myc.grammars.signatures import signature_text
 
 if TYPE_CHECKING:
@@ -64,7 +75,7 @@ _VISIT_ITEMS = (
     "some",
     "every",
 )
-_CALLBACKS: dict[str, tuple[Passed, ...]] = {
+_CALLBACKS: dict[str, tuple[CallbackArgument, ...]] = {
     **dict.fromkeys(_VISIT_ITEMS, ("item", "foreign")),
     **dict.fromkeys(("sort", "toSorted"), ("item", "item")),
     **dict.fromkeys(("reduce", "reduceRight"), ("unknown", "item")),

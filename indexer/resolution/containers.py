@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from myc.grammars.rules import Passed, Rules
+from myc.grammars.rules import CallbackArgument, Rules
 from myc.indexer.resolution.values import FOREIGN, UNKNOWN, Value, Values, as_returned, sequence_of, tuple_of, union
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def built_in_callback(rules: Rules, receiver: Value, method: str) -> Values:
     passed = rules.built_in_callbacks.get(method)
     if passed is None or ("item" in passed and receiver.kind not in COLLECTIONS):
         return ()
-    meanings: dict[Passed, Values] = {
+    meanings: dict[CallbackArgument, Values] = {
         "receiver": (receiver,),
         "item": receiver.inside,
         "foreign": FOREIGN,

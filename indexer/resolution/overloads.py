@@ -47,18 +47,22 @@ class Overload(NamedTuple):
     distance: int = 0
 
 
+class Preference(NamedTuple):
+    """Decides between overloads that fit equally well. The lower is preferred."""
+
+    is_spread: bool = False
+    is_generic: bool = False
+    defaults_used: int = 0
+    distance: int = 0
+
+
 class Match(NamedTuple):
     overload: Overload
     setting: Setting
     # For each argument, the type of the parameter that takes it, and how well it fits.
     wanted: list[Values]
     fits: list[int]
-    # Decides between overloads that fit equally well. The lower is preferred.
-    preference: tuple[bool, bool, int, int]
-
-    @property
-    def is_spread(self) -> bool:
-        return self.preference[0]
+    preference: Preference = Preference()
 
 
 class Overloads:
@@ -77,9 +81,11 @@ class Overloads:
         fitting = [match for match in matches if Fit.NONE not in match.fits]
         if len(fitting) < 2:
             return fitting
-        is_sure_without = any(not each.is_spread and max(each.fits, default=0) < Fit.UNSURE for each in fitting)
+        is_sure_without = any(
+            not each.preference.is_spread and max(each.fits, default=0) < Fit.UNSURE for each in fitting
+        )
         if is_sure_without and fitting[0].setting.language.spreads_last:
-            fitting = [match for match in fitting if not match.is_spread]
+            fitting = [match for match in fitting if not match.preference.is_spread]
         unbeaten = [one for one in fitting if not any(self._beats(other, one) for other in fitting if other is not one)]
         return unbeaten or fitting
 
@@ -120,7 +126,7 @@ class Overloads:
         if language.infers_from_arguments and not generics.may_mention_all(wanted, setting.free):
             fits = [Fit.NONE] * len(fits)
         defaults = sum(each.is_optional for at, each in enumerate(parameters) if at not in places)
-        return Match(overload, setting, wanted, fits, (is_spread, bool(own), defaults, overload.distance))
+        return Match(overload, setting, wanted, fits, Preference(is_spread, bool(own), defaults, overload.distance))
 
     def _beats(self, one: Match, other: Match) -> bool:
         """Whether `other` is sure not to be chosen, because `one` fits wherever it does and is preferred."""

@@ -1,0 +1,9 @@
+"""Patterns for strings and comments, which many languages write alike.
+
+Each also takes one that is left open, as in a half-typed edit. Otherwise a search would take quadratic time.
+"""
+
+# On one line, in either kind of quotes.
+QUOTED = rb""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
+TRIPLE_QUOTED = rb'"""[\s\S]*?(?:"""|\Z)'
+SLASH_COMMENTS = rb"//.*|/\*[\s\S]*?(?:\*/|\Z)"
