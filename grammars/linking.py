@@ -33,9 +33,13 @@ TEMPORARY: Final = "&&"
 CONSTANT: Final = "const"
 COPY: Final = "copy"
 REFERENCE: Final = "reference"
-# Two more, on a name. One keeps only its macros. The other lets it be any definition if it leads to none.
+# Three more, on a name. They keep only its macros, keep only its functions, and let it be any definition if it leads
+# to none.
 ONLY_MACROS: Final = "macros"
+ONLY_FUNCTIONS: Final = "functions"
 OR_ANYWHERE: Final = "anywhere"
+# What a factory gives. The operands are its name, the type that it is to make, and what the library's own would give.
+MADE_BY: Final = "made by"
 
 
 class Heading(NamedTuple):
@@ -51,7 +55,7 @@ class Heading(NamedTuple):
     optional: int
     is_static: bool
     is_explicit: bool
-    # It is written only where the heading has something to add, or shares its name.
+    # It is written only where the heading has something to add, is a template's, or shares its name.
     signature: str
 
 
@@ -71,6 +75,12 @@ class Unit(NamedTuple):
     specializations: dict[int, Expressions]
     # Each place at which a macro is taken back, with the start and the end of the branch that holds that place.
     undefined: dict[str, list[tuple[int, int, int]]]
+    # The start and the end of each branch of a conditional compilation. A header's guard is none.
+    branches: list[tuple[int, int]]
+    # The position of each include, with the specifier of its file.
+    includes: list[tuple[int, str]]
+    # The lines of the fields that may be changed even where their object may not.
+    changeable: dict[str, list[int]]
 
 
 class Linking(NamedTuple):
@@ -81,6 +91,8 @@ class Linking(NamedTuple):
     # Whether a path names the platform that its file is for, and whether two files may be in one build.
     is_for_a_platform: Callable[[str], bool]
     may_be_built_together: Callable[[str, str], bool]
+    # Whether a path is that of a file which is written to be included.
+    is_header: Callable[[str], bool]
     # These read a signature. The first makes those of one function equal, however they spell its types.
     comparable: Callable[[str], str]
     keeps_its_object: Callable[[str], bool]

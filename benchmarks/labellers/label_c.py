@@ -42,7 +42,9 @@ class Labels:
         elif kind == CursorKind.MACRO_INSTANTIATION:
             macro = cursor.referenced
             if macro is not None and re.match(r"\w+\s*\(", text_from(cursor)):
-                self.sites[*place_of(cursor), cursor.location.column] = path_of(macro) and place_of(macro)
+                # A file that is included several times may use another definition each time.
+                target = path_of(macro) and place_of(macro)
+                self.sites[*place_of(cursor), target] = target
         elif kind in FUNCTIONS:
             self.read_function(cursor)
         elif kind == CursorKind.CALL_EXPR and cursor.referenced is not None and cursor.referenced.kind in FUNCTIONS:

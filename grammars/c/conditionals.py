@@ -17,6 +17,8 @@ _NAME = re.compile(rb"\s*\w+")
 _AFTER_ONE_STATEMENT = re.compile(rb"\s*(?:else|while)\b")
 _GOES_ON = re.compile(rb"\s*(?:else\b|catch\b|,)")
 _TAKES_A_STATEMENT = re.compile(rb"(?:else|if|for|while|switch|do)\b")
+# A class has only one head, and a function only one `noexcept`, so of these only the last branch is shown.
+_SAID_ONCE = re.compile(rb"(?:template\s*<[^;{}<>]*+>\s*)?(?:class|struct|union)\b[^;{}]*+(?<![,>])|noexcept\b[^;{}]*+")
 # The grammar's conditions have no `?:`, and no argument that is a header's name or an attribute's.
 _ODD_CONDITION = re.compile(rb'[?:"\\]|\(\s*<')
 
@@ -64,6 +66,10 @@ def _join(canvas: Canvas, group: list[Stretch]) -> None:
         return
     for directive in group:
         canvas.blank_directive(*directive)
+    if all(_SAID_ONCE.fullmatch(text) for text in texts):
+        for branch in branches[:-1]:
+            canvas.blank(*branch)
+        return
     # The first branch has already opened or closed what the others would.
     for branch in branches[1:]:
         unmatched = _unmatched_braces(canvas.code, branch)

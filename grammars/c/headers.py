@@ -17,6 +17,10 @@ _OF_THE_SYSTEM = re.compile(
 )
 
 
+def is_header(path: str) -> bool:
+    return not path.endswith((".c", ".C", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm"))
+
+
 class Headers:
     def __init__(self, files: Files) -> None:
         self._by_name: dict[str, list[str]] = defaultdict(list)

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from myc.grammars.c.canvas import Canvas
 from myc.grammars.c.preprocessing import preprocessed
+from myc.grammars.c.values import through
 from myc.grammars.c.words import NOT_CALLED, TAGS
 from myc.grammars.expressions import UNKNOWN, Expression
 from myc.grammars.linking import ONLY_MACROS, OR_ANYWHERE
-from myc.grammars.readers import offering
 from myc.grammars.rules import HiddenName
 
 _MACRO_HEAD = re.compile(rb"\s*\w*(\([^)]*\))?")
@@ -68,12 +68,8 @@ def _read(found: re.Match[bytes], is_in_macro: bool) -> HiddenName | None:
             expression = ("member", expression, part)
     if is_in_macro and after:
         # A name that the macro's own file does not know may be any that is known where the macro is used.
-        expression = _through(OR_ANYWHERE, expression, name)
+        expression = through(OR_ANYWHERE, expression, name)
     return HiddenName(position, expression, bool(after))
-
-
-def _through(operator: str, expression: Expression, name: str) -> Expression:
-    return ("member", offering(name, ("operator", operator, (expression,))), name)
 
 
 def _in_any_place(canvas: Canvas) -> Iterator[HiddenName]:
@@ -83,4 +79,4 @@ def _in_any_place(canvas: Canvas) -> Iterator[HiddenName]:
         code[directive.start() : directive.end()] = bytes(directive.end() - directive.start())
     for found in _LIKE_A_MACRO.finditer(code):
         name = found[1].decode()
-        yield HiddenName(found.start(), _through(ONLY_MACROS, ("name", name), name), True)
+        yield HiddenName(found.start(), through(ONLY_MACROS, ("name", name), name), True)

@@ -11,7 +11,7 @@ from myc.grammars.c.pieces import Piece, entries_of
 from myc.grammars.c.words import NOT_CALLED, TAGS, solidity
 
 _MACRO = re.compile(rb"\s*+(?:(?:static|extern|const)\s++)*+(?P<name>[a-zA-Z_]\w*+)[ \t]*+(?P<opening>\()?")
-_LINE_END = re.compile(rb"[ \t]*+(?:\n|\Z)")
+_LINE_END = re.compile(rb"[ \t]*+(?:[\n}]|\Z)")
 _STARTS_ANEW = re.compile(
     rb"\}|\Z|(?:public|protected|private|signals|Q_SIGNALS|template|namespace|using|typedef|static_assert|extern|static)\b"
 )

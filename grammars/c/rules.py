@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from myc.grammars import rules
 from myc.grammars.c import platforms, signatures, units, values, variables
-from myc.grammars.c.headers import Headers
+from myc.grammars.c.headers import Headers, is_header
 from myc.grammars.c.types import ARITHMETIC, NUMBERS, PROMOTIONS, TYPES, path_of
 from myc.grammars.expressions import UNKNOWN, Expression
-from myc.grammars.linking import Linking
+from myc.grammars.linking import OR_ANYWHERE, Linking
 from myc.grammars.overloading import Overloading
 from myc.grammars.rules import HiddenName, Link, Read, Role, Rules, SpecialMethods, dotted, field, parts, text
 
@@ -24,7 +24,7 @@ _LIBRARIES = ("std", "boost", "absl")
 
 def _links(node: Node, read: Read) -> Iterator[Link]:
     if node.type == "preproc_include":
-        header: Expression = ("module", text(field(node, "path")).strip('">'))
+        header: Expression = ("module", units.specifier_of(node))
         yield from (Link("import", "*", header), Link("export", "*", header))
     elif node.type == "namespace_definition":
         yield from (Link("package", name) for name in re.findall(r"\w+", text(field(node, "name"))) if name != "std")
@@ -37,7 +37,8 @@ def _links(node: Node, read: Read) -> Iterator[Link]:
         # In a class, `using Base::f` only brings back what the base has. `using Base::Base` brings no name.
         is_in_class = node.parent is not None and node.parent.type == "field_declaration_list"
         if used[0] == "member" and not (is_in_class and text(node).count(used[2]) > 1):
-            yield Link("import", used[2], used)
+            # A base that is a template's parameter may be any class.
+            yield Link("import", used[2], values.through(OR_ANYWHERE, used, used[2]) if is_in_class else used)
 
 
 def _namespace(path: Expression) -> Expression:
@@ -69,6 +70,7 @@ RULES = Rules(
     modules=Headers,
     parameters=variables.parameters,
     unpack=variables.unpack,
+    implied=values.implied,
     role=_role,
     hidden_names=_hidden_names,
     one_namespace=True,
@@ -90,6 +92,7 @@ RULES = Rules(
         without_overloads=("c",),
         is_for_a_platform=platforms.is_for_a_platform,
         may_be_built_together=platforms.may_be_built_together,
+        is_header=is_header,
         comparable=signatures.comparable,
         keeps_its_object=signatures.keeps_its_object,
         takes_a_temporary_object=signatures.takes_a_temporary_object,

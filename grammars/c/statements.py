@@ -39,6 +39,7 @@ _WORDY_DECLARATION = re.compile(
 )
 _TYPE_OF_VALUE = re.compile(rb"[(,]\s*+(?:const\s+)?((?:__)?typeof(?:__)?)\s*\(")
 _WORDY_CAST = re.compile(rb"\((?=(?:const |unsigned |struct )*+(?:\w++ ){2,}+\*++\))")
+_NEW_IN_PARENTHESES = re.compile(rb"new(?<!\wnew) ?(\(([\w:]++)\))(?=;)")
 _DO = re.compile(rb"do(?<!\wdo)\s*\{")
 _ENDS_A_LOOP = re.compile(rb"\s*(\w{6,} *)\(")
 _ELSE = re.compile(rb"\s*+else\b")
@@ -69,6 +70,8 @@ def simplify_code(canvas: Canvas, start: int, end: int) -> None:
         while gap := _GAP_AFTER_A_MACRO.match(code, position):
             canvas.put_between(*gap.span(1), b"+")
             position = gap.end()
+    for found in list(_NEW_IN_PARENTHESES.finditer(code, start, end)):
+        canvas.put(found.start(1), b" %b " % found[2])
     for found in list(_WORDY_CAST.finditer(code, start, end)):
         simplify_variable(canvas, pieces_of(canvas, found.end(), end)[0])
     simplify_arguments(canvas, start, end)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from myc.grammars import rules
 from myc.grammars.c.declarators import declared, inner_declarator
-from myc.grammars.expressions import OWN_OBJECT, UNKNOWN, Expression, NameForm, built_in
+from myc.grammars.expressions import OWN_OBJECT, UNKNOWN, Expression, NameForm, built_in, referenced_name
 from myc.grammars.linking import ANY_ARGUMENTS, CONSTANT, FUNCTION_POINTER, GLOBAL_NAMESPACE, REFERENCE
 from myc.grammars.rules import Read, Reader, field, parts, text
 
@@ -37,6 +37,10 @@ _OTHER_NAMES = {
     "uint16_t": "unsigned short",
     "uint32_t": "unsigned int",
 }
+# The standard's traits that give one of their arguments. They are often written without `std::`.
+_TRAIT = re.compile(r"(?:remove_(?:reference|cv|cvref|const|pointer)|decay|conditional)(?:_t)?")
+# Templates of common libraries whose objects have all the members of the class that they are given.
+_DERIVED_FROM_THEIR_ARGUMENT = ("NiceMock", "StrictMock", "NaggyMock", "CComObject")
 CLASS_NAMES = ("type_identifier", "template_type", "qualified_identifier")
 _TEMPLATES = ("template_type", "template_function", "template_method")
 
@@ -80,6 +84,8 @@ def _named(node: Node, read: Read) -> Expression:
     name, arguments = path_of(node, "type")
     if name[0] == "member" and name[1] == ("type", "std") and name[2] in _OTHER_NAMES:
         return built_in(_OTHER_NAMES[name[2]])
+    if referenced_name(name) in _DERIVED_FROM_THEIR_ARGUMENT and parts(arguments):
+        return read(parts(arguments)[0])
     if _is_computed(name, arguments):
         return UNKNOWN
     if name[0] == "type" and (name[1] in NUMBERS or name[1] in _OTHER_NAMES):
@@ -89,11 +95,14 @@ def _named(node: Node, read: Read) -> Expression:
 
 def _is_computed(name: Expression, arguments: Node | None) -> bool:
     """`std::decay<T>::type` and `std::decay_t<T>` may be any type."""
-    if name[0] != "member":
+    if name[0] == "member" and name[1][0] == "applied" and name[2] == "type":
+        template = name[1][1]
+    elif arguments and (referenced_name(name) or "").endswith("_t"):
+        template = name
+    else:
         return False
-    template = name[1][1] if name[1][0] == "applied" and name[2] == "type" else name
-    is_trait = template is not name or (arguments is not None and name[2].endswith("_t"))
-    return is_trait and template[0] == "member" and template[1] == ("type", "std")
+    is_of_a_library = template[0] == "member" and template[1] in (("type", "std"), ("type", "boost"))
+    return is_of_a_library or _TRAIT.fullmatch(referenced_name(template) or "") is not None
 
 
 @lru_cache(maxsize=256)

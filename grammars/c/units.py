@@ -16,13 +16,14 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _DIRECTIVE = re.compile(rb"#[ \t]*(if|el|endif|undef)[a-z]*[ \t]*(\w*)")
+_GUARD = re.compile(rb"#[ \t]*if(?:ndef|[ \t]+!defined)[ \t(]+(\w++)[^#]{0,200}#[ \t]*define[ \t]+\1\b")
 _OPENED_BY_A_MACRO = re.compile(r"\bnamespace\s+([a-zA-Z_][\w:]*)[\s\\]*\{")
 
 
 def unit(nodes: list[Node]) -> Unit:
     nodes = sorted(nodes, key=lambda node: node.start_byte)
     declarations = [node for node in nodes if node.type in ("declaration", "field_declaration")]
-    found = Unit(_prototypes(declarations), [], [], [], {}, {}, {})
+    found = Unit(_prototypes(declarations), [], [], [], {}, {}, {}, [], [], {})
     for node in nodes:
         match node.type:
             case "namespace_definition":
@@ -38,7 +39,11 @@ def unit(nodes: list[Node]) -> Unit:
             case "template_declaration":
                 _add_specialization(found, node)
             case "translation_unit":
-                _add_undefined(found, node)
+                _add_directives(found, node)
+            case "preproc_include":
+                found.includes.append((node.start_byte, specifier_of(node)))
+            case "field_identifier":
+                found.changeable.setdefault(text(node), []).append(node.start_point[0] + 1)
     return found
 
 
@@ -47,7 +52,11 @@ def opened_by_a_macro(body: Node) -> list[str]:
     return [name for name in names if name != "std"]
 
 
-def _add_undefined(found: Unit, root: Node) -> None:
+def specifier_of(include: Node) -> str:
+    return text(field(include, "path")).strip('">')
+
+
+def _add_directives(found: Unit, root: Node) -> None:
     """These are read from the text, since the parser is shown only the directives that stand between statements."""
     source, offset = root.text or b"", root.start_byte
     # For each branch that is open: its start, and the names that it has taken back so far, with their places.
@@ -55,10 +64,12 @@ def _add_undefined(found: Unit, root: Node) -> None:
 
     def close(end: int) -> None:
         start, names = branches.pop()
+        if branches and not _GUARD.match(source, start - offset):
+            found.branches.append((start, end))
         for name, position in names:
             found.undefined.setdefault(name, []).append((position, start, end))
 
-    for directive in _DIRECTIVE.finditer(source) if b"undef" in source else ():
+    for directive in _DIRECTIVE.finditer(source):
         word, position = directive[1], offset + directive.start()
         if word == b"undef":
             branches[-1][1].append((directive[2].decode(), position))
@@ -110,12 +121,12 @@ def _prototype(declaration: Node, name: Node, listed: Node, is_shared: bool) -> 
     return Heading(
         position=declaration.start_byte,
         line=name.start_point[0] + 1,
-        owner=_owner(around),
+        owner=_owner(around) or _written_owner(declaration),
         parameters=0 if listed.text == b"(void)" else len(kinds),
         optional=optional,
         is_static=b"static" in specifiers,
         is_explicit=is_explicit,
-        signature=signature(whole) if optional or is_explicit or is_shared else "",
+        signature=signature(whole) if optional or is_explicit or is_shared or whole is around else "",
     )
 
 
@@ -126,3 +137,10 @@ def _owner(around: Node | None) -> str:
         field(around.parent, "name") if around and around.type == "field_declaration_list" and around.parent else None
     )
     return text(qualified(name)[1]) if name else ""
+
+
+def _written_owner(declaration: Node) -> str:
+    """Where two branches each give a method's head, the first is read as a prototype outside its class."""
+    declarator = field(declaration, "declarator")
+    scopes = qualified(declared(declarator).name)[0] if declarator else []
+    return scopes[-1] if scopes else ""

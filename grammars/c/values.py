@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from myc.grammars import rules
 from myc.grammars.c.types import CLASS_NAMES, constant, path_of, read_type, simple_name, template_arguments
 from myc.grammars.expressions import OWN_CLASS, OWN_OBJECT, UNKNOWN, Expression, built_in, referenced_name
-from myc.grammars.linking import CLOSURE, LASTING, NULL, TEMPORARY, ZERO
+from myc.grammars.linking import CLOSURE, LASTING, MADE_BY, NULL, ONLY_FUNCTIONS, TEMPORARY, ZERO
 from myc.grammars.overloading import Argument
 from myc.grammars.readers import offering
 from myc.grammars.rules import Read, Reader, field, parts, text
@@ -32,6 +32,8 @@ _TRUTH = built_in("bool")
 
 
 def _name(node: Node, read: Read) -> Expression:
+    if (around := node.parent) and around.type == "field_initializer":
+        return _initialised(node)
     name, arguments = path_of(node, "type" if node.type in ("type_identifier", "template_type") else "name")
     made = _made_by_a_factory(name, arguments)
     return path_of(made, "type")[0] if made else name
@@ -42,9 +44,9 @@ def _made_by_a_factory(name: Expression, arguments: Node | None) -> Node | None:
     return made if made and made.type in CLASS_NAMES else None
 
 
-def _initialised(node: Node, read: Read) -> Expression:
+def _initialised(node: Node) -> Expression:
     """`name(...)` after a constructor's colon builds a base, or else a field's class."""
-    target, _ = path_of(parts(node)[0], "name")
+    target, _ = path_of(node, "name")
     name = referenced_name(target) or ""
     return ("member", offering(name, ("member", target, OWN_CLASS)), name)
 
@@ -112,8 +114,10 @@ def _call(node: Node, read: Read) -> Expression:
     if function.type in ("template_function", "qualified_identifier"):
         name, listed = path_of(function, "name")
         last, types = referenced_name(name) or "", template_arguments(listed)
-        if types and (last in _CASTS or last in _FACTORIES):
-            return types[0] if last in _CASTS else built_in(_FACTORIES[last], types[0])
+        if types and last in _CASTS:
+            return types[0]
+        if types and last in _FACTORIES:
+            return ("operator", MADE_BY, (name, types[0], built_in(_FACTORIES[last], types[0])))
     return ("invocation", arguments.start_byte)
 
 
@@ -130,11 +134,18 @@ def _number(node: Node, read: Read) -> Expression:
     integer = _INTEGER.fullmatch(written)
     if integer is None or integer[1].startswith("e"):
         return built_in("float" if written.endswith("f") else "double")
+    if "l" not in integer[1] and _may_be_wider_than_int(written):
+        return UNKNOWN
     if not integer[1]:
         return built_in(ZERO if written == "0" else "int")
     if set(integer[1]) - set("ul"):
         return UNKNOWN  # A function gives this suffix its meaning.
     return built_in(" ".join(["unsigned"] * ("u" in integer[1]) + (["long"] * integer[1].count("l") or ["int"])))
+
+
+def _may_be_wider_than_int(literal: str) -> bool:
+    digits = literal.lstrip("+-").rstrip("u").replace("'", "")
+    return len(digits) > 9 and not re.fullmatch(r"0x[0-7].{7}|1.{9}", digits)
 
 
 def _character(node: Node, read: Read) -> Expression:
@@ -148,6 +159,22 @@ def _string(node: Node, read: Read) -> Expression:
 
 def _written_type(node: Node, read: Read) -> Expression:
     return read_type(field(node, "type"))
+
+
+def through(operator: str, expression: Expression, name: str) -> Expression:
+    """Apply an operator to a name, in a form that a search for that name still finds."""
+    return ("member", offering(name, ("operator", operator, (expression,))), name)
+
+
+def implied(node: Node, read: Read) -> Iterator[tuple[Node, Expression]]:
+    """The call of a function whose name the parser gives as a type, or which is read as a constructor's call."""
+    whole = node
+    while whole.parent and whole.parent.type in ("template_function", "qualified_identifier"):
+        whole = whole.parent
+    called, listed = path_of(whole, "name")
+    is_in_a_type = node == whole and node.type in CLASS_NAMES
+    if (is_in_a_type or _made_by_a_factory(called, listed)) and (name := referenced_name(called)):
+        yield node, through(ONLY_FUNCTIONS, called, name)
 
 
 def arguments(listed: Node, read: Read) -> Iterator[Argument]:
@@ -186,8 +213,8 @@ def type_arguments(listed: Node) -> tuple[Expression, ...]:
 
 
 VALUES: dict[str, Reader] = {
-    **dict.fromkeys(("identifier", "field_identifier"), rules.name),
-    **dict.fromkeys((*CLASS_NAMES, "template_function"), _name),
+    "identifier": rules.name,
+    **dict.fromkeys((*CLASS_NAMES, "field_identifier", "template_function", "template_method"), _name),
     **dict.fromkeys(("string_literal", "raw_string_literal", "concatenated_string"), _string),
     **dict.fromkeys(("cast_expression", "compound_literal_expression"), _written_type),
     **dict.fromkeys(("true", "false"), rules.constant(_TRUTH)),
@@ -201,7 +228,6 @@ VALUES: dict[str, Reader] = {
     "update_expression": rules.through("argument"),
     "assignment_expression": rules.through("left"),
     "field_expression": _field,
-    "field_initializer": _initialised,
     "pointer_expression": _pointer,
     "subscript_expression": _subscript,
     "binary_expression": _binary,

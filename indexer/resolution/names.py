@@ -155,12 +155,18 @@ class Names:
                 if _fits_form(file, binding, form, is_top_level=False):
                     return self.bound(file, [binding]) or attached_types
             return attached_types
-        found = self._evaluator.members.of(Value("instance", lineage[0]), name, prefer_field=form == "name")
+        prefer_field = form == "name" and not (own_class.file.rules.linking and self._has_method(lineage[0], name))
+        found = self._evaluator.members.of(Value("instance", lineage[0]), name, prefer_field)
         is_member = (declared and form == "name") or any(value.kind == "definition" for value in found)
         is_inherited_by_all = form == "function" and own_class.file.rules.is_universal_member(name)
         if form == "name" and any(each.entity and each.entity.definition.role == "getter" for each in found):
             return self._evaluator.read(Value("instance", lineage[0]), name)
         return found if is_member or is_inherited_by_all else ()
+
+    def _has_method(self, of_class: Entity, name: str) -> bool:
+        """In a linked language, a field of the same name can only be that of a struct without a name."""
+        unit = of_class.file.summary.unit
+        return unit is not None and any(each.owner == of_class.name for each in unit.headings.get(name, ()))
 
 
 def _unshadowed(bindings: list[Binding], position: int) -> list[Binding]:

@@ -272,6 +272,130 @@ CASES = {
             }
         };
     """,
+    "constness passes to arguments, but not to every field": """
+        #- a.cc
+        struct Text {
+            char* begin() { return 0; } // @changing
+            const char* begin() const { return 0; } // @keeping
+        };
+        template <class T> void share(T&) {} // @lasting
+        template <class T> void share(const T&) {} // @constant
+        struct Page {
+            mutable Text cache;
+            Text body;
+            Text& linked;
+            static Text blank;
+            void show() const {
+                body.begin(); // keeping
+                cache.begin(); // changing
+                linked.begin(); // changing
+                blank.begin(); // changing
+                share(*this); // constant
+                share(body); // constant
+                share(cache); // lasting
+            }
+        };
+    """,
+    "an overload that loses on uncertain evidence stays possible": """
+        #- a.cc
+        #if HAS_CHARS
+        void put(const char*) {} // @chars
+        #else
+        void put(const std::string&) {} // @string
+        #endif
+        enum Flag : long { ON };
+        void set(int) {} // @int
+        void set(long) {} // @long
+        namespace far { void send(char*) {} } // @far
+        void send(int) {} // @near
+        #define AS(T) operator T() const; // @as
+        struct Most { AS(long) }; // as
+        struct File { void seek(long) {} }; // @seek
+        struct Plain {};
+        template <class T> void run(T any, char* text) {
+            put("a"); // chars string?
+            set(ON); // int long?
+            set(4000000000); // int? long?
+            send(1); // near
+            send(text); // near? far?
+            any.seek(Most()); // seek?
+            any.seek(Plain());
+        }
+    """,
+    "a bare name may be a member of a base that is not known": """
+        #- a.cc
+        struct Door { void shut() {} }; // @shut
+        template <class B> struct Mixed : B { using B::shut; void go() { shut(); } }; // shut?
+        struct Either : std::conditional<true, Door, int>::type { void go() { shut(); } }; // shut?
+        struct Fake : testing::NiceMock<Door> { void go() { shut(); } }; // shut
+        struct Wall { void go() { shut(); } };
+        BOOST_FIXTURE_TEST_CASE(closes, Door) { shut(); } // shut?
+    """,
+    "a file is handed the macros of those that include it": """
+        #- sort.h
+        #ifndef LESS
+        #define LESS(a) a // @default
+        #endif
+        static int sort(void) { return LESS(1); } // default first second
+        #- a.c
+        #define LESS(a) 1 // @first
+        #include "sort.h"
+        #undef LESS
+        #define LESS(a) 2 // @second
+        #include "sort.h"
+        #undef LESS
+        #define LESS(a) 3 // @after
+        #- forced.h
+        #define TRACE(a) // @trace
+        #- b.c
+        void run(void) { TRACE(1); } // trace?
+    """,
+    "a definition is not lost to the way it is written": """
+        #- a.h
+        #if MSVC
+        class __declspec(align(8)) Message
+        #else
+        class Message
+        #endif
+        {
+          public:
+            Message(int) {} // @made
+            int size();
+            virtual int
+            decode(int) = 0; // @decode
+            struct { char size; } small;
+        };
+        #- a.cc
+        #include "a.h"
+        int Message::size() { return 0; } // @size
+        constexpr int twice(int a) { return a; } // @twice
+        struct Reply : Message {
+            Reply() : Message( // made
+                1) {}
+        };
+        void run(Message* m) {
+            int* n = new (int);
+            m->size(); // size
+            m->decode(1); // decode
+            Box<twice(n)> box; // twice
+            [own = m] { own->size(); }; // size
+        }
+    """,
+    "a project has its own factory": """
+        #- a.cc
+        template <class T> struct Own {
+            T* get() { return 0; } // @get
+        };
+        template <class T> Own<T> make_unique(int) { return {}; } // @factory
+        struct Cart {
+            Cart(int) {} // @cart
+            void pay() {} // @pay
+        };
+        void run() {
+            auto cart = make_unique<Cart>(1); // factory cart
+            cart.get()->pay(); // get pay
+        }
+    """,
     "a macro is called in any place": """
         #- a.h
         #define PLAIN(T) T // @plain

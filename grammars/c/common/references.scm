@@ -1,4 +1,5 @@
 (preproc_include) @link
+(preproc_include) @declared
 
 ; Prototypes, and the whole file for the places at which it takes a macro back.
 (declaration declarator: [(function_declarator) (pointer_declarator declarator: [(function_declarator) (pointer_declarator)])]) @declared

@@ -31,21 +31,26 @@ class Choosing:
 
     def function(self, call: Call, named: list[Value], receiver: Value | None) -> Choice:
         """`named` are the functions and macros that the call's name leads to."""
-        evaluator, first = self._evaluator, named[0].entity
+        evaluator, rivals, first = self._evaluator, self._evaluator.linked.rivals, named[0].entity
         assert first
-        overloads = evaluator.candidates.methods(receiver, first.name) if receiver else []
-        if not overloads:
-            overloads = [Overload(each.entity, each.given) for each in named if each.entity]
-            overloads = list(dict.fromkeys(overloads + self._by_arguments(call, first)))
-        # A macro that is written inside a class is found as a member, whether or not it holds at the call.
-        holding = in_force(call.file, call.written.callee.position, [each.entity for each in overloads])
-        overloads = [each for each in overloads if each.entity in holding] or overloads
+        methods = evaluator.candidates.methods(receiver, first.name) if receiver else []
+        overloads = _without_ended_macros(call, methods or self._free_functions(call, named, first))
         macros = [self._taking_anything(call, each) for each in overloads if takes_anything(each.entity)]
-        matches, doubt = self._among(call, [each for each in overloads if not takes_anything(each.entity)], receiver)
+        functions = [each for each in overloads if not takes_anything(each.entity)]
+        call = self._in_detail(call) if len(functions) > 1 else call
+        matches, doubt = self._among(call, functions, receiver)
+        runners_up = list(rivals.runners_up(call, matches, functions, receiver))
+        is_misfit = doubt or any(Fit.NONE in match.fits for match in matches)
+        if methods and receiver:
+            runners_up += rivals.in_sibling_classes(call, matches, receiver)
+        elif functions and (is_misfit or call.written.callee.expression[0] != "member"):
+            elsewhere = list(rivals.in_other_namespaces(call, matches, functions))
+            runners_up += elsewhere
+            doubt = ARGUMENTS_DO_NOT_FIT if is_misfit and elsewhere else doubt
         if macros:
             matches, doubt = macros + ([] if doubt else matches), None
         chosen = tuple(Value("definition", match.overload.entity, holders=named[0].holders) for match in matches)
-        return Choice(chosen, receiver, matches, doubt)
+        return Choice(chosen, receiver, matches, doubt, runners_up=tuple(runners_up))
 
     def construction(self, call: Call, named: list[Value]) -> Choice:
         """`named` are the types that the call's name leads to, of which each build has one."""
@@ -61,27 +66,30 @@ class Choosing:
             return any(each.kind == "instance" and each.entity in classes for each in values or ())
 
         overloads = [Overload(each, classes[one]) for one in classes for each in evaluator.candidates.constructors(one)]
-        matches, doubt = self._among(call._replace(types=[]), overloads, None)
+        call = (self._in_detail(call) if len(overloads) > 1 else call)._replace(types=[])
+        matches, doubt = self._among(call, overloads, None)
         # A class can be copied, and built from nothing, without any constructor being written for that.
         if len(call.passed) == 1 and is_of_the_class(call.passed[0].values):
             matches, doubt = [match for match in matches if is_of_the_class(match.wanted[0])], None
         elif doubt and not call.passed:
             matches, doubt = [], None
-        return Choice(tuple(Value("definition", *each) for each in classes.items()), None, matches, doubt)
+        rivals = tuple(evaluator.linked.rivals.runners_up(call, matches, overloads, None))
+        named_classes = tuple(Value("definition", *each) for each in classes.items())
+        return Choice(named_classes, None, matches, doubt, runners_up=rivals)
 
     def may_take(self, call: Call, function: Entity) -> bool:
-        is_spread = any(each.is_spread for each in call.passed)
-        return is_spread or takes_anything(function) or bool(self.best(call, [Overload(function)], None))
+        if any(each.is_spread for each in call.passed) or takes_anything(function):
+            return True
+        rivals = self._evaluator.linked.rivals
+        return any(rivals.may_convert(call, match) for match in self.matches(call, [Overload(function)]))
 
     def best(self, call: Call, overloads: list[Overload], receiver: Value | None) -> list[Match]:
         """Those that fit, and that no other is sure to beat."""
-        return self._unbeaten(call, self._matches(call, overloads), receiver)
+        return self._unbeaten(call, self.matches(call, overloads), receiver)
 
     def _among(self, call: Call, overloads: list[Overload], receiver: Value | None) -> tuple[list[Match], str | None]:
         is_spread = any(each.is_spread for each in call.passed)
-        if len(overloads) > 1:
-            call = self._with_known_modes(call)
-        matches = [] if is_spread else self._matches(call, overloads)
+        matches = [] if is_spread else self.matches(call, overloads)
         if best := self._unbeaten(call, matches, receiver):
             return best, None
         # The code compiles, so a macro has changed the number of arguments, or our idea of a type is wrong.
@@ -89,29 +97,41 @@ class Choosing:
         is_only_choice = len({comparable_signature(match.overload.entity) for match in left}) <= 1
         return left, None if is_only_choice and (matches or is_spread or not left) else ARGUMENTS_DO_NOT_FIT
 
-    def _with_known_modes(self, call: Call) -> Call:
-        """What a call gives is temporary, unless its function gives a reference."""
-        passed = list(call.passed)
-        for at, argument in enumerate(call.written.arguments):
-            if argument.value[0] == "invocation" and not argument.mode:
-                modes = set(map(_mode_of_result, self._evaluator.invocations.choices(call.file, argument.value[1])))
-                passed[at] = passed[at]._replace(mode=modes.pop() if len(modes) == 1 else "")
+    def _in_detail(self, call: Call) -> Call:
+        """Add to each argument what only a choice between overloads needs: whether it is constant or temporary."""
+        evaluator, (scope, position, _) = self._evaluator, call.written.callee
+        passed = []
+        for written, argument in zip(call.written.arguments, call.passed, strict=True):
+            values, mode = argument.values, argument.mode
+            if values:
+                values = evaluator.linked.constness.applied(call.file, scope, position, written.value, values)
+            if written.value[0] == "invocation" and not mode:
+                modes = set(map(_mode_of_result, evaluator.invocations.choices(call.file, written.value[1])))
+                mode = modes.pop() if len(modes) == 1 else ""
+            passed.append(argument._replace(values=values, mode=mode))
         return call._replace(passed=passed)
 
+    def _free_functions(self, call: Call, named: list[Value], first: Entity) -> list[Overload]:
+        found = [Overload(each.entity, each.given) for each in named if each.entity]
+        return list(dict.fromkeys(found + self._by_arguments(call, first)))
+
     def _by_arguments(self, call: Call, found: Entity) -> list[Overload]:
-        """A bare name is also sought in the namespaces of the arguments' classes."""
+        """A bare name is also sought in the namespaces of the arguments' classes, and of their bases."""
         if call.written.callee.expression[0] == "member" or found.kind != "function" or found.file.is_outline:
             return []
         linked = self._evaluator.linked
         values = (
             each for argument in call.passed for value in argument.values or () for each in (value, *value.inside)
         )
-        homes = {linked.namespaces.of(each.entity) for each in values if each.kind == "instance" and each.entity}
+        classes = (each.entity for each in values if each.kind == "instance" and each.entity)
+        lineage = self._evaluator.hierarchy.lineage
+        homes = {linked.namespaces.of(each) for of_class in classes for each in lineage(of_class).classes}
         homes.discard(linked.namespaces.of(found))
-        others = linked.lookup.associated(call.file, call.written.callee.position, found.name, homes) if homes else []
-        return [Overload(each) for each in others]
+        others = linked.lookup.visible_functions(call.file, call.written.callee.position, found.name) if homes else []
+        return [Overload(each) for each in others if linked.namespaces.of(each) in homes]
 
-    def _matches(self, call: Call, overloads: list[Overload]) -> list[Match]:
+    def matches(self, call: Call, overloads: list[Overload]) -> list[Match]:
+        """How well the arguments fit each overload that takes so many."""
         specializations = self._evaluator.linked.specializations
         if call.types:
             overloads = [
@@ -197,7 +217,14 @@ class Choosing:
         """Whether the object of a call may not be changed. That holds for the fields of such an object too."""
         scope, position, callee = call.written.callee
         subject: Expression = callee[1] if callee[0] == "member" and receiver.kind == "instance" else OWN_OBJECT
-        return receiver.is_constant or self._evaluator.linked.operators.is_constant(call.file, scope, position, subject)
+        return receiver.is_constant or self._evaluator.linked.constness.is_constant(call.file, scope, position, subject)
+
+
+def _without_ended_macros(call: Call, overloads: list[Overload]) -> list[Overload]:
+    """A macro that is written inside a class is found as a member, whether or not it holds at the call."""
+    members = [each.entity for each in overloads if each.entity.definition.parent >= 0]
+    ended = set(members).difference(in_force(call.file, call.written.callee.position, members))
+    return [each for each in overloads if each.entity not in ended] or overloads
 
 
 def _converts_better(call: Call, one: Match, other: Match, at: int) -> _Better:
@@ -225,6 +252,7 @@ def _converts_better(call: Call, one: Match, other: Match, at: int) -> _Better:
 
 
 def _mode_of_result(choice: Choice) -> str:
+    """What a call gives is temporary, unless its function gives a reference."""
     if choice.constructed:
         return TEMPORARY
     modes = set()

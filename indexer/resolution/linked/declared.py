@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from myc.grammars.linking import HEADING, Heading
 from myc.indexer.file_summary import MODULE, Reference
 from myc.indexer.records import FUNCTION_KINDS, Symbol
+from myc.indexer.resolution.dispatch import ONE_OF_SEVERAL_OVERLOADS
 from myc.indexer.resolution.linked.facts import is_macro, is_type, unit_of
 from myc.indexer.resolution.namesakes import ONLY_THE_NAME
 from myc.indexer.resolution.project import Entity, File
@@ -32,7 +33,7 @@ class Declared:
         return found
 
     def callers(self, sites: Sites, heading: Symbol) -> Iterator[tuple[File, Reference, str | None]]:
-        """The calls of its name that lead to no definition, each with the reason for any doubt."""
+        """The calls of its name that may be meant for it, each with the reason for any doubt."""
         evaluator, owner = self._evaluator, heading.qualified_name.rpartition(".")[0]
         home = evaluator.project.file(heading.path)
         if home is None:
@@ -45,15 +46,24 @@ class Declared:
                 site = sites.read(file, reference)
                 # A construction leads to its class, whether or not the constructor has a definition.
                 reached = site.callees if site.overloads is None else site.overloads
-                if reference.kind != "call" or not all(is_macro(each) or is_type(each) for each in reached):
+                if reference.kind != "call":
                     continue
-                if owner == heading.name:
+                if functions := [each for each in reached if not (is_macro(each) or is_type(each))]:
+                    # Only definitions are ranked, so the heading may be the better overload.
+                    is_beside = any(self._class_name(each) == owner for each in functions)
+                    if is_beside and self._may_take(file, reference, home, heading):
+                        yield file, reference, ONE_OF_SEVERAL_OVERLOADS
+                elif owner == heading.name:
                     if any(each.file is home for each in reached) and self._may_take(file, reference, home, heading):
                         yield file, reference, None
                 elif self._is_on(file, reference, owner):
                     yield file, reference, None
                 elif owner and site.may_be_any_method:
                     yield file, reference, ONLY_THE_NAME
+
+    def _class_name(self, function: Entity) -> str:
+        own_class = self._evaluator.memo.ask(lambda: self._evaluator.classes.class_of(function), None)
+        return own_class.name if own_class and function.kind == "method" else ""
 
     def _may_take(self, file: File, reference: Reference, home: File, symbol: Symbol) -> bool:
         call = file.summary.invocations.get(reference.invocation)
@@ -83,6 +93,10 @@ class Declared:
             if heading.owner:
                 named = (file.entity(number) for number in file.summary.members)
                 classes = [each for each in named if each.name == heading.owner and is_type(each)]
+                # A pure virtual method is its own definition, though it may start on an earlier line than its name.
+                inside = (method for each in classes for method in each.children() if method.name == name)
+                if own := [each for each in inside if each.definition.start <= heading.line <= each.definition.end]:
+                    return own
                 found = [method for each in classes for method in evaluator.members.attached_overloads(each, name)]
             else:
                 values = evaluator.linked.lookup.bare(file, MODULE, heading.position, name, "name")

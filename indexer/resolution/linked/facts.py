@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from myc.grammars.linking import Linking, Unit
 from myc.indexer.file_summary import MODULE
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution.project import Entity, File, Project
 
 # That of a file in a kindred language which is not linked.
-_NO_UNIT = Unit({}, [], [], [], {}, {}, {})
+_NO_UNIT = Unit({}, [], [], [], {}, {}, {}, [], [], {})
 
 
 def linking_of(file: File) -> Linking:
@@ -35,6 +37,17 @@ def is_macro(entity: Entity) -> bool:
     """One without parameters is listed as a variable, but has no place as one."""
     definition = entity.definition
     return definition.role == "macro" or (entity.kind == "variable" and not definition.owner and not end_of(entity))
+
+
+def has_macro_members(of_class: Entity) -> bool:
+    """Whether a class's own body calls something, which is most often a macro that writes members."""
+    return of_class.own_scope() in _scopes_that_call(of_class.file)
+
+
+@lru_cache(maxsize=64)
+def _scopes_that_call(file: File) -> set[int]:
+    references = (each for named in file.summary.references.values() for each in named)
+    return {each.scope for each in references if each.kind == "call" and each.invocation < 0}
 
 
 def takes_anything(function: Entity) -> bool:

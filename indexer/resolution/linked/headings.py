@@ -37,6 +37,8 @@ class Headings:
         return [header for header in self._files_declaring(file, function.name) if self._in(header, function, "")]
 
     def declares(self, file: File, heading: Heading, function: Entity) -> bool:
+        if not heading.owner and function.definition.signature.startswith("<") != heading.signature.startswith("<"):
+            return False  # Only one of the two is a template.
         found = self._in(file, function, heading.owner)
         return heading in (_with_signature_of(function, found) or found)
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from posixpath import basename
 
 from myc.indexer.file_summary import include_mention
+from myc.indexer.resolution.linked.facts import unit_of
 from myc.indexer.resolution.project import File, Project
 
 # A header that leans on those which include it is included by few. One that more files include stands by itself.
@@ -45,6 +47,19 @@ class Includes:
                         includers.append(includer)
             self._surrounding[file] = {seen: None for each in includers[1:] for seen in self.taken_in(each)}
         return self._surrounding[file]
+
+    def is_included(self, file: File) -> bool:
+        return any(self._including(file))
+
+    def are_incomplete(self, file: File) -> bool:
+        """Whether a macro names some file that this one takes in."""
+        return any(specifier.isidentifier() for each in self.taken_in(file) for _, specifier in unit_of(each).includes)
+
+    def places(self, includer: File, file: File) -> list[int]:
+        """The positions at which one file includes another directly."""
+        name = basename(file.path)
+        alike = ((at, specifier) for at, specifier in unit_of(includer).includes if specifier.endswith(name))
+        return [at for at, specifier in alike if file.path in (self._project.locate(specifier, includer) or ())]
 
     def _included_by(self, file: File) -> list[File]:
         if file not in self._direct:

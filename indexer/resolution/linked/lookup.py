@@ -40,9 +40,7 @@ class Lookup:
             return (() if is_global_or_around else self._brought_in(file, name)) or self._values(found)
         if is_namespace:
             return _namespace(file, namespaces.plain([name]), around)
-        found_outside = self._declared(file, name) or evaluator.library.unbound(file, name)
-        # A macro may have declared a variable of this name, of any type.
-        return UNKNOWN if form == "name" and found_outside[0].is_library else found_outside
+        return self._undefined(file, scope, name, form)
 
     def member(self, module: Module, name: str) -> Values:
         """`a::b::name`"""
@@ -73,12 +71,18 @@ class Lookup:
         found = self._evaluator.members.of(owner, name)
         return found if is_found(found) else self.enumerator(owner.entity.file, name) or found
 
-    def associated(self, file: File, position: int, name: str, homes: set[Namespace]) -> list[Entity]:
-        """The functions of a name in the namespaces of a call's arguments."""
-        linked = self._evaluator.linked
+    def visible_functions(self, file: File, position: int, name: str) -> list[Entity]:
+        """The functions of a name that a file sees, in whatever namespace."""
         functions = [each for each in self._definitions(file, name) if each.kind in FUNCTION_KINDS]
-        seen = next(linked.visibility.circles(file, position, functions))
-        return [each for each in seen if linked.namespaces.of(each) in homes]
+        seen = next(self._evaluator.linked.visibility.circles(file, position, functions))
+        return [each for each in seen if not is_macro(each)]
+
+    def macros(self, file: File, position: int, name: str) -> Values:
+        """No scope hides a macro."""
+        macros = list(filter(is_macro, self._definitions(file, name)))
+        return self._values(self._first(file, position, macros, list)) or self._evaluator.linked.rivals.or_out_of_sight(
+            (), file, macros
+        )
 
     def class_of(self, member: Entity) -> Entity | None:
         """The class of a definition that is written outside it."""
@@ -105,6 +109,20 @@ class Lookup:
         if number is None:
             return self._evaluator.evaluate(file, MODULE, 0, built_in("int"))
         return (Value("instance", file.entity(number)),)
+
+    def _undefined(self, file: File, scope: int, name: str, form: NameForm) -> Values:
+        """What a name means that leads to no definition."""
+        rivals, namesakes = self._evaluator.linked.rivals, self._definitions(file, name)
+        found = self._declared(file, name) or self._evaluator.library.unbound(file, name)
+        if not found[0].is_library:
+            return found
+        if form == "type":
+            # A macro may stand for any type.
+            return UNKNOWN if any(map(is_macro, namesakes)) else found
+        if rivals.has_unknown_class(file, scope):
+            return (Value("unknown", picked=name),)
+        # A macro may have declared a variable of this name, of any type.
+        return rivals.or_out_of_sight(UNKNOWN if form == "name" else found, file, namesakes)
 
     def _first(
         self, file: File, position: int, entities: list[Entity], *filters: Callable[[list[Entity]], list[Entity]]

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from myc.grammars.expressions import OWN_OBJECT, Expression, Expressions, built_in
-from myc.grammars.linking import CONSTANT, COPY, ONLY_MACROS, OR_ANYWHERE, REFERENCE, ZERO
+from myc.grammars.expressions import Expressions, built_in, referenced_name
+from myc.grammars.linking import CONSTANT, COPY, MADE_BY, ONLY_FUNCTIONS, ONLY_MACROS, OR_ANYWHERE, REFERENCE, ZERO
 from myc.indexer.file_summary import MODULE, Invocation, Placed
 from myc.indexer.records import FUNCTION_KINDS
+from myc.indexer.resolution import generics
 from myc.indexer.resolution.fitting import type_name
-from myc.indexer.resolution.linked.facts import is_macro, linking_of
+from myc.indexer.resolution.linked.facts import linking_of
 from myc.indexer.resolution.overloads import Call, Overload, Passed
 from myc.indexer.resolution.project import File
 from myc.indexer.resolution.values import LOST, UNKNOWN, Value, Values, as_returned, is_found, union
@@ -26,11 +27,13 @@ class Operators:
         self._evaluator = evaluator
 
     def result(self, file: File, scope: int, position: int, symbol: str, operands: Expressions) -> Values:
-        first, *rest = (self._evaluator.evaluate(file, scope, position, each) for each in operands)
         if symbol == ONLY_MACROS:
-            return tuple(
-                value for value in first if value.kind == "definition" and value.entity and is_macro(value.entity)
-            )
+            return self._evaluator.linked.lookup.macros(file, position, referenced_name(operands[0]) or "")
+        first, *rest = (self._evaluator.evaluate(file, scope, position, each) for each in operands)
+        if symbol == ONLY_FUNCTIONS:
+            return tuple(filter(_is_function, first))
+        if symbol == MADE_BY:
+            return self._made_by(first, *rest)
         if symbol == OR_ANYWHERE:
             return first if is_found(first) else LOST
         if symbol == REFERENCE:
@@ -41,15 +44,15 @@ class Operators:
         call = Call(file, Invocation(callee, [], []), [Passed(each) for each in rest], [], [])
         return union(self._on(call, symbol, value) for value in first) or UNKNOWN
 
-    def is_constant(self, file: File, scope: int, position: int, subject: Expression) -> bool:
-        """Whether an object may not be changed, by its own type or because it is part of such an object."""
-        if subject == OWN_OBJECT:
-            return _is_in_constant_method(file, scope)
-        if any(value.is_constant for value in self._evaluator.evaluate(file, scope, position, subject)):
-            return True
-        if subject[0] == "member":
-            return self.is_constant(file, scope, position, subject[1])
-        return subject[0] == "name" and _may_be_a_field(file, scope, subject[1]) and _is_in_constant_method(file, scope)
+    def _made_by(self, factories: Values, made: Values, by_the_library: Values) -> Values:
+        """A project may have its own factory under the library's name, and its own pointer too."""
+        results = []
+        for factory in filter(_is_function, factories):
+            assert factory.entity
+            parameters = generics.declared_in(factory.entity.file, factory.entity.own_scope())
+            given = tuple((each, made) for each in parameters[:1])
+            results.append(self._evaluator.functions.declared_result(factory._replace(given=given)))
+        return tuple(each for each in union(results) if each.kind == "instance") or by_the_library
 
     def _on(self, call: Call, symbol: str, value: Value) -> Values:
         is_dereference = symbol in ("->", "[]") or (symbol == "*" and not call.passed)
@@ -105,13 +108,5 @@ class Operators:
         return name if name in call.file.rules.overloading.arithmetic else ""
 
 
-def _is_in_constant_method(file: File, scope: int) -> bool:
-    number = file.enclosing_definition(scope)
-    return number >= 0 and linking_of(file).keeps_its_object(file.summary.definitions[number].signature)
-
-
-def _may_be_a_field(file: File, scope: int, name: str) -> bool:
-    scopes = file.summary.scopes
-    while scope >= 0 and name not in scopes[scope].names:
-        scope = scopes[scope].parent
-    return scope < 0 or scopes[scope].kind == "class"
+def _is_function(value: Value) -> bool:
+    return value.kind == "definition" and value.entity is not None and value.entity.kind in FUNCTION_KINDS

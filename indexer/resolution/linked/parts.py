@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from myc.indexer.resolution.linked.choosing import Choosing
+from myc.indexer.resolution.linked.constness import Constness
 from myc.indexer.resolution.linked.conversions import Conversions
 from myc.indexer.resolution.linked.declared import Declared
 from myc.indexer.resolution.linked.headings import Headings
@@ -12,6 +13,7 @@ from myc.indexer.resolution.linked.includes import Includes
 from myc.indexer.resolution.linked.lookup import Lookup
 from myc.indexer.resolution.linked.namespaces import Namespaces
 from myc.indexer.resolution.linked.operators import Operators
+from myc.indexer.resolution.linked.rivals import Rivals
 from myc.indexer.resolution.linked.specializations import Specializations
 from myc.indexer.resolution.linked.variants import Variants
 from myc.indexer.resolution.linked.visibility import Visibility
@@ -30,6 +32,8 @@ class Linked:
         self.specializations = Specializations(evaluator)
         self.conversions = Conversions(evaluator)
         self.choosing = Choosing(evaluator)
+        self.rivals = Rivals(evaluator)
+        self.constness = Constness(evaluator)
         self.operators = Operators(evaluator)
         self.variants = Variants(evaluator)
         self.declared = Declared(evaluator)

@@ -36,6 +36,20 @@ class Variants:
         self, file: File, values: Values, chosen: list[Choice], callees: Doubts, overloads: Doubts | None
     ) -> Doubts | None:
         """Give the doubt about each overload that a call may run, and put those in `callees` right."""
+        overloads = self._of_the_chosen(file, values, chosen, callees, overloads)
+        if overloads is None:
+            return None
+        for choice in chosen:
+            for (rival, _, _), reason in choice.runners_up:
+                if not rival.file.is_outline:
+                    overloads.setdefault(rival, reason)
+                    if not choice.constructed:
+                        callees.setdefault(self._evaluator.classes.representative(rival), reason)
+        return overloads
+
+    def _of_the_chosen(
+        self, file: File, values: Values, chosen: list[Choice], callees: Doubts, overloads: Doubts | None
+    ) -> Doubts | None:
         # Where a library's class takes the place of the project's in some build, the call is still sure in the others.
         values = tuple(value for value in values if not (value.entity and value.entity.file.is_outline))
         if any(choice.doubt for choice in chosen) or any(value.kind != "definition" for value in values):

@@ -31,12 +31,19 @@ class Visibility:
         near = [each for each in entities if each.file in taken_in]
         far = [each for each in entities if each.file not in taken_in]
         linkable = [each for each in far if self._can_be_linked(each)]
-        yield in_force(file, position, near) + self._announced(file, near, linkable)
+        handed_in = [each for each in far if is_macro(each) and self._is_handed_in(file, position, each)]
+        yield in_force(file, position, near) + handed_in + self._announced(file, near, linkable)
         if far:
             surrounding = includes.surrounding(file)
             yield [each for each in far if each.file in surrounding]
         yield linkable
         yield near
+
+    def _is_handed_in(self, file: File, position: int, macro: Entity) -> bool:
+        """Whether a macro holds where its own file includes this one, which has not taken it back since."""
+        if any(at < position for at, _, _ in unit_of(file).undefined.get(macro.name, ())):
+            return False
+        return any(_holds(macro, at) for at in self._evaluator.linked.includes.places(macro.file, file))
 
     def _can_be_linked(self, entity: Entity) -> bool:
         linked = self._evaluator.linked
