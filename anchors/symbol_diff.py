@@ -47,35 +47,32 @@ class Revision:
         blocks = Indel.opcodes(self.old.lines, self.new.lines).as_matching_blocks()
         return {block.a + step: block.b + step for block in blocks for step in range(1, block.size + 1)}
 
-    @cached_property
-    def is_edited_outside_definitions(self) -> bool:
-        """False for a file that came or went, whose variables are all new or all gone."""
-        if not (self.old.text and self.new.text and self.old.syntax and self.new.syntax):
-            return False
-        return self._changed_outside_definitions("old") != self._changed_outside_definitions("new")
-
     def side(self, side: Side) -> Document:
         return self.old if side == "old" else self.new
 
     def own_changed_lines(self, qualified_name: str, side: Side) -> list[int]:
-        """The lines of a definition that only one side has. Its members do not count, and nor does restyling.
-
-        The empty name stands for the whole file.
-        """
+        """The lines of a definition that only one side has. Its members do not count, and nor does restyling."""
         document, other = (self.old, self.new) if side == "old" else (self.new, self.old)
-        counterparts = _units_named(other, qualified_name)
-        unchanged = {"", *(_bare(other, line) for unit in counterparts for line in range(unit.start, unit.end + 1))}
-        lines = []
-        for unit in _units_named(document, qualified_name):
-            in_members = {line for member in unit.children for line in range(member.start, member.end + 1)}
-            own = (line for line in range(unit.start, unit.end + 1) if line not in in_members)
-            lines += [line for line in own if _bare(document, line) not in unchanged]
-        return lines
+        counterparts = other.units_by_name().get(qualified_name, [])
+        unchanged = {_bare(other, line) for unit in counterparts for line in range(unit.start, unit.end + 1)}
+        own = (line for unit in document.units_by_name().get(qualified_name, []) for line in _own_lines(unit))
+        return [line for line in own if _bare(document, line) not in unchanged]
 
-    def _changed_outside_definitions(self, side: Side) -> str:
-        """Without what a formatter changes when it wraps lines or swaps quotes."""
-        code = "".join(_bare(self.side(side), line) for line in self.own_changed_lines("", side))
-        return code.replace("'", '"').replace(",", "")
+    @cached_property
+    def changed_loose_lines(self) -> dict[Side, list[int]]:
+        """The same for the code outside any definition. Empty for a file that came or went."""
+        if not (self.old.text and self.new.text and self.old.has_grammar and self.new.has_grammar):
+            return {}
+        kept: dict[Side, Collection[int]] = {"old": self.kept_lines, "new": set(self.kept_lines.values())}
+        lines: dict[Side, list[int]] = {}
+        spellings = set()
+        for side, unchanged in kept.items():
+            document = self.side(side)
+            own = (line for line in _own_lines(document.root) if line not in unchanged)
+            lines[side] = [line for line in own if document.has_code(line)]
+            # A formatter wraps lines, adds commas and swaps quotes.
+            spellings.add("".join(_bare(document, line) for line in lines[side]).replace("'", '"').replace(",", ""))
+        return lines if len(spellings) > 1 else {}
 
 
 class SymbolDiff:
@@ -211,8 +208,9 @@ def _files_of(root: str, commit: str) -> dict[str, str]:
     return files
 
 
-def _units_named(document: Document, qualified_name: str) -> list[Unit]:
-    return document.units_by_name().get(qualified_name, []) if qualified_name else [document.root]
+def _own_lines(unit: Unit) -> list[int]:
+    in_members = {line for member in unit.children for line in range(member.start, member.end + 1)}
+    return [line for line in range(unit.start, unit.end + 1) if line not in in_members]
 
 
 def _bare(document: Document, line: int) -> str:

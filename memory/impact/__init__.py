@@ -56,6 +56,7 @@ def impact(
     code = OverlayIndex(index, differences.texts_not_on_disk) if differences.texts_not_on_disk else index
     graph, suites = UseGraph(code), Suites(code)
     callers = callers_of(index, graph, suites, differences, symbols)
+    _warn_of_loose_code(differences, suites, symbols, callers, warn)
     calls, is_cut = reach_of(graph, suites, callers, depth)
     if depth and is_cut:
         warn(f"Tests more than {counted(depth, 'call')} away were not looked for. `--depth all` finds them too.")
@@ -132,6 +133,17 @@ def _warn_of_unstaged_edits(differences: SymbolDiff, warn: Warn) -> None:
     if paths := list(filter(differences.has_unstaged_edits, differences.files)):
         others = f", like {counted(len(paths) - 1, 'other file')}" if len(paths) > 1 else ""
         warn(f"{paths[0]} also has changes that are not staged{others}. Its code is listed by its staged lines.")
+
+
+def _warn_of_loose_code(
+    differences: SymbolDiff, suites: Suites, symbols: list[ChangedSymbol], callers: list[Caller], warn: Warn
+) -> None:
+    """A file whose change leads nowhere must not pass for one that has not changed."""
+    listed = {each.symbol.path for each in symbols} | {each.call.callee_path for each in callers}
+    others = (path for path in differences.files if path not in listed and not suites[path].is_test_file)
+    if paths := [path for path in others if differences.files[path].changed_loose_lines]:
+        like = f", like {counted(len(paths) - 1, 'other file')}" if len(paths) > 1 else ""
+        warn(f"{paths[0]} has changed outside its definitions{like}. What depends on that code is not listed.")
 
 
 def _warn_of_gaps(differences: SymbolDiff, warn: Warn) -> None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from myc.anchors.core.document import Document
 from myc.anchors.symbol_diff import ChangedSymbol, Revision, Side, SymbolDiff
 from myc.grammars.rules import rules_of
 from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Symbol
@@ -42,12 +43,11 @@ def _on_changed_lines(
             for line in revision.own_changed_lines(symbol.qualified_name, side):
                 yield from graph().fields_at(symbol.path, line)
         elif _is_a_constructor(revision, symbol):
-            for line in _assigning_lines(revision, symbol.qualified_name, side):
+            for line in _assigning_lines(revision.side(side), revision.own_changed_lines(symbol.qualified_name, side)):
                 yield from graph().fields_at(symbol.path, line)
     for path, revision in differences.files.items():
-        if revision.new.has_grammar and revision.is_edited_outside_definitions:
-            for line in _assigning_lines(revision, "", side):
-                yield from graph().assigned_at(path, line)
+        for line in _assigning_lines(revision.side(side), revision.changed_loose_lines.get(side, [])):
+            yield from graph().assigned_at(path, line)
 
 
 def _is_a_constructor(revision: Revision, symbol: Symbol) -> bool:
@@ -57,8 +57,7 @@ def _is_a_constructor(revision: Revision, symbol: Symbol) -> bool:
     return symbol.name in rules_of(language.family).constructors
 
 
-def _assigning_lines(revision: Revision, qualified_name: str, side: Side) -> list[int]:
+def _assigning_lines(document: Document, changed: list[int]) -> list[int]:
     """A value may take many lines, so the first line of whatever holds a changed line counts too."""
-    document = revision.side(side)
-    starts = {start for line in revision.own_changed_lines(qualified_name, side) for start in document.openers_of(line)}
+    starts = {start for line in changed for start in document.openers_of(line)}
     return sorted(line for line in starts if "=" in document.code_of(line, line))

@@ -332,3 +332,9 @@ def test_assignments_that_are_no_symbols_put_their_readers_at_risk(repo, edit, e
     readers = [f"rules.py::{name}" for name in ("high", "debug", "paths", "cents", "items")]
     _, _, notes = impact(repo, ASSIGNMENTS, edit, notes=readers)
     assert notes == {f"rules.py::{name}": f"its code reads {why}" for name, why in expected.items()}
+
+
+def test_a_change_that_is_in_no_definition_and_assigns_nothing_known_is_named(repo):
+    impact(repo, '#- config.js\nexport default { port: 41 };\n#- style.js\nrun("a");\n', ("41", "42"), ('"', "'"))
+    (warning,) = repo.json("impact")["warnings"]
+    assert warning.startswith("config.js has changed outside its definitions. ")
