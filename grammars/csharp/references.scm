@@ -11,6 +11,8 @@
 (attribute name: (_) @call)
 (argument (identifier) @reference .)
 (assignment_expression operator: "+=" right: [(identifier) (member_access_expression)] @reference)
+(argument_list . (argument (string_literal) @implied))
+(attribute_argument_list . (attribute_argument (string_literal) @implied))
 
 [(compilation_unit) (using_directive) (namespace_declaration) (file_scoped_namespace_declaration)] @link
 
@@ -20,6 +22,8 @@
 (base_list [(identifier) (generic_name) (qualified_name) (primary_constructor_base_type)] @base.type)
 (parameter (modifier) @extension (#eq? @extension "this"))
 (extension_body (method_declaration parameters: (_) @extension))
+(extension_body (property_declaration (arrow_expression_clause (_) @extension)))
+(extension_body (property_declaration (accessor_list (accessor_declaration body: (_) @extension))))
 (type_parameter name: (_) @type.parameter) @type
 (method_declaration returns: (_) @returns)
 (local_function_statement type: (_) @returns)

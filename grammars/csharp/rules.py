@@ -2,6 +2,7 @@
 
 from myc.grammars.csharp import functions, namespaces, values
 from myc.grammars.csharp.built_ins import ARITHMETIC, CONVERSIONS, NEVER_NULL, OF_EVERY_OBJECT
+from myc.grammars.csharp.mentions import mentions
 from myc.grammars.overloading import Overloading
 from myc.grammars.rules import Rules, SpecialMethods
 
@@ -29,6 +30,7 @@ RULES = Rules(
         infers_from_arguments=True,
         generic_namesakes=True,
     ),
+    implied=mentions,
     expected=values.expected,
     library_modules=("System",),
     special_methods=SpecialMethods(

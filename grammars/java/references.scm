@@ -4,6 +4,10 @@
 (explicit_constructor_invocation constructor: [(super) (this)] @call arguments: (_) @arguments)
 (enum_constant arguments: (_) @call @arguments !body)
 (method_reference) @reference
+[
+  (annotation_argument_list (string_literal) @implied) (element_value_pair (string_literal) @implied)
+  (element_value_array_initializer (string_literal) @implied) (argument_list . (string_literal) @implied)
+]
 
 [(program) (import_declaration)] @link
 

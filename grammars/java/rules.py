@@ -17,6 +17,7 @@ from myc.grammars.expressions import (
     built_in,
 )
 from myc.grammars.java.accessors import accessors
+from myc.grammars.java.mentions import mentions
 from myc.grammars.java.types import CONVERSIONS, PRIMITIVES, TYPES, read_type, type_name
 from myc.grammars.kotlin.interop import JvmPackages
 from myc.grammars.overloading import Argument, Overloading
@@ -222,6 +223,7 @@ RULES = Rules(
         spreads_last=True,
         single_method_interfaces=True,
     ),
+    implied=mentions,
     expected=_expected,
     library_modules=("java",),
     special_methods=SpecialMethods(lookup=("$item",), iterate=("iterator",), advance=("next",)),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from myc.indexer.resolution.values import UNKNOWN, Value, Values
 
 # Values of any other kind are data, whatever they were made from.
-_MAY_BE_A_WRAPPER = ("unknown", "function", "definition", "foreign", "lost")
+_MAY_BE_A_WRAPPER = ("unknown", "function", "definition", "foreign", "lost", "both")
 
 
 def with_guesses(values: Values, guessed: list[Value], reason: str) -> Values:
