@@ -161,7 +161,7 @@ class Choosing:
     def _taking_anything(self, call: Call, overload: Overload) -> Match:
         assert call.file.rules.overloading
         setting, count = Setting(call.file.rules.overloading, call.file, [], []), len(call.passed)
-        return Match(overload, setting, [UNKNOWN] * count, [Fit.UNSURE] * count, (False, False, False, 0))
+        return Match(overload, setting, [UNKNOWN] * count, [Fit.UNSURE] * count)
 
     def _unbeaten(self, call: Call, matches: list[Match], receiver: Value | None) -> list[Match]:
         fitting = [match for match in matches if Fit.NONE not in match.fits]
@@ -204,8 +204,8 @@ class Choosing:
             return False
         if not _type_parameters(own):
             return True
-        if one.is_spread != other.is_spread:
-            return other.is_spread
+        if one.preference.is_spread != other.preference.is_spread:
+            return other.preference.is_spread
 
         def covers(general: Match, special: Match) -> bool:
             sameness, free = linked.conversions.sameness, general.setting.free
