@@ -9,4 +9,11 @@
 
 ; A function may be handed to `trap`, `complete -F` or a wrapper.
 (command argument: (word) @reference)
+(declaration_command (word) @_option (#eq? @_option "-f") (variable_name) @implied)
+(command
+  argument: (word) @_shell (#any-of? @_shell "bash" "sh")
+  . argument: (word) @_option (#eq? @_option "-c") . argument: [(string) (raw_string)] @implied)
+(command
+  name: (command_name) @_shell (#any-of? @_shell "bash" "sh")
+  . argument: (word) @_option (#eq? @_option "-c") . argument: [(string) (raw_string)] @implied)
 (command name: (command_name) @_command (#any-of? @_command "trap" "eval") . argument: [(string) (raw_string)] @implied)

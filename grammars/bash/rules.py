@@ -30,8 +30,8 @@ def _word(node: Node, read: Read) -> Expression:
 
 
 def _quoted_commands(quoted: Node, read: Read) -> Iterator[tuple[Node, Expression]]:
-    """The commands in the text that `trap` or `eval` is given."""
-    for name in re.findall(rf"(?:^|[;&|\n])\s*({_NAME})(?=[\s;&|]|$)", text(quoted)[1:-1]):
+    """The commands in the text that `trap`, `eval`, `bash -c` or `export -f` is given."""
+    for name in re.findall(rf"(?:^|[;&|\n])\s*({_NAME})(?=[\s;&|]|$)", text(quoted).strip("'\"")):
         yield quoted, possible_call(("name", name), NAMED_IN_A_STRING)
 
 

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from myc.grammars.per_file import source_of
-from myc.grammars.stand_ins import StandIn, as_name, as_spaces, with_stand_ins
+from myc.grammars.stand_ins import StandIn, as_name, as_spaces, spelled, with_stand_ins
 from myc.grammars.uses import parent_type
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ _STAND_INS: tuple[StandIn, ...] = (
     (rb"[\[{,:]\s*+(\?)(?=[\w(\"])", as_spaces),
     (rb"\b(\d++_[\d_]++)", lambda written: written.replace(b"_", b"0")),
     (rb"^[ \t]*+((?!default)\w++:)\s*+(?:for|while|do)\b", as_spaces),
+    # The pattern `A()` is shown as `A _`.
+    (rb"\b[A-Z]\w*+(\(\)) when\b", spelled(b" _")),
     # `.red` is a member of whichever type is expected. It is shown as a name that nothing defines.
     (rb"(?:[=(\[,:]|=>|\breturn|\bcase|\s\?\??\s)\s*+(\.)(?=[a-zA-Z_])", as_name),
 )

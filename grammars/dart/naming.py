@@ -48,5 +48,5 @@ def _function(definition: Node, signature: Node, head: Node | None) -> Naming | 
     extension = around.parent if around and around.type == "extension_body" else None
     extended = text(field(extension, "class")) if extension else ""
     body = definition if head else None
-    is_getter = signature.type == "getter_signature"
+    is_getter = signature.type in ("getter_signature", "setter_signature")
     return Naming(name, written, extended if extended.isidentifier() else "", is_getter=is_getter, head=head, body=body)

@@ -13,6 +13,9 @@
 (arguments . "(" @_bracket (#eq? @_bracket "(")
   (argument [(identifier) (selector (unconditional_assignable_selector))] @reference .))
 (named_argument [(identifier) (selector (unconditional_assignable_selector))] @reference .)
+(pair value: (identifier) @reference .)
+(list_literal (identifier) @reference)
+(assignment_expression right: (identifier) @reference .)
 
 [(program) (class_definition)] @link
 
@@ -38,3 +41,4 @@
 (catch_parameters (identifier) @variable) @value
 (variable_pattern (identifier) @variable) @type @value
 (pattern_variable_declaration [(record_pattern) (list_pattern) (map_pattern) (object_pattern)] @variable) @value
+(for_loop_parts [(record_pattern) (list_pattern) (map_pattern) (object_pattern)] @variable) @value

@@ -30,6 +30,8 @@ def _identifier(node: Node, word: str, read: Read) -> Meant | None:
         return _named_argument(parent, word, read)
     if parent.type == "object_pattern" and following == ":":
         return [("read", ("member", ("instance", read(child(parent, "type_identifier"))), word))]
+    if parent_type(parent) == "object_pattern" and _is_shorthand(parent):
+        return [("read", ("member", ("instance", read(child(parent.parent, "type_identifier"))), word))]
     if parent.type == "combinator" and parent.parent:
         return [("import", ("member", module_of(parent.parent), word))]
     if parent.type in CONSTRUCTORS and following == ".":
@@ -39,6 +41,12 @@ def _identifier(node: Node, word: str, read: Read) -> Meant | None:
     if parent.type == "qualified":
         return [("read", _qualified(node))]
     return None
+
+
+def _is_shorthand(pattern: Node) -> bool:
+    """`A(:b)` reads `b` into a variable of the same name."""
+    colon = pattern.prev_sibling
+    return colon is not None and colon.type == ":" and text(colon.prev_sibling) in ("(", ",")
 
 
 def _is_assigned(link: Node) -> bool:

@@ -6,7 +6,7 @@
   operator: "&"
   operand: (binary_operator left: (call target: (dot right: (identifier) @reference)) operator: "/"))
 (call target: (identifier) @_macro (#eq? @_macro "defdelegate") (arguments (keywords) @call))
-(call target: (identifier) @_macro (#eq? @_macro "plug") (arguments . (atom) @reference))
+[(call) (tuple)] @implied
 
 (source) @link
 (call target: (identifier) @_macro (#any-of? @_macro "defmodule" "defprotocol" "defimpl") (do_block) @link)

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 from myc.grammars import rules
 from myc.grammars.elixir import syntax
+from myc.grammars.elixir.mentions import in_templates, mentions
 from myc.grammars.elixir.modules import directives, in_force, whole_name
 from myc.grammars.expressions import FOREIGN, UNKNOWN, Expression
+from myc.grammars.indirect import NAMED_IN_A_STRING, possible_call
 from myc.grammars.readers import ancestors, child, offering
-from myc.grammars.rules import Link, Parameter, Read, Reader, Rules, field, parts, text
+from myc.grammars.rules import HiddenName, Link, Parameter, Read, Reader, Rules, field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -161,6 +163,18 @@ def _delegate(options: Node, read: Read) -> Expression:
     return _function(module_named(syntax.option(call, "to")), called, syntax.arities(call)[-1])
 
 
+def _mentioned(node: Node, read: Read) -> Iterator[tuple[Node, Expression]]:
+    for place, module, name, arity in mentions(node):
+        function = _local(place, name, arity) if module is None else _function(module_called(module), name, arity)
+        yield place, possible_call(function, NAMED_IN_A_STRING, name)
+
+
+def _in_templates(source: bytes) -> Iterator[HiddenName]:
+    """Components are mostly imported by a `use`, so any module may have them."""
+    for position, name in in_templates(source):
+        yield HiddenName(position, ("member", UNKNOWN, name), is_called=True)
+
+
 def _parameters(node: Node) -> Iterator[Parameter]:
     return map(Parameter, syntax.parameters(node.parent or node))
 
@@ -185,8 +199,6 @@ _VALUES: dict[str, Reader] = {
     "dot": _dot,
     "keywords": _delegate,
     "call": _attribute,
-    # The function that `plug :name` puts in a pipeline.
-    "atom": lambda node, read: _local(node, text(node).lstrip(":"), 2),
     "alias": lambda node, read: module_named(node),
 }
 
@@ -197,6 +209,8 @@ RULES = Rules(
     modules=rules.Packages,
     parameters=_parameters,
     unpack=_unpack,
+    implied=_mentioned,
+    hidden_names=_in_templates,
     explicit_exports=True,
     signature=lambda definition: f"/{len(syntax.parameters(definition))}",
     # A function that a module is not seen to define was made by a macro, and is no other module's.

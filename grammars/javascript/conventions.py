@@ -27,8 +27,12 @@ RUN_AT_ONCE = frozenset(
 )
 # Pinia: calling what `defineStore(id, setUp)` gives has the result of `setUp`.
 STORE_FACTORIES = ("defineStore",)
+# Vue, Pinia and Vuex: the functions under these keys are read as properties.
+GETTER_GROUPS = ("computed", "getters")
 # zustand, Redux and others: `useStore((state) => state.part)` gives that part.
 SELECTING_HOOK = r"use[A-Z]\w*"
+# Playwright and Vitest: the runners whose `extend({...})` gives one with those fixtures.
+EXTENDED_RUNNER = r"it|test|base|\w+Test|test[A-Z]\w*"
 # Vuex: `dispatch("cart/add")` runs the method `add` of a store, and `mapActions(["add"])` makes a method that does.
 RUN_BY_NAME = ("dispatch", "commit")
 MAP_BY_NAME = ("mapActions", "mapMutations", "mapGetters")

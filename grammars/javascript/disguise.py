@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from myc.grammars import languages, parsing
+from myc.grammars.javascript.flow import without_types
 from myc.grammars.stand_ins import StandIn, as_name, as_spaces, spelled, with_stand_ins
 
 if TYPE_CHECKING:
@@ -86,7 +87,8 @@ _GENERIC_CALL_SIGNATURE = re.compile(_ANGLED + rb"\(")
 
 
 def javascript(source: bytes, root: Node) -> bytes:
-    return _without_ampersands(_ended(with_stand_ins(source, None, _IN_BOTH + _IN_JAVASCRIPT), root), "javascript")
+    shown = with_stand_ins(without_types(source), None, _IN_BOTH + _IN_JAVASCRIPT)
+    return _without_ampersands(_ended(shown, root), "javascript")
 
 
 def typescript(source: bytes, root: Node) -> bytes:

@@ -11,7 +11,8 @@ from myc.grammars.indirect import LOADED_LAZILY, named_member, possible_call
 from myc.grammars.javascript import conventions
 from myc.grammars.javascript.links import required_module
 from myc.grammars.javascript.syntax import arguments_of, called_name, plain_string
-from myc.grammars.rules import Read, field, parts
+from myc.grammars.readers import children
+from myc.grammars.rules import Read, field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -29,6 +30,16 @@ def implied(call: Node, read: Read) -> Iterator[tuple[Node, Expression]]:
         yield from _named(arguments[:1], UNKNOWN)
     elif name in conventions.MAP_BY_NAME and arguments:
         yield from _named([field(entry, "value") or entry for entry in parts(arguments[-1])], UNKNOWN)
+    elif arguments and arguments[-1].type == "arrow_function":
+        yield from _fixtures(call, arguments[-1])
+
+
+def _fixtures(call: Node, callback: Node) -> Iterator[tuple[Node, Expression]]:
+    """In Playwright and Vitest, `test("a", ({ shop }) => ...)` runs the `shop` that `test` was extended with."""
+    runner: Expression = ("name", text(field(call, "function")).partition(".")[0])
+    for first in parts(field(callback, "parameters"))[:1]:
+        for name in children(field(first, "pattern") or first, "shorthand_property_identifier_pattern"):
+            yield name, ("member", runner, text(name))
 
 
 def _named(strings: list[Node], owner: Expression) -> Iterator[tuple[Node, Expression]]:

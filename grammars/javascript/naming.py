@@ -19,7 +19,7 @@ _UNNAMED_OWNERS = ("this", *_EXPORTS)
 
 
 def naming(definition: Node, name: Node, owner: Node | None) -> Naming | None:
-    plain = Naming(name, text(name).strip("'\""), _owner_name(owner))
+    plain = Naming(name, text(name).strip("'\""), _owner_name(owner), is_getter=_is_among_getters(definition))
     if definition.type == "assignment_expression" and name.type == "identifier":
         return plain if _is_outside_functions(definition) else None
     value = field(definition, "value") or field(definition, "right")
@@ -38,6 +38,11 @@ def naming(definition: Node, name: Node, owner: Node | None) -> Naming | None:
     if definition.type != "pair" and owner is None:  # A class's field, or what a module exports as a whole.
         return plain
     return plain._replace(content=function) if _is_method(definition, value, owner) else None
+
+
+def _is_among_getters(definition: Node) -> bool:
+    group = definition.parent.parent if definition.type in ("pair", "method_definition") and definition.parent else None
+    return group is not None and text(field(group, "key")) in conventions.GETTER_GROUPS
 
 
 def _owner_name(owner: Node | None) -> str:

@@ -1,5 +1,6 @@
 (class_heritage (_) @base)
 (field_definition property: (_) @field value: (_)? @value)
 (lexical_declaration (variable_declarator name: (_) @variable value: (_)? @value))
+(using_declaration (variable_declarator name: (_) @variable value: (_)? @value))
 (variable_declaration (variable_declarator name: (_) @variable.hoisted value: (_)? @value))
 ((comment) @documentation (#match? @documentation "^/\\*\\*"))

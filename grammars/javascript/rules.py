@@ -26,6 +26,7 @@ from myc.grammars.javascript.jsdoc import documented
 from myc.grammars.javascript.links import links, required_module
 from myc.grammars.javascript.modules import JavaScriptModules
 from myc.grammars.javascript.syntax import arguments_of
+from myc.grammars.readers import last_part
 from myc.grammars.rules import (
     CallbackArgument,
     Parameter,
@@ -98,6 +99,8 @@ def _plain_result(node: Node, callee: Expression, written: list[Node], read: Rea
     name = f"{referenced_name(callee[1])}.{callee[2]}" if callee[0] == "member" else referenced_name(callee) or ""
     if name == "Object.assign" and written:
         return ("library", callee, ("both", tuple(map(read, written))), UNKNOWN)
+    if name == "Promise.all" and written and written[0].type == "array" and len(parts(written[0])) <= _LONGEST_LIST:
+        return ("library", callee, ("tuple", tuple(map(read, parts(written[0])))), UNKNOWN)
     if name in _KNOWN_RESULTS and (len(written) == 1 or (written and name != "Array.from")):
         return ("library", callee, _KNOWN_RESULTS[name](read(written[0])), ("call", callee))
     arguments = [UNKNOWN if part.type in _LITERAL_ARGUMENTS else read(part) for part in written[:_MOST_ARGUMENTS]]
@@ -243,6 +246,7 @@ _VALUES: dict[str, Reader] = {
     **dict.fromkeys(_FUNCTIONS, types.function),
     **{kind: rules.constant(("name", name)) for kind, name in types.SPECIAL_MEMBERS.items()},
     "object": _record,
+    "sequence_expression": last_part,
     "instantiation_expression": rules.inner,
     "this": rules.constant(OWN_OBJECT),
     "super": rules.constant(BASE_OBJECT),

@@ -5,7 +5,7 @@ from myc.grammars.suites import Conventions
 _HOOKS = r"(?:before|after)(?:Each|All)?"
 
 CONVENTIONS = Conventions(
-    files=r"/cypress/|[.-](?:cy|e2e|e2e-spec|test|test-d)\.\w+$|(?:_s|-s|[a-z]S)pec\.\w+$|/tests?\.\w+$",
+    files=r"/cypress/|/test-[^/]*$|[.-](?:cy|e2e|e2e-spec|test|test-d)\.\w+$|(?:_s|-s|[a-z]S)pec\.\w+$|/tests?\.\w+$",
     # A table of cases comes before the title, which may then be on the line that ends the table.
     titled_tests=r"(?:f?it|test|Deno\.test|specify|\w+Test)(?!\.(?:describe|step))(?:\.\w+)*(?:\(.*?\))??\("
     r"|(?:\]\)|`)\(",

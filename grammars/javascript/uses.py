@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
-from myc.grammars.expressions import UNKNOWN, Expression, is_import
-from myc.grammars.javascript import contexts
+from myc.grammars.expressions import OWN_OBJECT, UNKNOWN, Expression, is_import
+from myc.grammars.javascript import contexts, conventions
 from myc.grammars.javascript.annotations import read_type
+from myc.grammars.per_file import per_file, source_of
+from myc.grammars.readers import ancestors
 from myc.grammars.rules import Read, field, parts, text
 from myc.grammars.uses import Meant, UseRules, is_field, parent_type
 
@@ -17,6 +20,9 @@ if TYPE_CHECKING:
 def _property(node: Node, word: str, read: Read) -> Meant | None:
     """Outside `a.b`, a property's name is a key, an attribute or a declaration."""
     parent = node.parent
+    if parent and text(field(parent, "object")) == "this" and _is_in_options(node):
+        is_assigned = is_field(parent, "left") and parent_type(parent).endswith("assignment_expression")
+        return [("write" if is_assigned else "read", ("member", ("either", (OWN_OBJECT, UNKNOWN)), text(node)))]
     if parent is None or parent.type in ("member_expression", "nested_identifier"):
         return None
     if parent.type == "pair" and parent.parent:
@@ -27,6 +33,16 @@ def _property(node: Node, word: str, read: Read) -> Meant | None:
         component = read(field(parent.parent, "name"))
         return [("given", ("member", ("argument", ("call", component), 0), text(node)))]
     return []
+
+
+def _is_in_options(node: Node) -> bool:
+    """Vue and Pinia merge their groups of options into one `this`, which then has more than its own literal shows."""
+    return _has_getter_groups(node) and not any(ancestors(node, ("class_body",)))
+
+
+@per_file
+def _has_getter_groups(root: Node) -> bool:
+    return re.search(rf"\b(?:{'|'.join(conventions.GETTER_GROUPS)}): ?\{{".encode(), source_of(root)) is not None
 
 
 def _shorthand(node: Node, word: str, read: Read) -> Meant:

@@ -26,6 +26,9 @@ def result(call: Node, callee: Expression, arguments: list[Node], plain: Express
     name = referenced_name(callee) or ""
     if name == "bind" and callee[0] == "member":
         return wrapping(plain, callee[1])
+    if text(field(call, "function")) == "Object.assign" and arguments and arguments[0].type in _MAY_BE_WRAPPED:
+        # It gives its first argument, which is often a component that is given its parts.
+        return wrapping(plain, _wrapped(arguments[0], read))
     if arguments and (known := _known_result(name, callee, arguments, plain, read)):
         return known
     candidates = [each for each in arguments if each.type in _MAY_BE_WRAPPED][-_MOST_WRAPPED:]
@@ -48,6 +51,9 @@ def _known_result(
         return ("library", callee, wrapped, wrapping(plain[3] if plain[0] == "library" else plain, wrapped))
     if name in conventions.STORE_FACTORIES and last.type in FUNCTIONS:
         return ("library", callee, read(last), plain)
+    runner = callee[1] if callee[0] == "member" and name == "extend" and first.type == "object" else None
+    if runner and re.fullmatch(conventions.EXTENDED_RUNNER, referenced_name(runner) or ""):
+        return ("both", (read(first), runner))
     if first.type in FUNCTIONS and (loaded := _loaded(first)):
         return ("perhaps", plain, loaded, LOADED_LAZILY)
     if last.type == "arrow_function" and re.fullmatch(conventions.SELECTING_HOOK, name):

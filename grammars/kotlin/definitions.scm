@@ -14,6 +14,10 @@
 (function_declaration (simple_identifier) @name) @definition.function
 (secondary_constructor "constructor" @name) @definition.method
 
+(source_file
+  (property_declaration
+    receiver: (receiver_type [(user_type) @owner (nullable_type (user_type) @owner)])
+    (variable_declaration (simple_identifier) @name)) @definition.variable)
 (source_file (property_declaration (variable_declaration (simple_identifier) @name)) @definition.variable)
 (class_body (property_declaration (variable_declaration (simple_identifier) @name)) @definition.variable)
 (enum_class_body (property_declaration (variable_declaration (simple_identifier) @name)) @definition.variable)

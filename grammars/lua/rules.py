@@ -165,6 +165,13 @@ def _member(node: Node, read: Read) -> Expression:
     return ("name", name) if text(table) == "_G" else ("member", read(table), name)
 
 
+def _keyed(node: Node, read: Read) -> Expression:
+    """`a["b"]` is `a.b`."""
+    key = field(node, "field")
+    is_plain = key is not None and key.type == "string"
+    return ("member", read(field(node, "table")), text(child(key, "string_content"))) if is_plain else UNKNOWN
+
+
 def _parameters(node: Node) -> Iterator[Parameter]:
     """A parameter called `self` stands as its own type."""
     return (Parameter(name, name if text(name) == "self" else None) for name in children(node, "identifier"))
@@ -173,6 +180,7 @@ def _parameters(node: Node) -> Iterator[Parameter]:
 _VALUES: dict[str, Reader] = {
     **dict.fromkeys(("dot_index_expression", "method_index_expression"), _member),
     **dict.fromkeys(("string", "number", "true", "false"), rules.constant(FOREIGN)),
+    "bracket_index_expression": _keyed,
     "identifier": _identifier,
     ",": _value_after,
     "nil": rules.constant(NOTHING),

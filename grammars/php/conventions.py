@@ -26,12 +26,13 @@ CALLBACK_AT = {
     **dict.fromkeys(("add_menu_page", "add_options_page", "add_management_page", "add_theme_page"), 4),
     "add_submenu_page": 5,
 }
+# `method_exists($object, 'name')`, and PHPUnit's attributes that name a class and its method.
+TAKE_OWNER_AND_NAME = ("method_exists", "DataProviderExternal", "DependsExternal")
 # The value of an array's key that ends like this is a callback.
 CALLBACK_KEY_ENDINGS = ("callback", "_cb")
 
-# PHPUnit's attributes and tags that name a method of the test's class, and those that name the class too.
+# PHPUnit's attributes and tags that name a method of the test's class.
 OWN_METHOD_ATTRIBUTES = frozenset({"DataProvider", "Depends", "DependsUsingDeepClone", "DependsUsingShallowClone"})
-OTHER_METHOD_ATTRIBUTES = frozenset({"DataProviderExternal", "DependsExternal"})
 METHOD_TAGS = ("dataProvider", "depends")
 # Methods whose strings name other methods of their class, as in Symfony's subscribers.
 LISTS_OWN_METHODS = frozenset({"getSubscribedEvents"})

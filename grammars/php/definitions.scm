@@ -12,7 +12,16 @@
   (expression_statement
     (assignment_expression left: (variable_name) @name right: [(anonymous_function) (arrow_function)] @content))
   @definition.function)
+(program
+  (expression_statement
+    (assignment_expression
+      left: (variable_name) @name
+      right: (_ arguments: (arguments (argument [(anonymous_function) (arrow_function)])))))
+  @definition.variable)
 
 ; A property keeps its `$`, which tells it from a method of the same name.
 (property_element name: (_) @name) @definition.variable
+(function_call_expression
+  function: (name) @_function (#eq? @_function "define")
+  arguments: (arguments . (argument (_ . (string_content) @name .)) . (_))) @definition.variable
 (const_element . (name) @name) @definition.variable

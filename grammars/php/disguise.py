@@ -9,8 +9,10 @@ _NOT_CODE = rb""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//.*|#(?!\[).*|/\*[\s\S
 _STAND_INS: tuple[StandIn, ...] = (
     (rb"\((void)\)", spelled(b"bool")),
     # Keywords that are also functions.
-    (rb"(?<![\w$])(clone|exit|readonly)\((?![\w\\]+&)", as_name),
-    # A property that a constructor declares may be final.
+    (rb"(?<![\w$])(clone|enum|exit|readonly)\((?![\w\\]+&)", as_name),
+    # A property that a constructor declares may be final, and may limit who sets it.
+    (rb"[(,]\s*(?:public|protected) +((?:private|protected)\(set\))", as_comment),
+    (rb"[(,]\s*(?:private|protected|public)(\(set\))", as_comment),
     (rb"[(,]\s*(?:(?:public|protected|readonly) +)*(final) ", as_comment),
     (rb"^[ \t]*use [^;{]*\{[^;{}]*(,)\s*\}", spelled(b"")),
     # What follows this call is data.

@@ -94,7 +94,7 @@ def _in_argument(argument: Node, method: str, read: Read) -> Iterator[Expression
     called = _called(call)
     if call.type == "attribute" and called in conventions.OWN_METHOD_ATTRIBUTES:
         yield ("member", OWN_OBJECT, method)
-    elif call.type == "attribute" and called in conventions.OTHER_METHOD_ATTRIBUTES:
+    elif called in conventions.TAKE_OWNER_AND_NAME and len(arguments) > 1:
         yield ("member", _owner(parts(arguments[0])[-1], read), method)
     elif called in conventions.ROUTES and len(arguments) > 1:
         # `Route::controller(A::class)->group(function () { Route::get('/', 'show'); })`.

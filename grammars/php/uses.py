@@ -32,6 +32,10 @@ def _name(node: Node, word: str, read: Read) -> Meant | None:
     return None
 
 
+def _has_hooks(name: Node) -> bool:
+    return child(next(ancestors(name, ("property_declaration",)), None), "property_hook_list") is not None
+
+
 USES = UseRules(
     written=(
         *("assignment_expression.left", "augmented_assignment_expression.left", "update_expression"),
@@ -41,5 +45,6 @@ USES = UseRules(
     types=("named_type",),
     bases=("base_clause", "class_interface_clause", "use_declaration"),
     members=("enum_case.name",),
+    is_property=_has_hooks,
     words={"name": _name},
 )

@@ -19,6 +19,8 @@ COMMON_QUEUEING_METHODS = (
     *("apply", "s", "si", "signature", "subtask", "send", "send_with_options", "message", "schedule"),
     *("enqueue", "aenqueue", "defer", "defer_async"),
 )
+# Django, Flask and Channels: `View.as_view()` gives a function that makes a `View`.
+MAKE_THEIR_CLASS = ("as_view", "as_asgi")
 # `getattr(owner, "name")` and `monkeypatch.setattr(owner, "name", ...)`.
 TAKE_OWNER_AND_NAME = ("getattr", "setattr")
 # So do `patch.object` and `mocker.spy`.

@@ -11,7 +11,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import OWN_OBJECT, UNKNOWN, Expression, referenced_name
-from myc.grammars.indirect import NAMED_IN_A_STRING, QUEUED, named_member, possible_call
+from myc.grammars.indirect import NAMED_IN_A_STRING, QUEUED, THROUGH_A_WRAPPER, named_member, possible_call
 from myc.grammars.python import conventions
 from myc.grammars.rules import Read, field, parts, text
 
@@ -26,7 +26,7 @@ _DOTTED_PATH = r"(?:[\w.-]++ ?= ?(?=[\w.]++:))?+([A-Za-z_]\w*+(?:[.:][A-Za-z_]\w
 # Each pattern starts with plain text, which a search finds fastest.
 _QUOTED_PATHS = (f'"{_DOTTED_PATH}"', f"'{_DOTTED_PATH}'")
 _CALLS = (
-    rf"\.(?:{'|'.join(_QUEUEING + conventions.PATCHING_METHODS)})\(",
+    rf"\.(?:{'|'.join(_QUEUEING + conventions.PATCHING_METHODS + conventions.MAKE_THEIR_CLASS)})\(",
     *(rf"{name}\(" for name in conventions.TAKE_OWNER_AND_NAME + conventions.TAKE_A_NAME),
 )
 _CLASS_THAT_NAMES_METHODS = rf"class \w++\([^()]{{0,400}}?(?:{'|'.join(conventions.BASES_THAT_NAME_METHODS)})"
@@ -70,6 +70,8 @@ def _by_library(call: Node, read: Read) -> Implied:
         task_name = referenced_name(named := read(task))
         if task_name and (name in conventions.QUEUEING_METHODS or not task_name[0].isupper()):
             yield task, possible_call(named, QUEUED)
+    elif name in conventions.MAKE_THEIR_CLASS and (view := field(function, "object")):
+        yield view, possible_call(read(view), THROUGH_A_WRAPPER)
     elif name in conventions.TAKE_A_NAME and arguments:
         yield from _named(UNKNOWN, arguments[0])
     elif name in conventions.TAKE_OWNER_AND_NAME + conventions.PATCHING_METHODS and len(arguments) > 1:

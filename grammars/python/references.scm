@@ -24,6 +24,9 @@
 (with_item value: (_ (as_pattern . (_) @entered alias: (as_pattern_target (_) @variable))))
 (except_clause value: (as_pattern . (_) @type alias: (as_pattern_target (_) @variable)))
 (case_pattern (dotted_name . (identifier) @variable .))
+(case_pattern (as_pattern (identifier) @variable))
+(splat_pattern (identifier) @variable)
+(keyword_pattern (dotted_name . (identifier) @variable .))
 [(global_statement (identifier) @outer) (nonlocal_statement (identifier) @outer)]
 
 (call function: (identifier) @_name (#eq? @_name "isinstance")) @guard
@@ -40,3 +43,6 @@
 (default_parameter value: [(identifier) (attribute)] @reference)
 (typed_default_parameter value: [(identifier) (attribute)] @reference)
 (assignment left: [(attribute) (subscript)] right: [(identifier) (attribute)] @reference)
+(boolean_operator right: (identifier) @reference)
+(conditional_expression . (identifier) @reference)
+(conditional_expression (identifier) @reference .)

@@ -11,7 +11,7 @@ def _read(path: str, text: str) -> Declarations:
 
 
 CONVENTIONS = Conventions(
-    files=r"/(?:tests(?:_\w+)?|test|conftest)\.py$",
+    files=r"/(?:tests(?:_\w+)?|\w+_tests|test(?:[A-Z]\w*)?|conftest)\.py$",
     test_names=r"test\w*",
     set_up_names=r"(?:setUp|tearDown|asyncSetUp|asyncTearDown)(?:Class|Module|TestData)?"
     r"|(?:setup|teardown)(?:_method|_class|_module|_function)?",

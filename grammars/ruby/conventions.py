@@ -26,6 +26,7 @@ SENDERS = frozenset(
         "send",
         "__send__",
         "public_send",
+        "respond_to?",
         "try",
         "try!",
         "method",
@@ -45,6 +46,10 @@ RUNS = dict.fromkeys(
 )
 # What may stand between the class and one of those: `Job.set(wait: 5).perform_later`.
 RUN_OPTIONS = frozenset({"set"})
+
+# Active Record's macros that give one record, and the options under which its class is not in the name.
+SINGLE_ASSOCIATIONS = ("belongs_to", "has_one")
+OPEN_ASSOCIATIONS = frozenset({"polymorphic", "through"})
 
 ROUTES = frozenset({"get", "post", "put", "patch", "delete", "match", "root"})
 RESOURCE_ACTIONS = {

@@ -8,12 +8,23 @@
 (alias name: (_) @name) @definition.method
 (call
   !receiver
-  method: (identifier) @_macro (#any-of? @_macro "attr_reader" "attr_accessor" "attr")
+  method: (identifier) @_macro (#any-of? @_macro "attr_reader" "attr_accessor" "attr" "class_attribute"
+    "cattr_reader" "cattr_accessor" "mattr_reader" "mattr_accessor")
   arguments: (argument_list (simple_symbol) @name @definition.method))
 (call
   !receiver
   method: (identifier) @_macro (#any-of? @_macro "define_method" "alias_method")
   arguments: (argument_list . (simple_symbol) @name)) @definition.method
+; The readers that Rails writes.
+(call
+  !receiver
+  method: (identifier) @_macro (#any-of? @_macro "belongs_to" "has_one" "has_many" "has_and_belongs_to_many")
+  arguments: (argument_list . (simple_symbol) @name @definition.method))
+(assignment
+  left: (constant)
+  right: (call
+    receiver: (constant) @_maker (#any-of? @_maker "Struct" "Data")
+    arguments: (argument_list (simple_symbol) @name @definition.method)))
 ; A scope of Active Record.
 (call
   !receiver

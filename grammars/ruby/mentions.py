@@ -10,7 +10,7 @@ from myc.grammars.expressions import OWN_OBJECT, UNKNOWN, Expression
 from myc.grammars.indirect import QUEUED, named_member, possible_call
 from myc.grammars.readers import ancestors, children
 from myc.grammars.ruby import conventions
-from myc.grammars.rules import field, parts, text
+from myc.grammars.rules import dotted, field, parts, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -40,6 +40,15 @@ def mentions(call: Node, receiver_of: Callable[[Node], Expression]) -> Iterator[
         yield from _route(call, method, arguments)
     else:
         yield from _macro(call, method, arguments, receiver_of)
+
+
+def associated(call: Node, name: Node) -> Expression:
+    """The record that `belongs_to :blog_post` gives. Other options than its class's name may lead to any class."""
+    options = _options(call)
+    if "class_name" not in options and options.keys() & conventions.OPEN_ASSOCIATIONS:
+        return UNKNOWN
+    written = text(options.get("class_name")).strip("'\":") or _spelled(name).title().replace("_", "")
+    return ("instance", dotted(written, "::")) if re.fullmatch(r"[A-Z][\w:]*", written) else UNKNOWN
 
 
 def _macro(

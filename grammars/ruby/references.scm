@@ -6,6 +6,7 @@
 (call receiver: (identifier) @call)
 (assignment right: (identifier) @call)
 (operator_assignment right: (identifier) @call)
+(pair key: (hash_key_symbol) @call !value)
 (method body: (identifier) @call)
 (optional_parameter value: (identifier) @call)
 (keyword_parameter value: (identifier) @call)
@@ -31,6 +32,9 @@
 (call
   method: (identifier) @_macro (#any-of? @_macro "attr_reader" "attr_accessor")
   arguments: (argument_list (simple_symbol) @returned))
+(call
+  method: (identifier) @_macro (#any-of? @_macro "belongs_to" "has_one")
+  arguments: (argument_list . (simple_symbol) @returned))
 
 (assignment left: [(identifier) (left_assignment_list)] @variable.hoisted) @value
 (operator_assignment left: (identifier) @variable.hoisted) @value

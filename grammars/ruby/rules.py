@@ -19,7 +19,8 @@ from myc.grammars.expressions import (
 )
 from myc.grammars.indirect import named_member
 from myc.grammars.readers import ancestors, children
-from myc.grammars.ruby.mentions import mentions
+from myc.grammars.ruby import conventions
+from myc.grammars.ruby.mentions import associated, mentions
 from myc.grammars.rules import Parameter, Read, Reader, Rules, field, parts, text
 
 if TYPE_CHECKING:
@@ -200,12 +201,20 @@ def _bases(node: Node, read: Read) -> Expression:
     return readers.bases(node, mixins + [_operand(base, read) for base in parts(field(node, "superclass"))])
 
 
+def _reader_result(symbol: Node, read: Read) -> Expression:
+    """What the method gives that `attr_reader :name` or `belongs_to :name` makes."""
+    call = next(ancestors(symbol, ("call",)), None)
+    if call and text(field(call, "method")) in conventions.SINGLE_ASSOCIATIONS:
+        return associated(call, symbol)
+    return ("either", (("member", OWN_OBJECT, "@" + text(symbol)[1:]),))
+
+
 def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
     return ((part, UNKNOWN) for part in _bound_in(node))
 
 
 _VALUES: dict[str, Reader] = {
-    **dict.fromkeys(("identifier", "constant"), _word),
+    **dict.fromkeys(("identifier", "constant", "hash_key_symbol"), _word),
     **dict.fromkeys(("string", "array", "hash", "integer", "float", "regex", "true", "false"), rules.constant(FOREIGN)),
     **dict.fromkeys(("assignment", "operator_assignment"), _assignment),
     **dict.fromkeys(("body_statement", "parenthesized_statements"), _last_statement),
@@ -218,8 +227,7 @@ _VALUES: dict[str, Reader] = {
     "return": _return,
     "scope_resolution": _scope_resolution,
     "instance_variable": lambda node, read: ("member", OWN_OBJECT, text(node)),
-    # What the method made by `attr_reader :name` gives.
-    "simple_symbol": lambda node, read: ("either", (("member", OWN_OBJECT, "@" + text(node)[1:]),)),
+    "simple_symbol": _reader_result,
 }
 
 RULES = Rules(

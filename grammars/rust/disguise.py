@@ -30,6 +30,8 @@ _STAND_INS: list[StandIn] = [
     (rb"\bdyn ('\w++) \+", as_name),
     (rb"(?:\bwhere|,)\s++(\(\)):", as_name),
     (rb"\bstruct \w++(?:<[^;{}()]*>)?\s++(where\b[^;{}]*+);", as_spaces),
+    # A closure that names its lifetimes.
+    (rb"\b(for ?<'[\w', ]++>) (?:move )?\|", as_spaces),
     (rb"::<(-)\d", as_spaces),
 ]
 

@@ -5,6 +5,8 @@
 (index_expression "[" @call @arguments)
 ; A macro's arguments are mere tokens, so calls among them are read backwards from their parenthesis.
 (token_tree (token_tree "(" @call) @arguments)
+(macro_invocation) @implied
+((attribute) @implied (#match? @implied "[(].*=|[(]\\s*\\n|rstest|fixture"))
 
 [(source_file) (use_declaration) (extern_crate_declaration) (mod_item) (macro_definition)] @link
 (impl_item type_parameters: (_) @link)
@@ -66,3 +68,6 @@
 (arguments [(identifier) (scoped_identifier)] @reference)
 (field_initializer value: [(identifier) (scoped_identifier)] @reference)
 (array_expression [(identifier) (scoped_identifier)] @reference)
+(tuple_expression [(identifier) (scoped_identifier)] @reference)
+(assignment_expression left: (field_expression) right: [(identifier) (scoped_identifier)] @reference)
+(type_cast_expression value: (identifier) @reference type: (function_type))

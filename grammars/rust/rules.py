@@ -9,6 +9,7 @@ from myc.grammars.expressions import Expression, built_in
 from myc.grammars.overloading import Argument, Overloading
 from myc.grammars.rules import Parameter, Read, Rules, SpecialMethods, field, parts, text
 from myc.grammars.rust import tokens
+from myc.grammars.rust.implied import implied
 from myc.grammars.rust.items import links, signature
 from myc.grammars.rust.literals import as_argument
 from myc.grammars.rust.modules import STANDARD, RustModules
@@ -88,6 +89,7 @@ RULES = Rules(
         lookup=("index",), iterate=("__items",), advance=("__item",), forward=("deref", GLOBS)
     ),
     built_ins={"None": built_in("Option"), **dict.fromkeys(("std::", "core::", "alloc::"), ("module", STANDARD))},
+    implied=implied,
     expected=expected,
     shadowing=True,
     overloads=True,

@@ -53,7 +53,7 @@ def is_a_call(tree: Node) -> bool:
 def arguments(tree: Node, read: Read) -> Iterator[Expression]:
     """The value of each piece between commas, where that is a plain chain."""
     outermost = _outermost(tree)
-    for piece in _pieces(tree):
+    for piece in pieces(tree):
         while len(piece) > 1 and piece[0].type in ("&", "*", "mutable_specifier"):
             piece = piece[1:]
         if len(piece) == 1 and piece[0].type in LITERALS:
@@ -94,7 +94,7 @@ def _outermost(tree: Node) -> Node:
     return tree
 
 
-def _pieces(tree: Node) -> Iterator[list[Node]]:
+def pieces(tree: Node) -> Iterator[list[Node]]:
     """The commas among a closure's parameters or in a list of type arguments divide nothing."""
     piece: list[Node] = []
     angles, in_parameters = 0, False
@@ -162,7 +162,7 @@ def _applied(tree: Node, outermost: Node, room: int) -> Expression:
     opening = tree.children[0].type
     if opening == "(" and (name := _called_name(tree)):
         called = partial(_chain, name, outermost, room)
-        return result_of(text(name), tree.start_byte, called, lambda: (UNKNOWN for _ in _pieces(tree)))
+        return result_of(text(name), tree.start_byte, called, lambda: (UNKNOWN for _ in pieces(tree)))
     if opening == "[":
         collection = _chain(tree.prev_sibling, outermost, room, is_value=True)
         return collection if ".." in text(tree) else ("lookup", collection)

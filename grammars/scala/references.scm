@@ -4,11 +4,17 @@
 (instance_expression . [(type_identifier) (stable_type_identifier) (generic_type)] @call)
 (extends_clause type: (_) @call . arguments: (_))
 (arguments [(identifier) (field_expression)] @reference)
+(postfix_expression . (_) @reference . (identifier) @_mark (#eq? @_mark "_"))
 
 [(compilation_unit) (import_declaration)] @link
 
 [(block) (indented_block) (case_clause) (for_expression) (extension_definition)] @scope.block
 (lambda_expression) @scope
+
+; Extensions and implicit classes give their methods to another type.
+(template_body (extension_definition (function_definition parameters: (parameters) @extension)))
+(class_definition
+  (modifiers "implicit") body: (template_body (function_definition parameters: (parameters) @extension)))
 
 (extends_clause) @base
 (instance_expression (template_body) @base)

@@ -2,7 +2,7 @@
 (call_expression . (_) @call . (call_suffix . [(value_arguments "(") (lambda_literal)]) @arguments)
 (constructor_expression constructed_type: (user_type) @call (constructor_suffix) @arguments)
 (value_argument value: (simple_identifier) @reference)
-(value_argument value: (navigation_expression target: (self_expression)) @reference)
+(value_argument value: (navigation_expression target: [(self_expression) (simple_identifier)]) @reference)
 (selector_expression (_) @reference)
 
 [(if_statement) (for_statement) (while_statement) (switch_entry) (do_statement) (catch_block)] @scope.block
@@ -37,6 +37,8 @@
 ((value_binding_pattern) . (simple_identifier) @variable @type . (type_annotation)? . "=" . (_) @value)
 (for_statement item: (pattern) @variable collection: (_) @items)
 (switch_pattern (pattern) @variable) @value
+[(if_statement (pattern) @variable) (guard_statement (pattern) @variable) (while_statement (pattern) @variable)]
+(capture_list_item name: (simple_identifier) @variable value: (_) @value)
 (catch_block error: (pattern) @variable @type)
 ; A closure's parameters may be renamed as freely as variables. From `in` on, they have their types as parameters.
 (lambda_parameter . (simple_identifier) @variable)

@@ -28,6 +28,10 @@ from myc.grammars.swift.types import CONVERSIONS, TYPES, read_type, type_name
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+# In `if case .a = b`, the whole pattern has no node of its own.
+CONDITIONAL = ("if_statement", "guard_statement", "while_statement")
+_MATCHING = ("switch_pattern", "catch_block", *CONDITIONAL)
+
 
 def _links(extended: Node, read: Read) -> Iterator[Link]:
     yield Link("package", extending(last_name(type_name(extended))))
@@ -111,14 +115,22 @@ def _unpack(node: Node, value: Expression) -> Iterator[tuple[Node, Expression]]:
     if node.type != "pattern":
         return
     patterns = [node, *ancestors(node, ("pattern",))]
-    is_case = patterns[-1].parent is not None and patterns[-1].parent.type in ("switch_pattern", "catch_block")
-    binds = not is_case or any(child(pattern, "value_binding_pattern") for pattern in patterns)
+    is_case = patterns[-1].parent is not None and patterns[-1].parent.type in _MATCHING
+    binds = not is_case or any(child(each, "value_binding_pattern") for each in patterns) or _follows_let(patterns[-1])
     if binds and not child(node, "."):
         yield from ((name, value) for name in children(node, "simple_identifier"))
     if dot := child(node, "."):
         value = ("member", value, _payload_name(dot.next_named_sibling))
     for position, part in enumerate(children(node, "pattern")):
         yield part, ("element", value, position) if child(node, "(") else UNKNOWN
+
+
+def _follows_let(pattern: Node) -> bool:
+    """In `if case let .a(b) = c`, the `let` lies outside the pattern."""
+    before = pattern.prev_sibling
+    while before and before.type not in ("case", "value_binding_pattern"):
+        before = before.prev_sibling
+    return before is not None and before.type != "case"
 
 
 def _payload_name(case: Node | None) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from myc.grammars.expressions import UNKNOWN, Expression
 from myc.grammars.readers import ancestors, child
 from myc.grammars.rules import Read, field, text
+from myc.grammars.swift.rules import CONDITIONAL
 from myc.grammars.uses import Meant, UseRules, inside_a_flat_type, parent_type
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def _identifier(node: Node, word: str, read: Read) -> Meant | None:
         call = next(ancestors(node, ("call_expression",)), None)
         callee = call.named_child(0) if call else None
         return [("given", ("member", ("instance", read(callee)), word))] if text(callee)[:1].isupper() else []
-    if text(before) == "." and parent.type in ("pattern", "prefix_expression"):
+    if text(before) == "." and parent.type in ("pattern", "prefix_expression", *CONDITIONAL):
         return [("read", ("member", _implied_type(parent, read), word))]
     if parent.type == "navigation_suffix" and (
         root := child(child(parent.parent, "key_path_expression"), "type_identifier")

@@ -36,3 +36,6 @@
   left: (binary_expression left: (_) @call operator: "<" right: (_) @_type (#match? @_type "^(typeof )?import\\("))
   operator: ">")
 (binary_expression left: (binary_expression left: (_) @call operator: "<") operator: ">" right: (template_string))
+
+; A function that is handed on may be cast first.
+(arguments (as_expression . [(identifier) (member_expression)] @reference))

@@ -4,6 +4,9 @@
 (FnCallArguments (ErrorUnionExpr (SuffixExpr . variable_type_function: (IDENTIFIER) @reference .)))
 (FnCallArguments (ErrorUnionExpr (SuffixExpr (FieldOrFnCall field_access: (IDENTIFIER) @reference) .)))
 (FieldInit (ErrorUnionExpr (SuffixExpr . variable_type_function: (IDENTIFIER) @reference .)))
+(FieldInit (ErrorUnionExpr (SuffixExpr (FieldOrFnCall field_access: (IDENTIFIER) @reference) .)))
+(UnaryExpr
+  operator: (PrefixOp "&") left: (ErrorUnionExpr (SuffixExpr . variable_type_function: (IDENTIFIER) @reference .)))
 
 (source_file) @link
 (source_file (Decl "usingnamespace") @link)

@@ -20,6 +20,8 @@ def _identifier(node: Node, word: str, read: Read) -> Meant:
         return []
     if parent.type == "FieldInit":
         return [("given", ("member", initialized(parent.parent), word))]
+    if parent.type == "ArrayTypeStart":
+        return [("read", read(node))]
     if parent.type not in ("SuffixExpr", "FieldOrFnCall") or child(parent, "error"):
         return []  # It is being declared, or it is a label.
     link, chain = (node, parent) if parent.type == "SuffixExpr" else (parent, parent.parent)

@@ -45,6 +45,8 @@
 (shorthand_property_identifier) @reference
 (ternary_expression consequence: (identifier) @reference)
 (ternary_expression alternative: (identifier) @reference)
+(binary_expression operator: ["||" "??"] right: (identifier) @reference)
+(call_expression arguments: (template_string (template_substitution [(identifier) (member_expression)] @reference)))
 (assignment_pattern right: [(identifier) (member_expression)] @reference)
 (assignment_expression
   left: [(member_expression) (subscript_expression)] @_target (#not-match? @_target "^(module\\.)?exports\\b")
@@ -58,6 +60,10 @@
 (return_statement (call_expression function: (import)) @implied)
 (call_expression
   function: (_) @_function (#match? @_function "(dispatch|commit|map(Actions|Mutations|Getters)|spyOn|spy|stub|method)$")) @implied
+; A test is handed the fixtures that it names.
+(call_expression
+  function: (_) @_function (#match? @_function "^(it|test|\\w+Test)\\b")
+  arguments: (arguments (arrow_function parameters: (_) @_parameters (#match? @_parameters "^\\(\\s*\\{")))) @implied
 
 ; Exporting is not one of them.
 (assignment_expression
