@@ -7,6 +7,7 @@ the language's `Spelling`. So text that the parser skipped, misread or never saw
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -98,11 +99,12 @@ class _Normalizer:
         if node.child_count == 0 or node.type in self._spelling.verbatim or (inside and self._is_string(node)):
             return self._leaf(node, parent)
         between = self._as_written if inside and self._has_text_of_its_own(node) else self._unread
-        children = self._meaningful_children(node)
+        near = node.children if parent else self._in_the_span(node.children)
+        children = self._meaningful_children(node, near)
         meaningful = {child.id for child in children}
         shown: list[_Pending] = []
         done = node.start_byte
-        for child in node.children:
+        for child in near:
             shown += between(done, child.start_byte)
             if child.id in meaningful and child.end_byte > self._first and child.start_byte < self._last:
                 shown.append((child, node))
@@ -112,6 +114,11 @@ class _Normalizer:
         # the same tokens whether or not they fill a body.
         is_group = inside and len(children) > 1 and parent is not None and not self._is_indented_body(node)
         return [Token(_OPEN), *shown, Token(_CLOSE)] if is_group else shown
+
+    def _in_the_span(self, statements: list[Node]) -> list[Node]:
+        """Going through all of a file's statements for each of its definitions would take quadratic time."""
+        first = bisect_right(statements, self._first, key=lambda node: node.end_byte)
+        return statements[first : bisect_left(statements, self._last, key=lambda node: node.start_byte)]
 
     def _is_string(self, node: Node) -> bool:
         return node.type in self._spelling.strings or ("string" in node.type and node.type not in _NO_STRINGS)
@@ -148,12 +155,12 @@ class _Normalizer:
     def _is_indented_body(self, node: Node) -> bool:
         return node.type == "block" and self._spelling.indentation_matters
 
-    def _meaningful_children(self, node: Node) -> list[Node]:
+    def _meaningful_children(self, node: Node, among: list[Node]) -> list[Node]:
         spelling = self._spelling
         kind = node.type
         children = [
             child
-            for child in node.children
+            for child in among
             if child.id not in self._comments and not (child.is_extra and _LAYOUT.fullmatch(self._bytes_of(child)))
         ]
         if node.is_error or spelling.is_exact:
