@@ -104,7 +104,7 @@ class Template:
 
 class VueTemplate(Template):
     _LOOP = re.compile(r"\s*(?:\((?P<several>.*?)\)|(?P<one>.+?))\s+(?:in|of)\s+(?P<items>.+)", re.DOTALL)
-    _NAME = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w$.])[A-Za-z_$][\w$]*(?=\s*\(|\s*$)""")
+    _NAME = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w$.])[A-Za-z_$][\w$]*(?=\s*(?:[(.\[?|&<>!+*/%-]|==|$))""")
     _MEMBER = re.compile(r"^[ \t]*(?:async +)?(?!(?:if|for|while|switch|return)\b)([\w$]+) *[(:]", re.MULTILINE)
     # Stands for an element whose content is not compiled.
     _VERBATIM = "/**/"

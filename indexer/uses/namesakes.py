@@ -22,6 +22,10 @@ class Namesakes:
         if occurrence.action == "given" or (field_name(name) if target.sort == "field" else name) != target.name:
             return None
         owner = self.owner_of(target)
+        if occurrence.expression[0] == "member" and not meaning.declarations and _extends_a_library(target, owner):
+            return ONLY_THE_NAME
+        if owner is None and meaning.may_be_any_member and _is_a_getter(target):
+            return ONLY_THE_NAME
         if owner is None:
             return ONLY_THE_NAME if meaning.may_be_anything and "." not in target.qualified_name else None
         evaluator = self._evaluator
@@ -46,6 +50,21 @@ class Namesakes:
         owner = member.owner()
         is_member = owner and (owner.kind == "variable" or owner.number in owner.file.summary.members)
         return self._evaluator.memo.ask(lambda: classes.whole(owner), owner) if owner and is_member else None
+
+
+def _extends_a_library(target: Declaration, owner: Entity | None) -> bool:
+    """Whether it may be added to a type from outside the project, of whose values little is known."""
+    for entity in target.entities():
+        if entity.definition.owner and (owner is None or owner.file.is_outline):
+            return True
+        if entity.kind == "variable" and any(each.definition.role == "extension" for each in entity.children()):
+            return True
+    return False
+
+
+def _is_a_getter(target: Declaration) -> bool:
+    """One in an object literal that has no name has no owner either."""
+    return any(entity.definition.role == "getter" for entity in target.entities())
 
 
 def _may_override(target: Declaration, meaning: Meaning) -> bool:
