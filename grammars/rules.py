@@ -239,7 +239,7 @@ class Rules(NamedTuple):
     # Bases from outside the project that bring no members.
     empty_bases: tuple[str, ...] = ()
     # Bases that make a class an interface, which others meet by having its methods.
-    interface_bases: tuple[str, ...] = ("Protocol",)
+    interface_bases: tuple[str, ...] = ()
     # Whether a type meets an interface by having its methods, without naming it.
     implicit_interfaces: bool = False
 

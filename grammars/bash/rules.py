@@ -31,7 +31,7 @@ def _word(node: Node, read: Read) -> Expression:
 
 def _quoted_commands(quoted: Node, read: Read) -> Iterator[tuple[Node, Expression]]:
     """The commands in the text that `trap`, `eval`, `bash -c` or `export -f` is given."""
-    for name in re.findall(rf"(?:^|[;&|\n])\s*({_NAME})(?=[\s;&|]|$)", text(quoted).strip("'\"")):
+    for name in re.findall(rf"(?:^|[;&|\n])[ \t]*+({_NAME})(?=[\s;&|]|$)", text(quoted).strip("'\"")):
         yield quoted, possible_call(("name", name), NAMED_IN_A_STRING)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from myc.grammars.not_code import QUOTED, SLASH_COMMENTS, TRIPLE_QUOTED
 from myc.grammars.per_file import source_of
 from myc.grammars.stand_ins import StandIn, as_name, as_spaces, spelled, with_stand_ins
 from myc.grammars.uses import parent_type
@@ -12,7 +13,7 @@ from myc.grammars.uses import parent_type
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_NOT_CODE = rb"""//.*|/\*[\s\S]*?\*/|'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\"|'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
+_NOT_CODE = b"|".join((SLASH_COMMENTS, TRIPLE_QUOTED, TRIPLE_QUOTED.replace(b'"', b"'"), QUOTED))
 _TYPE_ARGUMENTS = re.compile(rb"<(?:[\w\s.,?]|<[\w\s.,?]*+>){1,200}+>(?=\()")
 _STAND_INS: tuple[StandIn, ...] = (
     (rb"^(library\s*;)", as_spaces),

@@ -8,9 +8,10 @@ from myc.grammars.elixir import syntax
 from myc.grammars.elixir.modules import in_force, whole_name
 from myc.grammars.elixir.rules import module_called, module_named, type_attribute
 from myc.grammars.expressions import UNKNOWN
+from myc.grammars.not_code import QUOTED
 from myc.grammars.readers import child
 from myc.grammars.rules import Read, field, text
-from myc.grammars.uses import QUOTED, Action, Meant, UseRules, is_field
+from myc.grammars.uses import Action, Meant, UseRules, is_field
 
 if TYPE_CHECKING:
     from tree_sitter import Node

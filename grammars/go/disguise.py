@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from myc.grammars.not_code import QUOTED, SLASH_COMMENTS
 from myc.grammars.stand_ins import StandIn, as_name, as_spaces, with_stand_ins
 
-_NOT_CODE = rb"""//.*|/\*(?s:.*?)(?:\*/|\Z)|`[^`]*+`?|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
+_NOT_CODE = b"|".join((SLASH_COMMENTS, rb"`[^`]*+`?", QUOTED))
 # What may follow `new(` where that is given a type.
 _A_TYPE = rb"(?:map|chan|func|struct|interface)\b|[*\[][^(){}\n]*+\)|[A-Za-z_]\w*+(?:\.\w++)?(?:\[[^()\n]*\])?\)"
 

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 
+from myc.grammars.not_code import SLASH_COMMENTS
 from myc.grammars.stand_ins import StandIn, as_comment, as_name, spelled, with_stand_ins
 
-_NOT_CODE = (
-    rb'"""[\s\S]*?"{3,}|"(?:\\.|\$\{[^{}\n]*\}|[^"\\\n])*"'  # Strings.
-    rb"|'(?:\\.\w*|[^'\\\n]+)'|`[^`\n]*`|//.*|/\*[\s\S]*?\*/"
-)
+_STRINGS = rb'"""[\s\S]*?(?:"{3,}|\Z)|"(?:\\.|\$\{[^{}\n]*+\}|[^"\\\n])*+"?'
+_NOT_CODE = b"|".join((_STRINGS, rb"'(?:\\.\w*|[^'\\\n]+)'|`[^`\n]*`", SLASH_COMMENTS))
 _MODIFIERS = (
     rb"(?:abstract|annotation|const|crossinline|enum|external|final|infix|inline|internal|lateinit|noinline|open"
     rb"|operator|override|private|protected|public|reified|sealed|suspend|tailrec|vararg)"

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from myc.grammars.lua import syntax
+from myc.grammars.not_code import QUOTED
 from myc.grammars.readers import child
 from myc.grammars.rules import Read
-from myc.grammars.uses import QUOTED, Meant, UseRules, is_field
+from myc.grammars.uses import Meant, UseRules, is_field
 
 if TYPE_CHECKING:
     from tree_sitter import Node

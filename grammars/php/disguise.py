@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from myc.grammars.not_code import QUOTED, SLASH_COMMENTS
 from myc.grammars.stand_ins import StandIn, as_comment, as_name, spelled, with_stand_ins
 
-_NOT_CODE = rb""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//.*|#(?!\[).*|/\*[\s\S]*?\*/"""
+_NOT_CODE = b"|".join((QUOTED, SLASH_COMMENTS, rb"#(?!\[).*"))
 
 _STAND_INS: tuple[StandIn, ...] = (
     (rb"\((void)\)", spelled(b"bool")),

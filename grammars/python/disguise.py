@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from myc.grammars.not_code import QUOTED, TRIPLE_QUOTED
 from myc.grammars.stand_ins import StandIn, as_name, spelled, with_stand_ins
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def _with_tabs(written: bytes) -> bytes:
     return re.sub(rb"[^\n]", b"\t", written)
 
 
-_NOT_CODE = rb"""'{3}[\s\S]*?'{3}|"{3}[\s\S]*?"{3}|'(?:\\.|[^'\\\n])*+'|"(?:\\.|[^"\\\n])*+"|#.*"""
+_NOT_CODE = b"|".join((TRIPLE_QUOTED, TRIPLE_QUOTED.replace(b'"', b"'"), QUOTED, rb"#.*"))
 # Within brackets, the grammar ends a block at a line that is indented less, if the line before ends in an operator.
 _CONTINUED_LINE: StandIn = (
     rb"(?:(?<!import )\*|(?<![.\d])\.|[-+/%@|&^<>=]|\b(?:and|or|not|in|is|if|else)) *+\n([ \n]++)",

@@ -258,6 +258,7 @@ RULES = Rules(
     explicit_self=True,
     own_class_parameter="cls",
     own_object_results=(("name", "self"), ("call", ("name", "cls"))),
+    interface_bases=("Protocol",),
     empty_bases=("object", "ABC", "Generic", "Protocol"),
     own_class_may_differ=True,
     guards=_guards,

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from myc.grammars.not_code import DOUBLE_QUOTED, SLASH_COMMENTS, TRIPLE_QUOTED
 from myc.grammars.stand_ins import StandIn, as_name, spelled, with_stand_ins
 
-_NOT_CODE = rb'''//.*|/\*[\s\S]*?\*/|"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*+"'''
+_NOT_CODE = b"|".join((SLASH_COMMENTS, TRIPLE_QUOTED, DOUBLE_QUOTED))
 _GIVEN = rb"\bgiven [^\n={}]{1,300}?"
 
 

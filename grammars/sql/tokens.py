@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _IS_MYSQL = re.compile(
-    rb"(?i)\bENGINE\s*=|\bAUTO_INCREMENT\b|/\*!\d|\n\s*DELIMITER\s+[^\s']|\b(?:TABLE|INTO|FROM|EXISTS)\s+`"
+    rb"(?i)\bENGINE\s*=|\bAUTO_INCREMENT\b|/\*!\d|\n[ \t]*+DELIMITER\s+[^\s']|\b(?:TABLE|INTO|FROM|EXISTS)\s+`"
 )
 _STRING = rb"'(?:[^']++|'')*+'"
 _ESCAPING_STRING = rb"'(?:[^'\\]++|''|\\.)*+'"

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from myc.grammars.not_code import DOUBLE_QUOTED, SLASH_COMMENTS, TRIPLE_QUOTED
 from myc.grammars.stand_ins import StandIn, as_comment, as_name, spelled, with_stand_ins
 
-_NOT_CODE = rb'(?<=#)"(?:""[\s\S]*?""|.*?)"(?=#)|"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|//.*|/\*[\s\S]*?\*/'
+_NOT_CODE = b"|".join((rb'(?<=#)"(?:""[\s\S]*?""|.*?)"(?=#)', TRIPLE_QUOTED, DOUBLE_QUOTED, SLASH_COMMENTS))
 # Words that say how a value is owned or isolated. Each is also a valid name.
 _MARKS = rb"(?:consume|copy|discard|unsafe|sending|isolated|__shared|__owned|__consuming|_const|yield)"
 _REST_OF_A_CONDITION = rb"(?:.*(?:&&|\|\|) *\n|.*\n(?= *(?:&&|\|\|)))*(?:.*\S)?"
@@ -32,7 +33,7 @@ _STAND_INS: tuple[StandIn, ...] = (
     (rb"\b(_read)\s*\{", spelled(b"get")),
     (rb"\b(_modify|(?:@storageRestrictions\([^()]*\)\s*)?(?<!\.)init)\s*\{", spelled(b"set")),
     # Names: raw ones, those with a dollar sign, and those with a module before them.
-    (rb"`([^`\n]*[^`\w\n][^`\n]*)`", as_name),
+    (rb"`(\w*+[^`\w\n][^`\n]*+)`", as_name),
     (rb"\w(\$)", as_name),
     (rb"\w(::)\w", spelled(b".")),
     (rb"^[ \t]*(final)\.", as_name),

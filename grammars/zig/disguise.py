@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from myc.grammars.not_code import QUOTED
 from myc.grammars.stand_ins import StandIn, as_name, as_spaces, spelled, with_stand_ins
 
-_NOT_CODE = rb"""//.*|\\\\.*|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_NOT_CODE = rb"//.*|\\\\.*|" + QUOTED
 _NEW = rb"(?:const|var) \w++(?:: (?:[^,=;{\n]|\{[^}\n]*+\})++)?"
 _TARGET = rb"(?:%b|[\w.]++)" % _NEW
 _STAND_INS: tuple[StandIn, ...] = (
