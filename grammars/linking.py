@@ -79,6 +79,8 @@ class Unit(NamedTuple):
     branches: list[tuple[int, int]]
     # The position of each include, with the specifier of its file.
     includes: list[tuple[int, str]]
+    # The position and the line of each macro with parameters that is defined inside a list, and so is no symbol.
+    listed_macros: dict[str, list[tuple[int, int]]]
     # The lines of the fields that may be changed even where their object may not.
     changeable: dict[str, list[int]]
 

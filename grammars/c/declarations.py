@@ -39,6 +39,8 @@ def function_in(canvas: Canvas, pieces: list[Piece]) -> int:
         looks = solidity(piece.text)
         if not has_parameters and looks < 4 and _names_a_variable(pieces[:number]):
             continue  # `int count GUARDED_BY(mutex)`
+        if number == 0 and _is_a_name(pieces[1:2]) and not _is_old_style(canvas, pieces, number):
+            continue  # `list_of(Item) items`
         is_surely_one = has_parameters and looks == 4 and number > 0
         if not is_surely_one and _names_a_variable(pieces[number + 1 :]) and not _is_old_style(canvas, pieces, number):
             continue  # `ALIGNED(8) int count`
@@ -166,7 +168,7 @@ def _simplify_around_group(canvas: Canvas, pieces: list[Piece], number: int, dep
 
 def _simplify_type(canvas: Canvas, pieces: list[Piece], has_type: bool) -> None:
     star = next((number for number, piece in enumerate(pieces) if piece.kind == "star"), len(pieces))
-    _keep(canvas, _free_words(pieces[:star]), has_type and not _states_its_type(pieces[:star]))
+    _keep(canvas, _free_words(pieces[:star]), has_type and not _states_its_type(pieces[:star]), are_types=True)
     _keep(canvas, [word for word in _free_words(pieces[star:]) if not word.text.endswith(b"*")], 0)
     _simplify_types_of_values(canvas, pieces)
 
@@ -188,7 +190,7 @@ def _hide_trailing(canvas: Canvas, pieces: list[Piece]) -> None:
             canvas.hide(piece.start, piece.end)
 
 
-def _keep(canvas: Canvas, words: list[Piece], count: int) -> None:
+def _keep(canvas: Canvas, words: list[Piece], count: int, are_types: bool = False) -> None:
     """Hide all but so many of the words. One that is kept loses its arguments, as the type `STACK_OF(X)` does."""
     if len(words) > count:
         words = sorted(words, key=lambda word: (word.opening < 0 or -1, solidity(word.text)))
@@ -196,7 +198,8 @@ def _keep(canvas: Canvas, words: list[Piece], count: int) -> None:
             canvas.hide(word.start, word.end)
         words = words[len(words) - count :]
     for word in words:
-        if word.opening >= 0 and word.text.isupper():
+        is_a_type = are_types or any(other.start > word.start for other in words)
+        if word.opening >= 0 and (is_a_type or word.text.isupper()):
             canvas.hidden.append((word.start, word.end))
             canvas.blank(word.opening, word.end)
 
@@ -227,6 +230,10 @@ def _names_a_variable(pieces: list[Piece]) -> bool:
         return False
     names = [word for word in _free_words(pieces) if word.opening < 0 and word.text not in TRAILING]
     return sum(solidity(word.text) == 4 for word in names) + _states_its_type(pieces) >= 2
+
+
+def _is_a_name(pieces: list[Piece]) -> bool:
+    return any(solidity(word.text) == 4 and word.text not in (*TRAILING, b"requires") for word in _free_words(pieces))
 
 
 def _is_last_word(pieces: list[Piece]) -> bool:

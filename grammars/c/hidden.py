@@ -23,16 +23,20 @@ _KEYWORDS = NOT_CALLED | TAGS
 
 def hidden_names(source: bytes) -> Iterator[HiddenName]:
     canvas = preprocessed(source)
-    seen = set()
+    definitions = [each for each in canvas.directives if each[1] == b"define"]
+    matched = ((_MACRO_HEAD.match(canvas.plain, each.end(1), each.end()), each.end()) for each in definitions)
+    heads = [(head, end) for head, end in matched if head]
+    own_macros = {head[0].partition(b"(")[0].strip() for head, _ in heads if head[1]}
+    # A hidden stretch may hold a definition, whose own name is no call.
+    seen = {head.end() - len(head[0].lstrip()) for head, _ in heads}
     for start, end in canvas.hidden:
         for found in _NAME.finditer(canvas.plain, start, end):
             position = found.start(3)
             if position not in seen and (name := _read(found, is_in_macro=False)):
                 seen.add(position)
-                yield name
-    for directive in canvas.directives:
-        if directive[1] == b"define" and (head := _MACRO_HEAD.match(canvas.plain, directive.end(1), directive.end())):
-            yield from _in_macro(canvas.plain, head, directive.end())
+                yield _as_a_macro(position, found[3]) if name.is_called and found[3] in own_macros else name
+    for head, end in heads:
+        yield from _in_macro(canvas.plain, head, end)
     yield from (name for name in _in_any_place(canvas) if name.position not in seen)
     for found in _QT_CONNECTION.finditer(canvas.plain) if b"SLOT" in source or b"SIGNAL" in source else ():
         yield HiddenName(found.start(1), ("member", UNKNOWN, found[1].decode()), True)
@@ -78,5 +82,9 @@ def _in_any_place(canvas: Canvas) -> Iterator[HiddenName]:
     for directive in canvas.directives:
         code[directive.start() : directive.end()] = bytes(directive.end() - directive.start())
     for found in _LIKE_A_MACRO.finditer(code):
-        name = found[1].decode()
-        yield HiddenName(found.start(), through(ONLY_MACROS, ("name", name), name), True)
+        yield _as_a_macro(found.start(), found[1])
+
+
+def _as_a_macro(position: int, word: bytes) -> HiddenName:
+    name = word.decode()
+    return HiddenName(position, through(ONLY_MACROS, ("name", name), name), True)

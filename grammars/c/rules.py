@@ -24,7 +24,7 @@ _LIBRARIES = ("std", "boost", "absl")
 
 def _links(node: Node, read: Read) -> Iterator[Link]:
     if node.type == "preproc_include":
-        header: Expression = ("module", units.specifier_of(node))
+        header: Expression = ("module", text(field(node, "path")).strip('">'))
         yield from (Link("import", "*", header), Link("export", "*", header))
     elif node.type == "namespace_definition":
         yield from (Link("package", name) for name in re.findall(r"\w+", text(field(node, "name"))) if name != "std")

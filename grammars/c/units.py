@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from myc.grammars.c.declarators import declared, function_name, is_in_a_body, parameters_of, qualified
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _DIRECTIVE = re.compile(rb"#[ \t]*(if|el|endif|undef)[a-z]*[ \t]*(\w*)")
+_INCLUDE = re.compile(rb'#[ \t]*include[ \t]*"?(<?[^\s">]+)')
+_MACRO = re.compile(rb"#[ \t]*define[ \t]+(\w+)\(")
 _GUARD = re.compile(rb"#[ \t]*if(?:ndef|[ \t]+!defined)[ \t(]+(\w++)[^#]{0,200}#[ \t]*define[ \t]+\1\b")
 _OPENED_BY_A_MACRO = re.compile(r"\bnamespace\s+([a-zA-Z_][\w:]*)[\s\\]*\{")
 
@@ -23,7 +26,7 @@ _OPENED_BY_A_MACRO = re.compile(r"\bnamespace\s+([a-zA-Z_][\w:]*)[\s\\]*\{")
 def unit(nodes: list[Node]) -> Unit:
     nodes = sorted(nodes, key=lambda node: node.start_byte)
     declarations = [node for node in nodes if node.type in ("declaration", "field_declaration")]
-    found = Unit(_prototypes(declarations), [], [], [], {}, {}, {}, [], [], {})
+    found = Unit(_prototypes(declarations), [], [], [], {}, {}, {}, [], [], {}, {})
     for node in nodes:
         match node.type:
             case "namespace_definition":
@@ -39,9 +42,9 @@ def unit(nodes: list[Node]) -> Unit:
             case "template_declaration":
                 _add_specialization(found, node)
             case "translation_unit":
-                _add_directives(found, node)
-            case "preproc_include":
-                found.includes.append((node.start_byte, specifier_of(node)))
+                _add_branches(found, node)
+                _add_includes(found, node)
+                _add_listed_macros(found, node)
             case "field_identifier":
                 found.changeable.setdefault(text(node), []).append(node.start_point[0] + 1)
     return found
@@ -52,12 +55,30 @@ def opened_by_a_macro(body: Node) -> list[str]:
     return [name for name in names if name != "std"]
 
 
-def specifier_of(include: Node) -> str:
-    return text(field(include, "path")).strip('">')
+def _directives(pattern: re.Pattern[bytes], root: Node) -> Iterator[tuple[re.Match[bytes], Node | None]]:
+    """Each directive that starts a line, with the smallest node that holds its start."""
+    source = root.text or b""
+    for found in pattern.finditer(source):
+        if not source[source.rfind(b"\n", 0, found.start()) + 1 : found.start()].strip():
+            position = root.start_byte + found.start()
+            yield found, root.descendant_for_byte_range(position, position + 1)
 
 
-def _add_directives(found: Unit, root: Node) -> None:
-    """These are read from the text, since the parser is shown only the directives that stand between statements."""
+def _add_includes(found: Unit, root: Node) -> None:
+    for include, holder in _directives(_INCLUDE, root):
+        if holder and holder.type != "comment":
+            found.includes.append((root.start_byte + include.start(), include[1].decode(errors="replace")))
+
+
+def _add_listed_macros(found: Unit, root: Node) -> None:
+    for macro, holder in _directives(_MACRO, root):
+        if holder and holder.type not in ("#define", "comment"):
+            line = root.start_point[0] + 1 + macro.string.count(b"\n", 0, macro.start())
+            found.listed_macros.setdefault(macro[1].decode(), []).append((root.start_byte + macro.start(), line))
+
+
+def _add_branches(found: Unit, root: Node) -> None:
+    """Directives are read from the text, since the parser is shown only those that stand between statements."""
     source, offset = root.text or b"", root.start_byte
     # For each branch that is open: its start, and the names that it has taken back so far, with their places.
     branches: list[tuple[int, list[tuple[str, int]]]] = [(0, [])]

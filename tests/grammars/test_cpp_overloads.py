@@ -350,6 +350,29 @@ CASES = {
         #- b.c
         void run(void) { TRACE(1); } // trace?
     """,
+    "a table is included into a list": """
+        #- a.c
+        enum Op {
+        #define OP(name) name, // @member
+        #include "ops.h"
+        #undef OP
+        };
+        #define OP(name) int name##_count; // @counter
+        #include "ops.h"
+        #undef OP
+        #- ops.h
+        #ifndef OP
+        #endif
+        OP(ADD) // member counter
+    """,
+    "a macro in small letters gives a type": """
+        #- a.c
+        #define listOf(T) T##_list // @list
+        struct World { listOf(Body) bodies; }; // list
+        void clear( // @clear
+            listOf(Body) * bodies) {} // list
+        void run(struct World* w) { clear(&w->bodies); } // clear
+    """,
     "a definition is not lost to the way it is written": """
         #- a.h
         #if MSVC
@@ -400,6 +423,12 @@ CASES = {
         #- a.h
         #define PLAIN(T) T // @plain
         #define OLD(why) // @old
+        struct Test {
+        #define COMPARE(op) bool operator op(int); // @compare
+            COMPARE(==); // compare
+        #undef COMPARE
+        #define COMPARE(op) // @later
+        };
         class API OLD("no") Report { void print() {} }; // old
         template <class T> void f(Box<PLAIN(T)> box) { // plain
             typedef PLAIN(T) Raw; // plain

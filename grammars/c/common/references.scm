@@ -1,7 +1,6 @@
 (preproc_include) @link
-(preproc_include) @declared
 
-; Prototypes, and the whole file for the places at which it takes a macro back.
+; Prototypes, and the whole file for its directives.
 (declaration declarator: [(function_declarator) (pointer_declarator declarator: [(function_declarator) (pointer_declarator)])]) @declared
 (translation_unit) @declared
 

@@ -1,4 +1,7 @@
-"""What the line of a heading stands for, and who calls a function of which the project has only the heading."""
+"""What the line of a heading stands for, and who calls a function of which the project has only the heading.
+
+A macro that is defined inside a list is no symbol either, and is treated as such a heading.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +13,7 @@ from myc.indexer.file_summary import MODULE, Reference
 from myc.indexer.records import FUNCTION_KINDS, Symbol
 from myc.indexer.resolution.dispatch import ONE_OF_SEVERAL_OVERLOADS
 from myc.indexer.resolution.linked.facts import is_macro, is_type, unit_of
+from myc.indexer.resolution.linked.visibility import is_defined
 from myc.indexer.resolution.namesakes import ONLY_THE_NAME
 from myc.indexer.resolution.project import Entity, File
 from myc.indexer.resolution.sites import Sites
@@ -24,7 +28,11 @@ class Declared:
 
     def on_line(self, file: File, line: int) -> list[Symbol]:
         """The definitions of the functions that a line declares. One that has none is given as its heading."""
-        found = []
+        found = [
+            Symbol(name, name, HEADING, file.path, line, line)
+            for name in unit_of(file).listed_macros
+            if _listed_macro(file, name, line) is not None
+        ]
         for name, headings in unit_of(file).headings.items():
             for heading in (each for each in headings if each.line == line):
                 qualified_name = f"{heading.owner}.{name}".lstrip(".")
@@ -38,9 +46,13 @@ class Declared:
         home = evaluator.project.file(heading.path)
         if home is None:
             return
-        for path in sorted(evaluator.project.index.paths_mentioning(heading.name)):
-            file = evaluator.project.file_of(home.family, path)
-            if file is None or home not in evaluator.linked.includes.taken_in(file):
+        paths = sorted(evaluator.project.index.paths_mentioning(heading.name))
+        files = [file for path in paths if (file := evaluator.project.file_of(home.family, path))]
+        if (defined_at := _listed_macro(home, heading.name, heading.start)) is not None:
+            yield from self._uses_of_a_macro(files, home, heading.name, defined_at)
+            return
+        for file in files:
+            if home not in evaluator.linked.includes.taken_in(file):
                 continue
             for reference in file.summary.references.get(heading.name, ()):
                 site = sites.read(file, reference)
@@ -60,6 +72,17 @@ class Declared:
                     yield file, reference, None
                 elif owner and site.may_be_any_method:
                     yield file, reference, ONLY_THE_NAME
+
+    def _uses_of_a_macro(
+        self, files: list[File], home: File, name: str, defined_at: int
+    ) -> Iterator[tuple[File, Reference, None]]:
+        """One that is defined inside a list serves that list, and the files which are included there."""
+        for file in files:
+            included_at = self._evaluator.linked.includes.places(home, file)
+            for reference in file.summary.references.get(name, ()):
+                places = [reference.position] if file is home else included_at
+                if reference.kind == "call" and any(is_defined(home, name, defined_at, at) for at in places):
+                    yield file, reference, None
 
     def _class_name(self, function: Entity) -> str:
         own_class = self._evaluator.memo.ask(lambda: self._evaluator.classes.class_of(function), None)
@@ -105,3 +128,8 @@ class Declared:
             return [each for each in functions if evaluator.linked.headings.declares(file, heading, each)]
 
         return evaluator.memo.ask(question, [])
+
+
+def _listed_macro(file: File, name: str, line: int) -> int | None:
+    """The position of the macro that a line inside a list defines."""
+    return next((position for position, own in unit_of(file).listed_macros.get(name, ()) if own == line), None)

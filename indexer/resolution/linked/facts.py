@@ -10,7 +10,7 @@ from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution.project import Entity, File, Project
 
 # That of a file in a kindred language which is not linked.
-_NO_UNIT = Unit({}, [], [], [], {}, {}, {}, [], [], {})
+_NO_UNIT = Unit({}, [], [], [], {}, {}, {}, [], [], {}, {})
 
 
 def linking_of(file: File) -> Linking:

@@ -34,11 +34,11 @@ class Specializations:
                 return Fit.NONE if is_told else Fit.UNSURE
             return sameness(actual, wanted)
 
-        wanted = (
-            self._evaluator.evaluate(file, specialization.own_scope(), end - 1, each)
-            for each in unit_of(file).specializations[end]
-        )
-        return max(map(same, types, wanted), default=Fit.UNSURE)
+        written = unit_of(file).specializations[end]
+        wanted = (self._evaluator.evaluate(file, specialization.own_scope(), end - 1, each) for each in written)
+        fit = max(map(same, types, wanted), default=Fit.UNSURE)
+        # The types that it leaves out are defaults, which are not known.
+        return max(fit, Fit.UNSURE) if len(types) > len(written) else fit
 
     def applied(self, templates: Values, types: Sequence[Values]) -> Values:
         """The classes that a template may stand for, given these types."""

@@ -82,9 +82,13 @@ def in_force(file: File, position: int, entities: list[Entity]) -> list[Entity]:
 
 
 def _holds(macro: Entity, position: int) -> bool:
-    defined_at = end_of(macro)
+    return is_defined(macro.file, macro.name, end_of(macro), position)
+
+
+def is_defined(file: File, name: str, defined_at: int, position: int) -> bool:
+    """Whether the definition of a macro still holds at a later position of its file."""
     # What a branch takes back stays defined after that branch, unless the branch also defined it.
     return defined_at <= position and not any(
         0 < defined_at <= at < position and (start < defined_at or position < end)
-        for at, start, end in unit_of(macro.file).undefined.get(macro.name, ())
+        for at, start, end in unit_of(file).undefined.get(name, ())
     )
