@@ -94,7 +94,10 @@ def _empty_collection(written: Node, read: Read) -> Expression:
 
 
 def _closing_brace(node: Node, read: Read) -> Expression:
-    """What a closure gives is read at its end. It is wrapped in `either`, so that a bare name is not listed as passed as a value."""
+    """What a closure gives is read at its end.
+
+    It is wrapped in `either`, so that a bare name is not listed as passed as a value.
+    """
     statements = parts(child(node.parent, "statements"))
     returns = [field(each, "result") for each in statements if each.type == "control_transfer_statement"]
     return ("either", (read(returns[-1] if returns else statements[0] if len(statements) == 1 else None),))

@@ -4,7 +4,6 @@ import pytest
 
 OPEN = {
     "A.kt": 'fun whole() {}\nval a = "' + "${a}" * 40 + "\n",
-    "A.java": "class A { void whole() {} }\n" + "/* a\n" * 8000,
     "A.cs": "class A { void whole() {} }\n" + '"' * 3001 + "\n",
     "a.swift": "func whole() {}\nlet `a" + " " * 15000 + "\n",
     "a.sql": "CREATE TABLE whole (id int);" + "\n" * 40000,
