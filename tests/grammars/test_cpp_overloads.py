@@ -312,7 +312,11 @@ CASES = {
         struct Most { AS(long) }; // as
         struct File { void seek(long) {} }; // @seek
         struct Plain {};
+        template <class T> void same(T, T) {} // @alike
+        void same(bool, bool) {} // @truth
         template <class T> void run(T any, char* text) {
+            same(1, 2); // alike
+            same(1, 2.5); // alike? truth?
             put("a"); // chars string?
             set(ON); // int long?
             set(4000000000); // int? long?
@@ -328,6 +332,8 @@ CASES = {
         template <class B> struct Mixed : B { using B::shut; void go() { shut(); } }; // shut?
         struct Either : std::conditional<true, Door, int>::type { void go() { shut(); } }; // shut?
         struct Fake : testing::NiceMock<Door> { void go() { shut(); } }; // shut
+        #define GATE Door
+        void enter(GATE gate) { gate.shut(); } // shut?
         struct Wall { void go() { shut(); } };
         BOOST_FIXTURE_TEST_CASE(closes, Door) { shut(); } // shut?
     """,

@@ -145,7 +145,18 @@ class Choosing:
             ] or overloads
         passed = [Passed(each.values) for each in call.passed]
         matches = self._evaluator.overloads.matches(call._replace(passed=passed), overloads)
-        return [self._with_modes(call, match) for match in matches]
+        return [self._with_deductions(call, self._with_modes(call, match)) for match in matches]
+
+    def _with_deductions(self, call: Call, match: Match) -> Match:
+        """A template does not apply if two arguments make different types of one of its parameters."""
+        fits, sameness = list(match.fits), self._evaluator.linked.conversions.sameness
+        deduced: dict[Value, Values] = {}
+        for at, (argument, wanted) in enumerate(zip(call.passed, match.wanted, strict=True)):
+            if argument.values and len(wanted) == 1 and wanted[0] in match.setting.free:
+                earlier = deduced.setdefault(wanted[0], argument.values)
+                if sameness(argument.values, earlier) == Fit.NONE:
+                    fits[at] = max(fits[at], Fit.UNSURE)
+        return match._replace(fits=fits)
 
     def _with_modes(self, call: Call, match: Match) -> Match:
         fits = list(match.fits)

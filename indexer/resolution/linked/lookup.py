@@ -117,12 +117,22 @@ class Lookup:
         if not found[0].is_library:
             return found
         if form == "type":
-            # A macro may stand for any type.
-            return UNKNOWN if any(map(is_macro, namesakes)) else found
+            return UNKNOWN if any(map(self._may_stand_for_a_class, filter(is_macro, namesakes))) else found
         if rivals.has_unknown_class(file, scope):
             return (Value("unknown", picked=name),)
         # A macro may have declared a variable of this name, of any type.
         return rivals.or_out_of_sight(UNKNOWN if form == "name" else found, file, namesakes)
+
+    def _may_stand_for_a_class(self, macro: Entity) -> bool:
+        """Whether a macro's body names a type of the project's."""
+        lines = range(macro.definition.start, macro.definition.end + 1)
+        references = macro.file.summary.references
+
+        def search() -> bool:
+            names = (name for name in references if any(each.line in lines for each in references[name]))
+            return any(is_type(each) for name in names for each in self._definitions(macro.file, name))
+
+        return self._evaluator.memo.once(("stands for a class", macro), search, False)
 
     def _first(
         self, file: File, position: int, entities: list[Entity], *filters: Callable[[list[Entity]], list[Entity]]

@@ -51,7 +51,10 @@ class Rivals:
                 for loser in losers
                 if not any(_branches(call, match.overload) <= _branches(call, loser) for match in chosen)
             ]
-            yield from ((match.overload, IN_ANOTHER_BUILD) for match in choosing.best(call, apart, receiver))
+            best = choosing.best(call, apart, receiver)
+            # Where several are sure to fit equally well, the call would not compile in such a build.
+            if len(best) == 1 or any(Fit.UNSURE in match.fits for match in best):
+                yield from ((match.overload, IN_ANOTHER_BUILD) for match in best)
         if all(max(match.fits, default=Fit.EXACT) >= Fit.CONVERTED_BY_A_METHOD for match in chosen):
             unfit = (match for match in choosing.matches(call, losers) if Fit.NONE in match.fits)
             yield from ((match.overload, BY_AN_UNSEEN_CONVERSION) for match in unfit if self.may_convert(call, match))
