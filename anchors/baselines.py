@@ -14,7 +14,7 @@ from myc.anchors.core.change import Change, kind_of
 from myc.anchors.core.document import Span, words_of
 from myc.anchors.evidence import Evidence
 from myc.anchors.snapshots import OldTree, OldVersions, WorkingTree
-from myc.grammars.choosing import LanguageMap
+from myc.grammars.detection import LanguageMap
 from myc.indexer.index import Index
 from myc.workspace import git
 

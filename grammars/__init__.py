@@ -43,6 +43,6 @@ def language_named(name: str) -> Language:
 
 def language_of(path: str) -> Language | None:
     """By the file's name alone. `Index.language_of` also knows its first line, and the workspace's settings."""
-    from myc.grammars.choosing import BY_DEFAULT
+    from myc.grammars.detection import BY_DEFAULT
 
     return BY_DEFAULT.language_of(path)

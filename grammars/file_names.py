@@ -83,3 +83,7 @@ LAUNCHERS = ("env", "busybox", "bundle", "exec", "npx", "pipenv", "pnpm", "poetr
 OPTIONS_WITH_A_VALUE = ("-u", "--unset", "-C", "--chdir", "-P")
 # Like no extension at all, these say that a file is run but not by what.
 SCRIPT_EXTENSIONS = ("cgi", "command", "fcgi", "tool")
+
+# Files that others include, in any of several languages. Each language has the ways in which its files begin.
+INCLUDED_EXTENSIONS = ("def", "inc")
+OPENINGS = {"cpp": ("/*", "//", "#if", "#include", "#define", "#pragma"), "php": ("<?php",)}

@@ -14,7 +14,7 @@ from myc.workspace.derived import open_derived
 from myc.workspace.root import Workspace
 
 if TYPE_CHECKING:
-    from myc.grammars.choosing import LanguageMap
+    from myc.grammars.detection import LanguageMap
     from myc.grammars.language import Language
     from myc.indexer.sparse import SparseFiles
 

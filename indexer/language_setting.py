@@ -13,7 +13,7 @@ from myc.workspace.root import STATE_FOLDER, Workspace
 from myc.workspace.trust import SETTINGS_FILE
 
 if TYPE_CHECKING:
-    from myc.grammars.choosing import LanguageMap
+    from myc.grammars.detection import LanguageMap
 
 # Each glob with the name of its format, in the order in which they are written.
 Globs = list[list[str]]
@@ -49,7 +49,7 @@ def globs(database: Database, workspace: Workspace, *, remember: bool = False) -
 
 
 def as_map(written: Globs) -> LanguageMap:
-    from myc.grammars.choosing import LanguageMap
+    from myc.grammars.detection import LanguageMap
 
     return LanguageMap(tuple((glob, name) for glob, name in written))
 
@@ -68,7 +68,7 @@ def _read(file: str) -> Globs:
 
 
 def _glob(file: str, key: str) -> str:
-    from myc.grammars.choosing import matcher
+    from myc.grammars.detection import matcher
 
     glob = key
     if key.startswith("./"):
@@ -90,7 +90,7 @@ def _glob(file: str, key: str) -> str:
 def _format(file: str, key: str, value: object) -> str:
     from difflib import get_close_matches
 
-    from myc.grammars.choosing import format_names
+    from myc.grammars.detection import format_names
 
     if not isinstance(value, str):
         advice = f"Put both the glob and the language in quotes, as in {_EXAMPLE}."

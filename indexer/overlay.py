@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 
-from myc.grammars.choosing import LanguageMap
+from myc.grammars.detection import LanguageMap
 from myc.grammars.language import Language
 from myc.indexer.index import Index
 from myc.indexer.records import Symbol

@@ -66,13 +66,14 @@ def read_text(root: str, path: str) -> str:
 
 
 def first_line(root: str, path: str) -> str:
-    """Empty unless the file seems to name its interpreter there."""
+    """Empty unless the file begins with a sign that may tell its language, as `#!` and `<?php` do."""
     try:
         start = read_bytes(root, path, _LONGEST_FIRST_LINE)
     except (FileNotFoundError, Unreadable):
         return ""
     # Most files need no decoder, which is slow to load. A byte order mark may come first.
-    return (decode(start) or "").partition("\n")[0] if b"#" in start[:8] else ""
+    may_tell = any(sign in start[:8] for sign in b"#/<")
+    return (decode(start) or "").partition("\n")[0] if may_tell else ""
 
 
 def is_minified(text: str) -> bool:

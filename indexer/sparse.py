@@ -18,7 +18,7 @@ from myc.workspace.root import STATE_FOLDER, Workspace
 from myc.workspace.text import counted
 
 if TYPE_CHECKING:
-    from myc.grammars.choosing import LanguageMap
+    from myc.grammars.detection import LanguageMap
 
 OUTSIDE = "outside the sparse checkout"
 

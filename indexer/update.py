@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterable
 
 from myc.grammars import language_named
-from myc.grammars.choosing import LanguageMap
+from myc.grammars.detection import LanguageMap
 from myc.grammars.language import Language
 from myc.indexer import listing
 from myc.indexer.sources import CREDENTIAL_FILE, first_line

@@ -11,7 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.grammars import language_named
-from myc.grammars.choosing import BY_DEFAULT, LanguageMap
+from myc.grammars.detection import BY_DEFAULT, LanguageMap
 from myc.indexer import sources
 from myc.indexer.file_summary import FileSummary
 from myc.indexer.summary_storage import pack

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from myc.anchors.records import Place, Status
 from myc.anchors.symbol_diff import ChangedSymbol
-from myc.indexer.queries.grep import Occurrence
+from myc.indexer.queries.grep import GrepLine
 from myc.indexer.records import Call, Direction, IndexSummary, Problem, Symbol, UseKind
 from myc.memory.impact import Impact
 from myc.memory.impact.reach import Caller
@@ -33,13 +33,13 @@ __all__ = [
     "Call",
     "Caller",
     "ChangedSymbol",
+    "GrepLine",
     "Impact",
     "IndexSummary",
     "InputError",
     "MycError",
     "MycWarning",
     "Note",
-    "Occurrence",
     "Place",
     "Problem",
     "Ref",
@@ -102,7 +102,7 @@ class Repository:
 
     def grep(
         self, text: str, path: str | None = None, *, regex: bool = False, ignore_case: bool = False
-    ) -> list[Occurrence]:
+    ) -> list[GrepLine]:
         """Every line that holds the text, or with `regex` matches it, in the workspace or under `path`."""
         with self._request() as request:
             found = code.grep(request, text, path, ignore_case=ignore_case, regex=regex)

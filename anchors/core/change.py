@@ -10,7 +10,7 @@ from posixpath import splitext
 from typing import NamedTuple, Protocol
 
 from myc.anchors.core.document import Document, Span, kind_of_language, words_of
-from myc.grammars.choosing import BY_DEFAULT, LanguageMap
+from myc.grammars.detection import BY_DEFAULT, LanguageMap
 
 # A change of up to this many characters is matched whole. In a larger one, each span picks a few files.
 SMALL_CHANGE = 400_000

@@ -14,8 +14,8 @@ from tree_sitter import Node
 from myc.anchors.core.comments import blanked, true_comments
 from myc.anchors.records import Place
 from myc.grammars import parsing
-from myc.grammars.choosing import BY_DEFAULT, LanguageMap
 from myc.grammars.code import Code
+from myc.grammars.detection import BY_DEFAULT, LanguageMap
 from myc.grammars.language import Language
 from myc.indexer.outline import outline
 from myc.indexer.records import FUNCTION_KINDS

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from myc.anchors.core.document import Document, Span
 from myc.anchors.records import Capture, Place
-from myc.grammars.choosing import BY_DEFAULT, LanguageMap
+from myc.grammars.detection import BY_DEFAULT, LanguageMap
 
 # Lines of context on each side: in a file with no grammar, and at most in any.
 PLAIN_CONTEXT = 4

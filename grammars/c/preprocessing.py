@@ -246,3 +246,7 @@ class _Walk:
         scopes = [part.strip() for part in re.sub(rb"<[^:]*>|<.*>", b"", name).split(b"::")]
         own_class = scopes[-2] if len(scopes) > 1 else self._own_class
         return scopes[-1] == own_class
+
+
+def shown(source: bytes) -> bytes:
+    return bytes(preprocessed(source).shown)

@@ -16,7 +16,7 @@ from myc.indexer.records import Problem
 LONGEST_LINE = 240
 
 
-class Occurrence(NamedTuple):
+class GrepLine(NamedTuple):
     path: str
     line: int
     # Where on the line each occurrence starts, counting characters from 1.
@@ -26,7 +26,7 @@ class Occurrence(NamedTuple):
 
 
 class Grepped(NamedTuple):
-    occurrences: list[Occurrence]
+    occurrences: list[GrepLine]
     # Text files that could not be searched.
     unread: list[Problem]
 
@@ -75,7 +75,7 @@ def _search(index: Index, paths: Iterable[str], find: _Finder) -> Grepped:
     return found
 
 
-def _occurrences(index: Index, path: str, content: str, by_line: dict[int, list[int]]) -> Iterator[Occurrence]:
+def _occurrences(index: Index, path: str, content: str, by_line: dict[int, list[int]]) -> Iterator[GrepLine]:
     holders: dict[int, str] = {}
     # Inner definitions come later, and so take their lines over.
     for symbol in index.symbols_in(path):
@@ -83,4 +83,4 @@ def _occurrences(index: Index, path: str, content: str, by_line: dict[int, list[
     lines = content.split("\n")
     for number, columns in by_line.items():
         text = shortened(lines[number - 1], columns[0], LONGEST_LINE)
-        yield Occurrence(path, number, columns, text, holders.get(number))
+        yield GrepLine(path, number, columns, text, holders.get(number))

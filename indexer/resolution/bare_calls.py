@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from myc.indexer.file_summary import FILE_END, MODULE
 from myc.indexer.records import FUNCTION_KINDS
-from myc.indexer.resolution.dispatch import ARGUMENTS_DO_NOT_FIT, Choice
+from myc.indexer.resolution.dispatch import Choice
 from myc.indexer.resolution.fitting import Fit
-from myc.indexer.resolution.overloads import Call, Match, Overload
+from myc.indexer.resolution.overloads import EvaluatedCall, Match, Overload
+from myc.indexer.resolution.reasons import ARGUMENTS_DO_NOT_FIT
 from myc.indexer.resolution.values import LIBRARY, UNKNOWN, Value, flattened, is_found
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ class BareCalls:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
 
-    def choices(self, call: Call, key: int, name: str) -> list[Choice]:
+    def choices(self, call: EvaluatedCall, key: int, name: str) -> list[Choice]:
         """The first reading that is sure, or else the first that leads anywhere."""
         passed_over: list[list[Choice]] = []
         for chosen in self._readings(call, name):
@@ -34,7 +35,7 @@ class BareCalls:
             return [*chosen, Choice((Value("unknown", picked=name),))]
         return chosen
 
-    def _readings(self, call: Call, name: str) -> Iterator[list[Choice]]:
+    def _readings(self, call: EvaluatedCall, name: str) -> Iterator[list[Choice]]:
         evaluator, file = self._evaluator, call.file
         scope, position, _ = call.written.callee
         if (local := evaluator.receivers.local(file, scope, position, name)) is not None:
@@ -47,7 +48,7 @@ class BareCalls:
             yield sure[:1] if sure and len(written) == 1 else on_each
         yield self._at_top_level(call, name)
 
-    def _at_top_level(self, call: Call, name: str) -> list[Choice]:
+    def _at_top_level(self, call: EvaluatedCall, name: str) -> list[Choice]:
         """Functions of one name may lie in many files, and may share that name with a class."""
         evaluator, file = self._evaluator, call.file
         found = evaluator.receivers.top_level.definitions(file, name)
@@ -67,7 +68,7 @@ class BareCalls:
             return [_among(matches, ARGUMENTS_DO_NOT_FIT if len(found) > 1 else None)]
         return [Choice(LIBRARY if found else evaluator.usable(evaluator.names.look_up(file, MODULE, FILE_END, name)))]
 
-    def _has_rivals(self, call: Call, key: int, name: str, chosen: list[Choice]) -> bool:
+    def _has_rivals(self, call: EvaluatedCall, key: int, name: str, chosen: list[Choice]) -> bool:
         """Whether a receiver that is not known could have another method for the call."""
         evaluator, file = self._evaluator, call.file
         taken = {each.entity.definition.qualified_name for one in chosen for each in one.named if each.entity}

@@ -12,6 +12,7 @@ from myc.indexer.resolution.constructors import Constructors
 from myc.indexer.resolution.evaluator import Evaluator
 from myc.indexer.resolution.namesakes import Namesakes
 from myc.indexer.resolution.project import Catalogue, Entity, File, Project
+from myc.indexer.resolution.reasons import THROUGH_AN_UNNAMED_CLASS
 from myc.indexer.resolution.sites import Sites
 from myc.indexer.resolution.values import Module
 
@@ -141,7 +142,7 @@ class CallGraph:
                     reason = self.namesakes.reason(site, of_class, reference) if name == of_class.name else None
                     doubts = [reason] if reason else []
                 elif site.overloads is None and file.rules.overloading:
-                    doubts = [site.callees[of_class] or "through a subclass that has no name"]
+                    doubts = [site.callees[of_class] or THROUGH_AN_UNNAMED_CLASS]
                 else:
                     doubts = site.doubts_about(constructors, of_class)
                     if len(doubts) > 1 and not is_one:

@@ -7,16 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from myc.grammars.expressions import accessor_name
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution.fitting import Fit
-from myc.indexer.resolution.overloads import Call, Match, Overload, Passed
+from myc.indexer.resolution.overloads import EvaluatedCall, Match, Overload, Passed
+from myc.indexer.resolution.reasons import ARGUMENTS_DO_NOT_FIT, MAY_NOT_EXTEND, NOT_IMPORTED, ONE_OF_SEVERAL_OVERLOADS
 from myc.indexer.resolution.values import Value, Values, is_found
 
 if TYPE_CHECKING:
     from myc.indexer.resolution.evaluator import Evaluator
-
-ONE_OF_SEVERAL_OVERLOADS = "one of several overloads"
-ARGUMENTS_DO_NOT_FIT = "the arguments do not seem to fit"
-NOT_IMPORTED = "an extension that is not imported here"
-MAY_NOT_EXTEND = "the receiver may not be of the extended type"
 
 
 class Choice(NamedTuple):
@@ -47,7 +43,7 @@ class Dispatch:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
 
-    def on_receiver(self, call: Call, receiver: Value, name: str, written: Values) -> Choice:
+    def on_receiver(self, call: EvaluatedCall, receiver: Value, name: str, written: Values) -> Choice:
         """`written` is the receiver before its type parameters gave way to their bounds."""
         evaluator = self._evaluator
         choice = self.among(call, evaluator.usable(evaluator.member(receiver, name)), receiver)
@@ -63,7 +59,7 @@ class Dispatch:
             return choice
         return self._as_extension(call, receiver, name, written) or choice
 
-    def among(self, call: Call, named: Values, receiver: Value | None) -> Choice:
+    def among(self, call: EvaluatedCall, named: Values, receiver: Value | None) -> Choice:
         """Choose among the overloads of what a call names."""
         evaluator = self._evaluator
         definitions = [each for each in named if each.entity and each.kind in ("definition", "base_object")]
@@ -79,7 +75,7 @@ class Dispatch:
             return self._construction(call, definitions[0]) if len(definitions) == 1 else Choice(named, receiver)
         return self._function(call, named, functions, receiver)
 
-    def _function(self, call: Call, named: Values, functions: list[Value], receiver: Value | None) -> Choice:
+    def _function(self, call: EvaluatedCall, named: Values, functions: list[Value], receiver: Value | None) -> Choice:
         evaluator = self._evaluator
         assert functions[0].entity
         name = functions[0].entity.name
@@ -108,7 +104,7 @@ class Dispatch:
         return Choice(_named_by(matches, named) or named, receiver, matches, ARGUMENTS_DO_NOT_FIT)
 
     def _by_traits(
-        self, call: Call, named: Values, receiver: Value | None, overloads: list[Overload], is_open_ended: bool
+        self, call: EvaluatedCall, named: Values, receiver: Value | None, overloads: list[Overload], is_open_ended: bool
     ) -> Choice:
         """The type's own method goes first, then those that implement traits, and then the traits' own."""
         is_outlined = bool(receiver and receiver.entity and receiver.entity.file.is_outline)
@@ -131,7 +127,7 @@ class Dispatch:
         doubt = ONE_OF_SEVERAL_OVERLOADS if is_open_ended and may_be_another else None
         return Choice(_named_by(best or matches, named), receiver, best or matches, doubt)
 
-    def _construction(self, call: Call, of_class: Value) -> Choice:
+    def _construction(self, call: EvaluatedCall, of_class: Value) -> Choice:
         evaluator = self._evaluator
         assert of_class.entity
         if of_class.kind == "base_object":
@@ -155,7 +151,7 @@ class Dispatch:
             return Choice((of_class,), None, best)
         return Choice((of_class,), None, matches, ARGUMENTS_DO_NOT_FIT if len(matches) > 1 else None)
 
-    def _as_extension(self, call: Call, receiver: Value, name: str, written: Values) -> Choice | None:
+    def _as_extension(self, call: EvaluatedCall, receiver: Value, name: str, written: Values) -> Choice | None:
         evaluator, file = self._evaluator, call.file
         if receiver.kind == "definition" and file.rules.implied_receivers:
             # A class's name stands for its only object, or for its companion.

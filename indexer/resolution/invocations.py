@@ -10,7 +10,7 @@ from myc.grammars.overloading import Argument
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.dispatch import Choice
-from myc.indexer.resolution.overloads import Call, Match, Overload, Passed
+from myc.indexer.resolution.overloads import EvaluatedCall, Match, Overload, Passed
 from myc.indexer.resolution.project import Entity, File
 from myc.indexer.resolution.values import UNKNOWN, Given, Value, Values, is_found, union
 
@@ -69,18 +69,18 @@ class Invocations:
         given = (*(each.values or () for each in call.passed), *call.types)
         return referenced_name(call.written.callee.expression) or "", [each for values in given for each in values]
 
-    def _call(self, file: File, key: int) -> Call:
+    def _call(self, file: File, key: int) -> EvaluatedCall:
         written = file.summary.invocations[key]
         evaluate = partial(self._evaluator.evaluate, file, written.callee.scope, written.callee.position)
 
-        def read() -> Call:
+        def read() -> EvaluatedCall:
             passed = [
                 _passed(each, None if each.value == NOTHING else evaluate(each.value)) for each in written.arguments
             ]
             types = [generics.trimmed(evaluate(each)) for each in written.type_arguments]
-            return Call(file, written, passed, types, generics.declared_around(file, written.callee.scope))
+            return EvaluatedCall(file, written, passed, types, generics.declared_around(file, written.callee.scope))
 
-        in_cycle = Call(file, written, [_passed(each, UNKNOWN) for each in written.arguments], [], [])
+        in_cycle = EvaluatedCall(file, written, [_passed(each, UNKNOWN) for each in written.arguments], [], [])
         return self._evaluator.memo.once(("call", file, key), read, in_cycle)
 
     def _choices(self, file: File, key: int) -> list[Choice]:

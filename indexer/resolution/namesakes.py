@@ -7,10 +7,15 @@ from myc.indexer.file_summary import Reference
 from myc.indexer.records import CLASS_KINDS
 from myc.indexer.resolution.evaluator import Evaluator
 from myc.indexer.resolution.project import Entity
-from myc.indexer.resolution.sites import AS_A_VALUE, Site
+from myc.indexer.resolution.reasons import (
+    AS_A_VALUE,
+    ONLY_THE_NAME,
+    THROUGH_A_BASE,
+    THROUGH_A_MIXIN,
+    THROUGH_AN_INTERFACE,
+)
+from myc.indexer.resolution.sites import Site
 from myc.indexer.resolution.values import Value
-
-ONLY_THE_NAME = "only the name fits"
 
 
 class Namesakes:
@@ -55,15 +60,15 @@ class Namesakes:
         for receiver in receivers:
             # Where interfaces are met implicitly, embedding a struct overrides none of its methods.
             if receiver in ancestors and not (has_implicit_interfaces and receiver.kind == "struct"):
-                return "through a base class"
+                return THROUGH_A_BASE
         if namesake.definition.owner and namesake.file.rules.overloading:
             own_class = self._evaluator.classes.class_of(namesake)
             if own_class and own_class.kind == "interface" and own_class in receivers:
-                return "through an interface"
+                return THROUGH_AN_INTERFACE
         if not has_implicit_interfaces and self._is_mixed_into(namesake, receivers):
-            return "through a mixin"
+            return THROUGH_A_MIXIN
         if namesake.kind == "method" and any(self._may_implement(namesake, receiver) for receiver in receivers):
-            return "through an interface"
+            return THROUGH_AN_INTERFACE
         return None
 
     def _is_mixed_into(self, method: Entity, receivers: list[Entity]) -> bool:

@@ -29,7 +29,7 @@ class Passed(NamedTuple):
     is_spread: bool = False
 
 
-class Call(NamedTuple):
+class EvaluatedCall(NamedTuple):
     file: File
     written: Invocation
     passed: list[Passed]
@@ -69,7 +69,7 @@ class Overloads:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
 
-    def matches(self, call: Call, overloads: list[Overload]) -> list[Match]:
+    def matches(self, call: EvaluatedCall, overloads: list[Overload]) -> list[Match]:
         """A match for each overload that takes so many arguments, and so many type arguments."""
         language = call.file.rules.overloading
         assert language
@@ -89,7 +89,7 @@ class Overloads:
         unbeaten = [one for one in fitting if not any(self._beats(other, one) for other in fitting if other is not one)]
         return unbeaten or fitting
 
-    def _match(self, language: Overloading, call: Call, overload: Overload) -> Match | None:
+    def _match(self, language: Overloading, call: EvaluatedCall, overload: Overload) -> Match | None:
         passed, types = call.passed, call.types
         entity, fitting = overload.entity, self._evaluator.fitting
         summary, scope = entity.file.summary, entity.own_scope()

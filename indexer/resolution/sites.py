@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from myc.grammars.expressions import BASE_OBJECT_NAME, OWN_CLASS, referenced_name
 from myc.indexer.file_summary import Reference
-from myc.indexer.resolution.dispatch import ONE_OF_SEVERAL_OVERLOADS, Choice
+from myc.indexer.resolution.dispatch import Choice
 from myc.indexer.resolution.evaluator import Evaluator
 from myc.indexer.resolution.project import Entity, File
+from myc.indexer.resolution.reasons import AS_A_VALUE, ONE_OF_SEVERAL, ONE_OF_SEVERAL_OVERLOADS, OR_A_SUBCLASS
 from myc.indexer.resolution.values import UNKNOWN, Values, flattened
-
-AS_A_VALUE = "passed as a value"
 
 
 class Site(NamedTuple):
@@ -94,7 +93,7 @@ class Sites:
             functions = (value for value in values if value.kind == "function" or value.wraps_a_function)
             callees.update((holder, AS_A_VALUE) for function in functions for holder in function.holders)
         elif name == OWN_CLASS and file.rules.own_class_may_differ:
-            callees = {entity: "or a subclass" for choice in choices for entity in choice}
+            callees = {entity: OR_A_SUBCLASS for choice in choices for entity in choice}
         else:
             callees = self._for_each_build(file, choices) or self._with_doubts(choices)
         overloads = self._overloads(chosen, callees) if chosen else None
@@ -163,7 +162,7 @@ class Sites:
         for choice in choices:
             for entity in choice:
                 is_sure = all(self._reaches(other, entity) for other in choices)
-                callees[entity] = None if is_sure else "one of several candidates"
+                callees[entity] = None if is_sure else ONE_OF_SEVERAL
         return callees
 
     def _reaches(self, choice: list[Entity], callee: Entity) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Call, Direction, Problem, Symbol, Use, UseKind
 from myc.indexer.resolution.calls import MODULE_LEVEL, CallGraph
 from myc.indexer.resolution.project import Entity
-from myc.indexer.resolution.sites import AS_A_VALUE
+from myc.indexer.resolution.reasons import AS_A_VALUE
 from myc.indexer.uses.records import FIELD
 
 if TYPE_CHECKING:

@@ -15,10 +15,9 @@ from myc.indexer.file_summary import FILE_END, MODULE, Binding
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution.evaluator import Evaluator
 from myc.indexer.resolution.project import Entity, File
+from myc.indexer.resolution.reasons import ONE_OF_SEVERAL
 from myc.indexer.resolution.values import ONLY_TYPES, UNKNOWN, Module, Value, Values, flattened
 from myc.indexer.uses.records import Declaration, Meaning, Occurrence, field_name
-
-SEVERAL = "one of several candidates"
 
 _NOTHING = Meaning({})
 _UNREAD = Meaning({}, may_be_any_member=True, may_be_anything=True)
@@ -370,7 +369,7 @@ def _either(choices: list[Meaning]) -> Meaning:
     for choice in choices:
         for declaration, doubt in choice.declarations.items():
             is_sure = all(any(each[:2] == declaration[:2] for each in other.declarations) for other in open_choices)
-            declarations[declaration] = doubt if is_sure else SEVERAL
+            declarations[declaration] = doubt if is_sure else ONE_OF_SEVERAL
     return Meaning(
         declarations,
         tuple(receiver for choice in choices for receiver in choice.receivers),

@@ -5,11 +5,9 @@ from __future__ import annotations
 from myc.grammars.expressions import referenced_name
 from myc.grammars.uses import use_rules_of
 from myc.indexer.resolution.evaluator import Evaluator
-from myc.indexer.resolution.namesakes import ONLY_THE_NAME
 from myc.indexer.resolution.project import Entity
+from myc.indexer.resolution.reasons import ONLY_THE_NAME, THROUGH_A_BASE
 from myc.indexer.uses.records import Declaration, Meaning, Occurrence, field_name
-
-THROUGH_A_BASE = "through a base class"
 
 
 class Namesakes:

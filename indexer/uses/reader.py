@@ -8,8 +8,8 @@ from myc.grammars.uses import use_rules_of
 from myc.indexer.file_summary import FILE_END, MODULE, Reference
 from myc.indexer.records import FUNCTION_KINDS, Call, Symbol, Use, UseKind
 from myc.indexer.resolution.calls import MODULE_LEVEL, CallGraph
-from myc.indexer.resolution.dispatch import ONE_OF_SEVERAL_OVERLOADS
 from myc.indexer.resolution.project import Entity, File
+from myc.indexer.resolution.reasons import ONE_OF_SEVERAL_OVERLOADS
 from myc.indexer.uses.accessors import Accessors
 from myc.indexer.uses.columns import column_of
 from myc.indexer.uses.implementations import Implementations

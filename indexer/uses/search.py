@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterable, Iterator
 from myc.grammars.expressions import bare_name
 from myc.indexer.resolution.evaluator import Evaluator
 from myc.indexer.resolution.project import File
+from myc.indexer.resolution.reasons import ONE_OF_SEVERAL
 from myc.indexer.uses.fields import Fields
-from myc.indexer.uses.meanings import SEVERAL, Meanings
+from myc.indexer.uses.meanings import Meanings
 from myc.indexer.uses.namesakes import Namesakes
 from myc.indexer.uses.parses import Parses
 from myc.indexer.uses.records import Declaration, Found, Meaning, Occurrence
@@ -87,4 +88,4 @@ class Search:
     def _doubt_of_bare_member(self, file: File, target: Declaration) -> str | None:
         namesakes = [each for each in self.fields.named(target.name) if self._project.file_of(file.family, each.path)]
         is_own = [each.path for each in namesakes if each.path == file.path] == [target.file.path]
-        return None if len(namesakes) == 1 or is_own else SEVERAL
+        return None if len(namesakes) == 1 or is_own else ONE_OF_SEVERAL

@@ -14,7 +14,7 @@ from myc.indexer.index import Index
 from myc.indexer.resolution.project import Catalogue
 
 if TYPE_CHECKING:
-    from myc.grammars.choosing import LanguageMap
+    from myc.grammars.detection import LanguageMap
 
 # Past this, files are read again for each search.
 MOST_CHARACTERS_KEPT = 48_000_000

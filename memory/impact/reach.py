@@ -12,7 +12,7 @@ from myc.indexer.index import Index
 from myc.indexer.overlay import OverlayIndex
 from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Call, Symbol, Use, UseKind
 from myc.indexer.resolution.calls import CallGraph
-from myc.indexer.resolution.sites import AS_A_VALUE
+from myc.indexer.resolution.reasons import AS_A_VALUE, THROUGH_A_BASE, THROUGH_A_MIXIN, THROUGH_AN_INTERFACE
 from myc.indexer.uses.graph import UseGraph
 from myc.memory.impact.fields import changed_fields
 from myc.memory.impact.members import uses_of_owners
@@ -21,7 +21,7 @@ from myc.memory.impact.suites import Suites
 PAST_AN_OVERRIDE = "past a call that an override may answer"
 
 _ONLY_TYPES = ("interface", "type")
-_DISPATCHED = ("through a base class", "through an interface", "through a mixin")
+_DISPATCHED = (THROUGH_A_BASE, THROUGH_AN_INTERFACE, THROUGH_A_MIXIN)
 
 
 class Caller(NamedTuple):

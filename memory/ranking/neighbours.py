@@ -5,7 +5,7 @@ from __future__ import annotations
 from myc.indexer.index import Index
 from myc.indexer.records import FUNCTION_KINDS, Symbol
 from myc.indexer.resolution.calls import CallGraph
-from myc.indexer.resolution.sites import AS_A_VALUE
+from myc.indexer.resolution.reasons import AS_A_VALUE
 from myc.indexer.uses.skim import Skim
 from myc.indexer.uses.texts import word_of
 from myc.memory.statuses.noted_code import NotedCode

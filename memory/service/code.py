@@ -15,7 +15,7 @@ from myc.workspace.text import ASSUMED_ENCODING, counted
 
 if TYPE_CHECKING:
     from myc.indexer.queries.centrality import CentralFile
-    from myc.indexer.queries.grep import Occurrence
+    from myc.indexer.queries.grep import GrepLine
     from myc.indexer.queries.skeleton import Signature
     from myc.memory.statuses.noted_code import NotedSymbol
 
@@ -24,7 +24,7 @@ NoteIds = list[str]
 
 
 class Grepped(NamedTuple):
-    lines: Page[tuple[Occurrence, NoteIds]]
+    lines: Page[tuple[GrepLine, NoteIds]]
     # How many files hold the text.
     files: int
 

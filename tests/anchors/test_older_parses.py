@@ -3,7 +3,7 @@
 import pytest
 
 from myc.anchors.core import document
-from myc.grammars.choosing import LanguageMap
+from myc.grammars.detection import LanguageMap
 
 BODY = "local_total = price * quantity"
 # The anchor is on the line that holds BODY.

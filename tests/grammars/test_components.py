@@ -3,7 +3,7 @@
 import pytest
 from support.marked import check
 
-from myc.grammars.choosing import BY_DEFAULT
+from myc.grammars.detection import BY_DEFAULT
 
 MONEY = "export function euros(cents) {\n  return cents / 100\n}\n"
 # Each calls `euros` from its script and from its template, and uses `PriceTag` once.

@@ -8,7 +8,7 @@ from support.samples import general_samples
 
 from myc.anchors.core.document import Document
 from myc.grammars import folder_names, parsing
-from myc.grammars.choosing import LanguageMap
+from myc.grammars.detection import LanguageMap
 from myc.grammars.general.table import GENERAL
 
 SAMPLES = general_samples()

@@ -7,7 +7,7 @@ from support.samples import TESTS
 from tree_sitter_language_pack import SupportedLanguage
 
 from myc.grammars import folder_names, language_named, parsing
-from myc.grammars.choosing import COMPONENTS, NOTEBOOK
+from myc.grammars.detection import COMPONENTS, NOTEBOOK
 from myc.grammars.general.table import GENERAL
 
 PAGE = (TESTS.parent / "docs/languages.md").read_text()

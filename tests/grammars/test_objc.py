@@ -2,7 +2,7 @@ import pytest
 from support.language_cases import definitions, same_code
 from support.use_cases import check_uses
 
-from myc.grammars.choosing import BY_DEFAULT, LanguageMap
+from myc.grammars.detection import BY_DEFAULT, LanguageMap
 
 
 def test_uses(repo):

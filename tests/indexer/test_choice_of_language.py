@@ -3,7 +3,7 @@
 import pytest
 from support.samples import TOTAL
 
-from myc.grammars.choosing import BY_DEFAULT
+from myc.grammars.detection import BY_DEFAULT
 
 PHP = "<?php\nfunction total($n) { return $n * 2; }\n"
 
@@ -59,37 +59,47 @@ def test_an_anchor_follows_a_function_from_a_script_to_a_module(repo):
 
 
 def test_the_setting_maps_extensions_and_globs_and_the_last_wins(repo):
-    for path in ("a.inc", "b.php", "hooks/start", "made/c.inc"):
+    for path in ("a.module", "b.php", "hooks/start", "made/c.module"):
         repo.write(path, PHP)
     assert paths_defining(repo, "total") == ["b.php"]
-    repo.write(".myc/config.toml", '[languages]\n".inc" = "PHP"\n"hooks/*" = "php"\n"made/**" = "text"\n')
-    assert paths_defining(repo, "total") == ["a.inc", "b.php", "hooks/start"]
+    repo.write(".myc/config.toml", '[languages]\n".module" = "PHP"\n"hooks/*" = "php"\n"made/**" = "text"\n')
+    assert paths_defining(repo, "total") == ["a.module", "b.php", "hooks/start"]
     repo.remove(".myc/config.toml")
     assert paths_defining(repo, "total") == ["b.php"]
 
 
 def test_a_note_outlives_a_change_of_the_setting(repo):
-    repo.write("a.inc", PHP)
-    repo.remember("note", "a.inc:2")
-    repo.write("a.inc", PHP.replace("\n", "\n\n").replace(" * ", "*"))
+    repo.write("a.module", PHP)
+    repo.remember("note", "a.module:2")
+    repo.write("a.module", PHP.replace("\n", "\n\n").replace(" * ", "*"))
     assert repo.anchor()["status"] == "unverified"
-    repo.write(".myc/config.toml", '[languages]\n"*.inc" = "php"\n')
+    repo.write(".myc/config.toml", '[languages]\n"*.module" = "php"\n')
     assert repo.anchor()["status"] == "fresh"
 
 
 @pytest.mark.parametrize(
     ("settings", "advice"),
     [
-        ('[languages]\n"*.inc" = "pyton"', "Did you mean python?"),
-        ('[languages]\n"*.inc" = "qqq"', "Choose from actionscript, ada,"),
-        ('[languages]\n"*.inc" = 3', "in quotes"),
-        ('[languages]\n"!*.inc" = "php"', "no extension or glob"),
-        ('[language]\n"*.inc" = "php"', "Did you mean languages?"),
+        ('[languages]\n"*.module" = "pyton"', "Did you mean python?"),
+        ('[languages]\n"*.module" = "qqq"', "Choose from actionscript, ada,"),
+        ('[languages]\n"*.module" = 3', "in quotes"),
+        ('[languages]\n"!*.module" = "php"', "no extension or glob"),
+        ('[language]\n"*.module" = "php"', "Did you mean languages?"),
         ('languages = "php"', "must be a table"),
-        ('[languages]\n*.inc = "php"', "not valid TOML"),
+        ('[languages]\n*.module = "php"', "not valid TOML"),
     ],
 )
 def test_a_bad_setting_is_refused_with_the_way_out(repo, settings, advice):
     repo.write(".myc/config.toml", settings)
     error = repo.error("index")
     assert error["code"] == "bad_setting" and advice in error["message"]
+
+
+def test_an_included_file_is_told_by_how_it_begins(repo):
+    repo.write("ops.c", '#define OP(name) name,\nenum op {\n#include "ops.def"\n};\n')
+    repo.write("ops.def", "/* Every operation. */\nOP(add)\nOP(drop)\n")
+    repo.write("cart.inc", "<?php\nfunction total() {}\n")
+    repo.write("exports.def", "LIBRARY shop\nEXPORTS OP(add)\n")
+    calls = repo.json("callers", "OP")["calls"]
+    assert [(call["path"], call["line"]) for call in calls] == [("ops.def", 2), ("ops.def", 3)]
+    assert [symbol["path"] for symbol in repo.json("symbol", "total")["symbols"]] == ["cart.inc"]

@@ -9,12 +9,13 @@ from myc.grammars.expressions import OWN_OBJECT, Expression
 from myc.grammars.expressions import UNKNOWN as UNKNOWN_EXPRESSION
 from myc.grammars.linking import LASTING, REFERENCE, TEMPORARY
 from myc.indexer.resolution import generics
-from myc.indexer.resolution.dispatch import ARGUMENTS_DO_NOT_FIT, Choice
+from myc.indexer.resolution.dispatch import Choice
 from myc.indexer.resolution.fitting import Fit, Setting, shape
-from myc.indexer.resolution.linked.facts import comparable_signature, is_type, linking_of, takes_anything
+from myc.indexer.resolution.linked.predicates import comparable_signature, is_type, linking_of, takes_anything
 from myc.indexer.resolution.linked.visibility import in_force
-from myc.indexer.resolution.overloads import Call, Match, Overload, Passed
+from myc.indexer.resolution.overloads import EvaluatedCall, Match, Overload, Passed
 from myc.indexer.resolution.project import Entity
+from myc.indexer.resolution.reasons import ARGUMENTS_DO_NOT_FIT
 from myc.indexer.resolution.values import UNKNOWN, Value, Values, union
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class Choosing:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
 
-    def function(self, call: Call, named: list[Value], receiver: Value | None) -> Choice:
+    def function(self, call: EvaluatedCall, named: list[Value], receiver: Value | None) -> Choice:
         """`named` are the functions and macros that the call's name leads to."""
         evaluator, rivals, first = self._evaluator, self._evaluator.linked.rivals, named[0].entity
         assert first
@@ -52,7 +53,7 @@ class Choosing:
         chosen = tuple(Value("definition", match.overload.entity, holders=named[0].holders) for match in matches)
         return Choice(chosen, receiver, matches, doubt, runners_up=tuple(runners_up))
 
-    def construction(self, call: Call, named: list[Value]) -> Choice:
+    def construction(self, call: EvaluatedCall, named: list[Value]) -> Choice:
         """`named` are the types that the call's name leads to, of which each build has one."""
         evaluator = self._evaluator
         types = tuple(each for each in named if each.entity and is_type(each.entity))
@@ -77,17 +78,19 @@ class Choosing:
         named_classes = tuple(Value("definition", *each) for each in classes.items())
         return Choice(named_classes, None, matches, doubt, runners_up=rivals)
 
-    def may_take(self, call: Call, function: Entity) -> bool:
+    def may_take(self, call: EvaluatedCall, function: Entity) -> bool:
         if any(each.is_spread for each in call.passed) or takes_anything(function):
             return True
         rivals = self._evaluator.linked.rivals
         return any(rivals.may_convert(call, match) for match in self.matches(call, [Overload(function)]))
 
-    def best(self, call: Call, overloads: list[Overload], receiver: Value | None) -> list[Match]:
+    def best(self, call: EvaluatedCall, overloads: list[Overload], receiver: Value | None) -> list[Match]:
         """Those that fit, and that no other is sure to beat."""
         return self._unbeaten(call, self.matches(call, overloads), receiver)
 
-    def _among(self, call: Call, overloads: list[Overload], receiver: Value | None) -> tuple[list[Match], str | None]:
+    def _among(
+        self, call: EvaluatedCall, overloads: list[Overload], receiver: Value | None
+    ) -> tuple[list[Match], str | None]:
         is_spread = any(each.is_spread for each in call.passed)
         matches = [] if is_spread else self.matches(call, overloads)
         if best := self._unbeaten(call, matches, receiver):
@@ -97,7 +100,7 @@ class Choosing:
         is_only_choice = len({comparable_signature(match.overload.entity) for match in left}) <= 1
         return left, None if is_only_choice and (matches or is_spread or not left) else ARGUMENTS_DO_NOT_FIT
 
-    def _in_detail(self, call: Call) -> Call:
+    def _in_detail(self, call: EvaluatedCall) -> EvaluatedCall:
         """Add to each argument what only a choice between overloads needs: whether it is constant or temporary."""
         evaluator, (scope, position, _) = self._evaluator, call.written.callee
         passed = []
@@ -111,11 +114,11 @@ class Choosing:
             passed.append(argument._replace(values=values, mode=mode))
         return call._replace(passed=passed)
 
-    def _free_functions(self, call: Call, named: list[Value], first: Entity) -> list[Overload]:
+    def _free_functions(self, call: EvaluatedCall, named: list[Value], first: Entity) -> list[Overload]:
         found = [Overload(each.entity, each.given) for each in named if each.entity]
         return list(dict.fromkeys(found + self._by_arguments(call, first)))
 
-    def _by_arguments(self, call: Call, found: Entity) -> list[Overload]:
+    def _by_arguments(self, call: EvaluatedCall, found: Entity) -> list[Overload]:
         """A bare name is also sought in the namespaces of the arguments' classes, and of their bases."""
         if call.written.callee.expression[0] == "member" or found.kind != "function" or found.file.is_outline:
             return []
@@ -130,7 +133,7 @@ class Choosing:
         others = linked.lookup.visible_functions(call.file, call.written.callee.position, found.name) if homes else []
         return [Overload(each) for each in others if linked.namespaces.of(each) in homes]
 
-    def matches(self, call: Call, overloads: list[Overload]) -> list[Match]:
+    def matches(self, call: EvaluatedCall, overloads: list[Overload]) -> list[Match]:
         """How well the arguments fit each overload that takes so many."""
         specializations = self._evaluator.linked.specializations
         if call.types:
@@ -147,7 +150,7 @@ class Choosing:
         matches = self._evaluator.overloads.matches(call._replace(passed=passed), overloads)
         return [self._with_deductions(call, self._with_modes(call, match)) for match in matches]
 
-    def _with_deductions(self, call: Call, match: Match) -> Match:
+    def _with_deductions(self, call: EvaluatedCall, match: Match) -> Match:
         """A template does not apply if two arguments make different types of one of its parameters."""
         fits, sameness = list(match.fits), self._evaluator.linked.conversions.sameness
         deduced: dict[Value, Values] = {}
@@ -158,7 +161,7 @@ class Choosing:
                     fits[at] = max(fits[at], Fit.UNSURE)
         return match._replace(fits=fits)
 
-    def _with_modes(self, call: Call, match: Match) -> Match:
+    def _with_modes(self, call: EvaluatedCall, match: Match) -> Match:
         fits = list(match.fits)
         for at, (argument, wanted, mode) in enumerate(zip(call.passed, match.wanted, _modes(match), strict=False)):
             is_changed = mode and not any(each.is_constant or each.generic for each in wanted)
@@ -169,12 +172,12 @@ class Choosing:
                 fits[at] = Fit.NONE
         return match._replace(fits=fits)
 
-    def _taking_anything(self, call: Call, overload: Overload) -> Match:
+    def _taking_anything(self, call: EvaluatedCall, overload: Overload) -> Match:
         assert call.file.rules.overloading
         setting, count = Setting(call.file.rules.overloading, call.file, [], []), len(call.passed)
         return Match(overload, setting, [UNKNOWN] * count, [Fit.UNSURE] * count)
 
-    def _unbeaten(self, call: Call, matches: list[Match], receiver: Value | None) -> list[Match]:
+    def _unbeaten(self, call: EvaluatedCall, matches: list[Match], receiver: Value | None) -> list[Match]:
         fitting = [match for match in matches if Fit.NONE not in match.fits]
         if len(fitting) < 2:
             return fitting
@@ -186,7 +189,7 @@ class Choosing:
         beaten = [one for one in fitting if any(self._beats(call, other, one) for other in fitting if other is not one)]
         return [one for one in fitting if not any(one is each for each in beaten)] or fitting
 
-    def _beats(self, call: Call, one: Match, other: Match) -> bool:
+    def _beats(self, call: EvaluatedCall, one: Match, other: Match) -> bool:
         """Whether `other` is sure not to be chosen."""
         if _takes_a_temporary_object(one) != _takes_a_temporary_object(other):
             return False  # The object is a call's result, which may or may not be temporary.
@@ -203,7 +206,7 @@ class Choosing:
             return False  # It may not exist for these types.
         return is_better or self._is_more_special(call, one, other)
 
-    def _is_more_special(self, call: Call, one: Match, other: Match) -> bool:
+    def _is_more_special(self, call: EvaluatedCall, one: Match, other: Match) -> bool:
         linked, own, rival = self._evaluator.linked, one.overload.entity, other.overload.entity
         if one.overload.distance != other.overload.distance and comparable_signature(own) == comparable_signature(
             rival
@@ -224,21 +227,21 @@ class Choosing:
 
         return covers(other, one) and not covers(one, other)
 
-    def _is_constant(self, call: Call, receiver: Value) -> bool:
+    def _is_constant(self, call: EvaluatedCall, receiver: Value) -> bool:
         """Whether the object of a call may not be changed. That holds for the fields of such an object too."""
         scope, position, callee = call.written.callee
         subject: Expression = callee[1] if callee[0] == "member" and receiver.kind == "instance" else OWN_OBJECT
         return receiver.is_constant or self._evaluator.linked.constness.is_constant(call.file, scope, position, subject)
 
 
-def _without_ended_macros(call: Call, overloads: list[Overload]) -> list[Overload]:
+def _without_ended_macros(call: EvaluatedCall, overloads: list[Overload]) -> list[Overload]:
     """A macro that is written inside a class is found as a member, whether or not it holds at the call."""
     members = [each.entity for each in overloads if each.entity.definition.parent >= 0]
     ended = set(members).difference(in_force(call.file, call.written.callee.position, members))
     return [each for each in overloads if each.entity not in ended] or overloads
 
 
-def _converts_better(call: Call, one: Match, other: Match, at: int) -> _Better:
+def _converts_better(call: EvaluatedCall, one: Match, other: Match, at: int) -> _Better:
     own, rival = one.wanted[at], other.wanted[at]
     own_fit, rival_fit = one.fits[at], other.fits[at]
     if _shape(one, own) != _shape(other, rival):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from myc.grammars.expressions import OWN_OBJECT, Expression
-from myc.indexer.resolution.linked.facts import linking_of, unit_of
+from myc.indexer.resolution.linked.predicates import linking_of, unit_of
 from myc.indexer.resolution.project import File
 from myc.indexer.resolution.values import Values
 

@@ -11,7 +11,7 @@ from myc.grammars.linking import ANY_ARGUMENTS, CLOSURE, FUNCTION_POINTER, NULL,
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.fitting import Fit, Setting, type_name
-from myc.indexer.resolution.linked.facts import linking_of, unit_of
+from myc.indexer.resolution.linked.predicates import linking_of, unit_of
 from myc.indexer.resolution.project import Entity
 from myc.indexer.resolution.values import UNKNOWN, Value, Values
 

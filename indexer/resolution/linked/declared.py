@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING
 from myc.grammars.linking import HEADING, Heading
 from myc.indexer.file_summary import MODULE, Reference
 from myc.indexer.records import FUNCTION_KINDS, Symbol
-from myc.indexer.resolution.dispatch import ONE_OF_SEVERAL_OVERLOADS
-from myc.indexer.resolution.linked.facts import is_macro, is_type, unit_of
+from myc.indexer.resolution.linked.predicates import is_macro, is_type, unit_of
 from myc.indexer.resolution.linked.visibility import is_defined
-from myc.indexer.resolution.namesakes import ONLY_THE_NAME
 from myc.indexer.resolution.project import Entity, File
+from myc.indexer.resolution.reasons import ONE_OF_SEVERAL_OVERLOADS, ONLY_THE_NAME
 from myc.indexer.resolution.sites import Sites
 
 if TYPE_CHECKING:

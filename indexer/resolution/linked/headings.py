@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from myc.grammars.linking import Heading
 from myc.indexer.file_summary import Taken
-from myc.indexer.resolution.linked.facts import comparable_signature, has_overloads, unit_of
+from myc.indexer.resolution.linked.predicates import comparable_signature, has_overloads, unit_of
 from myc.indexer.resolution.project import Entity, File
 
 if TYPE_CHECKING:

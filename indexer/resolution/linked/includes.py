@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from posixpath import basename
 
 from myc.indexer.file_summary import include_mention
-from myc.indexer.resolution.linked.facts import unit_of
+from myc.indexer.resolution.linked.predicates import unit_of
 from myc.indexer.resolution.project import File, Project
 
 # A header that leans on those which include it is included by few. One that more files include stands by itself.

@@ -9,8 +9,8 @@ from myc.grammars.expressions import Expression, NameForm, built_in
 from myc.grammars.linking import GLOBAL_NAMESPACE
 from myc.indexer.file_summary import FILE_END, MODULE
 from myc.indexer.records import FUNCTION_KINDS, Symbol
-from myc.indexer.resolution.linked.facts import built_with, end_of, has_overloads, is_macro, is_type, unit_of
 from myc.indexer.resolution.linked.namespaces import Namespace
+from myc.indexer.resolution.linked.predicates import built_with, end_of, has_overloads, is_macro, is_type, unit_of
 from myc.indexer.resolution.project import Entity, File
 from myc.indexer.resolution.values import LOST, UNKNOWN, Module, Value, Values, is_found, union
 

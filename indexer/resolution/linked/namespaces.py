@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from myc.grammars.linking import UNNAMED_NAMESPACE
 from myc.indexer.file_summary import transparent_mention
-from myc.indexer.resolution.linked.facts import end_of, is_macro, unit_of
+from myc.indexer.resolution.linked.predicates import end_of, is_macro, unit_of
 from myc.indexer.resolution.project import Entity, File
 
 if TYPE_CHECKING:

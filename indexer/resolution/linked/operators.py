@@ -10,8 +10,8 @@ from myc.indexer.file_summary import MODULE, Invocation, Placed
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
 from myc.indexer.resolution.fitting import type_name
-from myc.indexer.resolution.linked.facts import linking_of
-from myc.indexer.resolution.overloads import Call, Overload, Passed
+from myc.indexer.resolution.linked.predicates import linking_of
+from myc.indexer.resolution.overloads import EvaluatedCall, Overload, Passed
 from myc.indexer.resolution.project import File
 from myc.indexer.resolution.values import LOST, UNKNOWN, Value, Values, as_returned, is_found, union
 
@@ -41,7 +41,7 @@ class Operators:
         if symbol in (CONSTANT, COPY):
             return tuple(value._replace(is_constant=symbol == CONSTANT) for value in first)
         callee = Placed(scope, position, ("member", operands[0], f"operator{symbol}"))
-        call = Call(file, Invocation(callee, [], []), [Passed(each) for each in rest], [], [])
+        call = EvaluatedCall(file, Invocation(callee, [], []), [Passed(each) for each in rest], [], [])
         return union(self._on(call, symbol, value) for value in first) or UNKNOWN
 
     def _made_by(self, factories: Values, made: Values, by_the_library: Values) -> Values:
@@ -54,7 +54,7 @@ class Operators:
             results.append(self._evaluator.functions.declared_result(factory._replace(given=given)))
         return tuple(each for each in union(results) if each.kind == "instance") or by_the_library
 
-    def _on(self, call: Call, symbol: str, value: Value) -> Values:
+    def _on(self, call: EvaluatedCall, symbol: str, value: Value) -> Values:
         is_dereference = symbol in ("->", "[]") or (symbol == "*" and not call.passed)
         if value.kind == "sequence" and is_dereference:
             return value.inside
@@ -62,7 +62,7 @@ class Operators:
             return self._pointee(call, value) if symbol == "->" else self._by_a_function(call, symbol, value)
         return UNKNOWN if is_dereference else self._arithmetic(call, symbol, value)
 
-    def _pointee(self, call: Call, value: Value) -> Values:
+    def _pointee(self, call: EvaluatedCall, value: Value) -> Values:
         for _ in range(_LONGEST_CHAIN_OF_ARROWS):
             given = self._by_a_function(call, "->", value)
             if len(given) != 1 or given[0].kind != "instance":
@@ -70,7 +70,7 @@ class Operators:
             value = given[0]
         return UNKNOWN
 
-    def _by_a_function(self, call: Call, symbol: str, value: Value) -> Values:
+    def _by_a_function(self, call: EvaluatedCall, symbol: str, value: Value) -> Values:
         evaluator, name = self._evaluator, f"operator{symbol}"
         choosing = evaluator.linked.choosing
         best = choosing.best(call, evaluator.candidates.methods(value, name), value)
@@ -82,7 +82,7 @@ class Operators:
         functions = (Value("definition", match.overload.entity, match.overload.given) for match in best)
         return union(evaluator.functions.declared_result(each) for each in functions) or UNKNOWN
 
-    def _arithmetic(self, call: Call, symbol: str, value: Value) -> Values:
+    def _arithmetic(self, call: EvaluatedCall, symbol: str, value: Value) -> Values:
         language = call.file.rules.overloading
         assert language
         others = [each for operand in call.passed for each in operand.values or UNKNOWN]
@@ -98,7 +98,7 @@ class Operators:
             name = max(names, key=language.arithmetic.index) if all(names) else ""
         return self._evaluator.evaluate(call.file, MODULE, 0, built_in(name)) if name else UNKNOWN
 
-    def _number(self, call: Call, value: Value) -> str:
+    def _number(self, call: EvaluatedCall, value: Value) -> str:
         """The type that a value has in arithmetic, if it is a number."""
         assert call.file.rules.overloading
         name = type_name(value)

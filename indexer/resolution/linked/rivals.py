@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.resolution import generics
-from myc.indexer.resolution.dispatch import ONE_OF_SEVERAL_OVERLOADS
 from myc.indexer.resolution.fitting import Fit
 from myc.indexer.resolution.linked.conversions import PROMOTED
-from myc.indexer.resolution.linked.facts import end_of, has_macro_members, is_macro, is_type, linking_of, unit_of
-from myc.indexer.resolution.overloads import Call, Match, Overload
+from myc.indexer.resolution.linked.predicates import end_of, has_macro_members, is_macro, is_type, linking_of, unit_of
+from myc.indexer.resolution.overloads import EvaluatedCall, Match, Overload
 from myc.indexer.resolution.project import Entity, File
+from myc.indexer.resolution.reasons import ONE_OF_SEVERAL_OVERLOADS
 from myc.indexer.resolution.values import UNKNOWN, Value, Values
 
 if TYPE_CHECKING:
@@ -35,7 +35,9 @@ class Rivals:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
 
-    def runners_up(self, call: Call, chosen: list[Match], overloads: list[Overload], receiver: Value | None) -> Rivalry:
+    def runners_up(
+        self, call: EvaluatedCall, chosen: list[Match], overloads: list[Overload], receiver: Value | None
+    ) -> Rivalry:
         """The overloads that lost, but that would win if one of our assumptions failed."""
         choosing = self._evaluator.linked.choosing
         winners = {match.overload.entity for match in chosen}
@@ -59,7 +61,7 @@ class Rivals:
             unfit = (match for match in choosing.matches(call, losers) if Fit.NONE in match.fits)
             yield from ((match.overload, BY_AN_UNSEEN_CONVERSION) for match in unfit if self.may_convert(call, match))
 
-    def in_other_namespaces(self, call: Call, chosen: list[Match], overloads: list[Overload]) -> Rivalry:
+    def in_other_namespaces(self, call: EvaluatedCall, chosen: list[Match], overloads: list[Overload]) -> Rivalry:
         """The functions that fit better than any which was found. A macro or a header may have brought them in."""
         linked = self._evaluator.linked
         visible = linked.lookup.visible_functions(call.file, call.written.callee.position, overloads[0].entity.name)
@@ -71,7 +73,7 @@ class Rivals:
         if not any(match.overload in best for match in chosen):
             yield from ((each, IN_ANOTHER_NAMESPACE) for each in best if each in others)
 
-    def in_sibling_classes(self, call: Call, chosen: list[Match], receiver: Value) -> Rivalry:
+    def in_sibling_classes(self, call: EvaluatedCall, chosen: list[Match], receiver: Value) -> Rivalry:
         """A base or a typedef may stand for any of a template's specializations, but a search stops at the first."""
         evaluator = self._evaluator
         if not (chosen and receiver.entity and chosen[0].overload.distance):
@@ -112,7 +114,7 @@ class Rivals:
         namesakes = evaluator.project.definitions_named(function.name, file.family) if definition.owner else []
         return any(map(is_type, namesakes))
 
-    def may_convert(self, call: Call, match: Match) -> bool:
+    def may_convert(self, call: EvaluatedCall, match: Match) -> bool:
         """Whether each argument that does not fit could do so through a member which we cannot see."""
         arguments = zip(call.passed, match.wanted, match.fits, strict=True)
         misfits = ((*(each.values or ()), *wanted) for each, wanted, fit in arguments if fit == Fit.NONE)
@@ -124,7 +126,7 @@ class Rivals:
         lineage = self._evaluator.hierarchy.lineage(value.entity)
         return lineage.has_unknown_base or any(map(has_macro_members, lineage.classes))
 
-    def _may_not_apply(self, call: Call, match: Match) -> bool:
+    def _may_not_apply(self, call: EvaluatedCall, match: Match) -> bool:
         """A template whose result is computed may not exist for these types, and an enumerator may be of any width."""
         function = match.overload.entity
         is_template = function.kind != "method" and generics.declared_in(function.file, function.own_scope())
@@ -138,7 +140,7 @@ def _is_enumerator(values: Values) -> bool:
     return any(value.entity and value.entity.kind == "enum" for value in values)
 
 
-def _branches(call: Call, overload: Overload) -> set[tuple[str, int]]:
+def _branches(call: EvaluatedCall, overload: Overload) -> set[tuple[str, int]]:
     """The branches of conditional compilation that hold a function, but not the call."""
     file, position = overload.entity.file, end_of(overload.entity) - 1
     called_at = call.written.callee.position if file is call.file else -1

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from myc.indexer.resolution.fitting import Fit
-from myc.indexer.resolution.linked.facts import end_of, is_type, unit_of
+from myc.indexer.resolution.linked.predicates import end_of, is_type, unit_of
 from myc.indexer.resolution.project import Entity
 from myc.indexer.resolution.values import Value, Values, union
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 from posixpath import commonprefix
 from typing import TYPE_CHECKING
 
-from myc.indexer.resolution.dispatch import ONE_OF_SEVERAL_OVERLOADS, Choice
-from myc.indexer.resolution.linked.facts import (
+from myc.indexer.resolution.dispatch import Choice
+from myc.indexer.resolution.linked.predicates import (
     built_with,
     comparable_signature,
     has_overloads,
@@ -18,12 +18,12 @@ from myc.indexer.resolution.linked.facts import (
     linking_of,
 )
 from myc.indexer.resolution.project import Entity, File
+from myc.indexer.resolution.reasons import ONE_OF_SEVERAL, ONE_OF_SEVERAL_OVERLOADS
 from myc.indexer.resolution.values import Values
 
 if TYPE_CHECKING:
     from myc.indexer.resolution.evaluator import Evaluator
 
-ONE_OF_SEVERAL = "one of several candidates"
 
 Doubts = dict[Entity, str | None]
 

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 
 from myc.indexer.file_summary import FILE_END
 from myc.indexer.records import FUNCTION_KINDS
-from myc.indexer.resolution.linked.facts import comparable_signature, end_of, has_overloads, is_macro, is_type, unit_of
+from myc.indexer.resolution.linked.predicates import (
+    comparable_signature,
+    end_of,
+    has_overloads,
+    is_macro,
+    is_type,
+    unit_of,
+)
 from myc.indexer.resolution.project import Entity, File
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from support.samples import TESTS, general_samples, notebook
 from myc.anchors.core.document import Document, Span
 from myc.anchors.core.equivalence import is_same_code
 from myc.grammars import folder_names
-from myc.grammars.choosing import BY_DEFAULT, LanguageMap
+from myc.grammars.detection import BY_DEFAULT, LanguageMap
 
 # The share of tokens that are edited in each run. To edit all of them, set it to 1.
 SHARE_EDITED = 0.1

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 TEXT = "text"
 NOTEBOOK = "jupyter"
 COMPONENTS = ("vue", "svelte", "astro")
+_TOLD_BY_FIRST_LINE = (*file_names.SCRIPT_EXTENSIONS, *file_names.INCLUDED_EXTENSIONS)
 
 
 class LanguageMap(NamedTuple):
@@ -36,7 +37,7 @@ class LanguageMap(NamedTuple):
     def may_be_script(self, path: str) -> bool:
         """Whether only the file's first line can tell its language."""
         _, dot, extension = path.rpartition("/")[2].lstrip(".").rpartition(".")
-        is_untold = not dot or extension.isdigit() or extension in file_names.SCRIPT_EXTENSIONS
+        is_untold = not dot or extension.isdigit() or extension in _TOLD_BY_FIRST_LINE
         return is_untold and not path.endswith("/") and self.format_of(path) is None
 
     def is_told_by_text(self, path: str) -> bool:
@@ -60,6 +61,8 @@ class LanguageMap(NamedTuple):
         name = self.format_of(path)
         if name is None and text.startswith("#!") and self.may_be_script(path):
             name = _script_language(text)
+        elif name is None and path.rpartition(".")[2] in file_names.INCLUDED_EXTENSIONS:
+            name = next((each for each, openings in file_names.OPENINGS.items() if text.startswith(openings)), None)
         elif self.telling_line(path, text):
             name, _ = file_names.TELLING_LINES[path[path.rfind(".") :]]
         elif name in COMPONENTS:
