@@ -20,7 +20,7 @@ Globs = list[list[str]]
 
 _NAME = "languages"
 _PART = "language setting"
-_EXAMPLE = '"*.inc" = "php"'
+_EXAMPLE = '"*.module" = "php"'
 _OTHER_SPELLINGS = {
     "arduino": "cpp",
     "c#": "csharp",
