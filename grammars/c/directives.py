@@ -18,6 +18,8 @@ def simplify_directives(canvas: Canvas) -> None:
         start, end = _extent(directive)
         if directive[1] == b"define":
             _simplify_macro(canvas, directive)
+        elif directive[1] in (b"include", b"import"):
+            _hide_trailing_spaces(canvas, end, directive.end())
         elif directive[1] in _ONLY_INSTRUCTIONS:
             previous = canvas.before(start)
             is_between_statements = previous < 0 or canvas.code[previous] in b";{}"
@@ -39,6 +41,12 @@ def simplify_among_values(canvas: Canvas, start: int, end: int) -> None:
         head = _MACRO_HEAD.match(canvas.plain, directive.end(1))
         if directive[1] != b"define" or (head and (head[1] in undefined or directive[0].split()[-1] == head[1])):
             canvas.blank_directive(*_extent(directive))
+
+
+def _hide_trailing_spaces(canvas: Canvas, start: int, end: int) -> None:
+    """The grammar takes no spaces after a header's name. It does take a comment, or a carriage return."""
+    if start < end and canvas.source[start:end].isspace():
+        canvas.shown[start:end] = b"//".ljust(end - start) if end - start > 1 else b"\r"
 
 
 def _simplify_macro(canvas: Canvas, directive: re.Match[bytes]) -> None:

@@ -121,3 +121,9 @@ def test_calls_in_and_around_macros(repo):
 )
 def test_odd_input_is_not_searched_without_end(source):
     assert len(preprocessed(source.encode()).shown) == len(source)
+
+
+@pytest.mark.parametrize("path", ["a.c", "a.cpp", "a.m"])
+@pytest.mark.parametrize("spaces", [" ", " \t "])
+def test_spaces_after_an_include_are_no_error_and_no_change(path, spaces):
+    assert same_code(path, '#include "a.h"…\n#include <b.h>…\nint f(void) { return 1; }', "", spaces)
