@@ -30,6 +30,7 @@ from myc.indexer.resolution.names import Names
 from myc.indexer.resolution.overloads import Overloads
 from myc.indexer.resolution.project import File, Project
 from myc.indexer.resolution.receivers import Receivers
+from myc.indexer.resolution.records import Records
 from myc.indexer.resolution.values import (
     FOREIGN,
     LOST,
@@ -60,6 +61,7 @@ class Evaluator:
         self.classes = Classes(self)
         self.functions = Functions(self)
         self.containers = Containers(self)
+        self.records = Records(self)
         self.library = Library(project)
         self.inference = Inference(self)
         self.invocations = Invocations(self)
@@ -255,7 +257,7 @@ class Evaluator:
         if owner.module:
             return self.modules.member(owner.module, name)
         if owner.record:
-            return generics.substitute(self._record_member(owner.record, name), owner.given)
+            return generics.substitute(self.records.member(owner.record, name), owner.given)
         match owner.kind:
             case "both":
                 found = [union(self.member(value, name) for value in self.usable(part)) for part in owner.parts]
@@ -339,30 +341,6 @@ class Evaluator:
             return (value,)
         file, scope, position, bound = value.generic
         return self.memo.once(value, lambda: self.known(file, scope, position, bound), ()) or UNKNOWN
-
-    def _record_member(self, record: Record, name: str) -> Values:
-        return self.memo.once(
-            (id(record.entries), record.position, name), lambda: self._search_record(record, name), ()
-        )
-
-    def _search_record(self, record: Record, name: str) -> Values:
-        file, scope, position, entries = record
-        # A later entry replaces an earlier one of the same key.
-        for key, entry in reversed(entries):
-            if key == name:
-                return self.evaluate(file, scope, position, entry)
-            if key == "*":
-                for spread in self.known(file, scope, position, entry):
-                    found = self.member(spread, name)
-                    if is_found(found):
-                        return found
-        # A type that says what `object[key]` gives for any key says the same of `object.key`.
-        results = []
-        for key, entry in entries:
-            if key in file.rules.special_methods.lookup:
-                lookups = self.evaluate(file, scope, position, entry)
-                results += [self.functions.result(file.rules, lookup) for lookup in lookups]
-        return union(results) or UNKNOWN
 
 
 def _starting_at(file: File, position: int) -> Values:
