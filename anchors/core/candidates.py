@@ -24,7 +24,9 @@ class CandidateIndex:
         self._users: dict[str, list[Unit]] = defaultdict(list)
         self._named: dict[str, list[Unit]] = defaultdict(list)
         self._copies: dict[tuple[str, ...], list[Unit]] = defaultdict(list)
+        self._shaped: dict[tuple[str, ...], list[Unit]] = defaultdict(list)
         for unit in units:
+            self._shaped[_shape(unit)].append(unit)
             self._named[plain_name(unit)].append(unit)
             self._copies[tuple(unit.body)].append(unit)
             for token in unit.bag:
@@ -45,3 +47,14 @@ class CandidateIndex:
         copies = self._copies.get(tuple(old.body), [])[:BY_NAME] if old.body else []
         by_tokens = nlargest(BY_TOKENS, shared, key=closeness)
         return list(dict.fromkeys([*by_name, *copies, *by_tokens]))
+
+    def named(self, name: str) -> list[Unit]:
+        return [unit for unit in self._named.get(name.replace("_", "").lower(), ()) if unit.name_token == name]
+
+    def shaped_like(self, old: Unit) -> list[Unit]:
+        """Those with the same signs and numbers in the same order, whatever their names are."""
+        return self._shaped.get(_shape(old), [])[:BY_NAME]
+
+
+def _shape(unit: Unit) -> tuple[str, ...]:
+    return tuple("" if token.isidentifier() else token for token in unit.body)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -15,6 +16,8 @@ from myc.grammars import parsing
 from myc.grammars.expressions import UNKNOWN
 from myc.grammars.rules import rules_of, text
 
+# A variable is the same under a new name if this share of its uses are still there.
+AGREEING_USES = 0.75
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?:#+|//+|/?\*+/?)|\*/$", re.MULTILINE)
 _OPTIONAL_WORDS = ("export", "default", "u", "U")
 _SELF_WORDS = ("self", "cls", "this")
@@ -43,6 +46,21 @@ def is_same_code(old: Span, new: Span) -> bool:
             if token.variable and _is_own_name(before, old_tokens, i) and new_tokens[i].text == before.name:
                 return False
     return not differing or _only_locals_renamed(old, new, old_tokens, new_tokens, differing)
+
+
+def has_only_variables_renamed(old: Unit, new: Unit) -> bool:
+    """Whether two functions have the same body, but for the names of their own variables and parameters."""
+    if len(old.body) != len(new.body):
+        return False
+    pairs = set(zip(old.body, new.body, strict=True))
+    if not len(pairs) == len(set(old.body)) == len(set(new.body)):
+        return False
+    old_names, new_names = ({unit.name_token, *_own_variables(unit)} for unit in (old, new))
+    return all(was == now or (was in old_names and now in new_names) for was, now in pairs)
+
+
+def _own_variables(function: Unit) -> set[str]:
+    return {name.lstrip("_") for name, _ in _locals(function.span, with_parameters=True)}
 
 
 def is_same_comment(old: Span, new: Span) -> bool:
@@ -141,17 +159,31 @@ def _only_locals_renamed(old: Span, new: Span, before: list[Token], after: list[
         return True
     # Inside a function, `return a` becoming `return b` is a rename only if all of `a` became `b`.
     old_names, new_names = {name for name, _ in old_locals}, {name for name, _ in new_locals}
-    return all(a not in new_names and b not in old_names for a, b in renames)
+    return all(a not in new_names and b not in old_names and _uses_agree(old.host, a, new.host, b) for a, b in renames)
+
+
+def _uses_agree(old: Unit, was: str, new: Unit, now: str) -> bool:
+    """A variable that is used otherwise is another variable, though it may be declared in the same way."""
+    before, after = _uses(old, was), _uses(new, now)
+    return (before & after).total() >= AGREEING_USES * max(before.total(), 1)
+
+
+def _uses(host: Unit, name: str) -> Counter[tuple[str, str]]:
+    """The marks on each side of every use of a name. The names beside it are left out, since they may change too."""
+    code = host.document.code_of(host.start, host.end)
+    tokens = ["", *re.findall(r"\w+|[-+*/%=<>!&|^]+|[.(\[\]]", code), ""]
+    marks = ["" if token.isidentifier() else token for token in tokens]
+    return Counter((marks[at - 1], marks[at + 1]) for at, token in enumerate(tokens) if token == name)
 
 
 def _is_local(token: Token, local_names: list[tuple[str, tuple[int, int]]]) -> bool:
     return any(name == token.text and first <= token.position < last for name, (first, last) in local_names)
 
 
-def _locals(span: Span) -> list[tuple[str, tuple[int, int]]]:
+def _locals(span: Span, *, with_parameters: bool = False) -> list[tuple[str, tuple[int, int]]]:
     """The variables that the functions in and around a span declare, each with the bytes it is seen in.
 
-    Parameters are left out, because callers may name them.
+    Parameters are left out unless they are asked for, because callers may name them.
     """
     document = span.document
     language = document.language
@@ -179,6 +211,8 @@ def _locals(span: Span) -> list[tuple[str, tuple[int, int]]]:
         for node in captures.get("parameters", ())
         for parameter in rules.parameters(node)
     ]
+    if with_parameters:
+        variables, fixed = variables + fixed, []
     fixed += [node for captures in found for node in captures.get("outer", ())]
     not_local = {name for node in fixed for name in declared(node)}
     return [name for node in variables for name in declared(node) if name not in not_local]

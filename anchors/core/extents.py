@@ -10,7 +10,7 @@ from myc.anchors.core.document import Document, Span
 
 # In these, lines may be wrapped anew without a change of meaning, and indentation nests nothing.
 PROSE_EXTENSIONS = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc")
-_HEADING = re.compile(r"#{1,6} ")
+HEADING = re.compile(r"#{1,6} ")
 
 
 def is_prose(document: Document) -> bool:
@@ -23,7 +23,7 @@ def is_section(span: Span) -> bool:
     if document.has_grammar or start == end:
         return False
     if is_prose(document):
-        opens_a_section = bool(_HEADING.match(document.lines[start - 1]))
+        opens_a_section = bool(HEADING.match(document.lines[start - 1]))
     else:
         opens_a_section = section_at(span, start).end > start
     return opens_a_section and section_at(span, end).end == end
@@ -40,9 +40,9 @@ def section_at(span: Span, at_least: int) -> Span:
             continue
         is_fenced ^= text.lstrip().startswith("```")
         if is_prose(document):
-            is_past = bool(_HEADING.match(text)) and not is_fenced
+            is_past = bool(HEADING.match(text)) and not is_fenced
         else:
-            is_past = _indent(text) <= _indent(document.lines[start - 1])
+            is_past = indent_of(text) <= indent_of(document.lines[start - 1])
         if is_past:
             break
         end = line
@@ -117,11 +117,11 @@ def _statements_around(node: Node, host: Node | None) -> list[str]:
 def _keys_above(span: Span) -> list[str]:
     """In a file such as YAML, the keys that the span is indented under, from the inside out."""
     lines = span.document.lines
-    depth = _indent(lines[span.start - 1])
+    depth = indent_of(lines[span.start - 1])
     keys = []
     for text in reversed(lines[: span.start - 1] if depth else ()):
-        if _indent(text) < depth and re.match(r"""[\s"'<-]*\w""", text):
-            depth = _indent(text)
+        if indent_of(text) < depth and re.match(r"""[\s"'<-]*\w""", text):
+            depth = indent_of(text)
             keys += re.findall(r"\w[\w.-]*", text)[:1]
     return keys
 
@@ -132,5 +132,5 @@ def _unclosed(span: Span) -> int:
     return sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
 
 
-def _indent(text: str) -> int:
+def indent_of(text: str) -> int:
     return len(text) - len(text.lstrip())

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from myc.anchors.core import renames
 from myc.anchors.core.document import Unit
 from myc.anchors.core.features import Candidate, Surroundings
 from myc.anchors.core.similarity import in_order
@@ -33,6 +34,8 @@ class UnitMapping:
         self._new_names: set[str] = set()
         # For an old and a new name, how many callers went from the one to the other.
         self._name_swaps: dict[tuple[str, str], float] = defaultdict(float)
+        # For an old name, how often each new name took its very place in a use.
+        self.replacements: dict[str, Counter[str]] = defaultdict(Counter)
         # The names of a class and of one of its bases.
         self._related_classes: set[frozenset[str]] = set()
 
@@ -119,6 +122,10 @@ class UnitMapping:
             return
         dropped = (old.bag.keys() - new.bag.keys()) & self._old_names
         added = (new.bag.keys() - old.bag.keys()) & self._new_names
+        if dropped and added:
+            for (before, after), uses in renames.swaps(old, new).items():
+                if before in dropped:
+                    self.replacements[before][after] += uses
         swapped = max(len(dropped), len(added))
         if swapped <= MOST_NAMES_SWAPPED:
             for before in dropped:

@@ -72,10 +72,10 @@ class Matching:
         olds = [unit for unit in all_old if unit not in mapping.forward]
         news = [unit for unit in all_new if self.is_unclaimed(unit)]
         self._comparer = Comparer(olds, news)
-        index = CandidateIndex(news, self._comparer)
+        self._index = CandidateIndex(news, self._comparer)
         for old in olds:
             self._likenesses[old] = {}
-            self._compare(old, index.like(old))
+            self._compare(old, self._index.like(old))
         mapping.watch_names(olds, news)
         mapping.note_inheritance(all_old + all_new)
         ranked = self._ranked()
@@ -190,10 +190,22 @@ class Matching:
             return
         free = [candidate for candidate in candidates if candidate.unit not in mapping.backward]
         # A free candidate that scores enough for a match is part of a tie, and a tie is left for a person to settle.
-        if free and free[0].score < MATCH_SCORE:
-            successors = self._rules.first_pick(SUCCESSOR_RESCUES, old, free)
+        if not free or free[0].score < MATCH_SCORE:
+            free += self._despite_their_text(old, {candidate.unit for candidate in free})
+            successors = self._rules.first_pick(SUCCESSOR_RESCUES, UnmatchedDefinition(old, mapping), free)
             if len(successors) == 1:
                 mapping.add_scored(old, successors[0])
+
+    def _despite_their_text(self, old: Unit, known: Collection[Unit]) -> list[Candidate]:
+        """Candidates that may share no word with the old definition: those with its shape, or used in its stead."""
+        replacements = self.mapping.replacements.get(old.name_token, ())
+        units = [unit for name in replacements for unit in self._index.named(name)]
+        units += self._index.shaped_like(old) if old.is_function else []
+        return [
+            Candidate(VETOED_SCORE, new, self._comparer.likeness(old, new), self.mapping.surroundings(old, new, 0.0))
+            for new in dict.fromkeys(units)
+            if new not in known and self.is_unclaimed(new)
+        ]
 
     def _by_position(self, old: Unit) -> list[Unit]:
         """The new definitions in the successor of the old one's container, and those that took in its members."""

@@ -5,26 +5,28 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from myc.anchors.core import extents
-from myc.anchors.core.alignment import AlignedBlock
 from myc.anchors.core.document import Document, Span, Unit
-from myc.anchors.core.equivalence import is_same_code
+from myc.anchors.core.equivalence import has_only_variables_renamed
 from myc.anchors.core.features import MARGIN, SURE_SCORE, Candidate
+from myc.anchors.core.lines import projection
+from myc.anchors.core.lines.matching import LineMatching
+from myc.anchors.core.lines.projection import Placement
 from myc.anchors.core.mapping import UnitMapping
+from myc.anchors.core.renames import RENAMED_USES
 from myc.anchors.core.similarity import in_order, is_specific, share_kept
-from myc.anchors.core.windows import Window
 
 # Copies that were merged fit their successor equally well, give or take this much.
 MERGE_SLACK = 0.05
 # A body of at least this many tokens is not found again by chance.
 FEWEST_BODY_TOKENS = 8
-# What replaced a block of several lines must be at least this similar to it.
-REWRITTEN = 0.45
-# A window is widened across inserted lines if that wins back this share of the block's tokens.
-WORTH_WIDENING = 0.15
+# Nor is one of this many, with other names for its variables.
+FEWEST_RENAMED_TOKENS = 12
+# A block's tokens overrule its lines if they find this much more of it.
+REWRAPPED_LEAD = 0.15
 
 
 class UnmatchedDefinition(NamedTuple):
@@ -35,7 +37,13 @@ class UnmatchedDefinition(NamedTuple):
 class LostDefinition(NamedTuple):
     unit: Unit
     # Looks for some of its lines in the code that a call ties to it. This is dear, so it is done only on demand.
-    search_linked_hosts: Callable[[Span], list[Window]]
+    search_linked_hosts: Callable[[Span], list[Placement]]
+
+
+class MatchedBlock(NamedTuple):
+    span: Span
+    # The lines of its host, matched with those of the host that is searched.
+    lines: LineMatching
 
 
 class SpanInBrokenFile(NamedTuple):
@@ -63,63 +71,58 @@ def merged_copies(unmatched: UnmatchedDefinition, candidates: list[Candidate]) -
     return [best] if _joined_its_copy(old, copy, best.unit, mapping) else []
 
 
-def kept_name(old: Unit, candidates: list[Candidate]) -> list[Candidate]:
+def kept_name(unmatched: UnmatchedDefinition, candidates: list[Candidate]) -> list[Candidate]:
     """A definition with the same name, container and kind is the old one, however much it was rewritten."""
     in_place = [each for each in candidates if each.surroundings.same_symbol and each.surroundings.same_file]
     return [each for each in in_place if not each.likeness.other_kind]
 
 
-def whole_body(old: Unit, candidates: list[Candidate]) -> list[Candidate]:
-    """A function is all there in another, though with its locals renamed or with statements added."""
+def uses_followed(unmatched: UnmatchedDefinition, candidates: list[Candidate]) -> list[Candidate]:
+    """Wherever the old name was used, a newcomer's name stands now, so it was renamed whatever else changed."""
+    old, mapping = unmatched
+    replacements = mapping.replacements.get(old.name_token, Counter())
+    return [
+        each
+        for each in candidates
+        if each.surroundings.same_container
+        and not each.likeness.other_kind
+        and not old.is_function
+        and replacements[each.unit.name_token] > RENAMED_USES * replacements.total()
+    ]
+
+
+def whole_body(unmatched: UnmatchedDefinition, candidates: list[Candidate]) -> list[Candidate]:
+    """A function is all there in another, though with its variables renamed or with statements added."""
+    old = unmatched.unit
     if not old.is_function or len(old.body) < FEWEST_BODY_TOKENS:
         return []
     return [each for each in candidates if each.unit.is_function and _holds_the_body(old, each.unit)]
 
 
-def inlined(lost: LostDefinition, candidates: list[Window]) -> list[Window]:
+def became_local(lost: LostDefinition, candidates: list[Placement]) -> list[Placement]:
+    """A variable's definition now stands in a function that used it."""
+    return lost.search_linked_hosts(lost.unit.span) if lost.unit.kind == "variable" else []
+
+
+def inlined(lost: LostDefinition, candidates: list[Placement]) -> list[Placement]:
     """A function's body now stands in a function that used to call it."""
     body = _body_of(lost.unit)
     return lost.search_linked_hosts(body) if body else []
 
 
-# Blocks, in the successor of their own host. The candidates are the best windows that no veto refused.
+# Blocks. The candidate, if there is one, is where the matches of their lines put them.
 
 
-def kept_heading(block: AlignedBlock, candidates: list[Window]) -> list[Window]:
-    """A section of prose or of configuration is still itself under its old heading or key, whatever it says now."""
-    if _has_a_good_window(block, candidates):
+def rewrapped(block: MatchedBlock, candidates: list[Placement]) -> list[Placement]:
+    """The lines were joined or wrapped anew, so their tokens show where they are better than any whole line does."""
+    to_beat = candidates[0].similarity + REWRAPPED_LEAD if candidates else 0.0
+    found = projection.rewrapped(*block) if to_beat <= 1 else None
+    if found is None or found.similarity < to_beat:
         return []
-    section = block.alignment.section_under_old_heading(block.span)
-    return [block.window_at(section)] if section else []
-
-
-def rewritten_block(block: AlignedBlock, candidates: list[Window]) -> list[Window]:
-    """New code that stands between the block's old neighbours, and begins as the block did, is the block rewritten."""
-    if _has_a_good_window(block, candidates):
-        return []
-    replacement = block.alignment.replacement(block.span)
-    if replacement is None:
-        return []
-    window = block.window_at(replacement)
-    is_one_line = block.span.start == block.span.end
-    return [window] if is_one_line or extents.is_section(block.span) or window.similarity >= REWRITTEN else []
-
-
-def joined_lines(block: AlignedBlock, candidates: list[Window]) -> list[Window]:
-    """A formatter joined the block's lines to others, so its tokens are now a part of a longer line."""
-    joined = None if candidates else block.alignment.only_occurrence(block.span)
-    return [block.window_at(joined)] if joined else []
-
-
-def split_block(block: AlignedBlock, candidates: list[Window]) -> list[Window]:
-    """Lines were inserted into the block, so the most similar window is only one part of it."""
-    if len(candidates) != 1:
-        return []
-    part = candidates[0]
-    whole = block.alignment.with_kept_lines(block.span, part.span)
-    if _share_kept_in(block, whole) < _share_kept_in(block, part.span) + WORTH_WIDENING:
-        return []
-    return [part._replace(span=block.completed(whole))]
+    if candidates and (by_lines := candidates[0].span).overlaps(found.span):
+        start, end = min(by_lines.start, found.span.start), max(by_lines.end, found.span.end)
+        return [found._replace(span=by_lines._replace(start=start, end=end))]
+    return [found]
 
 
 # Spans whose file no longer parses.
@@ -155,7 +158,9 @@ def _holds_the_body(old: Unit, new: Unit) -> bool:
     if len(new.body) > 2 * len(old.body):
         return False
     has_enough_words = len(set(filter(is_specific, old.body))) > 2
-    return (has_enough_words and share_kept(old.body, new.body) == 1) or is_same_code(old.span, new.span)
+    if has_enough_words and share_kept(old.body, new.body) == 1:
+        return True
+    return len(old.body) >= FEWEST_RENAMED_TOKENS and has_only_variables_renamed(old, new)
 
 
 def _body_of(unit: Unit) -> Span | None:
@@ -164,14 +169,3 @@ def _body_of(unit: Unit) -> Span | None:
         return None
     first, last = body.named_children[0], body.named_children[-1]
     return Span(unit.document, first.start_point[0] + 1, last.end_point[0] + 1).code
-
-
-def _has_a_good_window(block: AlignedBlock, candidates: list[Window]) -> bool:
-    """A very small block matches by chance, so its window counts only beside one of its old neighbours."""
-    if block.pattern.smallness == 0:
-        return bool(candidates)
-    return any(block.alignment.has_old_neighbour(block.span, window.span) for window in candidates)
-
-
-def _share_kept_in(block: AlignedBlock, span: Span) -> float:
-    return share_kept(block.pattern.tokens, block.alignment.new.tokens(span.start, span.end))

@@ -36,22 +36,10 @@ LOOKALIKE_VETOES = (
 FORWARDING_VETOES = (Rule("forwarding-stub", vetoes.forwarding_stub), Rule("extracted-helper", vetoes.extracted_helper))
 # For a definition that the scores left unmatched: a successor to share, one of its own, or a place in a caller.
 MERGE_RESCUES = (Rule("merged-copies", rescues.merged_copies),)
-SUCCESSOR_RESCUES = (Rule("kept-name", rescues.kept_name), Rule("whole-body", rescues.whole_body))
-INLINING_RESCUES = (Rule("inlined", rescues.inlined),)
-# For a block, in the successor of its host.
-BLOCK_VETOES = (
-    Rule("bare-keywords", vetoes.bare_keywords),
-    Rule("own-words-lost", vetoes.own_words_lost),
-    Rule("rival-block", vetoes.rival_block),
-)
-BLOCK_RESCUES = (
-    Rule("kept-heading", rescues.kept_heading),
-    Rule("rewritten-block", rescues.rewritten_block),
-    Rule("joined-lines", rescues.joined_lines),
-    Rule("split-block", rescues.split_block),
-)
-# For a block, in any other host.
-MOVED_BLOCK_VETOES = (Rule("already-there", vetoes.already_there), Rule("nested-definition", vetoes.nested_definition))
+SUCCESSOR_RESCUES = (Rule("kept-name", rescues.kept_name), Rule("uses-followed", rescues.uses_followed), Rule("whole-body", rescues.whole_body))
+INLINING_RESCUES = (Rule("inlined", rescues.inlined), Rule("became-local", rescues.became_local))
+# For a block, once the lines of its host are matched.
+BLOCK_RESCUES = (Rule("rewrapped", rescues.rewrapped),)
 # For a verdict that was reached without the old tree, as in a shallow clone.
 NO_BASELINE_VETOES = (
     Rule("maybe-old-code", vetoes.maybe_old_code),
@@ -68,9 +56,7 @@ RULE_NAMES = tuple(
         *MERGE_RESCUES,
         *SUCCESSOR_RESCUES,
         *INLINING_RESCUES,
-        *BLOCK_VETOES,
         *BLOCK_RESCUES,
-        *MOVED_BLOCK_VETOES,
         *NO_BASELINE_VETOES,
         *BROKEN_FILE_RESCUES,
     )

@@ -8,20 +8,20 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from myc.anchors.core import blocks, features, windows
+from myc.anchors.core import blocks, features
 from myc.anchors.core.blocks import BlockFinder
 from myc.anchors.core.change import Change, ChangedFiles, Snapshot
 from myc.anchors.core.document import Document, Span, Unit, words_of
 from myc.anchors.core.features import MARGIN, MATCH_SCORE, SURE_SCORE, Candidate
+from myc.anchors.core.lines.projection import Placement
 from myc.anchors.core.matching import Matching
 from myc.anchors.core.rescues import LostDefinition
 from myc.anchors.core.rules import ALL_RULES, INLINING_RESCUES, Rules
-from myc.anchors.core.windows import Window
 from myc.anchors.records import Stage
 
 # A candidate that scores above this is no match, but is worth showing to a person.
 NEAR_MISS = -2.5
-# A window in another host wins over one in the block's own only if it is this much more similar.
+# A place in another host wins over one in the block's own only if it is this much more similar.
 OTHER_HOST_LEAD = 0.1
 MOST_CANDIDATES = 5
 MOST_FILES_IN_A_BATCH = 40
@@ -150,6 +150,9 @@ class _Finder:
         new_host = self._mapping.forward.get(span.host)
         if new_host and (same := blocks.untouched(span, span.host, new_host)):
             return Found("block in place", same, certain=True)
+        in_place = self._blocks.in_own_host(span, span.host)
+        if len(in_place) == 1:
+            return Found("block in place", in_place[0].span, certain=in_place[0].similarity >= blocks.CERTAIN)
         paths = {span.document.path}
         if new_host:
             paths.add(new_host.document.path)
@@ -189,7 +192,7 @@ class _Finder:
             return Found("tie", candidates=_spans_to_show(close), tied=True)
         lost = LostDefinition(old, partial(self._blocks.in_other_hosts, host=old, linked_only=True))
         if in_callers := self._rules.first_pick(INLINING_RESCUES, lost, []):
-            return _from_windows(in_callers, "inlined")
+            return _from_placements(in_callers, "inlined")
         near = [each for each in self._matching.candidates(old, claimed_too=True) if each.score > NEAR_MISS]
         return Found("not found", candidates=_spans_to_show(near))
 
@@ -209,25 +212,25 @@ class _Finder:
             return Found("block in place", same, certain=True)
         in_place = self._blocks.in_own_host(span, host)
         similarity = in_place[0].similarity if in_place else 0.0
-        if self._thorough and similarity < windows.CERTAIN:
+        if self._thorough and similarity < blocks.CERTAIN:
             elsewhere = self._blocks.in_other_hosts(span, host)
             if elsewhere and elsewhere[0].similarity > similarity + OTHER_HOST_LEAD:
-                return _from_windows(elsewhere, "block elsewhere")
-        found = _from_windows(in_place, "block in place")
-        return found._replace(certain=found.span is not None and similarity >= windows.CERTAIN)
+                return _from_placements(elsewhere, "block elsewhere")
+        found = _from_placements(in_place, "block in place")
+        return found._replace(certain=found.span is not None and similarity >= blocks.CERTAIN)
 
     def _newly_broken(self) -> tuple[Document, ...]:
         faults_before = {document.path: len(document.broken) for document in self._old}
         return tuple(document for document in self._new if len(document.broken) > faults_before.get(document.path, 0))
 
 
-def _from_windows(best: list[Window], stage: Stage) -> Found:
+def _from_placements(best: list[Placement], stage: Stage) -> Found:
     if not best:
         return Found("not found")
     if len(best) > 1:
-        return Found("tie", candidates=tuple(window.span for window in best), tied=True)
-    window = best[0]
-    return Found(stage, window.span, (f"it was {window.link}",) if window.link else ())
+        return Found("tie", candidates=tuple(placement.span for placement in best), tied=True)
+    placement = best[0]
+    return Found(stage, placement.span, (f"it was {placement.link}",) if placement.link else ())
 
 
 def _spans_to_show(candidates: list[Candidate]) -> tuple[Span, ...]:

@@ -7,13 +7,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from myc.anchors.core import windows
-from myc.anchors.core.alignment import AlignedBlock
 from myc.anchors.core.document import Span, Unit
 from myc.anchors.core.features import SIMILAR_NAME, Candidate
-from myc.anchors.core.mapping import UnitMapping
 from myc.anchors.core.similarity import in_order, is_specific
-from myc.anchors.core.windows import Layout, Pattern, Window
 from myc.anchors.records import Place, Verdict
 
 # A definition that keeps less than this share of the old tokens has only their skeleton.
@@ -24,26 +20,8 @@ COPIED_LEAD = 0.2
 WHOLE_BODY = 0.85
 # A helper that took less than that must outscore the function that it left by this many log-odds.
 HELPER_LEAD = 1.0
-# A block that has only keywords and signs must keep this much of its context.
-BARE_CONTEXT = 0.5
-# A rival has as good a claim to a window if it scores within this much of the block.
-RIVAL_MARGIN = windows.MARGIN / 3
-# A window in another host must be this much more like the block than anything that stood there before.
-GAIN = 0.15
 # A capture lists the code that was at least about this much like it.
 LISTED_IF_OLD = 0.5
-
-
-class BlockInOtherHost(NamedTuple):
-    """A block that is looked for outside the successor of its own host."""
-
-    span: Span
-    pattern: Pattern
-    host: Unit
-    # The host as it was before the change. None if it is new, or if its old text is not at hand.
-    old_layout: Layout | None
-    is_new_host: bool
-    mapping: UnitMapping
 
 
 class ConfirmedSpan(NamedTuple):
@@ -99,62 +77,6 @@ def extracted_helper(old: Unit, candidates: list[Candidate]) -> list[Candidate]:
         return []
     left_behind = (old.bag.keys() & namesake.unit.body) - callee.unit.bag.keys() - set(old.header)
     return [callee] if any(map(is_specific, left_behind)) else []
-
-
-# Windows in the successor of a block's own host.
-
-
-def bare_keywords(block: AlignedBlock, candidates: list[Window]) -> list[Window]:
-    """A line such as `return None` could be anywhere, so it is recognised only by what stands around it."""
-    if any(map(is_specific, block.pattern.bag)):
-        return []
-    return [window for window in candidates if window.context < BARE_CONTEXT]
-
-
-def own_words_lost(block: AlignedBlock, candidates: list[Window]) -> list[Window]:
-    """An edited block keeps some of the words that only it had in its host. Other code of the same shape does not."""
-    edited = [window for window in candidates if window.similarity < windows.CERTAIN]
-    return [window for window in edited if not block.alignment.keeps_own_words(block.span, window.span)]
-
-
-def rival_block(block: AlignedBlock, candidates: list[Window]) -> list[Window]:
-    """A window that another part of the old host explains as well belongs to that part."""
-    refused = []
-    for window in candidates:
-        rivals = block.alignment.old.best(Pattern(window.span, block.alignment.new), avoid=block.span)
-        if any(rival.score > window.score - RIVAL_MARGIN for rival in rivals):
-            refused.append(window)
-    return refused
-
-
-# Windows in any other host.
-
-
-def already_there(block: BlockInOtherHost, candidates: list[Window]) -> list[Window]:
-    """Lines that resembled the block before the change are not where it went."""
-    if block.old_layout is None:
-        # A host that is not new, but whose old text is missing, may have held the very same lines.
-        similarity_before = 0.0 if block.is_new_host else 1.0
-    else:
-        is_same_file = block.old_layout.host.document is block.span.document
-        old_windows = block.old_layout.best(block.pattern, avoid=block.span if is_same_file else None)
-        similarity_before = max((window.similarity for window in old_windows), default=0.0)
-    return [window for window in candidates if window.similarity < similarity_before + GAIN]
-
-
-def nested_definition(block: BlockInOtherHost, candidates: list[Window]) -> list[Window]:
-    """A window inside an older, nested definition is judged when that definition is the host, and not before."""
-    refused = []
-    for window in candidates:
-        inner = window.span.definition or window.span.host
-        old_inner = block.mapping.backward.get(inner)
-        if old_inner is None or inner is block.host:
-            continue
-        # A span at the top level of a file may cover whole definitions, and then follows them.
-        was_in_the_span = block.span.host.kind == "file" and old_inner.span.overlaps(block.span)
-        if not was_in_the_span:
-            refused.append(window)
-    return refused
 
 
 # Verdicts that were reached without the old tree, so that old code cannot be told from new.

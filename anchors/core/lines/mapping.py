@@ -1,0 +1,141 @@
+"""The matches of lines made so far, and what they say about a pair that is not matched yet."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right, insort
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from myc.anchors.core.lines.features import Position
+from myc.anchors.core.lines.tree import Line, LineTree
+
+# How many lines next to a matched neighbour are candidates by their position alone.
+_NEAREST_TRIED = 5
+
+
+class Neighbour(NamedTuple):
+    """The nearest matched line on one side of an old line, or the edge of the host."""
+
+    # How many lines of code lie between the two.
+    distance: int
+    # The positions of the unmatched new lines on that side of its successor, nearest first.
+    gap: range
+
+
+class Context(NamedTuple):
+    """All that the matches say about an old line. While this stays the same, so do its candidates' scores."""
+
+    before: Neighbour
+    after: Neighbour
+    # What its parent became.
+    parent: Line | None
+    # The positions of what its members became, in order.
+    members: tuple[int, ...]
+
+
+class LineMapping:
+    def __init__(self, old: LineTree, new: LineTree, *, is_successor: bool) -> None:
+        """The edges of the two hosts are neighbours only if the new host is the successor of the old."""
+        self.old, self.new = old, new
+        self.is_successor = is_successor
+        self.forward: dict[Line, Line] = {}
+        self.backward: dict[Line, Line] = {}
+        # The positions of the matched lines, in order.
+        self._old_matched: list[int] = []
+        self._new_matched: list[int] = []
+        self._heads: dict[tuple[LineTree, Line | None], Counter[str]] = {}
+
+    def add(self, old: Line, new: Line) -> None:
+        self.forward[old], self.backward[new] = new, old
+        insort(self._old_matched, old.index)
+        insort(self._new_matched, new.index)
+
+    def neighbours(self, old: Line) -> tuple[Line | None, Line | None]:
+        """The nearest matched line before an old line, and the nearest after it."""
+        matched, lines = self._old_matched, self.old.lines
+        before, after = bisect_left(matched, old.index), bisect_right(matched, old.index)
+        return lines[matched[before - 1]] if before else None, lines[matched[after]] if after < len(matched) else None
+
+    def context(self, old: Line) -> Context:
+        before, after = self.neighbours(old)
+        held = self._old_matched[bisect_right(self._old_matched, old.index) : bisect_right(self._old_matched, old.last_index)]
+        members = tuple(sorted(self.forward[self.old.lines[index]].index for index in held))
+        parent = self.forward.get(old.parent) if old.parent else None
+        return Context(self._before(old, before), self._after(old, after), parent, members)
+
+    def by_position(self, old: Line, context: Context) -> Iterator[Line]:
+        """The new lines beside the old one's neighbours, around its members, and under its parent with its head."""
+        lines = self.new.lines
+        for neighbour in (context.before, context.after):
+            nearest = neighbour.gap[:_NEAREST_TRIED], neighbour.gap[neighbour.distance : neighbour.distance + 2]
+            yield from (lines[index] for indices in nearest for index in indices)
+        for index in context.members[:: len(context.members) // 3 + 1]:
+            yield from lines[index].ancestors()
+        if self._has_known_parent(old, context) and self._is_only_head(old, context.parent):
+            yield from (line for line in self.new.children(context.parent) if line.head == old.head)
+
+    def position(self, old: Line, new: Line, context: Context) -> Position:
+        same_gap = adjacent = 0.0
+        for neighbour in (context.before, context.after):
+            if new.index in neighbour.gap:
+                distance = self._distance(self.new.lines[neighbour.gap[0]], new)
+                same_gap += 0.5
+                adjacent += 0.5 / (1 + abs(distance - neighbour.distance) + min(distance, neighbour.distance) / 2)
+        same_parent = self._same_parent(old, new, context)
+        only_head = same_parent == 1 and old.head == new.head and self._is_only_head(old, new.parent)
+        same_key = only_head and old.head[-1] in ":=" and not self.old.host.document.has_grammar
+        members = self._members(new, context.members) if old.has_members and new.has_members else (0.0, 0.0)
+        is_strange = self.is_successor and not self._has_known_parent(old, context) and not same_gap
+        return Position(same_gap, adjacent, same_parent, float(only_head), float(same_key), *members, float(is_strange))
+
+    def _before(self, old: Line, neighbour: Line | None) -> Neighbour:
+        if neighbour is None and not self.is_successor:
+            return Neighbour(0, range(0))
+        first = self.forward[neighbour].index + 1 if neighbour else 0
+        following = bisect_left(self._new_matched, first)
+        stop = self._new_matched[following] if following < len(self._new_matched) else len(self.new.lines)
+        return Neighbour(self._distance(self.old.lines[neighbour.index + 1 if neighbour else 0], old), range(first, stop))
+
+    def _after(self, old: Line, neighbour: Line | None) -> Neighbour:
+        if neighbour is None and not self.is_successor:
+            return Neighbour(0, range(0))
+        last = (self.forward[neighbour].index if neighbour else len(self.new.lines)) - 1
+        preceding = bisect_right(self._new_matched, last)
+        stop = self._new_matched[preceding - 1] if preceding else -1
+        distance = self._distance(self.old.lines[neighbour.index - 1 if neighbour else -1], old)
+        return Neighbour(distance, range(last, stop, -1))
+
+    @staticmethod
+    def _distance(edge: Line, line: Line) -> int:
+        """How many lines stand before one, counting from the edge of its gap. Comments do not come between code."""
+        if line.is_comment:
+            return abs(line.index - edge.index)
+        return abs(line.rank - edge.rank) - (edge.is_comment and edge.index > line.index)
+
+    def _has_known_parent(self, old: Line, context: Context) -> bool:
+        return context.parent is not None or (old.parent is None and self.is_successor)
+
+    def _same_parent(self, old: Line, new: Line, context: Context) -> float:
+        if not self._has_known_parent(old, context):
+            return 0.0
+        if new.parent is context.parent:
+            return 1.0
+        # A line may be wrapped in a new statement, but has moved if it is now in an older one, or outside its own.
+        is_still_inside = context.parent is None or context.parent.holds(new)
+        return 0.0 if is_still_inside and new.parent not in self.backward else -1.0
+
+    def _is_only_head(self, old: Line, new_parent: Line | None) -> bool:
+        counts = [self._heads_under(self.old, old.parent), self._heads_under(self.new, new_parent)]
+        return bool(old.head) and all(heads[old.head] == 1 for heads in counts)
+
+    def _heads_under(self, tree: LineTree, parent: Line | None) -> Counter[str]:
+        if (tree, parent) not in self._heads:
+            self._heads[tree, parent] = Counter(line.head for line in tree.children(parent))
+        return self._heads[tree, parent]
+
+    def _members(self, new: Line, members: tuple[int, ...]) -> tuple[float, float]:
+        kept = bisect_right(members, new.last_index) - bisect_right(members, new.index)
+        held = bisect_right(self._new_matched, new.last_index) - bisect_right(self._new_matched, new.index)
+        strayed = (len(members) + held - 2 * kept) / 2
+        return (kept - strayed / 2) / (kept + strayed + 1), kept / (min(len(members), held) + 1)

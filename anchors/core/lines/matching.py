@@ -1,0 +1,156 @@
+"""Match the lines of an old host with those of a new one, one to one.
+
+As with definitions, every old line claims its own successor, and sure matches count as evidence for the rest.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from heapq import nlargest
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from myc.anchors.core.features import weigh
+from myc.anchors.core.lines import features
+from myc.anchors.core.lines.features import Comparer, Likeness
+from myc.anchors.core.lines.mapping import Context, LineMapping
+from myc.anchors.core.lines.tree import Line
+
+# The score that a match needs in each round.
+ROUNDS = (5.0, 3.5, 2.0, 1.0, 0.0)
+# How far a match must lead every rival.
+MARGIN = 0.15
+# A line that is unchanged, and in the old order, needs no more evidence if it weighs this much.
+DISTINCTIVE = 1.5
+# How many candidates are proposed for their words. A word on more lines than this proposes none.
+_BY_WORDS = 4
+_COMMON_WORD_LINES = 24
+
+
+class Candidate(NamedTuple):
+    score: float
+    line: Line
+
+
+class LineMatching:
+    def __init__(self, mapping: LineMapping, taken: Collection[Line] = ()) -> None:
+        """`mapping` holds what is known beforehand. The lines in `taken`, old or new, are accounted for elsewhere."""
+        self.mapping = mapping
+        self.comparer = Comparer(mapping.old, mapping.new)
+        self._taken = taken
+        self._likenesses: dict[tuple[Line, Line], Likeness] = {}
+        self._scored: dict[Line, tuple[Context, list[Candidate]]] = {}
+        self._match_unchanged()
+        self._lines_with: dict[str, list[Line]] = defaultdict(list)
+        for new in filter(self._is_free, mapping.new.lines):
+            for term in (new.text, *self.comparer.terms(new)):
+                self._lines_with[term].append(new)
+        unmatched = list(filter(self._is_free, mapping.old.lines))
+        self._by_words = {old: self._sharing_words(old) for old in unmatched}
+        for needed in ROUNDS:
+            while self._match_mutual_best(unmatched, needed):
+                unmatched = list(filter(self._is_free, unmatched))
+
+    def similarity(self, old: Line) -> float:
+        """How alike a line is to its successor. Zero if it has none."""
+        new = self.mapping.forward.get(old)
+        if new is None:
+            return 0.0
+        return 1.0 if old.text == new.text else self._likeness(old, new).similarity
+
+    def tied(self, old: Line) -> list[Line]:
+        """For a line that is left unmatched, the successors that would each have done."""
+        _, candidates = self._scored.get(old, (None, []))
+        free = [each for each in candidates if self._is_free(each.line)]
+        return [each.line for each in free if free[0].score - each.score < MARGIN and free[0].score >= ROUNDS[-1]]
+
+    def _is_free(self, line: Line) -> bool:
+        return not (line in self.mapping.forward or line in self.mapping.backward or line in self._taken)
+
+    def _match_unchanged(self) -> None:
+        """Match the lines that occur once on each side and kept their order, as a patience diff does."""
+        trees = (self.mapping.old, self.mapping.new)
+        old_counts, new_counts = (Counter(line.text for line in tree.lines) for tree in trees)
+        olds, news = (
+            [line for line in tree.lines if old_counts[line.text] == new_counts[line.text] == 1] for tree in trees
+        )
+        numbers = {line.text: number for number, line in enumerate(olds)}
+        runs = Indel.editops(range(len(olds)), [numbers[line.text] for line in news]).as_matching_blocks()
+        pairs = [(olds[run.a + step], news[run.b + step]) for run in runs for step in range(run.size)]
+        for old, new in pairs:
+            if self._may_match(old, new) and self.comparer.weight(old) >= DISTINCTIVE:
+                self.mapping.add(old, new)
+        for old, new in list(self.mapping.forward.items()):
+            self._match_beside(old, new)
+
+    def _match_beside(self, old: Line, new: Line) -> None:
+        """Match the equal lines on both sides of a match. One that opens something is told by its members instead."""
+        olds, news = self.mapping.old.lines, self.mapping.new.lines
+        for step in (1, -1):
+            old_index, new_index = old.index + step, new.index + step
+            while 0 <= old_index < len(olds) and 0 <= new_index < len(news):
+                before, after = olds[old_index], news[new_index]
+                if before.text != after.text or before.has_members or not self._may_match(before, after):
+                    break
+                self.mapping.add(before, after)
+                old_index, new_index = old_index + step, new_index + step
+
+    def _may_match(self, old: Line, new: Line) -> bool:
+        return old.is_comment == new.is_comment and self._is_free(old) and self._is_free(new)
+
+    def _sharing_words(self, old: Line) -> list[Line]:
+        shared: dict[Line, float] = defaultdict(float)
+        for term, weight in self.comparer.terms(old).items():
+            lines = self._lines_with.get(term, ())
+            if len(lines) <= _COMMON_WORD_LINES:
+                for line in lines:
+                    shared[line] += weight
+        copies = self._lines_with.get(old.text, [])[:_COMMON_WORD_LINES]
+        weight = self.comparer.weight
+        return copies + nlargest(_BY_WORDS, shared, key=lambda new: shared[new] / (weight(old) + weight(new)))
+
+    def _candidates(self, old: Line) -> list[Candidate]:
+        """Best first."""
+        context = self.mapping.context(old)
+        if old not in self._scored or self._scored[old][0] != context:
+            news = dict.fromkeys([*self._by_words[old], *self.mapping.by_position(old, context)])
+            self._scored[old] = context, self._ranked(old, news, context)
+        return [each for each in self._scored[old][1] if each.line not in self.mapping.backward]
+
+    def _ranked(self, old: Line, news: Iterable[Line], context: Context) -> list[Candidate]:
+        candidates = []
+        for new in news:
+            if self._may_match(old, new):
+                score = features.PRIOR + weigh(self._likeness(old, new), features.LIKENESS_WEIGHTS)
+                score += weigh(self.mapping.position(old, new, context), features.POSITION_WEIGHTS)
+                if score > ROUNDS[-1] - MARGIN:
+                    candidates.append(Candidate(score, new))
+        return sorted(candidates, key=lambda candidate: -candidate.score)
+
+    def _likeness(self, old: Line, new: Line) -> Likeness:
+        if (old, new) not in self._likenesses:
+            self._likenesses[old, new] = self.comparer.likeness(old, new)
+        return self._likenesses[old, new]
+
+    def _match_mutual_best(self, unmatched: list[Line], needed: float) -> bool:
+        """Match each pair that is the best for both sides, by a margin. Return whether there was one."""
+        ranked = {old: self._candidates(old) for old in unmatched}
+        claims: dict[Line, list[tuple[float, Line]]] = defaultdict(list)
+        for old, candidates in ranked.items():
+            for score, new in candidates:
+                claims[new].append((score, old))
+        pairs = []
+        for old, candidates in ranked.items():
+            if candidates and candidates[0].score >= needed:
+                best, *others = candidates
+                rival_scores = [other.score for other in others[:1]]
+                rival_scores += [score for score, claimant in claims[best.line] if claimant is not old]
+                if all(best.score - score >= MARGIN for score in rival_scores):
+                    pairs.append((old, best.line))
+        for old, new in pairs:
+            self.mapping.add(old, new)
+        for old, new in pairs:
+            self._match_beside(old, new)
+        return bool(pairs)
