@@ -89,6 +89,9 @@ def _words_only_in(paths: set[str], side: dict[str, Document], other: dict[str, 
 def _most_related(spans: list[Span], lost: WordsByFile, gained: WordsByFile) -> set[str]:
     """Files that gained a span's words may hold it now. Files that lost them held code that competes with it."""
     wanted = [words_of(f"{span.host.name} {span.text}") for span in spans]
+    # A line's own words may be too common to show where its function, or its whole file, went.
+    hosts = {span.host for span in spans if span.host.is_function or span.document.path not in gained}
+    wanted += [words_of(host.span.text) for host in sorted(hosts, key=lambda host: host.place[:3])]
     gainers = _best_holders(wanted, gained, FILES_PER_SPAN)
     losers = _best_holders(wanted, lost, FILES_PER_SPAN)
     # The competing code went somewhere too, and must be able to claim its own successor.

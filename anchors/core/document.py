@@ -38,6 +38,11 @@ def tokenize(text: str) -> list[str]:
     return [token for token in _TOKEN.findall(text) if token not in _STYLE_WORDS]
 
 
+def plain_tokens(text: str) -> list[str]:
+    """For text with no grammar. Chinese, Japanese and Korean may have no spaces, so each such character is a token."""
+    return re.findall(r"[\u2e80-\ud7ff]|\w+|[^\w\s]+", text)
+
+
 def words_of(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(text))
 
@@ -256,6 +261,14 @@ class Document:
             self._words_not_in[other] = words_of("\n".join(extra))
         return self._words_not_in[other]
 
+    def copies_of(self, line: int) -> int:
+        """How many lines have this one's text, indentation aside."""
+        return self._stripped_counts[self.lines[line - 1].strip()]
+
+    @cached_property
+    def _stripped_counts(self) -> Counter[str]:
+        return Counter(map(str.strip, self.lines))
+
     @property
     def _line_counts(self) -> Counter[str]:
         return Counter(self.text.split("\n"))
@@ -380,8 +393,7 @@ class Document:
 
     def tokens_between(self, first: int, last: int) -> list[str]:
         if self.syntax is None:
-            # Chinese, Japanese and Korean text may have no spaces, so each of its characters is a token.
-            return re.findall(r"[\u2e80-\ud7ff]|\w+|[^\w\s]+", self.source[first:last].decode(errors="replace"))
+            return plain_tokens(self.source[first:last].decode(errors="replace"))
         return tokenize(self.syntax.untyped[first:last].decode(errors="replace"))
 
     @cached_property

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.equivalence import has_only_variables_renamed
 from myc.anchors.core.features import MARGIN, SURE_SCORE, Candidate
-from myc.anchors.core.lines import projection
+from myc.anchors.core.lines import rewrapping
 from myc.anchors.core.lines.matching import LineMatching
-from myc.anchors.core.lines.projection import Placement
+from myc.anchors.core.lines.placement import Placement
 from myc.anchors.core.mapping import UnitMapping
 from myc.anchors.core.renames import RENAMED_USES
 from myc.anchors.core.similarity import in_order, is_specific, share_kept
@@ -36,8 +36,10 @@ class UnmatchedDefinition(NamedTuple):
 
 class LostDefinition(NamedTuple):
     unit: Unit
-    # Looks for some of its lines in the code that a call ties to it. This is dear, so it is done only on demand.
-    search_linked_hosts: Callable[[Span], list[Placement]]
+    # Looks for some of its lines in other code: for a function, in what a call ties to it. This is dear, so it is done only on demand.
+    search_other_hosts: Callable[[Span], list[Placement]]
+    # Looks for its lines in the successor of its container.
+    search_container: Callable[[Span], list[Placement]]
 
 
 class MatchedBlock(NamedTuple):
@@ -99,15 +101,19 @@ def whole_body(unmatched: UnmatchedDefinition, candidates: list[Candidate]) -> l
     return [each for each in candidates if each.unit.is_function and _holds_the_body(old, each.unit)]
 
 
-def became_local(lost: LostDefinition, candidates: list[Placement]) -> list[Placement]:
-    """A variable's definition now stands in a function that used it."""
-    return lost.search_linked_hosts(lost.unit.span) if lost.unit.kind == "variable" else []
+def became_a_statement(lost: LostDefinition, candidates: list[Placement]) -> list[Placement]:
+    """A variable or a single line is still there under its name, but defines nothing now: it is a local, say."""
+    old = lost.unit
+    if old.kind != "variable" and old.line_count > 1:
+        return []
+    found = lost.search_container(old.span) or (lost.search_other_hosts(old.span) if old.kind == "variable" else [])
+    return [each for each in found if old.name_token in each.span.document.tokens(each.span.start, each.span.start)]
 
 
 def inlined(lost: LostDefinition, candidates: list[Placement]) -> list[Placement]:
     """A function's body now stands in a function that used to call it."""
     body = _body_of(lost.unit)
-    return lost.search_linked_hosts(body) if body else []
+    return lost.search_other_hosts(body) if body else []
 
 
 # Blocks. The candidate, if there is one, is where the matches of their lines put them.
@@ -116,12 +122,17 @@ def inlined(lost: LostDefinition, candidates: list[Placement]) -> list[Placement
 def rewrapped(block: MatchedBlock, candidates: list[Placement]) -> list[Placement]:
     """The lines were joined or wrapped anew, so their tokens show where they are better than any whole line does."""
     to_beat = candidates[0].similarity + REWRAPPED_LEAD if candidates else 0.0
-    found = projection.rewrapped(*block) if to_beat <= 1 else None
+    found = rewrapping.rewrapped(*block) if to_beat <= 1 else None
     if found is None or found.similarity < to_beat:
         return []
     if candidates and (by_lines := candidates[0].span).overlaps(found.span):
-        start, end = min(by_lines.start, found.span.start), max(by_lines.end, found.span.end)
-        return [found._replace(span=by_lines._replace(start=start, end=end))]
+        both = by_lines._replace(start=min(by_lines.start, found.span.start), end=max(by_lines.end, found.span.end))
+        # Tokens that are spread much further than the lines were taken up by other statements.
+        return (
+            [found._replace(span=both)]
+            if both.line_count <= 2 * max(by_lines.line_count, block.span.line_count)
+            else []
+        )
     return [found]
 
 

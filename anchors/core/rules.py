@@ -36,9 +36,14 @@ LOOKALIKE_VETOES = (
 FORWARDING_VETOES = (Rule("forwarding-stub", vetoes.forwarding_stub), Rule("extracted-helper", vetoes.extracted_helper))
 # For a definition that the scores left unmatched: a successor to share, one of its own, or a place in a caller.
 MERGE_RESCUES = (Rule("merged-copies", rescues.merged_copies),)
-SUCCESSOR_RESCUES = (Rule("kept-name", rescues.kept_name), Rule("uses-followed", rescues.uses_followed), Rule("whole-body", rescues.whole_body))
-INLINING_RESCUES = (Rule("inlined", rescues.inlined), Rule("became-local", rescues.became_local))
+SUCCESSOR_RESCUES = (
+    Rule("kept-name", rescues.kept_name),
+    Rule("uses-followed", rescues.uses_followed),
+    Rule("whole-body", rescues.whole_body),
+)
+STATEMENT_RESCUES = (Rule("inlined", rescues.inlined), Rule("became-a-statement", rescues.became_a_statement))
 # For a block, once the lines of its host are matched.
+BLOCK_VETOES = (Rule("own-words-lost", vetoes.own_words_lost), Rule("other-import", vetoes.other_import))
 BLOCK_RESCUES = (Rule("rewrapped", rescues.rewrapped),)
 # For a verdict that was reached without the old tree, as in a shallow clone.
 NO_BASELINE_VETOES = (
@@ -55,7 +60,8 @@ RULE_NAMES = tuple(
         *FORWARDING_VETOES,
         *MERGE_RESCUES,
         *SUCCESSOR_RESCUES,
-        *INLINING_RESCUES,
+        *STATEMENT_RESCUES,
+        *BLOCK_VETOES,
         *BLOCK_RESCUES,
         *NO_BASELINE_VETOES,
         *BROKEN_FILE_RESCUES,

@@ -13,16 +13,20 @@ from myc.anchors.core.blocks import BlockFinder
 from myc.anchors.core.change import Change, ChangedFiles, Snapshot
 from myc.anchors.core.document import Document, Span, Unit, words_of
 from myc.anchors.core.features import MARGIN, MATCH_SCORE, SURE_SCORE, Candidate
-from myc.anchors.core.lines.projection import Placement
+from myc.anchors.core.lines.placement import Placement
 from myc.anchors.core.matching import Matching
 from myc.anchors.core.rescues import LostDefinition
-from myc.anchors.core.rules import ALL_RULES, INLINING_RESCUES, Rules
+from myc.anchors.core.rules import ALL_RULES, STATEMENT_RESCUES, Rules
 from myc.anchors.records import Stage
 
 # A candidate that scores above this is no match, but is worth showing to a person.
 NEAR_MISS = -2.5
-# A place in another host wins over one in the block's own only if it is this much more similar.
-OTHER_HOST_LEAD = 0.1
+# A place in another host wins over one in the block's own only if it is this much more similar,
+# with a link between the two hosts and without one.
+LINKED_HOST_LEAD = 0.1
+UNLINKED_HOST_LEAD = 0.4
+# A comment that stood in more files than this is not looked for in others.
+MOST_COPIES = 2
 MOST_CANDIDATES = 5
 MOST_FILES_IN_A_BATCH = 40
 
@@ -156,7 +160,7 @@ class _Finder:
         paths = {span.document.path}
         if new_host:
             paths.add(new_host.document.path)
-        if self._thorough:
+        if self._thorough and not self._is_boilerplate(span):
             paths.update(self._paths_that_gained(words_of(span.text)))
         old = [document for document in self._old if document.path in paths]
         new = [document for document in self._new if document.path in paths]
@@ -168,6 +172,10 @@ class _Finder:
         if new_host and new_host not in new_span.host.with_ancestors():
             return found._replace(span=new_span, stage="block elsewhere", certain=False)
         return found._replace(span=new_span)
+
+    def _is_boilerplate(self, comment: Span) -> bool:
+        """A licence stands in every file, so one in a new file did not come from this one."""
+        return sum(comment.text in document.text for document in self._old) > MOST_COPIES
 
     def _in_prose(self, old: list[Document], new: list[Document]) -> _Finder:
         old, new = [document.prose for document in old], [document.prose for document in new]
@@ -190,9 +198,13 @@ class _Finder:
         if candidates and candidates[0].score >= MATCH_SCORE:
             close = [each for each in candidates if candidates[0].score - each.score < MARGIN]
             return Found("tie", candidates=_spans_to_show(close), tied=True)
-        lost = LostDefinition(old, partial(self._blocks.in_other_hosts, host=old, linked_only=True))
-        if in_callers := self._rules.first_pick(INLINING_RESCUES, lost, []):
-            return _from_placements(in_callers, "inlined")
+        lost = LostDefinition(
+            old,
+            partial(self._blocks.in_other_hosts, host=old, linked_only=old.is_function),
+            partial(self._blocks.in_own_host, host=old.parent or old),
+        )
+        if statements := self._rules.first_pick(STATEMENT_RESCUES, lost, []):
+            return _from_placements(statements, "inlined" if old.is_function else "block elsewhere")
         near = [each for each in self._matching.candidates(old, claimed_too=True) if each.score > NEAR_MISS]
         return Found("not found", candidates=_spans_to_show(near))
 
@@ -212,9 +224,10 @@ class _Finder:
             return Found("block in place", same, certain=True)
         in_place = self._blocks.in_own_host(span, host)
         similarity = in_place[0].similarity if in_place else 0.0
-        if self._thorough and similarity < blocks.CERTAIN:
+        if self._thorough and similarity < blocks.CERTAIN and not (in_place and _names_its_host(span)):
             elsewhere = self._blocks.in_other_hosts(span, host)
-            if elsewhere and elsewhere[0].similarity > similarity + OTHER_HOST_LEAD:
+            lead = LINKED_HOST_LEAD if elsewhere and elsewhere[0].link else UNLINKED_HOST_LEAD
+            if elsewhere and (not in_place or elsewhere[0].similarity > similarity + lead):
                 return _from_placements(elsewhere, "block elsewhere")
         found = _from_placements(in_place, "block in place")
         return found._replace(certain=found.span is not None and similarity >= blocks.CERTAIN)
@@ -231,6 +244,12 @@ def _from_placements(best: list[Placement], stage: Stage) -> Found:
         return Found("tie", candidates=tuple(placement.span for placement in best), tied=True)
     placement = best[0]
     return Found(stage, placement.span, (f"it was {placement.link}",) if placement.link else ())
+
+
+def _names_its_host(span: Span) -> bool:
+    """A definition's header is wherever the definition is."""
+    name = span.host.name_node
+    return name is not None and span.start <= name.start_point[0] + 1 <= span.end
 
 
 def _spans_to_show(candidates: list[Candidate]) -> tuple[Span, ...]:

@@ -5,10 +5,16 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from myc.anchors.core.document import Span, Unit
 from myc.anchors.core.features import SIMILAR_NAME, Candidate
+from myc.anchors.core.lines.features import words
+from myc.anchors.core.lines.placement import Placement
+from myc.anchors.core.lines.tree import Line
+from myc.anchors.core.rescues import MatchedBlock
 from myc.anchors.core.similarity import in_order, is_specific
 from myc.anchors.records import Place, Verdict
 
@@ -20,6 +26,11 @@ COPIED_LEAD = 0.2
 WHOLE_BODY = 0.85
 # A helper that took less than that must outscore the function that it left by this many log-odds.
 HELPER_LEAD = 1.0
+# An edited block keeps this share of the words that it alone had in its host. Its lookalikes do not.
+OWN_WORDS_KEPT = 0.3
+# A block that is this similar needs no such words.
+NEARLY_UNCHANGED = 0.8
+_IMPORT = re.compile(r"\s*(?:import|from|using|use|require|#\s*include)\s")
 # A capture lists the code that was at least about this much like it.
 LISTED_IF_OLD = 0.5
 
@@ -79,6 +90,36 @@ def extracted_helper(old: Unit, candidates: list[Candidate]) -> list[Candidate]:
     return [callee] if any(map(is_specific, left_behind)) else []
 
 
+# Places for a block.
+
+
+def own_words_lost(block: MatchedBlock, candidates: list[Placement]) -> list[Placement]:
+    """An edited block keeps some of the words that only it had in its host. Other code of the same shape does not."""
+    mapping = block.lines.mapping
+    lines = mapping.old.content_of(block.span)
+    first_successor = mapping.forward.get(lines[0]) if len(lines) > 1 else None
+    if len(lines) < 2 or (first_successor and first_successor.text == lines[0].text):
+        return []
+    if _is_section_under_another_key(lines[0], block.span, first_successor):
+        return [each for each in candidates if each.similarity < NEARLY_UNCHANGED]
+    own = _words_in(lines) - _words_in(set(mapping.old.lines).difference(lines))
+    return [
+        each
+        for each in candidates
+        if len(own & _words_in(mapping.new.within(each.span))) < OWN_WORDS_KEPT * len(own)
+        and each.similarity < NEARLY_UNCHANGED
+    ]
+
+
+def other_import(block: MatchedBlock, candidates: list[Placement]) -> list[Placement]:
+    """Imports are kept in order, so an unrelated one often takes the very place of one that was removed."""
+    mapping = block.lines.mapping
+    if not _IMPORT.match(block.span.text):
+        return []
+    imported = _words_in(mapping.old.content_of(block.span))
+    return [each for each in candidates if imported.isdisjoint(_words_in(mapping.new.within(each.span)))]
+
+
 # Verdicts that were reached without the old tree, so that old code cannot be told from new.
 
 
@@ -97,6 +138,16 @@ def maybe_old_comment(confirmed: ConfirmedSpan, candidates: list[Verdict]) -> li
     if confirmed.span.code is not None:
         return []
     return [verdict for verdict in candidates if verdict.stage == "block elsewhere"]
+
+
+def _is_section_under_another_key(first: Line, span: Span, successor: Line | None) -> bool:
+    """In configuration, entries of one kind have the same keys inside, and only their own key tells them apart."""
+    is_entry = first.head.endswith(":") and first.end == span.end and not span.document.has_grammar
+    return is_entry and (successor is None or successor.head != first.head)
+
+
+def _words_in(lines: Iterable[Line]) -> set[str]:
+    return words(token for line in lines for token in line.tokens)
 
 
 def _is_linked(candidate: Candidate) -> bool:

@@ -6,18 +6,27 @@ Each runs from 0 to 1 unless it says otherwise. A total above zero makes a match
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
+from myc.anchors.core.features import weigh
 from myc.anchors.core.lines.tree import Line, LineTree
 from myc.anchors.core.similarity import is_specific, name_parts
 
 # The terms of some tokens, each with its weight.
 Terms = dict[str, float]
+
+
+class Resemblance(NamedTuple):
+    """The first features of `Likeness`, which any two runs of tokens have."""
+
+    terms: float
+    letters: float
+    contained: float
+    substance: float
 
 
 class Likeness(NamedTuple):
@@ -34,14 +43,8 @@ class Likeness(NamedTuple):
     same_head: float
     # One opens a body and the other does not.
     other_shape: float
-    # Each assigns a name, or has a key, and those have no part in common.
-    other_key: float
-    # They have no word in common, keywords aside.
-    no_shared_word: float
     # The share of the words that only the old line had in its host, and that the new one lacks.
     own_words_lost: float
-    # The same tokens.
-    equal: float
 
     @property
     def similarity(self) -> float:
@@ -51,27 +54,36 @@ class Likeness(NamedTuple):
 class Position(NamedTuple):
     """What the matches around them say."""
 
-    # For the nearest matched line on each side: the new line is on the same side of it, with no match in between.
-    same_gap: float
-    # Falls with the number of lines that came or went between them and those neighbours.
+    # Falls with the number of lines that came or went between them and the nearest matched line on each side.
     adjacent: float
+    # Falls with the number of old and new lines that are unmatched between those neighbours.
+    tight_gap: float
     # From -1 to 1: they stand under the same line, or under two that are known to differ.
     same_parent: float
-    # Under the same line, no other member has this head on either side. In configuration, that is a key path.
-    only_head: float
+    # The old line's parent has no successor. It counts again if the new line is not near the old neighbours either.
+    orphan: float
+    stray_orphan: float
+    # In configuration: the same key under the same parent, and the only such key there.
     same_key: float
     # From -1 to 1: what the old line held is now held by the new one, or by something else.
     same_members: float
     # The share of the smaller one's members that both hold.
     shared_members: float
-    # The old line's parent is gone, or the new line's is new, and the other stands under something else.
-    strange_parent: float
 
 
-PRIOR = -6.0
-LIKENESS_WEIGHTS = Likeness(terms=3.5, letters=2.5, contained=1.0, substance=2.0, same_head=0.8, other_shape=-0.5, other_key=-1.0, no_shared_word=-0.7, own_words_lost=-0.5, equal=0.0)
+PRIOR = -5.4
+LIKENESS_WEIGHTS = Likeness(
+    terms=3.1, letters=1.6, contained=3.1, substance=0.3, same_head=0.6, other_shape=-2.1, own_words_lost=-1.3
+)
 POSITION_WEIGHTS = Position(
-    same_gap=1.5, adjacent=2.5, same_parent=0.7, only_head=0.7, same_key=3.0, same_members=2.5, shared_members=1.0, strange_parent=-1.5
+    adjacent=5.0,
+    tight_gap=-0.6,
+    same_parent=0.6,
+    orphan=-0.9,
+    stray_orphan=-2.3,
+    same_key=2.7,
+    same_members=1.5,
+    shared_members=-0.5,
 )
 
 # A little text in common proves little. It counts for 63% at this weight.
@@ -91,14 +103,16 @@ _KEYWORDS = frozenset(
 )
 
 
+def score(likeness: Likeness, position: Position) -> float:
+    return PRIOR + weigh(likeness, LIKENESS_WEIGHTS) + weigh(position, POSITION_WEIGHTS)
+
+
 class Comparer:
     """Compares the lines of two trees, knowing which words are rare in them."""
 
     def __init__(self, old: LineTree, new: LineTree) -> None:
         self._old, self._new = old, new
-        self._old_counts, self._new_counts = (
-            Counter(chain.from_iterable(set(line.tokens) for line in tree.lines)) for tree in (old, new)
-        )
+        self._old_counts, self._new_counts = old.lines_with, new.lines_with
         self._terms: dict[Line, Terms] = {}
         self._weighted_parts: dict[str, list[tuple[str, float]]] = {}
 
@@ -107,7 +121,7 @@ class Comparer:
             self._terms[line] = self.terms_of(line.tokens)
         return self._terms[line]
 
-    def terms_of(self, tokens: list[str]) -> Terms:
+    def terms_of(self, tokens: Iterable[str]) -> Terms:
         terms: Terms = {}
         for token in tokens:
             for part, weight in self._parts(token):
@@ -118,31 +132,29 @@ class Comparer:
         """How much there is to recognise the line by."""
         return sum(self.terms(line).values())
 
+    def weight_of(self, tokens: Iterable[str]) -> float:
+        return sum(self.terms_of(tokens).values())
+
     def likeness(self, old: Line, new: Line) -> Likeness:
         """A statement may have been wrapped or joined, so its first line, its header and all of it are compared."""
-        best, tokens = _compared(old.text, self.terms(old), new.text, self.terms(new)), (old.tokens, new.tokens)
+        best, new_tokens = _compared(old.text, self.terms(old), new.text, self.terms(new)), new.tokens
         extents = [(old.head_end, new.head_end)]
-        if _has_body(old) != _has_body(new):
+        if old.has_body != new.has_body:
             extents.append((old.end, new.end))
         for old_end, new_end in extents:
             if old.text != new.text and 0 < max(old_end - old.number, new_end - new.number) < _LONGEST_JOINED:
                 longer = self._old.tokens(old, old_end), self._new.tokens(new, new_end)
                 if sum((compared := self.compared(*longer))[:2]) > sum(best[:2]):
-                    best, tokens = compared, longer
-        old_words, new_words = map(_words, tokens)
-        own_words = _words([token for token in old.tokens if self._old_counts[token] == 1])
+                    best, new_tokens = compared, longer[1]
+        own_words = words([token for token in old.tokens if self._old_counts[token] == 1])
         return Likeness(
             *best,
             same_head=float(bool(old.head) and old.head == new.head),
-            other_shape=float(_has_body(old) != _has_body(new)),
-            other_key=float(_have_other_keys(old, new)),
-            no_shared_word=float(bool(old_words) and old_words.isdisjoint(new_words)),
-            own_words_lost=len(own_words - new_words) / (len(own_words) + 0.5),
-            equal=float(tokens[0] == tokens[1]),
+            other_shape=float(old.has_body != new.has_body),
+            own_words_lost=len(own_words - words(new_tokens)) / (len(own_words) + 0.5),
         )
 
-    def compared(self, old: list[str], new: list[str]) -> tuple[float, float, float, float]:
-        """The first four features of `Likeness`, for any two runs of tokens."""
+    def compared(self, old: list[str], new: list[str]) -> Resemblance:
         return _compared(" ".join(old), self.terms_of(old), " ".join(new), self.terms_of(new))
 
     def _parts(self, token: str) -> list[tuple[str, float]]:
@@ -155,7 +167,8 @@ class Comparer:
         return self._weighted_parts[token]
 
 
-def _words(tokens: list[str]) -> set[str]:
+def words(tokens: Iterable[str]) -> set[str]:
+    """The parts of the names and literals among some tokens."""
     return {part for token in tokens for parts, weight in [_split(token)] if weight > _KEYWORD_WEIGHT for part in parts}
 
 
@@ -163,31 +176,26 @@ def _letters(text: str) -> str:
     return text.replace(" ", "").replace("_", "").lower()
 
 
-def _have_other_keys(old: Line, new: Line) -> bool:
-    are_keys = all(line.head.endswith((":", "=")) for line in (old, new))
-    return are_keys and old.head != new.head and set(name_parts(old.head)).isdisjoint(name_parts(new.head))
-
-
-def _has_body(line: Line) -> bool:
-    return line.head_end < line.end
-
-
 @lru_cache(maxsize=50_000)
 def _split(token: str) -> tuple[tuple[str, ...], float]:
     parts = name_parts(token)
     if not parts:
         return (token,), _SIGN_WEIGHT
-    weight = min(0.3 + len(token) / 10, 1.3) if token not in _KEYWORDS and is_specific(token.lstrip("_")) else _KEYWORD_WEIGHT
+    weight = (
+        min(0.3 + len(token) / 10, 1.3)
+        if token not in _KEYWORDS and is_specific(token.lstrip("_"))
+        else _KEYWORD_WEIGHT
+    )
     return parts, weight
 
 
-def _compared(old_text: str, old: Terms, new_text: str, new: Terms) -> tuple[float, float, float, float]:
+def _compared(old_text: str, old: Terms, new_text: str, new: Terms) -> Resemblance:
     shared = sum(min(weight, new[term]) for term, weight in old.items() if term in new)
     old_weight, new_weight = sum(old.values()), sum(new.values())
     letters = Indel.normalized_similarity(_letters(old_text), _letters(new_text))
-    return (
+    return Resemblance(
         2 * shared / (old_weight + new_weight),
         max(letters - _CHANCE_LETTERS, 0) / (1 - _CHANCE_LETTERS),
-        shared / min(old_weight, new_weight),
+        shared / (min(old_weight, new_weight) + _KEYWORD_WEIGHT),
         1 - math.exp(-shared / _SUBSTANTIAL_WEIGHT),
     )

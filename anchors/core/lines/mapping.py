@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right, insort
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from myc.anchors.core.lines.features import Position
@@ -51,6 +52,18 @@ class LineMapping:
         insort(self._old_matched, old.index)
         insort(self._new_matched, new.index)
 
+    @contextmanager
+    def without(self, old: Line) -> Iterator[None]:
+        """Set one match aside for a while, so that it is no evidence for itself when the weights are fitted."""
+        new = self.forward.pop(old, None)
+        if new:
+            del self.backward[new]
+            self._old_matched.remove(old.index)
+            self._new_matched.remove(new.index)
+        yield
+        if new:
+            self.add(old, new)
+
     def neighbours(self, old: Line) -> tuple[Line | None, Line | None]:
         """The nearest matched line before an old line, and the nearest after it."""
         matched, lines = self._old_matched, self.old.lines
@@ -59,7 +72,9 @@ class LineMapping:
 
     def context(self, old: Line) -> Context:
         before, after = self.neighbours(old)
-        held = self._old_matched[bisect_right(self._old_matched, old.index) : bisect_right(self._old_matched, old.last_index)]
+        held = self._old_matched[
+            bisect_right(self._old_matched, old.index) : bisect_right(self._old_matched, old.last_index)
+        ]
         members = tuple(sorted(self.forward[self.old.lines[index]].index for index in held))
         parent = self.forward.get(old.parent) if old.parent else None
         return Context(self._before(old, before), self._after(old, after), parent, members)
@@ -76,18 +91,26 @@ class LineMapping:
             yield from (line for line in self.new.children(context.parent) if line.head == old.head)
 
     def position(self, old: Line, new: Line, context: Context) -> Position:
-        same_gap = adjacent = 0.0
-        for neighbour in (context.before, context.after):
-            if new.index in neighbour.gap:
-                distance = self._distance(self.new.lines[neighbour.gap[0]], new)
-                same_gap += 0.5
-                adjacent += 0.5 / (1 + abs(distance - neighbour.distance) + min(distance, neighbour.distance) / 2)
+        beside = [neighbour for neighbour in (context.before, context.after) if new.index in neighbour.gap]
+        adjacent = 0.0
+        for neighbour in beside:
+            distance = self._distance(self.new.lines[neighbour.gap[0]], new)
+            adjacent += 0.5 / (1 + abs(distance - neighbour.distance) + min(distance, neighbour.distance) / 2)
+        old_gap = context.before.distance + 1 + context.after.distance
+        new_gap = max(len(context.before.gap), len(context.after.gap))
         same_parent = self._same_parent(old, new, context)
-        only_head = same_parent == 1 and old.head == new.head and self._is_only_head(old, new.parent)
-        same_key = only_head and old.head[-1] in ":=" and not self.old.host.document.has_grammar
+        is_orphan = old.parent is not None and context.parent is None and self.is_successor
         members = self._members(new, context.members) if old.has_members and new.has_members else (0.0, 0.0)
-        is_strange = self.is_successor and not self._has_known_parent(old, context) and not same_gap
-        return Position(same_gap, adjacent, same_parent, float(only_head), float(same_key), *members, float(is_strange))
+        return Position(
+            adjacent=adjacent,
+            tight_gap=(old_gap * new_gap) ** -0.5 if beside else 0.0,
+            same_parent=same_parent,
+            orphan=float(is_orphan),
+            stray_orphan=float(is_orphan and not beside),
+            same_key=float(same_parent == 1 and old.head == new.head and self._is_only_key(old, new.parent)),
+            same_members=members[0],
+            shared_members=members[1],
+        )
 
     def _before(self, old: Line, neighbour: Line | None) -> Neighbour:
         if neighbour is None and not self.is_successor:
@@ -95,7 +118,9 @@ class LineMapping:
         first = self.forward[neighbour].index + 1 if neighbour else 0
         following = bisect_left(self._new_matched, first)
         stop = self._new_matched[following] if following < len(self._new_matched) else len(self.new.lines)
-        return Neighbour(self._distance(self.old.lines[neighbour.index + 1 if neighbour else 0], old), range(first, stop))
+        return Neighbour(
+            self._distance(self.old.lines[neighbour.index + 1 if neighbour else 0], old), range(first, stop)
+        )
 
     def _after(self, old: Line, neighbour: Line | None) -> Neighbour:
         if neighbour is None and not self.is_successor:
@@ -124,6 +149,10 @@ class LineMapping:
         # A line may be wrapped in a new statement, but has moved if it is now in an older one, or outside its own.
         is_still_inside = context.parent is None or context.parent.holds(new)
         return 0.0 if is_still_inside and new.parent not in self.backward else -1.0
+
+    def _is_only_key(self, old: Line, new_parent: Line | None) -> bool:
+        is_key = old.head.endswith((":", "=")) and not self.old.host.document.has_grammar
+        return is_key and self._is_only_head(old, new_parent)
 
     def _is_only_head(self, old: Line, new_parent: Line | None) -> bool:
         counts = [self._heads_under(self.old, old.parent), self._heads_under(self.new, new_parent)]

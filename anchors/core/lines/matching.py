@@ -6,15 +6,15 @@ As with definitions, every old line claims its own successor, and sure matches c
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from heapq import nlargest
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from myc.anchors.core.features import weigh
 from myc.anchors.core.lines import features
-from myc.anchors.core.lines.features import Comparer, Likeness
+from myc.anchors.core.lines.features import Comparer, Likeness, Position
 from myc.anchors.core.lines.mapping import Context, LineMapping
 from myc.anchors.core.lines.tree import Line
 
@@ -35,20 +35,19 @@ class Candidate(NamedTuple):
 
 
 class LineMatching:
-    def __init__(self, mapping: LineMapping, taken: Collection[Line] = ()) -> None:
-        """`mapping` holds what is known beforehand. The lines in `taken`, old or new, are accounted for elsewhere."""
+    def __init__(self, mapping: LineMapping, taken: Collection[Line], focus: range) -> None:
+        """`mapping` holds what is known beforehand. The lines in `taken`, old or new, are accounted for elsewhere.
+
+        An old line whose position is not in `focus` is matched only if it is unchanged.
+        """
         self.mapping = mapping
         self.comparer = Comparer(mapping.old, mapping.new)
         self._taken = taken
         self._likenesses: dict[tuple[Line, Line], Likeness] = {}
         self._scored: dict[Line, tuple[Context, list[Candidate]]] = {}
+        self._by_words: dict[Line, list[Line]] = {}
         self._match_unchanged()
-        self._lines_with: dict[str, list[Line]] = defaultdict(list)
-        for new in filter(self._is_free, mapping.new.lines):
-            for term in (new.text, *self.comparer.terms(new)):
-                self._lines_with[term].append(new)
-        unmatched = list(filter(self._is_free, mapping.old.lines))
-        self._by_words = {old: self._sharing_words(old) for old in unmatched}
+        unmatched = list(filter(self._is_free, mapping.old.lines[focus.start : focus.stop]))
         for needed in ROUNDS:
             while self._match_mutual_best(unmatched, needed):
                 unmatched = list(filter(self._is_free, unmatched))
@@ -65,6 +64,14 @@ class LineMatching:
         _, candidates = self._scored.get(old, (None, []))
         free = [each for each in candidates if self._is_free(each.line)]
         return [each.line for each in free if free[0].score - each.score < MARGIN and free[0].score >= ROUNDS[-1]]
+
+    def evidence(self, old: Line, context: Context) -> Iterator[tuple[Line, tuple[Likeness, Position]]]:
+        """The free lines that an old one may have become, each with what speaks for it."""
+        if old not in self._by_words:
+            self._by_words[old] = self._sharing_words(old)
+        for new in dict.fromkeys([*self._by_words[old], *self.mapping.by_position(old, context)]):
+            if self._may_match(old, new):
+                yield new, (self._likeness(old, new), self.mapping.position(old, new, context))
 
     def _is_free(self, line: Line) -> bool:
         return not (line in self.mapping.forward or line in self.mapping.backward or line in self._taken)
@@ -100,6 +107,15 @@ class LineMatching:
     def _may_match(self, old: Line, new: Line) -> bool:
         return old.is_comment == new.is_comment and self._is_free(old) and self._is_free(new)
 
+    @cached_property
+    def _lines_with(self) -> dict[str, list[Line]]:
+        """The new lines that have each term, or each text. Those that were unchanged are left out."""
+        lines_with = defaultdict(list)
+        for new in filter(self._is_free, self.mapping.new.lines):
+            for term in {new.text, *self.comparer.terms(new)}:
+                lines_with[term].append(new)
+        return lines_with
+
     def _sharing_words(self, old: Line) -> list[Line]:
         shared: dict[Line, float] = defaultdict(float)
         for term, weight in self.comparer.terms(old).items():
@@ -112,22 +128,13 @@ class LineMatching:
         return copies + nlargest(_BY_WORDS, shared, key=lambda new: shared[new] / (weight(old) + weight(new)))
 
     def _candidates(self, old: Line) -> list[Candidate]:
-        """Best first."""
+        """Those that score enough to be a match or a rival, best first."""
         context = self.mapping.context(old)
         if old not in self._scored or self._scored[old][0] != context:
-            news = dict.fromkeys([*self._by_words[old], *self.mapping.by_position(old, context)])
-            self._scored[old] = context, self._ranked(old, news, context)
+            scored = [Candidate(features.score(*evidence), new) for new, evidence in self.evidence(old, context)]
+            good = [each for each in scored if each.score > ROUNDS[-1] - MARGIN]
+            self._scored[old] = context, sorted(good, key=lambda candidate: -candidate.score)
         return [each for each in self._scored[old][1] if each.line not in self.mapping.backward]
-
-    def _ranked(self, old: Line, news: Iterable[Line], context: Context) -> list[Candidate]:
-        candidates = []
-        for new in news:
-            if self._may_match(old, new):
-                score = features.PRIOR + weigh(self._likeness(old, new), features.LIKENESS_WEIGHTS)
-                score += weigh(self.mapping.position(old, new, context), features.POSITION_WEIGHTS)
-                if score > ROUNDS[-1] - MARGIN:
-                    candidates.append(Candidate(score, new))
-        return sorted(candidates, key=lambda candidate: -candidate.score)
 
     def _likeness(self, old: Line, new: Line) -> Likeness:
         if (old, new) not in self._likenesses:

@@ -7,7 +7,10 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import chain
 
 from myc.anchors.core.document import Span, Unit
 from myc.anchors.core.extents import is_prose
@@ -30,7 +33,19 @@ _HEAD = re.compile(
 class Line:
     """Lines compare by identity."""
 
-    __slots__ = ("end", "head", "head_end", "index", "is_comment", "last_index", "number", "parent", "rank", "text", "tokens")
+    __slots__ = (
+        "end",
+        "head",
+        "head_end",
+        "index",
+        "is_comment",
+        "last_index",
+        "number",
+        "parent",
+        "rank",
+        "text",
+        "tokens",
+    )
 
     def __init__(self, number: int, index: int, tokens: list[str], is_comment: bool) -> None:
         self.number = number
@@ -50,6 +65,10 @@ class Line:
     def has_members(self) -> bool:
         return self.last_index > self.index
 
+    @property
+    def has_body(self) -> bool:
+        return self.head_end < self.end
+
     def holds(self, other: Line) -> bool:
         return self.index < other.index <= self.last_index
 
@@ -68,15 +87,25 @@ class LineTree:
         """Of a definition that is left out, only the line with its name is in the tree. `renames` respells names."""
         self.host = host
         self.lines: list[Line] = []
-        self._has_hash_comments = host.document.grammar is None and not is_prose(host.document)
+        self._has_hash_comments = not host.document.has_grammar and not is_prose(host.document)
         nesting = nesting_in(host, left_out)
         for number in _numbers(host, left_out):
             self._read(number, nesting, renames or {})
         self._numbers = [line.number for line in self.lines]
         self._nest(nesting)
 
+    @cached_property
+    def lines_with(self) -> Counter[str]:
+        """How many lines have each token."""
+        return Counter(chain.from_iterable(set(line.tokens) for line in self.lines))
+
     def within(self, span: Span) -> list[Line]:
         return self.lines[bisect_left(self._numbers, span.start) : bisect_right(self._numbers, span.end)]
+
+    def content_of(self, span: Span) -> list[Line]:
+        """The lines by which a span is followed: its code or, if it has none, its comments."""
+        lines = self.within(span)
+        return [line for line in lines if not line.is_comment] or lines
 
     def name_line(self, unit: Unit) -> Line | None:
         number = _name_line_number(unit)

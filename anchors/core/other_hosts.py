@@ -1,0 +1,103 @@
+"""Choose the few definitions or files to which a block may have moved, and say what ties each to the block's own."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Container
+from functools import cached_property
+from heapq import nlargest
+
+from myc.anchors.core.document import Span, Unit, plain_tokens, tokenize
+from myc.anchors.core.matching import Matching
+from myc.anchors.core.similarity import specificity
+
+# A host is searched if its new lines hold this share of the block's words.
+SHARE_OF_WORDS = 0.5
+_MOST_SEARCHED = 5
+
+
+class OtherHosts:
+    def __init__(self, matching: Matching) -> None:
+        self._matching = matching
+        self._forward = matching.mapping.forward
+        self._backward = matching.mapping.backward
+
+    def likely(self, span: Span, host: Unit) -> list[Unit]:
+        """Small hosts are preferred, and so are those that the block's own host calls."""
+        tokens = span.document.tokens(span.start, span.end)
+        words = {token: specificity(token) for token in tokens if len(token) > 2 and token[0].isalnum()}
+        held: dict[Unit, float] = defaultdict(float)
+        for word, weight in words.items():
+            for unit in self._gainers.get(word, ()):
+                held[unit] += weight
+        needed = SHARE_OF_WORDS * sum(words.values())
+        new_host = self._forward.get(host)
+
+        def promise(unit: Unit) -> float:
+            is_called = new_host is not None and unit.name_token in new_host.bag
+            return held[unit] - 0.05 * len(unit.bag) ** 0.5 + (is_called or unit.name == host.name)
+
+        likely = [unit for unit, weight in held.items() if weight >= needed and self._may_take_in(unit, host)]
+        return nlargest(_MOST_SEARCHED, likely, key=promise)
+
+    def link(self, span: Span, host: Unit, other: Unit) -> str:
+        """What ties another host to the block's own, in words that follow "it was". Empty if nothing does."""
+        new_host, old_other = self._forward.get(host), self._backward.get(other)
+        if new_host and other.is_function and _has_gained_a_call(host, new_host, other, is_new=old_other is None):
+            return "extracted"
+        if old_other and other.is_function and old_other.bag[host.name_token]:
+            if host.is_function and old_other.bag[host.name_token] > other.bag[host.name_token]:
+                return "inlined"
+            if host.kind == "variable":
+                return "made local to a function that used it"
+        if not old_other and other.name == host.name and other.parent is self._forward.get(host.parent or host):
+            return "left under its function's old name"
+        covered = [child for child in host.children if child.span.overlaps(span)]
+        if any(self._forward.get(child) in other.children for child in covered):
+            return "moved with its definitions"
+        return ""
+
+    def _may_take_in(self, other: Unit, host: Unit) -> bool:
+        """A function's statements move only to another function, to a new file, or out to a field or a constant."""
+        new_host = self._forward.get(host)
+        if other is new_host:
+            return False
+        is_new_file = other.kind == "file" and other not in self._backward
+        is_around = new_host is not None and other in new_host.with_ancestors()
+        return not host.is_function or other.is_function or is_new_file or is_around
+
+    @cached_property
+    def _gainers(self) -> dict[str, list[Unit]]:
+        """For each token, the hosts that have it on a new line."""
+        gainers = defaultdict(list)
+        for document in self._matching.new_documents:
+            for unit in (document.root, *document.units):
+                for token in self._gained_by(unit):
+                    gainers[token].append(unit)
+        return gainers
+
+    def _gained_by(self, unit: Unit) -> set[str]:
+        old = self._backward.get(unit)
+        if old is None:
+            # A host that is not new, but whose old text is missing, may have held the very same lines.
+            return set(unit.bag) if self._matching.is_unclaimed(unit) else set()
+        if old.source == unit.source:
+            return set()
+        gained = _own_lines(unit, self._backward) - _own_lines(old, self._forward)
+        text = "\n".join(gained)
+        return set(tokenize(text) if unit.document.language else plain_tokens(text))
+
+
+def _has_gained_a_call(old: Unit, new: Unit, callee: Unit, *, is_new: bool) -> bool:
+    """A new overload beside the function may have a name that the function called before."""
+    is_overload = is_new and callee.parent is new.parent
+    return new.body.count(callee.name_token) > (0 if is_overload else old.bag[callee.name_token])
+
+
+def _own_lines(unit: Unit, matched: Container[Unit]) -> Counter[str]:
+    """The text of the lines that are in no matched definition inside it."""
+    lines = Counter(map(str.strip, unit.document.lines[unit.start - 1 : unit.end]))
+    for child in unit.children:
+        if child in matched:
+            lines.subtract(map(str.strip, unit.document.lines[child.start - 1 : child.end]))
+    return +lines
