@@ -9,10 +9,11 @@ from functools import cached_property
 from posixpath import splitext
 from typing import NamedTuple
 
-from myc.anchors import commit_diff, history
+from myc.anchors import commit_diff
 from myc.anchors.core.change import Change, kind_of
 from myc.anchors.core.document import Span, words_of
 from myc.anchors.evidence import Evidence
+from myc.anchors.routes import Routes
 from myc.anchors.snapshots import OldTree, OldVersions, WorkingTree
 from myc.grammars.detection import LanguageMap
 from myc.indexer.index import Index
@@ -29,6 +30,10 @@ class Baseline(NamedTuple):
     # True when nothing of the old tree is to be had, as in a shallow clone.
     is_missing: bool = False
 
+    def content(self, path: str) -> str | None:
+        assert isinstance(self.change.before, OldTree)
+        return self.change.before.content(path)
+
     def refusal(self, path: str) -> str | None:
         """Why the old version of a file is not to be had, though the old tree lists it."""
         assert isinstance(self.change.before, OldTree)
@@ -44,13 +49,13 @@ class Baselines:
 
     def __init__(self, index: Index, evidence: Evidence, tree: WorkingTree) -> None:
         self.versions = OldVersions(index, evidence)
+        self.routes = Routes(index.workspace)
         self._index = index
         self._evidence = evidence
         self._tree = tree
         self._in_git = index.workspace.git_dir is not None
         self._root = index.workspace.root
         self._loaded: dict[tuple[str | None, str | None], Baseline] = {}
-        self._steps: dict[str, list[history.Step]] = {}
 
     def since(self, commit: str | None, baseline: str | None) -> Baseline:
         if (commit, baseline) not in self._loaded:
@@ -66,17 +71,11 @@ class Baselines:
         """The change from HEAD to the working tree."""
         return self.at_head.change
 
-    def steps_since(self, commit: str | None) -> list[history.Step]:
-        if commit is None or not self._in_git:
-            return []
-        if commit not in self._steps:
-            self._steps[commit] = git.steps_since(self._root, commit, history.MOST_COMMITS)
-        return self._steps[commit]
-
     def has_state_between(self, commit: str | None, path: str) -> bool:
         """Whether the file's code had some state between the commit and the working tree."""
-        steps = self.steps_since(commit)
-        first = next((index for index, step in enumerate(steps) if path in step), None)
+        route = self.routes.since(commit)
+        steps = route.steps
+        first = next(iter(route.touching(path)), None)
         if first is None:
             return False
         if first < len(steps) - 1:

@@ -85,3 +85,5 @@ class Verdict(NamedTuple):
     trail: tuple[Place, ...] = ()
     # Which of the anchor's captures it is about, counting back from the latest.
     age: int = 0
+    # Whether the time ran out during such a walk, so that the next command has to go on with it.
+    is_unfinished: bool = False

@@ -5,22 +5,22 @@ This is where the pure core meets files and git. Each stage takes what the ones 
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+import math
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from myc.anchors import history
 from myc.anchors.baselines import Baselines
-from myc.anchors.blind_spots import BlindSpots
 from myc.anchors.core import verdicts
-from myc.anchors.core.change import Change
 from myc.anchors.core.document import Span
 from myc.anchors.core.excerpts import place_in
 from myc.anchors.core.rules import Rules
-from myc.anchors.core.search import Batch, Sought, plan, search, search_own_files
+from myc.anchors.core.search import Sought, search_own_files
 from myc.anchors.evidence import Evidence
-from myc.anchors.records import WEIGHTS, Capture, Sighting, Stage, Verdict
+from myc.anchors.findings import Findings
+from myc.anchors.history import Budget
+from myc.anchors.records import WEIGHTS, Capture, Sighting, Verdict
 from myc.anchors.snapshots import WorkingTree
+from myc.anchors.wide_search import Wanted, WideSearch, grouped
 from myc.indexer.index import Index
 from myc.workspace.processes import forked_map
 
@@ -47,28 +47,29 @@ class _Job(NamedTuple):
     anchor: TrackedAnchor
 
 
-class _Lost(NamedTuple):
-    """A job for which the whole change showed no place."""
-
-    job: _Job
-    confirmed: Sought
-    verdict: Verdict
-
-
 Judged = Iterable[tuple[_Job, Verdict]]
 
 
 class Relocator:
     """Serves one state of the working tree."""
 
-    def __init__(self, index: Index, evidence: Evidence, without_rules: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self,
+        index: Index,
+        evidence: Evidence,
+        without_rules: frozenset[str] = frozenset(),
+        findings: Findings | None = None,
+        seconds_for_history: float = math.inf,
+    ) -> None:
         """`without_rules` names the vetoes and rescues to switch off. Only an evaluation gives any."""
         self._rules = Rules(without_rules)
         self.tree = WorkingTree(index)
         self._index = index
         self._baselines = Baselines(index, evidence, self.tree)
         self._versions = self._baselines.versions
-        self._blind_spots = BlindSpots(self._baselines, self.tree)
+        findings = {} if findings is None else findings
+        budget = Budget(seconds_for_history)
+        self._wide_search = WideSearch(index.workspace, self.tree, self._baselines, self._rules, findings, budget)
 
     def relocate(self, requests: list[TrackedAnchor]) -> list[Verdict]:
         """Each anchor gets the best verdict of any of its captures. Among equals, that of the latest capture."""
@@ -109,7 +110,7 @@ class Relocator:
 
     def _same_definition(self, jobs: list[_Job]) -> Judged:
         """The index knows where each definition stands, so one whose text is untouched needs no parse."""
-        for own in _grouped(jobs, lambda job: job.capture.path):
+        for own in grouped(jobs, lambda job: job.capture.path):
             document = self.tree.document(own[0].capture.path)
             if document is None or document.conflicts:
                 continue
@@ -123,7 +124,7 @@ class Relocator:
 
     def _own_file(self, jobs: list[_Job]) -> Judged:
         self._versions.load({(job.capture.path, job.capture.content) for job in jobs})
-        files = _grouped([job for job in jobs if self.tree.document(job.capture.path)], lambda job: job.capture.path)
+        files = grouped([job for job in jobs if self.tree.document(job.capture.path)], lambda job: job.capture.path)
         results: Iterable[list[Verdict | None]] = map(self._judge_file, files)
         if len(files) >= _WORTH_WORKERS:
             results = forked_map(self._judge_file_and_forget, files, lambda own: [None] * len(own))
@@ -178,83 +179,8 @@ class Relocator:
         return verdict._replace(reason=standing.reason) if is_unchanged and verdict.place else verdict
 
     def _whole_change(self, jobs: list[_Job]) -> Judged:
-        def shared_baseline(job: _Job) -> Hashable:
-            """Captures that share a complete baseline are judged together. Any other is judged alone."""
-            return (job.capture.commit, job.capture.baseline) if self._has_full_baseline(job.capture) else id(job)
-
-        for group in _grouped(jobs, shared_baseline):
-            for job, verdict in self._judge_together(group):
-                if doubt := self._blind_spots.may_be_old_code(verdict, job.capture):
-                    ((_, verdict),) = self._judge_together([job], doubt)
-                if self.tree.is_sparse:
-                    latest = self._last_seen(job) or self._sought(job.capture)
-                    verdict = self._blind_spots.with_unseen_files(verdict, job.capture, latest)
-                yield job, self._blind_spots.with_unread_history(verdict, job.capture)
-
-    def _has_full_baseline(self, capture: Capture) -> bool:
-        if self._versions.confirmed_span(capture) is None:
-            return False
-        return self._baselines.since(capture.commit, capture.baseline).is_complete
-
-    def _judge_together(self, group: list[_Job], doubt: str | None = None) -> Judged:
-        """`doubt` says why old code cannot be told from new, although the old tree is there."""
-        first = group[0].capture
-        change, _, is_missing = self._baselines.since(first.commit, first.baseline)
-        sought = [self._sought(job.capture) for job in group]
-        preexisting = frozenset(() if self._has_full_baseline(first) and not doubt else first.lookalikes)
-        batches = list(plan(sought, change))
-
-        def judge_batch(batch: Batch) -> list[Verdict]:
-            judged = []
-            all_found = batch.search(preexisting, self._rules)
-            for position, item, found in zip(batch.positions, batch.sought, all_found, strict=True):
-                origin = group[position].capture.place
-                verdict = verdicts.judge(item, origin, found, self._rules)
-                if is_missing or doubt:
-                    verdict = verdicts.without_baseline(item, origin, verdict, self._rules, doubt)
-                judged.append(verdict)
-            return judged
-
-        results = forked_map(judge_batch, batches, judge_batch) if len(batches) > 1 else map(judge_batch, batches)
-        lost = []
-        for batch, judged in zip(batches, list(results), strict=True):
-            for position, item, verdict in zip(batch.positions, batch.sought, judged, strict=True):
-                if verdict.place or verdict.suspects:
-                    yield group[position], verdict
-                else:
-                    lost.append(_Lost(group[position], item, verdict))
-        yield from self._through_later_states(lost, first.commit, change)
-
-    def _through_later_states(self, lost: list[_Lost], commit: str | None, change: Change) -> Judged:
-        """Search again from the last sighting, and then along history. These may find a place, but rule out none."""
-        to_walk = []
-        for item in lost:
-            job = item.job
-            last = self._last_seen(job)
-            if verdict := self._search_from(last, item, change, "last sighting", "from where it was last seen"):
-                yield job, verdict
-            elif self._baselines.has_state_between(commit, job.capture.path):
-                to_walk.append(item)
-            else:
-                yield job, item.verdict
-        if to_walk:
-            steps = self._baselines.steps_since(commit)
-            walks = history.follow([item.confirmed for item in to_walk], steps, self._versions, self._rules)
-            for item, (last, trail) in zip(to_walk, walks, strict=True):
-                verdict = self._search_from(last, item, self._baselines.uncommitted, "history", "commit by commit")
-                yield item.job, (verdict or item.verdict)._replace(trail=trail)
-
-    def _search_from(self, start: Sought | None, lost: _Lost, change: Change, stage: Stage, how: str) -> Verdict | None:
-        """Search from a later state of the code, and judge what that finds against the confirmed one."""
-        if start is None:
-            return None
-        capture = lost.job.capture
-        lookalikes = frozenset(capture.lookalikes)
-        found = search([start], change, lookalikes, self._rules)[0]
-        if found.span is None or found.span.place.identity in lookalikes:
-            return None
-        found = found._replace(stage=stage, clues=(f"followed {how}",))
-        return verdicts.judge(lost.confirmed, capture.place, found, self._rules)
+        wanted = [Wanted(job.capture, self._sought(job.capture), self._last_seen(job)) for job in jobs]
+        return zip(jobs, self._wide_search.judge(wanted), strict=True)
 
     def _sought(self, capture: Capture) -> Sought:
         """The confirmed span: in its whole file if that version is still to be had, and else in the excerpt."""
@@ -270,13 +196,6 @@ class Relocator:
             return None
         document = self._versions.get(place.path, content)
         return Sought(Span(document, place.start, place.end), job.capture.whole_file) if document else None
-
-
-def _grouped(jobs: list[_Job], key: Callable[[_Job], Hashable]) -> list[list[_Job]]:
-    groups = defaultdict(list)
-    for job in jobs:
-        groups[key(job)].append(job)
-    return list(groups.values())
 
 
 def _run_stages(
@@ -304,7 +223,8 @@ def _code(span: Span) -> str:
 def _best_verdict(by_age: dict[int, Verdict]) -> Verdict:
     latest_first = [by_age[age]._replace(age=age) for age in sorted(by_age)]
     trail = tuple(dict.fromkeys(place for verdict in latest_first for place in verdict.trail))
-    return max(latest_first, key=_rank)._replace(trail=trail)
+    is_unfinished = any(verdict.is_unfinished for verdict in latest_first)
+    return max(latest_first, key=_rank)._replace(trail=trail, is_unfinished=is_unfinished)
 
 
 def _rank(verdict: Verdict) -> tuple[float, bool, float]:

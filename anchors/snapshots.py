@@ -181,6 +181,9 @@ class OldTree:
         loaded = self._versions.load([(path, content) for path in plain if (content := self._contents.get(path))])
         return {path: document for (path, _), document in loaded.items()}
 
+    def content(self, path: str) -> str | None:
+        return self._contents.get(path)
+
     def refusal(self, path: str) -> str | None:
         """Why a file that this tree had has no document, in words that follow "its old version"."""
         content = self._contents.get(path)

@@ -170,42 +170,6 @@ def tree(root: str, commit: str) -> dict[str, str] | None:
     return {path: about.rpartition(" ")[2] for about, path in pairs}
 
 
-def steps_since(root: str, commit: str, most: int) -> list[dict[str, tuple[str | None, str | None]]]:
-    """For each first-parent commit after `commit`, oldest first: the old and new blob of each changed file."""
-    return (_steps(root, f"-{most}", f"{commit}..HEAD") or []) if is_object_id(commit) else []
-
-
-def _steps(root: str, *which: str) -> list[dict[str, tuple[str | None, str | None]]] | None:
-    """None if this clone lacks a commit, or a folder in one."""
-    options = ("--first-parent", "-m", "--reverse", "--raw", "--no-abbrev", "--no-renames", "--no-show-signature", "-z")
-    try:
-        fields = iter(_paths(run(root, "log", *options, "--format=%H", *which, "--")))
-    except StorageError:
-        return None
-    steps: list[dict[str, tuple[str | None, str | None]]] = []
-    for field in fields:
-        if field.lstrip().startswith(":"):
-            old_mode, new_mode, old, new, _ = field.lstrip()[1:].split()
-            steps[-1][next(fields)] = (old if old_mode[:3] == "100" else None, new if new_mode[:3] == "100" else None)
-        else:
-            steps.append({})
-    return steps
-
-
-def versions_between(root: str, older: str, newer: str) -> dict[str, set[str | None]] | None:
-    """The blobs that each file has in the commits that `newer` has and `older` lacks. None if git cannot tell."""
-    if not (is_object_id(older) and is_object_id(newer)) or missing_objects(root, [older, newer]):
-        return None
-    steps = _steps(root, f"{older}..{newer}")
-    if steps is None:
-        return None
-    versions: dict[str, set[str | None]] = {}
-    for step in steps:
-        for path, (_, blob) in step.items():
-            versions.setdefault(path, set()).add(blob)
-    return versions
-
-
 def missing_objects(root: str, ids: Collection[str]) -> set[str]:
     """Those of the objects that this clone lacks."""
     answer = _cat_file(root, "--batch-check", ids)

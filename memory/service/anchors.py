@@ -42,7 +42,7 @@ class Checked(NamedTuple):
 @use_case
 def check(request: Request, *, most_doubtful_first: bool = False) -> Checked:
     """Every anchor as it stands now. By default, oldest first."""
-    anchors = request.current.statuses.current().all()
+    anchors = request.current.statuses.checked().all()
     if anchors and (sparse := request.current.index.as_left().sparse_files()):
         paths = [(anchor.place or anchor.origin).path for anchor in anchors]
         if outside := [path for path in paths if path in sparse.outside]:

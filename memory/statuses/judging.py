@@ -36,11 +36,11 @@ class _Judged(NamedTuple):
 class Judge:
     """Serves one state of the working tree."""
 
-    def __init__(self, view: NoteView, index: Index, evidence: Evidence, without_rules: frozenset[str]) -> None:
+    def __init__(self, view: NoteView, index: Index, evidence: Evidence, relocator: Relocator) -> None:
         self._view = view
         self._index = index
         self._evidence = evidence
-        self._relocator = Relocator(index, evidence, without_rules)
+        self._relocator = relocator
         self._tree = self._relocator.tree
 
     def judge_afresh(self, anchors: list[Followed]) -> list[Entry]:
@@ -155,7 +155,8 @@ class Judge:
             record = Anchor(
                 anchor.id, anchor.note, status, place, similarity, reason, origin, stage, candidates, confirmation
             )
-            entries.append(Entry(anchor.number, record, watches, lookouts.get(anchor.id), anchor.chooses_text))
+            entry = Entry(anchor.number, record, watches, lookouts.get(anchor.id), anchor.chooses_text)
+            entries.append(entry._replace(is_unfinished=verdict.is_unfinished))
         return texts.settled(self._view, entries)
 
     def _lookouts(self, judged: list[_Judged]) -> dict[str, Lookout]:

@@ -31,12 +31,15 @@ CREATE TABLE places (
     path BLOB,
     record TEXT NOT NULL,
     -- For a verdict that took a search of other files: what would change it. See `lookouts.py`.
-    lookout TEXT
+    lookout TEXT,
+    -- Whether the time ran out while its code was followed through history.
+    is_unfinished INTEGER NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX places_by_note ON places (note, status);
 CREATE INDEX places_by_path ON places (path);
 CREATE INDEX places_in_doubt ON places (anchor) WHERE status != 'fresh';
 CREATE INDEX places_searched ON places (anchor) WHERE lookout IS NOT NULL;
+CREATE INDEX places_unfinished ON places (anchor) WHERE is_unfinished;
 
 -- The files that each verdict rests on. Those outside the index, such as ignored ones, have a stamp.
 -- `chooses_for` is the note, if the verdict takes part in choosing its text. A retracted note has only these rows.
@@ -46,6 +49,9 @@ CREATE TABLE watches (
 CREATE INDEX watches_choosing ON watches (chooses_for, stamp) WHERE chooses_for IS NOT NULL;
 CREATE INDEX watches_by_anchor ON watches (anchor);
 CREATE INDEX watches_unlisted ON watches (path) WHERE stamp IS NOT NULL;
+
+-- See `anchors/findings.py`.
+CREATE TABLE findings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 -- See `scanned_texts.py`. A file with no row was as the commit has it, and NULL stands for an unknown text.
 CREATE TABLE scanned_commit (id TEXT NOT NULL);
@@ -67,6 +73,8 @@ class Entry(NamedTuple):
     chooses_text: bool = False
     # Whether its note is retracted for the code that is here. Its files are then watched, and it has no place.
     is_asleep: bool = False
+    # See `Verdict`.
+    is_unfinished: bool = False
 
 
 class Places:
@@ -159,6 +167,10 @@ class Places:
         stamps = listing.stamps(workspace, [path for path, _ in known])
         return {path for path, stamp in known if stamps.get(path, MISSING) != stamp or stamp == UNSETTLED}
 
+    def unfinished(self) -> set[str]:
+        sql = "SELECT anchor FROM places INDEXED BY places_unfinished WHERE is_unfinished"
+        return {anchor for (anchor,) in self.database.rows(sql)}
+
     def has_lookouts(self) -> bool:
         return bool(self.database.value("SELECT 1 FROM places WHERE lookout IS NOT NULL LIMIT 1"))
 
@@ -170,7 +182,7 @@ class Places:
     def put(self, entries: Sequence[Entry]) -> None:
         self.drop([entry.anchor.id for entry in entries])
         rows = [_row(entry) for entry in entries if not entry.is_asleep]
-        self.database.run_many("INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        self.database.run_many("INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
         watches = [
             (os.fsencode(path), entry.anchor.id, stamp, entry.anchor.note if entry.chooses_text else None)
             for entry in entries
@@ -183,7 +195,7 @@ class Places:
             self.database.run(f"DELETE FROM {table} WHERE anchor {_IN}", json.dumps(list(anchors)))
 
     def clear(self) -> None:
-        self.database.run("DELETE FROM places; DELETE FROM watches")
+        self.database.run("DELETE FROM places; DELETE FROM watches; DELETE FROM findings")
 
     def close(self) -> None:
         self.database.close()
@@ -197,7 +209,16 @@ def _row(entry: Entry) -> tuple[object, ...]:
     number, anchor, _, lookout, *_ = entry
     path = anchor.place and os.fsencode(anchor.place.path)
     stored_lookout = lookout and json.dumps(lookout)
-    return (anchor.id, number, anchor.note, anchor.status, path, json.dumps(anchor), stored_lookout)
+    return (
+        anchor.id,
+        number,
+        anchor.note,
+        anchor.status,
+        path,
+        json.dumps(anchor),
+        stored_lookout,
+        entry.is_unfinished,
+    )
 
 
 def _anchor(*fields: Any) -> Anchor:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from myc import anchors
@@ -20,7 +20,12 @@ from myc.workspace.toolchain import code_digest
 
 if TYPE_CHECKING:
     from myc.anchors.evidence import Evidence
+    from myc.anchors.findings import Findings
     from myc.memory.statuses.judging import Judge
+
+# How long one command may follow code through history: in passing, and when statuses are what was asked for.
+SECONDS_FOR_HISTORY = 3.0
+SECONDS_FOR_HISTORY_IN_A_CHECK = 120.0
 
 
 class Tracker:
@@ -45,6 +50,11 @@ class Tracker:
         """Places that are current for every anchor."""
         if self._caught_up_at != self._view.position():
             self.catch_up()
+        return self._places
+
+    def checked(self) -> Places:
+        """Like `current`, but with far more time to follow code through history."""
+        self.catch_up(SECONDS_FOR_HISTORY_IN_A_CHECK)
         return self._places
 
     def current_for(self, notes: Collection[str] | None) -> Places:
@@ -77,29 +87,36 @@ class Tracker:
             return []
         if not (self._index.would_wait() or self._places.database.is_locked()):
             return self.current_for(notes).of_notes(notes)
-        judged = self._judge().judge_afresh(wanted)
+        judged = self._judge({}, SECONDS_FOR_HISTORY).judge_afresh(wanted)
         if not self._index.is_current and any(entry.lookout for entry in judged):
             warn("The index is being updated, so code that has moved to a new file may not have been found.")
         return [entry.anchor for entry in judged if not entry.is_asleep]
 
-    def catch_up(self) -> list[str]:
+    def catch_up(self, seconds_for_history: float | None = None) -> list[str]:
         """Judge again the anchors that a change could have touched, and return their ids."""
         self._caught_up_at = self._view.position()
         if not self._view.has_anchors() and not self._places.made_from():
             return []
         index = self._index.current()
-        if self._places.is_current(self._sources()) and not self._places.changed_unlisted(index.workspace):
+        places = self._places
+        if places.is_current(self._sources()) and not (places.changed_unlisted(index.workspace) or places.unfinished()):
             return []
+        from myc.memory.statuses.stored_findings import StoredFindings
         from myc.memory.statuses.updating import update
 
-        with self._places.database.transaction():
+        seconds = SECONDS_FOR_HISTORY if seconds_for_history is None else seconds_for_history
+        open_judge = partial(self._judge, StoredFindings(places.database), seconds)
+        with places.database.transaction():
             # The sources are read again, since they may have changed while we waited for the lock.
-            return update(self._places, self._sources(), self._view, index, self._judge)
+            return update(places, self._sources(), self._view, index, open_judge)
 
-    def _judge(self) -> Judge:
+    def _judge(self, findings: Findings, seconds_for_history: float) -> Judge:
+        from myc.anchors.relocator import Relocator
         from myc.memory.statuses.judging import Judge
 
-        return Judge(self._view, self._index.as_left(), self._open_evidence(), self._without_rules)
+        index, evidence = self._index.as_left(), self._open_evidence()
+        relocator = Relocator(index, evidence, self._without_rules, findings, seconds_for_history)
+        return Judge(self._view, index, evidence, relocator)
 
     def _sources(self) -> Sources:
         """Everything that a verdict depends on, apart from the evidence and the files outside the index."""

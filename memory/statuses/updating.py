@@ -19,7 +19,7 @@ from myc.memory.notes.view import NoteView
 from myc.memory.statuses.lookouts import Lookout, Surveyor
 from myc.memory.statuses.places import Places
 from myc.memory.statuses.scanned_texts import ScannedTexts
-from myc.workspace import git
+from myc.workspace import git, git_history
 from myc.workspace.derived import Sources
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ def update(places: Places, now: Sources, view: NoteView, index: Index, open_judg
 
     to_search = set(captures.written_after(view, 0 if is_new else then["revision"]))
     to_search |= places.watching(places.changed_unlisted(index.workspace))
+    to_search |= places.unfinished()
     to_search.update(_disturbed_by_edits(lookouts, changed, index, scanned) if can_scan else lookouts)
     if lookouts:
         to_search.update(_disturbed_by_history(lookouts, then, now, index))
@@ -117,8 +118,8 @@ def _disturbed_by_history(lookouts: dict[str, Lookout], then: Sources, now: Sour
     awaited = {commit for lookout in lookouts.values() for commit in lookout.missing_commits}
     arrived = awaited - git.missing_objects(root, awaited)
     has_moved = then["head"] != now["head"]
-    gained = git.versions_between(root, then["head"], now["head"]) if has_moved else {}
-    lost = git.versions_between(root, now["head"], then["head"]) if has_moved else {}
+    gained = git_history.versions_between(root, then["head"], now["head"]) if has_moved else {}
+    lost = git_history.versions_between(root, now["head"], then["head"]) if has_moved else {}
 
     @cache
     def has_other_history(path: str) -> bool:

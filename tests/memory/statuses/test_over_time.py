@@ -216,7 +216,7 @@ def test_a_block_in_a_rewritten_function_is_not_searched_for_at_every_save(repo,
     rewritten = f"def close(order):\n    with gateway.session(retries=5) as paying:\n        paying.settle()\n{kept}"
     repo.write("a.py", rewritten + "    notify(customer_of(order), template='closed', urgent=False)\n")
     assert (repo.anchor()["status"], repo.anchor()["start"]) == ("fresh", 4)
-    monkeypatch.setattr("myc.anchors.relocator.plan", None)
+    monkeypatch.setattr("myc.anchors.wide_search.plan", None)
     repo.write("a.py", "import os\n" + (repo.root / "a.py").read_text())
     assert (repo.anchor()["status"], repo.anchor()["start"]) == ("fresh", 5)
 

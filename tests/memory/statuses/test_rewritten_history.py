@@ -1,0 +1,137 @@
+"""Anchors whose commit was squashed or rebased away, or whose code was in no commit when it was confirmed."""
+
+import pytest
+from support.samples import OTHER, SUBTOTAL, TOTAL
+
+from myc.workspace import git_history
+
+STOOD_IN = "stands in for it"
+# It shares too little with `total` to be listed as its lookalike, and enough to be taken for it without the old tree.
+SIBLING = """def totals(items, rate):
+    check_currency(items, strict=True, fallback=DEFAULT_CURRENCY, log=audit.writer("totals"), retries=3)
+    for warehouse in registry.warehouses(active=True):
+        warehouse.reserve([item.sku for item in items], until=clock.now() + RESERVATION, priority=HIGH)
+    net = sum(item.price * item.quantity for item in items)
+    if net < MINIMUM_ORDER:
+        raise OrderTooSmall(net)
+    notify(finance.inbox, subject="totals", body=render("totals.txt", items=items), urgent=False)
+    return round(net * (1 + rate), 2)"""
+
+
+def on_a_branch(repo, files):
+    repo.write("README", "Main.")
+    repo.commit()
+    repo.git("checkout", "-qb", "topic")
+    repo.write_files(files)
+    repo.commit()
+
+
+def squash(repo):
+    """Main has moved on meanwhile, so no commit of it has the branch's tree."""
+    repo.json("sync")
+    repo.commit()
+    repo.git("checkout", "-q", "main")
+    repo.write("unrelated.py", "LIMIT = 3\n")
+    repo.git("add", "unrelated.py")
+    repo.git("commit", "-qm", "meanwhile")
+    repo.git("merge", "-q", "--squash", "topic")
+    repo.commit()
+    repo.git("branch", "-qD", "topic")
+
+
+def change(repo, files):
+    repo.write_files(files)
+    repo.commit()
+
+
+@pytest.mark.parametrize("later_edit", ["", "\nTAX = 1\n"])
+def test_a_sibling_stays_old_after_a_squash(repo, later_edit):
+    on_a_branch(repo, f"#- a.py\n{OTHER}\n{TOTAL}\n#- b.py\n{SIBLING}")
+    repo.remember("note", "total")
+    repo.write("a.py", f"{OTHER}\n{TOTAL}\n{later_edit}")
+    squash(repo)
+    change(repo, f"#- a.py\n{OTHER}")
+    anchor = repo.clone("teammate").anchor()
+    assert (anchor["status"], anchor["candidates"]) == ("gone", [])
+    assert STOOD_IN in anchor["reason"]
+
+
+def test_code_that_was_uncommitted_at_confirmation_is_found_in_the_commit_that_took_it(repo):
+    repo.commit()
+    repo.write_files(f"#- a.py\n{OTHER}\n{TOTAL}\n#- b.py\n{SIBLING}")
+    repo.remember("note", "total")
+    repo.json("sync")
+    repo.commit()
+    change(repo, f"#- a.py\n{OTHER}")
+    anchor = repo.clone("teammate").anchor()
+    assert anchor["status"] == "gone" and STOOD_IN in anchor["reason"]
+
+
+def test_a_copy_that_came_after_the_squash_takes_the_anchor(repo):
+    on_a_branch(repo, f"#- a.py\n{OTHER}\n{TOTAL}")
+    repo.remember("note", "total")
+    squash(repo)
+    change(repo, f"#- b.py\n{SUBTOTAL}")
+    change(repo, f"#- a.py\n{OTHER}")
+    anchor = repo.clone("teammate").anchor()
+    assert (anchor["status"], anchor["path"]) == ("moved", "b.py")
+
+
+def test_a_copy_that_came_with_the_squash_and_was_there_at_confirmation_does_not(repo):
+    on_a_branch(repo, f"#- a.py\n{OTHER}\n{TOTAL}\n#- b.py\n{SUBTOTAL}")
+    repo.remember("note", "total")
+    squash(repo)
+    change(repo, f"#- a.py\n{OTHER}")
+    assert repo.clone("teammate").anchor()["status"] == "gone"
+
+
+def test_a_lookalike_that_the_stand_in_lacks_is_still_old(repo):
+    change(repo, f"#- a.py\n{OTHER}\n{TOTAL}")
+    on_a_branch(repo, f"#- b.py\n{SUBTOTAL}")
+    repo.remember("note", "total")
+    repo.write("a.py", OTHER)
+    squash(repo)
+    assert repo.clone("teammate").anchor()["status"] == "gone"
+
+
+def stage(step):
+    lines = [f"    stage_{line}_{int(line < step)}(arg_{line}_{int(line < step)})" for line in range(10)]
+    return "\n".join([f"def {'run' if step < 5 else 'launch'}():", *lines])
+
+
+@pytest.mark.parametrize("who", ["author", "teammate"])
+def test_the_commits_after_a_squash_are_walked(repo, who):
+    change(repo, f"#- a.py\n{OTHER}")
+    on_a_branch(repo, f"#- a.py\n{OTHER}\n{stage(0)}")
+    repo.remember("note", "run")
+    repo.json("sync")
+    repo.commit()
+    repo.git("checkout", "-q", "main")
+    change(repo, f"#- a.py\nimport os\n{OTHER}")
+    repo.git("merge", "-q", "--squash", "topic")
+    repo.commit()
+    repo.git("branch", "-qD", "topic")
+    for step in range(1, 11):
+        change(repo, f"#- a.py\n{OTHER}\n#- {'a' if step < 8 else 'b'}.py\n{OTHER}\n{stage(step)}")
+    anchor = (repo if who == "author" else repo.clone("teammate")).anchor()
+    assert (anchor["path"], anchor["symbol"], anchor["stage"]) == ("b.py", "launch", "history")
+
+
+def test_history_is_searched_once_for_all_captures_and_not_again(repo, monkeypatch):
+    on_a_branch(repo, f"#- a.py\n{TOTAL}\n#- b.py\n{OTHER}")
+    repo.remember("note", "total", "describe")
+    squash(repo)
+    change(repo, f"#- a.py\n#- b.py\n#- c.py\n{TOTAL}\n{OTHER}")
+    clone = repo.clone("teammate")
+    asked, changes = [], git_history.changes
+
+    def spy(root, pairs, paths=()):
+        asked.extend([paths] if paths else [])
+        return changes(root, pairs, paths)
+
+    monkeypatch.setattr(git_history, "changes", spy)
+    assert [anchor["path"] for anchor in clone.json("anchor", "check")["anchors"]] == ["c.py", "c.py"]
+    clone.git("mv", "c.py", "d.py")
+    clone.commit()
+    assert [anchor["path"] for anchor in clone.json("anchor", "check")["anchors"]] == ["d.py", "d.py"]
+    assert asked == [{"a.py", "b.py"}]
