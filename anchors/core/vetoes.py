@@ -207,4 +207,5 @@ def _took_the_whole_body(old: Unit, callee: Unit) -> bool:
 
 
 def _own_name(place: Place) -> str:
-    return (place.symbol or "").rpartition(".")[2]
+    """Without the marks of privacy, which do not make it another name."""
+    return (place.symbol or "").rpartition(".")[2].lstrip("_#")
