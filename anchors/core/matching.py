@@ -60,7 +60,9 @@ class Matching:
         self._preexisting = preexisting
         self._likenesses: dict[Unit, dict[Unit, Likeness]] = {}
         self._partly_scored: dict[Unit, list[_PartlyScored]] = {}
-        files, self.tied_files = pair_files(old, new)
+        # A file that holds such code is not new, so no other file was renamed to it.
+        not_new = {path for path, _ in preexisting}.difference(document.path for document in old)
+        files, self.tied_files = pair_files(old, [document for document in new if document.path not in not_new])
         for before, after in files.items():
             self.mapping.add(before.root, after.root)
             self._match_kept_names(before, after)
