@@ -13,6 +13,7 @@ from myc.anchors import commit_diff
 from myc.anchors.core.change import Change, kind_of
 from myc.anchors.core.document import Span, words_of
 from myc.anchors.evidence import Evidence
+from myc.anchors.records import Place
 from myc.anchors.routes import Routes
 from myc.anchors.snapshots import OldTree, OldVersions, WorkingTree
 from myc.grammars.detection import LanguageMap
@@ -33,6 +34,11 @@ class Baseline(NamedTuple):
     def content(self, path: str) -> str | None:
         assert isinstance(self.change.before, OldTree)
         return self.change.before.content(path)
+
+    def had(self, place: Place) -> bool:
+        """Whether the old tree shows the file, and the symbol in it."""
+        document = self.change.before.documents([place.path]).get(place.path)
+        return document is not None and (not place.symbol or place.symbol in document.units_by_name())
 
     def refusal(self, path: str) -> str | None:
         """Why the old version of a file is not to be had, though the old tree lists it."""

@@ -7,13 +7,16 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
+from heapq import nlargest
+from posixpath import dirname, splitext
 
 from myc.anchors.core.change import may_be_of_kind
 from myc.anchors.core.document import Document, Span, Unit, words_of
 from myc.anchors.core.excerpts import context_of
-from myc.anchors.core.similarity import in_order
+from myc.anchors.core.similarity import in_order, of_names, overlap
 from myc.anchors.evidence import Overlay
-from myc.anchors.records import Capture
+from myc.anchors.records import MOST_LOOKALIKES, MOST_SIBLINGS, Capture, sibling_name
+from myc.anchors.rescan_filter import stem_of
 from myc.anchors.snapshots import WorkingTree
 from myc.indexer import listing, sources
 from myc.indexer.index import Index
@@ -21,13 +24,18 @@ from myc.indexer.targets import Target
 from myc.workspace import git
 from myc.workspace.errors import InputError
 from myc.workspace.root import STATE_FOLDER
+from myc.workspace.secrets.detection import find_secret
 
 # Code this alike could later be taken for the span.
 LOOKALIKE = 0.45
-MOST_LOOKALIKES = 24
 # How many other files are opened in search of lookalikes, and how rare a name must be to point at one.
 _MOST_FILES_OPENED = 4
 _RARE_NAME_FILES = 12
+# How many files with its name or in its folder a whole file is compared with.
+_MOST_FILES_COMPARED = 30
+# How many of the files beside a definition's own, with the most similar names, are asked for similar definitions.
+_MOST_FILES_BESIDE = 4
+_SIMILAR_NAME = 0.6
 # With more uncommitted text than this, the rest goes unsaved and reads as new code later.
 MOST_BYTES_PER_BASELINE = 64_000_000
 
@@ -43,7 +51,10 @@ class Capturer:
         self._workspace = index.workspace
         self._tree = WorkingTree(index)
         self._symbols_named = cache(index.symbols_named)
+        self._symbols_in = cache(index.symbols_in)
         self._by_size = cache(_by_size)
+        self._has_secret_names = cache(_has_secret_names)
+        self._named_alike = cache(self._files_named_alike)
         self._mentions: dict[str, set[str]] = {}
 
     def capture(self, target: Target) -> Capture:
@@ -53,9 +64,13 @@ class Capturer:
         # The symbol that stands for a component is all of its file.
         is_component = span.document.joined and span.document.joined.own_symbol
         if target.lines is None or (is_component and span.line_count == len(span.document.lines)):
-            return Capture(target.path, 1, span.end, None, span.text, "", "", True, content, self._commit, (), baseline)
+            copies = tuple((path, "") for path in self._similar_files(span))[:MOST_LOOKALIKES]
+            return Capture(
+                target.path, 1, span.end, None, span.text, "", "", True, content, self._commit, copies, baseline
+            )
         lookalikes = tuple(dict.fromkeys(self._lookalikes(span)))[:MOST_LOOKALIKES]
-        return Capture(*span.place, span.text, *context_of(span), False, content, self._commit, lookalikes, baseline)
+        capture = Capture(*span.place, span.text, *context_of(span), False, content, self._commit, lookalikes, baseline)
+        return capture._replace(siblings=self._siblings(span.definition or span.host))
 
     def _span(self, target: Target) -> Span:
         path = target.path
@@ -129,9 +144,56 @@ class Capturer:
         for document in (span.document, *self._other_files(span)):
             alike = _resembling(own, self._by_size(document, own.is_function))
             yield from ((document.path, unit.qualified_name) for unit in alike)
+        for path in self._named_alike(span.document.path):
+            # The index has their names, so these files need not be parsed.
+            for symbol in self._symbols_in(path):
+                if symbol.kind == own.kind and _are_named_alike(symbol.qualified_name, own.qualified_name):
+                    yield path, symbol.qualified_name
         namesakes = [s for s in self._symbols_named(own.name) if (s.path, s.qualified_name) != own.place.identity]
         namesakes.sort(key=lambda symbol: abs((symbol.end - symbol.start) - (own.end - own.start)))
         yield from ((symbol.path, symbol.qualified_name) for symbol in namesakes[:MOST_LOOKALIKES])
+
+    def _siblings(self, own: Unit) -> tuple[str, ...] | None:
+        if own.parent is None or self._has_secret_names(own.parent):
+            return None
+        nearest = sorted(own.parent.children, key=lambda unit: abs(unit.start - own.start))
+        names = (sibling_name(unit.name, unit.is_function) for unit in nearest if unit.name != own.name)
+        return tuple(dict.fromkeys(names))[:MOST_SIBLINGS]
+
+    def _similar_files(self, span: Span) -> list[str]:
+        """The files that could later be taken for this whole one, renamed."""
+        own = span.document
+        namesakes = (path for path in self._listed if stem_of(path) == stem_of(own.path))
+        near = [path for path in (*namesakes, *self._by_folder.get(dirname(own.path), ())) if path != own.path]
+        near = [path for path in near if may_be_of_kind(path, own.kind, own.languages)]
+        documents = [*self._other_files(span), *self._tree.documents(near[:_MOST_FILES_COMPARED]).values()]
+        likeness = {
+            other.path: 1.0 if other.text == own.text else overlap(own.words, other.words) for other in documents
+        }
+        alike = [path for path in likeness if likeness[path] >= LOOKALIKE or stem_of(path) == stem_of(own.path)]
+        return sorted(alike, key=lambda path: -likeness[path])
+
+    def _files_named_alike(self, path: str) -> list[str]:
+        """Files such as `mergeMap.ts` and `mergeMapTo.ts`, side by side, often began as copies."""
+        stem, extension = stem_of(path), splitext(path)[1]
+        beside = (other for other in self._by_folder.get(dirname(path), ()) if other.endswith(extension))
+        likeness = {other: of_names(stem, stem_of(other)) for other in beside if other != path}
+        return [
+            other
+            for other in nlargest(_MOST_FILES_BESIDE, likeness, key=likeness.__getitem__)
+            if likeness[other] >= 0.5
+        ]
+
+    @cached_property
+    def _listed(self) -> list[str]:
+        return sorted(self._index.paths())
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        by_folder: dict[str, list[str]] = {}
+        for path in self._listed:
+            by_folder.setdefault(dirname(path), []).append(path)
+        return by_folder
 
     def _other_files(self, span: Span) -> list[Document]:
         """The few files that call the same rare names as the span, or were being edited with it."""
@@ -152,6 +214,17 @@ def _resembling(own: Unit, by_size: list[Unit]) -> list[Unit]:
     near = by_size[bisect_left(by_size, size / 2, key=_size) : bisect_right(by_size, 2 * size, key=_size)]
     alike = sorted((unit for unit in near if in_order(own.body, unit.body) >= LOOKALIKE), key=lambda unit: unit.start)
     return [unit for unit in alike if unit.place.identity != own.place.identity and not own.is_nested_with(unit)]
+
+
+def _are_named_alike(one: str, other: str) -> bool:
+    """Top-level names need only be similar. Members have the same name in similar containers."""
+    (outer, _, inner), (other_outer, _, other_inner) = one.partition("."), other.partition(".")
+    return inner == other_inner and of_names(outer, other_outer) >= _SIMILAR_NAME
+
+
+def _has_secret_names(container: Unit) -> bool:
+    """These names lie outside the excerpt, which is all that is checked before a capture is shared."""
+    return find_secret("\n".join(unit.name for unit in container.children)) is not None
 
 
 def _by_size(document: Document, functions: bool) -> list[Unit]:

@@ -13,6 +13,10 @@ Stage = Literal[
 
 WEIGHTS: dict[Status, float] = {"fresh": 1.0, "moved": 0.64, "unverified": 0.5, "gone": 0.2}
 
+# A capture's lists are cut at these lengths, so a list that is as long may not be complete.
+MOST_LOOKALIKES = 24
+MOST_SIBLINGS = 64
+
 
 class Place(NamedTuple):
     path: str
@@ -49,16 +53,26 @@ class Capture(NamedTuple):
     lookalikes: tuple[tuple[str, str], ...] = ()
     # The id of this checkout's record of what was uncommitted at the time. Other checkouts lack that record.
     baseline: str | None = None
+    # The nearest other definitions in the symbol's container, as `sibling_name` gives them. None if not recorded.
+    siblings: tuple[str, ...] | None = None
 
     @property
     def place(self) -> Place:
         return Place(self.path, self.start, self.end, self.symbol)
 
 
+def sibling_name(name: str, is_function: bool) -> str:
+    """A function is told from a variable, because a getter often takes the name that its property had."""
+    return f"{name}()" if is_function else name
+
+
 def capture_from(stored: dict[str, Any]) -> Capture:
     """Keys that a later version adds are passed over."""
     capture = Capture(**{key: value for key, value in stored.items() if key in Capture._fields})
-    return capture._replace(lookalikes=tuple((path, symbol) for path, symbol in capture.lookalikes))
+    return capture._replace(
+        lookalikes=tuple((path, symbol) for path, symbol in capture.lookalikes),
+        siblings=None if capture.siblings is None else tuple(capture.siblings),
+    )
 
 
 class Sighting(NamedTuple):

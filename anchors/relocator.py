@@ -69,7 +69,7 @@ class Relocator:
         self._versions = self._baselines.versions
         findings = {} if findings is None else findings
         budget = Budget(seconds_for_history)
-        self._wide_search = WideSearch(index.workspace, self.tree, self._baselines, self._rules, findings, budget)
+        self._wide_search = WideSearch(index, self.tree, self._baselines, self._rules, findings, budget)
 
     def relocate(self, requests: list[TrackedAnchor]) -> list[Verdict]:
         """Each anchor gets the best verdict of any of its captures. Among equals, that of the latest capture."""

@@ -8,18 +8,20 @@ from typing import NamedTuple, TypeVar
 
 from myc.anchors import history
 from myc.anchors.baselines import Baselines
+from myc.anchors.bearings import Bearings
 from myc.anchors.blind_spots import BlindSpots
 from myc.anchors.core import verdicts
 from myc.anchors.core.change import Change
+from myc.anchors.core.document import Document, Span
 from myc.anchors.core.rules import Rules
-from myc.anchors.core.search import Batch, Found, Sought, plan, search
+from myc.anchors.core.search import Batch, Sought, plan, search
 from myc.anchors.findings import Findings, key_of
 from myc.anchors.history import Budget, Walk
 from myc.anchors.records import Capture, Stage, Verdict
 from myc.anchors.snapshots import WorkingTree
 from myc.anchors.stand_ins import StandIn, StandIns
+from myc.indexer.index import Index
 from myc.workspace.processes import forked_map
-from myc.workspace.root import Workspace
 
 _OUT_OF_TIME = "there was no time to follow it through all the commits in between; `myc anchor check` goes on with that"
 _STOOD_IN = "this clone lacks the tree in which it was confirmed, so a commit that has the code stands in for it"
@@ -38,7 +40,7 @@ class _Case(NamedTuple):
 
     number: int
     wanted: Wanted
-    # The capture, with the commit and the record of uncommitted files that make up that state.
+    # The capture, with the commit and the uncommitted files that make up that state, and all that is known to be old.
     basis: Capture
     # The code in that state.
     start: Sought
@@ -60,13 +62,7 @@ class WideSearch:
     """Serves one state of the working tree."""
 
     def __init__(
-        self,
-        workspace: Workspace,
-        tree: WorkingTree,
-        baselines: Baselines,
-        rules: Rules,
-        findings: Findings,
-        budget: Budget,
+        self, index: Index, tree: WorkingTree, baselines: Baselines, rules: Rules, findings: Findings, budget: Budget
     ) -> None:
         self._tree = tree
         self._baselines = baselines
@@ -74,12 +70,14 @@ class WideSearch:
         self._rules = rules
         self._findings = findings
         self._budget = budget
-        self._stand_ins = StandIns(workspace, self._versions, findings, rules)
+        self._stand_ins = StandIns(index.workspace, self._versions, findings, rules)
+        self._bearings = Bearings(index, tree)
         self._blind_spots = BlindSpots(baselines, tree)
 
     def judge(self, wanted: list[Wanted]) -> list[Verdict]:
         cases = [_Case(number, each, each.capture, each.confirmed) for number, each in enumerate(wanted)]
         cases = self._with_stand_ins(cases, lambda case: not self._has_its_file(case))
+        cases = [self._with_bearings(case) for case in cases]
         outcomes = [outcome for group in grouped(cases, self._shared_baseline) for outcome in self._by_the_ends(group)]
         judged = {case.number: verdict for case, verdict, _ in outcomes}
         judged.update(self._by_later_states([outcome for outcome in outcomes if outcome.is_in_doubt]))
@@ -93,6 +91,17 @@ class WideSearch:
             case.from_stand_in(found[case.basis]) if case.number in needy and case.basis in found else case
             for case in cases
         ]
+
+    def _with_bearings(self, case: _Case) -> _Case:
+        """Add what the capture tells. With no old tree, its excerpt is laid in the file that its own has become."""
+        if self._is_exact(case) and self._has_its_file(case):
+            return case
+        capture, span = case.basis, case.start.span
+        is_missing = self._baselines.since(capture.commit, capture.baseline).is_missing
+        home = self._bearings.home(capture, span) if is_missing and not capture.whole_file else capture.path
+        if home != capture.path:
+            case = case._replace(start=case.start._replace(span=_laid_in(home, span)))
+        return case._replace(basis=capture._replace(lookalikes=self._bearings.old_code(capture, home)))
 
     def _has_its_file(self, case: _Case) -> bool:
         """Whether the old tree is to be had, with the very version of the file in which the search starts."""
@@ -112,10 +121,17 @@ class WideSearch:
             case, verdict, _ = outcome
             if doubt := self._blind_spots.may_be_old_code(verdict, case.basis):
                 yield from self._search([case], with_lookalikes=True, doubt=doubt)
-            elif self._has_its_file(case) and not self._is_exact(case) and _names_a_lookalike(verdict, case.basis):
+            elif self._has_its_file(case) and not self._is_exact(case) and self._took_old_code_for_new(outcome):
                 yield from self._search([case], with_lookalikes=True)
             else:
                 yield outcome
+
+    def _took_old_code_for_new(self, outcome: _Outcome) -> bool:
+        """Whether the verdict names code that the capture knows to be old, and that its inexact baseline lacks."""
+        case, verdict, _ = outcome
+        baseline = self._baselines.since(case.basis.commit, case.basis.baseline)
+        places = [verdict.place] if verdict.place else verdict.candidates if verdict.stage == "tie" else ()
+        return any(place.identity in case.basis.lookalikes and not baseline.had(place) for place in places)
 
     def _is_exact(self, case: _Case) -> bool:
         return not case.stand_in and self._baselines.since(case.basis.commit, case.basis.baseline).is_complete
@@ -131,17 +147,22 @@ class WideSearch:
             judged = []
             for position, found in zip(batch.positions, batch.search(preexisting, self._rules), strict=True):
                 capture, confirmed, _ = group[position].wanted
-                verdict = verdicts.judge(confirmed, capture.place, found, self._rules)
-                if is_missing or doubt:
-                    verdict = verdicts.without_baseline(confirmed, capture.place, verdict, self._rules, doubt)
-                judged.append((verdict, _is_in_doubt(found, verdict)))
+                judged.append((verdicts.judge(confirmed, capture.place, found, self._rules), found.certain))
             return judged
 
         results = forked_map(judge_batch, batches, judge_batch) if len(batches) > 1 else map(judge_batch, batches)
         for batch, judged in zip(batches, list(results), strict=True):
-            yield from (
-                _Outcome(group[position], *each) for position, each in zip(batch.positions, judged, strict=True)
-            )
+            for position, (verdict, is_certain) in zip(batch.positions, judged, strict=True):
+                if is_missing or doubt:
+                    verdict = self._claiming_less(group[position], verdict, doubt)
+                yield _Outcome(group[position], verdict, _is_in_doubt(verdict, is_certain))
+
+    def _claiming_less(self, case: _Case, verdict: Verdict, doubt: str | None) -> Verdict:
+        capture, confirmed, _ = case.wanted
+        rules = self._rules
+        if verdict.place and self._bearings.is_new(verdict.place, capture, case.start.span.document.path):
+            rules = Rules(rules.without | {"maybe-old-code"})
+        return verdicts.without_baseline(confirmed, capture.place, verdict, rules, doubt)
 
     def _by_later_states(self, outcomes: list[_Outcome]) -> dict[int, Verdict]:
         """Search again from the last sighting, and along history. These may find a place, but rule out none."""
@@ -238,13 +259,14 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list
     return list(groups.values())
 
 
-def _is_in_doubt(found: Found, verdict: Verdict) -> bool:
+def _is_in_doubt(verdict: Verdict, is_certain: bool) -> bool:
     """The confirmed code itself is as good a find as there can be, and a broken file has to be mended first."""
     if verdict.suspects or verdict.status in ("fresh", "moved"):
         return False
-    return verdict.place is None or not found.certain
+    return verdict.place is None or not is_certain
 
 
-def _names_a_lookalike(verdict: Verdict, capture: Capture) -> bool:
-    places = [verdict.place] if verdict.place else verdict.candidates if verdict.stage == "tie" else ()
-    return any(place.identity in capture.lookalikes for place in places)
+def _laid_in(path: str, span: Span) -> Span:
+    old = span.document
+    document = Document(path, old.text, old.languages, as_prose=old.language is None, is_excerpt=old.is_excerpt)
+    return span._replace(document=document)

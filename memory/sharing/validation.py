@@ -116,6 +116,7 @@ def _is_capture(value: Any) -> bool:
         shape(value)
         and lookalikes(value.get("lookalikes", []))
         and _optional(_is_text)(value.get("baseline"))
+        and _optional(_list_of(_is_text))(value.get("siblings"))
         and value["start"] >= 1
         and value["end"] - value["start"] == value["text"].count("\n")
     )

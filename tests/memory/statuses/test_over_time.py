@@ -277,7 +277,7 @@ def test_a_shallow_clone_claims_less_says_so_and_judges_again_with_history(repo,
     repo.commit()
     clone = repo.clone("shallow", "--depth=1")
     gone, moved = clone.json("anchor", "check")["anchors"]
-    assert (gone["status"], [place["symbol"] for place in gone["candidates"]]) == ("gone", ["summary"])
+    assert (gone["status"], gone["candidates"]) == ("gone", [])
     assert moved["status"] == "moved" and all("this clone lacks" in anchor["reason"] for anchor in (gone, moved))
     clone.git("fetch", "-q", deepening)
     assert clone.json("anchor", "check")["anchors"] == repo.json("anchor", "check")["anchors"]
