@@ -6,7 +6,8 @@ This is where the pure core meets files and git. Each stage takes what the ones 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from myc.anchors.baselines import Baselines
@@ -125,11 +126,25 @@ class Relocator:
     def _own_file(self, jobs: list[_Job]) -> Judged:
         self._versions.load({(job.capture.path, job.capture.content) for job in jobs})
         files = grouped([job for job in jobs if self.tree.document(job.capture.path)], lambda job: job.capture.path)
-        results: Iterable[list[Verdict | None]] = map(self._judge_file, files)
-        if len(files) >= _WORTH_WORKERS:
-            results = forked_map(self._judge_file_and_forget, files, lambda own: [None] * len(own))
-        for own, judged in zip(files, results, strict=True):
+        for own, judged in self._judge_files(files):
             yield from ((job, verdict) for job, verdict in zip(own, judged, strict=True) if verdict)
+
+    def _judge_files(self, files: list[list[_Job]]) -> Iterator[tuple[list[_Job], list[Verdict | None]]]:
+        """A file that will need the wide search too is judged in this process, which then has its syntax trees."""
+        here, in_workers = files, []
+        if len(files) >= _WORTH_WORKERS:
+            here = [own for own in files if self._has_lost_a_symbol(own)]
+            in_workers = [own for own in files if not self._has_lost_a_symbol(own)]
+        results = (
+            forked_map(self._judge_file_and_forget, in_workers, lambda own: [None] * len(own)) if in_workers else ()
+        )
+        # Taking turns keeps the workers supplied.
+        for turn in zip_longest(zip(in_workers, results, strict=True), ((own, self._judge_file(own)) for own in here)):
+            yield from filter(None, turn)
+
+    def _has_lost_a_symbol(self, own: list[_Job]) -> bool:
+        captures = (job.capture for job in own)
+        return any(each.symbol and not self._index.symbols_named(each.symbol, each.path) for each in captures)
 
     def _judge_file(self, jobs: list[_Job]) -> list[Verdict | None]:
         sought = [self._sought(job.capture) for job in jobs]
