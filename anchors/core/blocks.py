@@ -67,6 +67,7 @@ class BlockFinder:
     def __init__(self, matching: Matching, rules: Rules) -> None:
         self._rules = rules
         self._forward = matching.mapping.forward
+        self._backward = matching.mapping.backward
         self._lines = HostLines(matching.mapping)
         self._others = OtherHosts(matching)
 
@@ -87,6 +88,8 @@ class BlockFinder:
     def _in_other_host(self, span: Span, host: Unit, other: Unit, link: str) -> list[Placement]:
         is_same_file = self._forward.get(host.document.root) is other.document.root
         bar = LINKED if link else IN_SAME_FILE if is_same_file else UNLINKED
+        if link == "extracted" and other in self._backward:
+            bar = IN_SAME_FILE
         lines = self._lines.with_other(host, other, span)
         found = [each for each in self._placed(span, lines) if each.similarity >= bar.similarity]
         return [found[0]._replace(link=link)] if found and _weight_moved_with(span, lines) >= bar.weight else []

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.equivalence import has_only_variables_renamed
 from myc.anchors.core.features import MARGIN, SURE_SCORE, Candidate
-from myc.anchors.core.lines import rewrapping
+from myc.anchors.core.lines import projection, rewrapping
 from myc.anchors.core.lines.matching import LineMatching
 from myc.anchors.core.lines.placement import Placement
 from myc.anchors.core.mapping import UnitMapping
@@ -27,6 +27,8 @@ FEWEST_BODY_TOKENS = 8
 FEWEST_RENAMED_TOKENS = 12
 # A block's tokens overrule its lines if they find this much more of it.
 REWRAPPED_LEAD = 0.15
+# What took a block's very place must be at least this similar to it.
+REWRITTEN = 0.15
 
 
 class UnmatchedDefinition(NamedTuple):
@@ -134,6 +136,12 @@ def rewrapped(block: MatchedBlock, candidates: list[Placement]) -> list[Placemen
             else []
         )
     return [found]
+
+
+def rewritten_in_place(block: MatchedBlock, candidates: list[Placement]) -> list[Placement]:
+    """No line is like an old one, but new code with some of the same words stands just where the block stood."""
+    found = None if candidates else projection.replacement(*block)
+    return [found] if found and found.similarity >= REWRITTEN else []
 
 
 # Spans whose file no longer parses.

@@ -13,7 +13,7 @@ from myc.anchors.core.document import Span, Unit
 from myc.anchors.core.features import SIMILAR_NAME, Candidate
 from myc.anchors.core.lines.features import words
 from myc.anchors.core.lines.placement import Placement
-from myc.anchors.core.lines.tree import Line
+from myc.anchors.core.lines.tree import Line, LineTree
 from myc.anchors.core.rescues import MatchedBlock
 from myc.anchors.core.similarity import in_order, is_specific
 from myc.anchors.records import Place, Verdict
@@ -94,21 +94,18 @@ def extracted_helper(old: Unit, candidates: list[Candidate]) -> list[Candidate]:
 
 
 def own_words_lost(block: MatchedBlock, candidates: list[Placement]) -> list[Placement]:
-    """An edited block keeps some of the words that only it had in its host. Other code of the same shape does not."""
+    """An edited block keeps a line, or some of the words that only it had. Other code of the same shape does not."""
     mapping = block.lines.mapping
     lines = mapping.old.content_of(block.span)
-    first_successor = mapping.forward.get(lines[0]) if len(lines) > 1 else None
-    if len(lines) < 2 or (first_successor and first_successor.text == lines[0].text):
+    edited = [each for each in candidates if each.similarity < NEARLY_UNCHANGED]
+    if len(lines) < 2 or not edited:
         return []
-    if _is_section_under_another_key(lines[0], block.span, first_successor):
-        return [each for each in candidates if each.similarity < NEARLY_UNCHANGED]
+    if _is_entry_under_another_key(block, lines[0]):
+        return edited
+    if any(_words_in([line]) and block.lines.similarity(line) >= NEARLY_UNCHANGED for line in lines):
+        return []
     own = _words_in(lines) - _words_in(set(mapping.old.lines).difference(lines))
-    return [
-        each
-        for each in candidates
-        if len(own & _words_in(mapping.new.within(each.span))) < OWN_WORDS_KEPT * len(own)
-        and each.similarity < NEARLY_UNCHANGED
-    ]
+    return [each for each in edited if len(own & _words_in(mapping.new.within(each.span))) < OWN_WORDS_KEPT * len(own)]
 
 
 def other_import(block: MatchedBlock, candidates: list[Placement]) -> list[Placement]:
@@ -116,8 +113,8 @@ def other_import(block: MatchedBlock, candidates: list[Placement]) -> list[Place
     mapping = block.lines.mapping
     if not _IMPORT.match(block.span.text):
         return []
-    imported = _words_in(mapping.old.content_of(block.span))
-    return [each for each in candidates if imported.isdisjoint(_words_in(mapping.new.within(each.span)))]
+    imported = _words_from(mapping.old, block.span)
+    return [each for each in candidates if imported.isdisjoint(_words_from(mapping.new, each.span))]
 
 
 # Verdicts that were reached without the old tree, so that old code cannot be told from new.
@@ -140,10 +137,16 @@ def maybe_old_comment(confirmed: ConfirmedSpan, candidates: list[Verdict]) -> li
     return [verdict for verdict in candidates if verdict.stage == "block elsewhere"]
 
 
-def _is_section_under_another_key(first: Line, span: Span, successor: Line | None) -> bool:
+def _is_entry_under_another_key(block: MatchedBlock, first: Line) -> bool:
     """In configuration, entries of one kind have the same keys inside, and only their own key tells them apart."""
-    is_entry = first.head.endswith(":") and first.end == span.end and not span.document.has_grammar
+    is_entry = first.head.endswith(":") and first.end == block.span.end and not block.span.document.has_grammar
+    successor = block.lines.mapping.forward.get(first)
     return is_entry and (successor is None or successor.head != first.head)
+
+
+def _words_from(tree: LineTree, span: Span) -> set[str]:
+    """The words of the statements that start in a span."""
+    return words(token for line in tree.within(span) for token in tree.tokens(line, line.end))
 
 
 def _words_in(lines: Iterable[Line]) -> set[str]:

@@ -73,17 +73,17 @@ class Position(NamedTuple):
 
 PRIOR = -5.4
 LIKENESS_WEIGHTS = Likeness(
-    terms=3.1, letters=1.6, contained=3.1, substance=0.3, same_head=0.6, other_shape=-2.1, own_words_lost=-1.3
+    terms=3.4, letters=1.9, contained=1.7, substance=1.5, same_head=0.7, other_shape=-1.6, own_words_lost=-1.2
 )
 POSITION_WEIGHTS = Position(
-    adjacent=5.0,
-    tight_gap=-0.6,
-    same_parent=0.6,
-    orphan=-0.9,
-    stray_orphan=-2.3,
-    same_key=2.7,
-    same_members=1.5,
-    shared_members=-0.5,
+    adjacent=3.5,
+    tight_gap=0.9,
+    same_parent=0.7,
+    orphan=-1.1,
+    stray_orphan=-2.1,
+    same_key=3.3,
+    same_members=2.0,
+    shared_members=0.5,
 )
 
 # A little text in common proves little. It counts for 63% at this weight.

@@ -40,6 +40,26 @@ def ties(span: Span, matching: LineMatching) -> list[Placement]:
     return [Placement(each, 0.0) for each in spans] if len(spans) > 1 else []
 
 
+def replacement(span: Span, matching: LineMatching) -> Placement | None:
+    """The new lines that fill the very gap which the span left between its old neighbours."""
+    mapping = matching.mapping
+    lines = mapping.old.content_of(span)
+    if not (lines and mapping.is_successor) or any(line in mapping.forward for line in lines):
+        return None
+    before, after = mapping.context(lines[0]).before, mapping.context(lines[-1]).after
+    statement = mapping.old.lines[lines[0].index : max(line.last_index for line in lines) + 1]
+    unmatched_after = sum(not line.is_comment for line in statement if line.index > lines[-1].index)
+    if before.distance or after.distance > unmatched_after or sorted(before.gap) != sorted(after.gap):
+        return None
+    news = [mapping.new.lines[index] for index in before.gap]
+    news = [line for line in news if line.is_comment == lines[0].is_comment]
+    if not 0 < len(news) <= 2 * len(lines) + 1:
+        return None
+    resemblance = matching.comparer.compared(*([*_tokens_of(side).elements()] for side in (lines, news)))
+    found = Span(mapping.new.host.document, news[0].number, news[-1].number)
+    return placement(span, found, resemblance.terms)
+
+
 def _is_one_statement(span: Span, first: Line) -> bool:
     return first.has_members and first.number == span.start and _last_code(first, span) <= span.end <= first.end
 
@@ -118,12 +138,15 @@ def _reach(old: Line, span: Span, matching: LineMatching) -> int:
         return new.end
 
     # A simple statement may have been wrapped, have been unfolded into a body, or have become the header of other code.
-    def similarity_up_to(end: int) -> float:
-        return matching.comparer.compared(mapping.old.tokens(old, old.head_end), mapping.new.tokens(new, end)).terms
-
+    comparer, tokens = matching.comparer, mapping.old.tokens(old, old.head_end)
     sources = (mapping.backward.get(member) for member in mapping.new.lines[new.index + 1 : new.last_index + 1])
-    holds_other_code = old.has_body or any(source and not span.start <= source.number <= span.end for source in sources)
-    return max((new.number, new.head_end) if holds_other_code else (new.head_end, new.end), key=similarity_up_to)
+    if old.has_body or any(source and not span.start <= source.number <= span.end for source in sources):
+        ends = (new.number, new.head_end)
+        return max(ends, key=lambda end: comparer.compared(tokens, mapping.new.tokens(new, end)).terms)
+    not_in_header = Counter(tokens) - Counter(mapping.new.tokens(new, new.head_end))
+    in_body = not_in_header & Counter(mapping.new.tokens(new, new.end))
+    is_unfolded = 2 * comparer.weight_of(in_body.elements()) > comparer.weight_of(not_in_header.elements())
+    return new.end if is_unfolded and new.last_index - new.index <= MOST_GROWTH else new.head_end
 
 
 def _with_split_off(edge: Line, step: int, lost: Counter[str], matching: LineMatching) -> Line:
