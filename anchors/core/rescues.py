@@ -38,7 +38,7 @@ class UnmatchedDefinition(NamedTuple):
 
 class LostDefinition(NamedTuple):
     unit: Unit
-    # Looks for some of its lines in other code: for a function, in what a call ties to it. This is dear, so it is done only on demand.
+    # Looks for some of its lines in other code: for a function, in what a call ties to it.
     search_other_hosts: Callable[[Span], list[Placement]]
     # Looks for its lines in the successor of its container.
     search_container: Callable[[Span], list[Placement]]

@@ -43,7 +43,7 @@ SUCCESSOR_RESCUES = (
 )
 STATEMENT_RESCUES = (Rule("inlined", rescues.inlined), Rule("became-a-statement", rescues.became_a_statement))
 # For a block, once the lines of its host are matched.
-BLOCK_VETOES = (Rule("own-words-lost", vetoes.own_words_lost), Rule("other-import", vetoes.other_import))
+BLOCK_VETOES = (Rule("own-words-lost", vetoes.own_words_lost), Rule("other-name", vetoes.other_name))
 BLOCK_RESCUES = (Rule("rewrapped", rescues.rewrapped), Rule("rewritten-in-place", rescues.rewritten_in_place))
 # For a verdict that was reached without the old tree, as in a shallow clone.
 NO_BASELINE_VETOES = (

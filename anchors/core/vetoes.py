@@ -108,13 +108,20 @@ def own_words_lost(block: MatchedBlock, candidates: list[Placement]) -> list[Pla
     return [each for each in edited if len(own & _words_in(mapping.new.within(each.span))) < OWN_WORDS_KEPT * len(own)]
 
 
-def other_import(block: MatchedBlock, candidates: list[Placement]) -> list[Placement]:
-    """Imports are kept in order, so an unrelated one often takes the very place of one that was removed."""
+def other_name(block: MatchedBlock, candidates: list[Placement]) -> list[Placement]:
+    """An import or a declaration that shares no word with the old one is another, though it took its very place."""
     mapping = block.lines.mapping
-    if not _IMPORT.match(block.span.text):
+    lines = mapping.old.content_of(block.span)
+    is_import = _IMPORT.match(block.span.text)
+    if len(lines) != 1 or not (is_import or _declares(lines[0])):
         return []
-    imported = _words_from(mapping.old, block.span)
-    return [each for each in candidates if imported.isdisjoint(_words_from(mapping.new, each.span))]
+    old_words = _words_from(mapping.old, block.span)
+    return [
+        each
+        for each in candidates
+        if old_words.isdisjoint(_words_from(mapping.new, each.span))
+        and (is_import or any(map(_declares, mapping.new.within(each.span)[:1])))
+    ]
 
 
 # Verdicts that were reached without the old tree, so that old code cannot be told from new.
@@ -142,6 +149,10 @@ def _is_entry_under_another_key(block: MatchedBlock, first: Line) -> bool:
     is_entry = first.head.endswith(":") and first.end == block.span.end and not block.span.document.has_grammar
     successor = block.lines.mapping.forward.get(first)
     return is_entry and (successor is None or successor.head != first.head)
+
+
+def _declares(line: Line) -> bool:
+    return line.head.endswith(("=", ":"))
 
 
 def _words_from(tree: LineTree, span: Span) -> set[str]:

@@ -1,6 +1,7 @@
 """The features that suggest that one line became another, and the weight of each.
 
-Each runs from 0 to 1 unless it says otherwise. A total above zero makes a match.
+Each runs from 0 to 1 unless it says otherwise. The weights are log-odds, fitted by
+`benchmarks/fit_line_weights.py`: a total above zero makes a match more likely than none.
 """
 
 from __future__ import annotations
@@ -45,6 +46,8 @@ class Likeness(NamedTuple):
     other_shape: float
     # The share of the words that only the old line had in its host, and that the new one lacks.
     own_words_lost: float
+    # They have the same tokens, a name or a literal among them, and no other line of either host does.
+    only_copy: float
 
     @property
     def similarity(self) -> float:
@@ -73,7 +76,14 @@ class Position(NamedTuple):
 
 PRIOR = -5.4
 LIKENESS_WEIGHTS = Likeness(
-    terms=3.4, letters=1.9, contained=1.7, substance=1.5, same_head=0.7, other_shape=-1.6, own_words_lost=-1.2
+    terms=3.4,
+    letters=1.9,
+    contained=1.7,
+    substance=1.5,
+    same_head=0.7,
+    other_shape=-1.6,
+    own_words_lost=-1.2,
+    only_copy=1.5,
 )
 POSITION_WEIGHTS = Position(
     adjacent=3.5,
@@ -132,6 +142,10 @@ class Comparer:
         """How much there is to recognise the line by."""
         return sum(self.terms(line).values())
 
+    def is_unique(self, line: Line) -> bool:
+        """Whether each of the two trees has just one line with this text."""
+        return self._old.copies[line.text] == self._new.copies[line.text] == 1
+
     def weight_of(self, tokens: Iterable[str]) -> float:
         return sum(self.terms_of(tokens).values())
 
@@ -152,6 +166,7 @@ class Comparer:
             same_head=float(bool(old.head) and old.head == new.head),
             other_shape=float(old.has_body != new.has_body),
             own_words_lost=len(own_words - words(new_tokens)) / (len(own_words) + 0.5),
+            only_copy=float(old.text == new.text and self.is_unique(old) and bool(words(old.tokens))),
         )
 
     def compared(self, old: list[str], new: list[str]) -> Resemblance:
@@ -169,7 +184,7 @@ class Comparer:
 
 def words(tokens: Iterable[str]) -> set[str]:
     """The parts of the names and literals among some tokens."""
-    return {part for token in tokens for parts, weight in [_split(token)] if weight > _KEYWORD_WEIGHT for part in parts}
+    return {part for parts, weight in map(_split, tokens) if weight > _KEYWORD_WEIGHT for part in parts}
 
 
 def _letters(text: str) -> str:

@@ -79,10 +79,7 @@ class LineMatching:
     def _match_unchanged(self) -> None:
         """Match the lines that occur once on each side and kept their order, as a patience diff does."""
         trees = (self.mapping.old, self.mapping.new)
-        old_counts, new_counts = (Counter(line.text for line in tree.lines) for tree in trees)
-        olds, news = (
-            [line for line in tree.lines if old_counts[line.text] == new_counts[line.text] == 1] for tree in trees
-        )
+        olds, news = (list(filter(self.comparer.is_unique, tree.lines)) for tree in trees)
         numbers = {line.text: number for number, line in enumerate(olds)}
         runs = Indel.editops(range(len(olds)), [numbers[line.text] for line in news]).as_matching_blocks()
         pairs = [(olds[run.a + step], news[run.b + step]) for run in runs for step in range(run.size)]

@@ -67,7 +67,7 @@ def _kept_tokens(olds: list[Line], news: list[Line]) -> list[_KeptToken]:
         _KeptToken(*before[run.a + step], after[run.b + step][1])
         for run in runs
         for step in range(run.size)
-        if run.size > 1 or words([before[run.a][0]])
+        if run.size > 1 or words([before[run.a][0]]) or len(before[run.a][1].tokens) == 1
     ]
 
 

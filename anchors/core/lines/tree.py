@@ -95,6 +95,11 @@ class LineTree:
         self._nest(nesting)
 
     @cached_property
+    def copies(self) -> Counter[str]:
+        """How many lines have each text."""
+        return Counter(line.text for line in self.lines)
+
+    @cached_property
     def lines_with(self) -> Counter[str]:
         """How many lines have each token."""
         return Counter(chain.from_iterable(set(line.tokens) for line in self.lines))
