@@ -1,54 +1,55 @@
-"""Measure what each of the relocator's rules is worth, by scoring the same cases with it and without it."""
+"""Measure what each of the relocator's rules is worth, by checking the same cases with it and without it."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+import mmap
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+from unittest.mock import patch
 
-from myc.anchors.core.rules import RULE_NAMES
-from myc.corpora.cases import Pair
-from myc.corpora.replay import replay
-from myc.corpora.scoring import Report, Result
+from myc.anchors.core.rules import RULE_NAMES, Rules
+from myc.corpora.replay import Replay, StagedCheckout
 
-
-class Worth(NamedTuple):
-    """Counts of cases. An answer is right if both its place and its status are."""
-
-    # Right with the rule and wrong without it, and the other way round.
-    mended: int
-    broken: int
-    # How many more false binds there are without the rule. It is negative for a rule that adds some.
-    false_binds_prevented: int
+# The methods through which the relocator applies a list of rules.
+APPLYING_METHODS = ("first_pick", "survivors")
 
 
-def worth_of_each_rule(
-    pairs: Sequence[Pair],
-    report: Report,
-    *,
-    shallow: bool = False,
-    without_rules: frozenset[str] = frozenset(),
-    on_rule: Callable[[str], None] = lambda name: None,
-) -> dict[str, Worth]:
-    """`report` is the score of these pairs under the same settings. All are replayed once more for each rule."""
-    worths = {}
-    for name in RULE_NAMES:
-        if name in without_rules:
-            continue
-        on_rule(name)
-        anchors = []
-        for pair in pairs:
-            if pair.cases:
-                anchors += replay(pair, shallow=shallow, without_rules=without_rules | {name}).anchors
-        without = [result._replace(anchor=anchor) for result, anchor in zip(report.results, anchors, strict=True)]
-        worths[name] = _worth(report.results, without)
-    return worths
+def check_without_each_rule(
+    checkout: StagedCheckout, without_rules: frozenset[str]
+) -> tuple[Replay, dict[str, Replay]]:
+    """The check with all the other rules, and one without each rule that picked anything in it.
+
+    A rule that picked nothing cannot have changed an answer, so it needs no check of its own.
+    """
+    with recording_picks() as applied:
+        with_all = checkout.check(without_rules)
+    return with_all, {name: checkout.check(without_rules | {name}) for name in applied}
 
 
-def _worth(with_rule: list[Result], without_rule: list[Result]) -> Worth:
-    counts: Counter[str] = Counter()
-    for on, off in zip(with_rule, without_rule, strict=True):
-        counts["mended"] += on.is_right and not off.is_right
-        counts["broken"] += off.is_right and not on.is_right
-        counts["false_binds_prevented"] += (off.outcome == "false_bind") - (on.outcome == "false_bind")
-    return Worth(*(counts[field] for field in Worth._fields))
+@contextmanager
+def recording_picks() -> Iterator[list[str]]:
+    """Once the block has ended, the list names the rules that picked a candidate in it."""
+    applied: list[str] = []
+    # The relocator forks workers, and they share this memory.
+    with mmap.mmap(-1, len(RULE_NAMES)) as flags, ExitStack() as patches:
+        for method in APPLYING_METHODS:
+            patches.enter_context(patch.object(Rules, method, _recording(getattr(Rules, method), flags)))
+        yield applied
+        applied += [name for position, name in enumerate(RULE_NAMES) if flags[position]]
+
+
+def _recording(apply: Callable[..., Any], flags: mmap.mmap) -> Callable[..., Any]:
+    def recorded(rule: Any) -> Any:
+        def pick(*arguments: Any) -> Any:
+            picked = rule.pick(*arguments)
+            if picked:
+                flags[RULE_NAMES.index(rule.name)] = 1
+            return picked
+
+        return rule._replace(pick=pick)
+
+    def apply_recorded(self: Rules, rules: Sequence[Any], *arguments: Any) -> Any:
+        return apply(self, [recorded(rule) for rule in rules], *arguments)
+
+    return apply_recorded

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from myc.anchors.records import Place, Status
 
@@ -19,7 +19,8 @@ class Case(NamedTuple):
     pair: str
     # What happened to the code, which is not the same as myc's status.
     kind: str
-    unit: Literal["definition", "block"]
+    # "definition", "block", "line" or "section". A file of labelled spans may use words of its own.
+    unit: str
     before: Place
     # None for deleted code.
     after: Place | None
@@ -41,6 +42,12 @@ class Case(NamedTuple):
         return status != "fresh" or self.kind not in (*RELOCATED_KINDS, "deleted")
 
 
+class RealCommits(NamedTuple):
+    repository: str
+    before: str
+    after: str
+
+
 class Pair(NamedTuple):
     id: str
     before: Tree
@@ -50,6 +57,8 @@ class Pair(NamedTuple):
     dropped: Mapping[str, int] = {}
     # For a pair that counts as one language. Otherwise each case has its file's.
     language: str | None = None
+    # Where the two trees come from, if the relocator is to have their history. Otherwise they are one commit apart.
+    commits: RealCommits | None = None
 
 
 def case_data(case: Case) -> dict[str, Any]:

@@ -1,82 +1,117 @@
-"""Do as a user would: anchor notes in one tree, swap in another in one commit, and ask where they are."""
+"""Do as a user would: anchor notes in one tree, go to another, and ask where they are."""
 
 from __future__ import annotations
 
-import os
 import shutil
-import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from myc.corpora.cases import Pair, Tree
+from myc.corpora.cases import Pair
+from myc.corpora.scratch import Scratch
 from myc.memory.notes.writing import Draft
 from myc.memory.records import Anchor
-from myc.memory.service import anchors, notes
+from myc.memory.service import anchors, notes, sharing
 from myc.memory.service.request import Request
 from myc.memory.service.stores import Stores
-from myc.workspace.errors import InputError, StorageError
 from myc.workspace.root import LOCAL_FOLDER, find_workspace
-from myc.workspace.state import STORE
+
+# Where the check runs. "full" is the checkout in which the notes were confirmed. The others are fresh clones, without
+# its private evidence: "squash" has that commit's tree under another commit, and "shallow" has no history.
+Mode = Literal["full", "squash", "shallow"]
 
 
 class Replay(NamedTuple):
-    # In the order of the pair's cases.
-    anchors: list[Anchor]
+    # In the order of the pair's cases. None for an anchor that never reached the clone, because myc kept it private.
+    anchors: list[Anchor | None]
     # Of the check alone, which includes bringing the index up to date.
     seconds: float
 
 
 def replay(pair: Pair, *, shallow: bool = False, without_rules: frozenset[str] = frozenset()) -> Replay:
-    """With `shallow`, the check has the notes but not the older tree, as in a shallow clone."""
-    with tempfile.TemporaryDirectory(prefix="myc-eval-") as folder:
-        root = Path(folder)
-        _git(root, "init", "--quiet", "--template=")
-        _commit(root, {}, pair.before)
+    """One check, in the first checkout or in a shallow clone."""
+    with staged(pair, "shallow" if shallow else "full") as checkout:
+        return checkout.check(without_rules)
+
+
+@contextmanager
+def staged(pair: Pair, mode: Mode) -> Iterator[StagedCheckout]:
+    """A checkout of the newer tree, with a note on each case that was confirmed in the older."""
+    with tempfile.TemporaryDirectory(prefix="myc-eval-") as name:
+        folder = Path(name)
+        scratch = Scratch.create(folder / "work")
+        _go_to_older(scratch, pair)
+        if mode == "squash":
+            scratch.commit("The last commit of a branch that will be squashed")
         drafts = [Draft(f"Note {n}", [str(case.before)], label=case.id) for n, case in enumerate(pair.cases)]
-        with Request.open(folder) as request:
+        with Request.open(scratch.root) as request:
             stored = notes.remember(request, drafts)
-        if shallow:
-            _forget_the_past(root)
-        _commit(root, pair.before, pair.after)
+        if mode != "full":
+            with Request.open(scratch.root) as request:
+                sharing.sync(request)
+        if mode == "squash":
+            scratch.git("reset", "--quiet", "--soft", "HEAD~")
+        _go_to_newer(scratch, pair)
+        if mode != "full":
+            scratch.commit_notes()
+            scratch = scratch.clone(folder / "clone", *_clone_options(pair, mode))
+        yield StagedCheckout(scratch.root, [note.id for note in stored], folder / "unjudged")
+
+
+class StagedCheckout:
+    """It can be checked many times. The index is built once, and no check sees what an earlier one found."""
+
+    def __init__(self, root: Path, note_ids: list[str], spare_folder: Path) -> None:
+        self.root = root
+        self._note_ids = note_ids
+        self._unjudged = spare_folder
         started = time.perf_counter()
-        with Request(Stores(find_workspace(folder)), without_rules=without_rules) as request:
+        with Request.open(root) as request:
+            request.current.index.current()
+        self._indexing_seconds = time.perf_counter() - started
+        shutil.copytree(root / LOCAL_FOLDER, self._unjudged)
+        self._is_judged = False
+
+    def check(self, without_rules: frozenset[str] = frozenset()) -> Replay:
+        if self._is_judged:
+            self._forget_verdicts()
+        self._is_judged = True
+        started = time.perf_counter()
+        with Request(Stores(find_workspace(str(self.root))), without_rules=without_rules) as request:
             by_note = {anchor.note: anchor for anchor in anchors.check(request).anchors.rows}
-        return Replay([by_note[note.id] for note in stored], time.perf_counter() - started)
+        seconds = self._indexing_seconds + time.perf_counter() - started
+        return Replay([by_note.get(note) for note in self._note_ids], seconds)
+
+    def _forget_verdicts(self) -> None:
+        """Sightings go too, since a search starts from them. The folder itself stays, because myc trusts it."""
+        local = self.root / LOCAL_FOLDER
+        for file in local.glob("*.db*"):
+            if (self._unjudged / file.name).exists():
+                shutil.copyfile(self._unjudged / file.name, file)
+            else:
+                file.unlink()
 
 
-def _forget_the_past(root: Path) -> None:
-    shutil.rmtree(root / ".git")
-    for file in (root / LOCAL_FOLDER).glob("*.db*"):
-        if not file.name.startswith(STORE):
-            file.unlink()
-    _git(root, "init", "--quiet", "--template=")
+def _go_to_older(scratch: Scratch, pair: Pair) -> None:
+    if pair.commits:
+        scratch.borrow_from(pair.commits.repository)
+        scratch.check_out(pair.commits.before)
+    else:
+        scratch.commit_tree({}, pair.before)
 
 
-def _commit(root: Path, old: Tree, new: Tree) -> None:
-    for path in old.keys() - new.keys():
-        (root / path).unlink(missing_ok=True)
-    for path, data in new.items():
-        # Git's trees can hold such names, though no checkout does.
-        if {"", "..", ".git"} & set(path.lower().split("/")):
-            raise InputError("bad_path", f"Cannot check out {path}, which would lie outside the working tree.")
-        if old.get(path) != data:
-            (root / path).parent.mkdir(parents=True, exist_ok=True)
-            (root / path).write_bytes(data)
-    _git(root, "add", "--all", "--force", "--", ".", ":!.myc")
-    _git(root, "commit", "--quiet", "--allow-empty", "--message", "Step")
+def _go_to_newer(scratch: Scratch, pair: Pair) -> None:
+    if pair.commits:
+        scratch.check_out(pair.commits.after)
+    else:
+        scratch.commit_tree(pair.before, pair.after)
 
 
-def _git(root: Path, *arguments: str) -> None:
-    """The user's hooks, signing, filters and `GIT_DIR` must not reach the scratch repository."""
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    environment.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
-    settings = ("user.name=myc", "user.email=myc@example.com", "gc.auto=0", "maintenance.auto=false")
-    command = ["git", *(word for setting in settings for word in ("-c", setting)), *arguments]
-    try:
-        done = subprocess.run(command, cwd=root, env=environment, capture_output=True)
-    except OSError as error:
-        raise StorageError("no_git", f"Cannot run git: {error.strerror}. Install it, or mend PATH.") from error
-    if done.returncode:
-        raise StorageError("git_failed", f"git {arguments[0]} failed: {os.fsdecode(done.stderr).strip()}")
+def _clone_options(pair: Pair, mode: Mode) -> tuple[str, ...]:
+    if mode == "shallow":
+        return ("--depth", "1")
+    # This only saves copying the history. Git refuses it for a repository that is itself shallow.
+    return ("--reference-if-able", pair.commits.repository) if pair.commits else ()

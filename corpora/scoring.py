@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from operator import add
 from typing import Literal, NamedTuple
 
 from myc.anchors.core.rules import RULE_NAMES
 from myc.anchors.records import Place
+from myc.corpora.ablation import check_without_each_rule
 from myc.corpora.cases import Case, Pair
 from myc.corpora.naive import NaiveRelocators
-from myc.corpora.replay import replay
-from myc.grammars import language_of
+from myc.corpora.reading import kind_of_file
+from myc.corpora.replay import Mode, staged
 from myc.memory.records import Anchor
 from myc.workspace.errors import InputError
 
@@ -19,15 +21,16 @@ Outcome = Literal["correct", "missed", "false_bind"]
 
 # Intersection over union of the lines. Where a span ends is a matter of taste; which code it is, is not.
 ENOUGH_OVERLAP = 0.5
+NOT_SHARED = "kept from the clone as private"
 
 
 class Result(NamedTuple):
     case: Case
     language: str
     anchor: Anchor
-    # How the two naive relocators fared.
-    same_name: Outcome
-    best_ratio: Outcome
+    # How the two naive relocators fared, if they were run.
+    same_name: Outcome | None = None
+    best_ratio: Outcome | None = None
 
     @property
     def outcome(self) -> Outcome:
@@ -75,11 +78,23 @@ class Tally(NamedTuple):
     best_ratio_false_bind: int
 
 
+class Worth(NamedTuple):
+    """What a rule is worth, in counts of cases. An answer is right if both its place and its status are."""
+
+    # Right with the rule and wrong without it, and the other way round.
+    mended: int = 0
+    broken: int = 0
+    # How many more false binds there are without the rule. It is negative for a rule that adds some.
+    false_binds_prevented: int = 0
+
+
 class Report(NamedTuple):
     results: list[Result]
     # The time that checking took, by pair.
     seconds: dict[str, float]
     dropped: Counter[str]
+    # By rule. Empty unless it was asked for.
+    worths: dict[str, Worth]
 
     @property
     def total(self) -> Tally:
@@ -102,7 +117,7 @@ class Report(NamedTuple):
 
 GROUPINGS: dict[str, Callable[[Result], str]] = {
     "unit": lambda result: result.case.unit,
-    "kind": lambda result: f"{result.case.unit} {result.case.kind}",
+    "kind": lambda result: f"{result.case.unit} {result.case.kind}".rstrip(),
     "language": lambda result: result.language,
     "pair": lambda result: result.case.pair,
     "stage": lambda result: result.anchor.stage,
@@ -117,22 +132,67 @@ def rules_named(names: Iterable[str]) -> frozenset[str]:
     return chosen
 
 
-def score(pairs: Iterable[Pair], *, shallow: bool = False, without_rules: frozenset[str] = frozenset()) -> Report:
+def score(
+    pairs: Iterable[Pair],
+    *,
+    mode: Mode = "full",
+    without_rules: frozenset[str] = frozenset(),
+    each_rule: bool = False,
+    baselines: bool = True,
+) -> Report:
+    """`each_rule` also measures the worth of every rule that is on. `baselines` also runs the naive relocators."""
+    return merged(_score_pair(pair, mode, without_rules, each_rule, baselines) for pair in pairs)
+
+
+def merged(reports: Iterable[Report]) -> Report:
     """Pairs that share an id are reported as one."""
-    report = Report([], {}, Counter())
-    for pair in pairs:
-        report.dropped.update(pair.dropped)
-        if not pair.cases:
+    whole = Report([], {}, Counter(), {})
+    for report in reports:
+        whole.results.extend(report.results)
+        whole.dropped.update(report.dropped)
+        for pair, seconds in report.seconds.items():
+            whole.seconds[pair] = whole.seconds.get(pair, 0) + seconds
+        for name, worth in report.worths.items():
+            whole.worths[name] = Worth(*map(add, whole.worths.get(name, Worth()), worth))
+    return whole
+
+
+def _score_pair(pair: Pair, mode: Mode, without_rules: frozenset[str], each_rule: bool, baselines: bool) -> Report:
+    worths = {name: Worth() for name in RULE_NAMES if each_rule and name not in without_rules}
+    report = Report([], {}, Counter(pair.dropped), worths)
+    if not pair.cases:
+        return report
+    with staged(pair, mode) as checkout:
+        if each_rule:
+            replay, replays_without = check_without_each_rule(checkout, without_rules)
+        else:
+            replay, replays_without = checkout.check(without_rules), {}
+    report.seconds[pair.id] = replay.seconds
+    naive = NaiveRelocators(pair) if baselines else None
+    for case, anchor in zip(pair.cases, replay.anchors, strict=True):
+        if anchor is None:
+            report.dropped[NOT_SHARED] += 1
             continue
-        anchors, seconds = replay(pair, shallow=shallow, without_rules=without_rules)
-        report.seconds[pair.id] = report.seconds.get(pair.id, 0) + seconds
-        naive = NaiveRelocators(pair)
-        for case, anchor in zip(pair.cases, anchors, strict=True):
-            same_name = outcome(case.after, naive.same_name(case))
-            best_ratio = outcome(case.after, naive.best_ratio(case))
-            language = pair.language or _language(case.before.path)
-            report.results.append(Result(case, language, anchor, same_name, best_ratio))
+        result = Result(case, pair.language or kind_of_file(case.before.path), anchor)
+        if naive:
+            same_name, best_ratio = naive.same_name(case), naive.best_ratio(case)
+            result = result._replace(
+                same_name=outcome(case.after, same_name), best_ratio=outcome(case.after, best_ratio)
+            )
+        report.results.append(result)
+    for name, without in replays_without.items():
+        worths[name] = _worth(report.results, [anchor for anchor in without.anchors if anchor])
     return report
+
+
+def _worth(with_rule: list[Result], without_rule: list[Anchor]) -> Worth:
+    counts: Counter[str] = Counter()
+    for on, anchor in zip(with_rule, without_rule, strict=True):
+        off = on._replace(anchor=anchor)
+        counts["mended"] += on.is_right and not off.is_right
+        counts["broken"] += off.is_right and not on.is_right
+        counts["false_binds_prevented"] += (off.outcome == "false_bind") - (on.outcome == "false_bind")
+    return Worth(**counts)
 
 
 def outcome(truth: Place | None, found: Place | None) -> Outcome:
@@ -153,8 +213,3 @@ def tally(results: Sequence[Result]) -> Tally:
         counts["wrong_status"] += result.has_wrong_status
         counts["fresh"] += result.anchor.status == "fresh"
     return Tally(*(counts[field] for field in Tally._fields))
-
-
-def _language(path: str) -> str:
-    language = language_of(path)
-    return language.name if language else "text"

@@ -22,7 +22,7 @@ GROUPS: dict[str, dict[str, str]] = {
     "Upkeep": {"watch": "watch", "status": "health", "doctor": "health"}
     | dict.fromkeys(("models fetch", "models embed"), "models")
     | {"completion": "completion"},
-    "Evaluation": dict.fromkeys(("eval corpus", "eval history", "eval refactors"), "evaluation")
+    "Evaluation": dict.fromkeys(("eval corpus", "eval history", "eval refactors", "eval spans"), "evaluation")
     | dict.fromkeys(("eval ranking", "eval search"), "ranking")
     | {"eval decisions": "review"},
 }

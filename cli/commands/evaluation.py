@@ -6,7 +6,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from myc.cli.command import Answer, Argument, Context, at_least, command
 from myc.workspace.errors import InputError
@@ -14,16 +14,25 @@ from myc.workspace.text import counted, printable
 
 if TYPE_CHECKING:
     from myc.corpora.cases import Pair
+    from myc.corpora.replay import Mode
 
 _SEED = Argument("--seed", type=at_least(0), default=0, metavar="N", help="for the random choices (default: 0)")
 _SAVE = Argument("--save", metavar="FILE", help="also write the labels there, one JSON case a line")
-# What `_scored` reads.
+# What `_settings` reads.
 _SCORING = (
     Argument("--misses", action="store_true", help="list each wrong answer, and each edit that was called fresh"),
-    Argument("--shallow", action="store_true", help="check without the older tree, as a shallow clone must"),
+    Argument("--shallow", action="store_true", help="check in a clone of depth 1, which lacks the older tree"),
+    Argument("--squash", action="store_true", help="check in a clone that has the older tree under another commit"),
     Argument("--without", action="append", default=[], metavar="RULE", help="switch a rule off; may be repeated"),
     Argument("--each-rule", action="store_true", help="score again without each rule, and say what each is worth"),
 )
+
+
+class _Settings(NamedTuple):
+    mode: Mode
+    without_rules: frozenset[str]
+    each_rule: bool
+    misses: bool
 
 
 @command(
@@ -42,11 +51,10 @@ def eval_corpus(context: Context, options: Namespace) -> Answer:
     from pathlib import Path
 
     from myc.corpora.labelled import labelled_pairs
-    from myc.corpora.scoring import rules_named
 
-    without_rules = rules_named(options.without)
+    settings = _settings(options)
     cache = Path(context.path(options.cache)) if options.cache else None
-    return _scored(labelled_pairs(options.pair, cache), without_rules, options)
+    return _scored(labelled_pairs(options.pair, cache), settings)
 
 
 @command(
@@ -63,20 +71,19 @@ def eval_corpus(context: Context, options: Namespace) -> Answer:
 def eval_history(context: Context, options: Namespace) -> Answer:
     """Score the relocator on a git repository's history.
 
-    Labels come from following definitions commit by commit, while the relocator sees only the two
-    ends. The repository is only read.
+    Labels come from following definitions, blocks, lines and sections commit by commit, while the
+    relocator sees only the two ends. The repository is only read.
     """
     from myc.corpora.history.mining import mine
-    from myc.corpora.scoring import rules_named
 
-    without_rules = rules_named(options.without)
+    settings = _settings(options)
     repository = context.path(options.repository)
     sampling = {"per_kind": options.per_kind, "seed": options.seed}
     pair = mine(repository, options.start, options.end, folders=options.path, **sampling)
     if not pair.cases:
-        raise InputError("no_cases", "The older end has no definition that can be labelled. Check --from and --path.")
+        raise InputError("no_cases", "The older end has nothing that can be labelled. Check --from and --path.")
     _save(context, [pair], options.save)
-    return _scored([pair], without_rules, options)
+    return _scored([pair], settings)
 
 
 @command(
@@ -95,9 +102,8 @@ def eval_refactors(context: Context, options: Namespace) -> Answer:
     """
     from myc.corpora.refactors.generating import refactored
     from myc.corpora.refactors.project import read_folder
-    from myc.corpora.scoring import rules_named
 
-    without_rules = rules_named(options.without)
+    settings = _settings(options)
     folder = os.path.realpath(context.path(options.folder))
     choices = {"count": options.count, "rounds": options.rounds, "seed": options.seed, "kinds": options.kind}
     pairs = list(refactored(os.path.basename(folder), read_folder(folder), **choices))
@@ -105,7 +111,37 @@ def eval_refactors(context: Context, options: Namespace) -> Answer:
         raise InputError(
             "no_cases", f"{folder} has no Python, TypeScript, JavaScript or Java function that suits. Check the path."
         )
-    return _scored(pairs, without_rules, options)
+    return _scored(pairs, settings)
+
+
+@command(
+    Argument("labels", metavar="LABELS", help="a file with one labelled span a line, as JSON"),
+    Argument(
+        "--mirrors",
+        metavar="DIR",
+        help="a folder with each repository's clone as owner+name/repo (default: ~/.cache/myc-corpus/mirrors)",
+    ),
+    Argument(
+        "--repo", action="extend", nargs="+", default=[], metavar="NAME", help="only labels in these repositories"
+    ),
+    Argument("--slim", action="store_true", help="only the labelled files, one commit apart: for big repositories"),
+    *_SCORING,
+    example="myc eval spans labels.jsonl --mirrors ~/mirrors --squash",
+)
+def eval_spans(context: Context, options: Namespace) -> Answer:
+    """Score the relocator on a file of spans that were labelled between real commits.
+
+    Notes are confirmed at the older commit and checked at the newer, with the real history in
+    between. The repositories are only read, and nothing is downloaded.
+    """
+    from pathlib import Path
+
+    from myc.corpora.releases import default_cache
+    from myc.corpora.spans import span_pairs
+
+    settings = _settings(options)
+    mirrors = Path(context.path(options.mirrors)) if options.mirrors else default_cache() / "mirrors"
+    return _scored(span_pairs(Path(context.path(options.labels)), mirrors, options.repo, slim=options.slim), settings)
 
 
 def _save(context: Context, pairs: Iterable[Pair], file: str | None) -> None:
@@ -120,38 +156,35 @@ def _save(context: Context, pairs: Iterable[Pair], file: str | None) -> None:
         raise InputError("cannot_write", f"Cannot write {file}: {error.strerror}. Choose another file.") from error
 
 
-def _scored(pairs: Iterable[Pair], without_rules: frozenset[str], options: Namespace) -> Answer:
+def _settings(options: Namespace) -> _Settings:
+    """Read the flags first, so that a mistake in them does not wait for the labels."""
+    from myc.corpora.scoring import rules_named
+
+    if options.shallow and options.squash:
+        raise InputError("usage", "--shallow and --squash are different clones. Choose one.")
+    mode: Mode = "shallow" if options.shallow else "squash" if options.squash else "full"
+    return _Settings(mode, rules_named(options.without), options.each_rule, options.misses)
+
+
+def _scored(pairs: Iterable[Pair], settings: _Settings) -> Answer:
     from myc.cli.views import scores as score_views
-    from myc.corpora.ablation import worth_of_each_rule
     from myc.corpora.scoring import score
 
-    # The pairs are made one at a time, and are kept only if they will be scored again.
-    kept = list(pairs) if options.each_rule else None
-    report = score(_announced(pairs if kept is None else kept), shallow=options.shallow, without_rules=without_rules)
-    data = score_views.report_data(report, options.misses)
-    rows = score_views.report_rows(report, options.misses)
-    data["without"] = sorted(without_rules)
+    mode, without_rules, each_rule, misses = settings
+    report = score(_announced(pairs), mode=mode, without_rules=without_rules, each_rule=each_rule)
+    data = score_views.report_data(report, misses)
+    rows = score_views.report_rows(report, misses)
+    data.update(mode=mode, without=sorted(without_rules))
     if without_rules:
         rows.append(f"Switched off: {', '.join(sorted(without_rules))}.")
-    if kept is not None:
-        worths = worth_of_each_rule(
-            kept, report, shallow=options.shallow, without_rules=without_rules, on_rule=_announce_rule
-        )
-        data["rules"] = {name: worth._asdict() for name, worth in worths.items()}
-        rows += ["", *score_views.worth_rows(worths)]
+    if each_rule:
+        data["rules"] = {name: worth._asdict() for name, worth in report.worths.items()}
+        rows += ["", *score_views.worth_rows(report.worths)]
     return Answer(data, rows)
 
 
 def _announced(pairs: Iterable[Pair]) -> Iterator[Pair]:
     for pair in pairs:
-        _show_progress(f"Scoring {printable(pair.id)}: {counted(len(pair.cases), 'case')}")
+        if sys.stderr.isatty():
+            print(f"Scoring {printable(pair.id)}: {counted(len(pair.cases), 'case')}", file=sys.stderr)
         yield pair
-
-
-def _announce_rule(name: str) -> None:
-    _show_progress(f"Scoring without {name}")
-
-
-def _show_progress(message: str) -> None:
-    if sys.stderr.isatty():
-        print(message, file=sys.stderr)

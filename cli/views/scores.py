@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from myc.cli.views.anchors import anchor_data
-from myc.corpora.ablation import Worth
 from myc.corpora.cases import case_data
-from myc.corpora.scoring import GROUPINGS, Report, Result, Tally
+from myc.corpora.scoring import GROUPINGS, Report, Result, Tally, Worth
 from myc.workspace.text import counted, stacked
 
 HEADINGS = ("cases", "correct", "missed", "false bind", "conf. wrong", "wrong status", "fresh", "by name", "by ratio")

@@ -1,20 +1,27 @@
-"""Follow each definition through a range of commits, and label where it ends up."""
+"""Follow definitions, blocks and lines through a range of commits, and label where each ends up."""
 
 from __future__ import annotations
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from operator import itemgetter
 from random import Random
 
 from myc.anchors.records import Place
-from myc.corpora.cases import RELOCATED_KINDS, Case, Pair
+from myc.corpora.cases import Case, Pair
 from myc.corpora.history import step
 from myc.corpora.history.commits import Commits, Step
-from myc.corpora.reading import Definition, SourceFile, likeness, source_files, token_pairs
+from myc.corpora.history.kinds import Survivors
+from myc.corpora.history.line_cases import HOST_DELETED, line_cases
+from myc.corpora.history.lines import LineLineages
+from myc.corpora.reading import Definition, File, kind_of_file, likeness, read_file, token_pairs
+from myc.grammars import language_of
 
 # Most code never changes. Without a cap for each kind, those easy cases would drown the rest.
 DEFAULT_PER_KIND = 60
+# A project has several formats of text beside its one language, so each of those gets fewer turns.
+CODE_PER_TEXT_CASE = 4
 BLOCK_LINES = range(3, 13)
 # A block has no name or brackets to hold it, so over many steps it can slide onto its neighbours.
 BLOCK_KEPT = 0.75
@@ -38,14 +45,29 @@ def mine(
     name = name or f"{os.path.basename(commits.root).removesuffix('.git')}-{start or first[:8]}-{_shown(end, last)}"
     before = commits.tree(first)
     random = Random(seed)
-    lineages = _Lineages(source_files(before), random)
+    lineages = _Lineages([read_file(path, before[path]) for path in sorted(before)], random)
     for change in commits.steps():
         lineages.advance(change)
-    groups = defaultdict(list)
-    for case in lineages.cases(name):
-        groups[case.unit, case.kind].append(case)
-    cases = [case for group in groups.values() for case in random.sample(group, min(per_kind, len(group)))]
+    cases = _sampled(lineages.cases(name), per_kind, random)
     return Pair(name, before, commits.tree(last), sorted(cases, key=lambda case: case.before), lineages.dropped)
+
+
+def _sampled(cases: Iterable[Case], per_kind: int, random: Random) -> list[Case]:
+    """Within a kind, each language and each tag takes its turn, so that rare ones are not drowned."""
+    # Two units may have the same lines, as a definition of one line does. The first has the better evidence.
+    distinct: dict[str, Case] = {}
+    for case in cases:
+        distinct.setdefault(case.id, case)
+    shuffled = random.sample(list(distinct.values()), len(distinct))
+    seen: Counter[Hashable] = Counter()
+    groups = defaultdict(list)
+    for case in shuffled:
+        language = kind_of_file(case.before.path)
+        stratum = case.unit, case.kind, case.tags, language
+        seen[stratum] += 1
+        turn = seen[stratum] * (1 if language_of(case.before.path) else CODE_PER_TEXT_CASE)
+        groups[case.unit, case.kind].append((turn, case))
+    return [case for group in groups.values() for _, case in sorted(group, key=itemgetter(0))[:per_kind]]
 
 
 class _Lineage:
@@ -59,12 +81,13 @@ class _Lineage:
 
 
 class _Lineages:
-    def __init__(self, files: list[SourceFile], random: Random) -> None:
+    def __init__(self, files: list[File], random: Random) -> None:
         self.dropped: Counter[str] = Counter()
         self._files = {file.path: file for file in files}
         self._first_paths = set(self._files)
         self._living: dict[Definition, _Lineage] = {}
         self._vanished: list[_Lineage] = []
+        self._lines = LineLineages(files, self.dropped)
         for file in files:
             spans = Counter(found.place[1:3] for found in file.definitions)
             for found in file.definitions:
@@ -74,10 +97,12 @@ class _Lineages:
                     self._living[found] = _Lineage(found, _some_block(found, random))
 
     def advance(self, change: Step) -> None:
-        old = [found for path in change.changes if path in self._files for found in self._files.pop(path).definitions]
-        files = {path: SourceFile(path, data) for path, data in change.changes.items() if data is not None}
-        self._files.update(files)
-        for found, fate in step.fates(old, [new for file in files.values() for new in file.definitions]).items():
+        old = {path: self._files.pop(path) for path in change.changes if path in self._files}
+        new = {path: read_file(path, data) for path, data in change.changes.items() if data is not None}
+        self._files.update(new)
+        fates = step.fates(_definitions(old.values()), _definitions(new.values()))
+        self._lines.advance(change.commit, old, new, fates)
+        for found, fate in fates.items():
             if (lineage := self._living.pop(found, None)) is None:
                 continue
             if fate.why != "in-place":
@@ -92,22 +117,29 @@ class _Lineages:
                 self.dropped[fate.why] += 1
 
     def cases(self, pair: str) -> Iterator[Case]:
-        renames = self._file_renames()
+        lines = self._lines.settled(self._files)
+        moves = [(each.origin.file.path, each.latest.file.path) for each in self._living.values()]
+        moves += [(each.origin.file.path, each.latest.file.path) for each in lines.values() if not each.is_deleted]
+        survivors = Survivors(pair, moves, self._first_paths, self._files)
         for lineage in self._living.values():
             old, new = lineage.origin, lineage.latest
-            kind = _relocation(old.place, new.place, renames)
-            yield _survivor(pair, lineage, old.place, new.place, kind)
-            if lineage.first_block:
-                block = _survivor(pair, lineage, lineage.first_block, lineage.block, kind) if lineage.block else None
-                if block and (block.similarity or 0) >= BLOCK_KEPT:
-                    yield block._replace(unit="block")
-                else:
-                    self.dropped["block lost in its function"] += 1
+            yield survivors.case("definition", (old.file, old.place), (new.file, new.place), lineage.evidence)
+            if lineage.first_block is None:
+                continue
+            block = None
+            if lineage.block:
+                ends = (old.file, lineage.first_block), (new.file, lineage.block)
+                block = survivors.case("block", *ends, lineage.evidence)
+            if block and (block.similarity or 0) >= BLOCK_KEPT:
+                yield block
+            else:
+                self.dropped["block lost in its function"] += 1
         yield from self._deletions(pair)
+        yield from line_cases(lines, survivors, self.dropped)
 
     def _deletions(self, pair: str) -> Iterator[Case]:
         """Code may be copied in one commit and removed in another, or removed and brought back."""
-        standing = [found for file in self._files.values() for found in file.definitions] if self._vanished else []
+        standing = _definitions(self._files.values()) if self._vanished else []
         newcomers = [found for found in standing if found not in self._living]
         for lineage in self._vanished:
             old, evidence = lineage.origin, tuple(lineage.evidence)
@@ -121,17 +153,11 @@ class _Lineages:
                 if any(new.is_function and len(pairs & new.pairs) > LATER_LOOKALIKE * len(pairs) for new in standing):
                     self.dropped["deleted, with a later lookalike"] += 1
                 else:
-                    yield Case(pair, "deleted", "block", block, None, evidence=evidence)
+                    yield Case(pair, "deleted", "block", block, None, tags=(HOST_DELETED,), evidence=evidence)
 
-    def _file_renames(self) -> set[tuple[str, str]]:
-        """A file that is gone was renamed if most of its definitions went to one new file."""
-        moves = Counter((each.origin.file.path, each.latest.file.path) for each in self._living.values())
-        sizes = Counter(each.origin.file.path for each in self._living.values())
-        return {
-            (old, new)
-            for (old, new), count in moves.items()
-            if old not in self._files and new not in self._first_paths and count > sizes[old] / 2
-        }
+
+def _definitions(files: Iterable[File]) -> list[Definition]:
+    return [found for file in files for found in file.definitions]
 
 
 def _some_block(function: Definition, random: Random) -> Place | None:
@@ -145,25 +171,6 @@ def _some_block(function: Definition, random: Random) -> Place | None:
         and not any(place.start <= run.end and run.start <= place.end for place in inner)
     ]
     return random.choice(runs) if runs else None
-
-
-def _relocation(old: Place, new: Place, renames: set[tuple[str, str]]) -> str | None:
-    is_same_file = old.path == new.path or (old.path, new.path) in renames
-    if old.symbol != new.symbol:
-        return "renamed" if is_same_file else "moved_renamed"
-    if old.path != new.path:
-        return "file_renamed" if is_same_file else "moved"
-    return None
-
-
-def _survivor(pair: str, lineage: _Lineage, before: Place, after: Place, kind: str | None) -> Case:
-    old, new = lineage.origin.file, lineage.latest.file
-    tokens = old.tokens_of(before), new.tokens_of(after)
-    if kind not in RELOCATED_KINDS:
-        is_same = old.text_of(before) == new.text_of(after)
-        kind = "unchanged" if is_same else "reformatted" if tokens[0] == tokens[1] else "edited"
-    similarity = round(likeness(*map(token_pairs, tokens)), 3)
-    return Case(pair, kind, "definition", before, after, similarity, evidence=tuple(lineage.evidence))
 
 
 def _may_succeed(old: Definition, new: Definition) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 from myc.corpora.cases import Tree
 from myc.corpora.ranking.scoring import DEPTH
 from myc.corpora.releases import Release, default_cache, unpacked
-from myc.corpora.replay import _commit, _git
+from myc.corpora.scratch import Scratch
 from myc.memory.service.paging import Paging
 from myc.memory.service.request import Request
 
@@ -32,7 +32,6 @@ def flask_sources(cache: Path | None = None) -> Tree:
 def scratch_request(tree: Tree) -> Iterator[Request]:
     """The files never change, so one request serves for every query."""
     with tempfile.TemporaryDirectory(prefix="myc-eval-") as folder:
-        _git(Path(folder), "init", "--quiet", "--template=")
-        _commit(Path(folder), {}, tree)
+        Scratch.create(Path(folder)).commit_tree({}, tree)
         with Request.open(folder, paging=Paging(limit=DEPTH)) as request:
             yield request

@@ -46,7 +46,7 @@ class Project:
         self.files = {
             file.path: file
             for file in source_files(tree)
-            if file.language.name in DIALECTS and file.lines and not file.root.has_error
+            if file.language.name in DIALECTS and file.lines and not file.is_embedded and not file.root.has_error
         }
         definitions = [found for file in self.files.values() for found in file.definitions]
         self.names = Counter(found.name for found in definitions)
