@@ -7,12 +7,14 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from myc.anchors.records import Place, Status
+from myc.anchors.records import WEIGHTS, Place, Status
 
 # Each file's bytes, by its path from the root.
 Tree = Mapping[str, bytes]
 
 RELOCATED_KINDS = ("renamed", "file_renamed", "moved", "moved_renamed")
+# For a label that judges only the place.
+ANY_STATUS = tuple(WEIGHTS)
 
 
 class Case(NamedTuple):

@@ -28,6 +28,7 @@ class NaiveRelocators:
         self._definitions = [definition for file in self._new.values() for definition in file.definitions]
         self._texts = [_squeezed(definition.text) for definition in self._definitions]
         self._by_name = {definition.place.identity: definition for definition in reversed(self._definitions)}
+        self._by_symbol = {definition.symbol: definition for definition in self._definitions}
         # Many cases share a host.
         self._most_alike = cache(self._search)
 
@@ -40,7 +41,11 @@ class NaiveRelocators:
         return self._narrowed(case, host, self._most_alike(host)) if host else self._in_own_file(case)
 
     def _search(self, old: Definition) -> Definition | None:
-        best = process.extractOne(_squeezed(old.text), self._texts, scorer=fuzz.ratio, score_cutoff=FUZZY_THRESHOLD)
+        text = _squeezed(old.text)
+        # A namesake's ratio is a floor for the best, and a high floor spares most of the long comparisons.
+        namesake = self._by_symbol.get(old.symbol)
+        floor = max(FUZZY_THRESHOLD, int(fuzz.ratio(text, _squeezed(namesake.text))) - 1 if namesake else 0)
+        best = process.extractOne(text, self._texts, scorer=fuzz.ratio, score_cutoff=floor)
         return self._definitions[best[2]] if best else None
 
     def _host(self, case: Case) -> Definition | None:

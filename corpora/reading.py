@@ -159,7 +159,7 @@ class SourceFile(File):
         """Imports have none. One that replaces another looks like an edit, and hardly any has a note."""
         tokens = self.tokens_of(Place(self.path, line, line))
         is_whole = bool(tokens) and not any("\n" in token.rstrip() for token in tokens)
-        return is_whole and line not in self._import_lines
+        return is_whole and tokens[0] not in _IMPORTING_WORDS and line not in self._import_lines
 
     def runs_in(self, root: Node, longest: int) -> Iterator[tuple[int, int]]:
         """Grammars name their statements differently, so here one is any node that stands level with its neighbours."""

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from myc.anchors.records import Place
-from myc.corpora.cases import Case, Pair, RealCommits, Tree
+from myc.corpora.cases import ANY_STATUS, Case, Pair, RealCommits, Tree
 from myc.corpora.repositories import CommitTree, mirror_of, resolved
 from myc.corpora.scratch import is_inside
 from myc.workspace.errors import InputError
@@ -163,6 +163,8 @@ def _check_lines(label: Label, place: Place, files: Tree, stored: str | None, co
 
 
 def _case(label: Label) -> Case:
-    """A kind's first word is the unit, as in "method renamed"."""
+    """A kind's first word is the unit, as in "method renamed". Its words are the labeller's, and imply no status."""
     unit, *kind = label.kind.split()
-    return Case(label.ends.repo, " ".join(kind), unit, label.old, label.new, evidence=(label.origin,))
+    return Case(
+        label.ends.repo, " ".join(kind), unit, label.old, label.new, evidence=(label.origin,), statuses=ANY_STATUS
+    )

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from myc.cli.views.anchors import anchor_data
-from myc.corpora.cases import case_data
+from myc.corpora.cases import ANY_STATUS, case_data
 from myc.corpora.scoring import GROUPINGS, Report, Result, Tally, Worth
 from myc.workspace.text import counted, stacked
 
@@ -62,7 +62,7 @@ def summary(report: Report) -> str:
 
 
 def table(heading: str, tallies: Mapping[str, Tally]) -> list[list[str]]:
-    return [[heading, *HEADINGS], *([name, *_cells(tally)] for name, tally in tallies.items())]
+    return [[heading, *HEADINGS], *([name, *cells(tally)] for name, tally in tallies.items())]
 
 
 def _column_widths(rows: list[list[str]]) -> list[int]:
@@ -74,7 +74,7 @@ def _aligned(row: list[str], widths: list[int]) -> str:
     return "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
 
 
-def _cells(tally: Tally) -> list[str]:
+def cells(tally: Tally) -> list[str]:
     shares = [count / max(tally.cases, 1) for count in tally]
     own, (name_correct, name_false, ratio_correct, ratio_false) = shares[1:7], shares[7:]
     baselines = f"{name_correct:.0%} / {name_false:3.0%}", f"{ratio_correct:.0%} / {ratio_false:3.0%}"
@@ -89,9 +89,10 @@ def _fault_text(result: Result) -> str:
     case, anchor = result.case, result.anchor
     expected = f"{case.after} {case.after.symbol or ''}" if case.after else "nowhere"
     found = f"{anchor.place} {anchor.place.symbol or ''}" if anchor.place else "nowhere"
+    statuses = "" if case.statuses == ANY_STATUS else " or ".join(case.statuses)
     about = " ".join([case.unit, case.kind, *case.tags])
     return stacked(
         f"{result.fault}  {case.id} {case.before.symbol or ''}  ({about})",
-        f"    expected {expected}  {' or '.join(case.statuses)}".rstrip(),
+        f"    expected {expected}  {statuses}".rstrip(),
         f"    got      {found}  {anchor.status}, by {anchor.stage}: {anchor.reason}",
     )

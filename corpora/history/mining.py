@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from operator import itemgetter
 from random import Random
+from statistics import mode
 
 from myc.anchors.records import Place
 from myc.corpora.cases import Case, Pair
@@ -16,12 +17,11 @@ from myc.corpora.history.kinds import Survivors
 from myc.corpora.history.line_cases import HOST_DELETED, line_cases
 from myc.corpora.history.lines import LineLineages
 from myc.corpora.reading import Definition, File, kind_of_file, likeness, read_file, token_pairs
-from myc.grammars import language_of
 
 # Most code never changes. Without a cap for each kind, those easy cases would drown the rest.
 DEFAULT_PER_KIND = 60
-# A project has several formats of text beside its one language, so each of those gets fewer turns.
-CODE_PER_TEXT_CASE = 4
+# A project has many scripts and formats beside its main language, so that gets this many turns for each of theirs.
+MAIN_LANGUAGE_TURNS = 5
 BLOCK_LINES = range(3, 13)
 # A block has no name or brackets to hold it, so over many steps it can slide onto its neighbours.
 BLOCK_KEPT = 0.75
@@ -59,13 +59,14 @@ def _sampled(cases: Iterable[Case], per_kind: int, random: Random) -> list[Case]
     for case in cases:
         distinct.setdefault(case.id, case)
     shuffled = random.sample(list(distinct.values()), len(distinct))
+    languages = [kind_of_file(case.before.path) for case in shuffled]
+    main_language = mode(languages) if languages else None
     seen: Counter[Hashable] = Counter()
     groups = defaultdict(list)
-    for case in shuffled:
-        language = kind_of_file(case.before.path)
+    for case, language in zip(shuffled, languages, strict=True):
         stratum = case.unit, case.kind, case.tags, language
         seen[stratum] += 1
-        turn = seen[stratum] * (1 if language_of(case.before.path) else CODE_PER_TEXT_CASE)
+        turn = seen[stratum] * (1 if language == main_language else MAIN_LANGUAGE_TURNS)
         groups[case.unit, case.kind].append((turn, case))
     return [case for group in groups.values() for _, case in sorted(group, key=itemgetter(0))[:per_kind]]
 

@@ -65,7 +65,7 @@ def test_each_rule_that_is_on_is_given_its_worth(project):
     }
     text = project.run(*words).out
     assert ["inlined", "2", "0", "0"] in [line.split() for line in text.splitlines()]
-    assert "Switched off: already-there, " in text
+    assert f"Switched off: {', '.join(sorted(set(RULE_NAMES) - set(on)))}." in text
 
 
 def test_an_unknown_rule_is_answered_with_the_known_ones(repo):
@@ -89,6 +89,7 @@ def test_a_shallow_check_lacks_the_older_tree(project):
         (("history", "--from=--all"), "no_such_revision"),
         (("history", "--from", "HEAD"), "bad_range"),
         (("history", "--from", "HEAD", "--to", "HEAD~"), "bad_range"),
+        (("history", "--squash", "--shallow"), "usage"),
         (("history", "--path", "nothing"), "no_cases"),
         (("history", "--save", "missing/cases.jsonl"), "cannot_write"),
         (("refactors", "missing"), "no_such_folder"),

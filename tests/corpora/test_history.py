@@ -33,7 +33,7 @@ def test_a_move_an_edit_and_a_rename_add_up(repo):
     pair = mined(repo, {"a.py": GREET + TOTAL}, {"a.py": GREET, "b.py": TOTAL}, {"a.py": GREET, "b.py": edited}, last)
     assert labels(pair) == {"greet": ("unchanged", ("a.py", "greet")), "total": ("moved_renamed", ("b.py", "gross"))}
     assert labels(pair, "block") == {"total": ("moved_renamed", ("b.py", "gross"))}
-    assert len(pair.cases[1].evidence) == 2
+    assert [len(case.evidence) for case in pair.cases if case.unit == "definition"] == [0, 2]
     assert (list(pair.before), pair.after) == (["a.py"], {path: text.encode() for path, text in last.items()})
 
 
@@ -49,7 +49,7 @@ def test_layout_is_told_from_edits(repo):
 
 def test_two_copies_leave_no_label(repo):
     pair = mined(repo, {"a.py": TOTAL}, {"b.py": TOTAL, "c.py": TOTAL})
-    assert (pair.cases, pair.dropped) == ([], {"no clear successor": 1})
+    assert (pair.cases, pair.dropped) == ([], {"no clear successor": 1, "line in a doubtful definition": 5})
 
 
 def test_a_stub_leaves_no_label(repo):
@@ -59,7 +59,7 @@ def test_a_stub_leaves_no_label(repo):
 
 def test_code_copied_first_and_removed_later_is_not_called_deleted(repo):
     pair = mined(repo, {"a.py": TOTAL}, {"a.py": TOTAL, "b.py": TOTAL}, {"b.py": TOTAL})
-    assert (pair.cases, pair.dropped) == ([], {"deleted, with a later lookalike": 1})
+    assert (pair.cases, pair.dropped) == ([], {"deleted, with a later lookalike": 1, "line with a later lookalike": 5})
 
 
 def test_an_inner_function_that_was_inlined_is_not_called_deleted(repo):
@@ -71,4 +71,4 @@ def test_an_inner_function_that_was_inlined_is_not_called_deleted(repo):
 def test_folders_and_the_cap_narrow_the_cases(repo):
     tree = {"src/a.py": GREET + GREET.replace("greet", "wave"), "src2/b.py": TOTAL}
     pair = mined(repo, tree, tree, folders=["./src/"], per_kind=1)
-    assert (list(pair.before), len(pair.cases)) == (["src/a.py"], 1)
+    assert (list(pair.before), sorted(case.unit for case in pair.cases)) == (["src/a.py"], ["definition", "line"])
