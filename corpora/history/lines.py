@@ -30,7 +30,7 @@ class Line(NamedTuple):
     @property
     def place(self) -> Place:
         host = self.file.host_of(self.number)
-        return Place(self.file.path, self.number, self.number, host and host.symbol)
+        return Place(self.file.path, self.number, self.number, host.symbol if host else None)
 
 
 class LineLineage:

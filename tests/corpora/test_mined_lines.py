@@ -32,7 +32,7 @@ FUNCTIONS = {
     "a.ex": "# A\ndef f(a) do\n  if a > limit do\n    first(a, 1, 2)\n    second(a, 3, 4)\n  end\nend\n",
     "a.sh": "# A\nf() {\n  if test $a -gt 9; then\n    first $a 1 2\n    second $a 3 4\n  fi\n}\n",
     "a.jl": "# A\nfunction f(a)\n  if a > limit\n    first(a, 1, 2)\n    second(a, 3, 4)\n  end\nend\n",
-    "a.vue": "<script>\nfunction f(a) {\n  if (a > limit) {\n    first(a, 1, 2)\n    second(a, 3, 4)\n  }\n}\n</script>\n",
+    "a.vue": "<script>\nfunction f(a) {\n  if (a > 9) {\n    first(a, 1, 2)\n    second(a, 3, 4)\n  }\n}\n</script>\n",
 }
 
 
