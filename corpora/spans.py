@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from myc.anchors.records import Place
 from myc.corpora.cases import ANY_STATUS, Case, Pair, RealCommits, Tree
@@ -21,6 +22,8 @@ from myc.workspace.text import decode, split_lines
 
 _REQUIRED_KEYS = ("repo", "before", "after", "old", "new", "kind")
 _REPOSITORY_NAME = re.compile(r"[\w.-]+/[\w.-]+")
+# Neither a path nor a command line can hold these.
+_UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Ends(NamedTuple):
@@ -103,8 +106,8 @@ def _words(origin: str, data: Any, *keys: str) -> str:
     """The string that these nested keys lead to."""
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else None
-    if not isinstance(data, str) or not data.strip() or not data.isprintable():
-        raise _malformed(origin, f'"{".".join(keys)}" is {json.dumps(data)}. Give it a string of printable characters')
+    if not isinstance(data, str) or not data.strip() or _UNWRITABLE.search(data):
+        raise _malformed(origin, f'"{".".join(keys)}" is {json.dumps(data)}. Give it some plain text')
     return data.strip()
 
 
@@ -116,10 +119,16 @@ def _place(origin: str, data: dict[str, Any], side: str) -> Place:
     if not is_inside(path):
         raise _malformed(origin, f'"{side}.path" is {path!r}. Give a path from the root of the repository')
     start, end = data[side].get("start"), data[side].get("end")
-    if not (type(start) is int and type(end) is int and 1 <= start <= end):
+    if not 1 <= _line_number(start) <= _line_number(end):
         lines = f"{json.dumps(start)} to {json.dumps(end)}"
         raise _malformed(origin, f'"{side}" runs from {lines}. Give whole numbers with 1 <= start <= end')
-    return Place(path, start, end)
+    return Place(path, _line_number(start), _line_number(end))
+
+
+def _line_number(value: object) -> int:
+    """Zero for anything else. Tables that are exported as JSON often write 12 as 12.0 or as "12"."""
+    found = re.fullmatch(r"([0-9]{1,9})(\.0)?", str(value))
+    return int(found[1]) if found else 0
 
 
 def _malformed(origin: str, fault: str) -> InputError:
@@ -164,7 +173,7 @@ def _check_lines(label: Label, place: Place, files: Tree, stored: str | None, co
 
 def _case(label: Label) -> Case:
     """A kind's first word is the unit, as in "method renamed". Its words are the labeller's, and imply no status."""
-    unit, *kind = label.kind.split()
+    unit, *kind = normalize("NFC", label.kind).split()
     return Case(
         label.ends.repo, " ".join(kind), unit, label.old, label.new, evidence=(label.origin,), statuses=ANY_STATUS
     )

@@ -108,6 +108,11 @@ def test_a_mark_and_windows_line_ends_and_blank_lines_change_nothing(outside, mo
     assert outside.json(*words)["total"]["correct"] == 1
 
 
+def test_lines_and_kinds_may_be_written_as_a_table_exports_them(outside, moved):
+    exported = {**moved, "new": {"path": "./sums.py", "start": "1", "end": 3.0}, "kind": "method\u00a0other-file "}
+    assert pair_of(outside, exported).cases == pair_of(outside, moved).cases
+
+
 def test_an_anchor_that_stays_private_is_counted_and_not_scored(shop, outside, moved):
     shop.write("keys.py", f'TOKEN = "ghp_{"aB3dE5gH7jK9mN1pQ2sT4vW6yZ8cF0hJ2lN4"}"\n')
     shop.commit()
@@ -128,7 +133,7 @@ def test_an_anchor_that_stays_private_is_counted_and_not_scored(shop, outside, m
         ({"old": None}, "bad_label", '"old" is null'),
         ({"stored": "a.py"}, "bad_label", '"stored.old"'),
         ({"new": {"path": "../a.py", "start": 1, "end": 1}}, "bad_label", "root of the repository"),
-        ({"new": {"path": "sums.py", "start": "1", "end": 1}}, "bad_label", "whole numbers"),
+        ({"new": {"path": "sums.py", "start": 1.5, "end": 1}}, "bad_label", "whole numbers"),
         ({"new": {"path": "sums.py", "start": 2, "end": 1}}, "bad_label", "start <= end"),
         ({"new": {"path": "sums.py", "start": 2, "end": 4}}, "bad_label", "last line, 3"),
         ({"new": {"path": "cart.py", "start": 1, "end": 1}}, "no_such_file", "no file cart.py"),
