@@ -14,8 +14,8 @@ from myc.corpora.scoring import Report, Tally, merged, score
 from myc.workspace.errors import MycError
 
 CLONES: dict[Mode, str] = {"full": "full", "squash": "squashed", "shallow": "shallow"}
-# The own sources that are checked in every clone, as other people's labels are.
-IN_EVERY_CLONE = ("corpus", "spans")
+# The own sources that are checked in every clone, as other people's labels are. The others would take too long.
+IN_EVERY_CLONE = ("corpus",)
 # The sources of real changes whose cases are broken down together, by unit and by language.
 BROKEN_DOWN = ("histories", "held-out")
 # Smaller groups are too noisy to show.

@@ -28,9 +28,14 @@ def table(columns: Mapping[str, Mapping[str, Worth]]) -> str:
 def main() -> None:
     parser = parser_of_sources(__doc__)
     parser.add_argument("--no-shallow", action="store_true", help="leave out the columns for shallow clones")
+    parser.add_argument(
+        "--whole-trees",
+        action="store_true",
+        help="check the model-labelled spans with all files and commits, which takes many times as long",
+    )
     options = parser.parse_args()
     columns = {}
-    for source in chosen_sources(options):
+    for source in chosen_sources(options, slim_own_spans=not options.whole_trees):
         titles: dict[Mode, str] = {"full": source.title}
         if (source.is_outside or source.name in ALSO_SHALLOW) and not options.no_shallow:
             titles["shallow"] = f"{source.title}, shallow"

@@ -95,13 +95,14 @@ def parser_of_sources(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def chosen_sources(options: argparse.Namespace) -> list[Source]:
+def chosen_sources(options: argparse.Namespace, *, slim_own_spans: bool = False) -> list[Source]:
     """The files of labels are read first, so that a mistake in one is reported at once."""
     outside = []
     for argument in options.labels:
         title, _, file = ("", "", argument) if Path(argument).exists() else argument.rpartition("=")
         outside.append(Source(argument, title or Path(file).stem, span_pairs(Path(file), options.mirrors)))
-    own = [Source(name, TITLES[name], _own_pairs(name, options.mirrors)) for name in TITLES if name in options.source]
+    names = [name for name in TITLES if name in options.source]
+    own = [Source(name, TITLES[name], _own_pairs(name, options.mirrors, slim_own_spans)) for name in names]
     return own + outside
 
 
@@ -133,11 +134,11 @@ def publish(section: str, text: str, *, is_complete: bool) -> None:
         PAGE.write_text(f"{head}{opening}{text}\n{closing}{tail}", encoding="utf-8")
 
 
-def _own_pairs(name: str, mirrors: Path) -> list[Pair]:
+def _own_pairs(name: str, mirrors: Path, slim_own_spans: bool) -> list[Pair]:
     if name == "corpus":
         return list(labelled_pairs())
     if name == "spans":
-        return span_pairs(LABELS / "spans.jsonl", mirrors)
+        return span_pairs(LABELS / "spans.jsonl", mirrors, slim=slim_own_spans)
     if name == "refactors":
         return [pair for pairs in _on_all_cores(_refactored, list(labelled_pairs(REFACTORED))) for pair in pairs]
     histories = HELD_OUT if name == "held-out" else HISTORIES

@@ -30,6 +30,7 @@ _STRINGS = ("string", "string_literal", "template_string", "concatenated_string"
 _IMPORTING_WORDS = ("import", "from", "use", "using", "#include", "#import", "require", "require_relative", "package")
 # These continue a statement, or are only its body.
 _CONTINUATION = re.compile(rb"[{.)]|(else|elif|elsif|elseif|catch|except|rescue|finally|ensure|then)\b")
+_OPERATOR_AHEAD = re.compile(rb"\s*([?&]?\.\w|&&|\|[|>]|->|\+ )")
 
 
 class Definition:
@@ -174,8 +175,9 @@ class SourceFile(File):
                 for last in range(first, min(first + longest, len(statements))):
                     if statements[last].start_point[1] != opening.start_point[1] or _is_no_statement(statements[last]):
                         break
-                    if self.fills_lines(statements[first : last + 1]):
-                        yield lines_of(statements[first : last + 1])
+                    run = statements[first : last + 1]
+                    if self.fills_lines(run) and not self._goes_on_after(run[-1]):
+                        yield lines_of(run)
 
     def tokens_of(self, place: Place) -> tuple[str, ...]:
         """Those that start on the place's lines, without comments and docstrings."""
@@ -193,6 +195,10 @@ class SourceFile(File):
         end_column = nodes[-1].end_point[1]
         after = self._source_lines[end - 1][end_column:].strip() if end_column else b""
         return not before.strip() and (after in (b"", b";", b",") or after.startswith((b"#", b"//", b"--", b"/*")))
+
+    def _goes_on_after(self, node: Node) -> bool:
+        """Whether the node is only the start of a chain of calls, or of a long condition."""
+        return _OPERATOR_AHEAD.match(self.source, node.end_byte) is not None
 
     @cached_property
     def _source_lines(self) -> list[bytes]:

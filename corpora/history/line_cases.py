@@ -11,6 +11,7 @@ from myc.corpora.history import step
 from myc.corpora.history.kinds import Survivors
 from myc.corpora.history.line_step import EDITED_IN_PLACE, key_of, line_likeness, words_of
 from myc.corpora.history.lines import Line, LineLineage, is_worth_a_note
+from myc.corpora.reading import File
 
 PART_LINES = range(2, 41)
 # Its first line vouches for a block or a section, so it may change more than a run of statements may.
@@ -27,8 +28,8 @@ def line_cases(lineages: Mapping[Line, LineLineage], survivors: Survivors, dropp
                 dropped["line changed beyond recognition"] += 1
         last = origin.file.parts.get(origin.number)
         if last and last - origin.number + 1 in PART_LINES:
-            place = origin.place._replace(end=last)
-            if case := _part_case(place, lineage, lineages, survivors):
+            case = _part_case(origin.place._replace(end=last), lineage, survivors)
+            if case and agrees_with_its_lines(case, origin.file, lineages):
                 yield case
             else:
                 dropped[f"{origin.file.part_unit} with an unclear extent"] += 1
@@ -47,26 +48,28 @@ def _line_case(lineage: LineLineage, survivors: Survivors) -> Case | None:
     return case._replace(similarity=round(similarity, 3))
 
 
-def _part_case(
-    place: Place, lineage: LineLineage, lineages: Mapping[Line, LineLineage], survivors: Survivors
-) -> Case | None:
+def _part_case(place: Place, lineage: LineLineage, survivors: Survivors) -> Case | None:
     old, new = lineage.origin, lineage.latest
     unit = old.file.part_unit
-    lines = (Line(old.file, number) for number in range(place.start, place.end + 1))
-    inner = [lineages.get(line) for line in lines if is_worth_a_note(line)]
     if lineage.is_deleted:
-        is_all_gone = all(each and each.is_deleted for each in inner)
         is_distinctive = len(old.file.tokens_of(place)) >= step.DISTINCTIVE_TOKENS
-        return _deleted(survivors.pair, unit, place, lineage) if is_all_gone and is_distinctive else None
+        return _deleted(survivors.pair, unit, place, lineage) if is_distinctive else None
     last = new.file.parts.get(new.number)
     if last is None:
         return None
-    # If some of its lines now stand outside it, a person might mark either place.
-    survived = [each.latest for each in inner if each and not each.is_deleted]
-    if not all(line.file is new.file and new.number <= line.number <= last for line in survived):
-        return None
     case = survivors.case(unit, (old.file, place), (new.file, new.place._replace(end=last)), lineage.evidence)
     return case if (case.similarity or 0) >= PART_KEPT else None
+
+
+def agrees_with_its_lines(case: Case, file: File, lineages: Mapping[Line, LineLineage]) -> bool:
+    """A deleted span must have lost every line. If some lines now stand outside a span, either place could be right."""
+    lines = (Line(file, number) for number in range(case.before.start, case.before.end + 1))
+    inner = [lineages.get(line) for line in lines if is_worth_a_note(line)]
+    if case.after is None:
+        return all(each and each.is_deleted for each in inner)
+    path, start, end, _ = case.after
+    survived = [each.latest for each in inner if each and not each.is_deleted]
+    return all(line.file.path == path and start <= line.number <= end for line in survived)
 
 
 def _deleted(pair: str, unit: str, place: Place, lineage: LineLineage) -> Case:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from random import Random
 from statistics import mode
@@ -14,8 +14,8 @@ from myc.corpora.cases import Case, Pair
 from myc.corpora.history import step
 from myc.corpora.history.commits import Commits, Step
 from myc.corpora.history.kinds import Survivors
-from myc.corpora.history.line_cases import HOST_DELETED, line_cases
-from myc.corpora.history.lines import LineLineages
+from myc.corpora.history.line_cases import HOST_DELETED, agrees_with_its_lines, line_cases
+from myc.corpora.history.lines import Line, LineLineage, LineLineages
 from myc.corpora.reading import Definition, File, kind_of_file, likeness, read_file, token_pairs
 
 # Most code never changes. Without a cap for each kind, those easy cases would drown the rest.
@@ -131,14 +131,14 @@ class _Lineages:
             if lineage.block:
                 ends = (old.file, lineage.first_block), (new.file, lineage.block)
                 block = survivors.case("block", *ends, lineage.evidence)
-            if block and (block.similarity or 0) >= BLOCK_KEPT:
+            if block and (block.similarity or 0) >= BLOCK_KEPT and agrees_with_its_lines(block, old.file, lines):
                 yield block
             else:
                 self.dropped["block lost in its function"] += 1
-        yield from self._deletions(pair)
+        yield from self._deletions(pair, lines)
         yield from line_cases(lines, survivors, self.dropped)
 
-    def _deletions(self, pair: str) -> Iterator[Case]:
+    def _deletions(self, pair: str, lines: Mapping[Line, LineLineage]) -> Iterator[Case]:
         """Code may be copied in one commit and removed in another, or removed and brought back."""
         standing = _definitions(self._files.values()) if self._vanished else []
         newcomers = [found for found in standing if found not in self._living]
@@ -151,10 +151,13 @@ class _Lineages:
             yield Case(pair, "deleted", "definition", old.place, None, evidence=evidence)
             if block := lineage.first_block:
                 pairs = token_pairs(old.file.tokens_of(block))
-                if any(new.is_function and len(pairs & new.pairs) > LATER_LOOKALIKE * len(pairs) for new in standing):
+                case = Case(pair, "deleted", "block", block, None, tags=(HOST_DELETED,), evidence=evidence)
+                shared = (len(pairs & new.pairs) for new in standing if new.is_function)
+                has_lookalike = any(count > LATER_LOOKALIKE * len(pairs) for count in shared)
+                if has_lookalike or not agrees_with_its_lines(case, old.file, lines):
                     self.dropped["deleted, with a later lookalike"] += 1
                 else:
-                    yield Case(pair, "deleted", "block", block, None, tags=(HOST_DELETED,), evidence=evidence)
+                    yield case
 
 
 def _definitions(files: Iterable[File]) -> list[Definition]:

@@ -77,6 +77,12 @@ def test_a_block_that_grows_is_labelled_whole(repo, path):
     assert cases[f"line {path}:4"] == ("unchanged", f"{path}:4")
 
 
+def test_the_start_of_a_chain_of_calls_is_no_block(repo):
+    tree = {"a.rs": 'fn f() {\n  Arg::new("shell")\n    .long("shell")\n    .short("S")\n    .help("A shell");\n}\n'}
+    cases, _ = mined(repo, tree, tree)
+    assert [name for name in cases if name.startswith("block")] == ["block a.rs:2-5"]
+
+
 def test_the_sample_of_every_language_gives_lines(repo):
     root = Path(grammars.__file__).resolve().parent
     files = [file for file in root.glob("*/sample/**/*") if file.is_file()]
