@@ -3,27 +3,37 @@
 from __future__ import annotations
 
 import argparse
+import os
+import pickle
 import sys
-import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, NoReturn, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar, cast
 
 from myc.corpora.cases import Pair
 from myc.corpora.history.mining import mine
 from myc.corpora.labelled import LABELS, labelled_pairs
 from myc.corpora.refactors.generating import refactored
+from myc.corpora.releases import default_cache
 from myc.corpora.repositories import mirror_of
 from myc.corpora.scoring import Report, merged
 from myc.corpora.spans import span_pairs
 from myc.workspace.errors import StorageError
 from myc.workspace.processes import forked_map
+from myc.workspace.toolchain import code_digest
 
 Item = TypeVar("Item")
 Made = TypeVar("Made")
 
-PAGE = Path(__file__).parent.parent / "docs" / "evaluation.md"
+ROOT = Path(__file__).parent.parent
+PAGE = ROOT / "docs" / "evaluation.md"
+# The code that decides a mined label.
+LABELLER = (
+    "corpora/history", "corpora/cases.py", "corpora/reading.py", "corpora/text_formats.py",
+    "indexer/outline.py", "grammars",
+)  # fmt: skip
 
 
 class History(NamedTuple):
@@ -107,9 +117,10 @@ def chosen_sources(options: argparse.Namespace, *, slim_own_spans: bool = False)
 
 
 def scored(title: str, pairs: Sequence[Pair], score: Callable[[list[Pair]], Report]) -> Report:
-    started = time.perf_counter()
+    started = os.times()
     report = merged(_on_all_cores(lambda pair: score([pair]), pairs))
-    print(f"{title}: {len(report.results):,} cases in {time.perf_counter() - started:.0f} s", file=sys.stderr)
+    *cpu, wall = (now - then for now, then in zip(os.times(), started, strict=True))
+    print(f"{title}: {len(report.results):,} cases in {wall:.0f} s, with {sum(cpu):.0f} s of CPU", file=sys.stderr)
     return report
 
 
@@ -147,8 +158,18 @@ def _own_pairs(name: str, mirrors: Path, slim_own_spans: bool) -> list[Pair]:
 
 
 def _mined(folders: dict[str, str], history: History) -> Pair:
+    """Mining takes longer than scoring, so its result is kept until the labeller changes."""
     upstream, start, end, folder = history
-    return mine(folders[upstream], start, end, folders=[folder], per_kind=PER_KIND, name=upstream.partition("/")[2])
+    name = upstream.partition("/")[2]
+    made_from = (history, PER_KIND, code_digest(*(str(ROOT / path) for path in LABELLER)))
+    cached = default_cache() / "mined" / f"{name}.pickle"
+    with suppress(FileNotFoundError, EOFError, pickle.UnpicklingError), cached.open("rb") as file:
+        if pickle.load(file) == repr(made_from):
+            return cast(Pair, pickle.load(file))
+    pair = mine(folders[upstream], start, end, folders=[folder], per_kind=PER_KIND, name=name)
+    cached.parent.mkdir(parents=True, exist_ok=True)
+    cached.write_bytes(pickle.dumps(repr(made_from)) + pickle.dumps(pair))
+    return pair
 
 
 def _refactored(pair: Pair) -> list[Pair]:
