@@ -78,7 +78,7 @@ def publish_own(reports: Mapping[str, Mapping[Mode, Report]]) -> None:
 
 
 def main() -> None:
-    sources = chosen_sources(parser_of_sources(__doc__).parse_args())
+    sources = chosen_sources(parser_of_sources(__doc__, list(TITLES)).parse_args())
     if outside := {source.title: reports_of(source) for source in sources if source.is_outside}:
         publish("outside labels", table_of_clones(outside), is_complete=True)
     if own := {source.name: reports_of(source) for source in sources if not source.is_outside}:

@@ -3,47 +3,66 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 
-from benchmarks.sources import TITLES, chosen_sources, markdown, parser_of_sources, publish, scored
+from benchmarks.sources import TITLES, Source, chosen_sources, markdown, parser_of_sources, publish, scored
 from myc.anchors.core.rules import RULE_NAMES
 from myc.corpora.replay import Mode
 from myc.corpora.scoring import Worth, score
 from myc.workspace.errors import MycError
 
-# Some rules apply only without the older tree, so these own sources get a second column, as other people's labels do.
-ALSO_SHALLOW = ("corpus",)
+# The held-out histories must have no part in choosing which rules stay.
+SOURCES = [name for name in TITLES if name != "held-out"]
+
+Column = Mapping[str, Worth]
 
 
-def table(columns: Mapping[str, Mapping[str, Worth]]) -> str:
+def column(title: str, source: Source, mode: Mode, rules: Collection[str]) -> Column:
+    return scored(title, source.pairs, partial(score, mode=mode, measured_rules=rules, baselines=False)).worths
+
+
+def table(columns: Mapping[str, Column]) -> str:
     rows = [["Rule", *columns, "False binds prevented"]]
     for name in RULE_NAMES:
-        worths = [column[name] for column in columns.values()]
-        cells = [f"{worth.mended} / {worth.broken}" if worth.mended or worth.broken else "0" for worth in worths]
-        rows.append([f"`{name}`", *cells, str(sum(worth.false_binds_prevented for worth in worths))])
+        worths = [each.get(name) for each in columns.values()]
+        prevented = sum(worth.false_binds_prevented for worth in worths if worth is not None)
+        rows.append([f"`{name}`", *map(_cell, worths), str(prevented)])
     return markdown(rows)
 
 
+def _cell(worth: Worth | None) -> str:
+    if worth is None:
+        return ""
+    return f"{worth.mended} / {worth.broken}" if worth.mended or worth.broken else "0"
+
+
 def main() -> None:
-    parser = parser_of_sources(__doc__)
-    parser.add_argument("--no-shallow", action="store_true", help="leave out the columns for shallow clones")
+    parser = parser_of_sources(__doc__, SOURCES)
+    parser.add_argument(
+        "--shallow",
+        nargs="*",
+        choices=TITLES,
+        default=["spans"],
+        help="the own sources that also get a column for a shallow clone, as the files of labels do (default: spans)",
+    )
     parser.add_argument(
         "--whole-trees",
         action="store_true",
         help="check the model-labelled spans with all files and commits, which takes many times as long",
     )
     options = parser.parse_args()
-    columns = {}
-    for source in chosen_sources(options, slim_own_spans=not options.whole_trees):
-        titles: dict[Mode, str] = {"full": source.title}
-        if (source.is_outside or source.name in ALSO_SHALLOW) and not options.no_shallow:
-            titles["shallow"] = f"{source.title}, shallow"
-        for mode, title in titles.items():
-            columns[title] = scored(
-                title, source.pairs, partial(score, mode=mode, each_rule=True, baselines=False)
-            ).worths
-    publish("rules", table(columns), is_complete=bool(options.labels) and set(options.source) == set(TITLES))
+    sources = chosen_sources(options, slim_own_spans=not options.whole_trees)
+    columns = {source.title: column(source.title, source, "full", RULE_NAMES) for source in sources}
+    # A shallow check is several times dearer, so it is kept for the rules that have not yet shown a gain.
+    unproven = [
+        name for name in RULE_NAMES if sum(each[name].mended - each[name].broken for each in columns.values()) <= 0
+    ]
+    for source in sources:
+        if unproven and (source.is_outside or source.name in options.shallow):
+            title = f"{source.title}, shallow"
+            columns[title] = column(title, source, "shallow", unproven)
+    publish("rules", table(columns), is_complete=bool(options.labels) and set(options.source) >= set(SOURCES))
 
 
 if __name__ == "__main__":

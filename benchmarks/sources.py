@@ -89,7 +89,7 @@ class Source(NamedTuple):
         return self.name not in TITLES
 
 
-def parser_of_sources(description: str | None) -> argparse.ArgumentParser:
+def parser_of_sources(description: str | None, default: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("mirrors", type=Path, help="a folder with each repository's clone as owner+name/repo")
     parser.add_argument(
@@ -99,8 +99,8 @@ def parser_of_sources(description: str | None) -> argparse.ArgumentParser:
         "--source",
         nargs="*",
         choices=TITLES,
-        default=list(TITLES),
-        help="only these of the project's own sources; with no name, only the files of labels",
+        default=default,
+        help=f"the project's own sources; with no name, only the files of labels (default: {' '.join(default)})",
     )
     return parser
 

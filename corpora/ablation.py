@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import mmap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 from unittest.mock import patch
@@ -16,15 +16,15 @@ APPLYING_METHODS = ("first_pick", "survivors")
 
 
 def check_without_each_rule(
-    checkout: StagedCheckout, without_rules: frozenset[str]
+    checkout: StagedCheckout, without_rules: frozenset[str], measured: Collection[str]
 ) -> tuple[Replay, dict[str, Replay]]:
-    """The check with all the other rules, and one without each rule that picked anything in it.
+    """The check with all the other rules, and one without each `measured` rule that picked anything in it.
 
     A rule that picked nothing cannot have changed an answer, so it needs no check of its own.
     """
     with recording_picks() as applied:
         with_all = checkout.check(without_rules)
-    return with_all, {name: checkout.check(without_rules | {name}) for name in applied}
+    return with_all, {name: checkout.check(without_rules | {name}) for name in applied if name in measured}
 
 
 @contextmanager

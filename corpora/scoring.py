@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from operator import add
 from typing import Literal, NamedTuple
 
@@ -137,11 +137,11 @@ def score(
     *,
     mode: Mode = "full",
     without_rules: frozenset[str] = frozenset(),
-    each_rule: bool = False,
+    measured_rules: Collection[str] = (),
     baselines: bool = True,
 ) -> Report:
-    """`each_rule` also measures the worth of every rule that is on. `baselines` also runs the naive relocators."""
-    return merged(_score_pair(pair, mode, without_rules, each_rule, baselines) for pair in pairs)
+    """The report has the worth of each of `measured_rules` that is on. `baselines` also runs the naive relocators."""
+    return merged(_score_pair(pair, mode, without_rules, measured_rules, baselines) for pair in pairs)
 
 
 def merged(reports: Iterable[Report]) -> Report:
@@ -157,14 +157,16 @@ def merged(reports: Iterable[Report]) -> Report:
     return whole
 
 
-def _score_pair(pair: Pair, mode: Mode, without_rules: frozenset[str], each_rule: bool, baselines: bool) -> Report:
-    worths = {name: Worth() for name in RULE_NAMES if each_rule and name not in without_rules}
+def _score_pair(
+    pair: Pair, mode: Mode, without_rules: frozenset[str], measured: Collection[str], baselines: bool
+) -> Report:
+    worths = {name: Worth() for name in RULE_NAMES if name in measured and name not in without_rules}
     report = Report([], {}, Counter(pair.dropped), worths)
     if not pair.cases:
         return report
     with staged(pair, mode) as checkout:
-        if each_rule:
-            replay, replays_without = check_without_each_rule(checkout, without_rules)
+        if worths:
+            replay, replays_without = check_without_each_rule(checkout, without_rules, worths)
         else:
             replay, replays_without = checkout.check(without_rules), {}
     report.seconds[pair.id] = replay.seconds

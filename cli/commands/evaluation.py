@@ -167,11 +167,13 @@ def _settings(options: Namespace) -> _Settings:
 
 
 def _scored(pairs: Iterable[Pair], settings: _Settings) -> Answer:
+    from myc.anchors.core.rules import RULE_NAMES
     from myc.cli.views import scores as score_views
     from myc.corpora.scoring import score
 
     mode, without_rules, each_rule, misses = settings
-    report = score(_announced(pairs), mode=mode, without_rules=without_rules, each_rule=each_rule)
+    measured = RULE_NAMES if each_rule else ()
+    report = score(_announced(pairs), mode=mode, without_rules=without_rules, measured_rules=measured)
     data = score_views.report_data(report, misses)
     rows = score_views.report_rows(report, misses)
     data.update(mode=mode, without=sorted(without_rules))

@@ -20,7 +20,7 @@ def test_the_shortcuts_give_the_answers_of_fresh_checkouts(mode):
     tree = {path: text.encode() for path, text in sources.items()}
     pair = next(pair for pair in refactored("java", tree, count=2, rounds=1, kinds=["inlined"]) if pair.cases)
     with staged(pair, mode) as checkout:
-        with_all, without = check_without_each_rule(checkout, frozenset())
+        with_all, without = check_without_each_rule(checkout, frozenset(), RULE_NAMES)
         assert answers(checkout.check()) == answers(with_all)
     assert len(without) < len(RULE_NAMES)
     assert mode == "shallow" or any(answers(replay) != answers(with_all) for replay in without.values())
