@@ -26,9 +26,7 @@ from myc.corpora.spans import span_pairs
 from myc.workspace.text import decode
 
 LABELS = Path(__file__).with_name("tuning_spans.jsonl")
-JUDGED = np.array(
-    [-6, *Likeness(3.5, 2.5, 1, 2, 0.8, -0.7, -0.5, 1.5), *Position(2.5, 1.5, 0.7, -1, -1.5, 3.5, 2.5, 1)]
-)
+JUDGED = np.array([-6, *Likeness(3.5, 2.5, 1, 2, 0.8, -0.7, -0.5, 1.5), *Position(2.5, 1.5, 0.7, -1, -1.5, 3.5, 2.5)])
 STIFFNESS = 2.5
 
 

@@ -32,8 +32,8 @@ class Bar(NamedTuple):
 
 
 # With a link between the two hosts, and without one: in the block's own file, and in any other.
-LINKED = Bar(similarity=0.5, weight=1.5)
-IN_SAME_FILE = Bar(similarity=0.8, weight=2.0)
+LINKED = Bar(similarity=0.65, weight=2.5)
+IN_SAME_FILE = Bar(similarity=0.8, weight=2.5)
 UNLINKED = Bar(similarity=0.8, weight=4.5)
 # A block that is this similar, in the successor of its own host, ends the search.
 CERTAIN = 0.8

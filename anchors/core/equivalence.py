@@ -19,7 +19,9 @@ from myc.grammars.rules import rules_of, text
 # A variable is the same under a new name if this share of its uses are still there.
 AGREEING_USES = 0.75
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?:#+|//+|/?\*+/?)|\*/$", re.MULTILINE)
-_OPTIONAL_WORDS = ("export", "default", "u", "U")
+_OPTIONAL_WORDS = ("export", "default")
+# Any word but the prefix of `u"text"`.
+_WORD = re.compile(r"""\b(?![uU]["'])\w+""")
 _SELF_WORDS = ("self", "cls", "this")
 
 
@@ -107,7 +109,7 @@ def _indentation_levels(span: Span) -> list[int]:
 
 
 def _required_words(span: Span) -> list[str]:
-    words = re.findall(r"\w+", span.document.code_of(span.start, span.end))
+    words = _WORD.findall(span.document.code_of(span.start, span.end))
     return [word for word in words if word not in _OPTIONAL_WORDS]
 
 

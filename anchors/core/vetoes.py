@@ -102,7 +102,7 @@ def own_words_lost(block: MatchedBlock, candidates: list[Placement]) -> list[Pla
         return []
     if _is_entry_under_another_key(block, lines[0]):
         return edited
-    if any(_words_in([line]) and block.lines.similarity(line) >= NEARLY_UNCHANGED for line in lines):
+    if any(block.lines.similarity(line) >= NEARLY_UNCHANGED for line in lines):
         return []
     own = _words_in(lines) - _words_in(set(mapping.old.lines).difference(lines))
     return [each for each in edited if len(own & _words_in(mapping.new.within(each.span))) < OWN_WORDS_KEPT * len(own)]

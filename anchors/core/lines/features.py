@@ -70,30 +70,21 @@ class Position(NamedTuple):
     same_key: float
     # From -1 to 1: what the old line held is now held by the new one, or by something else.
     same_members: float
-    # The share of the smaller one's members that both hold.
-    shared_members: float
 
 
-PRIOR = -5.4
+PRIOR = -5.8
 LIKENESS_WEIGHTS = Likeness(
     terms=3.4,
-    letters=1.9,
+    letters=2.1,
     contained=1.7,
-    substance=1.5,
-    same_head=0.7,
-    other_shape=-1.6,
-    own_words_lost=-1.2,
-    only_copy=1.5,
+    substance=1.6,
+    same_head=0.9,
+    other_shape=-1.5,
+    own_words_lost=-1.0,
+    only_copy=0.6,
 )
 POSITION_WEIGHTS = Position(
-    adjacent=3.5,
-    tight_gap=0.9,
-    same_parent=0.7,
-    orphan=-1.1,
-    stray_orphan=-2.1,
-    same_key=3.3,
-    same_members=2.0,
-    shared_members=0.5,
+    adjacent=3.5, tight_gap=1.7, same_parent=0.7, orphan=-0.8, stray_orphan=-1.9, same_key=3.6, same_members=1.6
 )
 
 # A little text in common proves little. It counts for 63% at this weight.

@@ -100,7 +100,6 @@ class LineMapping:
         new_gap = max(len(context.before.gap), len(context.after.gap))
         same_parent = self._same_parent(old, new, context)
         is_orphan = old.parent is not None and context.parent is None and self.is_successor
-        members = self._members(new, context.members) if old.has_members and new.has_members else (0.0, 0.0)
         return Position(
             adjacent=adjacent,
             tight_gap=(old_gap * new_gap) ** -0.5 if beside else 0.0,
@@ -108,8 +107,7 @@ class LineMapping:
             orphan=float(is_orphan),
             stray_orphan=float(is_orphan and not beside),
             same_key=float(same_parent == 1 and old.head == new.head and self._is_only_key(old, new.parent)),
-            same_members=members[0],
-            shared_members=members[1],
+            same_members=self._same_members(new, context.members) if old.has_members and new.has_members else 0.0,
         )
 
     def _before(self, old: Line, neighbour: Line | None) -> Neighbour:
@@ -163,8 +161,8 @@ class LineMapping:
             self._heads[tree, parent] = Counter(line.head for line in tree.children(parent))
         return self._heads[tree, parent]
 
-    def _members(self, new: Line, members: tuple[int, ...]) -> tuple[float, float]:
+    def _same_members(self, new: Line, members: tuple[int, ...]) -> float:
         kept = bisect_right(members, new.last_index) - bisect_right(members, new.index)
         held = bisect_right(self._new_matched, new.last_index) - bisect_right(self._new_matched, new.index)
         strayed = (len(members) + held - 2 * kept) / 2
-        return (kept - strayed / 2) / (kept + strayed + 1), kept / (min(len(members), held) + 1)
+        return (kept - strayed / 2) / (kept + strayed + 1)
