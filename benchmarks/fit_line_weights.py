@@ -26,7 +26,9 @@ from myc.corpora.spans import span_pairs
 from myc.workspace.text import decode
 
 LABELS = Path(__file__).with_name("tuning_spans.jsonl")
-JUDGED = np.array([-6, *Likeness(3.5, 2.5, 1, 2, 0.8, -0.7, -0.5, 1.5), *Position(2.5, 1.5, 0.7, -1, -1.5, 3.5, 2.5)])
+JUDGED = np.array(
+    [-6, *Likeness(3.5, 2.5, 1, 2, 0.8, -0.7, -0.5, 1.5, -1), *Position(2.5, 1.5, 0.7, -1, -1.5, 3.5, 2.5, 1)]
+)
 STIFFNESS = 2.5
 
 

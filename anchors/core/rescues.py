@@ -109,7 +109,7 @@ def became_a_statement(lost: LostDefinition, candidates: list[Placement]) -> lis
     if old.kind != "variable" and old.line_count > 1:
         return []
     found = lost.search_container(old.span) or (lost.search_other_hosts(old.span) if old.kind == "variable" else [])
-    return [each for each in found if old.name_token in each.span.document.tokens(each.span.start, each.span.start)]
+    return [each for each in found if not each.is_tied and _starts_with_the_name(each.span, old)]
 
 
 def inlined(lost: LostDefinition, candidates: list[Placement]) -> list[Placement]:
@@ -180,6 +180,10 @@ def _holds_the_body(old: Unit, new: Unit) -> bool:
     if has_enough_words and share_kept(old.body, new.body) == 1:
         return True
     return len(old.body) >= FEWEST_RENAMED_TOKENS and has_only_variables_renamed(old, new)
+
+
+def _starts_with_the_name(span: Span, unit: Unit) -> bool:
+    return unit.name_token in span.document.tokens(span.start, span.start)
 
 
 def _body_of(unit: Unit) -> Span | None:

@@ -155,7 +155,7 @@ class _Finder:
         if new_host and (same := blocks.untouched(span, span.host, new_host)):
             return Found("block in place", same, certain=True)
         in_place = self._blocks.in_own_host(span, span.host)
-        if len(in_place) == 1:
+        if in_place and not in_place[0].is_tied:
             return Found("block in place", in_place[0].span, certain=in_place[0].similarity >= blocks.CERTAIN)
         paths = {span.document.path}
         if new_host:
@@ -240,7 +240,7 @@ class _Finder:
 def _from_placements(best: list[Placement], stage: Stage) -> Found:
     if not best:
         return Found("not found")
-    if len(best) > 1:
+    if len(best) > 1 or best[0].is_tied:
         return Found("tie", candidates=tuple(placement.span for placement in best), tied=True)
     placement = best[0]
     return Found(stage, placement.span, (f"it was {placement.link}",) if placement.link else ())

@@ -48,6 +48,8 @@ class Likeness(NamedTuple):
     own_words_lost: float
     # They have the same tokens, a name or a literal among them, and no other line of either host does.
     only_copy: float
+    # How alike they are, where the old line has little to be recognised by, as `try {` has.
+    alike_but_slight: float
 
     @property
     def similarity(self) -> float:
@@ -70,25 +72,36 @@ class Position(NamedTuple):
     same_key: float
     # From -1 to 1: what the old line held is now held by the new one, or by something else.
     same_members: float
+    # The lines that follow what the two hold are matched with each other.
+    same_follower: float
 
 
 PRIOR = -5.8
 LIKENESS_WEIGHTS = Likeness(
-    terms=3.4,
+    terms=3.6,
     letters=2.1,
     contained=1.7,
-    substance=1.6,
-    same_head=0.9,
-    other_shape=-1.5,
-    own_words_lost=-1.0,
+    substance=1.7,
+    same_head=0.8,
+    other_shape=-1.6,
+    own_words_lost=-0.9,
     only_copy=0.6,
+    alike_but_slight=-1.3,
 )
 POSITION_WEIGHTS = Position(
-    adjacent=3.5, tight_gap=1.7, same_parent=0.7, orphan=-0.8, stray_orphan=-1.9, same_key=3.6, same_members=1.6
+    adjacent=3.6,
+    tight_gap=1.7,
+    same_parent=0.6,
+    orphan=-0.8,
+    stray_orphan=-1.9,
+    same_key=3.6,
+    same_members=1.6,
+    same_follower=0.5,
 )
 
 # A little text in common proves little. It counts for 63% at this weight.
 _SUBSTANTIAL_WEIGHT = 3.0
+_SLIGHT_WEIGHT = 1.0
 # Unrelated lines have about this share of their characters in common.
 _CHANCE_LETTERS = 0.3
 # A statement of more lines than this is not compared as a whole with a single line.
@@ -158,6 +171,7 @@ class Comparer:
             other_shape=float(old.has_body != new.has_body),
             own_words_lost=len(own_words - words(new_tokens)) / (len(own_words) + 0.5),
             only_copy=float(old.text == new.text and self.is_unique(old) and bool(words(old.tokens))),
+            alike_but_slight=best.terms * math.exp(-self.weight(old) / _SLIGHT_WEIGHT),
         )
 
     def compared(self, old: list[str], new: list[str]) -> Resemblance:

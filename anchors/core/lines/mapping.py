@@ -33,6 +33,8 @@ class Context(NamedTuple):
     parent: Line | None
     # The positions of what its members became, in order.
     members: tuple[int, ...]
+    # What became of the line after its members.
+    follower: Line | None
 
 
 class LineMapping:
@@ -77,7 +79,9 @@ class LineMapping:
         ]
         members = tuple(sorted(self.forward[self.old.lines[index]].index for index in held))
         parent = self.forward.get(old.parent) if old.parent else None
-        return Context(self._before(old, before), self._after(old, after), parent, members)
+        following = self.old.after(old) if old.has_members else None
+        follower = following and self.forward.get(following)
+        return Context(self._before(old, before), self._after(old, after), parent, members, follower)
 
     def by_position(self, old: Line, context: Context) -> Iterator[Line]:
         """The new lines beside the old one's neighbours, around its members, and under its parent with its head."""
@@ -108,6 +112,9 @@ class LineMapping:
             stray_orphan=float(is_orphan and not beside),
             same_key=float(same_parent == 1 and old.head == new.head and self._is_only_key(old, new.parent)),
             same_members=self._same_members(new, context.members) if old.has_members and new.has_members else 0.0,
+            same_follower=float(
+                new.has_members and context.follower is not None and context.follower is self.new.after(new)
+            ),
         )
 
     def _before(self, old: Line, neighbour: Line | None) -> Neighbour:

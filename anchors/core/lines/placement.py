@@ -17,6 +17,8 @@ class Placement(NamedTuple):
     similarity: float
     # For a place in another host, what ties that host to the span's own, such as "extracted".
     link: str = ""
+    # Whether it is only one of several possible places, or other old code has as good a claim to it.
+    is_tied: bool = False
 
 
 def placement(old: Span, new: Span, similarity: float) -> Placement:

@@ -30,14 +30,14 @@ def placed(span: Span, matching: LineMatching) -> Placement | None:
 
 
 def ties(span: Span, matching: LineMatching) -> list[Placement]:
-    """The places between which the span's weightiest line could not choose."""
+    """The places between which the span's weightiest line could not choose, or for which it has a rival."""
     old = max(matching.mapping.old.content_of(span), key=matching.comparer.weight, default=None)
     if old is None or old in matching.mapping.forward:
         return []
     document = matching.mapping.new.host.document
     shifts = [new.number - old.number for new in matching.tied(old)]
     spans = [Span(document, max(span.start + by, 1), min(span.end + by, len(document.lines))) for by in shifts]
-    return [Placement(each, 0.0) for each in spans] if len(spans) > 1 else []
+    return [Placement(each, 0.0, is_tied=True) for each in spans]
 
 
 def replacement(span: Span, matching: LineMatching) -> Placement | None:
@@ -85,13 +85,15 @@ def _statement(span: Span, lines: list[Line], matching: LineMatching) -> Placeme
 
 
 def _around_its_members(lines: list[Line], mapping: LineMapping) -> Line | None:
-    """A statement that was merged with another of its kind has no successor of its own, but its body opens that one."""
-    first_member = mapping.forward.get(lines[1]) if len(lines) > 1 else None
-    around = first_member and first_member.parent
-    if not (first_member and around and around.head and around.head == lines[0].head):
+    """The statement of the same kind that holds the body now: its header is all new, or it took in another's body."""
+    first, *body = lines
+    members = [mapping.forward[line] for line in body if line.parent is first and line in mapping.forward]
+    around = members[0].parent if members else None
+    if not (around and around.head and around.head == first.head and all(map(around.holds, members))):
         return None
-    is_small = around.last_index - around.index <= MOST_GROWTH * len(lines)
-    return around if is_small and first_member.rank == around.rank + 1 else None
+    is_small = around.last_index - around.index <= MOST_GROWTH * (len(lines) + 2)
+    opens_with_it = members[0].rank == around.rank + 1
+    return around if is_small and (opens_with_it or around not in mapping.backward) else None
 
 
 def _run_of_lines(span: Span, lines: list[Line], matching: LineMatching) -> Placement | None:

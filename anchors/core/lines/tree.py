@@ -122,6 +122,11 @@ class LineTree:
             yield self.lines[index]
             index = self.lines[index].last_index + 1
 
+    def after(self, line: Line) -> Line | None:
+        """The next line of code that this one does not hold."""
+        following = (self.lines[index] for index in range(line.last_index + 1, len(self.lines)))
+        return next((each for each in following if not each.is_comment), None)
+
     def tokens(self, first: Line, end: int) -> list[str]:
         """The tokens of a line and of the code after it, up to the line with the number `end`."""
         rest = self.lines[first.index + 1 : bisect_right(self._numbers, end)]
