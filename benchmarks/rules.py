@@ -43,8 +43,8 @@ def main() -> None:
         "--shallow",
         nargs="*",
         choices=TITLES,
-        default=["spans"],
-        help="the own sources that also get a column for a shallow clone, as the files of labels do (default: spans)",
+        default=[],
+        help="the own sources that also get a column for a shallow clone, as the files of labels do",
     )
     parser.add_argument(
         "--whole-trees",
