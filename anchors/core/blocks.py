@@ -13,6 +13,7 @@ from myc.anchors.core import extents
 from myc.anchors.core.document import Span, Unit
 from myc.anchors.core.host_lines import HostLines
 from myc.anchors.core.lines import projection
+from myc.anchors.core.lines.features import words
 from myc.anchors.core.lines.mapping import LineMapping
 from myc.anchors.core.lines.matching import LineMatching
 from myc.anchors.core.lines.placement import Placement
@@ -50,7 +51,7 @@ def untouched(span: Span, host: Unit, successor: Unit) -> Span | None:
     old, new = f"\n{host.span.text}\n", f"\n{successor.span.text}\n"
     if old == new:
         start = span.start + successor.start - host.start
-    elif old.count(text) == new.count(text) == 1:
+    elif old.count(text) == new.count(text) == 1 and not _has_only_keywords(span):
         start = successor.start + new.count("\n", 0, new.index(text))
     else:
         return None
@@ -109,6 +110,11 @@ class BlockFinder:
             if new and span.start <= child.start and child.end <= span.end and new.span.overlaps(found):
                 found = found._replace(start=min(found.start, new.start), end=max(found.end, new.end))
         return placement._replace(span=found)
+
+
+def _has_only_keywords(span: Span) -> bool:
+    """A line such as `try {` may be the only one at its depth both times, and yet be another."""
+    return span.code is not None and not words(span.document.tokens(span.start, span.end))
 
 
 def _has_the_same_edges(old: Span, new: Span) -> bool:

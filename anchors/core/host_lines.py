@@ -105,9 +105,11 @@ class HostLines:
         if old_self is None:
             return set()
         home = self.with_successor(old_self)
+        name = span.host.name
         own = set(home.mapping.old.within(span)) if old_self.document is span.document else set()
-        pairs = home.mapping.forward.items()
-        numbers = {now.number for was, now in pairs if was not in own and home.similarity(was) >= WAS_THERE}
+        # A call of the span's function is what the span replaces when it is inlined.
+        kept = (was for was in home.mapping.forward if was not in own and name not in was.tokens)
+        numbers = {home.mapping.forward[was].number for was in kept if home.similarity(was) >= WAS_THERE}
         return {line for line in new.lines if line.number in numbers}
 
 

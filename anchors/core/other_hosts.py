@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Container
 from functools import cached_property
 from heapq import nlargest
 
@@ -35,7 +35,7 @@ class OtherHosts:
 
         def promise(unit: Unit) -> float:
             is_called = new_host is not None and unit.name_token in new_host.bag
-            return held[unit] - 0.05 * len(unit.bag) ** 0.5 + (is_called or unit.name == host.name)
+            return held[unit] - 0.05 * math.sqrt(len(unit.bag)) + (is_called or unit.name == host.name)
 
         likely = [unit for unit, weight in held.items() if weight >= needed and self._may_take_in(unit, host)]
         return nlargest(_MOST_SEARCHED, likely, key=promise)
@@ -83,7 +83,8 @@ class OtherHosts:
             return set(unit.bag) if self._matching.is_unclaimed(unit) else set()
         if old.source == unit.source:
             return set()
-        gained = _own_lines(unit, self._backward) - _own_lines(old, self._forward)
+        stayed = [child for child in old.children if child in self._forward and self._forward[child].parent is unit]
+        gained = _lines_outside(unit, [self._forward[child] for child in stayed]) - _lines_outside(old, stayed)
         text = "\n".join(gained)
         return set(tokenize(text) if unit.document.language else plain_tokens(text))
 
@@ -94,10 +95,9 @@ def _has_gained_a_call(old: Unit, new: Unit, callee: Unit, *, is_new: bool) -> b
     return new.body.count(callee.name_token) > (0 if is_overload else old.bag[callee.name_token])
 
 
-def _own_lines(unit: Unit, matched: Container[Unit]) -> Counter[str]:
-    """The text of the lines that are in no matched definition inside it."""
+def _lines_outside(unit: Unit, members: list[Unit]) -> Counter[str]:
+    """The text of a unit's lines, without those of some of its members."""
     lines = Counter(map(str.strip, unit.document.lines[unit.start - 1 : unit.end]))
-    for child in unit.children:
-        if child in matched:
-            lines.subtract(map(str.strip, unit.document.lines[child.start - 1 : child.end]))
+    for member in members:
+        lines.subtract(map(str.strip, unit.document.lines[member.start - 1 : member.end]))
     return +lines

@@ -28,7 +28,7 @@ FEWEST_RENAMED_TOKENS = 12
 # A block's tokens overrule its lines if they find this much more of it.
 REWRAPPED_LEAD = 0.15
 # What took a block's very place must be at least this similar to it.
-REWRITTEN = 0.2
+REWRITTEN = 0.3
 
 
 class UnmatchedDefinition(NamedTuple):

@@ -115,11 +115,11 @@ class LineMatching:
 
     def _sharing_words(self, old: Line) -> list[Line]:
         shared: dict[Line, float] = defaultdict(float)
-        for term, weight in self.comparer.terms(old).items():
+        for term, term_weight in self.comparer.terms(old).items():
             lines = self._lines_with.get(term, ())
             if len(lines) <= _COMMON_WORD_LINES:
                 for line in lines:
-                    shared[line] += weight
+                    shared[line] += term_weight
         copies = self._lines_with.get(old.text, [])[:_COMMON_WORD_LINES]
         weight = self.comparer.weight
         return copies + nlargest(_BY_WORDS, shared, key=lambda new: shared[new] / (weight(old) + weight(new)))

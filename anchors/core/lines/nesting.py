@@ -44,6 +44,12 @@ def _by_syntax(host: Unit, left_out: frozenset[Unit]) -> Nesting:
     while pending:
         node = pending.pop()
         holds_statements = node == syntax.root or _is_body(node.type)
+        if node.type == "if_statement" and (other := node.child_by_field_name("alternative")):
+            # In some grammars `else` is a bare keyword, and the statement after it may start on the next line.
+            keyword = other.prev_sibling
+            if keyword and keyword.type == "else":
+                nesting.ends[keyword.start_point[0] + 1] = _last_line(other)
+                nesting.statements.add(keyword.start_point[0] + 1)
         for child in node.named_children:
             if child.id in syntax.comments:
                 continue
