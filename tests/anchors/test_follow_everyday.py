@@ -1,4 +1,4 @@
-"""The marked cases in `follow_cases.txt` and `line_cases.txt`, at a first check and with a query after each saved file."""
+"""The marked cases in the text files here, at a first check and with a query after each saved file."""
 
 from pathlib import Path
 

@@ -5,7 +5,7 @@ As with definitions, every old line claims its own successor, and sure matches c
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from heapq import nlargest
