@@ -15,7 +15,7 @@ from myc.anchors.core.document import Document, Span
 from myc.anchors.core.rules import Rules
 from myc.anchors.core.search import Sought, search, search_own_files
 from myc.anchors.records import Place
-from myc.anchors.routes import Route
+from myc.anchors.routes import Route, Routes
 from myc.anchors.snapshots import OldTree, OldVersions
 from myc.workspace.git_history import Changes
 
@@ -59,25 +59,40 @@ class Walk(NamedTuple):
     def has_arrived(self, route: Route) -> bool:
         return self.position == len(route.steps)
 
-    def to_json(self, route: Route) -> list[Any]:
-        _, start, end = self.sought.span
-        lost_until = route.commits[-1] if self.is_lost else None
-        return [route.commits[self.position], self.path, self.content, start, end, self.passed, lost_until]
+    def bookmark(self, route: Route) -> Bookmark:
+        return Bookmark(
+            route.commits[self.position], self.content, self.trail, route.commits[-1] if self.is_lost else None
+        )
 
 
-def resumed(start: Sought, stored: list[Any] | None, route: Route, versions: OldVersions) -> Walk:
-    """A walk from where an earlier one stopped, if that is on the route, and otherwise from the start."""
-    if stored is None or stored[0] not in route.positions:
-        return Walk(start)
-    commit, path, content, first, last, passed, lost_until = stored
-    if content:
-        document = versions.get(path, content)
-        if document is None:
+class Bookmark(NamedTuple):
+    """Where a walk stopped, in a form that can be stored."""
+
+    commit: str
+    content: str | None
+    # The last of these is the span's place in that commit.
+    trail: tuple[Place, ...]
+    # If the next step lost the span: HEAD at the time.
+    lost_until: str | None
+
+    @classmethod
+    def from_json(cls, stored: list[Any]) -> Bookmark:
+        commit, content, trail, lost_until = stored
+        return cls(commit, content, tuple(map(Place._make, trail)), lost_until)
+
+    def is_still_lost(self, routes: Routes) -> bool:
+        """A later commit may have brought the code back to its file."""
+        return routes.leads_here(self.lost_until) and not routes.since(self.lost_until).touching(self.trail[-1].path)
+
+    def resumed(self, start: Sought, versions: OldVersions) -> Walk | None:
+        """The walk, on a route that starts at the bookmark's commit. None if its version of the file is lost."""
+        if self.content is None:
             return Walk(start)
-        start = start._replace(span=Span(document, first, last))
-    # A later commit may have brought lost code back to its file.
-    is_lost = lost_until in route.positions and not route.touching(path, route.positions[lost_until])
-    return Walk(start, route.positions[commit], content, tuple(map(Place._make, passed)), is_lost)
+        *passed, place = self.trail
+        document = versions.get(place.path, self.content)
+        if document is None:
+            return None
+        return Walk(start._replace(span=Span(document, place.start, place.end)), 0, self.content, tuple(passed))
 
 
 def follow(walks: list[Walk], route: Route, versions: OldVersions, rules: Rules, budget: Budget) -> list[Walk]:

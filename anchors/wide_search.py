@@ -16,7 +16,7 @@ from myc.anchors.core.document import Document, Span
 from myc.anchors.core.rules import Rules
 from myc.anchors.core.search import Batch, Sought, plan, search
 from myc.anchors.findings import Findings, key_of
-from myc.anchors.history import Budget, Walk
+from myc.anchors.history import Bookmark, Budget, Walk
 from myc.anchors.records import Capture, Stage, Verdict
 from myc.anchors.snapshots import WorkingTree
 from myc.anchors.stand_ins import StandIn, StandIns
@@ -72,6 +72,7 @@ class WideSearch:
         self._budget = budget
         self._stand_ins = StandIns(index.workspace, self._versions, findings, rules)
         self._bearings = Bearings(index, tree)
+        self._laid: dict[tuple[str, str, bool, bool], Document] = {}
         self._blind_spots = BlindSpots(baselines, tree)
 
     def judge(self, wanted: list[Wanted]) -> list[Verdict]:
@@ -99,9 +100,18 @@ class WideSearch:
         capture, span = case.basis, case.start.span
         is_missing = self._baselines.since(capture.commit, capture.baseline).is_missing
         home = self._bearings.home(capture, span) if is_missing and not capture.whole_file else capture.path
-        if home != capture.path:
-            case = case._replace(start=case.start._replace(span=_laid_in(home, span)))
+        if home != capture.path or span.document.is_excerpt:
+            case = case._replace(start=case.start._replace(span=self._laid_in(home, span)))
         return case._replace(basis=capture._replace(lookalikes=self._bearings.old_code(capture, home)))
+
+    def _laid_in(self, path: str, span: Span) -> Span:
+        """Equal excerpts become one document, so that the blocks of one function share a search."""
+        old = span.document
+        as_prose = old.language is None
+        key = (path, old.text, as_prose, old.is_excerpt)
+        if key not in self._laid:
+            self._laid[key] = Document(path, old.text, old.languages, as_prose=as_prose, is_excerpt=old.is_excerpt)
+        return span._replace(document=self._laid[key])
 
     def _has_its_file(self, case: _Case) -> bool:
         """Whether the old tree is to be had, with the very version of the file in which the search starts."""
@@ -113,8 +123,9 @@ class WideSearch:
         return is_held and not case.start.span.document.is_excerpt
 
     def _shared_baseline(self, case: _Case) -> Hashable:
-        """A capture without its old file has only its own list of lookalikes to go by, so it is judged alone."""
-        return (case.basis.commit, case.basis.baseline) if self._has_its_file(case) else case.number
+        """Without its old file, a capture is judged only with those that know the same of the past."""
+        baseline = (case.basis.commit, case.basis.baseline)
+        return baseline if self._has_its_file(case) else (*baseline, case.start.span.document, case.basis.lookalikes)
 
     def _by_the_ends(self, group: list[_Case]) -> Iterator[_Outcome]:
         for outcome in self._search(group, with_lookalikes=not self._has_its_file(group[0])):
@@ -177,34 +188,41 @@ class WideSearch:
                 judged[case.number] = seen
             else:
                 to_walk.append(case)
-        to_walk = self._with_stand_ins(to_walk, self._is_off_the_route)
-        to_walk = [case for case in to_walk if self._baselines.has_state_between(case.basis.commit, case.basis.path)]
-        for group in grouped(to_walk, lambda case: case.basis.commit):
-            judged.update(self._by_walking(group, judged))
+        judged.update(self._by_history(self._with_stand_ins(to_walk, self._is_off_the_route), judged))
+        return judged
+
+    def _by_history(self, cases: list[_Case], by_the_ends: dict[int, Verdict]) -> dict[int, Verdict]:
+        """Each walk goes on from its bookmark, so git is not even asked about the commits before that."""
+        routes = self._baselines.routes
+        judged = {}
+        by_commit: dict[str | None, list[tuple[_Case, Walk]]] = defaultdict(list)
+        for case in cases:
+            stored = self._findings.get(key_of("walk", case.wanted.capture))
+            mark = Bookmark.from_json(stored) if stored else None
+            if mark and mark.is_still_lost(routes):
+                judged[case.number] = by_the_ends[case.number]._replace(trail=mark.trail)
+            elif mark and routes.leads_here(mark.commit) and (walk := mark.resumed(case.start, self._versions)):
+                by_commit[mark.commit].append((case, walk))
+            elif self._baselines.has_state_between(case.basis.commit, case.basis.path):
+                by_commit[case.basis.commit].append((case, Walk(case.start)))
+        for commit, group in by_commit.items():
+            route = routes.since(commit)
+            if not route.commits:
+                continue
+            walks = history.follow([walk for _, walk in group], route, self._versions, self._rules, self._budget)
+            for (case, _), walk in zip(group, walks, strict=True):
+                self._findings[key_of("walk", case.wanted.capture)] = walk.bookmark(route)
+                verdict = by_the_ends[case.number]
+                if walk.has_arrived(route):
+                    verdict = self._after_walk(case, walk, verdict)
+                elif not walk.is_lost:
+                    verdict = verdicts.less_sure(verdict, _OUT_OF_TIME)._replace(is_unfinished=True)
+                judged[case.number] = verdict._replace(trail=walk.trail)
         return judged
 
     def _is_off_the_route(self, case: _Case) -> bool:
         """The clone in which a branch was written still has its commits after a squash, but they lead nowhere."""
         return self._has_its_file(case) and not self._baselines.routes.leads_here(case.basis.commit)
-
-    def _by_walking(self, group: list[_Case], by_the_ends: dict[int, Verdict]) -> dict[int, Verdict]:
-        route = self._baselines.routes.since(group[0].basis.commit)
-        keys = [key_of("walk", case.wanted.capture) for case in group]
-        walks = [
-            history.resumed(case.start, self._findings.get(key), route, self._versions)
-            for case, key in zip(group, keys, strict=True)
-        ]
-        walks = history.follow(walks, route, self._versions, self._rules, self._budget)
-        judged = {}
-        for case, key, walk in zip(group, keys, walks, strict=True):
-            self._findings[key] = walk.to_json(route)
-            verdict = by_the_ends[case.number]
-            if walk.has_arrived(route):
-                verdict = self._after_walk(case, walk, verdict)
-            elif not walk.is_lost:
-                verdict = verdicts.less_sure(verdict, _OUT_OF_TIME)._replace(is_unfinished=True)
-            judged[case.number] = verdict._replace(trail=walk.trail)
-        return judged
 
     def _after_walk(self, case: _Case, walk: Walk, by_the_ends: Verdict) -> Verdict:
         """Small steps are surer than one long one, so the walk's place wins."""
@@ -264,9 +282,3 @@ def _is_in_doubt(verdict: Verdict, is_certain: bool) -> bool:
     if verdict.suspects or verdict.status in ("fresh", "moved"):
         return False
     return verdict.place is None or not is_certain
-
-
-def _laid_in(path: str, span: Span) -> Span:
-    old = span.document
-    document = Document(path, old.text, old.languages, as_prose=old.language is None, is_excerpt=old.is_excerpt)
-    return span._replace(document=document)

@@ -5,6 +5,7 @@ from support.samples import OTHER
 
 from myc.anchors import history
 from myc.memory.statuses import tracking
+from myc.workspace import git_history
 
 UNFINISHED = "no time to follow it"
 
@@ -115,3 +116,17 @@ def test_a_walk_on_one_branch_does_not_count_on_another(anchored):
     anchored.git("checkout", "-q", "main")
     rewrite_slowly(anchored)
     assert anchored.anchor()["symbol"] == "launch"
+
+
+def test_only_new_commits_are_read_when_a_search_is_repeated(anchored, monkeypatch):
+    rewrite_slowly(anchored)
+    assert anchored.anchor()["symbol"] == "launch"
+    read, changes = [], git_history.changes
+    monkeypatch.setattr(git_history, "changes", lambda root, pairs: read.extend(pairs) or changes(root, pairs))
+    anchored.write("b.py", f"{OTHER}\n{stage(10, 'start')}")
+    anchored.write(".gitignore", "build\n")
+    anchored.commit()
+    for database in anchored.root.glob(".myc/local/evidence.db*"):
+        database.unlink()
+    anchor = anchored.anchor()
+    assert (anchor["symbol"], anchor["stage"], len(read)) == ("start", "history", 1)
