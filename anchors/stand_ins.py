@@ -155,16 +155,18 @@ class StandIns:
         """The latest of the versions that have most of the excerpt, if the code is certainly in it."""
         own, excerpt = _distinct_lines(capture.text), _distinct_lines(excerpt_of(capture))
         held = {tenure: (len(own & present), len(excerpt & present)) for tenure, present in lines.items()}
-        best = max(reversed(held), key=held.__getitem__, default=None)
-        if best is None or held[best][1] < LEAST_SHARE_OF_LINES * len(excerpt):
+        most = max(held.values(), default=(0, 0))
+        if not held or most[1] < LEAST_SHARE_OF_LINES * len(excerpt):
             return None
+        best = [tenure for tenure in held if held[tenure] == most]
         confirmed = self._versions.confirmed_span(capture) or self._versions.excerpt_span(capture)
-        version = OldTree(self._versions, {capture.path: best.content})
-        (found,) = search_own_files([Sought(confirmed, capture.whole_file)], version, capture.lookalikes, self._rules)
-        if not (found.certain and found.span):
-            return None
-        since = min(tenure.first for tenure in held if held[tenure] == held[best])
-        return _Match(best, found.span.start, found.span.end, since)
+        # A version may have all the lines, but spread over other definitions. Earlier ones are tried then.
+        for tenure in dict.fromkeys((best[-1], best[len(best) // 2], best[0])):
+            version = OldTree(self._versions, {capture.path: tenure.content})
+            (found,) = search_own_files([Sought(confirmed, capture.whole_file)], version, rules=self._rules)
+            if found.certain and found.span:
+                return _Match(tenure, found.span.start, found.span.end, best[0].first)
+        return None
 
     def _agreed(self, matches: dict[Capture, _Match]) -> dict[Capture, StandIn]:
         """Captures of one tree narrow each other's choice, and share as few commits as will serve them all."""

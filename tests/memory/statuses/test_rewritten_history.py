@@ -135,3 +135,13 @@ def test_history_is_searched_once_for_all_captures_and_not_again(repo, monkeypat
     clone.commit()
     assert [anchor["path"] for anchor in clone.json("anchor", "check")["anchors"]] == ["d.py", "d.py"]
     assert asked == [{"a.py", "b.py"}]
+
+
+def test_a_version_that_has_the_same_lines_in_other_definitions_is_passed_over(repo):
+    on_a_branch(repo, f"#- a.py\n{TOTAL}")
+    repo.remember("note", "total")
+    repo.write("a.py", f"{TOTAL}\nTAX = 1\n")
+    squash(repo)
+    change(repo, f"#- a.py\ndef total(items, rate):\n    return subtotal(items, rate)\n{SUBTOTAL}")
+    anchor = repo.clone("teammate").anchor()
+    assert anchor["symbol"] == "subtotal" and STOOD_IN in anchor["reason"]
