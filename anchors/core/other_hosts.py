@@ -84,8 +84,8 @@ class OtherHosts:
         if old.source == unit.source:
             return set()
         stayed = [child for child in old.children if child in self._forward and self._forward[child].parent is unit]
-        gained = _lines_outside(unit, [self._forward[child] for child in stayed]) - _lines_outside(old, stayed)
-        text = "\n".join(gained)
+        before, after = _lines_outside(old, stayed), _lines_outside(unit, [self._forward[child] for child in stayed])
+        text = "" if before == after else "\n".join(Counter(after) - Counter(before))
         return set(tokenize(text) if unit.document.language else plain_tokens(text))
 
 
@@ -95,9 +95,10 @@ def _has_gained_a_call(old: Unit, new: Unit, callee: Unit, *, is_new: bool) -> b
     return new.body.count(callee.name_token) > (0 if is_overload else old.bag[callee.name_token])
 
 
-def _lines_outside(unit: Unit, members: list[Unit]) -> Counter[str]:
+def _lines_outside(unit: Unit, members: list[Unit]) -> list[str]:
     """The text of a unit's lines, without those of some of its members."""
-    lines = Counter(map(str.strip, unit.document.lines[unit.start - 1 : unit.end]))
-    for member in members:
-        lines.subtract(map(str.strip, unit.document.lines[member.start - 1 : member.end]))
-    return +lines
+    lines, start = [], unit.start
+    for member in sorted(members, key=lambda member: member.start):
+        lines += unit.document.lines[start - 1 : member.start - 1]
+        start = max(start, member.end + 1)
+    return [line.strip() for line in lines + unit.document.lines[start - 1 : unit.end]]

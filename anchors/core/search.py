@@ -28,7 +28,7 @@ UNLINKED_HOST_LEAD = 0.4
 # A comment that stood in more files than this is not looked for in others.
 MOST_COPIES = 2
 MOST_CANDIDATES = 5
-MOST_FILES_IN_A_BATCH = 120
+MOST_FILES_IN_A_BATCH = 60
 
 # The path and qualified name of definitions that already existed when a span was confirmed.
 Preexisting = Collection[tuple[str, str]]
