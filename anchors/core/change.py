@@ -92,6 +92,8 @@ def _most_related(spans: list[Span], lost: WordsByFile, gained: WordsByFile) -> 
     # A line's own words may be too common to show where its function, or its whole file, went.
     hosts = {span.host for span in spans if span.host.is_function or span.document.path not in gained}
     wanted += [words_of(host.span.text) for host in sorted(hosts, key=lambda host: host.place[:3])]
+    # Code that was rewritten as it moved may have kept nothing but its name.
+    wanted += [words_of((span.definition or span.host).name) for span in spans]
     gainers = _best_holders(wanted, gained, FILES_PER_SPAN)
     losers = _best_holders(wanted, lost, FILES_PER_SPAN)
     # The competing code went somewhere too, and must be able to claim its own successor.

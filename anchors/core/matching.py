@@ -199,10 +199,11 @@ class Matching:
                 mapping.add_scored(old, successors[0])
 
     def _despite_their_text(self, old: Unit, known: Collection[Unit]) -> list[Candidate]:
-        """Candidates that may share no word with the old definition: those with its shape, or used in its stead."""
+        """Candidates that may share no word with the old definition: those with its shape or name, or used instead."""
         replacements = self.mapping.replacements.get(old.name_token, ())
         units = [unit for name in replacements for unit in self._index.named(name)]
         units += self._index.shaped_like(old) if old.is_function else []
+        units += [unit for unit in self._likenesses[old] if similarity.ends_alike(old.name, unit.name)]
         return [
             Candidate(VETOED_SCORE, new, self._comparer.likeness(old, new), self.mapping.surroundings(old, new, 0.0))
             for new in dict.fromkeys(units)

@@ -17,7 +17,7 @@ from myc.anchors.core.lines.matching import LineMatching
 from myc.anchors.core.lines.placement import Placement
 from myc.anchors.core.mapping import UnitMapping
 from myc.anchors.core.renames import RENAMED_USES
-from myc.anchors.core.similarity import in_order, is_specific, share_kept
+from myc.anchors.core.similarity import ends_alike, in_order, is_specific, share_kept
 
 # Copies that were merged fit their successor equally well, give or take this much.
 MERGE_SLACK = 0.05
@@ -29,6 +29,8 @@ FEWEST_RENAMED_TOKENS = 12
 REWRAPPED_LEAD = 0.15
 # What took a block's very place must be at least this similar to it.
 REWRITTEN = 0.3
+# A comment needs less, since it stands with the same code.
+REWRITTEN_COMMENT = 0.05
 
 
 class UnmatchedDefinition(NamedTuple):
@@ -95,6 +97,22 @@ def uses_followed(unmatched: UnmatchedDefinition, candidates: list[Candidate]) -
     ]
 
 
+def requalified_name(unmatched: UnmatchedDefinition, candidates: list[Candidate]) -> list[Candidate]:
+    """A field's name only gained or lost words at its start, as `spdyWriter` does when it becomes `writer`."""
+    old, mapping = unmatched
+    if old.kind != "variable" or old.parent is None or old.parent.kind == "file":
+        return []
+    rivals = [unit for unit in old.parent.children if unit is not old and unit not in mapping.forward]
+    return [
+        each
+        for each in candidates
+        if each.surroundings.same_container
+        and not each.likeness.other_kind
+        and ends_alike(old.name, each.unit.name)
+        and not any(ends_alike(rival.name, each.unit.name) for rival in rivals)
+    ]
+
+
 def whole_body(unmatched: UnmatchedDefinition, candidates: list[Candidate]) -> list[Candidate]:
     """A function is all there in another, though with its variables renamed or with statements added."""
     old = unmatched.unit
@@ -141,7 +159,8 @@ def rewrapped(block: MatchedBlock, candidates: list[Placement]) -> list[Placemen
 def rewritten_in_place(block: MatchedBlock, candidates: list[Placement]) -> list[Placement]:
     """No line is like an old one, but new code with some of the same words stands just where the block stood."""
     found = None if candidates else projection.replacement(*block)
-    return [found] if found and found.similarity >= REWRITTEN else []
+    needed = REWRITTEN if block.span.code else REWRITTEN_COMMENT
+    return [found] if found and found.similarity >= needed else []
 
 
 # Spans whose file no longer parses.

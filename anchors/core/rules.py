@@ -39,6 +39,7 @@ MERGE_RESCUES = (Rule("merged-copies", rescues.merged_copies),)
 SUCCESSOR_RESCUES = (
     Rule("kept-name", rescues.kept_name),
     Rule("uses-followed", rescues.uses_followed),
+    Rule("requalified-name", rescues.requalified_name),
     Rule("whole-body", rescues.whole_body),
 )
 STATEMENT_RESCUES = (Rule("inlined", rescues.inlined), Rule("became-a-statement", rescues.became_a_statement))

@@ -46,6 +46,12 @@ def of_names(a: str, b: str) -> float:
     return max(overlap(set(first), set(second)), 2 * letters - 1)
 
 
+def ends_alike(a: str, b: str) -> bool:
+    """Whether one name is the other, with more words before it."""
+    shorter, longer = sorted((name_parts(a), name_parts(b)), key=len)
+    return 0 < len(shorter) < len(longer) and longer[-len(shorter) :] == shorter
+
+
 @lru_cache(maxsize=50_000)
 def name_parts(name: str) -> tuple[str, ...]:
     return tuple(part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+", name))

@@ -98,7 +98,7 @@ def own_words_lost(block: MatchedBlock, candidates: list[Placement]) -> list[Pla
     mapping = block.lines.mapping
     lines = mapping.old.content_of(block.span)
     edited = [each for each in candidates if each.similarity < NEARLY_UNCHANGED]
-    if len(lines) < 2 or not edited:
+    if len(lines) < 2 or not edited or mapping.old.name_line(mapping.old.host) in lines:
         return []
     if _is_entry_under_another_key(block, lines[0]):
         return edited
@@ -115,6 +115,9 @@ def other_name(block: MatchedBlock, candidates: list[Placement]) -> list[Placeme
     is_import = _IMPORT.match(block.span.text)
     if len(lines) != 1 or not (is_import or _declares(lines[0])):
         return []
+    if is_import and not mapping.is_successor:
+        # Any file may import something similar.
+        return [each for each in candidates if each.similarity < 1]
     old_words = _words_from(mapping.old, block.span)
     return [
         each

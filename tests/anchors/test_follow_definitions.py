@@ -182,3 +182,18 @@ def test_a_one_line_function_is_followed_into_its_caller(repo):
         """,
         "unverified",
     )
+
+
+def test_in_a_large_change_a_rewritten_function_is_found_by_its_name(repo):
+    def rule(name):
+        return f"def {name}(options):\n    return storage.add(Metadata(kind=RULES.lookup, options=options))\n"
+
+    filler = "".join(f"VALUE_{number} = {number}\n" for number in range(1_500))
+    repo.write("rules.py", rule("is_boolean_string"))
+    repo.commit()
+    repo.remember("note", "is_boolean_string")
+    repo.write("rules.py", "")
+    for number in range(21):
+        repo.write(f"other_{number}.py", rule(f"check_{number}").replace("RULES", f"KIND_{number}") + filler)
+    repo.write("strings.py", "def is_boolean_string(options):\n    return storage.add(validate_by(options))\n")
+    assert repo.anchor()["path"] == "strings.py"

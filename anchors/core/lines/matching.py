@@ -14,7 +14,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from myc.anchors.core.lines import features
-from myc.anchors.core.lines.features import Comparer, Likeness, Position
+from myc.anchors.core.lines.features import Comparer, Likeness, Position, words
 from myc.anchors.core.lines.mapping import Context, LineMapping
 from myc.anchors.core.lines.tree import Line
 
@@ -90,16 +90,25 @@ class LineMatching:
             self._match_beside(old, new)
 
     def _match_beside(self, old: Line, new: Line) -> None:
-        """Match the equal lines on both sides of a match. One that opens something is told by its members instead."""
+        """Match the equal lines on both sides of a match, for as long as they stand under the same lines."""
         olds, news = self.mapping.old.lines, self.mapping.new.lines
         for step in (1, -1):
             old_index, new_index = old.index + step, new.index + step
             while 0 <= old_index < len(olds) and 0 <= new_index < len(news):
                 before, after = olds[old_index], news[new_index]
-                if before.text != after.text or before.has_members or not self._may_match(before, after):
+                are_siblings = before.parent is old.parent and after.parent is new.parent
+                have_same_parent = (
+                    before.parent and after.parent and self.mapping.forward.get(before.parent) is after.parent
+                )
+                if not (self._are_copies(before, after) and (are_siblings or have_same_parent)):
                     break
                 self.mapping.add(before, after)
                 old_index, new_index = old_index + step, new_index + step
+
+    def _are_copies(self, old: Line, new: Line) -> bool:
+        """A line such as `try {` is told by what it holds, and not by its text."""
+        is_bare_opener = old.has_members and not words(old.tokens)
+        return old.text == new.text and not is_bare_opener and self._may_match(old, new)
 
     def _may_match(self, old: Line, new: Line) -> bool:
         return old.is_comment == new.is_comment and self._is_free(old) and self._is_free(new)
