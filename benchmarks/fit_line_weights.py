@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.logit import Choice, print_fit
+from benchmarks.sources import TUNING_SPANS
 from myc.anchors.core.document import Document, Span
 from myc.anchors.core.host_lines import HostLines
 from myc.anchors.core.lines.features import Likeness, Position
@@ -25,7 +26,6 @@ from myc.corpora.cases import Pair
 from myc.corpora.spans import span_pairs
 from myc.workspace.text import decode
 
-LABELS = Path(__file__).with_name("tuning_spans.jsonl")
 JUDGED = np.array(
     [-6, *Likeness(3.5, 2.5, 1, 2, 0.8, -0.7, -0.5, 1.5, -1), *Position(2.5, 1.5, 0.7, -1, -1.5, 3.5, 2.5, 1)]
 )
@@ -79,7 +79,7 @@ def _choice(group: str, line: Line, true_lines: range, matching: LineMatching) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("mirrors", type=Path, help="a folder with each repository's clone as owner+name/repo")
-    data = [choice for pair in span_pairs(LABELS, parser.parse_args().mirrors) for choice in choices(pair)]
+    data = [choice for pair in span_pairs(TUNING_SPANS, parser.parse_args().mirrors) for choice in choices(pair)]
     print_fit(data, (*Likeness._fields, *Position._fields), JUDGED, STIFFNESS)
 
 

@@ -46,13 +46,8 @@ def main() -> None:
         default=[],
         help="the own sources that also get a column for a shallow clone, as the files of labels do",
     )
-    parser.add_argument(
-        "--whole-trees",
-        action="store_true",
-        help="check the model-labelled spans with all files and commits, which takes many times as long",
-    )
     options = parser.parse_args()
-    sources = chosen_sources(options, slim_own_spans=not options.whole_trees)
+    sources = chosen_sources(options, for_tuning=True)
     columns = {source.title: column(source.title, source, "full", RULE_NAMES) for source in sources}
     # A shallow check is several times dearer, so it is kept for the rules that have not yet shown a gain.
     unproven = [

@@ -28,6 +28,7 @@ Item = TypeVar("Item")
 Made = TypeVar("Made")
 
 ROOT = Path(__file__).parent.parent
+TUNING_SPANS = ROOT / "benchmarks" / "tuning_spans.jsonl"
 PAGE = ROOT / "docs" / "evaluation.md"
 # The code that decides a mined label.
 LABELLER = (
@@ -105,14 +106,14 @@ def parser_of_sources(description: str | None, default: Sequence[str]) -> argpar
     return parser
 
 
-def chosen_sources(options: argparse.Namespace, *, slim_own_spans: bool = False) -> list[Source]:
+def chosen_sources(options: argparse.Namespace, *, for_tuning: bool = False) -> list[Source]:
     """The files of labels are read first, so that a mistake in one is reported at once."""
     outside = []
     for argument in options.labels:
         title, _, file = ("", "", argument) if Path(argument).exists() else argument.rpartition("=")
         outside.append(Source(argument, title or Path(file).stem, span_pairs(Path(file), options.mirrors)))
     names = [name for name in TITLES if name in options.source]
-    own = [Source(name, TITLES[name], _own_pairs(name, options.mirrors, slim_own_spans)) for name in names]
+    own = [Source(name, TITLES[name], _own_pairs(name, options.mirrors, for_tuning)) for name in names]
     return own + outside
 
 
@@ -145,11 +146,12 @@ def publish(section: str, text: str, *, is_complete: bool) -> None:
         PAGE.write_text(f"{head}{opening}{text}\n{closing}{tail}", encoding="utf-8")
 
 
-def _own_pairs(name: str, mirrors: Path, slim_own_spans: bool) -> list[Pair]:
+def _own_pairs(name: str, mirrors: Path, for_tuning: bool) -> list[Pair]:
     if name == "corpus":
         return list(labelled_pairs())
     if name == "spans":
-        return span_pairs(LABELS / "spans.jsonl", mirrors, slim=slim_own_spans)
+        # Whatever is used to choose rules is no longer held out. Those labels are many, so only their files are read.
+        return span_pairs(TUNING_SPANS if for_tuning else LABELS / "spans.jsonl", mirrors, slim=for_tuning)
     if name == "refactors":
         return [pair for pairs in _on_all_cores(_refactored, list(labelled_pairs(REFACTORED))) for pair in pairs]
     histories = HELD_OUT if name == "held-out" else HISTORIES

@@ -185,15 +185,14 @@ def test_a_one_line_function_is_followed_into_its_caller(repo):
 
 
 def test_in_a_large_change_a_rewritten_function_is_found_by_its_name(repo):
-    def rule(name):
-        return f"def {name}(options):\n    return storage.add(Metadata(kind=RULES.lookup, options=options))\n"
-
+    body = "    return container.storage.register(Metadata(target, constraints, options))\n"
     filler = "".join(f"VALUE_{number} = {number}\n" for number in range(1_500))
-    repo.write("rules.py", rule("is_boolean_string"))
+    repo.write("rules.py", f"def is_boolean_string(target, options):\n{body}")
     repo.commit()
     repo.remember("note", "is_boolean_string")
     repo.write("rules.py", "")
     for number in range(21):
-        repo.write(f"other_{number}.py", rule(f"check_{number}").replace("RULES", f"KIND_{number}") + filler)
-    repo.write("strings.py", "def is_boolean_string(options):\n    return storage.add(validate_by(options))\n")
+        decoy = f"TEXT = 'container storage register Metadata constraints, {number}'\n" if number < 7 else ""
+        repo.write(f"other_{number}.py", decoy + filler)
+    repo.write("strings.py", "def is_boolean_string(target, options):\n    return validate_by(target, options)\n")
     assert repo.anchor()["path"] == "strings.py"
