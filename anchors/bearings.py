@@ -12,7 +12,7 @@ from posixpath import basename
 from myc.anchors.core.change import kind_of
 from myc.anchors.core.document import Span, words_of
 from myc.anchors.core.similarity import name_parts, overlap
-from myc.anchors.records import MOST_LOOKALIKES, MOST_SIBLINGS, Capture, Place, sibling_name
+from myc.anchors.records import MOST_LOOKALIKES, MOST_SIBLINGS, Capture, Place, own_name, sibling_name
 from myc.anchors.rescan_filter import stem_of
 from myc.anchors.snapshots import WorkingTree
 from myc.indexer.index import Index
@@ -73,7 +73,7 @@ class Bearings:
         )
         if capture.symbol and _has_too_many_namesakes(capture):
             # The name was too common for all its holders to be listed, so any in another container may be old.
-            namesakes = self._symbols_named(_own_name(capture.symbol))
+            namesakes = self._symbols_named(own_name(capture.symbol))
             old.update(
                 (symbol.path, symbol.qualified_name)
                 for symbol in namesakes
@@ -86,7 +86,7 @@ class Bearings:
         if capture.siblings is None or len(capture.siblings) >= MOST_SIBLINGS or place.path != home or not place.symbol:
             return False
         is_sibling = _container(place.symbol) in self._own_containers(capture, home)
-        return is_sibling and _own_name(place.symbol) not in _sibling_names(capture)
+        return is_sibling and own_name(place.symbol) not in _sibling_names(capture)
 
     def _own_containers(self, capture: Capture, home: str) -> set[str]:
         """The container's old name, and any under which most of its members stand now."""
@@ -110,7 +110,7 @@ class Bearings:
     def _under_other_name(self, capture: Capture, confirmed: Span) -> dict[str, float]:
         if not (capture.symbol and capture.siblings):
             return {}
-        names = {*_sibling_names(capture), _own_name(capture.symbol)}
+        names = {*_sibling_names(capture), own_name(capture.symbol)}
         holders = (self._symbols_named(name) for name in names)
         paths = {symbol.path for symbols in holders if len(symbols) <= _COMMON_NAME for symbol in symbols}
         # A file that held a lookalike was there beside the captured one.
@@ -183,8 +183,8 @@ def _sibling_names(capture: Capture) -> set[str]:
 
 def _has_too_many_namesakes(capture: Capture) -> bool:
     """Namesakes come last in the list of lookalikes, so a full list that is mostly of them has left some out."""
-    own_name = _own_name(capture.symbol or "")
-    namesakes = [path for path, symbol in capture.lookalikes if _own_name(symbol) == own_name and path != capture.path]
+    name = own_name(capture.symbol or "")
+    namesakes = [path for path, symbol in capture.lookalikes if own_name(symbol) == name and path != capture.path]
     return len(capture.lookalikes) >= MOST_LOOKALIKES and 2 * len(namesakes) > MOST_LOOKALIKES
 
 
@@ -196,7 +196,3 @@ def _closeness(path: str, other: str) -> float:
 
 def _container(qualified_name: str) -> str:
     return qualified_name.rpartition(".")[0]
-
-
-def _own_name(qualified_name: str) -> str:
-    return qualified_name.rpartition(".")[2]

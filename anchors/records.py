@@ -61,6 +61,10 @@ class Capture(NamedTuple):
         return Place(self.path, self.start, self.end, self.symbol)
 
 
+def own_name(qualified_name: str) -> str:
+    return qualified_name.rpartition(".")[2]
+
+
 def sibling_name(name: str, is_function: bool) -> str:
     """A function is told from a variable, because a getter often takes the name that its property had."""
     return f"{name}()" if is_function else name

@@ -17,7 +17,7 @@ from myc.anchors.core.rules import Rules
 from myc.anchors.core.search import Batch, Sought, plan, search
 from myc.anchors.findings import Findings, key_of
 from myc.anchors.history import Bookmark, Budget, Walk
-from myc.anchors.records import Capture, Stage, Verdict
+from myc.anchors.records import Capture, Stage, Verdict, own_name
 from myc.anchors.snapshots import WorkingTree
 from myc.anchors.stand_ins import StandIn, StandIns
 from myc.indexer.index import Index
@@ -257,7 +257,7 @@ class WideSearch:
             case.number: verdict
             for group in grouped(cases, self._shared_baseline)
             for case, verdict, _ in self._by_the_ends(group)
-            if verdict.status == "moved"
+            if verdict.status == "moved" and _would_be_listed_if_old(case, verdict)
         }
 
     def _with_caveats(self, case: _Case, verdict: Verdict) -> Verdict:
@@ -275,6 +275,15 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list
     for item in items:
         groups[key(item)].append(item)
     return list(groups.values())
+
+
+def _would_be_listed_if_old(case: _Case, verdict: Verdict) -> bool:
+    """A capture lists no copies of a block, but it does list the namesakes of the definition that holds the block."""
+    capture = case.wanted.capture
+    if capture.whole_file or case.start.span.definition:
+        return True
+    symbol = verdict.place and verdict.place.symbol
+    return bool(symbol and capture.symbol and own_name(symbol) == own_name(capture.symbol))
 
 
 def _is_in_doubt(verdict: Verdict, is_certain: bool) -> bool:

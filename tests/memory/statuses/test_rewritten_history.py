@@ -145,3 +145,49 @@ def test_a_version_that_has_the_same_lines_in_other_definitions_is_passed_over(r
     change(repo, f"#- a.py\ndef total(items, rate):\n    return subtotal(items, rate)\n{SUBTOTAL}")
     anchor = repo.clone("teammate").anchor()
     assert anchor["symbol"] == "subtotal" and STOOD_IN in anchor["reason"]
+
+
+CONNECT = """    connection = pool.acquire(timeout=ACQUIRE_TIMEOUT, retries=3)
+    connection.set_isolation_level(SERIALIZABLE)
+    audit.record("transaction started", connection.identifier)
+"""
+PAY = """def pay(order):
+    validate(order.card, order.amount)
+{}    charge = gateway.charge(order.card, order.amount, currency=order.currency)
+    receipts.send(order.customer.email, charge.reference)
+"""
+EXPORT = """def export(rows, target):
+    sheet = Workbook(title=target.name, locale=settings.LOCALE)
+{}    for number, row in enumerate(rows):
+        sheet.append([number, *row.cells()], style=ZEBRA if number & 1 else PLAIN)
+    while not target.ready():
+        sleep(POLL)
+    target.write(sheet.render(format="xlsx", compress=True))
+"""
+SERVICE = "  image: postgres:16-alpine\n  restart: unless-stopped\n  shm_size: 256mb\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "lines", "later"),
+    [
+        (f"#- a.py\n{PAY.format(CONNECT)}#- b.py\n{EXPORT.format(CONNECT)}", "a.py:3-5", f"#- a.py\n{PAY.format('')}"),
+        (f"#- a.yml\ndb:\n{SERVICE}web: 80\n#- b.yml\ntest:\n{SERVICE}", "a.yml:2-4", "#- a.yml\nweb: 80"),
+    ],
+    ids=["code", "configuration"],
+)
+def test_a_copy_of_a_block_that_came_with_the_squash_is_old(repo, files, lines, later):
+    on_a_branch(repo, files)
+    repo.remember("note", lines)
+    squash(repo)
+    change(repo, later)
+    assert repo.clone("teammate").anchor()["status"] == "gone"
+
+
+def test_a_block_follows_a_copy_of_its_function_that_came_after_the_squash(repo):
+    on_a_branch(repo, f"#- a.py\n{OTHER}\n#- c.py\n{PAY.format(CONNECT)}")
+    repo.remember("note", "c.py:3-5")
+    squash(repo)
+    change(repo, f"#- b.py\n{PAY.format(CONNECT)}")
+    change(repo, "#- c.py")
+    anchor = repo.clone("teammate").anchor()
+    assert (anchor["status"], anchor["path"]) == ("moved", "b.py")
