@@ -90,10 +90,13 @@ class StandIns:
     def _is_known(self, capture: Capture) -> bool:
         """A find holds while its commits lead here. New commits can prolong only a version that was still there."""
         head, found = self._findings.get(key_of("stand-in", capture)) or (None, None)
+        if not found:
+            return bool(head == self._line[-1])
+        # `git replace` can take commits out of the line while HEAD stays the same.
+        if not all(commit in self._positions for commit in (head, *found["commits"])):
+            return False
         if head == self._line[-1]:
             return True
-        if not found or not all(commit in self._positions for commit in (head, *found["commits"])):
-            return False
         return bool(found["content"] == capture.content and head not in found["commits"])
 
     def _recalled(self, capture: Capture) -> _Match | None:

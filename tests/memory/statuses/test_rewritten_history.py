@@ -191,3 +191,16 @@ def test_a_block_follows_a_copy_of_its_function_that_came_after_the_squash(repo)
     change(repo, "#- c.py")
     anchor = repo.clone("teammate").anchor()
     assert (anchor["status"], anchor["path"]) == ("moved", "b.py")
+
+
+def test_a_stand_in_that_a_graft_has_cut_off_is_sought_again(repo):
+    on_a_branch(repo, f"#- a.py\n{OTHER}\n{TOTAL}")
+    repo.remember("note", "total")
+    squash(repo)
+    change(repo, f"#- a.py\n{OTHER}")
+    clone = repo.clone("teammate")
+    assert STOOD_IN in clone.anchor()["reason"]
+    clone.git("replace", "--graft", "HEAD")
+    # A change to an ignore file has every search repeated.
+    clone.write(".gitignore", "build\n")
+    assert STOOD_IN not in clone.anchor()["reason"]
