@@ -10,7 +10,8 @@ import time
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from myc.anchors.core.change import Change
+from myc.anchors.blobs import MISSING
+from myc.anchors.core.change import Change, may_be_of_kind
 from myc.anchors.core.document import Document, Span
 from myc.anchors.core.rules import Rules
 from myc.anchors.core.search import Sought, search, search_own_files
@@ -47,6 +48,8 @@ class Walk(NamedTuple):
     passed: tuple[Place, ...] = ()
     # Whether the next step loses it.
     is_lost: bool = False
+    # If so, a file of that step of which this clone lacks a version. The span may be in it, and it may be fetched yet.
+    unfetched: str | None = None
 
     @property
     def path(self) -> str:
@@ -60,9 +63,8 @@ class Walk(NamedTuple):
         return self.position == len(route.steps)
 
     def bookmark(self, route: Route) -> Bookmark:
-        return Bookmark(
-            route.commits[self.position], self.content, self.trail, route.commits[-1] if self.is_lost else None
-        )
+        lost_until = route.commits[-1] if self.is_lost and not self.unfetched else None
+        return Bookmark(route.commits[self.position], self.content, self.trail, lost_until)
 
 
 class Bookmark(NamedTuple):
@@ -200,8 +202,17 @@ class _Stepper:
             if span and (span.document.path == walk.path or not before.refusal(span.document.path)):
                 advanced[number] = self._moved(walk, span, position)
             else:
-                advanced[number] = walk._replace(is_lost=True)
+                advanced[number] = walk._replace(is_lost=True, unfetched=self._unfetched(step, walk))
         return advanced
+
+    def _unfetched(self, step: Changes, walk: Walk) -> str | None:
+        """A file of the span's kind whose version the search of this step asked for, and git did not have."""
+        document, refusals = walk.sought.span.document, self._versions.blobs.refusals
+        for path, blobs in step.items():
+            is_missing = any(refusals.get((path, blob)) == MISSING for blob in blobs if blob)
+            if is_missing and may_be_of_kind(path, document.kind, document.languages):
+                return path
+        return None
 
     def _moved(self, walk: Walk, span: Span, step: int) -> Walk:
         path = span.document.path

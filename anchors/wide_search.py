@@ -10,6 +10,7 @@ from myc.anchors import history
 from myc.anchors.baselines import Baselines
 from myc.anchors.bearings import Bearings
 from myc.anchors.blind_spots import BlindSpots
+from myc.anchors.blobs import MISSING
 from myc.anchors.core import verdicts
 from myc.anchors.core.change import Change
 from myc.anchors.core.document import Document, Span
@@ -217,6 +218,8 @@ class WideSearch:
                     verdict = self._after_walk(case, walk, verdict)
                 elif not walk.is_lost:
                     verdict = verdicts.less_sure(verdict, _OUT_OF_TIME)._replace(is_unfinished=True)
+                elif walk.unfetched and verdicts.LESS_SURE not in verdict.reason:
+                    verdict = verdicts.less_sure(verdict, f"the old version of {walk.unfetched} {MISSING}")
                 judged[case.number] = verdict._replace(trail=walk.trail)
         return judged
 

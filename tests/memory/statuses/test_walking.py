@@ -130,3 +130,19 @@ def test_only_new_commits_are_read_when_a_search_is_repeated(anchored, monkeypat
         database.unlink()
     anchor = anchored.anchor()
     assert (anchor["symbol"], anchor["stage"], len(read)) == ("start", "history", 1)
+
+
+def test_a_walk_that_lacks_a_version_says_so_and_goes_on_once_that_is_fetched(anchored):
+    anchored.json("sync")
+    anchored.commit()
+    confirmed = anchored.git("rev-parse", "HEAD:a.py").strip()
+    rewrite_slowly(anchored)
+    anchored.git("config", "uploadpack.allowFilter", "true")
+    clone = anchored.clone("partial", "--filter=blob:none")
+    clone.git("cat-file", "-p", confirmed)
+    assert "a.py is not in this clone" in clone.anchor()["reason"]
+    # Showing the patches fetches every version.
+    clone.git("log", "--patch")
+    # A change to an ignore file has every search repeated.
+    clone.write(".gitignore", "build\n")
+    assert clone.anchor()["symbol"] == "launch"
