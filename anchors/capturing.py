@@ -35,6 +35,7 @@ _RARE_NAME_FILES = 12
 _MOST_FILES_COMPARED = 30
 # How many of the files beside a definition's own, with the most similar names, are asked for similar definitions.
 _MOST_FILES_BESIDE = 4
+_SIMILAR_FILE_NAME = 0.5
 _SIMILAR_NAME = 0.6
 # With more uncommitted text than this, the rest goes unsaved and reads as new code later.
 MOST_BYTES_PER_BASELINE = 64_000_000
@@ -163,14 +164,14 @@ class Capturer:
     def _similar_files(self, span: Span) -> list[str]:
         """The files that could later be taken for this whole one, renamed."""
         own = span.document
-        namesakes = (path for path in self._listed if stem_of(path) == stem_of(own.path))
+        namesakes = [path for path in self._listed if stem_of(path) == stem_of(own.path)]
         near = [path for path in (*namesakes, *self._by_folder.get(dirname(own.path), ())) if path != own.path]
         near = [path for path in near if may_be_of_kind(path, own.kind, own.languages)]
         documents = [*self._other_files(span), *self._tree.documents(near[:_MOST_FILES_COMPARED]).values()]
         likeness = {
             other.path: 1.0 if other.text == own.text else overlap(own.words, other.words) for other in documents
         }
-        alike = [path for path in likeness if likeness[path] >= LOOKALIKE or stem_of(path) == stem_of(own.path)]
+        alike = [path for path in likeness if likeness[path] >= LOOKALIKE or path in namesakes]
         return sorted(alike, key=lambda path: -likeness[path])
 
     def _files_named_alike(self, path: str) -> list[str]:
@@ -181,12 +182,13 @@ class Capturer:
         return [
             other
             for other in nlargest(_MOST_FILES_BESIDE, likeness, key=likeness.__getitem__)
-            if likeness[other] >= 0.5
+            if likeness[other] >= _SIMILAR_FILE_NAME
         ]
 
     @cached_property
     def _listed(self) -> list[str]:
-        return sorted(self._index.paths())
+        """The files that are listed for their names alone. A private draft's name must not reach git that way."""
+        return sorted(self._index.paths().difference(self._baseline[1]))
 
     @cached_property
     def _by_folder(self) -> dict[str, list[str]]:
@@ -223,7 +225,7 @@ def _are_named_alike(one: str, other: str) -> bool:
 
 
 def _has_secret_names(container: Unit) -> bool:
-    """These names lie outside the excerpt, which is all that is checked before a capture is shared."""
+    """These names lie outside the excerpt, and a secret among them would keep the whole capture private."""
     return find_secret("\n".join(unit.name for unit in container.children)) is not None
 
 

@@ -20,9 +20,11 @@ from myc.anchors.evidence import Evidence
 from myc.anchors.findings import Findings
 from myc.anchors.history import Budget
 from myc.anchors.records import WEIGHTS, Capture, Sighting, Verdict
+from myc.anchors.search_cases import Wanted
 from myc.anchors.snapshots import WorkingTree
-from myc.anchors.wide_search import Wanted, WideSearch, grouped
+from myc.anchors.wide_search import WideSearch
 from myc.indexer.index import Index
+from myc.workspace.grouping import grouped
 from myc.workspace.processes import forked_map
 
 # Starting workers costs about as much as comparing this many files with their old selves.

@@ -31,12 +31,6 @@ class Replay(NamedTuple):
     seconds: float
 
 
-def replay(pair: Pair, *, shallow: bool = False, without_rules: frozenset[str] = frozenset()) -> Replay:
-    """One check, in the first checkout or in a shallow clone."""
-    with staged(pair, "shallow" if shallow else "full") as checkout:
-        return checkout.check(without_rules)
-
-
 @contextmanager
 def staged(pair: Pair, mode: Mode) -> Iterator[StagedCheckout]:
     """A checkout of the newer tree, with a note on each case that was confirmed in the older."""

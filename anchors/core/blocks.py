@@ -15,12 +15,11 @@ from myc.anchors.core.host_lines import HostLines
 from myc.anchors.core.lines import projection
 from myc.anchors.core.lines.features import words
 from myc.anchors.core.lines.mapping import LineMapping
-from myc.anchors.core.lines.matching import LineMatching
+from myc.anchors.core.lines.matching import LineMatching, MatchedBlock
 from myc.anchors.core.lines.placement import Placement
 from myc.anchors.core.lines.tree import Line
 from myc.anchors.core.matching import Matching
-from myc.anchors.core.other_hosts import OtherHosts
-from myc.anchors.core.rescues import MatchedBlock
+from myc.anchors.core.other_hosts import EXTRACTED, OtherHosts
 from myc.anchors.core.rules import BLOCK_RESCUES, BLOCK_VETOES, Rules
 
 
@@ -63,7 +62,7 @@ def untouched(span: Span, host: Unit, successor: Unit) -> Span | None:
 
 
 class BlockFinder:
-    """Each search returns the best places. None means that the block was not found, and several that they tie."""
+    """Each search returns the best places. It returns none if the block was not found, and several if they tie."""
 
     def __init__(self, matching: Matching, rules: Rules) -> None:
         self._rules = rules
@@ -89,7 +88,8 @@ class BlockFinder:
     def _in_other_host(self, span: Span, host: Unit, other: Unit, link: str) -> list[Placement]:
         is_same_file = self._forward.get(host.document.root) is other.document.root
         bar = LINKED if link else IN_SAME_FILE if is_same_file else UNLINKED
-        if link == "extracted" and other in self._backward:
+        if link == EXTRACTED and other in self._backward:
+            # A new call of an old function may have many reasons.
             bar = IN_SAME_FILE
         lines = self._lines.with_other(host, other, span)
         found = [each for each in self._placed(span, lines) if each.similarity >= bar.similarity]
@@ -140,7 +140,8 @@ def _weight_moved_with(span: Span, matching: LineMatching) -> float:
     together = set(own)
     for side, edge in enumerate(own[:1] + own[-1:]):
         while (neighbour := mapping.neighbours(edge)[side]) and _are_together(edge, neighbour, mapping):
-            together.add(edge := neighbour)
+            together.add(neighbour)
+            edge = neighbour
     # A line that the old file had several times says less about where any one of them went.
     copies = span.document.copies_of
     return sum(matching.comparer.weight(line) * matching.similarity(line) / copies(line.number) for line in together)

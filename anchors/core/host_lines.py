@@ -50,8 +50,8 @@ class HostLines:
         mapping = LineMapping(old, self._new_tree(other, entered), is_successor=False)
         self._pair_names(mapping, tuple(child for child in host.children if child in entered))
         near = old.within(span._replace(start=span.start - _COMPANY, end=span.end + _COMPANY))
-        left = set(near) - self._stayed(host, span, near)
-        taken = set(old.lines) - left | self._was_there(mapping.new, span) | self._names_of_others(mapping)
+        taken = set(old.lines).difference(near)
+        taken.update(self._stayed(host, span, near), self._was_there(mapping.new, span), self._names_of_others(mapping))
         return LineMatching(mapping, taken, range(len(old.lines)))
 
     def _old_tree(self, host: Unit, entered: frozenset[Unit], renamed: dict[str, str]) -> LineTree:

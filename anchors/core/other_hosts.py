@@ -14,6 +14,9 @@ from myc.anchors.core.similarity import specificity
 # A host is searched if its new lines hold this share of the block's words.
 SHARE_OF_WORDS = 0.5
 _MOST_SEARCHED = 5
+# A large host holds many words by chance.
+_SIZE_PENALTY = 0.05
+EXTRACTED = "extracted"
 
 
 class OtherHosts:
@@ -35,7 +38,7 @@ class OtherHosts:
 
         def promise(unit: Unit) -> float:
             is_called = new_host is not None and unit.name_token in new_host.bag
-            return held[unit] - 0.05 * math.sqrt(len(unit.bag)) + (is_called or unit.name == host.name)
+            return held[unit] - _SIZE_PENALTY * math.sqrt(len(unit.bag)) + (is_called or unit.name == host.name)
 
         likely = [unit for unit, weight in held.items() if weight >= needed and self._may_take_in(unit, host)]
         return nlargest(_MOST_SEARCHED, likely, key=promise)
@@ -44,7 +47,7 @@ class OtherHosts:
         """What ties another host to the block's own, in words that follow "it was". Empty if nothing does."""
         new_host, old_other = self._forward.get(host), self._backward.get(other)
         if new_host and other.is_function and _has_gained_a_call(host, new_host, other, is_new=old_other is None):
-            return "extracted"
+            return EXTRACTED
         if old_other and other.is_function and old_other.bag[host.name_token]:
             if host.is_function and old_other.bag[host.name_token] > other.bag[host.name_token]:
                 return "inlined"

@@ -13,7 +13,7 @@ from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.equivalence import has_only_variables_renamed
 from myc.anchors.core.features import MARGIN, SURE_SCORE, Candidate
 from myc.anchors.core.lines import projection, rewrapping
-from myc.anchors.core.lines.matching import LineMatching
+from myc.anchors.core.lines.matching import MatchedBlock
 from myc.anchors.core.lines.placement import Placement
 from myc.anchors.core.mapping import UnitMapping
 from myc.anchors.core.renames import RENAMED_USES
@@ -44,12 +44,6 @@ class LostDefinition(NamedTuple):
     search_other_hosts: Callable[[Span], list[Placement]]
     # Looks for its lines in the successor of its container.
     search_container: Callable[[Span], list[Placement]]
-
-
-class MatchedBlock(NamedTuple):
-    span: Span
-    # The lines of its host, matched with those of the host that is searched.
-    lines: LineMatching
 
 
 class SpanInBrokenFile(NamedTuple):

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from myc.anchors.core.document import Span, Unit
 from myc.anchors.core.features import SIMILAR_NAME, Candidate
 from myc.anchors.core.lines.features import words
+from myc.anchors.core.lines.matching import MatchedBlock
 from myc.anchors.core.lines.placement import Placement
 from myc.anchors.core.lines.tree import Line, LineTree
-from myc.anchors.core.rescues import MatchedBlock
 from myc.anchors.core.similarity import in_order, is_specific
 from myc.anchors.records import Place, Verdict
 

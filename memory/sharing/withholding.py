@@ -37,7 +37,8 @@ def hold_back(log: Log, workspace: Workspace, operations: list[Operation], warn:
 
 
 def secret_in_capture(capture: dict[str, Any]) -> Secret | None:
-    return find_secret(f"{capture['before']}{capture['text']}\n{capture['after']}")
+    excerpt = f"{capture['before']}{capture['text']}\n{capture['after']}"
+    return find_secret("\n".join([excerpt, *(capture.get("siblings") or ())]))
 
 
 def _was_published(log: Log, operation: Operation) -> bool:

@@ -162,7 +162,8 @@ class Comparer:
         for old_end, new_end in extents:
             if old.text != new.text and 0 < max(old_end - old.number, new_end - new.number) < _LONGEST_JOINED:
                 longer = self._old.tokens(old, old_end), self._new.tokens(new, new_end)
-                if sum((compared := self.compared(*longer))[:2]) > sum(best[:2]):
+                compared = self.compared(*longer)
+                if compared.terms + compared.letters > best.terms + best.letters:
                     best, new_tokens = compared, longer[1]
         own_words = words([token for token in old.tokens if self._old_counts[token] == 1])
         return Likeness(
@@ -201,12 +202,10 @@ def _split(token: str) -> tuple[tuple[str, ...], float]:
     parts = name_parts(token)
     if not parts:
         return (token,), _SIGN_WEIGHT
-    weight = (
-        min(0.3 + len(token) / 10, 1.3)
-        if token not in _KEYWORDS and is_specific(token.lstrip("_"))
-        else _KEYWORD_WEIGHT
-    )
-    return parts, weight
+    if token in _KEYWORDS or not is_specific(token.lstrip("_")):
+        return parts, _KEYWORD_WEIGHT
+    # Longer names are rarer, up to ten letters.
+    return parts, _KEYWORD_WEIGHT + min(len(token) / 10, 1)
 
 
 def _compared(old_text: str, old: Terms, new_text: str, new: Terms) -> Resemblance:

@@ -13,6 +13,8 @@ from myc.anchors.core.lines.tree import Line, LineTree
 
 # How many lines next to a matched neighbour are candidates by their position alone.
 _NEAREST_TRIED = 5
+# What holds the successors of so many of a line's members is a candidate too.
+_MEMBERS_TRIED = 3
 
 
 class Neighbour(NamedTuple):
@@ -89,7 +91,7 @@ class LineMapping:
         for neighbour in (context.before, context.after):
             nearest = neighbour.gap[:_NEAREST_TRIED], neighbour.gap[neighbour.distance : neighbour.distance + 2]
             yield from (lines[index] for indices in nearest for index in indices)
-        for index in context.members[:: len(context.members) // 3 + 1]:
+        for index in context.members[:: len(context.members) // _MEMBERS_TRIED + 1]:
             yield from lines[index].ancestors()
         if self._has_known_parent(old, context) and self._is_only_head(old, context.parent):
             yield from (line for line in self.new.children(context.parent) if line.head == old.head)
@@ -141,7 +143,9 @@ class LineMapping:
         """How many lines stand before one, counting from the edge of its gap. Comments do not come between code."""
         if line.is_comment:
             return abs(line.index - edge.index)
-        return abs(line.rank - edge.rank) - (edge.is_comment and edge.index > line.index)
+        distance = abs(line.rank - edge.rank)
+        # A comment has the rank of the code after it, which is already outside the gap.
+        return distance - 1 if edge.is_comment and edge.index > line.index else distance
 
     def _has_known_parent(self, old: Line, context: Context) -> bool:
         return context.parent is not None or (old.parent is None and self.is_successor)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
+from myc.anchors.core.document import Span
 from myc.anchors.core.lines import features
 from myc.anchors.core.lines.features import Comparer, Likeness, Position, words
 from myc.anchors.core.lines.mapping import Context, LineMapping
@@ -27,6 +28,10 @@ DISTINCTIVE = 1.5
 # How many candidates are proposed for their words. A word on more lines than this proposes none.
 _BY_WORDS = 4
 _COMMON_WORD_LINES = 24
+# Repetitive lines are matched one from the next, and scoring them all again after each would take minutes.
+# So with more unmatched lines than this, a match is first followed up only among the few lines on each side of it.
+_MANY_UNMATCHED = 300
+_NEAR = 8
 
 
 class Candidate(NamedTuple):
@@ -49,7 +54,9 @@ class LineMatching:
         self._match_unchanged()
         unmatched = list(filter(self._is_free, mapping.old.lines[focus.start : focus.stop]))
         for needed in ROUNDS:
-            while self._match_mutual_best(unmatched, needed):
+            while matched := self._match_mutual_best(unmatched, needed):
+                while matched and len(unmatched) > _MANY_UNMATCHED:
+                    matched = self._match_mutual_best(self._free_near(matched, focus), needed)
                 unmatched = list(filter(self._is_free, unmatched))
 
     def similarity(self, old: Line) -> float:
@@ -75,6 +82,12 @@ class LineMatching:
 
     def _is_free(self, line: Line) -> bool:
         return not (line in self.mapping.forward or line in self.mapping.backward or line in self._taken)
+
+    def _free_near(self, matched: list[Line], focus: range) -> list[Line]:
+        near = {index for line in matched for index in range(line.index - _NEAR, line.index + _NEAR + 1)}
+        lines = self.mapping.old.lines
+        in_focus = (lines[index] for index in sorted(near) if index in focus and index < len(lines))
+        return list(filter(self._is_free, in_focus))
 
     def _match_unchanged(self) -> None:
         """Match the lines that occur once on each side and kept their order, as a patience diff does."""
@@ -147,8 +160,8 @@ class LineMatching:
             self._likenesses[old, new] = self.comparer.likeness(old, new)
         return self._likenesses[old, new]
 
-    def _match_mutual_best(self, unmatched: list[Line], needed: float) -> bool:
-        """Match each pair that is the best for both sides, by a margin. Return whether there was one."""
+    def _match_mutual_best(self, unmatched: list[Line], needed: float) -> list[Line]:
+        """Match each pair that is the best for both sides, by a margin. Return the old lines of those."""
         ranked = {old: self._candidates(old) for old in unmatched}
         claims: dict[Line, list[tuple[float, Line]]] = defaultdict(list)
         for old, candidates in ranked.items():
@@ -166,4 +179,10 @@ class LineMatching:
             self.mapping.add(old, new)
         for old, new in pairs:
             self._match_beside(old, new)
-        return bool(pairs)
+        return [old for old, _ in pairs]
+
+
+class MatchedBlock(NamedTuple):
+    span: Span
+    # The lines of its host, matched with those of the host that is searched.
+    lines: LineMatching

@@ -72,10 +72,7 @@ def _is_body(kind: str) -> bool:
 
 def _starts_with_a_member(node: Node) -> bool:
     """A body without brackets starts where its first statement does, and is no part of that statement."""
-    if not _is_body(node.type):
-        return False
-    first = node.child(0)
-    return first is not None and first.is_named
+    return _is_body(node.type) and node.child_count > 0 and node.children[0].is_named
 
 
 def _last_line(node: Node) -> int:

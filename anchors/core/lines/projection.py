@@ -14,6 +14,8 @@ from myc.anchors.core.lines.tree import Line
 MOST_INTRUDERS = 2
 # Nor are they with this many new lines between them, for each line of the span.
 MOST_GROWTH = 4
+# What replaces a span has at most this many lines for each of the span's.
+MOST_REPLACING = 3
 # A span is still there if the lines that have a successor make up this share of its weight.
 LEAST_KEPT = 0.2
 # A new line was split off from the span if this share of its weight came from there.
@@ -53,7 +55,7 @@ def replacement(span: Span, matching: LineMatching) -> Placement | None:
         return None
     news = [mapping.new.lines[index] for index in before.gap]
     news = [line for line in news if line.is_comment == lines[0].is_comment]
-    if not 0 < len(news) <= 2 * len(lines) + 1:
+    if not 0 < len(news) <= MOST_REPLACING * len(lines):
         return None
     resemblance = matching.comparer.compared(*([*_tokens_of(side).elements()] for side in (lines, news)))
     found = Span(mapping.new.host.document, news[0].number, news[-1].number)
@@ -175,7 +177,8 @@ def _brackets(span: Span, mapping: LineMapping) -> Placement | None:
         end = mapping.forward[before[-1]].number + span.end - before[-1].number
     else:
         return None
-    found = Span(mapping.new.host.document, end - span.end + span.start, end)
+    document = mapping.new.host.document
+    found = Span(document, end - span.end + span.start, min(end, len(document.lines)))
     is_there = found.start >= 1 and found.text.strip()[:1] == span.text.strip()[:1]
     return Placement(found, 1.0) if is_there else None
 

@@ -26,7 +26,7 @@ _COMMENT_MARKS = re.compile(r"^\s*(?:/[/*!]+|\*+/?)|\*/\s*$")
 _HEAD = re.compile(
     r"\W*(?:else\s+|el(?:se?)?(?=if))?"
     r"(if|else|while|for|foreach|switch|match|try|catch|except|finally|return|raise|throw|yield|assert|with)\b(?!:\s+\w)"
-    r"|[^=(:]*?([\w-]+)[\"'\s\]]*(:=|[=(]|:(?!:))"
+    r"|[^=(:]*?(?<![\w-])([\w-]++)[\"'\s\]]*+(:=|[=(]|:(?!:))"
 )
 
 

@@ -10,7 +10,7 @@ from support.marked import unmark
 from myc.anchors.core.rules import RULE_NAMES
 from myc.anchors.records import Place
 from myc.corpora.cases import Case, Pair
-from myc.corpora.replay import replay
+from myc.corpora.replay import staged
 
 ROOT = Path(__file__).parents[3]
 
@@ -29,7 +29,8 @@ class Marked(NamedTuple):
         (old, span), (new, _) = unmark(self.before), unmark(self.after)
         trees = ({path: text.encode() for path, text in files.items()} for files in (old, new))
         pair = Pair("marked", *trees, [Case("marked", "marked", "block", Place(*span), None)])
-        (anchor,) = replay(pair, shallow=self.shallow, without_rules=frozenset(without)).anchors
+        with staged(pair, "shallow" if self.shallow else "full") as checkout:
+            (anchor,) = checkout.check(frozenset(without)).anchors
         return anchor.status, anchor.place and anchor.place[:3]
 
 
