@@ -15,7 +15,7 @@ from myc.anchors.core import verdicts
 from myc.anchors.core.document import Span
 from myc.anchors.core.excerpts import place_in
 from myc.anchors.core.rules import Rules
-from myc.anchors.core.search import Sought, search_own_files
+from myc.anchors.core.search import Found, Sought, search_own_files
 from myc.anchors.evidence import Evidence
 from myc.anchors.findings import Findings
 from myc.anchors.history import Budget
@@ -151,10 +151,24 @@ class Relocator:
     def _judge_file(self, jobs: list[_Job]) -> list[Verdict | None]:
         sought = [self._sought(job.capture) for job in jobs]
         results = search_own_files(sought, self.tree, rules=self._rules)
+        results = list(map(self._with_line_numbers, jobs, sought, results))
         return [
             verdicts.judge(item, job.capture.place, found, self._rules) if found.certain else None
             for job, item, found in zip(jobs, sought, results, strict=True)
         ]
+
+    def _with_line_numbers(self, job: _Job, sought: Sought, found: Found) -> Found:
+        """An excerpt may have too little around some lines to tell them from their copies, but their numbers can."""
+        capture = job.capture
+        today = self.tree.document(capture.path)
+        if today is None or not sought.span.document.is_excerpt or capture.whole_file:
+            return found
+        span = Span(today, capture.start, capture.end)
+        if span.text != capture.text or span.place != capture.place:
+            return found
+        # If the search began at these lines too, it also knows whether the code has grown.
+        is_confirmed = found.span is not None and found.span.start == (span.code or span).start
+        return found._replace(certain=True) if is_confirmed else Found("block in place", span, certain=True)
 
     def _judge_file_and_forget(self, jobs: list[_Job]) -> list[Verdict | None]:
         """A worker passes through many files, and must not keep all their trees."""

@@ -61,6 +61,15 @@ def untouched(span: Span, host: Unit, successor: Unit) -> Span | None:
     return same if old == new or _has_the_same_edges(span, same) else None
 
 
+def at_the_end_of_a_line(comment: Span, successor: Unit) -> Span | None:
+    """The one line of code that a comment has joined."""
+    text, document = comment.text.strip(), successor.document
+    if comment.host.span.text.count(text) != 1 or successor.span.text.count(text) != 1:
+        return None
+    lines = (Span(document, line, line) for line in range(successor.start, successor.end + 1))
+    return next((line for line in lines if line.text.rstrip().endswith(text) and line.code), None)
+
+
 class BlockFinder:
     """Each search returns the best places. It returns none if the block was not found, and several if they tie."""
 
@@ -100,7 +109,10 @@ class BlockFinder:
         block = MatchedBlock(span, lines)
         by_lines = self._rules.survivors(BLOCK_VETOES, block, by_lines)
         found = self._rules.first_pick(BLOCK_RESCUES, block, by_lines) or by_lines
-        return [self._with_definitions(span, lines.mapping.old.host, each) for each in found]
+        is_rehomed = projection.is_rehomed(span, lines)
+        return [
+            self._with_definitions(span, lines.mapping.old.host, each)._replace(is_rehomed=is_rehomed) for each in found
+        ]
 
     def _with_definitions(self, span: Span, host: Unit, placement: Placement) -> Placement:
         """A definition that the span held whole is held whole now, with any new decorators."""
@@ -120,7 +132,7 @@ def _has_only_keywords(span: Span) -> bool:
 def _has_the_same_edges(old: Span, new: Span) -> bool:
     """The same lines may yet be a chance copy, or only the start of a statement that has grown."""
     pairs = zip(_neighbouring_tokens(old), _neighbouring_tokens(new), strict=True)
-    if old.code is not None and not any(before == after for before, after in pairs):
+    if not all(before == after for before, after in pairs) or extents.lines_above(old) != extents.lines_above(new):
         return False
     return extents.cut_nodes(old) == extents.cut_nodes(new) and extents.completed(old, new) == new
 

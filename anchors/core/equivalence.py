@@ -12,12 +12,15 @@ from tree_sitter import Node
 from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.extents import is_prose
 from myc.anchors.core.normalize import IMPLIED_COLON, Token, normalized_tokens
+from myc.anchors.core.similarity import in_order
 from myc.grammars import parsing
 from myc.grammars.expressions import UNKNOWN
 from myc.grammars.rules import rules_of, text
 
 # A variable is the same under a new name if this share of its uses are still there.
 AGREEING_USES = 0.75
+# And the line that declares it must be this alike.
+AGREEING_DECLARATION = 0.7
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?:#+|//+|/?\*+/?)|\*/$", re.MULTILINE)
 _OPTIONAL_WORDS = ("export", "default")
 # Any word but the prefix of `u"text"`.
@@ -167,7 +170,15 @@ def _only_locals_renamed(old: Span, new: Span, before: list[Token], after: list[
 def _uses_agree(old: Unit, was: str, new: Unit, now: str) -> bool:
     """A variable that is used otherwise is another variable, though it may be declared in the same way."""
     before, after = _uses(old, was), _uses(new, now)
-    return (before & after).total() >= AGREEING_USES * max(before.total(), 1)
+    is_used_alike = (before & after).total() >= AGREEING_USES * max(before.total(), 1)
+    return is_used_alike and in_order(_declaration(old, was), _declaration(new, now)) >= AGREEING_DECLARATION
+
+
+def _declaration(host: Unit, name: str) -> list[str]:
+    """The tokens of the first line that has a name, with a blank for the name."""
+    lines = (host.document.tokens(line, line) for line in range(host.start, host.end + 1))
+    tokens = next((tokens for tokens in lines if name.lstrip("_") in tokens), [])
+    return ["" if token == name.lstrip("_") else token for token in tokens]
 
 
 def _uses(host: Unit, name: str) -> Counter[tuple[str, str]]:

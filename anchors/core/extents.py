@@ -11,6 +11,8 @@ from myc.anchors.core.document import Document, Span
 # In these, lines may be wrapped anew without a change of meaning, and indentation nests nothing.
 PROSE_EXTENSIONS = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc")
 HEADING = re.compile(r"#{1,6} ")
+_TABLE = re.compile(r"\[\[?[^\[\],=]+\]\]?\s*(?:[#;].*)?")
+_TABLE_DEPTH = -1
 
 
 def is_prose(document: Document) -> bool:
@@ -42,7 +44,7 @@ def section_at(span: Span, at_least: int) -> Span:
         if is_prose(document):
             is_past = bool(HEADING.match(text)) and not is_fenced
         else:
-            is_past = indent_of(text) <= indent_of(document.lines[start - 1])
+            is_past = _indent(text) <= _indent(document.lines[start - 1])
         if is_past:
             break
         end = line
@@ -75,18 +77,43 @@ def cut_nodes(span: Span) -> list[str]:
 
 
 def is_nested_otherwise(old: Span, new: Span) -> bool:
+    """Whether the same lines stand under other keys or statements, where indentation alone decides that."""
     # An excerpt of a script may lack the first line, which tells the language and so what indentation means.
-    is_comparable = old.document.grammar or not (old.document.is_excerpt and new.document.grammar)
-    return bool(is_comparable) and _nesting(old) != _nesting(new)
+    if old.document.is_excerpt and new.document.grammar and not old.document.grammar:
+        return False
+    if old.document.has_grammar:
+        return _statements_above(old) != _statements_above(new)
+    before, after = _keys_above(old), _keys_above(new)
+    # An excerpt has only the nearest keys.
+    return before != (after[: len(before)] if old.document.is_excerpt else after)
 
 
-def _nesting(span: Span) -> list[list[str]]:
-    """What a span's two ends are indented under, where indentation alone decides that."""
-    document = span.document
-    if not document.has_grammar:
-        is_free = is_prose(document) or (document.grammar and not document.grammar.spelling.indentation_matters)
-        return [] if is_free else [_keys_above(span)]
-    if not (document.language and document.language.spelling.indentation_matters):
+def lines_above(span: Span) -> list[str]:
+    """The lines that a span seems to stand under, by indentation, tables and headings, from the inside out."""
+    lines = span.document.lines
+    if is_prose(span.document):
+        return [text for text in lines[: span.start] if HEADING.match(text)][-1:]
+    depth = depth_of(lines[span.start - 1])
+    above = []
+    for text in reversed(lines[: span.start - 1]):
+        if depth <= (0 if span.document.language else _TABLE_DEPTH):
+            break
+        if text.strip() and depth_of(text) < depth and not text.lstrip().startswith("#"):
+            depth = depth_of(text)
+            above.append(text.strip())
+    return above
+
+
+def depth_of(text: str) -> float:
+    """A table of TOML or INI holds the keys after it, and a YAML key holds the list items in its own column."""
+    if _TABLE.fullmatch(text):
+        return _TABLE_DEPTH
+    return _indent(text.expandtabs()) + 0.5 * text.lstrip().startswith("- ")
+
+
+def _statements_above(span: Span) -> list[list[str]]:
+    language = span.document.language
+    if not (language and language.spelling.indentation_matters):
         return []
     return [_statements_around(edge, span.host.node) for edge in _edge_nodes(span)]
 
@@ -115,15 +142,12 @@ def _statements_around(node: Node, host: Node | None) -> list[str]:
 
 
 def _keys_above(span: Span) -> list[str]:
-    """In a file such as YAML, the keys that the span is indented under, from the inside out."""
-    lines = span.document.lines
-    depth = indent_of(lines[span.start - 1])
-    keys = []
-    for text in reversed(lines[: span.start - 1] if depth else ()):
-        if indent_of(text) < depth and re.match(r"""[\s"'<-]*\w""", text):
-            depth = indent_of(text)
-            keys += re.findall(r"\w[\w.-]*", text)[:1]
-    return keys
+    """In a file such as YAML or TOML, the keys and tables that the span stands under, from the inside out."""
+    grammar = span.document.grammar
+    if is_prose(span.document) or (grammar and not grammar.spelling.indentation_matters):
+        return []
+    keys = (re.match(r"""[\s"'<\[-]*(\w[\w.-]*)""", text) for text in lines_above(span))
+    return [key[1] for key in keys if key]
 
 
 def _unclosed(span: Span) -> int:
@@ -132,5 +156,5 @@ def _unclosed(span: Span) -> int:
     return sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
 
 
-def indent_of(text: str) -> int:
+def _indent(text: str) -> int:
     return len(text) - len(text.lstrip())

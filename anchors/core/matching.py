@@ -9,11 +9,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from heapq import nlargest
+from operator import attrgetter
 from typing import NamedTuple
 
 from myc.anchors.core import features, similarity
 from myc.anchors.core.candidates import CandidateIndex
-from myc.anchors.core.document import Document, Unit
+from myc.anchors.core.document import Document, Unit, tokenize
 from myc.anchors.core.features import MARGIN, MATCH_SCORE, SURE_SCORE, Candidate, Comparer, Likeness
 from myc.anchors.core.files import pair_files
 from myc.anchors.core.mapping import UnitMapping
@@ -239,7 +240,7 @@ def _container_has_a_sure_candidate(old: Unit, ranked: dict[Unit, list[Candidate
 
 
 def _namesake(old: Unit, old_overloads: list[Unit], new_overloads: list[Unit]) -> Unit | None:
-    """The new definition with the old one's qualified name. Overloads pair up by text, or else by header."""
+    """The new definition with the old one's qualified name. Overloads pair up by text, by words or by header."""
     if len(old_overloads) == len(new_overloads) == 1:
         return new_overloads[0]
     olds = [unit for unit in old_overloads if unit.source == old.source]
@@ -247,9 +248,16 @@ def _namesake(old: Unit, old_overloads: list[Unit], new_overloads: list[Unit]) -
     if news:
         # Identical overloads pair up in order, but only if none came or went.
         return news[olds.index(old)] if len(news) == len(olds) else None
-    olds = [unit for unit in old_overloads if unit.header == old.header]
-    news = [unit for unit in new_overloads if unit.header == old.header]
-    return news[0] if len(olds) == len(news) == 1 else None
+    for key in (_words_in_order, attrgetter("header")):
+        olds, news = ([unit for unit in units if key(unit) == key(old)] for units in (old_overloads, new_overloads))
+        if len(olds) == len(news) == 1:
+            return news[0]
+    return None
+
+
+def _words_in_order(unit: Unit) -> list[str]:
+    """Unlike a unit's tokens, these include its types, which may be all that tells overloads apart."""
+    return tokenize(unit.source.decode(errors="replace"))
 
 
 def _content(likeness: Likeness) -> float:

@@ -52,6 +52,8 @@ class Found(NamedTuple):
     certain: bool = False
     # Changed files that may hide the span, because they do not parse.
     suspects: tuple[Document, ...] = ()
+    # Whether a block has left the statement, key or heading that it stood under.
+    is_rehomed: bool = False
 
 
 def search(
@@ -157,6 +159,8 @@ class _Finder:
         in_place = self._blocks.in_own_host(span, span.host)
         if in_place and not in_place[0].is_tied:
             return Found("block in place", in_place[0].span, certain=in_place[0].similarity >= blocks.CERTAIN)
+        if new_host and (trailing := blocks.at_the_end_of_a_line(span, new_host)):
+            return Found("block in place", trailing)
         paths = {span.document.path}
         if new_host:
             paths.add(new_host.document.path)
@@ -243,7 +247,9 @@ def _from_placements(best: list[Placement], stage: Stage) -> Found:
     if len(best) > 1 or best[0].is_tied:
         return Found("tie", candidates=tuple(placement.span for placement in best), tied=True)
     placement = best[0]
-    return Found(stage, placement.span, (f"it was {placement.link}",) if placement.link else ())
+    return Found(
+        stage, placement.span, (f"it was {placement.link}",) if placement.link else (), is_rehomed=placement.is_rehomed
+    )
 
 
 def _names_its_host(span: Span) -> bool:

@@ -96,8 +96,8 @@ def _placed(confirmed: Sought, origin: Place, found: Found, new: Span) -> Verdic
     move = _describe_move(origin, place)
     if not is_same:
         return _edited(old, new, place, move, found)
-    if found.stage == "block in place" and extents.is_nested_otherwise(old, new):
-        return Verdict("unverified", place, 1.0, "the same lines, indented under something else", found.stage)
+    if found.stage == "block in place" and (found.is_rehomed or extents.is_nested_otherwise(old, new)):
+        return Verdict("unverified", place, 1.0, "the same lines, but under something else", found.stage)
     if found.stage == "merged":
         return Verdict("unverified", place, 1.0, f"the same code, {move}, but a copy of it went there too", found.stage)
     if move:
@@ -174,9 +174,13 @@ def _may_be_misparsed(old: Span, origin: Place, new: Span) -> bool:
         return False
     if any(unit.span.touches(document.broken) for unit in new.host.with_ancestors()[:-1]):
         return True
-    # The parser may also have lost one of the span's old containers altogether.
-    old_containers = {unit.name for unit in old.host.with_ancestors()[:-1]}
-    return not old_containers <= {unit.name for unit in document.units}
+    # The parser may also have lost one of the span's old containers, or have ended it early.
+    starts = {unit.qualified_name: unit.start for unit in document.units}
+    for container in old.host.with_ancestors()[:-1]:
+        start = starts.get(container.qualified_name)
+        if start is None or (start <= new.start and Span(document, start, new.start).touches(document.broken)):
+            return True
+    return False
 
 
 def _despite_the_parse(old: Span, origin: Place, document: Document, rules: Rules) -> Verdict | None:

@@ -31,6 +31,7 @@ OWN_WORDS_KEPT = 0.3
 # A block that is this similar needs no such words.
 NEARLY_UNCHANGED = 0.8
 _IMPORT = re.compile(r"\s*(?:import|from|using|use|require|#\s*include)\s")
+_DECORATOR = re.compile(r"\s*(?:@[\w.]+(?:\(.*\))?|#\[.*\])\s*")
 # A capture lists the code that was at least about this much like it.
 LISTED_IF_OLD = 0.5
 
@@ -109,10 +110,12 @@ def own_words_lost(block: MatchedBlock, candidates: list[Placement]) -> list[Pla
 
 
 def other_name(block: MatchedBlock, candidates: list[Placement]) -> list[Placement]:
-    """An import or a declaration that shares no word with the old one is another, though it took its very place."""
+    """An import, declaration or decorator that shares no word with the old one is another, even in its place."""
     mapping = block.lines.mapping
     lines = mapping.old.content_of(block.span)
     is_import = _IMPORT.match(block.span.text)
+    if len(lines) == 1 and _DECORATOR.fullmatch(block.span.text):
+        return [each for each in candidates if _words_in(lines).isdisjoint(_words_in(mapping.new.within(each.span)))]
     if len(lines) != 1 or not (is_import or _declares(lines[0])):
         return []
     if is_import and not mapping.is_successor:

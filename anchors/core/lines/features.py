@@ -108,6 +108,8 @@ _CHANCE_LETTERS = 0.3
 _LONGEST_JOINED = 16
 _SIGN_WEIGHT = 0.15
 _KEYWORD_WEIGHT = 0.3
+# A part of every number, so that two numbers are more alike than a number and a name.
+_ANY_NUMBER = "0-9"
 _KEYWORDS = frozenset(
     {
         *("if", "for", "in", "is", "not", "and", "or", "of", "as", "try", "do", "with", "from", "import", "include"),
@@ -190,7 +192,7 @@ class Comparer:
 
 def words(tokens: Iterable[str]) -> set[str]:
     """The parts of the names and literals among some tokens."""
-    return {part for parts, weight in map(_split, tokens) if weight > _KEYWORD_WEIGHT for part in parts}
+    return {part for parts, weight in map(_split, tokens) if weight > _KEYWORD_WEIGHT for part in parts} - {_ANY_NUMBER}
 
 
 def _letters(text: str) -> str:
@@ -202,6 +204,8 @@ def _split(token: str) -> tuple[tuple[str, ...], float]:
     parts = name_parts(token)
     if not parts:
         return (token,), _SIGN_WEIGHT
+    if token.isdigit():
+        parts = (token, _ANY_NUMBER)
     if token in _KEYWORDS or not is_specific(token.lstrip("_")):
         return parts, _KEYWORD_WEIGHT
     # Longer names are rarer, up to ten letters.

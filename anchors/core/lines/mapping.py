@@ -44,6 +44,8 @@ class LineMapping:
         """The edges of the two hosts are neighbours only if the new host is the successor of the old."""
         self.old, self.new = old, new
         self.is_successor = is_successor
+        # An excerpt has all of a function, but only some lines of a class or a file.
+        self.has_edges = is_successor and (old.host.is_function or not old.host.document.is_excerpt)
         self.forward: dict[Line, Line] = {}
         self.backward: dict[Line, Line] = {}
         # The positions of the matched lines, in order.
@@ -120,7 +122,7 @@ class LineMapping:
         )
 
     def _before(self, old: Line, neighbour: Line | None) -> Neighbour:
-        if neighbour is None and not self.is_successor:
+        if neighbour is None and not self.has_edges:
             return Neighbour(0, range(0))
         first = self.forward[neighbour].index + 1 if neighbour else 0
         following = bisect_left(self._new_matched, first)
@@ -130,7 +132,7 @@ class LineMapping:
         )
 
     def _after(self, old: Line, neighbour: Line | None) -> Neighbour:
-        if neighbour is None and not self.is_successor:
+        if neighbour is None and not self.has_edges:
             return Neighbour(0, range(0))
         last = (self.forward[neighbour].index if neighbour else len(self.new.lines)) - 1
         preceding = bisect_right(self._new_matched, last)

@@ -8,12 +8,11 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from myc.anchors.core.document import Document, Unit
-from myc.anchors.core.extents import HEADING, indent_of, is_prose
+from myc.anchors.core.extents import HEADING, depth_of, is_prose
 
 # The kinds of node that hold statements or members, beside those that are named a block or a body.
 _OTHER_BODIES = frozenset({"statement_list", "compound_statement", "body_statement", "then", "do_group"})
 _STATEMENT = re.compile(r"(?:statement|local_variable_declaration|lexical_declaration)$|^(?:els|catch|finally)")
-_TABLE = re.compile(r"\[\[?[^\[\],=]+\]\]?\s*(?:[#;].*)?")
 _CLOSER = re.compile(r"[\s)\]},;]*[)\]}][\s,;]*|\s*(?:end|fi|done|esac|</[\w:.-]+>)\W*")
 
 
@@ -101,7 +100,7 @@ def _by_indentation(document: Document, start: int, end: int) -> Nesting:
         text = document.lines[number - 1]
         if not text.strip():
             continue
-        depth = _depth(text)
+        depth = depth_of(text)
         while opened and opened[-1][0] >= depth:
             opener_depth, opener = opened.pop()
             nesting.ends[opener] = previous
@@ -113,10 +112,3 @@ def _by_indentation(document: Document, start: int, end: int) -> Nesting:
         previous = number
     nesting.ends.update((opener, previous) for _, opener in opened)
     return nesting
-
-
-def _depth(text: str) -> float:
-    """A table of TOML or INI holds the keys after it, and a YAML key holds the list items in its own column."""
-    if _TABLE.fullmatch(text):
-        return -1
-    return indent_of(text.expandtabs()) + 0.5 * text.lstrip().startswith("- ")

@@ -19,6 +19,8 @@ class Placement(NamedTuple):
     link: str = ""
     # Whether it is only one of several possible places, or other old code has as good a claim to it.
     is_tied: bool = False
+    # Whether it has left the statement, key or heading that it stood under.
+    is_rehomed: bool = False
 
 
 def placement(old: Span, new: Span, similarity: float) -> Placement:

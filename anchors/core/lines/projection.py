@@ -18,6 +18,8 @@ MOST_GROWTH = 4
 MOST_REPLACING = 3
 # A span is still there if the lines that have a successor make up this share of its weight.
 LEAST_KEPT = 0.2
+# The line that a span stands under is still its home if it is this similar to what it was.
+SAME_HOME = 0.5
 # A new line was split off from the span if this share of its weight came from there.
 SPLIT_OFF = 0.7
 
@@ -40,6 +42,23 @@ def ties(span: Span, matching: LineMatching) -> list[Placement]:
     shifts = [new.number - old.number for new in matching.tied(old)]
     spans = [Span(document, max(span.start + by, 1), min(span.end + by, len(document.lines))) for by in shifts]
     return [Placement(each, 0.0, is_tied=True) for each in spans]
+
+
+def is_rehomed(span: Span, matching: LineMatching) -> bool:
+    """A new statement around the span is no new home, as long as the old one still holds it."""
+    mapping = matching.mapping
+    first = next(iter(mapping.old.content_of(span)), None)
+    if first is None or first.is_comment or first not in mapping.forward or not mapping.has_edges:
+        return False
+    if len(mapping.new.host.document.broken) > len(span.document.broken):
+        # A half-typed edit upsets the nesting of the lines after it.
+        return False
+    around = (mapping.backward[line] for line in mapping.forward[first].ancestors() if line in mapping.backward)
+    nearest = next(around, None)
+    if first.parent is None:
+        return nearest is not None
+    is_header = first.parent.number <= mapping.old.name_line_number
+    return nearest is not first.parent or not (is_header or matching.similarity(first.parent) >= SAME_HOME)
 
 
 def replacement(span: Span, matching: LineMatching) -> Placement | None:
@@ -168,19 +187,19 @@ def _with_split_off(edge: Line, step: int, lost: Counter[str], matching: LineMat
 
 
 def _brackets(span: Span, mapping: LineMapping) -> Placement | None:
-    """A span of brackets alone goes with the statement that it closes, or else with the line before it."""
+    """A span of brackets or quotes alone goes with the statement that it closes, or else with a line beside it."""
     before = mapping.old.within(span._replace(start=1))
-    owner = next((line for line in reversed(before) if line.end == span.end), None)
-    if owner and owner in mapping.forward:
-        end = mapping.forward[owner].end
-    elif not owner and before and before[-1] in mapping.forward:
-        end = mapping.forward[before[-1]].number + span.end - before[-1].number
+    if owner := next((line for line in reversed(before) if line.end == span.start), None):
+        shifts = [mapping.forward[owner].end - owner.end] if owner in mapping.forward else []
     else:
-        return None
+        beside = mapping.old.lines[max(len(before) - 1, 0) : len(before) + 1]
+        shifts = [mapping.forward[line].number - line.number for line in beside if line in mapping.forward]
     document = mapping.new.host.document
-    found = Span(document, end - span.end + span.start, min(end, len(document.lines)))
-    is_there = found.start >= 1 and found.text.strip()[:1] == span.text.strip()[:1]
-    return Placement(found, 1.0) if is_there else None
+    for shift in shifts:
+        found = Span(document, span.start + shift, min(span.end + shift, len(document.lines)))
+        if found.start >= 1 and found.text.strip()[:1] == span.text.strip()[:1]:
+            return Placement(found, 1.0)
+    return None
 
 
 def _last_code(line: Line, span: Span) -> int:

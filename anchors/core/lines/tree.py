@@ -1,6 +1,6 @@
 """A definition or a file as a tree of lines, in which each line holds the lines of what it opens.
 
-A line that only opens or closes brackets is no member of the tree. It follows the statement that it belongs to.
+A line that only opens a body or closes brackets is no member of the tree. It follows the statement that it belongs to.
 """
 
 from __future__ import annotations
@@ -86,6 +86,8 @@ class LineTree:
     def __init__(self, host: Unit, left_out: frozenset[Unit], renames: Mapping[str, str] | None = None) -> None:
         """Of a definition that is left out, only the line with its name is in the tree. `renames` respells names."""
         self.host = host
+        # Zero for a file.
+        self.name_line_number = _name_line_number(host)
         self.lines: list[Line] = []
         self._has_hash_comments = not host.document.has_grammar and not is_prose(host.document)
         nesting = nesting_in(host, left_out)
@@ -108,9 +110,9 @@ class LineTree:
         return self.lines[bisect_left(self._numbers, span.start) : bisect_right(self._numbers, span.end)]
 
     def content_of(self, span: Span) -> list[Line]:
-        """The lines by which a span is followed: its code or, if it has none, its comments."""
+        """The lines by which a span is followed: all that `Span.code` has or, if it has none, its comments."""
         lines = self.within(span)
-        return [line for line in lines if not line.is_comment] or lines
+        return [line for line in lines if not line.is_comment or span.document.has_code(line.number)] or lines
 
     def name_line(self, unit: Unit) -> Line | None:
         number = _name_line_number(unit)
@@ -138,18 +140,26 @@ class LineTree:
         is_comment = not text.strip() or bool(self._has_hash_comments and _HASH_COMMENT.match(text))
         if is_comment:
             text = _COMMENT_MARKS.sub("", document.source_of(number, number))
-        if not _WORD.search(text) or (document.language and _CLOSING_WORD.fullmatch(text)):
-            # A brace on a line of its own opens the body of the line before it.
-            if self.lines and text.strip() == "{" and not self.lines[-1].is_comment and document.language:
-                self.lines[-1].end = max(self.lines[-1].end, nesting.ends.get(number, 0))
-            return
         tokens = _TOKEN.findall(text)
+        if text.strip() == "{" and not is_comment and not self._opens_a_body(number):
+            tokens = ["{"]
+        elif text.strip() == "{" and not is_comment:
+            self.lines[-1].end = max(self.lines[-1].end, nesting.ends.get(number, 0))
+            return
+        elif not _WORD.search(text) or (document.language and _CLOSING_WORD.fullmatch(text)):
+            return
         line = Line(number, len(self.lines), [renames.get(token, token) for token in tokens], is_comment)
         if not is_comment:
             line.end = min(nesting.ends.get(number, number), self.host.end)
             if head := _HEAD.match(text):
                 line.head = head[1] or renames.get(head[2], head[2]) + head[3][-1]
         self.lines.append(line)
+
+    def _opens_a_body(self, number: int) -> bool:
+        """Whether a brace on a line of its own belongs to the line before it, and starts no item of a list."""
+        if not self.lines or self.lines[-1].is_comment:
+            return False
+        return not self.host.document.code_of(number - 1, number - 1).rstrip().endswith((",", "[", "("))
 
     def _nest(self, nesting: Nesting) -> None:
         opened: list[Line] = []

@@ -99,3 +99,32 @@ def test_a_capture_that_lists_no_siblings_is_read_as_not_knowing_them(repo):
     stored = published_capture(repo)
     del stored["siblings"]
     assert capture_from(stored).siblings is None
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "line"),
+    [
+        ("a.yml", "jobs:\n  test:\n" + "".join(f"    key{number}: {number}\n" for number in range(20)), 15),
+        ("a.rs", "// Keep this fast.\nfn a() { one() }\n\n// Keep this fast.\nfn b() { two() }\n", 4),
+    ],
+)
+def test_an_untouched_line_stays_fresh_though_its_excerpt_lacks_its_surroundings(repo, path, text, line):
+    repo.write(path, text)
+    repo.commit()
+    repo.remember("note", f"{path}:{line}")
+    repo.json("sync")
+    repo.write(path, f"{text}\n")
+    repo.commit()
+    anchor = repo.clone("shallow", "--depth=1").anchor()
+    assert (anchor["status"], anchor["start"], anchor["end"]) == ("fresh", line, line)
+
+
+def test_an_unrelated_draft_is_not_published_for_its_name(repo):
+    repo.write("docs/plan.md", "Ship the importer first.\n")
+    repo.commit()
+    repo.write("takeover/plan.md", "Nobody may know about this yet.\n")
+    repo.remember("note", "docs/plan.md")
+    repo.json("sync")
+    published = "".join(file.read_text() for file in (repo.root / ".myc" / "log").rglob("*") if file.is_file())
+    assert "docs/plan.md" in published
+    assert "takeover" not in published
