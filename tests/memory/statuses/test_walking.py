@@ -76,7 +76,7 @@ def test_a_walk_that_runs_out_of_time_says_so_and_goes_on_next_time(anchored, mo
     rewrite_slowly(anchored)
     monkeypatch.setattr(tracking, "SECONDS_FOR_HISTORY_IN_A_CHECK", 0)
     first = anchored.anchor()
-    assert first["status"] == "gone" and UNFINISHED in first["reason"]
+    assert first["status"] == "unverified" and UNFINISHED in first["reason"]
     last = next(anchor for _ in range(10) if UNFINISHED not in (anchor := anchored.anchor())["reason"])
     assert last["symbol"] == "launch"
 
