@@ -137,6 +137,8 @@ def rewrapped(block: MatchedBlock, candidates: list[Placement]) -> list[Placemen
     """The lines were joined or wrapped anew, so their tokens show where they are better than any whole line does."""
     to_beat = candidates[0].similarity + REWRAPPED_LEAD if candidates else 0.0
     found = rewrapping.rewrapped(*block) if to_beat <= 1 else None
+    if found is None and not candidates:
+        found = rewrapping.inside_a_line(*block)
     if found is None or found.similarity < to_beat:
         return []
     if candidates and (by_lines := candidates[0].span).overlaps(found.span):

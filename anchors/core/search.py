@@ -173,6 +173,9 @@ class _Finder:
             return found
         parsed = next(document for document in self._new if document.prose is found.span.document)
         new_span = found.span._replace(document=parsed)
+        if new_span.code == new_span and new_span.text.strip() not in span.text:
+            # Code that only shares some words with the comment is not what it became.
+            return Found("not found")
         if new_host and new_host not in new_span.host.with_ancestors():
             return found._replace(span=new_span, stage="block elsewhere", certain=False)
         return found._replace(span=new_span)

@@ -15,7 +15,7 @@ from myc.anchors.core.lines.features import words
 from myc.anchors.core.lines.matching import MatchedBlock
 from myc.anchors.core.lines.placement import Placement
 from myc.anchors.core.lines.tree import Line, LineTree
-from myc.anchors.core.similarity import in_order, is_specific
+from myc.anchors.core.similarity import in_order, is_specific, of_names
 from myc.anchors.records import Place, Verdict
 
 # A definition that keeps less than this share of the old tokens has only their skeleton.
@@ -30,6 +30,8 @@ HELPER_LEAD = 1.0
 OWN_WORDS_KEPT = 0.3
 # A block that is this similar needs no such words.
 NEARLY_UNCHANGED = 0.8
+# Two words that are this alike have a stem in common.
+RELATED_WORDS = 0.2
 _IMPORT = re.compile(r"\s*(?:import|from|using|use|require|#\s*include)\s")
 _DECORATOR = re.compile(r"\s*(?:@[\w.]+(?:\(.*\))?|#\[.*\])\s*")
 # A capture lists the code that was at least about this much like it.
@@ -110,24 +112,25 @@ def own_words_lost(block: MatchedBlock, candidates: list[Placement]) -> list[Pla
 
 
 def other_name(block: MatchedBlock, candidates: list[Placement]) -> list[Placement]:
-    """An import, declaration or decorator that shares no word with the old one is another, even in its place."""
+    """An import, declaration or decorator with unrelated words is another one, even in the old one's place."""
     mapping = block.lines.mapping
     lines = mapping.old.content_of(block.span)
-    is_import = _IMPORT.match(block.span.text)
-    if len(lines) == 1 and _DECORATOR.fullmatch(block.span.text):
-        return [each for each in candidates if _words_in(lines).isdisjoint(_words_in(mapping.new.within(each.span)))]
-    if len(lines) != 1 or not (is_import or _declares(lines[0])):
+    if len(lines) != 1:
         return []
-    if is_import and not mapping.is_successor:
-        # Any file may import something similar.
-        return [each for each in candidates if each.similarity < 1]
+    if _DECORATOR.fullmatch(block.span.text):
+        return [
+            each for each in candidates if _are_unrelated(_words_in(lines), _words_in(mapping.new.within(each.span)))
+        ]
+    if _IMPORT.match(block.span.text):
+        if not mapping.is_successor:
+            # Any file may import something similar.
+            return [each for each in candidates if each.similarity < 1]
+    elif _declares(lines):
+        candidates = [each for each in candidates if _declares(mapping.new.within(each.span))]
+    else:
+        return []
     old_words = _words_from(mapping.old, block.span)
-    return [
-        each
-        for each in candidates
-        if old_words.isdisjoint(_words_from(mapping.new, each.span))
-        and (is_import or any(map(_declares, mapping.new.within(each.span)[:1])))
-    ]
+    return [each for each in candidates if _are_unrelated(old_words, _words_from(mapping.new, each.span))]
 
 
 # Verdicts that were reached without the old tree, so that old code cannot be told from new.
@@ -152,13 +155,18 @@ def maybe_old_comment(confirmed: ConfirmedSpan, candidates: list[Verdict]) -> li
 
 def _is_entry_under_another_key(block: MatchedBlock, first: Line) -> bool:
     """In configuration, entries of one kind have the same keys inside, and only their own key tells them apart."""
-    is_entry = first.head.endswith(":") and first.end == block.span.end and not block.span.document.has_grammar
+    is_entry = block.lines.mapping.old.is_key(first) and first.end == block.span.end
     successor = block.lines.mapping.forward.get(first)
     return is_entry and (successor is None or successor.head != first.head)
 
 
-def _declares(line: Line) -> bool:
-    return line.head.endswith(("=", ":"))
+def _declares(lines: list[Line]) -> bool:
+    return bool(lines) and lines[0].head.endswith(("=", ":"))
+
+
+def _are_unrelated(old_words: set[str], new_words: set[str]) -> bool:
+    """`classmethod` and `staticmethod` are related, although they are two words."""
+    return all(of_names(old, new) < RELATED_WORDS for old in old_words for new in new_words)
 
 
 def _words_from(tree: LineTree, span: Span) -> set[str]:

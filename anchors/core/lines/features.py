@@ -42,7 +42,7 @@ class Likeness(NamedTuple):
     substance: float
     # They begin with the same keyword, or assign or call the same name.
     same_head: float
-    # One opens a body and the other does not.
+    # One opens a body, and the other neither does so nor begins as it does.
     other_shape: float
     # The share of the words that only the old line had in its host, and that the new one lacks.
     own_words_lost: float
@@ -168,10 +168,11 @@ class Comparer:
                 if compared.terms + compared.letters > best.terms + best.letters:
                     best, new_tokens = compared, longer[1]
         own_words = words([token for token in old.tokens if self._old_counts[token] == 1])
+        same_head = bool(old.head) and old.head == new.head
         return Likeness(
             *best,
-            same_head=float(bool(old.head) and old.head == new.head),
-            other_shape=float(old.has_body != new.has_body),
+            same_head=float(same_head),
+            other_shape=float(old.has_body != new.has_body and not same_head),
             own_words_lost=len(own_words - words(new_tokens)) / (len(own_words) + 0.5),
             only_copy=float(old.text == new.text and self.is_unique(old) and bool(words(old.tokens))),
             alike_but_slight=best.terms * math.exp(-self.weight(old) / _SLIGHT_WEIGHT),

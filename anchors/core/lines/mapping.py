@@ -162,8 +162,7 @@ class LineMapping:
         return 0.0 if is_still_inside and new.parent not in self.backward else -1.0
 
     def _is_only_key(self, old: Line, new_parent: Line | None) -> bool:
-        is_key = old.head.endswith((":", "=")) and not self.old.host.document.has_grammar
-        return is_key and self._is_only_head(old, new_parent)
+        return self.old.is_key(old) and self._is_only_head(old, new_parent)
 
     def _is_only_head(self, old: Line, new_parent: Line | None) -> bool:
         counts = [self._heads_under(self.old, old.parent), self._heads_under(self.new, new_parent)]

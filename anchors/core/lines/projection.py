@@ -169,7 +169,8 @@ def _reach(old: Line, span: Span, matching: LineMatching) -> int:
     not_in_header = Counter(tokens) - Counter(mapping.new.tokens(new, new.head_end))
     in_body = not_in_header & Counter(mapping.new.tokens(new, new.end))
     is_unfolded = 2 * comparer.weight_of(in_body.elements()) > comparer.weight_of(not_in_header.elements())
-    return new.end if is_unfolded and new.last_index - new.index <= MOST_GROWTH else new.head_end
+    is_short = new.last_index - new.index <= MOST_GROWTH
+    return new.end if is_unfolded and is_short and old.head == new.head else new.head_end
 
 
 def _with_split_off(edge: Line, step: int, lost: Counter[str], matching: LineMatching) -> Line:
@@ -178,7 +179,8 @@ def _with_split_off(edge: Line, step: int, lost: Counter[str], matching: LineMat
     while 0 <= edge.index + step < len(mapping.new.lines):
         line = mapping.new.lines[edge.index + step]
         regained = Counter(line.tokens) & lost
-        if line in mapping.backward or line.is_comment != edge.is_comment:
+        is_other_key = mapping.new.is_key(line)
+        if line in mapping.backward or line.is_comment != edge.is_comment or is_other_key:
             break
         if comparer.weight_of(regained.elements()) < SPLIT_OFF * comparer.weight(line):
             break

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 from myc.anchors.core.document import Span
 from myc.anchors.core.lines.features import words
 from myc.anchors.core.lines.mapping import LineMapping
-from myc.anchors.core.lines.matching import LineMatching
+from myc.anchors.core.lines.matching import DISTINCTIVE, LineMatching
 from myc.anchors.core.lines.placement import Placement, placement
 from myc.anchors.core.lines.tree import Line
 from myc.anchors.core.similarity import LONGEST_ORDERED
@@ -55,6 +55,19 @@ def rewrapped(span: Span, matching: LineMatching) -> Placement | None:
     is_joined = statement is not None and there == [mapping.forward.get(statement)]
     needed = LEAST_KEPT_IN_STATEMENT if is_joined else LEAST_KEPT
     return placement(span, found, min(similarity, 1.0)) if similarity >= needed else None
+
+
+def inside_a_line(span: Span, matching: LineMatching) -> Placement | None:
+    """The only new line that holds all the span's tokens in one run, as when a statement becomes a condition."""
+    mapping = matching.mapping
+    lines = mapping.old.content_of(span)
+    if not lines or sum(map(matching.comparer.weight, lines)) < DISTINCTIVE:
+        return None
+    text = f" {' '.join(line.text for line in lines)} "
+    others, news = ([line for line in tree.lines if text in f" {line.text} "] for tree in (mapping.old, mapping.new))
+    if len(news) != 1 or news[0].is_comment != lines[0].is_comment or not set(lines).issuperset(others):
+        return None
+    return placement(span, Span(mapping.new.host.document, news[0].number, news[0].number), LEAST_KEPT)
 
 
 def _kept_tokens(olds: list[Line], news: list[Line]) -> list[_KeptToken]:

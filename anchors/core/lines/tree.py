@@ -89,7 +89,7 @@ class LineTree:
         # Zero for a file.
         self.name_line_number = _name_line_number(host)
         self.lines: list[Line] = []
-        self._has_hash_comments = not host.document.has_grammar and not is_prose(host.document)
+        self._is_configuration = not host.document.has_grammar and not is_prose(host.document)
         nesting = nesting_in(host, left_out)
         for number in _numbers(host, left_out):
             self._read(number, nesting, renames or {})
@@ -124,6 +124,10 @@ class LineTree:
             yield self.lines[index]
             index = self.lines[index].last_index + 1
 
+    def is_key(self, line: Line) -> bool:
+        """Whether the line starts an entry of a file such as YAML, JSON or TOML."""
+        return self._is_configuration and line.head.endswith((":", "="))
+
     def after(self, line: Line) -> Line | None:
         """The next line of code that this one does not hold."""
         following = (self.lines[index] for index in range(line.last_index + 1, len(self.lines)))
@@ -137,7 +141,7 @@ class LineTree:
     def _read(self, number: int, nesting: Nesting, renames: Mapping[str, str]) -> None:
         document = self.host.document
         text = document.code_of(number, number)
-        is_comment = not text.strip() or bool(self._has_hash_comments and _HASH_COMMENT.match(text))
+        is_comment = not text.strip() or bool(self._is_configuration and _HASH_COMMENT.match(text))
         if is_comment:
             text = _COMMENT_MARKS.sub("", document.source_of(number, number))
         tokens = _TOKEN.findall(text)
