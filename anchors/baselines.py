@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from myc.anchors import commit_diff
 from myc.anchors.core.change import Change, kind_of
-from myc.anchors.core.document import Span, words_of
+from myc.anchors.core.document import Span
+from myc.anchors.core.tokens import words_of
 from myc.anchors.evidence import Evidence
 from myc.anchors.records import Place
 from myc.anchors.routes import Routes

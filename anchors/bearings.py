@@ -10,8 +10,9 @@ from functools import cache, cached_property
 from posixpath import basename
 
 from myc.anchors.core.change import kind_of
-from myc.anchors.core.document import Span, words_of
+from myc.anchors.core.document import Span
 from myc.anchors.core.similarity import name_parts, overlap
+from myc.anchors.core.tokens import words_of
 from myc.anchors.records import MOST_LOOKALIKES, MOST_SIBLINGS, Capture, Place, own_name, sibling_name
 from myc.anchors.rescan_filter import stem_of
 from myc.anchors.snapshots import WorkingTree

@@ -11,9 +11,10 @@ from heapq import nlargest
 from posixpath import dirname, splitext
 
 from myc.anchors.core.change import may_be_of_kind
-from myc.anchors.core.document import Document, Span, Unit, words_of
+from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.excerpts import context_of
 from myc.anchors.core.similarity import in_order, of_names, overlap
+from myc.anchors.core.tokens import words_of
 from myc.anchors.evidence import Overlay
 from myc.anchors.records import MOST_LOOKALIKES, MOST_SIBLINGS, Capture, sibling_name
 from myc.anchors.rescan_filter import stem_of

@@ -9,7 +9,8 @@ from heapq import nlargest
 from posixpath import splitext
 from typing import NamedTuple, Protocol
 
-from myc.anchors.core.document import Document, Span, kind_of_language, words_of
+from myc.anchors.core.document import Document, Span, kind_of_language
+from myc.anchors.core.tokens import words_of
 from myc.grammars.detection import BY_DEFAULT, LanguageMap
 
 # A change of up to this many characters is matched whole. In a larger one, each span picks a few files.

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from myc.anchors.core.comments import blanked, true_comments
+from myc.anchors.core.tokens import plain_tokens, tokenize, words_of
 from myc.anchors.records import Place
 from myc.grammars import parsing
 from myc.grammars.code import Code
@@ -22,29 +23,9 @@ from myc.indexer.records import FUNCTION_KINDS
 from myc.indexer.sources import is_minified
 from myc.workspace.text import split_lines
 
-# These tokens are for finding code, not for judging it. So they leave out whatever a change of style
-# touches: quotes, separators, braces, modifiers, and the underscores of privacy.
-_TOKEN = re.compile(r"[^\W_]\w*|[-+*/%=<>!&|^~?(\[]+")
-_STYLE_WORDS = frozenset(
-    {"const", "let", "var", "export", "public", "private", "protected", "final", "readonly", "function", "def"}
-)
-_WORD = re.compile(r"[^\W_]\w{2,}")
 # A list of statements starts where its first one does, and is no part of that statement.
 _BLOCK = re.compile(r"block$|body|statements$")
 _CONFLICT = re.compile(r"^<{7}(?: .*)?\n[\s\S]*?^={7}\n[\s\S]*?^>{7}(?: .*)?$", re.MULTILINE)
-
-
-def tokenize(text: str) -> list[str]:
-    return [token for token in _TOKEN.findall(text) if token not in _STYLE_WORDS]
-
-
-def plain_tokens(text: str) -> list[str]:
-    """For text with no grammar. Chinese, Japanese and Korean may have no spaces, so each such character is a token."""
-    return re.findall(r"[\u2e80-\ud7ff]|\w+|[^\w\s]+", text)
-
-
-def words_of(text: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(text))
 
 
 class Unit:
@@ -109,8 +90,7 @@ class Unit:
         first = self.start
         while document.is_comment(first - 1):
             first -= 1
-        written = _WORD.findall(document.source_of(first, self.end))
-        return frozenset(written).difference(_WORD.findall(document.code_of(first, self.end)))
+        return words_of(document.source_of(first, self.end)) - words_of(document.code_of(first, self.end))
 
     def with_ancestors(self) -> list[Unit]:
         """This unit and those that hold it, from the inside out."""

@@ -14,12 +14,13 @@ from typing import NamedTuple
 
 from myc.anchors.core import features, similarity
 from myc.anchors.core.candidates import CandidateIndex
-from myc.anchors.core.document import Document, Unit, tokenize
+from myc.anchors.core.document import Document, Unit
 from myc.anchors.core.features import MARGIN, MATCH_SCORE, SURE_SCORE, Candidate, Comparer, Likeness
 from myc.anchors.core.files import pair_files
 from myc.anchors.core.mapping import UnitMapping
 from myc.anchors.core.rescues import UnmatchedDefinition
 from myc.anchors.core.rules import FORWARDING_VETOES, LOOKALIKE_VETOES, MERGE_RESCUES, SUCCESSOR_RESCUES, Rules
+from myc.anchors.core.tokens import tokenize
 
 # A definition that kept its name and this much of its body needs no further evidence.
 STILL_ITSELF = 0.65

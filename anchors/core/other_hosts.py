@@ -7,9 +7,10 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from heapq import nlargest
 
-from myc.anchors.core.document import Span, Unit, plain_tokens, tokenize
+from myc.anchors.core.document import Span, Unit
 from myc.anchors.core.matching import Matching
 from myc.anchors.core.similarity import specificity
+from myc.anchors.core.tokens import plain_tokens, tokenize
 
 # A host is searched if its new lines hold this share of the block's words.
 SHARE_OF_WORDS = 0.5

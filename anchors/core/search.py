@@ -11,12 +11,13 @@ from typing import NamedTuple
 from myc.anchors.core import blocks, features
 from myc.anchors.core.blocks import BlockFinder
 from myc.anchors.core.change import Change, ChangedFiles, Snapshot
-from myc.anchors.core.document import Document, Span, Unit, words_of
+from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.features import MARGIN, MATCH_SCORE, SURE_SCORE, Candidate
 from myc.anchors.core.lines.placement import Placement
 from myc.anchors.core.matching import Matching
 from myc.anchors.core.rescues import LostDefinition
 from myc.anchors.core.rules import ALL_RULES, STATEMENT_RESCUES, Rules
+from myc.anchors.core.tokens import words_of
 from myc.anchors.records import Stage
 
 # A candidate that scores above this is no match, but is worth showing to a person.

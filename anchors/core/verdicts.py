@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from myc.anchors.core import extents, similarity
-from myc.anchors.core.document import Document, Span, words_of
+from myc.anchors.core.document import Document, Span
 from myc.anchors.core.equivalence import is_same_code, is_same_comment
 from myc.anchors.core.rescues import SpanInBrokenFile
 from myc.anchors.core.rules import BROKEN_FILE_RESCUES, NO_BASELINE_VETOES, Rules
 from myc.anchors.core.search import Found, Sought
+from myc.anchors.core.tokens import words_of
 from myc.anchors.core.vetoes import ConfirmedSpan
 from myc.anchors.records import Place, Verdict
 

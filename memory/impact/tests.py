@@ -7,7 +7,7 @@ from functools import cache
 from posixpath import dirname
 from typing import NamedTuple
 
-from myc.anchors.core.document import tokenize
+from myc.anchors.core.tokens import tokenize
 from myc.anchors.symbol_diff import SymbolDiff
 from myc.indexer.queries.titles import Block, blocks_in, holder_of
 from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS, Call, Confidence, Symbol
