@@ -19,7 +19,7 @@ from myc.anchors.core.features import MARGIN, MATCH_SCORE, SURE_SCORE, Candidate
 from myc.anchors.core.files import pair_files
 from myc.anchors.core.mapping import UnitMapping
 from myc.anchors.core.rescues import UnmatchedDefinition
-from myc.anchors.core.rules import LOOKALIKE_VETOES, MERGE_RESCUES, SUCCESSOR_RESCUES, Rules
+from myc.anchors.core.rules import FORWARDING_VETOES, LOOKALIKE_VETOES, MERGE_RESCUES, SUCCESSOR_RESCUES, Rules
 from myc.anchors.core.tokens import tokenize
 
 # A definition that kept its name and this much of its body needs no further evidence.
@@ -105,7 +105,8 @@ class Matching:
             return []
         candidates = self._with_lookalikes_demoted(old, candidates)
         candidates.sort(key=lambda candidate: -candidate.score)
-        return candidates
+        refused = self._rules.first_pick(FORWARDING_VETOES, old, candidates)
+        return [candidate for candidate in candidates if candidate not in refused]
 
     def _with_lookalikes_demoted(self, old: Unit, candidates: list[Candidate]) -> list[Candidate]:
         promising = [each for each in candidates if each.score > VETOED_SCORE]

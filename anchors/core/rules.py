@@ -32,6 +32,8 @@ LOOKALIKE_VETOES = (
     Rule("no-shared-words", vetoes.no_shared_words),
     Rule("sibling-copy", vetoes.sibling_copy),
 )
+# Where the function that kept the old name now calls another candidate.
+FORWARDING_VETOES = (Rule("extracted-helper", vetoes.extracted_helper),)
 # For a definition that the scores left unmatched: a successor to share, one of its own, or a place in a caller.
 MERGE_RESCUES = (Rule("merged-copies", rescues.merged_copies),)
 SUCCESSOR_RESCUES = (
@@ -56,6 +58,7 @@ RULE_NAMES = tuple(
     rule.name
     for rule in (
         *LOOKALIKE_VETOES,
+        *FORWARDING_VETOES,
         *MERGE_RESCUES,
         *SUCCESSOR_RESCUES,
         *STATEMENT_RESCUES,

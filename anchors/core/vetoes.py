@@ -22,6 +22,10 @@ from myc.anchors.records import Place, Verdict
 SKELETON = 0.5
 # A new definition that is this much closer to a sibling than to the old code was copied from the sibling.
 COPIED_LEAD = 0.2
+# A called function that holds this share of the old body has taken it over, and is more than a helper.
+WHOLE_BODY = 0.85
+# A helper that took less than that must outscore the function that it left by this many log-odds.
+HELPER_LEAD = 1.0
 # An edited block keeps this share of the words that it alone had in its host. Its lookalikes do not.
 OWN_WORDS_KEPT = 0.3
 # A block that is this similar needs no such words.
@@ -63,6 +67,21 @@ def no_shared_words(old: Unit, candidates: list[Candidate]) -> list[Candidate]:
 def sibling_copy(old: Unit, candidates: list[Candidate]) -> list[Candidate]:
     """A new definition that is much closer to a surviving sibling than to the old code is that sibling's copy."""
     return [each for each in _strangers(candidates) if _is_copied_from_a_sibling(old, each.unit)]
+
+
+# The function that kept the old name now calls another candidate.
+
+
+def extracted_helper(old: Unit, candidates: list[Candidate]) -> list[Candidate]:
+    """If only a part of the body moved into the called function, then that is a helper, unless it leads clearly."""
+    pair = _namesake_and_callee(candidates)
+    if pair is None:
+        return []
+    namesake, callee = pair
+    if _took_the_whole_body(old, callee.unit) or namesake.score < callee.score - HELPER_LEAD:
+        return []
+    left_behind = (old.bag.keys() & namesake.unit.body) - callee.unit.bag.keys() - set(old.header)
+    return [callee] if any(map(is_specific, left_behind)) else []
 
 
 # Places for a block.
@@ -191,6 +210,19 @@ def _is_copied_from_a_sibling(old: Unit, new: Unit) -> bool:
         if is_about_as_long and in_order(sibling.body, new.body) >= needed:
             return True
     return False
+
+
+def _namesake_and_callee(candidates: list[Candidate]) -> tuple[Candidate, Candidate] | None:
+    """The best candidate that kept the old name and container, and the best one that it has begun to call."""
+    callee = next((each for each in candidates if each.surroundings.forwarded_to), None)
+    if callee is None:
+        return None
+    namesake = next((each for each in candidates if each.surroundings.same_symbol), None)
+    return None if namesake is None or namesake is callee else (namesake, callee)
+
+
+def _took_the_whole_body(old: Unit, callee: Unit) -> bool:
+    return in_order(old.body, callee.body) >= WHOLE_BODY
 
 
 def _own_name(place: Place) -> str:
