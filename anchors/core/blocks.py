@@ -102,6 +102,7 @@ class BlockFinder:
             bar = IN_SAME_FILE
         lines = self._lines.with_other(host, other, span)
         found = [each for each in self._placed(span, lines) if each.similarity >= bar.similarity]
+        found = [each for each in found if not self._others.may_have_been_there(each.span, host)]
         return [found[0]._replace(link=link)] if found and _weight_moved_with(span, lines) >= bar.weight else []
 
     def _placed(self, span: Span, lines: LineMatching) -> list[Placement]:

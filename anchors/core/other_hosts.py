@@ -61,6 +61,16 @@ class OtherHosts:
             return "moved with its definitions"
         return ""
 
+    def may_have_been_there(self, found: Span, host: Unit) -> bool:
+        """Whether a place lies in a function that is known by its name to be old, though its old text is not at hand.
+
+        One that the block's own host calls may be a new overload of that name, into which the block was extracted.
+        """
+        function = found.host
+        if not function.is_function or function in self._backward or self._matching.is_unclaimed(function):
+            return False
+        return function.name != host.name and function.name_token not in self._forward.get(host, host).bag
+
     def _may_take_in(self, other: Unit, host: Unit) -> bool:
         """A function's statements move only to another function, to a new file, or out to a field or a constant."""
         new_host = self._forward.get(host)

@@ -128,3 +128,12 @@ def test_an_unrelated_draft_is_not_published_for_its_name(repo):
     published = "".join(file.read_text() for file in (repo.root / ".myc" / "log").rglob("*") if file.is_file())
     assert "docs/plan.md" in published
     assert "takeover" not in published
+
+
+def test_a_deleted_line_does_not_go_to_its_copy_in_a_sibling(repo):
+    def store(sync_body):
+        session = "        HashMap temp = (HashMap) properties.clone();\n        temp.put(qualifiedName, newValue);\n"
+        methods = f"    void setSession() {{\n{session}    }}\n    void setSync() {{\n{sync_body or session}"
+        return f"#- Info.java\nclass Info {{\n{methods}        notifyListeners(this, SYNC_CHANGED);\n    }}\n}}"
+
+    assert in_a_shallow_clone(repo, "Info.java:7", store(""), store("        lock();\n")) == ("gone", None, None)
