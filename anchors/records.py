@@ -79,6 +79,18 @@ def capture_from(stored: dict[str, Any]) -> Capture:
     )
 
 
+class CodeChange(NamedTuple):
+    """One thing that differs from the confirmed code, in plain words."""
+
+    kind: str
+    text: str
+
+
+class Renaming(NamedTuple):
+    old: str
+    new: str
+
+
 class Sighting(NamedTuple):
     """Where an anchor's code was last seen, and in which version of that file."""
 

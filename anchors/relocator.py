@@ -90,6 +90,9 @@ class Relocator:
         _, judged = self._in_own_files(requests)
         return [_best_verdict(by_age) if by_age else None for by_age in judged]
 
+    def confirmed_span(self, capture: Capture) -> Span:
+        return self._sought(capture).span
+
     def _in_own_files(self, requests: list[TrackedAnchor]) -> tuple[list[_Job], list[dict[int, Verdict]]]:
         jobs = [
             _Job(number, age, self._versions.as_read_now(capture, self.tree), request)

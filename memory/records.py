@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
-from myc.anchors.records import WEIGHTS, Place, Status
+from myc.anchors.records import WEIGHTS, CodeChange, Place, Renaming, Status
 
 KINDS = ("decision", "note")
 # From 0, the highest, to 4.
@@ -59,6 +59,23 @@ class History(NamedTuple):
     is_on_another_ref: bool
 
 
+class Author(NamedTuple):
+    """Who wrote an operation. It is stored in the fields `by` and `agent`."""
+
+    name: str
+    # Whether a coding agent wrote it, working for that person.
+    is_agent: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.name}'s agent" if self.is_agent else self.name
+
+
+def author_of(operation: Operation) -> Author | None:
+    """None where it was not recorded, as by myc 0.1.0."""
+    name = operation.fields.get("by")
+    return Author(name, operation.fields.get("agent") is True) if isinstance(name, str) else None
+
+
 class Anchor(NamedTuple):
     """An anchor as it stands in this checkout."""
 
@@ -75,6 +92,14 @@ class Anchor(NamedTuple):
     candidates: tuple[Place, ...] = ()
     # The id of the confirmation whose code is here, in place or moved. None if the code has changed since all of them.
     confirmation: str | None = None
+    # From 0 to 1: how likely it is that the note no longer holds. 0 if nothing that it rests on has changed.
+    doubt: float = 0.0
+    # Whether someone should read the note again.
+    suspect: bool = False
+    # What changed since it was confirmed. Those that bear most on the note come first.
+    changes: tuple[CodeChange, ...] = ()
+    # The names in the note's text that the code has since changed.
+    renamed: tuple[Renaming, ...] = ()
 
     @property
     def weight(self) -> float:
@@ -117,6 +142,15 @@ class Note(NamedTuple):
     @property
     def weight(self) -> float:
         return WEIGHTS[self.status] if self.status else 1.0
+
+    @property
+    def doubt(self) -> float:
+        """That of its most doubtful anchor, since one change is enough to make a note false."""
+        return max((anchor.doubt for anchor in self.anchors), default=0.0)
+
+    @property
+    def suspect(self) -> bool:
+        return any(anchor.suspect for anchor in self.anchors)
 
 
 class Event(NamedTuple):

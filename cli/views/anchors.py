@@ -60,6 +60,10 @@ def anchor_data(anchor: Anchor) -> dict[str, Any]:
         "origin": {"path": anchor.origin.path, "start": anchor.origin.start, "end": anchor.origin.end},
         "stage": anchor.stage,
         "candidates": [candidate._asdict() for candidate in anchor.candidates],
+        "doubt": anchor.doubt,
+        "suspect": anchor.suspect,
+        "changes": [change._asdict() for change in anchor.changes],
+        "renamed": [renaming._asdict() for renaming in anchor.renamed],
     }
 
 

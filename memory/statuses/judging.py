@@ -16,6 +16,7 @@ from myc.memory.notes.view import NoteView
 from myc.memory.records import Anchor
 from myc.memory.statuses import texts
 from myc.memory.statuses.collecting import collect
+from myc.memory.statuses.doubting import with_doubt
 from myc.memory.statuses.lookouts import Lookout, Surveyor
 from myc.memory.statuses.places import MISSING, Entry
 from myc.workspace import git
@@ -155,6 +156,7 @@ class Judge:
             record = Anchor(
                 anchor.id, anchor.note, status, place, similarity, reason, origin, stage, candidates, confirmation
             )
+            record = with_doubt(self._view, self._relocator, record, tracked.captures[-1 - verdict.age])
             entry = Entry(anchor.number, record, watches, lookouts.get(anchor.id), anchor.chooses_text)
             entries.append(entry._replace(is_unfinished=verdict.is_unfinished))
         return texts.settled(self._view, entries)

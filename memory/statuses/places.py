@@ -7,7 +7,7 @@ import os
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from myc.anchors.records import Place, Status
+from myc.anchors.records import CodeChange, Place, Renaming, Status
 from myc.indexer import listing
 from myc.memory.records import Anchor, Note, with_anchors
 from myc.workspace import derived, state
@@ -227,4 +227,6 @@ def _anchor(*fields: Any) -> Anchor:
         place=anchor.place and Place(*anchor.place),
         origin=Place(*anchor.origin),
         candidates=tuple(Place(*candidate) for candidate in anchor.candidates),
+        changes=tuple(map(CodeChange._make, anchor.changes)),
+        renamed=tuple(map(Renaming._make, anchor.renamed)),
     )

@@ -1,0 +1,200 @@
+"""Cut a span into clauses: by its syntax tree, or by lines where it has none."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+from myc.anchors.core.document import Span
+from myc.anchors.differences.node_kinds import NodeKind, kind_by_words, kind_of, role_of
+from myc.anchors.differences.records import Clause, ClauseKind, Role, Token
+
+# Code that nests deeper than this is compared by lines.
+_DEEPEST = 200
+# Formatters add and drop these, or swap one for another.
+_STYLE = frozenset({";", ",", "{", "}", "const", "let", "var", "end", "then"})
+_LINE_TOKEN = re.compile(r"""(?<!\w)("[^"\n]*"|'[^'\n]*')(?!\w)|\d+(?:\.\d+)+|\w+|[^\w\s]""")
+_QUOTED = re.compile(r"""^\w{0,3}[@$#]*("{3}|'{3}|["'`])(.*)\1#*$""", re.DOTALL)
+_BODIES = ("consequence", "alternative")
+_NOT_PARSED = re.compile(r"^(text|raw_text|preproc_arg|inline|paragraph|\w+_content|\w+_scalar|ERROR)$")
+
+
+def clauses_of(span: Span) -> list[Clause]:
+    """A span that holds only comments is read as text, since there the comments are what was anchored."""
+    if span.document.syntax and span.document.has_grammar and span.code:
+        try:
+            return _Reader(span).read()
+        except _TooDeep:
+            pass
+    return lines_of(span)
+
+
+def lines_of(span: Span) -> list[Clause]:
+    """Each line stands under the less indented ones above it."""
+    document = span.document
+    is_code = span.code is not None
+    clauses: list[Clause] = []
+    above: list[tuple[int, int]] = []
+    comment = ""
+    written = document.source_of(span.start, span.end).split("\n")
+    code = document.code_of(span.start, span.end).split("\n") if is_code else written
+    for whole, line in zip(written, code, strict=False):
+        if not line.strip():
+            comment += whole.strip()
+            continue
+        indent = len(line) - len(line.lstrip())
+        above = [each for each in above if each[0] < indent]
+        comment += whole[len(line.rstrip()) :].strip()
+        under = tuple(position for _, position in above)
+        clauses.append(Clause("line", line.strip(), tuple(_tokens_in(line)), under, comment=comment))
+        above.append((indent, len(clauses) - 1))
+        comment = ""
+    return clauses
+
+
+def _tokens_in(text: str) -> list[Token]:
+    matches = _LINE_TOKEN.finditer(text)
+    return [Token("string", each[1][1:-1]) if each[1] else Token(role_of(each[0]), each[0]) for each in matches]
+
+
+class _TooDeep(Exception):
+    pass
+
+
+@dataclass
+class _Draft:
+    kind: ClauseKind | None
+    parent: _Draft | None
+    tokens: list[Token] = field(default_factory=list)
+    calls: list[str] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
+    # The runs of bytes that are its own, and not those of a clause under it.
+    runs: list[list[int]] = field(default_factory=list)
+    position: int = -1
+
+
+class _Reader:
+    def __init__(self, span: Span) -> None:
+        assert span.document.syntax
+        self._syntax = span.document.syntax
+        self._source = span.document.source
+        self._first, self._last = span.document.byte_range(span.start, span.end)
+        self._names = {unit.name_node.start_byte for unit in span.document.units if unit.name_node and unit.is_function}
+        self._drafts: list[_Draft] = []
+        self._latest: _Draft | None = None
+        self._comments: list[str] = []
+
+    def read(self) -> list[Clause]:
+        self._visit(self._syntax.root, _Draft(None, None), False, 0)
+        if self._latest:
+            self._latest.comments += self._comments
+        return list(map(self._finished, self._drafts))
+
+    def _visit(self, node: Node, draft: _Draft, is_type: bool, depth: int, *, is_made: bool = False) -> None:
+        """`is_made` says that a type here is made or caught, and so is no mere declaration."""
+        if depth > _DEEPEST:
+            raise _TooDeep
+        kind = kind_of(node.type)
+        is_made = is_made and (kind.is_type or not node.child_count)
+        for position, child in enumerate(node.children):
+            if child.end_byte <= self._first:
+                continue
+            if child.start_byte >= self._last:
+                break
+            own = kind_of(child.type)
+            if own.is_comment or child.id in self._syntax.comments:
+                self._comments.append(self._text(child.start_byte, child.end_byte))
+                continue
+            inner = draft
+            if child.is_named:
+                if kind.lists_parameters and not is_type and draft.kind == "signature":
+                    inner = _Draft("parameter", draft)
+                elif own.is_decorator and not own.is_type:
+                    inner = _Draft("decorator", draft.parent)
+                elif not is_type and self._starts_a_clause(node, kind, position, own):
+                    inner = _Draft(None, draft)
+            made = is_made or kind.uses_its_type
+            typed = is_type or (own.is_type and child.is_named and not made)
+            if own.is_string and child.is_named:
+                self._read_string(child, inner, typed, depth)
+            elif child.child_count:
+                self._visit(child, inner, typed, depth + 1, is_made=made)
+            else:
+                self._read_leaf(child, inner, typed)
+
+    @staticmethod
+    def _starts_a_clause(node: Node, kind: NodeKind, position: int, own: NodeKind) -> bool:
+        if kind.lists_clauses or own.is_clause:
+            return not own.lists_clauses or node.type == "block_mapping"
+        return node.type.startswith(("if_", "preproc_")) and node.field_name_for_child(position) in _BODIES
+
+    def _read_leaf(self, node: Node, draft: _Draft, is_type: bool) -> None:
+        first, last = node.byte_range
+        text = self._text(first, last).strip()
+        if not text:
+            return
+        if first in self._names:
+            draft.kind = "signature"
+        if text in _STYLE:
+            if draft is self._latest:
+                draft.runs[-1][1] = last
+        elif is_type or self._syntax.untyped[first] != self._source[first]:
+            self._add(draft, [Token("type", text)], first, last)
+        elif _NOT_PARSED.match(node.type):
+            self._add(draft, _tokens_in(text), first, last)
+        else:
+            if text == "(" and draft.kind != "signature" and draft.tokens and draft.tokens[-1].role == "name":
+                draft.calls.append(draft.tokens[-1].text)
+            self._add(draft, [Token(role_of(text, is_keyword=not node.is_named), text)], first, last)
+
+    def _read_string(self, node: Node, draft: _Draft, is_type: bool, depth: int) -> None:
+        first, last = max(node.start_byte, self._first), min(node.end_byte, self._last)
+        if node.type == "concatenated_string":
+            self._visit(node, draft, is_type, depth + 1)
+            return
+        written = self._text(first, last)
+        text = quoted[2] if (quoted := _QUOTED.match(written)) else written
+        role: Role = "type" if is_type or self._syntax.untyped[first] != self._source[first] else "string"
+        if role == "string" and draft.tokens and draft.tokens[-1].role == "string" and self._follows_at_once(first):
+            text = draft.tokens.pop().text + text
+        self._add(draft, [Token(role, text)], first, last)
+
+    def _follows_at_once(self, first: int) -> bool:
+        """Strings that stand side by side are one, however a formatter has cut them."""
+        return self._latest is not None and self._source[:first][-200:].rstrip()[-1:] in (b'"', b"'")
+
+    def _add(self, draft: _Draft, tokens: list[Token], first: int, last: int) -> None:
+        if not draft.runs:
+            draft.position = len(self._drafts)
+            self._drafts.append(draft)
+        if draft is self._latest:
+            draft.runs[-1][1] = last
+        else:
+            draft.runs.append([first, last])
+        draft.tokens += tokens
+        draft.comments += self._comments
+        self._comments = []
+        self._latest = draft
+
+    def _finished(self, draft: _Draft) -> Clause:
+        under = []
+        parent = draft.parent
+        while parent:
+            if parent.position >= 0:
+                under.append(parent.position)
+            parent = parent.parent
+        tokens = draft.tokens
+        runs = (self._syntax.code[first:last].decode(errors="replace") for first, last in draft.runs)
+        text = " ".join(" … ".join(runs).split())
+        # Some grammars give the `else` to the `if`, whose own meaning does not change when one is added.
+        if len(tokens) > 1 and tokens[-1] == ("keyword", "else"):
+            tokens, text = tokens[:-1], text.rpartition(" … ")[0] or text
+        kind = draft.kind or kind_by_words([token.text for token in tokens[:8]] or [""])
+        return Clause(
+            kind, text.rstrip(" {;,"), tuple(tokens), tuple(under[::-1]), tuple(draft.calls), " ".join(draft.comments)
+        )
+
+    def _text(self, first: int, last: int) -> str:
+        return self._source[first:last].decode(errors="replace")

@@ -1,0 +1,83 @@
+"""What a syntax node is to a difference. Grammars name their nodes much alike, so one table serves them all."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from myc.anchors.differences.records import ClauseKind, Role
+
+# Each child of these is a clause.
+_LIST_OF_CLAUSES = re.compile(
+    r"(block|body|statements|_statement_list|^statement_list|compound_statement|body_statement|declaration_list"
+    r"|^module|^program|^source_file|^translation_unit|^compilation_unit|^chunk|^then|^else|^do|^document|^stream"
+    r"|^object|^dictionary|^hash|^block_mapping|^block_sequence|^literal_value|enumerator_list|variant_list)$"
+)
+_CLAUSE = re.compile(
+    r"(_statement|^el(se|if|sif)(_if)?(_clause)?|^(except|catch|finally|case)_(clause|block)|^rescue|^ensure|^when"
+    r"|_case|^switch_(default|section|rule|label|entry)|^match_arm|^when_entry|^decorator|^(marker_)?annotation"
+    r"|^attribute_(item|list)|^(const|var)_spec|^table|^pair)$"
+)
+_PARAMETERS = re.compile(r"(parameters|parameter_list|parameter_clause)$")
+_CALL = re.compile(r"(^call|_call|call_expression|invocation(_expression)?|new_expression|object_creation_expression)$")
+_TYPE = re.compile(r"^type$|_type$|^type_(identifier|arguments|parameters?|parameter_list|argument_list|annotation)$")
+# A type in these says what is made or caught, which is behaviour.
+_USES_ITS_TYPE = re.compile(r"creation|^new_|composite_literal|struct_expression|^catch|instanceof|type_case|^is_")
+_STRING = re.compile(
+    r"^((\w+_)?string(_literal)?|char(acter)?(_literal)?|rune_literal|regex(_literal)?|\w+_quote_scalar)$"
+)
+_INTERPOLATION = re.compile(r"interpolation|substitution|expansion|^variable_name$")
+_NUMBER = re.compile(r"(^|_)(number|integer|int|float|real|floating_point|long)(_literal|_scalar)?$")
+_CONSTANTS = frozenset({"true", "false", "none", "null", "nil", "undefined", "nullptr"})
+_DECORATOR = re.compile(r"decorator|annotation$|^attribute_(item|list)")
+
+_BY_KEYWORD: dict[str, ClauseKind] = {
+    **dict.fromkeys(("if", "elif", "elsif", "elseif", "else", "unless", "guard", "#if", "#ifdef"), "condition"),
+    **dict.fromkeys(("switch", "match", "case", "default", "when", "select", "#ifndef", "#else"), "condition"),
+    **dict.fromkeys(("for", "foreach", "while", "until", "loop", "do"), "loop"),
+    **dict.fromkeys(("try", "except", "catch", "rescue", "finally", "ensure", "begin"), "handler"),
+    **dict.fromkeys(("return", "yield", "break", "continue"), "return"),
+    **dict.fromkeys(("raise", "throw", "panic", "bail", "abort"), "raise"),
+    **dict.fromkeys(("assert", "assert_eq", "debug_assert"), "assertion"),
+}
+_LOGGERS = frozenset({"log", "logger", "logging", "console", "debug", "trace", "print", "printf", "println"})
+
+
+class NodeKind(NamedTuple):
+    lists_clauses: bool
+    is_clause: bool
+    lists_parameters: bool
+    is_call: bool
+    is_type: bool
+    uses_its_type: bool
+    is_string: bool
+    is_interpolation: bool
+    is_number: bool
+    is_decorator: bool
+    is_comment: bool
+
+
+@cache
+def kind_of(node_type: str) -> NodeKind:
+    patterns = (_LIST_OF_CLAUSES, _CLAUSE, _PARAMETERS, _CALL, _TYPE, _USES_ITS_TYPE, _STRING, _INTERPOLATION, _NUMBER)
+    return NodeKind._make([*(bool(each.search(node_type)) for each in (*patterns, _DECORATOR)), "comment" in node_type])
+
+
+def role_of(text: str, *, is_keyword: bool = False) -> Role:
+    if text.lower() in _CONSTANTS:
+        return "constant"
+    if text[0].isdigit():
+        return "number"
+    if not (text[-1].isalnum() or text[-1] == "_" or text[0].isalpha()):
+        return "symbol"
+    return "keyword" if is_keyword else "name"
+
+
+def kind_by_words(words: list[str]) -> ClauseKind:
+    """From a statement's first tokens."""
+    if kind := _BY_KEYWORD.get(words[0]):
+        return kind
+    called = words[: words.index("(")] if "(" in words else []
+    is_log = "=" not in called and not _LOGGERS.isdisjoint(word.lower().strip("_") for word in called)
+    return "log" if is_log else "statement"
