@@ -31,8 +31,9 @@ class ToolRunner:
     ) -> str:
         """The stores are opened for each call, since `cwd` may name any checkout."""
         paging = Paging(offset or 0, limit, budget)
+        folder = os.path.join(self._directory, cwd or "")
         try:
-            with self._one_at_a_time, Request.open(os.path.join(self._directory, cwd or ""), paging=paging) as request:
+            with self._one_at_a_time, Request.open(folder, by_agent=True, paging=paging) as request:
                 text = as_text(answer(request), paging)
         except MycError as error:
             raise ToolError(one_item(error.message)) from None

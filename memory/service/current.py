@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from myc.memory.notes.attaching import Attacher
     from myc.memory.notes.view import NoteView
     from myc.memory.notes.visible import VisibleNotes
-    from myc.memory.records import Warn
+    from myc.memory.records import Author, Warn
     from myc.memory.sharing.survey import Survey
     from myc.memory.statuses.noted_code import NotedCode
     from myc.memory.statuses.tracking import Tracker
@@ -31,6 +31,7 @@ class Current:
         stores: Stores,
         cwd: str,
         session: str | None,
+        is_agent: bool,
         environment: Environment,
         warn: Warn,
         progress: Callable[[int, int], None] | None,
@@ -39,10 +40,19 @@ class Current:
         self._stores = stores
         self._cwd = cwd
         self._session = session
+        self._is_agent = is_agent
         self._environment = environment
         self._warn = warn
         self._progress = progress
         self._without_rules = without_rules
+
+    @cached_property
+    def writer(self) -> Author:
+        """Who signs this request's notes, anchors and links."""
+        from myc.memory.records import Author
+        from myc.memory.storage.authorship import name_of_user
+
+        return Author(name_of_user(self._stores.workspace, self._environment), self._is_agent)
 
     @property
     def log(self) -> LocalLog:
@@ -55,7 +65,7 @@ class Current:
         from myc.memory.storage.local_log import LocalLog
 
         stores = self._stores
-        log = LocalLog(stores.log, stores.workspace, self._warn)
+        log = LocalLog(stores.log, stores.workspace, self._warn, lambda: self.writer)
         log.synchronize()
         survey = Survey(log, stores.workspace, stores.notes, self._default_branch(), self._warn)
         survey.catch_up()

@@ -30,6 +30,7 @@ class Request:
         *,
         environment: Environment | None = None,
         session: str | None = None,
+        by_agent: bool = False,
         paging: Paging = _EVERY_ROW,
         progress: Callable[[int, int], None] | None = None,
         without_rules: frozenset[str] = frozenset(),
@@ -43,6 +44,8 @@ class Request:
         session = session or self.environment.session
         # The asking agent session sees its own notes too. SQLite cannot store an id whose bytes are not UTF-8.
         self.session = session and session.encode(errors="backslashreplace").decode()
+        # Only agents have sessions. A host does not always tell its MCP servers of theirs.
+        self.is_agent = by_agent or bool(session)
         self.paging = paging
         self.progress = progress
         # Whatever was skipped, stale, cut or degraded.
@@ -56,12 +59,13 @@ class Request:
         *,
         or_here: bool = False,
         session: str | None = None,
+        by_agent: bool = False,
         paging: Paging = _EVERY_ROW,
         progress: Callable[[int, int], None] | None = None,
     ) -> Self:
         """A request from this process, with stores of its own. With `or_here`, any folder serves as a workspace."""
         stores = Stores(find_workspace(os.fspath(cwd), or_here=or_here))
-        return cls(stores, os.path.realpath(cwd), session=session, paging=paging, progress=progress)
+        return cls(stores, os.path.realpath(cwd), session=session, by_agent=by_agent, paging=paging, progress=progress)
 
     @property
     def workspace(self) -> Workspace:
@@ -75,7 +79,14 @@ class Request:
     @cached_property
     def current(self) -> Current:
         return Current(
-            self.stores, self.cwd, self.session, self.environment, self.warn, self.progress, self._without_rules
+            self.stores,
+            self.cwd,
+            self.session,
+            self.is_agent,
+            self.environment,
+            self.warn,
+            self.progress,
+            self._without_rules,
         )
 
     def warn(self, warning: str) -> None:

@@ -7,10 +7,10 @@ has. That can be repeated, interrupted, and done in any order.
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 
-from myc.memory.records import Edit, Warn
+from myc.memory.records import Author, Edit, Warn
 from myc.memory.storage import recovery
 from myc.memory.storage.journal import journal_of
 from myc.memory.storage.log import Log, open_log, operation_from, operations_after
@@ -32,8 +32,9 @@ def open_local_log(workspace: Workspace) -> Database:
 class LocalLog(Log):
     """The log, with the copies that keep it safe."""
 
-    def __init__(self, database: Database, workspace: Workspace, warn: Warn) -> None:
+    def __init__(self, database: Database, workspace: Workspace, warn: Warn, author: Callable[[], Author]) -> None:
         super().__init__(database)
+        self._author = author
         self._workspace = workspace
         self._warn = warn
         self.is_spool = database.path.endswith(SPOOL)
@@ -85,7 +86,9 @@ class LocalLog(Log):
             self._pull(path)
 
     def write(self, edits: list[Edit]) -> None:
-        super().write(edits)
+        from myc.memory.storage.authorship import is_signed, signed
+
+        super().write([signed(edit, self._author()) if is_signed(edit) else edit for edit in edits])
         self.synchronize_journal()
         if self.is_spool:
             self._warn(f"{self._workspace.home} cannot be written to, so this waits in the worktree until it can be.")

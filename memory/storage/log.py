@@ -26,6 +26,8 @@ TWIN_MARK = "~"
 COLUMNS = ", ".join(Operation._fields)
 _INSERT = f"INSERT OR IGNORE INTO operations VALUES (NULL{', ?' * len(Operation._fields)}) RETURNING sequence"
 _TABLES = "tables"
+# These fields describe an import itself, and not the item.
+_ALWAYS_NEWS = ("imported", "by", "agent")
 
 
 def open_log(path: str) -> Database:
@@ -177,7 +179,7 @@ def without_repeats(history: Iterable[Operation]) -> Iterator[Operation]:
             news = {
                 name: value
                 for name, value in operation.fields.items()
-                if name == "imported" or digests.get(name) != before.get(name)
+                if name in _ALWAYS_NEWS or digests.get(name) != before.get(name)
             }
             yield operation._replace(fields=news)
         before = digests or before

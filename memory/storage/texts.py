@@ -12,8 +12,8 @@ from myc.workspace.secrets.titled import find_secret_under
 
 # A note is read into an agent's context. Anything longer is a document, and belongs in a file.
 MAX_NOTE_CHARACTERS = 100_000
-# Ids, digests and times, which a search for secrets would only be slowed by.
-_WORDLESS = ("imported", "parent", "status", "claim", "made_on", "adopts")
+# Ids, digests, times and authors, which a search for secrets would only be slowed by.
+_WORDLESS = ("imported", "parent", "status", "claim", "made_on", "adopts", "by")
 # What people write beneath a task's title.
 _TITLED = ("text:description", "text:notes", "comment:")
 

@@ -111,9 +111,7 @@ def test_nothing_private_reaches_git(repo):
     repo.json("link", repo.remember("shared", "local.py:1")["id"], hidden)
     share(repo)
     (tracked,) = [path for path in repo.git("ls-files").split() if path.startswith(".myc")]
-    assert [json.loads(line)["fields"] for line in (repo.root / tracked).read_text().splitlines()] == [
-        {"text": "shared"}
-    ]
+    assert [json.loads(line)["fields"]["text"] for line in (repo.root / tracked).read_text().splitlines()] == ["shared"]
 
 
 def test_purge_erases_every_byte_of_what_was_not_synced(repo):

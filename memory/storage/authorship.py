@@ -1,0 +1,38 @@
+"""Record who wrote an operation."""
+
+from __future__ import annotations
+
+import re
+
+from myc.memory.records import Author, Edit
+from myc.workspace import git
+from myc.workspace.environment import Environment
+from myc.workspace.root import Workspace
+
+# Tasks name their authors in claims and comments, and facts their owners.
+_SIGNED_ENTITIES = ("note", "anchor", "link")
+_LONGEST_NAME = 80
+
+
+def is_signed(edit: Edit) -> bool:
+    """A decision to withhold is myc's own."""
+    return edit.entity in _SIGNED_ENTITIES and "withheld" not in edit.fields
+
+
+def signed(edit: Edit, author: Author) -> Edit:
+    """Read it with `author_of`, from one operation. In an item's fold, `agent` could be an earlier author's."""
+    signature = {"by": author.name, "agent": True} if author.is_agent else {"by": author.name}
+    return edit._replace(fields=edit.fields | signature)
+
+
+def name_of_user(workspace: Workspace, environment: Environment) -> str:
+    """Git's `user.name`, or else the login."""
+    configured = git.run(workspace.root, "config", "user.name", may_fail=True) if workspace.git_dir else b""
+    return _fit_to_share(configured.decode(errors="replace")) or _fit_to_share(environment.user) or "someone"
+
+
+def _fit_to_share(name: str) -> str:
+    """One printable line with no e-mail address. A name that is only an address keeps its part before the @."""
+    name = "".join(character if character.isprintable() else " " for character in name)
+    without_addresses = re.sub(r"\S+@\S+", "", name).strip() or name.partition("@")[0].strip(" <(")
+    return " ".join(without_addresses.split())[:_LONGEST_NAME]
