@@ -55,6 +55,20 @@ def check(request: Request, *, most_doubtful_first: bool = False) -> Checked:
 
 
 @use_case
+def caused_since(request: Request, revision: str, anchors: Sequence[Anchor]) -> list[Anchor]:
+    """Keep those whose status or doubt was caused by the change since HEAD parted from `revision`."""
+    from myc.memory.impact import base_commit
+    from myc.workspace import git
+
+    base = base_commit(request.workspace, request.cwd, revision, request.warn)
+    assert base
+    root = request.workspace.root
+    changed = {*git.files_changed_since(root, base), *git.uncommitted_files(root)}
+    in_doubt = (anchor for anchor in anchors if anchor.status != "fresh" or anchor.suspect)
+    return [anchor for anchor in in_doubt if changed & {anchor.origin.path, (anchor.place or anchor.origin).path}]
+
+
+@use_case
 def at(request: Request, target: str) -> Page[tuple[Anchor, Owner]]:
     """The anchors whose code overlaps the target today."""
     path, lines, _ = request.current.targets.span(target)
@@ -106,7 +120,7 @@ def confirm(request: Request, anchor_id: str, target: str | None = None) -> Anch
     anchor = _find(request, anchor_id)
     if target is not None:
         return _confirm(request, [(anchor, request.current.targets_for_writing.span(target))])[0]
-    if anchor.status == "fresh":
+    if anchor.status == "fresh" and not (anchor.suspect or anchor.changes):
         if mark := _owner(request, anchor.note).other_code:
             way = f"`myc restore {anchor.note}`" if mark.startswith("retracted") else "`myc update` with the same text"
             request.warn(f"{anchor.note} was {mark}. If that code is not coming back, {way} settles it.")
@@ -118,7 +132,7 @@ def confirm(request: Request, anchor_id: str, target: str | None = None) -> Anch
 def confirm_moved(request: Request) -> list[Anchor]:
     """Moved code is the same code, so it can be vouched for without reading it."""
     current = request.current
-    moved = [anchor for anchor in current.statuses.current().all() if anchor.status == "moved"]
+    moved = [anchor for anchor in current.statuses.current().all() if anchor.status == "moved" and not anchor.suspect]
     return _confirm(request, [(anchor, _where_found(current.view, anchor)) for anchor in moved]) if moved else []
 
 
