@@ -11,6 +11,7 @@ _ID = r"\b[ant]-[0-9a-f]{12}\b"
 _PAINTS = (
     (r"\[code moved ×[\d.]+\]|(?<=  )moved(?=  )|^@@ .*", _CYAN),
     (r"\[code unverified ×[\d.]+\]|(?<=  )unverified(?=  )|^warning:?(?= )|\[possible: [^]\n]*\]", _YELLOW),
+    (r"\[suspect\]", _RED),
     (r"\[code gone ×[\d.]+\]|(?<=  )gone(?=  )|^myc:|^fault(?=  )", _RED),
     (r"(?<=  )fresh(?=  )|^ok(?=  )", _GREEN),
     (rf"{_ID}|^ *… .*", _DIM),

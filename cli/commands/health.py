@@ -16,7 +16,7 @@ from myc.workspace.text import counted, stacked
 def status(context: Context, options: Namespace) -> Answer:
     """Show the index, the notes, their anchors and the watcher at a glance."""
     workspace = context.request.workspace
-    index, notes, private, anchors = health.overview(context.request)
+    index, notes, private, anchors, suspect_notes, suspect_tasks = health.overview(context.request)
     watcher = watcher_process.running(workspace)
     gaps = f"{len(index.skipped):,} skipped, {len(index.partly_parsed):,} partly parsed"
     rows = {
@@ -25,6 +25,7 @@ def status(context: Context, options: Namespace) -> Answer:
         "index": f"{counted(index.files, 'file')}, {counted(index.symbols, 'symbol')}; {gaps}",
         "notes": f"{notes:,}, of which {private:,} private",
         "anchors": ", ".join(f"{count:,} {status}" for status, count in anchors.items()),
+        "suspect": _suspects(suspect_notes, suspect_tasks),
         "watcher": f"running ({watcher})" if watcher else "not running",
     }
     data = {
@@ -35,6 +36,8 @@ def status(context: Context, options: Namespace) -> Answer:
         "partly_parsed": [problem._asdict() for problem in index.partly_parsed],
         "notes": notes,
         "private_notes": private,
+        "suspect_notes": suspect_notes,
+        "suspect_tasks": suspect_tasks,
         "anchors": anchors,
         "watcher": watcher and watcher._asdict(),
     }
@@ -64,6 +67,11 @@ def doctor(context: Context, options: Namespace) -> Answer:
     data = {"healthy": not faults, "findings": [finding._asdict() for finding in shown]}
     footer = f"{counted(faults, 'fault')}, {counted(warnings, 'warning')}."
     return Answer(data, rows, footer, exit_code=int(faults > 0), pages="findings", following=following)
+
+
+def _suspects(notes: int, tasks: int) -> str:
+    counts = [counted(count, noun) for count, noun in ((notes, "note"), (tasks, "task")) if count]
+    return f"{' and '.join(counts)}, which `myc triage` settles" if counts else "none"
 
 
 def _watcher(workspace: Workspace) -> Finding:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from myc.cli.answer import DEFAULT_BUDGET, Answer, count_within, left_out
 from myc.cli.views.anchors import preview
-from myc.cli.views.notes import note_data
-from myc.memory.records import Note, marks, tag
+from myc.cli.views.notes import doubt_rows, note_data
+from myc.memory.doubt.telling import labels
+from myc.memory.records import Note
 from myc.workspace.text import counted, quoted, stacked
 
 if TYPE_CHECKING:
@@ -76,8 +77,8 @@ def _rows(span: Span, budget_for_notes: int) -> Iterator[str]:
 def _note_rows(span: Span, budget: int) -> list[str]:
     rows: list[str] = []
     for note in span.notes:
-        words = (note.id, f"({_lines_noted(note, span)})", tag(note.status), *marks(note), preview(note))
-        rows.append(quoted(f"  {' '.join(filter(None, words))}"))
+        words = (note.id, f"({_lines_noted(note, span)})", *labels(note), preview(note))
+        rows.append(stacked(quoted(f"  {' '.join(filter(None, words))}"), *doubt_rows(note)))
     kept = count_within(rows, budget)
     if kept < len(rows):
         place = f"{span.path}:{span.start}-{span.end}" if span.end >= span.start else span.path

@@ -11,6 +11,8 @@ PRIORITY = (1.2, 1.1, 1.0, 0.93, 0.87)
 DECISION = 1.06
 NEWEST = 1.08
 HALF_LIFE_DAYS = 90
+# Scores this close count as equal, and doubt orders them. Age alone makes nearly this much of a difference.
+NEAR_TIE = 0.08
 
 
 def boosts(note: Header) -> dict[str, float]:
@@ -21,3 +23,8 @@ def boosts(note: Header) -> dict[str, float]:
         "freshness": 1 + (NEWEST - 1) * 0.5 ** (days / HALF_LIFE_DAYS),
         "kind": DECISION if note.kind == "decision" else 1.0,
     }
+
+
+def standing(score: float, doubt: float) -> float:
+    """What notes are ordered by. Doubt stays out of the score itself, where a status has a fixed weight."""
+    return score * (1 - NEAR_TIE * doubt)

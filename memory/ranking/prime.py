@@ -6,10 +6,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from myc.anchors.records import WEIGHTS
+from myc.memory.doubt.telling import doubt_line, labels
 from myc.memory.notes import branches, reading
 from myc.memory.notes.visible import Header, VisibleNotes
-from myc.memory.ranking.boosts import boosts
-from myc.memory.records import Note, marks, tag, whereabouts
+from myc.memory.ranking.boosts import boosts, standing
+from myc.memory.records import Note, whereabouts
+from myc.memory.statuses.doubts import note_doubts
 from myc.memory.statuses.places import Places
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted, one_item, quoted
@@ -75,10 +77,11 @@ def prime(notes: VisibleNotes, places: Places, work: Work, pinned: Callable[[int
     being_changed = places.notes_in(work.paths)
     foremost = (note for note in notes.by_importance() if statuses.get(note.id) != "gone")
     candidates = {*islice(foremost, budget // _SHORTEST_ENTRY + _MOST_MISFITS), *notes.with_ids(being_changed)}
+    doubts = note_doubts(places, [note.id for note in candidates])
 
     def importance(note: Header) -> tuple[float, int, int]:
         weight = WEIGHTS[statuses.get(note.id, "fresh")] * (BEING_CHANGED if note.id in being_changed else 1)
-        return math.prod(boosts(note).values()) * weight, note.written, note.number
+        return standing(math.prod(boosts(note).values()) * weight, doubts.get(note.id, 0.0)), note.written, note.number
 
     def footer_size(shown: int) -> int:
         return _size(_footer(Hidden(gone, pending, wanted - shown)))
@@ -122,8 +125,9 @@ def _size(text: str) -> int:
 
 def entry(note: Note) -> str:
     places = "; ".join(whereabouts(anchor) for anchor in note.anchors if anchor.status != "gone")
-    pieces = (note.id, tag(note.status), *marks(note), note.text, f"({one_item(places)})" if places else "")
-    return quoted(f"- {' '.join(filter(None, pieces))}", indent="  ") + "\n"
+    pieces = (note.id, *labels(note), note.text, f"({one_item(places)})" if places else "")
+    doubt = doubt_line(note.anchors)
+    return quoted(f"- {' '.join(filter(None, pieces))}", indent="  ") + (f"\n  {doubt}\n" if doubt else "\n")
 
 
 def _footer(hidden: Hidden) -> str:

@@ -1,7 +1,7 @@
 """Answer a question from the notes.
 
 Words and meaning are fused by rank, and whatever the evidence does not support is dropped. The graph then
-adds its notes, and boosts and the anchor's weight settle the order.
+adds its notes, and boosts and the anchor's weight settle the order. Among equals, the less doubtful comes first.
 """
 
 from __future__ import annotations
@@ -15,9 +15,10 @@ from myc.anchors.records import WEIGHTS
 from myc.memory.notes import reading
 from myc.memory.notes.visible import Header, VisibleNotes
 from myc.memory.ranking import floor, lexical
-from myc.memory.ranking.boosts import boosts
+from myc.memory.ranking.boosts import boosts, standing
 from myc.memory.ranking.expansion import Expander, Near, Reached
 from myc.memory.records import Note, Warn
+from myc.memory.statuses.doubts import note_doubts
 from myc.memory.statuses.tracking import Tracker
 from myc.workspace.search.fusion import fuse
 from myc.workspace.search.terms import MOST_QUERY_WORDS, index_terms, query_terms
@@ -154,16 +155,18 @@ class Recaller:
             for number, value in relevance.items()
         }
         scores = {number: math.prod(own.values()) for number, own in factors.items()}
+        doubts: dict[str, float] = {}
 
         def order(number: int) -> tuple[float, int, int]:
-            return scores[number], found[number].written, number
+            note = found[number]
+            return standing(scores[number], doubts.get(note.id, 0.0)), note.written, number
 
         def claim_to_a_row(number: int) -> tuple[bool, tuple[float, int, int]]:
             """A note that holds every word gets a row first, however low its weight."""
             return evidence.holds_every_word(number), order(number)
 
-        # Finding a note's status may take a scan of the tree. Its weight can only lower the note, so only the leaders
-        # are weighed. That may let others into the lead, which are then weighed in turn.
+        # Finding a note's status may take a scan of the tree. Its weight and doubt can only lower the note, so only
+        # the leaders are weighed. That may let others into the lead, which are then weighed in turn.
         places = self._tracker.as_left()
         while True:
             leaders = sorted(factors, key=claim_to_a_row, reverse=True)[: rows.stop]
@@ -172,6 +175,7 @@ class Recaller:
                 break
             places = self._tracker.current_for(unweighed)
             statuses = places.note_statuses(unweighed)
+            doubts.update(note_doubts(places, unweighed))
             for note_id, number in unweighed.items():
                 factors[number]["weight"] = WEIGHTS[statuses.get(note_id, "fresh")]
                 scores[number] *= factors[number]["weight"]

@@ -29,6 +29,8 @@ class Overview(NamedTuple):
     notes: int
     private_notes: int
     anchors: dict[Status, int]
+    suspect_notes: int
+    suspect_tasks: int
 
 
 class Finding(NamedTuple):
@@ -44,9 +46,18 @@ def overview(request: Request) -> Overview:
     summary = current.index.current().summary(0)
     if gap := outside_checkout(request, only_code=False):
         request.warn(f"Not indexed: {gap}.")
-    statuses = Counter(anchor.status for anchor in current.statuses.current().all())
+    anchors = current.statuses.current().all()
+    statuses = Counter(anchor.status for anchor in anchors)
+    suspects = {anchor.note for anchor in anchors if anchor.suspect}
+    notes = reading.with_ids(current.view, suspects)
     current.warn_of_nested_projects()
-    return Overview(summary, *reading.count_live(current.view), {status: statuses[status] for status in WEIGHTS})
+    return Overview(
+        summary,
+        *reading.count_live(current.view),
+        anchors={status: statuses[status] for status in WEIGHTS},
+        suspect_notes=sum(note.live for note in notes),
+        suspect_tasks=len(suspects) - len(notes),
+    )
 
 
 @use_case
