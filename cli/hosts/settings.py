@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import zlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -24,9 +25,14 @@ myc keeps notes attached to this project's code, and knows who uses what.
 - To find code, use `myc search WORDS`, `myc symbol NAME` or `myc skeleton FILE`.
 - `myc read NAME` prints code with its notes. `myc refs NAME` lists every use of a constant, type, field or function.
 - When you make a decision or learn of a pitfall: `myc remember "WHAT, because WHY" --anchor path::Name`.
-- A note tagged `[code unverified]` may be out of date: read its code before relying on it.
+- A note tagged `[suspect]` may be false now: read its code before relying on it. `[code unverified]` alone means that
+  the code changed, probably not in what the note says.
+- If your edit makes a note suspect, settle it: `myc triage --json` lists them, and `myc triage --batch -` keeps, edits
+  or drops them. Keep only what you have checked against the code.
 <!-- /myc -->
 """
+# Checksums of the blocks that earlier versions wrote. These are replaced, and one that someone has edited is kept.
+_EARLIER_ADVICE = (0xDBB7F992, 0xDFB615DF)
 
 
 class Part(NamedTuple):
@@ -100,7 +106,11 @@ def _advice(path: str) -> Part:
     def add(text: str) -> str:
         newline = "\r\n" if "\r\n" in text else "\n"
         gap = "" if not text else newline if text.endswith("\n") else 2 * newline
-        return text if re.search(_BLOCK, text) else text + gap + _ADVICE.replace("\n", newline)
+        advice = _ADVICE.replace("\n", newline)
+        if not (block := re.search(_BLOCK, text)):
+            return text + gap + advice
+        checksum = zlib.crc32(" ".join(block[0].split()).encode(errors="replace"))
+        return text.replace(block[0], advice) if checksum in _EARLIER_ADVICE else text
 
     return Part(path, add, lambda text: re.sub(rf"(?:(?<=\n)\r?\n)?{_BLOCK}", "", text))
 

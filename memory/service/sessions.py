@@ -24,6 +24,7 @@ def start(request: Request, source: object = None) -> str:
     """The rescue packet if one is waiting, or else the facts and notes to start with. `source` names the occasion."""
     from myc.memory.facts import HOT_BYTES, INVITATION
     from myc.memory.service.priming import prime, recent_facts
+    from myc.memory.sessions.suspects import record_start
 
     with _state(request) as state:
         state["started"] = True
@@ -35,6 +36,8 @@ def start(request: Request, source: object = None) -> str:
         if event == last_event and time.time() - last_time < _ECHO_SECONDS:
             return ""
     primed = prime(request)
+    with _state(request) as state:
+        record_start(request.current.view, request.current.statuses.as_left(), state)
     heading = "Notes that myc keeps for this project. `myc recall QUESTION` finds more.\n"
     notes = primed._replace(pins="").text
     return f"{primed.pins}{recent_facts(request, HOT_BYTES)}{notes and heading}{notes}{INVITATION}"
@@ -51,7 +54,7 @@ def prompt(request: Request, *, may_have_missed_start: bool = False) -> str:
 
 @use_case
 def reminders(request: Request, touched: Sequence[Event], subagent: str = "") -> str:
-    """The notes on the files that were just read or edited, each once in a session."""
+    """The notes on the files that were just read or edited, and those that the edit made suspect, each once."""
     from myc.memory.sessions.reminders import reminders
 
     paths = []

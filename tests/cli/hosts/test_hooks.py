@@ -138,7 +138,7 @@ def test_the_opencode_plugin_under_node(shop, tmp_path, host):
 
 def test_a_file_brings_up_its_notes_once_and_an_edit_says_what_it_shook(shop):
     shop.json("wire", "--agents", "claude,codex")
-    shop.remember("Sums are exact", "total")
+    shop.remember("Sums are exact: `total` never calls `round`", "total")
 
     def touch(tool, **more):
         return fire(
@@ -153,8 +153,8 @@ def test_a_file_brings_up_its_notes_once_and_an_edit_says_what_it_shook(shop):
 
     assert "Sums are exact" in touch("Read")
     assert touch("Read") == touch("Edit") == ""
-    shop.write("cart.py", "def total(items):\n    return sum(items) + 1\n")
-    assert re.search(r"this edit changed.*\n.*unverified.*Sums are exact", touch("Edit"))
+    shop.write("cart.py", "def total(items):\n    return round(sum(items))\n")
+    assert re.search(r"after this edit.*\n.*unverified.*Sums are exact", touch("Edit"))
     assert touch("Edit") == ""
     patch = {"command": "*** Begin Patch\n*** Update File: cart.py\n*** End Patch"}
     assert "Sums are exact" in fire(
@@ -255,7 +255,7 @@ def test_what_a_host_says_in_the_users_name_is_no_decision(shop, tmp_path):
 def test_only_an_edit_at_the_noted_lines_has_them_judged_again(shop):
     code = "import os\n\ndef total(items):\n    check(items)\n# Done.\n{}\nLIMIT = 1\n"
     shop.write("cart.py", code.format(""))
-    shop.remember("Sums are exact", "total")
+    shop.remember("Sums are exact, and `total` returns nothing, not even `ZERO`", "total")
 
     def edit(text):
         shop.write("cart.py", text)
@@ -268,7 +268,7 @@ def test_only_an_edit_at_the_noted_lines_has_them_judged_again(shop):
         assert [
             anchor.place.start for anchor in request.stores.places.named(request.stores.places.watching(["cart.py"]))
         ] == [3]
-    assert "this edit changed" in edit(code.format("    return 0"))
+    assert "after this edit" in edit(code.format("    return ZERO"))
 
 
 def test_an_export_is_read_like_a_transcript(shop, tmp_path):

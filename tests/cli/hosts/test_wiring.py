@@ -112,3 +112,28 @@ def test_a_link_that_the_user_agrees_to_is_followed_from_then_on(repo):
     assert "myc hook" in mine.read_text() and "wiring of claude: complete" in repo.run("doctor").out
     repo.json("unwire")
     assert mine.read_text() == '{"mine": 1}' and (repo.root / ".claude/settings.json").is_symlink()
+
+
+RELEASED_ADVICE = """\
+<!-- myc -->
+## Project memory
+
+myc keeps notes attached to this project's code, and knows who calls what.
+
+- Before changing unfamiliar code, ask `myc recall "QUESTION"` and `myc callers NAME`.
+- To find code, use `myc search WORDS`, `myc symbol NAME` or `myc skeleton FILE`.
+- When you make a decision or learn of a pitfall: `myc remember "WHAT, because WHY" --anchor path::Name`.
+- A note tagged `[code unverified]` may be out of date: read its code before relying on it.
+<!-- /myc -->
+"""
+
+
+def test_wiring_again_renews_the_advice_unless_someone_has_edited_it(repo):
+    edited = RELEASED_ADVICE.replace("Project memory", "Our memory")
+    repo.write("CLAUDE.md", f"# Mine.\n\n{RELEASED_ADVICE}More.\n".replace("\n", "\r\n").encode())
+    repo.write("AGENTS.md", edited)
+    repo.json("wire", "--agents", "claude,codex")
+    renewed = (repo.root / "CLAUDE.md").read_bytes()
+    assert renewed.count(b"<!-- myc -->") == 1 and b"myc triage" in renewed and renewed.endswith(b"-->\r\nMore.\r\n")
+    assert (repo.root / "AGENTS.md").read_text() == edited
+    assert repo.json("wire", "--agents", "claude,codex")["changed"] == []
