@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from myc.anchors.records import Place, Status
+from myc.anchors.records import CodeChange, Place, Renaming, Status
 from myc.anchors.symbol_diff import ChangedSymbol
 from myc.indexer.queries.grep import GrepLine
 from myc.indexer.records import Call, Direction, IndexSummary, Problem, Symbol, UseKind
@@ -18,34 +18,45 @@ from myc.memory.impact.tests import Test
 from myc.memory.notes.writing import Draft
 from myc.memory.ranking.prime import DEFAULT_BUDGET
 from myc.memory.ranking.recall import Result
-from myc.memory.records import DEFAULT_PRIORITY, Anchor, Note
+from myc.memory.records import DEFAULT_PRIORITY, Anchor, Author, Note
 from myc.memory.service import anchors as anchor_service
-from myc.memory.service import changes, code, notes, priming, search, spans, uses
+from myc.memory.service import changes, code, notes, priming, search, spans, triage, uses
 from myc.memory.service.paging import Paging
 from myc.memory.service.request import Request
 from myc.memory.service.spans import Span
 from myc.memory.service.uses import Ref
+from myc.memory.triage.records import Commit, Confirmed, Diff, Item, Outcome, Reply, Settled
 from myc.workspace.errors import InputError, MycError, StorageError
 from myc.workspace.root import find_workspace
 
 __all__ = [
     "Anchor",
+    "Author",
     "Call",
     "Caller",
     "ChangedSymbol",
+    "CodeChange",
+    "Commit",
+    "Confirmed",
+    "Diff",
     "GrepLine",
     "Impact",
     "IndexSummary",
     "InputError",
+    "Item",
     "MycError",
     "MycWarning",
     "Note",
+    "Outcome",
     "Place",
     "Problem",
     "Ref",
+    "Renaming",
+    "Reply",
     "Repository",
     "Result",
     "Risk",
+    "Settled",
     "Span",
     "Status",
     "StorageError",
@@ -141,10 +152,11 @@ class Repository:
         with self._request() as request:
             return notes.listed(request, all_branches=all_branches).rows
 
-    def update(self, note: str, text: str, *, not_secret: bool = False) -> Note:
-        """Replace a note's text. The earlier text is kept."""
+    def update(self, note: str, text: str, *, not_secret: bool = False, confirm: bool = False) -> Note:
+        """Replace a note's text. The earlier text is kept. `confirm` also vouches that it holds for today's code."""
+        update = triage.update_and_confirm if confirm else notes.update
         with self._request() as request:
-            return notes.update(request, note, text, not_secret=not_secret).note
+            return update(request, note, text, not_secret=not_secret).note
 
     def retract(self, note: str) -> Note:
         """Withdraw a note from every search."""
@@ -167,6 +179,21 @@ class Repository:
         """Vouch that a note holds for today's code: where it was found, or at `target`."""
         with self._request() as request:
             return anchor_service.confirm(request, anchor, target)
+
+    def triage(self, *, everything: bool = False, since: str | None = None) -> list[Item]:
+        """The suspect notes, most doubtful first. `everything` adds all whose code has changed or moved."""
+        with self._request() as request:
+            return triage.items(request, everything=everything, since=since).rows
+
+    def settle(self, replies: Sequence[Reply]) -> Settled:
+        """Keep, edit, drop, re-anchor or detach notes: all of these, or none."""
+        with self._request() as request:
+            return triage.settle(request, replies)
+
+    def undo(self, settled: Settled) -> None:
+        """Take back what `settle` did, unless that has been synced."""
+        with self._request() as request:
+            triage.undo(request, settled.receipt)
 
     def impact(
         self,

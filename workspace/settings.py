@@ -15,7 +15,7 @@ from myc.workspace.text import NOT_TEXT, decode
 from myc.workspace.trust import SETTINGS_FILE
 
 _PATH_NAMES = ("model", "models")
-_NAMES = (*_PATH_NAMES, "default_branch", "languages")
+_NAMES = (*_PATH_NAMES, "default_branch", "languages", "confirmations")
 
 
 class Setting(NamedTuple):
@@ -48,6 +48,21 @@ def setting_with_source(environment: Environment, root: str | None, name: str) -
                 raise InputError("bad_setting", f"In {file}, {name} holds a NUL character. Remove it.")
             return Setting(_expanded(name, found, base), file)
     return None
+
+
+def confirmations_reserved_by(environment: Environment, root: str) -> str | None:
+    """The file or variable that reserves confirmations for people, if any does. No other source can lift that."""
+    variable = "MYC_CONFIRMATIONS"
+    values: dict[str, object] = {variable: environment.variables.get(variable) or None}
+    for file, _ in _files(environment, root):
+        settings = _read(file)
+        values[file] = settings.get("confirmations")
+        if values[file] is None:
+            _refuse_near_misses(file, settings, "confirmations")
+    for source, value in values.items():
+        if value not in (None, "anyone", "people"):
+            raise InputError("bad_setting", f'In {source}, confirmations must be "people" or "anyone".')
+    return next((source for source, value in values.items() if value == "people"), None)
 
 
 def table(file: str, name: str, example: str) -> dict[str, object]:

@@ -1,6 +1,6 @@
 """The MCP tools. Each calls the service and renders the result with the terminal's views, so the answers are the same.
 
-No tool confirms a candidate or an anchor: vouching is for a person.
+No tool confirms a candidate: that is for a person. An anchor that a tool confirms is marked as confirmed by an agent.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from myc.cli.answer import DEFAULT_BUDGET, Answer
 from myc.cli.background import embed_the_rest
@@ -24,13 +24,15 @@ from myc.cli.views import notes as note_views
 from myc.cli.views import search as search_views
 from myc.cli.views import spans as span_views
 from myc.cli.views import tasks as task_views
+from myc.cli.views import triage as triage_views
 from myc.cli.views import uses as use_views
 from myc.indexer.records import UseKind
 from myc.memory.notes.writing import Draft
 from myc.memory.service import anchors as anchor_service
-from myc.memory.service import changes, code, facts, items, notes, priming, search, spans, tasks, uses
+from myc.memory.service import changes, code, facts, items, notes, priming, search, spans, tasks, triage, uses
 from myc.memory.service.request import Request
 from myc.memory.tasks.graph import Details
+from myc.memory.triage.records import Action, Reply
 from myc.workspace import VERSION
 
 _INSTRUCTIONS = (
@@ -44,6 +46,17 @@ Target = Annotated[str, Field(description="path:START-END, path::Qualified.name,
 NotSecret = Annotated[bool, Field(description="Share text that myc said might be a secret, if it is none")]
 Offset = Annotated[int | None, Field(description="Rows to pass over, to go on where an answer was cut")]
 Budget = Annotated[int | None, Field(description="The most bytes to answer with")]
+
+
+class TriageAnswer(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    anchor: str
+    action: Action
+    seen: Annotated[str, Field(description="As myc_triage gave it")]
+    text: Annotated[str | None, Field(description="For edit")] = None
+    target: Annotated[str | None, Field(description="For reanchor: where the code is now")] = None
+    not_secret: bool = False
 
 
 def build(directory: str) -> MCPServer:
@@ -117,6 +130,26 @@ def build(directory: str) -> MCPServer:
             return anchor_views.checked(anchor_service.check(request, most_doubtful_first=True))
 
         return run(answer, cwd, offset)
+
+    @reads
+    def myc_triage(
+        since: str | None = None, all: bool = False, offset: Offset = None, budget: Budget = None, cwd: Cwd = None
+    ) -> str:
+        """The notes that a change of code may have made false, each with its diff. `since` keeps what changed since a
+        revision: HEAD for uncommitted edits. `all` adds those that are probably still true."""
+
+        def answer(request: Request) -> Answer:
+            found = triage.items(request, everything=all, since=since)
+            return triage_views.listing(found, everything=all, advice="Answer with myc_settle.")
+
+        return run(answer, cwd, offset, budget=budget)
+
+    @writes
+    def myc_settle(answers: list[TriageAnswer], cwd: Cwd = None) -> str:
+        """Answer myc_triage, all or nothing: keep a note that is still true, edit its text, drop it, reanchor it, or
+        detach it from this code. Leave out those that you cannot judge."""
+        replies = [Reply(**each.model_dump(), label=f"answer {number}") for number, each in enumerate(answers, 1)]
+        return run(lambda request: triage_views.settled(triage.settle(request, replies)), cwd)
 
     @reads
     def myc_callers(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from myc.anchors.capturing import Capturer
 from myc.anchors.evidence import Evidence
 from myc.anchors.records import Capture
@@ -10,18 +12,21 @@ from myc.indexer.listing import list_files
 from myc.indexer.targets import Target
 from myc.memory.notes.captures import captures_in
 from myc.memory.notes.view import NoteView
-from myc.memory.records import Anchor, Edit, Warn
+from myc.memory.records import Anchor, Edit, Operation, Warn
 from myc.memory.sharing.withholding import secret_in_capture
 
 
 class Attacher:
     """Gathers captures from one state of the tree, and stores nothing until `write`."""
 
-    def __init__(self, view: NoteView, index: Index, evidence: Evidence, warn: Warn) -> None:
+    def __init__(
+        self, view: NoteView, index: Index, evidence: Evidence, warn: Warn, check_may_confirm: Callable[[], None]
+    ) -> None:
         self._view = view
         self._workspace = index.workspace
         self._evidence = evidence
         self._warn = warn
+        self._check_may_confirm = check_may_confirm
         self._capturer = Capturer(index)
         self._captured: list[tuple[Anchor, Capture, bool, dict[str, object]]] = []
 
@@ -35,6 +40,8 @@ class Attacher:
         was: Anchor | None = None,
     ) -> Anchor:
         """`wording` names the text that is vouched for, unless that is written now. `was` is the anchor's verdict."""
+        if was:
+            self._check_may_confirm()
         capture = self._capturer.capture(target)
         anchor = Anchor(anchor_id, note, "fresh", capture.place, 1.0, "just confirmed", capture.place)
         recorded: dict[str, object] = {"wording": wording} if wording else {}
@@ -47,17 +54,29 @@ class Attacher:
         self._captured.append((anchor, capture, private, recorded))
         return anchor
 
-    def write(self, *owners: Edit) -> None:
-        """Write the anchors, together with the edits that create their notes or tasks."""
-        edits = [*owners, *self._edits()]
+    def last_capture(self) -> Capture:
+        return self._captured[-1][1]
+
+    def write(self, *owners: Edit, check: Callable[[], None] | None = None) -> list[Operation]:
+        """Write the anchors, after the edits that create or change their notes or tasks. `check` has the lock."""
+        log, anchors = self._view.log, self._edits()
         # Evidence is collected under the log's lock too, so it cannot be deleted before its anchor is in the log.
-        with self._view.log.transaction():
+        with log.transaction():
+            if check:
+                check()
             self._evidence.save(self._capturer.versions, self._capturer.baselines)
-            self._view.log.write(edits)
+            written = log.write(list(owners))
+            # A confirmation names the edited text that it vouches for, since a colleague's edit may come between them.
+            edited = {each.item: each.id for each in written if {"text", "made_on"} <= each.fields.keys()}
+            for anchor in anchors:
+                if anchor.fields["note"] in edited:
+                    anchor.fields["wording"] = edited[anchor.fields["note"]]
+            written += log.write(anchors)
         self._view.catch_up()
+        return written
 
     def _edits(self) -> list[Edit]:
-        listed = set(list_files(self._workspace))
+        listed = set(list_files(self._workspace)) if self._captured else set()
         edits = []
         for anchor, capture, private, recorded in self._captured:
             if not private and (why := _reason_for_privacy(capture, listed)):

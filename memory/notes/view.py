@@ -16,7 +16,7 @@ from myc.memory.sharing.reach import Reach
 from myc.memory.storage import ids
 from myc.memory.storage import tables as log_tables
 from myc.memory.storage.local_log import LocalLog
-from myc.memory.storage.log import TWIN_MARK, id_in_files, without_repeats
+from myc.memory.storage.log import TWIN_MARK, id_in_files, without_repeats, without_undone
 from myc.workspace import derived
 from myc.workspace.database import Database
 
@@ -57,7 +57,7 @@ class NoteView:
         return self.whole_history(item).counted
 
     def whole_history(self, item: str) -> History:
-        whole, reach, carriers = self.log.operations_on(item), self._reach(), self.carriers(item)
+        whole, reach, carriers = without_undone(self.log.operations_on(item)), self._reach(), self.carriers(item)
         counted = _as_folded(reach.counting(whole, carriers))
         return History(whole, counted, any(map(reach.is_elsewhere, carriers.values())))
 

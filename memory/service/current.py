@@ -144,7 +144,23 @@ class Current:
 
         # The index only helps to list lookalikes, which is not worth waiting for another process.
         index = self.index.as_left() if self.index.would_wait() else self.index.current()
-        return Attacher(self.view, index, self._stores.evidence, self._warn)
+        return Attacher(self.view, index, self._stores.evidence, self._warn, self.check_may_confirm)
+
+    def check_may_confirm(self) -> None:
+        """Anchoring a note to new code is no confirmation, and is always allowed."""
+        if self._confirmations_reserved_by:
+            raise InputError(
+                "needs_person",
+                f"Confirmations are reserved for people, by {self._confirmations_reserved_by}. An agent can still"
+                " correct a note's text (`myc update` without --confirm), drop a note and store new ones."
+                " Ask a person to run `myc triage` for the rest.",
+            )
+
+    @cached_property
+    def _confirmations_reserved_by(self) -> str | None:
+        from myc.workspace.settings import confirmations_reserved_by
+
+        return confirmations_reserved_by(self._environment, self._stores.workspace.root) if self._is_agent else None
 
     def warn_of_nested_projects(self, *, thorough: bool = False) -> None:
         from myc.memory.sharing import nested

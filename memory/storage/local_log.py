@@ -10,7 +10,7 @@ import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 
-from myc.memory.records import Author, Edit, Warn
+from myc.memory.records import Author, Edit, Operation, Warn
 from myc.memory.storage import recovery
 from myc.memory.storage.journal import journal_of
 from myc.memory.storage.log import Log, open_log, operation_from, operations_after
@@ -85,10 +85,10 @@ class LocalLog(Log):
         for path in self._other_logs():
             self._pull(path)
 
-    def write(self, edits: list[Edit]) -> None:
+    def write(self, edits: list[Edit]) -> list[Operation]:
         from myc.memory.storage.authorship import is_signed, signed
 
-        super().write([signed(edit, self._author()) if is_signed(edit) else edit for edit in edits])
+        operations = super().write([signed(edit, self._author()) if is_signed(edit) else edit for edit in edits])
         self.synchronize_journal()
         if self.is_spool:
             self._warn(f"{self._workspace.home} cannot be written to, so this waits in the worktree until it can be.")
@@ -96,6 +96,7 @@ class LocalLog(Log):
             self._warn(
                 "Git's folder is read-only, so this has no recovery copy yet, and `git clean -x` would erase it."
             )
+        return operations
 
     def _other_logs(self) -> list[str]:
         """A spool reads from the store, and the store reads from every spool."""

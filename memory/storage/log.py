@@ -26,6 +26,7 @@ TWIN_MARK = "~"
 COLUMNS = ", ".join(Operation._fields)
 _INSERT = f"INSERT OR IGNORE INTO operations VALUES (NULL{', ?' * len(Operation._fields)}) RETURNING sequence"
 _TABLES = "tables"
+_UNDONE = "undone"
 # These fields describe an import itself, and not the item.
 _ALWAYS_NEWS = ("imported", "by", "agent")
 
@@ -40,17 +41,17 @@ class Log:
         if not derived.is_current(database, _TABLES, _table_sources()):
             self._derive_afresh()
 
-    def write(self, edits: list[Edit]) -> None:
+    def write(self, edits: list[Edit]) -> list[Operation]:
         """All or nothing, and on disk when this returns."""
         now = timestamp()
         with self.database.transaction():
             replica, clock = self.database.rows("SELECT id, clock FROM replica")[0]
-            self.take_in(
-                [
-                    Operation(os.urandom(12).hex(), replica, clock + step, OPERATION_VERSION, now, *edit, origin="own")
-                    for step, edit in enumerate(edits, 1)
-                ]
-            )
+            operations = [
+                Operation(os.urandom(12).hex(), replica, clock + step, OPERATION_VERSION, now, *edit, origin="own")
+                for step, edit in enumerate(edits, 1)
+            ]
+            self.take_in(operations)
+        return operations
 
     def take_in(self, operations: list[Operation]) -> int:
         """Append those that the log lacks, and return how many that was."""
@@ -102,9 +103,21 @@ class Log:
         """Make them private for good. The decision is an operation too, so every copy of the log learns of it."""
         self.write([Edit(each.entity, each.item, {"withheld": [each.id]}, private=True) for each in operations])
 
+    def undo(self, operations: Iterable[Operation]) -> None:
+        """Withhold them, and stop counting them. This is only for operations that have not been published."""
+        self.write([Edit(each.entity, each.item, {"withheld": [each.id], _UNDONE: True}, True) for each in operations])
+
+    def is_any_published(self, operation_ids: Collection[str]) -> bool:
+        sql = "SELECT 1 FROM carried WHERE operation IN (SELECT value FROM json_each(?))"
+        return bool(self.database.value(sql, json.dumps(list(operation_ids))))
+
+    def written_after(self, sequence: int) -> set[str]:
+        """The items that have an operation after this place in the log."""
+        return {item for (item,) in self.database.rows("SELECT item FROM operations WHERE sequence > ?", sequence)}
+
     def history(self, item: str) -> list[Operation]:
         """The item's operations from all branches, as they are folded."""
-        return list(without_repeats(self.operations_on(item)))
+        return list(without_repeats(without_undone(self.operations_on(item))))
 
     def operations_on(self, item: str) -> list[Operation]:
         """In logical order. Operations of a later version are kept in the log, but not read."""
@@ -156,13 +169,20 @@ def _table_sources() -> derived.Sources:
 
 
 def _with_withholding(history: list[Operation]) -> list[Operation]:
-    """Take out the decisions to withhold, and mark as private the operations that they name."""
+    """Take out the decisions to withhold, and mark as private, or as undone too, the operations that they name."""
     decisions = [operation for operation in history if operation.private and "withheld" in operation.fields]
     if not decisions:
         return history
     withheld = {named for decision in decisions for named in decision.fields["withheld"]}
+    undone = {named for decision in decisions if decision.fields.get(_UNDONE) for named in decision.fields["withheld"]}
     others = (operation for operation in history if operation not in decisions)
-    return [operation._replace(private=True) if operation.id in withheld else operation for operation in others]
+    marked = (each._replace(fields={**each.fields, _UNDONE: True}) if each.id in undone else each for each in others)
+    return [operation._replace(private=True) if operation.id in withheld else operation for operation in marked]
+
+
+def without_undone(history: list[Operation]) -> list[Operation]:
+    """Only a purge has any use for an operation that was undone."""
+    return [operation for operation in history if not (operation.private and _UNDONE in operation.fields)]
 
 
 def without_repeats(history: Iterable[Operation]) -> Iterator[Operation]:

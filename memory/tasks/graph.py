@@ -67,7 +67,7 @@ class Details(NamedTuple):
 def new_task(
     log: LocalLog, title: str, description: str | None, priority: int, parent: str | None, blocked_by: Sequence[str]
 ) -> Edit:
-    fields = _checked({"title": title, "priority": priority, "text:description": description}, {})
+    fields = checked_fields({"title": title, "priority": priority, "text:description": description}, {})
     if parent is not None:
         fields["parent"] = full_id(log, parent)
     fields |= {f"needs:{full_id(log, blocker)}": True for blocker in blocked_by}
@@ -91,7 +91,9 @@ def update(
     """An empty `parent` makes it a task of its own. Only what differs is written."""
     task = full_id(log, written)
     before = fields_of(log, task)
-    fields = _checked({"title": title, "priority": priority, "text:description": description, "status": status}, before)
+    fields = checked_fields(
+        {"title": title, "priority": priority, "text:description": description, "status": status}, before
+    )
     heading = fields.get("title", before["title"])
     if comment is not None:
         said = {"author": author, "time": timestamp(), "text": checked_text(comment, False, "comment", title=heading)}
@@ -225,7 +227,7 @@ def ending(tokens: Iterable[str]) -> dict[str, Any]:
     return {f"claim:{token}": None for token in tokens}
 
 
-def _checked(fields: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
+def checked_fields(fields: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
     """Check the fields that were given, and drop the others."""
     if fields.get("priority") not in (None, *PRIORITIES):
         raise InputError("bad_priority", "A priority runs from 0, the highest, to 4.")

@@ -41,6 +41,10 @@ def test_every_tool(repo, tmp_path):
             assert "Raise --budget" in await call("impact", budget=200)
             assert "No more notes" in await call("recall", query="sums", offset=1)
             assert "1 unverified" in await call("anchors")
+            anchor, seen = re.search(r"(a-\w+) .* seen ([\w-]+)", await call("triage", all=True, since="HEAD")).groups()
+            keep = {"anchor": anchor, "action": "keep"}
+            assert "changed since" in await call("settle", fails=True, answers=[{**keep, "seen": "stale"}])
+            assert "'s agent." in await call("settle", answers=[{**keep, "seen": seen}])
             assert "There is no symbol" in await call("callers", fails=True, target="absent")
             assert "Sums are zero" in await call("update", id=note, text="Sums are zero")
             await call("update", id=note, retract=True)

@@ -1,0 +1,195 @@
+"""Find the commits that changed an item's code since it was confirmed."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from myc.anchors.blobs import Blobs
+from myc.anchors.records import Capture, Place
+from myc.anchors.snapshots import WorkingTree
+from myc.memory.triage.records import Commit, Item
+from myc.memory.triage.showing import Shown
+from myc.workspace import git
+from myc.workspace.errors import StorageError
+from myc.workspace.root import Workspace
+from myc.workspace.text import decode
+
+MOST_COMMITS = 20
+# No further item is looked up after this long, so that a long list in a long history still comes soon.
+_SECONDS = 5.0
+_AT_ONCE = 4
+# For more files than this, it is quicker to list them all.
+_MOST_PATHS_NAMED = 100
+# No line of a patch starts with this.
+_MARK = "\x01"
+_LOG = ("log", "--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-notes", "--encoding=UTF-8")
+_FORMAT = "--format=%x01%H%x01%P%x01%an%x01%s"
+
+_SHALLOW = "This clone is shallow, so earlier commits may be missing. `git fetch --unshallow` gets them."
+_BY_DATE = "The commit that it was confirmed in is not in this clone, so the commits were chosen by their dates."
+_UNREADABLE = "Git cannot give the history of {path} in this clone."
+_OUT_OF_TIME = "Its commits were not looked up, for lack of time. Ask for fewer with --limit."
+_TOO_MANY = f"Only the latest {MOST_COMMITS} commits are listed."
+
+
+class _Search(NamedTuple):
+    """One run of `git log`."""
+
+    path: str
+    # An option that keeps only the commits which changed the code.
+    selector: str
+    revisions: tuple[str, ...]
+    # The walk ends before the commit that left this code, as it was confirmed. None where the revisions are exact.
+    confirmed: str | None
+
+
+class _Found(NamedTuple):
+    commits: list[Commit]
+    remarks: list[str]
+
+
+def with_commits(workspace: Workspace, tree: WorkingTree, shown: Sequence[Shown]) -> list[Item]:
+    if not shown or workspace.git_dir is None:
+        return [each.item for each in shown]
+    if git.head(workspace.root) is None:
+        return [each.item._replace(uncommitted=True) for each in shown]
+    history = _History(workspace, tree, shown)
+    plans = [history.plan(each) for each in shown]
+    searches = list(dict.fromkeys(search for _, own in plans for search in own))
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        found = dict(zip(searches, pool.map(history.run, searches), strict=True))
+    return [_with_found(item, [found[search] for search in own]) for item, own in plans]
+
+
+def _with_found(item: Item, found: list[_Found]) -> Item:
+    commits = dict.fromkeys(commit for each in found for commit in each.commits)
+    remarks = dict.fromkeys([*item.remarks, *(remark for each in found for remark in each.remarks)])
+    return item._replace(commits=tuple(commits), remarks=tuple(remarks))
+
+
+class _History:
+    def __init__(self, workspace: Workspace, tree: WorkingTree, shown: Sequence[Shown]) -> None:
+        self._root = workspace.root
+        self._tree = tree
+        self._deadline = time.monotonic() + _SECONDS
+        self._is_shallow = bool(workspace.history_cut())
+        self._missing = git.missing_objects(self._root, {each.capture.commit or "" for each in shown})
+        paths = {place.path for item, _ in shown for place in (item.origin, *_changed_places(item))}
+        self._at_head = _texts_at_head(workspace, paths)
+
+    def plan(self, shown: Shown) -> tuple[Item, list[_Search]]:
+        """The item, with all that can be said without reading the history, and the searches for the rest."""
+        item, capture = shown
+        searches, remarks, uncommitted = [], [], False
+        revisions = self._revisions(shown)
+        for place in _changed_places(item):
+            if place.path in self._at_head and self._at_head[place.path] is None:
+                remarks.append(_UNREADABLE.format(path=place.path))
+                continue
+            document = self._tree.document(place.path)
+            lines, differs = _lines_at_head(self._at_head.get(place.path), document.lines if document else [], place)
+            uncommitted |= differs
+            if lines:
+                is_exact = capture.baseline is None and capture.commit not in self._missing
+                confirmed = None if is_exact else _confirmed_text(shown, place)
+                searches.append(_Search(place.path, f"-L{lines[0]},{lines[1]}:{place.path}", revisions, confirmed))
+        if item.place is None and (line := self._lost_line(capture)):
+            if line in (self._at_head.get(capture.path) or ""):
+                uncommitted = True
+            else:
+                searches.append(_Search(capture.path, f"-S{line}", revisions, None))
+        return item._replace(uncommitted=uncommitted, remarks=(*item.remarks, *remarks)), searches
+
+    def run(self, search: _Search) -> _Found:
+        if time.monotonic() > self._deadline:
+            return _Found([], [_OUT_OF_TIME])
+        is_for_lost_code = search.selector.startswith("-S")
+        # Of the commits that added or removed a lost line, only the last one removed it for good.
+        most, paths = (1, [f":(literal){search.path}"]) if is_for_lost_code else (MOST_COMMITS + 1, [])
+        try:
+            log = git.run(self._root, *_LOG, _FORMAT, f"-{most}", search.selector, *search.revisions, "--", *paths)
+        except StorageError:
+            return _Found([], [_UNREADABLE.format(path=search.path)])
+        commits: list[Commit] = []
+        for commit, is_first, code in _read_log(log.decode(errors="replace")):
+            if search.confirmed is not None and code.split() == search.confirmed.split():
+                return _Found(commits, [])
+            # Where a shallow clone's history ends, one commit seems to add everything.
+            if not (is_first and self._is_shallow):
+                commits.append(commit)
+        remarks = [_TOO_MANY] if len(commits) > MOST_COMMITS else []
+        if search.revisions[0].startswith("--since") and not remarks and not (is_for_lost_code and commits):
+            remarks.append(_SHALLOW if self._is_shallow else _BY_DATE)
+        return _Found(commits[:MOST_COMMITS], remarks)
+
+    def _revisions(self, shown: Shown) -> tuple[str, ...]:
+        commit = shown.capture.commit
+        if commit is None:
+            return ("HEAD",)
+        return (f"--since={shown.item.confirmed.time}", "HEAD") if commit in self._missing else (f"{commit}..HEAD",)
+
+    def _lost_line(self, capture: Capture) -> str | None:
+        """A line of the confirmed code that its file no longer has. The longest is the most likely to be its own."""
+        document = self._tree.document(capture.path)
+        today = document.text if document else ""
+        lines = sorted((line.strip()[:200] for line in capture.text.split("\n")), key=len, reverse=True)
+        return next((line for line in lines if line and line.isprintable() and line not in today), None)
+
+
+def _changed_places(item: Item) -> list[Place]:
+    own = [item.place] if item.place and item.status != "fresh" and item.code else []
+    return list(dict.fromkeys([*own, *(diff.new for diff in item.diffs if diff.new)]))
+
+
+def _confirmed_text(shown: Shown, place: Place) -> str | None:
+    """None for moved code, since the commit that moved it left the same text."""
+    return shown.capture.text if place == shown.item.place and shown.item.status != "moved" else None
+
+
+def _texts_at_head(workspace: Workspace, paths: set[str]) -> dict[str, str | None]:
+    """None for a file whose text this clone cannot give. Those that HEAD lacks are left out."""
+    blobs = _blobs_at_head(workspace.root, sorted(paths))
+    versions = [(path, blobs[path]) for path in paths if path in blobs]
+    found = Blobs(workspace).read(versions)
+    return {version[0]: decode(found[version]) if version in found else None for version in versions}
+
+
+def _blobs_at_head(root: str, paths: list[str]) -> dict[str, str]:
+    named = [f":(literal){path}" for path in paths] if len(paths) <= _MOST_PATHS_NAMED else []
+    entries = os.fsdecode(git.run(root, "ls-tree", "-r", "-z", "HEAD", "--", *named, may_fail=True)).split("\0")
+    pairs = (entry.split("\t", 1) for entry in entries if entry.startswith("100"))
+    return {path: about.rpartition(" ")[2] for about, path in pairs}
+
+
+def _lines_at_head(at_head: str | None, today: Sequence[str], place: Place) -> tuple[tuple[int, int] | None, bool]:
+    """The lines that the place had in HEAD, if it had any, and whether they have been edited since."""
+    if at_head is None:
+        return None, True
+    before = at_head.removesuffix("\n").split("\n")
+    start, end = place.start - 1, place.end
+    if before[start:end] == list(today[start:end]):
+        return (place.start, place.end), False
+    lines: list[int] = []
+    for kind, old_start, old_end, new_start, new_end in SequenceMatcher(None, before, today).get_opcodes():
+        if kind == "equal":
+            lines += (old_start + line - new_start for line in range(max(start, new_start), min(end, new_end)))
+        elif new_start < end and start < new_end:
+            lines += range(old_start, old_end)
+    if not lines:
+        return None, True
+    return (min(lines) + 1, max(lines) + 1), before[min(lines) : max(lines) + 1] != list(today[start:end])
+
+
+def _read_log(log: str) -> Iterator[tuple[Commit, bool, str]]:
+    """Each commit, whether it has no parent, and the code as that commit left it."""
+    for entry in f"\n{log}".split(f"\n{_MARK}")[1:]:
+        heading, _, patch = entry.partition("\n")
+        commit, parents, author, subject = heading.split(_MARK, 3)
+        hunks = patch.partition("\n@@")[2].split("\n")[1:]
+        code = "\n".join(line[1:] for line in hunks if line.startswith((" ", "+")))
+        yield Commit(commit, subject, author), not parents, code

@@ -1,0 +1,102 @@
+import pytest
+
+CART = """
+def total(items, fee=3):
+    subtotal = sum(item.price for item in items)
+    log(subtotal)
+    return subtotal + fee
+
+
+def label(item):
+    return f"{item.name} costs {item.price}"
+"""
+
+
+def commit(repo, subject, text, path="cart.py"):
+    repo.write(path, text)
+    repo.git("add", "-A")
+    repo.git("commit", "-qm", subject)
+    return text
+
+
+def history(repo):
+    (item,) = repo.json("triage", "--all")["items"]
+    return [each["subject"] for each in item["commits"]], item["uncommitted"], item["remarks"]
+
+
+@pytest.fixture
+def shop(repo):
+    commit(repo, "Start", CART)
+    repo.remember("`total` adds a `fee` to its `items`, which defaults to 3", "total")
+    repo.json("sync")
+    return repo
+
+
+def test_commits_are_those_that_changed_this_code(shop):
+    text = commit(shop, "Raise the fee", CART.replace("fee=3", "fee=4"))
+    text = commit(shop, "Reword labels", "import os\n" + text.replace("costs", "is"))
+    text = commit(shop, "Stop logging", text.replace("    log(subtotal)\n", ""))
+    assert history(shop) == (["Stop logging", "Raise the fee"], False, [])
+    shop.write("cart.py", "import re\nimport sys\n" + text)
+    assert history(shop) == (["Stop logging", "Raise the fee"], False, [])
+    shop.write("cart.py", "import re\nimport sys\n" + text.replace("fee=4", "fee=5"))
+    assert history(shop) == (["Stop logging", "Raise the fee"], True, [])
+
+
+def test_the_commit_of_the_confirmed_code_is_no_change_to_it(shop):
+    shop.write("cart.py", text := CART.replace("log(", "trace("))
+    shop.json("anchor", "confirm", shop.anchor()["id"])
+    commit(shop, "Trace", text)
+    commit(shop, "Raise the fee", text.replace("fee=3", "fee=4"))
+    assert history(shop) == (["Raise the fee"], False, [])
+
+
+def test_commits_follow_a_renamed_file(shop):
+    text = commit(shop, "Raise the fee", CART.replace("fee=3", "fee=4"))
+    shop.remove("cart.py")
+    commit(shop, "Rename", text, "a: basket.py")
+    assert history(shop) == (["Raise the fee"], False, [])
+
+
+def test_the_commit_that_removed_the_code(shop):
+    shop.write("cart.py", text := CART[CART.index("def label") :])
+    assert history(shop) == ([], True, [])
+    commit(shop, "Drop totals", text)
+    commit(shop, "Reword labels", text.replace("costs", "is"))
+    assert history(shop) == (["Drop totals"], False, [])
+
+
+def test_a_shallow_clone_says_what_it_cannot_tell(shop):
+    text = commit(shop, "Raise the fee", CART.replace("fee=3", "fee=4"))
+    commit(shop, "Reword labels", text.replace("costs", "is"))
+    commits, uncommitted, (remark,) = history(shop.clone("ci", "--depth=1"))
+    assert (commits, uncommitted) == ([], False) and "shallow" in remark
+
+
+def test_a_folder_with_no_git(folder):
+    folder.write("cart.py", CART)
+    folder.remember("`total` adds a `fee` to its `items`, which defaults to 3", "total")
+    folder.write("cart.py", CART.replace("fee=3", "fee=4"))
+    assert history(folder) == ([], False, [])
+
+
+def test_suspects_come_first_and_notes_hit_by_one_change_share_a_group(shop):
+    shop.remember("A label names the item", "label")
+    shop.remember("The default `fee` of 3 in `total` is in cents", "cart.py:1-2")
+    commit(shop, "Types", text := CART.replace("label(item)", "label(item: object)"))
+    assert shop.run("triage").out == "No note is suspect.\n"
+    shop.write("cart.py", text.replace("fee=3", "fee=4"))
+    first, second, last = shop.json("triage", "--all")["items"]
+    assert first["group"] == second["group"] != last["group"]
+    assert first["doubt"] >= second["doubt"] > last["doubt"] and not last["suspect"]
+    assert shop.json("triage")["items"] == shop.json("triage", "--all", "--since", "HEAD")["items"][:2]
+    assert "--offset 1" in shop.run("triage", "--limit", "1").out
+
+
+def test_the_list_cuts_a_long_diff_without_hiding_the_change(repo):
+    lines = [f"WORDS_{number} = '{'word ' * 100}' + '{number}'" for number in range(60)]
+    repo.write("words.py", "\n".join(lines))
+    repo.remember("Words end in their number\x1b[2J", "words.py")
+    repo.write("words.py", "\n".join(lines).replace("'30'", "'changed'"))
+    out = repo.run("triage", "--all").out
+    assert "+ '30'" in out and "+ 'changed'" in out and "\x1b" not in out and len(out) < 4000
