@@ -25,7 +25,7 @@ from myc.memory.service.paging import Paging
 from myc.memory.service.request import Request
 from myc.memory.service.spans import Span
 from myc.memory.service.uses import Ref
-from myc.memory.triage.records import Commit, Confirmed, Diff, Item, Outcome, Reply, Settled
+from myc.memory.triage.records import Candidate, Commit, Confirmed, Diff, Item, Outcome, Reply, Settled
 from myc.workspace.errors import InputError, MycError, StorageError
 from myc.workspace.root import find_workspace
 
@@ -34,6 +34,7 @@ __all__ = [
     "Author",
     "Call",
     "Caller",
+    "Candidate",
     "ChangedSymbol",
     "CodeChange",
     "Commit",

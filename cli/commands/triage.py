@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from argparse import Namespace
 
 from myc.cli.command import Answer, Argument, Context, command
@@ -32,5 +34,11 @@ def triage(context: Context, options: Namespace) -> Answer:
             raise InputError("usage", "--batch answers the anchors that it names. Leave out --all, --since and --list.")
         replies = read_replies(None if options.batch == "-" else context.path(options.batch))
         return views.settled(service.settle(context.request, replies))
-    found = service.items(context.request, everything=options.all, since=options.since)
+    is_at_a_terminal = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    asks = is_at_a_terminal and not (options.json or options.list)
+    found = service.items(context.request, everything=options.all, since=options.since, commits=not asks)
+    if asks and found.rows:
+        from myc.cli.triage.terminal import go_through
+
+        return go_through(context.request, found)
     return views.listing(found, everything=options.all)

@@ -64,7 +64,7 @@ def item_data(item: Item) -> dict[str, Any]:
         "origin": _place_data(item.origin),
         "diff": item.diff,
         "candidates": [
-            {**(_place_data(each.new) or {}), "target": str(each.new), "diff": str(each)} for each in item.candidates
+            {**each.place._asdict(), "target": each.target, "diff": str(each.diff)} for each in item.candidates
         ],
         "commits": [commit._asdict() for commit in item.commits],
         "uncommitted": item.uncommitted,
@@ -85,7 +85,7 @@ def item_text(item: Item) -> str:
     rows += (f"    * {line}" for line in in_words(item))
     if item.offered and len(item.offered) <= _TEXT_CHARACTERS:
         rows.append(quoted(f"    With today's names: {item.offered}"))
-    rows += (f"    May be at {at(each.new)}" for each in item.candidates if each.new)
+    rows += (f"    May be at {each.target} {each.place.symbol or ''}".rstrip() for each in item.candidates)
     rows += (f"    {line}" for line in history(item, _MOST_COMMITS))
     for diff in item.diffs:
         rows += _within(diff, _DIFF_CHARACTERS // len(item.diffs))
@@ -112,7 +112,7 @@ def history(item: Item, most: int) -> list[str]:
     rows += (f"Changed in {commit.id[:8]} {commit.subject} ({commit.author})" for commit in item.commits[:most])
     if len(item.commits) > most:
         rows.append(f"… and in {counted(len(item.commits) - most, 'earlier commit')}")
-    by, time = item.confirmed
+    by, time, *_ = item.confirmed
     return [*rows, *item.remarks, f"Confirmed on {time[:10]}{f' by {by}' if by else ''}"]
 
 

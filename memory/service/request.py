@@ -67,6 +67,12 @@ class Request:
         stores = Stores(find_workspace(os.fspath(cwd), or_here=or_here))
         return cls(stores, os.path.realpath(cwd), session=session, by_agent=by_agent, paging=paging, progress=progress)
 
+    def renewed(self) -> Request:
+        """The same caller's next request, which looks at the files afresh."""
+        return Request(
+            self.stores, self.cwd, environment=self.environment, session=self.session, by_agent=self.is_agent
+        )
+
     @property
     def workspace(self) -> Workspace:
         return self.stores.workspace

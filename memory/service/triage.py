@@ -54,6 +54,14 @@ def item(request: Request, anchor_id: str, *, commits: bool = True) -> Item:
 
 
 @use_case
+def with_commits(request: Request, listed: Sequence[Item]) -> list[Item]:
+    """For items that were listed without them. It opens no store, so another thread may go on using those."""
+    from myc.memory.triage.commits import with_commits
+
+    return with_commits(request.workspace, listed)
+
+
+@use_case
 def seen(request: Request, anchor_ids: Sequence[str]) -> dict[str, str]:
     """The `seen` of each anchor, for a front end that shows the change in its own way."""
     anchors = request.current.statuses.current().named(anchor_ids)
@@ -73,7 +81,10 @@ def settle(request: Request, replies: Sequence[Reply]) -> Settled:
     anchored = []
     for reply in replies:
         with checks.naming(reply):
-            anchored.append((_find(request, reply.anchor), reply))
+            anchor = _find(request, reply.anchor)
+        # A task is work to be done, which a change of code does not make false.
+        is_for_a_task = reply.action == "drop" and anchor.note.startswith("t-")
+        anchored.append((anchor, reply._replace(action="detach") if is_for_a_task else reply))
     for own in grouped(anchored, lambda pair: pair[0].note):
         _settle_note(request, settlement, display, own)
     receipt = settlement.write()
@@ -141,7 +152,7 @@ def _settle_note(request: Request, settlement: Settlement, display: Display, own
         settlement.retract(subject.note)
     for anchor, reply in own:
         with checks.naming(reply):
-            if reply.action == "detach" or (reply.action == "drop" and subject.note is None):
+            if reply.action == "detach":
                 settlement.detach(anchor)
             elif reply.target is not None:
                 settlement.confirm(subject, anchor, request.current.targets_for_writing.span(reply.target))
@@ -172,17 +183,15 @@ def _settlement(request: Request) -> Settlement:
 def _display(request: Request) -> Display:
     from myc.memory.triage.showing import Display
 
-    return Display(request.current.view, request.current.index.as_left())
+    return Display(request.current.view, request.current.index.as_left(), request.cwd)
 
 
 def _shown(request: Request, anchors: list[Anchor], fellows: list[Anchor], commits: bool) -> list[Item]:
     """`fellows` has at least all the anchors of their notes."""
     if not anchors:
         return []
-    from myc.memory.triage.commits import with_commits
-
     display = _display(request)
     owners = owners_of(request.current.view, {anchor.note for anchor in anchors})
     counts = Counter(anchor.note for anchor in fellows)
     shown = [display.show(anchor, owners[anchor.note], counts[anchor.note] - 1) for anchor in anchors]
-    return with_commits(request.workspace, display.tree, shown) if commits else [each.item for each in shown]
+    return with_commits(request, shown) if commits else shown

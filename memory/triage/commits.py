@@ -1,4 +1,7 @@
-"""Find the commits that changed an item's code since it was confirmed."""
+"""Find the commits that changed an item's code since it was confirmed.
+
+Nothing here opens a database, so it may run in a thread of its own.
+"""
 
 from __future__ import annotations
 
@@ -10,14 +13,13 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from myc.anchors.blobs import Blobs
-from myc.anchors.records import Capture, Place
-from myc.anchors.snapshots import WorkingTree
-from myc.memory.triage.records import Commit, Item
-from myc.memory.triage.showing import Shown
+from myc.anchors.records import Place
+from myc.indexer import sources
+from myc.memory.triage.records import Commit, Confirmed, Item
 from myc.workspace import git
 from myc.workspace.errors import StorageError
 from myc.workspace.root import Workspace
-from myc.workspace.text import decode
+from myc.workspace.text import decode, split_lines
 
 MOST_COMMITS = 20
 # No further item is looked up after this long, so that a long list in a long history still comes soon.
@@ -53,16 +55,19 @@ class _Found(NamedTuple):
     remarks: list[str]
 
 
-def with_commits(workspace: Workspace, tree: WorkingTree, shown: Sequence[Shown]) -> list[Item]:
-    if not shown or workspace.git_dir is None:
-        return [each.item for each in shown]
+def with_commits(workspace: Workspace, items: Sequence[Item]) -> list[Item]:
+    if not items or workspace.git_dir is None:
+        return list(items)
     if git.head(workspace.root) is None:
-        return [each.item._replace(uncommitted=True) for each in shown]
-    history = _History(workspace, tree, shown)
-    plans = [history.plan(each) for each in shown]
+        return [item._replace(uncommitted=True) for item in items]
+    history = _History(workspace, items)
+    plans = [history.plan(item) for item in items]
     searches = list(dict.fromkeys(search for _, own in plans for search in own))
-    with ThreadPoolExecutor(_AT_ONCE) as pool:
-        found = dict(zip(searches, pool.map(history.run, searches), strict=True))
+    if len(items) == 1:
+        found = {search: history.run(search) for search in searches}
+    else:
+        with ThreadPoolExecutor(_AT_ONCE) as pool:
+            found = dict(zip(searches, pool.map(history.run, searches), strict=True))
     return [_with_found(item, [found[search] for search in own]) for item, own in plans]
 
 
@@ -73,36 +78,35 @@ def _with_found(item: Item, found: list[_Found]) -> Item:
 
 
 class _History:
-    def __init__(self, workspace: Workspace, tree: WorkingTree, shown: Sequence[Shown]) -> None:
+    def __init__(self, workspace: Workspace, items: Sequence[Item]) -> None:
         self._root = workspace.root
-        self._tree = tree
         self._deadline = time.monotonic() + _SECONDS
         self._is_shallow = bool(workspace.history_cut())
-        self._missing = git.missing_objects(self._root, {each.capture.commit or "" for each in shown})
-        paths = {place.path for item, _ in shown for place in (item.origin, *_changed_places(item))}
+        self._missing = git.missing_objects(self._root, {item.confirmed.commit or "" for item in items})
+        paths = {place.path for item in items for place in (item.origin, *_changed_places(item))}
         self._at_head = _texts_at_head(workspace, paths)
 
-    def plan(self, shown: Shown) -> tuple[Item, list[_Search]]:
+    def plan(self, item: Item) -> tuple[Item, list[_Search]]:
         """The item, with all that can be said without reading the history, and the searches for the rest."""
-        item, capture = shown
         searches, remarks, uncommitted = [], [], False
-        revisions = self._revisions(shown)
+        revisions = self._revisions(item.confirmed)
+        is_exact = not item.confirmed.had_edits and item.confirmed.commit not in self._missing
         for place in _changed_places(item):
-            if place.path in self._at_head and self._at_head[place.path] is None:
+            at_head = self._at_head.get(place.path)
+            if at_head is None and place.path in self._at_head:
                 remarks.append(_UNREADABLE.format(path=place.path))
                 continue
-            document = self._tree.document(place.path)
-            lines, differs = _lines_at_head(self._at_head.get(place.path), document.lines if document else [], place)
+            # A file outside a sparse checkout has no edits.
+            lines, differs = _lines_at_head(at_head, self._today(place.path) or at_head or "", place)
             uncommitted |= differs
             if lines:
-                is_exact = capture.baseline is None and capture.commit not in self._missing
-                confirmed = None if is_exact else _confirmed_text(shown, place)
+                confirmed = None if is_exact else _confirmed_text(item, place)
                 searches.append(_Search(place.path, f"-L{lines[0]},{lines[1]}:{place.path}", revisions, confirmed))
-        if item.place is None and (line := self._lost_line(capture)):
-            if line in (self._at_head.get(capture.path) or ""):
+        if item.place is None and (line := self._lost_line(item)):
+            if line in (self._at_head.get(item.origin.path) or ""):
                 uncommitted = True
             else:
-                searches.append(_Search(capture.path, f"-S{line}", revisions, None))
+                searches.append(_Search(item.origin.path, f"-S{line}", revisions, None))
         return item._replace(uncommitted=uncommitted, remarks=(*item.remarks, *remarks)), searches
 
     def run(self, search: _Search) -> _Found:
@@ -127,18 +131,23 @@ class _History:
             remarks.append(_SHALLOW if self._is_shallow else _BY_DATE)
         return _Found(commits[:MOST_COMMITS], remarks)
 
-    def _revisions(self, shown: Shown) -> tuple[str, ...]:
-        commit = shown.capture.commit
-        if commit is None:
+    def _revisions(self, confirmed: Confirmed) -> tuple[str, ...]:
+        if confirmed.commit is None:
             return ("HEAD",)
-        return (f"--since={shown.item.confirmed.time}", "HEAD") if commit in self._missing else (f"{commit}..HEAD",)
+        is_missing = confirmed.commit in self._missing
+        return (f"--since={confirmed.time}", "HEAD") if is_missing else (f"{confirmed.commit}..HEAD",)
 
-    def _lost_line(self, capture: Capture) -> str | None:
+    def _lost_line(self, item: Item) -> str | None:
         """A line of the confirmed code that its file no longer has. The longest is the most likely to be its own."""
-        document = self._tree.document(capture.path)
-        today = document.text if document else ""
-        lines = sorted((line.strip()[:200] for line in capture.text.split("\n")), key=len, reverse=True)
+        today = self._today(item.origin.path)
+        lines = sorted((line.strip()[:200] for line in item.confirmed.code.split("\n")), key=len, reverse=True)
         return next((line for line in lines if line and line.isprintable() and line not in today), None)
+
+    def _today(self, path: str) -> str:
+        try:
+            return sources.as_text(sources.read_bytes(self._root, path))
+        except (FileNotFoundError, sources.Unreadable):
+            return ""
 
 
 def _changed_places(item: Item) -> list[Place]:
@@ -146,9 +155,9 @@ def _changed_places(item: Item) -> list[Place]:
     return list(dict.fromkeys([*own, *(diff.new for diff in item.diffs if diff.new)]))
 
 
-def _confirmed_text(shown: Shown, place: Place) -> str | None:
+def _confirmed_text(item: Item, place: Place) -> str | None:
     """None for moved code, since the commit that moved it left the same text."""
-    return shown.capture.text if place == shown.item.place and shown.item.status != "moved" else None
+    return item.confirmed.code if place == item.place and item.status != "moved" else None
 
 
 def _texts_at_head(workspace: Workspace, paths: set[str]) -> dict[str, str | None]:
@@ -166,13 +175,13 @@ def _blobs_at_head(root: str, paths: list[str]) -> dict[str, str]:
     return {path: about.rpartition(" ")[2] for about, path in pairs}
 
 
-def _lines_at_head(at_head: str | None, today: Sequence[str], place: Place) -> tuple[tuple[int, int] | None, bool]:
+def _lines_at_head(at_head: str | None, text: str, place: Place) -> tuple[tuple[int, int] | None, bool]:
     """The lines that the place had in HEAD, if it had any, and whether they have been edited since."""
     if at_head is None:
         return None, True
-    before = at_head.removesuffix("\n").split("\n")
+    before, today = split_lines(at_head), split_lines(text)
     start, end = place.start - 1, place.end
-    if before[start:end] == list(today[start:end]):
+    if before[start:end] and before[start:end] == today[start:end]:
         return (place.start, place.end), False
     lines: list[int] = []
     for kind, old_start, old_end, new_start, new_end in SequenceMatcher(None, before, today).get_opcodes():
@@ -182,7 +191,7 @@ def _lines_at_head(at_head: str | None, today: Sequence[str], place: Place) -> t
             lines += range(old_start, old_end)
     if not lines:
         return None, True
-    return (min(lines) + 1, max(lines) + 1), before[min(lines) : max(lines) + 1] != list(today[start:end])
+    return (min(lines) + 1, max(lines) + 1), before[min(lines) : max(lines) + 1] != today[start:end]
 
 
 def _read_log(log: str) -> Iterator[tuple[Commit, bool, str]]:

@@ -26,6 +26,15 @@ class Diff(NamedTuple):
         return "\n".join([*heading, self.hunks or " (the same text)"])
 
 
+class Candidate(NamedTuple):
+    """A place where an anchor's code may be now."""
+
+    place: Place
+    # Names it in a reply, from the asker's folder.
+    target: str
+    diff: Diff
+
+
 class Commit(NamedTuple):
     id: str
     subject: str
@@ -33,11 +42,15 @@ class Commit(NamedTuple):
 
 
 class Confirmed(NamedTuple):
-    """Who last vouched for the code that an item's diff starts from."""
+    """The confirmation that an item's diff starts from."""
 
     # None where it was not recorded, as by myc 0.1.0.
     by: Author | None
     time: str
+    code: str
+    # HEAD at the time, and whether anything was uncommitted.
+    commit: str | None
+    had_edits: bool
 
 
 class Item(NamedTuple):
@@ -62,8 +75,7 @@ class Item(NamedTuple):
     code: str
     # Of the anchor's own code if that has changed, and then of what it depends on.
     diffs: tuple[Diff, ...]
-    # From the confirmed code to each place where it may be now.
-    candidates: tuple[Diff, ...]
+    candidates: tuple[Candidate, ...]
     confirmed: Confirmed
     # Items that were hit by the same change have the same key.
     group: str

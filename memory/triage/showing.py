@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
+import os
 from hashlib import sha256
-from typing import NamedTuple
 
 from myc.anchors.records import Capture, Place
 from myc.anchors.snapshots import WorkingTree
@@ -16,30 +16,26 @@ from myc.memory.records import Anchor, author_of
 from myc.memory.statuses.comparison import nearest
 from myc.memory.triage.diffs import Code, between, changed_lines
 from myc.memory.triage.owners import Owner
-from myc.memory.triage.records import Confirmed, Diff, Item
-
-
-class Shown(NamedTuple):
-    item: Item
-    # The confirmation that the item's diffs start from.
-    capture: Capture
+from myc.memory.triage.records import Candidate, Confirmed, Diff, Item
 
 
 class Display:
     """Serves one state of the working tree."""
 
-    def __init__(self, view: NoteView, index: Index) -> None:
+    def __init__(self, view: NoteView, index: Index, cwd: str) -> None:
+        self._workspace = index.workspace
+        self._cwd = cwd
         self._view = view
-        self.tree = WorkingTree(index)
+        self._tree = WorkingTree(index)
 
-    def show(self, anchor: Anchor, owner: Owner, other_anchors: int) -> Shown:
+    def show(self, anchor: Anchor, owner: Owner, other_anchors: int) -> Item:
         today = self.code_at(anchor.place)
         candidates = list(filter(None, map(self.code_at, anchor.candidates)))
         capture, confirmed = self._confirmation(anchor, today or next(iter(candidates), None))
         old = Code(capture.place, capture.text)
         own = between(old, today)
         offered = rewritten(owner.text, anchor.renamed)
-        item = Item(
+        return Item(
             note=anchor.note,
             text=owner.text,
             anchor=anchor.id,
@@ -53,15 +49,16 @@ class Display:
             place=anchor.place,
             origin=capture.place,
             code=today.text if today else "",
-            diffs=(own,) if own.hunks and anchor.status != "fresh" else (),
-            candidates=tuple(between(old, candidate) for candidate in candidates),
+            diffs=(own,) if own.hunks else (),
+            candidates=tuple(
+                Candidate(each.place, self._target(each.place, capture), between(old, each)) for each in candidates
+            ),
             confirmed=confirmed,
             group=_digest(_cause(anchor, old, today, own)),
             seen=self.seen(anchor, owner.text),
             marks=owner.marks,
             other_anchors=other_anchors,
         )
-        return Shown(item, capture)
 
     def seen(self, anchor: Anchor, text: str) -> str:
         """Lines may shift without changing it. After a dash come the candidates, which are chosen by line."""
@@ -72,9 +69,13 @@ class Display:
         return f"{own}-{_digest(list(map(self.code_at, anchor.candidates)))}" if anchor.candidates else own
 
     def code_at(self, place: Place | None) -> Code | None:
-        if place is None or (document := self.tree.document(place.path)) is None:
+        if place is None or (document := self._tree.document(place.path)) is None:
             return None
         return Code(place, "\n".join(document.lines[place.start - 1 : place.end]))
+
+    def _target(self, place: Place, capture: Capture) -> str:
+        path = os.path.relpath(self._workspace.absolute(place.path), self._cwd)
+        return f"./{path}" if capture.whole_file else str(place._replace(path=path))
 
     def _outside(self, anchor: Anchor) -> object:
         return sorted(anchor.changes)
@@ -85,7 +86,8 @@ class Display:
         capture = captures.get(anchor.confirmation or "")
         capture = capture or nearest(list(captures.values()), today.text.split("\n") if today else [])
         operation = next(each for each in history if captures.get(each.id) is capture)
-        return capture, Confirmed(author_of(operation), operation.time)
+        had_edits = capture.baseline is not None
+        return capture, Confirmed(author_of(operation), operation.time, capture.text, capture.commit, had_edits)
 
 
 def is_as_seen(seen: str, now: str, *, with_candidates: bool) -> bool:

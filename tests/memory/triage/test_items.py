@@ -10,6 +10,7 @@ def total(items, fee=3):
 def label(item):
     return f"{item.name} costs {item.price}"
 """
+RAISED = CART.replace("fee=3", "fee=4").replace("sum(", "max(")
 
 
 def commit(repo, subject, text, path="cart.py"):
@@ -27,13 +28,13 @@ def history(repo):
 @pytest.fixture
 def shop(repo):
     commit(repo, "Start", CART)
-    repo.remember("`total` adds a `fee` to its `items`, which defaults to 3", "total")
+    repo.remember("`fee` defaults to 3, and is added to the `sum` of the prices", "total")
     repo.json("sync")
     return repo
 
 
 def test_commits_are_those_that_changed_this_code(shop):
-    text = commit(shop, "Raise the fee", CART.replace("fee=3", "fee=4"))
+    text = commit(shop, "Raise the fee", RAISED)
     text = commit(shop, "Reword labels", "import os\n" + text.replace("costs", "is"))
     text = commit(shop, "Stop logging", text.replace("    log(subtotal)\n", ""))
     assert history(shop) == (["Stop logging", "Raise the fee"], False, [])
@@ -52,7 +53,7 @@ def test_the_commit_of_the_confirmed_code_is_no_change_to_it(shop):
 
 
 def test_commits_follow_a_renamed_file(shop):
-    text = commit(shop, "Raise the fee", CART.replace("fee=3", "fee=4"))
+    text = commit(shop, "Raise the fee", RAISED)
     shop.remove("cart.py")
     commit(shop, "Rename", text, "a: basket.py")
     assert history(shop) == (["Raise the fee"], False, [])
@@ -67,7 +68,7 @@ def test_the_commit_that_removed_the_code(shop):
 
 
 def test_a_shallow_clone_says_what_it_cannot_tell(shop):
-    text = commit(shop, "Raise the fee", CART.replace("fee=3", "fee=4"))
+    text = commit(shop, "Raise the fee", RAISED)
     commit(shop, "Reword labels", text.replace("costs", "is"))
     commits, uncommitted, (remark,) = history(shop.clone("ci", "--depth=1"))
     assert (commits, uncommitted) == ([], False) and "shallow" in remark
@@ -75,17 +76,17 @@ def test_a_shallow_clone_says_what_it_cannot_tell(shop):
 
 def test_a_folder_with_no_git(folder):
     folder.write("cart.py", CART)
-    folder.remember("`total` adds a `fee` to its `items`, which defaults to 3", "total")
-    folder.write("cart.py", CART.replace("fee=3", "fee=4"))
+    folder.remember("`fee` defaults to 3, and is added to the `sum` of the prices", "total")
+    folder.write("cart.py", RAISED)
     assert history(folder) == ([], False, [])
 
 
 def test_suspects_come_first_and_notes_hit_by_one_change_share_a_group(shop):
     shop.remember("A label names the item", "label")
-    shop.remember("The default `fee` of 3 in `total` is in cents", "cart.py:1-2")
+    shop.remember("The `fee` of 3 and the `sum` are in cents", "cart.py:1-2")
     commit(shop, "Types", text := CART.replace("label(item)", "label(item: object)"))
     assert shop.run("triage").out == "No note is suspect.\n"
-    shop.write("cart.py", text.replace("fee=3", "fee=4"))
+    shop.write("cart.py", text.replace("fee=3", "fee=4").replace("sum(", "max("))
     first, second, last = shop.json("triage", "--all")["items"]
     assert first["group"] == second["group"] != last["group"]
     assert first["doubt"] >= second["doubt"] > last["doubt"] and not last["suspect"]

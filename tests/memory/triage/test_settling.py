@@ -13,8 +13,9 @@ def total(items, fee=3):
 def label(item):
     return f"{item.name} costs {item.price}"
 """
-NOTE = "`total` adds a `fee` to its `items`, which defaults to 3"
-MIGHT_BE_SECRET = "XX"
+RAISED = CART.replace("fee=3", "fee=4").replace("sum(", "max(")
+NOTE = "`fee` defaults to 3, and is added to the `sum` of the prices"
+MIGHT_BE_SECRET = "password=swordfish"
 
 
 @pytest.fixture
@@ -24,7 +25,7 @@ def shop(repo):
     repo.write("cart.py", CART)
     repo.commit()
     repo.note = repo.remember(NOTE, "total")["id"]
-    repo.write("cart.py", CART.replace("fee=3", "fee=4"))
+    repo.write("cart.py", RAISED)
     repo.warnings = []
     repo.api = Repository(repo.root, on_warning=repo.warnings.append)
     return repo
@@ -52,12 +53,12 @@ def shared_log(repo):
 def test_keeping_confirms_the_code_and_records_who_did(shop):
     (item,) = items(shop)
     assert (item["note"], item["text"], item["status"]) == (shop.note, NOTE, "unverified")
-    assert "-def total(items, fee=3):\n+def total(items, fee=4):" in item["diff"]
+    assert "-def total(items, fee=3):\n" in item["diff"] and "+def total(items, fee=4):\n" in item["diff"]
     shop.git("config", "user.name", "Bob")
     code, done = batch(shop, answer(item, "keep"))
     assert (code, done["by"], done["agent"], done["settled"][0]["action"]) == (0, "Bob", False, "keep")
     assert items(shop, "--all") == [] and shop.anchor()["status"] == "fresh"
-    shop.write("cart.py", CART.replace("fee=3", "fee=4, tax=1"))
+    shop.write("cart.py", RAISED.replace("fee=4", "fee=4, tax=1"))
     assert (item["confirmed"]["by"], items(shop, "--all")[0]["confirmed"]["by"]) == ("Ann", "Bob")
 
 
@@ -72,7 +73,7 @@ def test_an_edit_goes_with_the_new_code_and_leaves_the_old_text_with_the_old(sho
 def test_an_answer_is_refused_if_what_was_shown_has_changed(shop, what):
     (item,) = items(shop)
     if what == "code":
-        shop.write("cart.py", CART.replace("fee=3", "fee=5"))
+        shop.write("cart.py", RAISED.replace("fee=4", "fee=5"))
     else:
         shop.json("update", shop.note, "--text", "The `fee` is 3 by default")
     code, refusal = batch(shop, answer(item, "keep"))
@@ -81,7 +82,7 @@ def test_an_answer_is_refused_if_what_was_shown_has_changed(shop, what):
 
 def test_lines_may_shift_between_the_list_and_the_answer(shop):
     (item,) = items(shop)
-    shop.write("cart.py", "import os\n" + CART.replace("fee=3", "fee=4"))
+    shop.write("cart.py", "import os\n" + RAISED)
     assert batch(shop, answer(item, "keep"))[1]["settled"][0]["place"]["start"] == 3
 
 
@@ -110,7 +111,7 @@ def test_a_batch_with_one_bad_line_does_nothing(shop, bad, code):
 
 def test_a_note_with_several_anchors(shop):
     shop.json("anchor", "add", shop.note, "label")
-    shop.write("cart.py", CART.replace("fee=3", "fee=4").replace("label(item)", "label(item: object)"))
+    shop.write("cart.py", RAISED.replace("label(item)", "label(item: object)"))
     first, second = items(shop, "--all")
     for one, other in [
         (answer(first, "drop"), answer(second, "keep")),
@@ -205,7 +206,7 @@ def test_private_notes_stay_private_and_other_sessions_keep_theirs(shop):
 def test_an_agents_confirmation_is_marked(shop, monkeypatch):
     monkeypatch.setenv("CODEX_THREAD_ID", "one")
     assert batch(shop, answer(items(shop)[0], "keep"))[1]["agent"] is True
-    shop.write("cart.py", CART.replace("fee=3", "fee=4, tax=1"))
+    shop.write("cart.py", RAISED.replace("fee=4", "fee=4, tax=1"))
     assert "by Ann's agent" in shop.run("triage", "--all").out
 
 
