@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 from myc.cli.answer import DEFAULT_BUDGET, Answer
 from myc.cli.background import embed_the_rest
@@ -57,6 +57,10 @@ class TriageAnswer(BaseModel):
     text: Annotated[str | None, Field(description="For edit")] = None
     target: Annotated[str | None, Field(description="For reanchor: where the code is now")] = None
     not_secret: bool = False
+
+
+# Its schema is written out in place, since some hosts do not follow a `$ref`.
+TriageAnswers = list[Annotated[TriageAnswer, WithJsonSchema(TriageAnswer.model_json_schema())]]
 
 
 def build(directory: str) -> MCPServer:
@@ -145,7 +149,7 @@ def build(directory: str) -> MCPServer:
         return run(answer, cwd, offset, budget=budget)
 
     @writes
-    def myc_settle(answers: list[TriageAnswer], cwd: Cwd = None) -> str:
+    def myc_settle(answers: TriageAnswers, cwd: Cwd = None) -> str:
         """Answer myc_triage, all or nothing: keep a note that is still true, edit its text, drop it, reanchor it, or
         detach it from this code. Leave out those that you cannot judge."""
         replies = [Reply(**each.model_dump(), label=f"answer {number}") for number, each in enumerate(answers, 1)]
