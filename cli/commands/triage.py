@@ -36,9 +36,11 @@ def triage(context: Context, options: Namespace) -> Answer:
         return views.settled(service.settle(context.request, replies))
     is_at_a_terminal = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     asks = is_at_a_terminal and not (options.json or options.list)
-    found = service.items(context.request, everything=options.all, since=options.since, commits=not asks)
+    found = service.items(context.request, everything=options.all, since=options.since, commits=False)
     if asks and found.rows:
         from myc.cli.triage.terminal import go_through
 
         return go_through(context.request, found)
-    return views.listing(found, everything=options.all)
+    most = None if options.json else views.most_shown(found, context.paging)
+    found = found._replace(rows=service.with_commits(context.request, found.rows, most))
+    return views.listing(found, context.paging, everything=options.all)

@@ -137,16 +137,24 @@ def build(directory: str) -> MCPServer:
 
     @reads
     def myc_triage(
-        since: str | None = None, all: bool = False, offset: Offset = None, budget: Budget = None, cwd: Cwd = None
+        since: str | None = None,
+        all: bool = False,
+        limit: int | None = None,
+        offset: Offset = None,
+        budget: Budget = None,
+        cwd: Cwd = None,
     ) -> str:
         """The notes that a change of code may have made false, each with its diff. `since` keeps what changed since a
         revision: HEAD for uncommitted edits. `all` adds those that are probably still true."""
 
         def answer(request: Request) -> Answer:
-            found = triage.items(request, everything=all, since=since)
-            return triage_views.listing(found, everything=all, advice="Answer with myc_settle.")
+            found = triage.items(request, everything=all, since=since, commits=False)
+            rows = triage.with_commits(request, found.rows, triage_views.most_shown(found, request.paging))
+            return triage_views.listing(
+                found._replace(rows=rows), request.paging, everything=all, advice="Answer with myc_settle."
+            )
 
-        return run(answer, cwd, offset, budget=budget)
+        return run(answer, cwd, offset, limit, budget)
 
     @writes
     def myc_settle(answers: TriageAnswers, cwd: Cwd = None) -> str:

@@ -28,13 +28,12 @@ _HELP = {
 }
 
 
-def heading(item: Item, number: int, total: int) -> list[Fragment]:
-    doubt = "suspect" if item.suspect else "not suspect"
-    return [
-        ("reverse bold", f" {number:,} of {total:,} "),
-        (_STATUS_STYLES[item.status], f" {item.status}, {doubt} "),
-        ("bold", f" {one_item(views.where(item))}"),
-    ]
+def heading(item: Item, number: int, total: int, width: int) -> list[Fragment]:
+    """A place that is too long loses its start."""
+    count, status = f" {number:,} of {total:,} ", f" {item.status}{', suspect' if item.suspect else ''} "
+    place, room = one_item(views.where(item)), max(width - len(count) - len(status) - 1, 2)
+    place = place if len(place) <= room else f"…{place[1 - room :]}"
+    return [("reverse bold", count), (_STATUS_STYLES[item.status], status), ("bold", f" {place}")]
 
 
 def item_page(item: Item, fellows: list[Item], width: int) -> list[Row]:

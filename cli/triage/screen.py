@@ -73,7 +73,7 @@ class Screen:
         sitting = self._sitting
         if sitting.item is None or self.mode == "help":
             return [Row([("reverse bold", " myc triage ")])]
-        return [Row(pages.heading(sitting.item, sitting.total - len(sitting.waiting) + 1, sitting.total))]
+        return [Row(pages.heading(sitting.item, sitting.total - len(sitting.waiting) + 1, sitting.total, width))]
 
     def _page_rows(self, width: int) -> list[Row]:
         sitting = self._sitting
@@ -133,7 +133,7 @@ class _Pager(UIControl):
         if self.top + height < len(rows) and height > 1:
             below = rows[self.top + height - 1 :]
             changes = sum(row.is_change for row in below)
-            more = f"↓ {counted(len(below), 'more row')}{f', {changes:,} changed' if changes else ''} (Space)"
+            more = f"↓ {counted(len(below), 'more row')}{f', {changes:,} changed (n)' if changes else ''}"
             shown[-1] = Row([("reverse ansiyellow" if changes else "reverse", more)])
         return UIContent(lambda number: list(shown[number].fragments), len(shown), show_cursor=False)
 

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from myc.anchors.records import Place
-from myc.cli.answer import Answer
+from myc.cli.answer import DEFAULT_BUDGET, Answer, count_within
 from myc.workspace.text import counted, quoted, stacked
 
 if TYPE_CHECKING:
     from myc.memory.records import Author
-    from myc.memory.service.paging import Page
+    from myc.memory.service.paging import Page, Paging
     from myc.memory.triage.records import Diff, Item, Settled
 
 # A list shows this much of each item, so that several fit in one answer.
 _TEXT_CHARACTERS = 1_200
-_DIFF_CHARACTERS = 2_400
+_LEAST_DIFF_CHARACTERS = 1_200
 _LINE_CHARACTERS = 200
 _MOST_COMMITS = 5
 
@@ -25,13 +25,18 @@ DONE = {"keep": "kept", "edit": "edited", "drop": "dropped", "reanchor": "re-anc
 BATCH_ADVICE = "Settle them with `myc triage` in a terminal, or with `myc triage --batch`."
 
 
-def listing(page: Page[Item], *, everything: bool = False, advice: str = BATCH_ADVICE) -> Answer:
+def listing(page: Page[Item], paging: Paging, *, everything: bool = False, advice: str = BATCH_ADVICE) -> Answer:
     if page.total:
         footer = f"{counted(page.total, 'anchor')} to look at. {advice}"
     else:
         footer = "No anchor's code has changed." if everything else "No note is suspect."
     data = {"items": list(map(item_data, page.rows)), "total": page.total}
-    return Answer(data, map(item_text, page.rows), footer, style="diff", pages="items", following=page.following)
+    return Answer(data, _rows(page, paging), footer, style="diff", pages="items", following=page.following)
+
+
+def most_shown(page: Page[Item], paging: Paging) -> int:
+    """How many items the text form has room for. The commits of the others need not be looked up."""
+    return count_within(list(_rows(page, paging)), paging.budget or DEFAULT_BUDGET)
 
 
 def settled(result: Settled) -> Answer:
@@ -76,7 +81,13 @@ def item_data(item: Item) -> dict[str, Any]:
     }
 
 
-def item_text(item: Item) -> str:
+def _rows(page: Page[Item], paging: Paging) -> Iterator[str]:
+    """The fewer the items, the more of each diff is shown."""
+    share = (paging.budget or DEFAULT_BUDGET) // max(len(page.rows), 1)
+    return (_item_text(item, max(share // 2, _LEAST_DIFF_CHARACTERS)) for item in page.rows)
+
+
+def _item_text(item: Item, room_for_diffs: int) -> str:
     text = item.text
     if len(text) > _TEXT_CHARACTERS:
         text = f"{text[:_TEXT_CHARACTERS]}… ({len(text) - _TEXT_CHARACTERS:,} more characters: myc show {item.note})"
@@ -88,7 +99,7 @@ def item_text(item: Item) -> str:
     rows += (f"    May be at {each.target} {each.place.symbol or ''}".rstrip() for each in item.candidates)
     rows += (f"    {line}" for line in history(item, _MOST_COMMITS))
     for diff in item.diffs:
-        rows += _within(diff, _DIFF_CHARACTERS // len(item.diffs))
+        rows += _within(diff, room_for_diffs // len(item.diffs))
     return stacked(*rows, "")
 
 
@@ -119,19 +130,15 @@ def history(item: Item, most: int) -> list[str]:
 def _within(diff: Diff, room: int) -> list[str]:
     """Cut a diff to its room. The unchanged lines go first, and a long line keeps the part that changed."""
     old, new, *lines = str(diff).split("\n")
-    rows = [_shortened(line, lines) for line in lines]
-    if sum(map(len, rows)) > room and any(row.startswith("@@") for row in rows):
+    rows = [_shortened(line, lines) for line in lines[:room]]
+    if sum(map(len, rows)) > room and lines[0].startswith("@@"):
         rows = [row for row in rows if not row.startswith(" ")]
-    for count, row in enumerate(rows):
-        room -= len(row) + 1
-        if room < 0:
-            return [
-                old,
-                new,
-                *rows[:count],
-                f"… {counted(len(rows) - count, 'more line')}, which `myc triage --json` has.",
-            ]
-    return [old, new, *rows]
+    kept = rows[: count_within(rows, room)]
+    if len(kept) == len(lines):
+        return [old, new, *kept]
+    changed = sum(line[0] in "+-" for line in lines) - sum(row[0] in "+-" for row in kept)
+    cut = f"… {counted(len(lines) - len(kept), 'line')} left out, {changed:,} of them changed."
+    return [old, new, *kept, f"{cut} --limit 1 and a larger --budget show more." if changed else cut]
 
 
 def _shortened(line: str, lines: list[str]) -> str:

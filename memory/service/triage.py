@@ -54,11 +54,12 @@ def item(request: Request, anchor_id: str, *, commits: bool = True) -> Item:
 
 
 @use_case
-def with_commits(request: Request, listed: Sequence[Item]) -> list[Item]:
-    """For items that were listed without them. It opens no store, so another thread may go on using those."""
+def with_commits(request: Request, listed: Sequence[Item], most: int | None = None) -> list[Item]:
+    """Add them to these items, or to the first few. It opens no store, so another thread may go on using those."""
     from myc.memory.triage.commits import with_commits
 
-    return with_commits(request.workspace, listed)
+    first = with_commits(request.workspace, listed[:most])
+    return [*first, *listed[len(first) :]]
 
 
 @use_case

@@ -19,7 +19,7 @@ from myc.memory.triage.records import Commit, Confirmed, Item
 from myc.workspace import git
 from myc.workspace.errors import StorageError
 from myc.workspace.root import Workspace
-from myc.workspace.text import decode, split_lines
+from myc.workspace.text import decode, printable, split_lines, timestamp
 
 MOST_COMMITS = 20
 # No further item is looked up after this long, so that a long list in a long history still comes soon.
@@ -30,7 +30,7 @@ _MOST_PATHS_NAMED = 100
 # No line of a patch starts with this.
 _MARK = "\x01"
 _LOG = ("log", "--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-notes", "--encoding=UTF-8")
-_FORMAT = "--format=%x01%H%x01%P%x01%an%x01%s"
+_FORMAT = "--format=%x01%H%x01%P%x01%an%x01%ct%x01%s"
 
 _SHALLOW = "This clone is shallow, so earlier commits may be missing. `git fetch --unshallow` gets them."
 _BY_DATE = "The commit that it was confirmed in is not in this clone, so the commits were chosen by their dates."
@@ -72,7 +72,9 @@ def with_commits(workspace: Workspace, items: Sequence[Item]) -> list[Item]:
 
 
 def _with_found(item: Item, found: list[_Found]) -> Item:
-    commits = dict.fromkeys(commit for each in found for commit in each.commits)
+    commits = list(dict.fromkeys(commit for each in found for commit in each.commits))
+    if len(found) > 1:
+        commits.sort(key=lambda commit: commit.time, reverse=True)
     remarks = dict.fromkeys([*item.remarks, *(remark for each in found for remark in each.remarks)])
     return item._replace(commits=tuple(commits), remarks=tuple(remarks))
 
@@ -102,7 +104,7 @@ class _History:
             if lines:
                 confirmed = None if is_exact else _confirmed_text(item, place)
                 searches.append(_Search(place.path, f"-L{lines[0]},{lines[1]}:{place.path}", revisions, confirmed))
-        if item.place is None and (line := self._lost_line(item)):
+        if line := self._lost_line(item):
             if line in (self._at_head.get(item.origin.path) or ""):
                 uncommitted = True
             else:
@@ -134,13 +136,21 @@ class _History:
     def _revisions(self, confirmed: Confirmed) -> tuple[str, ...]:
         if confirmed.commit is None:
             return ("HEAD",)
-        is_missing = confirmed.commit in self._missing
-        return (f"--since={confirmed.time}", "HEAD") if is_missing else (f"{confirmed.commit}..HEAD",)
+        if confirmed.commit in self._missing:
+            # The time comes from a colleague's log, and could be any text.
+            return (f"--since={printable(confirmed.time)[:40]}", "HEAD")
+        return (f"{confirmed.commit}..HEAD",)
 
     def _lost_line(self, item: Item) -> str | None:
-        """A line of the confirmed code that its file no longer has. The longest is the most likely to be its own."""
+        """For code that has left its place: a line of it, or the name of its class, that the file no longer has."""
+        if item.place and item.place.identity == item.origin.identity:
+            return None
+        if item.place and item.place.path == item.origin.path:
+            lines = (item.origin.symbol or "").split(".")[:-1]
+        else:
+            # The longest is the most likely to be its own.
+            lines = sorted((line.strip()[:200] for line in item.confirmed.code.split("\n")), key=len, reverse=True)
         today = self._today(item.origin.path)
-        lines = sorted((line.strip()[:200] for line in item.confirmed.code.split("\n")), key=len, reverse=True)
         return next((line for line in lines if line and line.isprintable() and line not in today), None)
 
     def _today(self, path: str) -> str:
@@ -198,7 +208,7 @@ def _read_log(log: str) -> Iterator[tuple[Commit, bool, str]]:
     """Each commit, whether it has no parent, and the code as that commit left it."""
     for entry in f"\n{log}".split(f"\n{_MARK}")[1:]:
         heading, _, patch = entry.partition("\n")
-        commit, parents, author, subject = heading.split(_MARK, 3)
+        commit, parents, author, seconds, subject = heading.split(_MARK, 4)
         hunks = patch.partition("\n@@")[2].split("\n")[1:]
         code = "\n".join(line[1:] for line in hunks if line.startswith((" ", "+")))
-        yield Commit(commit, subject, author), not parents, code
+        yield Commit(commit, subject, author, timestamp(int(seconds or 0))), not parents, code

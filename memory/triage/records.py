@@ -39,6 +39,7 @@ class Commit(NamedTuple):
     id: str
     subject: str
     author: str
+    time: str
 
 
 class Confirmed(NamedTuple):

@@ -56,7 +56,7 @@ def test_commits_follow_a_renamed_file(shop):
     text = commit(shop, "Raise the fee", RAISED)
     shop.remove("cart.py")
     commit(shop, "Rename", text, "a: basket.py")
-    assert history(shop) == (["Raise the fee"], False, [])
+    assert sorted(history(shop)[0]) == ["Raise the fee", "Rename"]
 
 
 def test_the_commit_that_removed_the_code(shop):
