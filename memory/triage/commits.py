@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from difflib import SequenceMatcher
+from itertools import islice
 from typing import NamedTuple
 
 from myc.anchors.blobs import Blobs
@@ -25,6 +26,8 @@ MOST_COMMITS = 20
 # No further item is looked up after this long, so that a long list in a long history still comes soon.
 _SECONDS = 5.0
 _AT_ONCE = 4
+# One line may have been edited away before the rest of the code went.
+_LINES_OF_LOST_CODE = 3
 # For more files than this, it is quicker to list them all.
 _MOST_PATHS_NAMED = 100
 # No line of a patch starts with this.
@@ -104,7 +107,7 @@ class _History:
             if lines:
                 confirmed = None if is_exact else _confirmed_text(item, place)
                 searches.append(_Search(place.path, f"-L{lines[0]},{lines[1]}:{place.path}", revisions, confirmed))
-        if line := self._lost_line(item):
+        for line in self._lost_lines(item):
             if line in (self._at_head.get(item.origin.path) or ""):
                 uncommitted = True
             else:
@@ -141,17 +144,19 @@ class _History:
             return (f"--since={printable(confirmed.time)[:40]}", "HEAD")
         return (f"{confirmed.commit}..HEAD",)
 
-    def _lost_line(self, item: Item) -> str | None:
-        """For code that has left its place: a line of it, or the name of its class, that the file no longer has."""
+    def _lost_lines(self, item: Item) -> list[str]:
+        """For code that has left its place: lines of it, or the name of its class, that the file no longer has."""
         if item.place and item.place.identity == item.origin.identity:
-            return None
+            return []
         if item.place and item.place.path == item.origin.path:
             lines = (item.origin.symbol or "").split(".")[:-1]
         else:
-            # The longest is the most likely to be its own.
-            lines = sorted((line.strip()[:200] for line in item.confirmed.code.split("\n")), key=len, reverse=True)
+            # A line that is still in the code left with it. The longest is the most likely to be its own.
+            lines = [line.strip()[:200] for line in item.confirmed.code.split("\n")]
+            lines.sort(key=lambda line: (line in item.code, len(line)), reverse=True)
         today = self._today(item.origin.path)
-        return next((line for line in lines if line and line.isprintable() and line not in today), None)
+        lost = (line for line in lines if line and line.isprintable() and line not in today)
+        return list(islice(lost, 1 if item.place else _LINES_OF_LOST_CODE))
 
     def _today(self, path: str) -> str:
         try:
