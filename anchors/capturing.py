@@ -15,6 +15,9 @@ from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.excerpts import context_of
 from myc.anchors.core.similarity import in_order, of_names, overlap
 from myc.anchors.core.tokens import words_of
+from myc.anchors.dependencies.finding import Finder
+from myc.anchors.dependencies.recording import Recorder
+from myc.anchors.dependencies.states import Today
 from myc.anchors.evidence import Overlay
 from myc.anchors.records import MOST_LOOKALIKES, MOST_SIBLINGS, Capture, sibling_name
 from myc.anchors.rescan_filter import stem_of
@@ -58,6 +61,8 @@ class Capturer:
         self._has_secret_names = cache(_has_secret_names)
         self._named_alike = cache(self._files_named_alike)
         self._mentions: dict[str, set[str]] = {}
+        self._finder = Finder(index)
+        self._recorder = Recorder(Today(index, self._tree).version)
 
     def capture(self, target: Target) -> Capture:
         span = self._span(target)
@@ -73,6 +78,16 @@ class Capturer:
         lookalikes = tuple(dict.fromkeys(self._lookalikes(span)))[:MOST_LOOKALIKES]
         capture = Capture(*span.place, span.text, *context_of(span), False, content, self._commit, lookalikes, baseline)
         return capture._replace(siblings=self._siblings(span.definition or span.host))
+
+    def with_dependencies(self, capture: Capture, text: str) -> Capture:
+        """Add the fingerprints of what the code uses, and of what `text` names."""
+        document = self._tree.document(capture.path)
+        assert document
+        if self._index.content(capture.path) not in (None, capture.content):
+            # Another process is still indexing. Git can tell later what cannot be recorded now.
+            return capture
+        span = Span(document, capture.start, capture.end)
+        return capture._replace(uses=self._recorder.record(self._finder.reached(span, text), span))
 
     def _span(self, target: Target) -> Span:
         path = target.path

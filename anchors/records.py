@@ -1,6 +1,9 @@
 """Captures, which are stored, and verdicts, which are derived from them."""
 
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from myc.anchors.differences.records import Difference
 
 Status = Literal["fresh", "moved", "unverified", "gone"]
 
@@ -34,8 +37,50 @@ class Place(NamedTuple):
         return f"{self.path}:{self.start}" + (f"-{self.end}" if self.end != self.start else "")
 
 
+# A "field" is a value that the index does not list. A "counted" one follows from its position, as in an enum.
+DependencyKind = Literal["function", "type", "value", "field", "counted", "file"]
+VALUE_KINDS = ("value", "field", "counted")
+# How fingerprints are made and stored. Those of any other method are passed over, so they raise no false alarm.
+METHOD = 1
+
+
+class Dependency(NamedTuple):
+    """Something outside a span, as it was when the span was confirmed."""
+
+    # Its qualified name. Empty for a file.
+    name: str
+    kind: DependencyKind
+    start: int
+    end: int
+    fingerprint: str
+    # False if the code does not use it, and only the text about the code names it.
+    is_used: bool
+
+
+class UsedFile(NamedTuple):
+    path: str
+    # Git's id for its bytes.
+    content: str
+    dependencies: tuple[Dependency, ...]
+
+
+class Dependencies(NamedTuple):
+    method: int
+    files: tuple[UsedFile, ...]
+
+
+class ChangedDependency(NamedTuple):
+    """A dependency whose change gives a note some doubt."""
+
+    # Where it was at the confirmation, and git's id for that version of its file.
+    origin: Place
+    content: str
+    # None if it is gone.
+    place: Place | None
+
+
 class Capture(NamedTuple):
-    """Plain evidence of a span. It holds no tokens or hashes of ours, so it outlives a change of method."""
+    """Plain evidence of a span. No hash of ours is needed to find it again, so it outlives a change of method."""
 
     path: str
     start: int
@@ -55,6 +100,8 @@ class Capture(NamedTuple):
     baseline: str | None = None
     # The nearest other definitions in the symbol's container, as `sibling_name` gives them. None if not recorded.
     siblings: tuple[str, ...] | None = None
+    # What the code uses, and what its note names. None if not recorded.
+    uses: Dependencies | None = None
 
     @property
     def place(self) -> Place:
@@ -76,7 +123,15 @@ def capture_from(stored: dict[str, Any]) -> Capture:
     return capture._replace(
         lookalikes=tuple((path, symbol) for path, symbol in capture.lookalikes),
         siblings=None if capture.siblings is None else tuple(capture.siblings),
+        uses=_dependencies_from(stored.get("uses")),
     )
+
+
+def _dependencies_from(stored: Any) -> Dependencies | None:
+    if not stored or stored[0] != METHOD:
+        return None
+    files = (UsedFile(path, content, tuple(map(Dependency._make, rows))) for path, content, rows in stored[1])
+    return Dependencies(METHOD, tuple(files))
 
 
 class CodeChange(NamedTuple):
@@ -117,3 +172,5 @@ class Verdict(NamedTuple):
     age: int = 0
     # Whether the time ran out during such a walk, so that the next command has to go on with it.
     is_unfinished: bool = False
+    # For code that was edited, if the step that found it had both versions parsed.
+    difference: "Difference | None" = None

@@ -20,7 +20,7 @@ from myc.anchors.evidence import Evidence
 from myc.anchors.findings import Findings
 from myc.anchors.history import Budget
 from myc.anchors.records import WEIGHTS, Capture, Sighting, Verdict
-from myc.anchors.search_cases import Wanted
+from myc.anchors.search_cases import Wanted, with_difference
 from myc.anchors.snapshots import WorkingTree
 from myc.anchors.wide_search import WideSearch
 from myc.indexer.index import Index
@@ -68,11 +68,11 @@ class Relocator:
         self._rules = Rules(without_rules)
         self.tree = WorkingTree(index)
         self._index = index
-        self._baselines = Baselines(index, evidence, self.tree)
-        self._versions = self._baselines.versions
+        self.baselines = Baselines(index, evidence, self.tree)
+        self._versions = self.baselines.versions
         findings = {} if findings is None else findings
         budget = Budget(seconds_for_history)
-        self._wide_search = WideSearch(index, self.tree, self._baselines, self._rules, findings, budget)
+        self._wide_search = WideSearch(index, self.tree, self.baselines, self._rules, findings, budget)
 
     def relocate(self, requests: list[TrackedAnchor]) -> list[Verdict]:
         """Each anchor gets the best verdict of any of its captures. Among equals, that of the latest capture."""
@@ -156,9 +156,12 @@ class Relocator:
         results = search_own_files(sought, self.tree, rules=self._rules)
         results = list(map(self._with_line_numbers, jobs, sought, results))
         return [
-            verdicts.judge(item, job.capture.place, found, self._rules) if found.certain else None
+            self._verdict(job, item, found) if found.certain else None
             for job, item, found in zip(jobs, sought, results, strict=True)
         ]
+
+    def _verdict(self, job: _Job, sought: Sought, found: Found) -> Verdict:
+        return with_difference(verdicts.judge(sought, job.capture.place, found, self._rules), sought.span, self.tree)
 
     def _with_line_numbers(self, job: _Job, sought: Sought, found: Found) -> Found:
         """An excerpt may have too little around some lines to tell them from their copies, but their numbers can."""
@@ -226,7 +229,7 @@ class Relocator:
         if job.anchor.sighting is None:
             return None
         place, content = job.anchor.sighting
-        if place.path != job.capture.path and self._baselines.is_excluded(place.path):
+        if place.path != job.capture.path and self.baselines.is_excluded(place.path):
             return None
         document = self._versions.get(place.path, content)
         return Sought(Span(document, place.start, place.end), job.capture.whole_file) if document else None

@@ -15,7 +15,7 @@ from myc.anchors.findings import Findings
 from myc.anchors.history import Budget
 from myc.anchors.later_states import LaterStates
 from myc.anchors.records import Verdict, own_name
-from myc.anchors.search_cases import Case, Outcome, Wanted
+from myc.anchors.search_cases import Case, Outcome, Wanted, with_difference
 from myc.anchors.snapshots import WorkingTree
 from myc.anchors.stand_ins import StandIns
 from myc.indexer.index import Index
@@ -124,7 +124,8 @@ class WideSearch:
             judged = []
             for position, found in zip(batch.positions, batch.search(preexisting, self._rules), strict=True):
                 capture, confirmed, _ = group[position].wanted
-                judged.append((verdicts.judge(confirmed, capture.place, found, self._rules), found.certain))
+                verdict = verdicts.judge(confirmed, capture.place, found, self._rules)
+                judged.append((with_difference(verdict, confirmed.span, self._tree), found.certain))
             return judged
 
         results = forked_map(judge_batch, batches, judge_batch) if len(batches) > 1 else map(judge_batch, batches)

@@ -8,8 +8,9 @@ import re
 import time
 from collections.abc import Callable
 from operator import itemgetter
-from typing import Any
+from typing import Any, get_args
 
+from myc.anchors.records import METHOD, DependencyKind
 from myc.memory.records import PRIORITIES, SHARED_PARTS, Operation
 from myc.memory.storage.log import OPERATION_VERSION
 
@@ -105,6 +106,24 @@ def _record(**checks: Check) -> Check:
     )
 
 
+def _row(*checks: Check) -> Check:
+    return lambda value: (
+        isinstance(value, list)
+        and len(value) == len(checks)
+        and all(check(part) for check, part in zip(checks, value, strict=True))
+    )
+
+
+def _are_dependencies(value: Any) -> bool:
+    """Those of a later method are never read, so they may have any shape."""
+    if not (isinstance(value, list) and value and _is_count(value[0])):
+        return False
+    kinds = get_args(DependencyKind)
+    dependency = _row(_is_text, kinds.__contains__, _is_count, _is_count, _is_text, lambda flag: type(flag) is bool)
+    files = _list_of(_row(_is_inside, _is_text, _list_of(dependency)))
+    return value[0] != METHOD or bool(_row(_is_count, files)(value))
+
+
 def _is_capture(value: Any) -> bool:
     lookalikes = _list_of(lambda pair: _list_of(lambda part: isinstance(part, str))(pair) and len(pair) == 2)
     texts = dict.fromkeys(("text", "before", "after", "content"), _is_text)
@@ -117,6 +136,7 @@ def _is_capture(value: Any) -> bool:
         and lookalikes(value.get("lookalikes", []))
         and _optional(_is_text)(value.get("baseline"))
         and _optional(_list_of(_is_text))(value.get("siblings"))
+        and _optional(_are_dependencies)(value.get("uses"))
         and value["start"] >= 1
         and value["end"] - value["start"] == value["text"].count("\n")
     )

@@ -1,24 +1,222 @@
-"""Give each judged anchor its doubt."""
+"""Give anchors their doubt. It has two parts, which go out of date at different times.
+
+The *own* doubt comes from the anchored code, and is worked out with the verdict. The *outer* doubt comes from what that
+code depends on. It is worked out again when one of those files changes, and the verdict then stays as it is.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from myc.anchors.core import verdicts
 from myc.anchors.core.document import Span
+from myc.anchors.dependencies.extents import bare
+from myc.anchors.dependencies.following import Follower, Recorded, recorded_in
+from myc.anchors.dependencies.states import Today
 from myc.anchors.differences.pairing import difference
-from myc.anchors.records import Capture
+from myc.anchors.differences.records import Difference
+from myc.anchors.records import Capture, CodeChange, Place, Renaming
 from myc.anchors.relocator import Relocator
-from myc.memory.doubt.weighing import weigh
+from myc.indexer.index import Index
+from myc.memory.doubt.dependencies import LIKELY, UNLIKELY, Reliance, combined
+from myc.memory.doubt.weighing import Doubt, weigh
 from myc.memory.notes import reading
 from myc.memory.notes.view import NoteView
-from myc.memory.records import Anchor
+from myc.memory.records import Anchor, folded
+from myc.memory.statuses import placement, texts
+from myc.memory.statuses.comparison import nearest
+from myc.memory.statuses.consulting import Consultant, names_of_helpers, with_renamings
+from myc.memory.statuses.masking import without_secrets
+from myc.memory.statuses.outlook import Finding, Outlook
+from myc.memory.statuses.places import Grounds
+from myc.memory.statuses.vouching import vouched_for
+
+if TYPE_CHECKING:
+    from myc.anchors.dependencies.from_history import FromHistory
+
+NO_DOUBT = Doubt(0.0, False)
+_UNTOLD = CodeChange(
+    "unknown",
+    "cannot tell whether what it uses has changed: its confirmation has no fingerprints, and this clone lacks that tree",
+)
 
 
-def with_doubt(view: NoteView, relocator: Relocator, anchor: Anchor, capture: Capture) -> Anchor:
-    if anchor.place is None:
-        return anchor._replace(doubt=1.0, suspect=True)
-    document = relocator.tree.document(anchor.place.path)
-    if anchor.status != "unverified" or document is None:
-        return anchor
-    text = "".join(note.text for note in reading.with_ids(view, [anchor.note]))
-    today = Span(document, anchor.place.start, anchor.place.end)
-    level, suspect, changes, renamed = weigh(text, difference(relocator.confirmed_span(capture), today))
-    return anchor._replace(doubt=level, suspect=suspect, changes=changes, renamed=renamed)
+class Subject(NamedTuple):
+    """An anchor with its verdict, and as yet without its doubt."""
+
+    anchor: Anchor
+    # By the id of the confirmation, oldest first.
+    captures: Mapping[str, Capture]
+    # The confirmation that the verdict is about, and the difference from it if the relocator has worked that out.
+    matched: str
+    difference: Difference | None = None
+
+
+class Doubter:
+    """Serves one state of the working tree. The view must have the texts that go with that code."""
+
+    def __init__(self, view: NoteView, index: Index, relocator: Relocator, text_of: Mapping[str, str]) -> None:
+        """`text_of` has the notes whose texts are about to change with the code."""
+        self._view = view
+        self._index = index
+        self._relocator = relocator
+        self._today = Today(index, relocator.tree)
+        self._consultant = Consultant(index)
+        self.outlook = Outlook(Follower(self._today, relocator.baselines.versions))
+        self.text_of = cache(lambda note: text_of.get(note) or self._read_text(note))
+
+    def assess(self, subjects: list[Subject]) -> list[tuple[Anchor, Grounds]]:
+        self._prepare(subjects)
+        return [self._with_outer_doubt(subject, self._own_grounds(subject)) for subject in subjects]
+
+    def look_out_again(self, subjects: list[Subject], grounds: list[Grounds]) -> list[tuple[Anchor, Grounds]]:
+        """For anchors whose own doubt still holds."""
+        self._prepare(subjects)
+        return list(map(self._with_outer_doubt, subjects, grounds))
+
+    def of_code(self, subject: Subject, capture: Capture, span: Span, found: Difference | None = None) -> Grounds:
+        """The own doubt, if the code that a capture holds now reads as `span` does."""
+        text = self.text_of(subject.anchor.note)
+        found = found or difference(self._relocator.confirmed_span(capture), span)
+        successors = {**dict(found.replaced), **dict(found.renamed)}
+        proven = self._renamed_definitions(found.replaced, capture, span, subject.anchor.note) if found.replaced else []
+        found = with_renamings(found, proven)
+        helpers = names_of_helpers(found)
+        found = self._consultant.with_helpers(found, helpers, span.document.path)
+        asked = {*helpers, *(name for names in (*found.replaced, *proven) for name in names)}
+        answers = {name: self._consultant.answer(name)[:2] for name in sorted(asked)}
+        return Grounds(tuple(weigh(text, without_secrets(found))), (), successors, answers)
+
+    def findings(
+        self, subject: Subject, confirmation: str, grounds: Grounds, outlook: Outlook, files: set[str]
+    ) -> dict[Recorded, Finding] | None:
+        """None if it cannot be told. `files` gains those that the answer rests on."""
+        capture, span = subject.captures[confirmation], self._span(subject.anchor.place)
+        assert span
+        recorded = self._recorded(capture, span, subject.anchor.note, grounds.successors)
+        if recorded is None:
+            return None
+        files.update(each.path for each in recorded)
+        follower = outlook.follower
+        changed = [each for each in recorded if (fate := follower.in_place(each)) is None or fate.what != "same"]
+        if not changed:
+            return {}
+        note = Reliance(self.text_of(subject.anchor.note), span.text)
+        return {each: found for each in changed if (found := outlook.look(each, note, grounds.successors, files))}
+
+    def _prepare(self, subjects: list[Subject]) -> None:
+        uses = (capture.uses for each in subjects if each.anchor.place for capture in each.captures.values())
+        self.outlook.follower.load_old_versions({one for each in uses if each for one in recorded_in(each.files)})
+
+    def _own_grounds(self, subject: Subject) -> Grounds:
+        anchor, span = subject.anchor, self._span(subject.anchor.place)
+        if anchor.place is None:
+            return Grounds(tuple(_of_lost_code(anchor)))
+        if span is None:
+            # It is outside a sparse checkout, and unchanged.
+            return Grounds(tuple(NO_DOUBT))
+        compared = self._compared(subject, span)
+        if anchor.status == "fresh":
+            return Grounds(tuple(NO_DOUBT), compared)
+        text, capture = self.text_of(anchor.note), subject.captures[compared[-1]]
+        grounds, doubts = Grounds(tuple(NO_DOUBT)), []
+        is_as_judged = compared[-1] == subject.matched
+        if anchor.similarity != 1.0 or not (is_as_judged or capture.text == subject.captures[subject.matched].text):
+            grounds = self.of_code(subject, capture, span, subject.difference if is_as_judged else None)
+            doubts.append(Doubt(*grounds.own))
+        if anchor.reason.startswith(verdicts.UNDER_SOMETHING_ELSE):
+            doubts.append(placement.of_new_surroundings(text, self._relocator.confirmed_span(capture), span))
+        elif anchor.reason == texts.UNCONFIRMED:
+            doubts.append(Doubt(LIKELY, True, (CodeChange("text", "this text was written for other code than is here"),)))
+        elif anchor.stage == "merged":
+            doubts.append(Doubt(UNLIKELY, False, (CodeChange("merge", "it was merged with a copy of itself"),)))
+        if anchor.place.identity != capture.place.identity:
+            doubts.append(placement.of_old_names(text, capture.place, anchor.place))
+        doubt = combined(doubts)
+        if anchor.status == "unverified" and not doubt.changes:
+            doubt = doubt._replace(changes=(CodeChange("other", "the code differs only in its punctuation or keywords"),))
+        return grounds._replace(own=tuple(doubt), confirmations=compared)
+
+    def _compared(self, subject: Subject, span: Span) -> tuple[str, ...]:
+        """The confirmations to compare with: the nearest for which the text was vouched, after others of that code."""
+        anchor, captures, matched, _ = subject
+        if len(captures) == 1:
+            return (matched,)
+        note_history = [] if anchor.note.startswith("t-") else self._view.history(anchor.note)
+        vouched = vouched_for(self.text_of(anchor.note), note_history, self._view.history(anchor.id))
+        vouched = [each for each in vouched if each in captures] or [matched]
+        if matched not in vouched:
+            closest = nearest([captures[each] for each in vouched], span.text.split("\n"))
+            matched = next(each for each in reversed(vouched) if captures[each] is closest)
+        twins = [each for each in vouched if each != matched and captures[each].text == captures[matched].text]
+        return (*twins, matched)
+
+    def _with_outer_doubt(self, subject: Subject, grounds: Grounds) -> tuple[Anchor, Grounds]:
+        """The same code may have been confirmed beside several values of a constant. The note holds for each of them."""
+        files: set[str] = set()
+        outer: list[tuple[Doubt, list[Finding]]] = []
+        for confirmation in reversed(grounds.confirmations):
+            found = self.findings(subject, confirmation, grounds, self.outlook, files)
+            if found is not None:
+                findings = sorted(found.values(), key=lambda each: -each.doubt.level)
+                outer.append((combined(each.doubt for each in findings), findings))
+        untold = Doubt(0.0, False, (_UNTOLD,)) if grounds.confirmations else NO_DOUBT
+        doubt, findings = min(outer, key=lambda each: each[0].level, default=(untold, []))
+        own = Doubt(*grounds.own)
+        level, suspect, changes, renamed = combined([own, doubt]) if doubt != NO_DOUBT else own
+        anchor = subject.anchor._replace(
+            doubt=level,
+            suspect=suspect,
+            changes=changes,
+            renamed=renamed,
+            dependencies=tuple(each.dependency for each in findings if each.doubt.level),
+        )
+        return anchor, grounds._replace(files=frozenset(files))
+
+    def _recorded(self, capture: Capture, span: Span, note: str, old_names: Iterable[str]) -> list[Recorded] | None:
+        uses = capture.uses
+        if uses is None:
+            text = " ".join([self.text_of(note), *(f"`{name}`" for name in old_names)])
+            uses = self._from_history.dependencies(capture, span, text)
+        return None if uses is None else list(recorded_in(uses.files))
+
+    def _renamed_definitions(
+        self, replaced: tuple[Renaming, ...], capture: Capture, span: Span, note: str
+    ) -> list[Renaming]:
+        """`min` to `max` is no renaming. It is one only if the old definition is gone, and has become the new one."""
+        follower, successors = self.outlook.follower, dict(replaced)
+        proven = []
+        for each in self._recorded(capture, span, note, successors) or ():
+            old = bare(each.dependency.name)
+            if old in successors and follower.in_place(each) is None:
+                fate = follower.elsewhere(each, successors[old], False)
+                if fate.span and bare(fate.name) == successors[old]:
+                    proven.append(Renaming(old, successors[old]))
+        return list(dict.fromkeys(proven))
+
+    @cached_property
+    def _from_history(self) -> FromHistory:
+        # The resolver is slow to load, and only older captures need it here.
+        from myc.anchors.dependencies.from_history import FromHistory
+
+        return FromHistory(self._index, self._today, self._relocator.baselines)
+
+    def _span(self, place: Place | None) -> Span | None:
+        document = place and self._relocator.tree.document(place.path)
+        return Span(document, place.start, place.end) if place and document else None
+
+    def _read_text(self, owner: str) -> str:
+        if owner.startswith("t-"):
+            return str(folded(self._view.log.history(owner)).get("title", ""))
+        return "".join(note.text for note in reading.with_ids(self._view, [owner]))
+
+
+def _of_lost_code(anchor: Anchor) -> Doubt:
+    if anchor.status == "gone":
+        what = f"`{anchor.origin.symbol}`" if anchor.origin.symbol else anchor.origin.path
+        return Doubt(1.0, True, (CodeChange("removed", f"the code is gone (it was in {what})"),))
+    is_a_tie = anchor.stage == "tie"
+    words = f"cannot tell where the code went: {anchor.reason}" if is_a_tie else anchor.reason
+    return Doubt(1.0, True, (CodeChange("unknown", words),))

@@ -1,0 +1,189 @@
+"""Say what became of a recorded dependency in some state of the tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from posixpath import basename, dirname
+from typing import Literal, NamedTuple
+
+from myc.anchors.core.document import Document, Span
+from myc.anchors.core.similarity import in_order, of_names
+from myc.anchors.dependencies import fingerprints
+from myc.anchors.dependencies.extents import bare, spans_named
+from myc.anchors.dependencies.states import Today
+from myc.anchors.records import VALUE_KINDS, Dependency, UsedFile, own_name
+from myc.anchors.snapshots import OldVersions
+from myc.indexer.records import FUNCTION_KINDS, Symbol
+
+_MOST_CANDIDATES = 8
+_SIMILAR_NAME = 0.6
+_SIMILAR_BODY = 0.7
+# Code with fewer tokens than this may equal other code by chance.
+_TELLING_TOKENS = 8
+
+
+class Recorded(NamedTuple):
+    path: str
+    content: str
+    dependency: Dependency
+
+    @property
+    def salt(self) -> str:
+        return fingerprints.salt_of(self.content, self.dependency.name)
+
+
+class Fate(NamedTuple):
+    # "touched" says only that its text differs. "hidden" means that its file cannot be read, or does not parse.
+    what: Literal["same", "touched", "removed", "hidden"]
+    span: Span | None = None
+    # Its qualified name there. For a file, its path.
+    name: str = ""
+
+
+def recorded_in(files: Iterable[UsedFile]) -> Iterator[Recorded]:
+    return (Recorded(path, content, each) for path, content, dependencies in files for each in dependencies)
+
+
+class Follower:
+    def __init__(self, state: Today, versions: OldVersions) -> None:
+        self._state = state
+        self._versions = versions
+        self.in_place = cache(self._in_place)
+        self.elsewhere = cache(self._elsewhere)
+
+    def load_old_versions(self, recorded: Iterable[Recorded]) -> None:
+        """One git process serves them all."""
+        differing = (each for each in recorded if (fate := self.in_place(each)) is None or fate.what == "touched")
+        self._versions.load({each[:2] for each in differing if each.dependency.name})
+
+    def old_span(self, recorded: Recorded) -> Span | None:
+        """None where that version of the file is not to be had, or a purge has blanked those lines."""
+        document = self._versions.get(recorded.path, recorded.content)
+        span = document and Span(document, recorded.dependency.start, recorded.dependency.end)
+        return span if span and fingerprints.has_text(recorded.salt, recorded.dependency, span.text) else None
+
+    def is_same(self, recorded: Recorded, span: Span, name: str) -> bool:
+        """Apart from layout, comments, types and its own name. The fingerprint is only for want of the old text."""
+        dependency = recorded.dependency
+        tokens = fingerprints.tokens_of(span, name, dependency.kind)
+        if old := self.old_span(recorded):
+            return tokens == fingerprints.tokens_of(old, dependency.name, dependency.kind)
+        return fingerprints.has_tokens(recorded.salt, dependency, tokens)
+
+    def _in_place(self, recorded: Recorded) -> Fate | None:
+        """None if its file no longer has it under its name."""
+        path, content, dependency = recorded
+        name, state = dependency.name, self._state
+        if state.content(path) == content:
+            return Fate("same", name=name or path)
+        document = state.document(path)
+        if document is None:
+            return Fate("hidden") if state.is_hidden(path) else None
+        if dependency.kind == "file":
+            return Fate("same", name=path)
+        spans = [Span(document, each.start, each.end) for each in state.symbols_in(path) if each.qualified_name == name]
+        candidates = spans or _lines_that_may_be(dependency, document)
+        has_its_text = any(fingerprints.has_text(recorded.salt, dependency, span.text) for span in candidates)
+        if has_its_text and dependency.kind != "counted":
+            return Fate("same", name=name)
+        spans = spans or spans_named(document, name)
+        if not spans:
+            return Fate("hidden") if self._is_newly_broken(recorded, document) else None
+        return Fate("touched", self._likeliest(recorded, spans), name)
+
+    def _is_newly_broken(self, recorded: Recorded, document: Document) -> bool:
+        old = self._versions.get(recorded.path, recorded.content) if document.broken else None
+        return len(document.broken) > (len(old.broken) if old else 0)
+
+    def _likeliest(self, recorded: Recorded, overloads: list[Span]) -> Span:
+        if len(overloads) == 1:
+            return overloads[0]
+        dependency = recorded.dependency
+        if same := [span for span in overloads if self.is_same(recorded, span, dependency.name)]:
+            return same[0]
+        if old := self.old_span(recorded):
+            return max(overloads, key=lambda span: in_order(old.text.split(), span.text.split()))
+        return min(overloads, key=lambda span: abs(span.start - dependency.start))
+
+    def _elsewhere(self, recorded: Recorded, successor: str | None) -> Fate:
+        """For one that is not in place. `successor` is the name that its user has where this one's stood."""
+        if recorded.dependency.kind == "file":
+            return self._file_elsewhere(recorded)
+        name, state = recorded.dependency.name, self._state
+        namesakes = self._spans(state.symbols_named(own_name(name))[:_MOST_CANDIDATES])
+        for symbol, span in namesakes:
+            if self.is_same(recorded, span, symbol.qualified_name):
+                return Fate("same", span, symbol.qualified_name)
+        if renamed := self._renamed(recorded, successor):
+            return renamed
+        exact = [span for symbol, span in namesakes if symbol.qualified_name == name]
+        if len({span.document.path for span in exact}) == 1:
+            return Fate("touched", self._likeliest(recorded, exact), name)
+        return Fate("hidden" if exact else "removed")
+
+    def _renamed(self, recorded: Recorded, successor: str | None) -> Fate | None:
+        path, _, dependency = recorded
+        state, container = self._state, dependency.name.rpartition(".")[0]
+        if successor:
+            name, document = f"{container}.{successor}".lstrip("."), state.document(path)
+            if document and (spans := spans_named(document, name)) and not self._was_there(recorded, name):
+                return Fate("touched", spans[-1], name)
+        beside = [each for each in state.symbols_in(path) if each.qualified_name.rpartition(".")[0] == container]
+        names = [*filter(None, [successor]), *state.similar_names(own_name(dependency.name))]
+        further = [each for name in names for each in state.symbols_named(name)[:_MOST_CANDIDATES] if each.path != path]
+        newcomers = [each for each in beside if not self._was_there(recorded, each.qualified_name)]
+        candidates = self._spans([each for each in (*newcomers, *further) if _is_of_its_kind(each, dependency)])
+        scores = [self._likeness(recorded, symbol, span, symbol.name == successor) for symbol, span in candidates]
+        if not any(scores) or scores.count(max(scores)) > 1:
+            return None
+        symbol, span = candidates[scores.index(max(scores))]
+        return None if symbol.name == own_name(dependency.name) else Fate("touched", span, symbol.qualified_name)
+
+    def _likeness(self, recorded: Recorded, symbol: Symbol, span: Span, is_successor: bool) -> float:
+        """0 unless it can be taken for the dependency under a new name."""
+        dependency, old = recorded.dependency, self.old_span(recorded)
+        tokens = fingerprints.tokens_of(span, symbol.qualified_name, dependency.kind)
+        names = 1.0 if is_successor else of_names(bare(dependency.name), bare(symbol.name))
+        is_known_to_be_new = old is not None and symbol.path == recorded.path
+        is_telling = len(tokens) >= _TELLING_TOKENS
+        if self.is_same(recorded, span, symbol.qualified_name):
+            is_near = symbol.path == recorded.path or is_successor
+            return 2 + names if is_known_to_be_new or is_telling or (is_near and names >= _SIMILAR_NAME) else 0.0
+        if old is None or not is_known_to_be_new:
+            return 0.0
+        bodies = in_order(fingerprints.tokens_of(old, dependency.name, dependency.kind), tokens)
+        is_alike = (is_telling and bodies >= _SIMILAR_BODY) or (names >= _SIMILAR_NAME and symbol.start == old.start)
+        return bodies + names if is_alike else 0.0
+
+    def _was_there(self, recorded: Recorded, name: str) -> bool:
+        old = self._versions.get(recorded.path, recorded.content)
+        return old is not None and bool(spans_named(old, name))
+
+    def _file_elsewhere(self, recorded: Recorded) -> Fate:
+        paths = sorted(self._state.paths())
+        namesakes = [path for path in paths if basename(path) == basename(recorded.path)]
+        near = [*namesakes, *(path for path in paths if dirname(path) == dirname(recorded.path))]
+        found = {path for path in near if self._state.content(path) == recorded.content} or namesakes
+        return Fate("same", name=next(iter(found))) if len(found) == 1 else Fate("hidden" if found else "removed")
+
+    def _spans(self, symbols: list[Symbol]) -> list[tuple[Symbol, Span]]:
+        documents = ((each, self._state.document(each.path)) for each in symbols)
+        return [
+            (each, Span(document, each.start, each.end))
+            for each, document in documents
+            if document and each.end <= len(document.lines)
+        ]
+
+
+def _lines_that_may_be(dependency: Dependency, document: Document) -> list[Span]:
+    """The index does not list fields, so their text is sought without a parse."""
+    word, length = bare(dependency.name), dependency.end - dependency.start
+    lines = enumerate(document.lines, 1) if dependency.kind == "field" else ()
+    found = [Span(document, number, number + length) for number, line in lines if word in line]
+    return sorted(found, key=lambda span: abs(span.start - dependency.start))[:1]
+
+
+def _is_of_its_kind(symbol: Symbol, dependency: Dependency) -> bool:
+    is_value, is_function = dependency.kind in VALUE_KINDS, dependency.kind == "function"
+    return (symbol.kind == "variable", symbol.kind in FUNCTION_KINDS) == (is_value, is_function)

@@ -1,0 +1,64 @@
+"""Work out from git the dependencies of a capture that has none recorded, as those of myc 0.1.0 have not."""
+
+from __future__ import annotations
+
+from functools import cache, partial
+
+from myc.anchors.baselines import Baseline, Baselines
+from myc.anchors.core.document import Document, Span
+from myc.anchors.dependencies.finding import Finder, Reached
+from myc.anchors.dependencies.naming import is_end_of, names_in, paths_in
+from myc.anchors.dependencies.recording import Recorder
+from myc.anchors.dependencies.states import Today
+from myc.anchors.records import METHOD, Capture, Dependencies
+from myc.indexer.index import Index
+
+
+class FromHistory:
+    def __init__(self, index: Index, today: Today, baselines: Baselines) -> None:
+        self._today = today
+        self._baselines = baselines
+        self._finder = Finder(index)
+        self._recorder = cache(lambda baseline: Recorder(partial(self._old_version, baseline)))
+        self._changed_files = cache(self._read_changed_files)
+
+    def dependencies(self, capture: Capture, span: Span, text: str) -> Dependencies | None:
+        """What the code at `span` uses, as that was when it was confirmed. None if the clone lacks that tree."""
+        reached = [each._replace(line=None) for each in self._finder.reached(span, text)]
+        baseline = self._baselines.since(capture.commit, capture.baseline)
+        if baseline.is_missing or not (baseline.is_complete or baseline.content(capture.path) == capture.content):
+            return None if reached else Dependencies(METHOD, ())
+        reached = [*self._departed(baseline, text, span), *reached]
+        self._baselines.versions.load({(each.path, blob) for each in reached if (blob := baseline.content(each.path))})
+        confirmed = Span(Document(capture.path, ""), capture.start, capture.end)
+        return self._recorder(baseline).record(reached, confirmed)
+
+    def _departed(self, baseline: Baseline, text: str, span: Span) -> list[Reached]:
+        """What the text names, and only the old tree has."""
+        words = {word for name in names_in(text) for word in name.split(".")}
+        unknown = sorted(word for word in words if word not in span.text and not self._today.symbols_named(word))
+        written = paths_in(text)
+        files = self._changed_files(baseline) if unknown or written else {}
+        found = [
+            Reached(path, "", False)
+            for path in files
+            if any(is_end_of(each, path) for each in written) and self._today.content(path) is None
+        ]
+        for path, data in files.items():
+            held = [word for word in unknown if word.encode() in data]
+            if held and (version := self._old_version(baseline, path)):
+                found += [Reached(path, unit.qualified_name, False) for unit in version[0].units if unit.name in held]
+        return found
+
+    def _read_changed_files(self, baseline: Baseline) -> dict[str, bytes]:
+        """As bytes, since few of them are worth a parse."""
+        versions = [(path, blob) for path in sorted(baseline.change.paths([])) if (blob := baseline.content(path))]
+        changed = [(path, blob) for path, blob in versions if self._today.content(path) != blob]
+        return {path: data for (path, _), data in self._baselines.versions.blobs.read(changed).items()}
+
+    def _old_version(self, baseline: Baseline, path: str) -> tuple[Document, str] | None:
+        content = baseline.content(path)
+        if content is None or content == self._today.content(path):
+            return self._today.version(path) if content else None
+        document = baseline.change.before.documents([path]).get(path)
+        return (document, content) if document else None

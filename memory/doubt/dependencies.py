@@ -1,0 +1,224 @@
+"""Whether a note depends on a constant or a callee that has changed.
+
+Code uses much that its note says nothing about, and a false alarm has a cost. So a change counts only if the note names
+what changed, gives its old value, or speaks of the very part that changed.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from myc.anchors.dependencies.extents import CONSTRUCTORS, bare
+from myc.anchors.dependencies.naming import names_in
+from myc.anchors.differences.describing import described, is_change
+from myc.anchors.differences.records import LITERALS, Clause, Difference, Pair
+from myc.anchors.records import CodeChange, Dependency
+from myc.memory.doubt.mentions import Mentions, number_in, roots_of
+from myc.memory.doubt.weighing import Doubt, weigh
+
+# These levels are set by judgement. The note is wrong on its face, may well be wrong, or is probably still right.
+CONTRADICTED = 0.9
+LIKELY = 0.6
+UNLIKELY = 0.1
+
+_MOST_CHANGES = 2
+_LONGEST_VALUE = 60
+# A callee of which this share has changed is no longer what the note relied on.
+_REWRITTEN = 1 / 3
+# Any note may have these by chance.
+_EVERYDAY = frozenset({"0", "1", "2", "true", "false", "none", "null", "nil", '""'})
+_SWITCHES = frozenset({"true", "false"})
+# By what a number in a note may have been multiplied in the code.
+_UNITS = {
+    r"seconds?|secs?|\ds": (1e3, 1e6, 1e9), r"minutes?|mins?": (60, 6e4), r"hours?": (60, 3600, 3.6e6),
+    r"days?": (24, 86400, 8.64e7), r"ms|milliseconds?": (1e-3,), r"percent|\d ?%": (0.01,),
+    r"ki?b|kilobytes?": (1e3, 2**10), r"mi?b|megabytes?": (1e6, 2**20), r"gi?b|gigabytes?": (1e9, 2**30),
+}  # fmt: skip
+
+
+class Reliance:
+    """What one note says, as far as that may rest on other code than its own."""
+
+    def __init__(self, text: str, own_code: str) -> None:
+        self.text = text
+        self._own_code = own_code
+        self._note = Mentions(text)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(word for name in names_in(self.text) for word in name.split("."))
+
+    @cached_property
+    def numbers(self) -> frozenset[float | str]:
+        """Also in the units that code would use."""
+        scales = [
+            scale
+            for unit, each in _UNITS.items()
+            if re.search(rf"(?<![a-z])(?:{unit})(?![a-z])", self.text.lower())
+            for scale in each
+        ]
+        plain = [number for number in self._note.numbers if not isinstance(number, str)]
+        return self._note.numbers | {round(number * scale, 9) for number in plain for scale in scales}
+
+    def guesses(self) -> list[str]:
+        """The tokens that an old value could have had, if the note gives it."""
+        numbers = [number for number in self.numbers if not isinstance(number, str)]
+        whole = [int(number) for number in numbers if float(number).is_integer()]
+        written = [*map(str, whole), *(f"{each:_}" for each in whole), *(str(float(each)) for each in numbers)]
+        strings = [f'"{each.strip(chr(34) + chr(39))}"' for each in (*self._note.strings, *self._note.words)]
+        return [*sorted(set(written)), *sorted(strings), "True", "False", "true", "false"]
+
+    def is_named(self, dependency: Dependency) -> bool:
+        return _spoken_name(dependency) in self.names
+
+    def may_rest_on(self, dependency: Dependency, changed_text: str | None) -> bool:
+        """A quick test that spares a parse. `changed_text` is the lines that differ, if the old ones are known."""
+        if dependency.kind == "counted":
+            return bool(self.numbers)
+        if self.is_named(dependency) or self._touches(_spoken_name(dependency)):
+            return True
+        if changed_text is None:
+            return dependency.is_used
+        words = re.findall(r"\d[\w.]*", changed_text)
+        return self._touches(changed_text) or any(map(self._says, words))
+
+    def on_value(self, dependency: Dependency, old: list[str] | None, new: list[str], was: str, now: str) -> Doubt | None:
+        """`old` and `new` are tokens, and `was` and `now` are for people. None if the note does not depend on it."""
+        name = _spoken_name(dependency)
+        change = f"`{name}` is now {_shown(now, was)}, was {_shown(was, now)}" if was else f"`{name}` has changed, and is now {_shown(now, '')}"
+        level = self._level_of_value(dependency, old, new)
+        return Doubt(level, level >= LIKELY, (CodeChange("constant", change),)) if level else None
+
+    def on_callee(self, dependency: Dependency, difference: Difference) -> Doubt | None:
+        changed = [pair for pair in difference.pairs if is_change(pair) and (pair.old or pair.new).kind != "log"]  # type: ignore[union-attr]
+        name = _spoken_name(dependency)
+        contradicted = [pair for pair in changed if self._gives_an_old_literal(pair, name)]
+        spoken_of = contradicted or [pair for pair in changed if self._speaks_of(pair, name)]
+        is_relied_on = dependency.is_used and self.is_named(dependency) and dependency.kind == "function"
+        if not (spoken_of or (is_relied_on and changed)):
+            return None
+        weighed = weigh(self.text, difference)
+        lost = sum(pair.old is not None for pair in changed)
+        body = sum(bool(pair.old and pair.old.kind not in ("signature", "parameter")) for pair in difference.pairs)
+        is_rewritten = is_relied_on and lost >= _REWRITTEN * max(body, 1)
+        if contradicted:
+            level = CONTRADICTED
+        else:
+            level = LIKELY if is_rewritten or (weighed.suspect and (spoken_of or lost)) else UNLIKELY
+        if level == UNLIKELY and not is_relied_on:
+            return None
+        shown = map(described, (spoken_of or changed)[:_MOST_CHANGES])
+        changes = tuple(CodeChange("callee", f"in `{name}`, {change.text}") for change in shown)
+        return Doubt(level, level >= LIKELY, changes)
+
+    def on_unseen_callee(self, dependency: Dependency, swap: tuple[str, str] | None) -> Doubt | None:
+        """For one whose old code is not to be had. `swap` is an old literal and its successor, if that was guessed."""
+        name = _spoken_name(dependency)
+        if swap and self._says(swap[0]) and self._is_telling(swap[0], self._touches(name)):
+            return Doubt(CONTRADICTED, True, (CodeChange("callee", f"in `{name}`, {swap[0]} is now {swap[1]}"),))
+        if dependency.kind == "function" and dependency.is_used and self.is_named(dependency):
+            text = f"`{name}` has changed, and this clone lacks its old code, so it cannot be told how"
+            return Doubt(LIKELY, True, (CodeChange("callee", text),))
+        return None
+
+    def _level_of_value(self, dependency: Dependency, old: list[str] | None, new: list[str]) -> float:
+        name = _spoken_name(dependency)
+        is_named = self.is_named(dependency)
+        is_near = is_named or self._touches(name)
+        gone = [token for token in old or () if token not in new]
+        come = [token for token in new if token not in (old or ())]
+        if any(self._says(token) and self._is_telling(token, is_near) for token in gone):
+            return CONTRADICTED
+        if dependency.kind == "counted" or not (is_named or dependency.is_used):
+            return 0.0
+        literals = [token for token in come if _is_literal(token)]
+        if literals and all(map(self._says, literals)):
+            # The note has been brought up to date.
+            return 0.0
+        is_listed = sum(token[0] == '"' and self._says(token) for token in set(old or ())) > 1
+        is_switched = any(token.lower() in _SWITCHES for token in come) and len(new) == 1
+        if is_named or is_listed or (is_switched and is_near):
+            return LIKELY
+        is_spelled_out = len(roots_of(name)) > 1 and roots_of(name) <= self._note.roots
+        return UNLIKELY if is_spelled_out else 0.0
+
+    def _gives_an_old_literal(self, pair: Pair, name: str) -> bool:
+        if pair.old is None or pair.fate not in ("edited", "removed"):
+            return False
+        is_near = self._touches(pair.old.text) or self._touches(name)
+        gone = [each for each in _literals(pair.old) if each not in _literals(pair.new)]
+        if pair.fate == "removed" or not is_near:
+            gone = [each for each in gone if each.lower() not in _EVERYDAY]
+        is_default = pair.old.kind == "parameter" and pair.fate == "edited"
+        is_switched = is_default and any(each.lower() in _SWITCHES for each in gone) and self._touches(pair.old.text)
+        # A long callee has many numbers, so one counts only in the company of a word.
+        return is_switched or any(self._says(each) and (is_near or each not in self._own_code) for each in gone)
+
+    def _speaks_of(self, pair: Pair, name: str) -> bool:
+        """Whether the note has a name that left the clause, or two words of what did."""
+        gone = _words(pair.old) - _words(pair.new)
+        own = set(re.findall(r"\w+", self._own_code))
+        if (gone & self.names) - own:
+            return True
+        shared = (roots_of(" ".join(gone)) - roots_of(" ".join(_words(pair.new)))) & self._note.roots
+        return len(shared - roots_of(name) - roots_of(self._own_code)) >= (1 if self._touches(name) else 2)
+
+    def _touches(self, code: str) -> bool:
+        return not self._note.roots.isdisjoint(roots_of(code))
+
+    def _says(self, token: str) -> bool:
+        if token[0].isdigit():
+            return number_in(token) in self.numbers
+        word = token.strip('"')
+        if not (word.strip() and any(map(str.isalnum, word))):
+            return word in self._note.strings
+        return re.search(rf"(?<!\w){re.escape(word.lstrip('.'))}(?!\w)", self.text, re.IGNORECASE) is not None
+
+    def _is_telling(self, token: str, is_near: bool) -> bool:
+        """Whether the note can be taken to mean this token, and not the same one in its own code or in plain English."""
+        if not _is_literal(token):
+            return is_near and (token in self.names or token.isupper())
+        is_own = re.search(rf"(?<![\w.]){re.escape(token.strip(chr(34)))}(?![\w.])", self._own_code) is not None
+        return is_near or not (is_own or token.lower() in _EVERYDAY)
+
+
+def _spoken_name(dependency: Dependency) -> str:
+    """People call a constructor by the name of its class."""
+    container, _, name = dependency.name.rpartition(".")
+    return bare(container if container and name in CONSTRUCTORS else name)
+
+
+def _is_literal(token: str) -> bool:
+    return token[0] == '"' or token[0].isdigit() or token.lower() in _EVERYDAY
+
+
+def _literals(clause: Clause | None) -> list[str]:
+    tokens = clause.tokens if clause else ()
+    return [f'"{text}"' if role == "string" else text for role, text in tokens if role in LITERALS]
+
+
+def _words(clause: Clause | None) -> set[str]:
+    return {text for role, text in clause.tokens if role == "name"} if clause else set()
+
+
+def _shown(value: str, other: str) -> str:
+    """A long value is cut around its first difference from the other."""
+    if len(value) > _LONGEST_VALUE:
+        same = next((at for at, (one, two) in enumerate(zip(value, other, strict=False)) if one != two), len(other))
+        start = max(min(same, len(value)) - _LONGEST_VALUE // 3, 0)
+        end = start + _LONGEST_VALUE
+        value = "…" * (start > 0) + value[start:end] + "…" * (end < len(value))
+    return value if re.fullmatch(r"[-\w.]+|\"[^\"]*\"|'[^']*'", value) else f"`{value}`"
+
+
+def combined(doubts: Iterable[Doubt]) -> Doubt:
+    """One change is enough to make a note false, so the gravest counts, and its changes come first."""
+    ordered = sorted(doubts, key=lambda doubt: (not doubt.suspect, -doubt.level))
+    return Doubt(
+        max((doubt.level for doubt in ordered), default=0.0),
+        any(doubt.suspect for doubt in ordered),
+        tuple(dict.fromkeys(change for doubt in ordered for change in doubt.changes)),
+        tuple(dict.fromkeys(renaming for doubt in ordered for renaming in doubt.renamed)),
+    )

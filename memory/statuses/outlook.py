@@ -1,0 +1,137 @@
+"""Look one step out from an anchor's code, and weigh what has changed there against its note."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from itertools import islice
+from posixpath import basename
+from typing import NamedTuple
+
+from myc.anchors.core.document import Span
+from myc.anchors.dependencies import fingerprints
+from myc.anchors.dependencies.extents import bare
+from myc.anchors.dependencies.following import Fate, Follower, Recorded
+from myc.anchors.dependencies.naming import is_end_of, paths_in
+from myc.anchors.differences.pairing import difference
+from myc.anchors.differences.records import Difference
+from myc.anchors.records import VALUE_KINDS, ChangedDependency, CodeChange, Place, Renaming
+from myc.memory.doubt.dependencies import CONTRADICTED, Reliance, combined
+from myc.memory.doubt.weighing import Doubt
+from myc.memory.statuses.masking import without_secrets
+from myc.memory.statuses.places import ANY_FILE
+from myc.workspace.secrets.detection import find_secret
+from myc.workspace.secrets.masking import MARK
+
+# Each guess of an old literal is tried against a fingerprint of 32 bits, so few enough never match by chance.
+_MOST_GUESSES = 2_000
+
+
+class Finding(NamedTuple):
+    doubt: Doubt
+    dependency: ChangedDependency
+
+
+class Outlook:
+    """Serves one state of the tree."""
+
+    def __init__(self, follower: Follower) -> None:
+        self.follower = follower
+        self._difference = cache(_masked_difference)
+
+    def look(
+        self, recorded: Recorded, note: Reliance, successors: Mapping[str, str], files: set[str]
+    ) -> Finding | None:
+        """`successors` has the names that the anchored code has swapped. `files` gains those that the answer rests on."""
+        dependency = recorded.dependency
+        fate = self.follower.in_place(recorded)
+        word = bare(dependency.name)
+        is_named = note.is_named(dependency) if dependency.name else bool(_as_written(note, recorded.path))
+        if not (is_named or word in successors or (dependency.is_used and note.is_still_used(dependency))):
+            return None
+        if fate is None:
+            fate = self.follower.elsewhere(recorded, successors.get(word), is_named)
+            is_settled = fate.span and fate.what == "same"
+            files.add(fate.span.document.path if fate.span and is_settled else ANY_FILE)
+        doubts = [self._of_its_name(recorded, fate, note) if is_named else None]
+        if fate.what == "touched":
+            doubts.append(self._of_its_code(recorded, fate, note))
+        if not any(doubts):
+            return None
+        origin = Place(recorded.path, dependency.start, dependency.end, dependency.name or None)
+        place = fate.span and Place(fate.span.document.path, fate.span.start, fate.span.end, fate.name)
+        return Finding(combined(filter(None, doubts)), ChangedDependency(origin, recorded.content, place))
+
+    @staticmethod
+    def _of_its_name(recorded: Recorded, fate: Fate, note: Reliance) -> Doubt | None:
+        name = recorded.dependency.name
+        old = bare(name) if name else _as_written(note, recorded.path)
+        if fate.what == "hidden":
+            return Doubt(0.0, False, (CodeChange("unknown", f"cannot tell what became of `{old}`"),))
+        if name and old not in note.names:
+            # The note names its class, which is looked at by itself.
+            return None
+        if fate.what == "removed":
+            # Code that still has the name takes it from somewhere else now, such as a library.
+            is_gone = not (name and note.is_still_used(recorded.dependency) and not recorded.dependency.is_used)
+            where = f" from {recorded.path}" if name else ""
+            return Doubt(CONTRADICTED, True, (CodeChange("removed", f"`{old}` is gone{where}"),)) if is_gone else None
+        if name:
+            new = bare(fate.name)
+        else:
+            new = old if is_end_of(old, fate.name) else fate.name if "/" in old else basename(fate.name)
+        if new == old or (name and new in note.names):
+            return None
+        return Doubt(CONTRADICTED, True, (CodeChange("name", f"`{old}` is now called `{new}`"),), (Renaming(old, new),))
+
+    def _of_its_code(self, recorded: Recorded, fate: Fate, note: Reliance) -> Doubt | None:
+        dependency, new = recorded.dependency, fate.span
+        assert new
+        old = self.follower.old_span(recorded)
+        if not note.may_rest_on(dependency, _differing_lines(old, new) if old else None):
+            return None
+        is_value = dependency.kind in VALUE_KINDS
+        if old and not is_value:
+            return note.on_callee(dependency, self._difference(old, new))
+        if self.follower.is_same(recorded, new, fate.name):
+            return None
+        tokens = fingerprints.tokens_of(new, fate.name, dependency.kind)
+        is_secret = find_secret(new.text) is not None
+        guessed = None if old else _guess_old_tokens(recorded, tokens, note.guesses())
+        if not is_value:
+            swaps = [(was, now) for was, now in zip(guessed or tokens, tokens, strict=True) if was != now]
+            return note.on_unseen_callee(dependency, (swaps[0][0], MARK if is_secret else swaps[0][1]) if swaps else None)
+        now = MARK if is_secret else fingerprints.written_value(new, fate.name, dependency.kind)
+        if old is None:
+            return note.on_value(dependency, guessed, tokens, " ".join(guessed or ()) if not is_secret else "", now)
+        was = fingerprints.written_value(old, dependency.name, dependency.kind)
+        return note.on_value(dependency, fingerprints.tokens_of(old, dependency.name, dependency.kind), tokens, was, now)
+
+
+def _masked_difference(old: Span, new: Span) -> Difference:
+    return without_secrets(difference(old, new))
+
+
+def _as_written(note: Reliance, path: str) -> str:
+    return next((written for written in paths_in(note.text) if is_end_of(written, path)), "")
+
+
+def _differing_lines(old: Span, new: Span) -> str:
+    before, after = ({line.strip() for line in span.text.split("\n")} for span in (old, new))
+    return "\n".join(sorted(before ^ after))
+
+
+def _guess_old_tokens(recorded: Recorded, tokens: list[str], guesses: list[str]) -> list[str] | None:
+    """If one literal has changed and the note gives its old value, putting that back restores the fingerprint."""
+    literals = [at for at, token in enumerate(tokens) if re.match(r'["\d]|(true|false|none|null)$', token.lower())]
+    attempts = (
+        [*tokens[:at], guess, *tokens[at + 1 :]]
+        for at in literals
+        for guess in guesses
+        if (guess[0] == '"') == (tokens[at][0] == '"')
+    )
+    matching = (
+        each for each in islice(attempts, _MOST_GUESSES) if fingerprints.has_tokens(recorded.salt, recorded.dependency, each)
+    )
+    return next(matching, None)
