@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from myc.anchors.core.document import Span
 from myc.anchors.core.search import Sought
+from myc.anchors.differences.pairing import difference
 from myc.anchors.records import Capture, Verdict
+from myc.anchors.snapshots import WorkingTree
 from myc.anchors.stand_ins import StandIn
 
 
@@ -36,3 +39,12 @@ class Outcome(NamedTuple):
     verdict: Verdict
     # Whether the states in between may give a better verdict.
     is_in_doubt: bool
+
+
+def with_difference(verdict: Verdict, confirmed: Span, tree: WorkingTree) -> Verdict:
+    """It is worked out beside the verdict, in the process that has both syntax trees."""
+    place = verdict.place
+    document = tree.document(place.path) if place and verdict.similarity != 1.0 else None
+    if place is None or document is None:
+        return verdict
+    return verdict._replace(difference=difference(confirmed, Span(document, place.start, place.end)))

@@ -164,9 +164,18 @@ class SymbolDiff:
 
     def fates(self, places: Sequence[tuple[Place, bool]]) -> list[How | None]:
         """What the change did to the code at each place, which may be a whole file. None if it did nothing."""
+        spans = (Span(self.files[path].new, start, end) for (path, start, end, _), _ in places)
+        return list(map(fate_of, self.earlier(places), spans))
+
+    def earlier(self, places: Sequence[tuple[Place, bool]]) -> list[Span | None]:
+        """Where the code at each place was before the change. None if the change added it."""
         sought = [Sought(Span(self.files[path].new, start, end), whole) for (path, start, end, _), whole in places]
-        backwards = search(sought, Change(self._after, self._before, self._paths))
-        return [_fate(found.span, item.span) for item, found in zip(sought, backwards, strict=True)]
+        return [found.span for found in search(sought, Change(self._after, self._before, self._paths))]
+
+    def earlier_versions(self) -> dict[str, tuple[Document, str] | None]:
+        """Each changed file as it was, with the id of its content. None for one that is new."""
+        contents = {path: self._before.content(path) if path in self._olds else None for path in self.files}
+        return {path: (self._olds[path], content) if content else None for path, content in contents.items()}
 
     def had(self, captures: Sequence[Capture]) -> list[bool]:
         """Whether each capture's code, which has no place today, still stood in lines that the change took away."""
@@ -218,7 +227,7 @@ def _bare(document: Document, line: int) -> str:
     return "".join(document.code_of(line, line).split()).rstrip(",;")
 
 
-def _fate(old: Span | None, new: Span) -> How | None:
+def fate_of(old: Span | None, new: Span) -> How | None:
     if old is None:
         return "added"
     is_same = is_same_code(old.code, new.code) if old.code and new.code else is_same_comment(old, new)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
-from myc.anchors.records import WEIGHTS, CodeChange, Place, Renaming, Status
+from myc.anchors.records import WEIGHTS, ChangedDependency, CodeChange, Place, Renaming, Status
 
 KINDS = ("decision", "note")
 # From 0, the highest, to 4.
@@ -100,6 +100,8 @@ class Anchor(NamedTuple):
     changes: tuple[CodeChange, ...] = ()
     # The names in the note's text that the code has since changed.
     renamed: tuple[Renaming, ...] = ()
+    # The constants, callees and named things whose changes are among those above.
+    dependencies: tuple[ChangedDependency, ...] = ()
 
     @property
     def weight(self) -> float:

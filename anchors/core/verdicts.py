@@ -15,6 +15,7 @@ from myc.anchors.records import Place, Verdict
 # A broken file that holds this share of a span's words may well hold the span.
 MAY_HIDE = 0.7
 IN_PLACE = "the same code, in the same place"
+UNDER_SOMETHING_ELSE = "the same lines, but under something else"
 LESS_SURE = "less sure"
 UNCHANGED_OUTSIDE = "the file is outside the sparse checkout, and git has it unchanged"
 
@@ -98,7 +99,7 @@ def _placed(confirmed: Sought, origin: Place, found: Found, new: Span) -> Verdic
     if not is_same:
         return _edited(old, new, place, move, found)
     if found.stage == "block in place" and (found.is_rehomed or extents.is_nested_otherwise(old, new)):
-        return Verdict("unverified", place, 1.0, "the same lines, but under something else", found.stage)
+        return Verdict("unverified", place, 1.0, UNDER_SOMETHING_ELSE, found.stage)
     if found.stage == "merged":
         return Verdict("unverified", place, 1.0, f"the same code, {move}, but a copy of it went there too", found.stage)
     if move:

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from posixpath import basename
 from typing import NamedTuple
 
-from myc.anchors.core.document import Span, kind_of_language
+from myc.anchors.core.document import Document, Span, kind_of_language
 from myc.anchors.dependencies.extents import bare
 from myc.anchors.dependencies.naming import is_end_of, names_in, paths_in
 from myc.indexer.file_summary import Scope
@@ -27,6 +27,8 @@ _MOST_NAMESAKES = 2
 _WORD = re.compile(r"[^\W\d]\w*")
 _PART = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]{3,}")
 _OWN_FIELD = re.compile(r"(?:\b(?:self|this|cls)(?:\.|->|::)[#$]?|@)(\w+)\b(?!\()")
+_AT_THE_TOP = re.compile(r"^(?:\w+ +){0,3}[$@%]?(\w+) *=(?![=>])", re.MULTILINE)
+_INCLUDE = re.compile(r'^#\s*(?:include|import)\s*["<](?:\.\.?/)*([^">]+)', re.MULTILINE)
 _SURE_ENOUGH = (None, OR_A_SUBCLASS, ONE_OF_SEVERAL_OVERLOADS)
 
 
@@ -45,6 +47,7 @@ class Finder:
         self._index = index
         self._graph = CallGraph(index)
         self._symbols_named = cache(index.symbols_named)
+        self._headers_of = cache(self._included_by)
 
     def reached(self, span: Span, text: str) -> list[Reached]:
         """What the text shares a word with comes first."""
@@ -76,6 +79,21 @@ class Finder:
                 # A class that is only named, as before a constant of its own, adds nothing.
                 if use.kind == "call" or kinds <= {"variable"}:
                     yield Reached(use.used_path, use.used, True)
+            wanted.discard(bare(use.used))
+        if file.rules.linking:
+            yield from self._enumerators(span, wanted)
+
+    def _enumerators(self, span: Span, words: set[str]) -> Iterator[Reached]:
+        """In C these are named without their enum. They are sought in the file and in the headers that it includes."""
+        for word in sorted(word for word in words if not self._symbols_named(word)):
+            paths = [span.document.path, *self._headers_of(span.document)]
+            fields = (field for path in paths for field in self._reader.fields.named(word, path))
+            if field := next(fields, None):
+                yield Reached(field.path, field.qualified_name, True)
+
+    def _included_by(self, document: Document) -> list[str]:
+        included = _INCLUDE.findall(document.text)
+        return [path for each in included for path in self._by_base_name.get(basename(each), ()) if is_end_of(each, path)]
 
     def _callees(self, file: File, word: str, span: Span) -> Iterator[Reached]:
         for reference in file.summary.references.get(word, ()):
@@ -109,12 +127,16 @@ class Finder:
         if document.language is None:
             return
         code = document.code_of(span.start, span.end)
+        # Many of these languages list no variables as symbols.
+        assigned = set(_AT_THE_TOP.findall(document.text))
         dashed = set(re.findall(r"\w+(?:-\w+)+", code))
         for word in sorted(words.intersection(_WORD.findall(code)) | dashed):
             symbols = self._nearest(self._symbols_named(word), document.path)
             akin = {each[1:4:2] for each in symbols if self._kind_of(each.path) == document.kind}
             if len(akin) == 1:
                 yield from (Reached(path, name, True) for name, path in akin)
+            elif not akin and word in assigned:
+                yield Reached(document.path, word, True)
 
     def _named(self, name: str, span: Span, code_words: set[str]) -> Iterator[Reached]:
         """`Cart.total` names both. A word that the code has too means what it does there, which may be a local."""

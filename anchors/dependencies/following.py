@@ -12,7 +12,7 @@ from myc.anchors.core.similarity import in_order, of_names
 from myc.anchors.dependencies import fingerprints
 from myc.anchors.dependencies.extents import bare, spans_named
 from myc.anchors.dependencies.states import Today
-from myc.anchors.records import VALUE_KINDS, Dependency, UsedFile, own_name
+from myc.anchors.records import VALUE_KINDS, Dependency, Place, UsedFile, own_name
 from myc.anchors.snapshots import OldVersions
 from myc.indexer.records import FUNCTION_KINDS, Symbol
 
@@ -39,6 +39,11 @@ class Fate(NamedTuple):
     span: Span | None = None
     # Its qualified name there. For a file, its path.
     name: str = ""
+    place: Place | None = None
+
+
+def _at(what: Literal["same", "touched"], span: Span, name: str) -> Fate:
+    return Fate(what, span, name, Place(span.document.path, span.start, span.end, name))
 
 
 def recorded_in(files: Iterable[UsedFile]) -> Iterator[Recorded]:
@@ -76,21 +81,23 @@ class Follower:
         path, content, dependency = recorded
         name, state = dependency.name, self._state
         if state.content(path) == content:
-            return Fate("same", name=name or path)
+            # A counted value changes with the lines around it.
+            lines = (0, 0) if dependency.kind == "counted" else (dependency.start, dependency.end)
+            return Fate("same", None, name or path, Place(path, *lines))
         document = state.document(path)
         if document is None:
             return Fate("hidden") if state.is_hidden(path) else None
         if dependency.kind == "file":
-            return Fate("same", name=path)
+            return Fate("same", None, path, Place(path, 0, 0))
         spans = [Span(document, each.start, each.end) for each in state.symbols_in(path) if each.qualified_name == name]
         candidates = spans or _lines_that_may_be(dependency, document)
-        has_its_text = any(fingerprints.has_text(recorded.salt, dependency, span.text) for span in candidates)
-        if has_its_text and dependency.kind != "counted":
-            return Fate("same", name=name)
+        untouched = [span for span in candidates if fingerprints.has_text(recorded.salt, dependency, span.text)]
+        if untouched and dependency.kind != "counted":
+            return _at("same", untouched[0], name)
         spans = spans or spans_named(document, name)
         if not spans:
             return Fate("hidden") if self._is_newly_broken(recorded, document) else None
-        return Fate("touched", self._likeliest(recorded, spans), name)
+        return _at("touched", self._likeliest(recorded, spans), name)
 
     def _is_newly_broken(self, recorded: Recorded, document: Document) -> bool:
         old = self._versions.get(recorded.path, recorded.content) if document.broken else None
@@ -106,31 +113,35 @@ class Follower:
             return max(overloads, key=lambda span: in_order(old.text.split(), span.text.split()))
         return min(overloads, key=lambda span: abs(span.start - dependency.start))
 
-    def _elsewhere(self, recorded: Recorded, successor: str | None) -> Fate:
-        """For one that is not in place. `successor` is the name that its user has where this one's stood."""
+    def _elsewhere(self, recorded: Recorded, successor: str | None, is_thorough: bool) -> Fate:
+        """For one that is not in place. `successor` is the name that its user has where this one's stood.
+
+        A thorough search also tries the similar names of the whole index.
+        """
         if recorded.dependency.kind == "file":
             return self._file_elsewhere(recorded)
         name, state = recorded.dependency.name, self._state
         namesakes = self._spans(state.symbols_named(own_name(name))[:_MOST_CANDIDATES])
         for symbol, span in namesakes:
             if self.is_same(recorded, span, symbol.qualified_name):
-                return Fate("same", span, symbol.qualified_name)
-        if renamed := self._renamed(recorded, successor):
+                return _at("same", span, symbol.qualified_name)
+        if renamed := self._renamed(recorded, successor, is_thorough):
             return renamed
         exact = [span for symbol, span in namesakes if symbol.qualified_name == name]
         if len({span.document.path for span in exact}) == 1:
-            return Fate("touched", self._likeliest(recorded, exact), name)
+            return _at("touched", self._likeliest(recorded, exact), name)
         return Fate("hidden" if exact else "removed")
 
-    def _renamed(self, recorded: Recorded, successor: str | None) -> Fate | None:
+    def _renamed(self, recorded: Recorded, successor: str | None, is_thorough: bool) -> Fate | None:
         path, _, dependency = recorded
         state, container = self._state, dependency.name.rpartition(".")[0]
         if successor:
             name, document = f"{container}.{successor}".lstrip("."), state.document(path)
             if document and (spans := spans_named(document, name)) and not self._was_there(recorded, name):
-                return Fate("touched", spans[-1], name)
+                return _at("touched", spans[-1], name)
         beside = [each for each in state.symbols_in(path) if each.qualified_name.rpartition(".")[0] == container]
-        names = [*filter(None, [successor]), *state.similar_names(own_name(dependency.name))]
+        similar = state.similar_names(own_name(dependency.name)) if is_thorough else []
+        names = dict.fromkeys(filter(None, [successor, *similar]))
         further = [each for name in names for each in state.symbols_named(name)[:_MOST_CANDIDATES] if each.path != path]
         newcomers = [each for each in beside if not self._was_there(recorded, each.qualified_name)]
         candidates = self._spans([each for each in (*newcomers, *further) if _is_of_its_kind(each, dependency)])
@@ -138,7 +149,7 @@ class Follower:
         if not any(scores) or scores.count(max(scores)) > 1:
             return None
         symbol, span = candidates[scores.index(max(scores))]
-        return None if symbol.name == own_name(dependency.name) else Fate("touched", span, symbol.qualified_name)
+        return None if symbol.name == own_name(dependency.name) else _at("touched", span, symbol.qualified_name)
 
     def _likeness(self, recorded: Recorded, symbol: Symbol, span: Span, is_successor: bool) -> float:
         """0 unless it can be taken for the dependency under a new name."""

@@ -19,8 +19,9 @@ class FromHistory:
         self._today = today
         self._baselines = baselines
         self._finder = Finder(index)
-        self._recorder = cache(lambda baseline: Recorder(partial(self._old_version, baseline)))
-        self._changed_files = cache(self._read_changed_files)
+        # Both are by the commit and the record of what was uncommitted.
+        self._recorder = cache(lambda *old: Recorder(partial(self._old_version, baselines.since(*old))))
+        self._changed_files = cache(lambda *old: self._read_changed_files(baselines.since(*old)))
 
     def dependencies(self, capture: Capture, span: Span, text: str) -> Dependencies | None:
         """What the code at `span` uses, as that was when it was confirmed. None if the clone lacks that tree."""
@@ -28,17 +29,17 @@ class FromHistory:
         baseline = self._baselines.since(capture.commit, capture.baseline)
         if baseline.is_missing or not (baseline.is_complete or baseline.content(capture.path) == capture.content):
             return None if reached else Dependencies(METHOD, ())
-        reached = [*self._departed(baseline, text, span), *reached]
+        reached = [*self._departed(capture, baseline, text, span), *reached]
         self._baselines.versions.load({(each.path, blob) for each in reached if (blob := baseline.content(each.path))})
         confirmed = Span(Document(capture.path, ""), capture.start, capture.end)
-        return self._recorder(baseline).record(reached, confirmed)
+        return self._recorder(capture.commit, capture.baseline).record(reached, confirmed)
 
-    def _departed(self, baseline: Baseline, text: str, span: Span) -> list[Reached]:
+    def _departed(self, capture: Capture, baseline: Baseline, text: str, span: Span) -> list[Reached]:
         """What the text names, and only the old tree has."""
         words = {word for name in names_in(text) for word in name.split(".")}
         unknown = sorted(word for word in words if word not in span.text and not self._today.symbols_named(word))
         written = paths_in(text)
-        files = self._changed_files(baseline) if unknown or written else {}
+        files = self._changed_files(capture.commit, capture.baseline) if unknown or written else {}
         found = [
             Reached(path, "", False)
             for path in files

@@ -79,4 +79,6 @@ class Earlier(Today):
 
 def symbols_of(document: Document | None) -> list[Symbol]:
     units = document.units if document else []
-    return [Symbol(each.name, each.qualified_name, each.kind, each.document.path, each.start, each.end) for each in units]
+    return [
+        Symbol(each.name, each.qualified_name, each.kind, each.document.path, each.start, each.end) for each in units
+    ]

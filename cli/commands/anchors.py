@@ -15,26 +15,37 @@ _ANCHOR = id_of("an anchor or its note", "anchor", "note", name="anchor")
 
 
 @command(
+    Argument("--since", metavar="REV", help="only what the change since this commit or branch caused"),
+    Argument(
+        "--fail-on",
+        choices=("suspect", "unverified", "gone"),
+        action="append",
+        help="exit with 1 if any anchor is this; `unverified` includes `gone`",
+    ),
     Argument("--strict", action="store_true", help="exit with 1 if any anchor is unverified or gone"),
     Argument("--format", choices=("text", "github", "sarif"), default="text", help="annotations for CI, never cut"),
-    example="myc anchor check\nmyc anchor check --strict --format github",
+    example="myc anchor check\nmyc anchor check --since origin/main --fail-on suspect --format github",
     paged=True,
 )
 def anchor_check(context: Context, options: Namespace) -> Answer:
-    """Say where every anchor's code is now.
+    """Say where every anchor's code is now, and which notes may no longer hold.
 
-    The text form lists those in most doubt first.
+    The text form lists those in most doubt first. If REV is a branch that has moved on, the change is taken from where
+    HEAD parted from it.
     """
-    found = anchors.check(context.request, most_doubtful_first=not options.json)
-    if options.strict and not found.anchors.total:
+    found = anchors.check(context.request, most_doubtful_first=not options.json, since=options.since)
+    failing = set(options.fail_on or ())
+    if options.strict or "unverified" in failing:
+        failing |= {"unverified", "gone"}
+    if failing and not found.checked:
         context.warn("There is no anchor to check. Notes reach another clone through `myc sync` and a commit.")
-    failed = options.strict and found.counts["unverified"] + found.counts["gone"] > 0
-    answer = views.checked(found)._replace(exit_code=int(failed))
+    counts = {**{str(status): count for status, count in found.counts.items()}, "suspect": found.suspects}
+    answer = views.checked(found, options.since)._replace(exit_code=int(any(counts[each] for each in failing)))
     if options.format == "text" or options.json:
         return answer
     from myc.cli.views.annotations import annotate, as_sarif, as_workflow_commands
 
-    annotations = annotate(anchors.shared_in_doubt(context.request, found.anchors.rows), strict=options.strict)
+    annotations = annotate(anchors.shared_in_doubt(context.request, found.anchors.rows), failing)
     lines = (
         [as_sarif(annotations)] if options.format == "sarif" else [*as_workflow_commands(annotations), answer.footer]
     )
@@ -60,11 +71,11 @@ def anchor_add(context: Context, options: Namespace) -> Answer:
     Argument(
         "target", nargs="?", metavar="TARGET", offers=TARGET.offers, help="where the code is, if not where myc found it"
     ),
-    Argument("--moved", action="store_true", help="confirm every moved anchor instead"),
+    Argument("--moved", action="store_true", help="confirm every moved anchor that is not suspect instead"),
     example="myc anchor confirm a-71c0\nmyc anchor confirm --moved",
 )
 def anchor_confirm(context: Context, options: Namespace) -> Answer:
-    """Vouch that a note holds for today's code, making its anchor fresh.
+    """Vouch that a note holds for today's code, making its anchor fresh and clearing its doubt.
 
     What was confirmed before stays confirmed, so other branches are not affected.
     """

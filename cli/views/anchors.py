@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from myc.anchors.records import Place
 from myc.cli.answer import Answer
+from myc.memory.doubt.telling import SUSPECT
 from myc.memory.records import Anchor, Note, whereabouts
 from myc.workspace.text import counted, quoted, stacked
 
@@ -17,16 +18,30 @@ if TYPE_CHECKING:
 
 # Lists show this much of each note. `myc show` gives the rest.
 PREVIEW_CHARACTERS = 600
+_MOST_CHANGES = 3
 
 
 def listing(anchors: Sequence[Anchor], footer: str = "") -> Answer:
     return Answer({"anchors": list(map(anchor_data, anchors))}, map(anchor_text, anchors), footer)
 
 
-def checked(found: Checked) -> Answer:
+def checked(found: Checked, since: str | None = None) -> Answer:
     counts = ", ".join(f"{count:,} {status}" for status, count in found.counts.items())
-    answer = listing(found.anchors.rows, f"{counted(found.anchors.total, 'anchor')}: {counts}.")
-    return answer._replace(pages="anchors", following=found.anchors.following)
+    footer = f"{counted(found.anchors.total, 'anchor')}: {counts}."
+    triage = "myc triage"
+    if since is not None:
+        affected = f"affects {found.anchors.total:,} of {counted(found.checked, 'anchor')}"
+        footer = f"The change since {since} {affected}" + (f": {counts}." if found.anchors.total else ".")
+        triage += f" --since {since}"
+    if found.suspects:
+        footer += f" {found.suspects:,} suspect: `{triage}` settles {'it' if found.suspects == 1 else 'them'}."
+    elif found.counts["unverified"]:
+        footer += " None is suspect."
+    if found.earlier_suspects:
+        footer += f" Left out: {counted(found.earlier_suspects, 'earlier suspect')}."
+    answer = listing(found.anchors.rows, footer)
+    data = {**answer.data, "suspects": found.suspects}
+    return answer._replace(data=data, pages="anchors", following=found.anchors.following)
 
 
 def at_target(page: Page[tuple[Anchor, Owner]], target: str) -> Answer:
@@ -42,6 +57,8 @@ def compared(comparison: Comparison) -> Answer:
     for place, diff in diffs:
         rows += ["", f"--- confirmed {origin}", f"+++ {'today' if place == anchor.place else 'candidate'} {place}"]
         rows += (diff or "(the same text)").split("\n")
+    if len(anchor.changes) > len(change_lines(anchor)):
+        rows[1:1] = ["", "All changes:", *(f"  {change.text}" for change in anchor.changes)]
     if not diffs:
         rows += ["", f"--- confirmed {origin}", *(f" {line}" for line in confirmed.split("\n"))]
     comparisons = [{**place._asdict(), "diff": diff} for place, diff in diffs]
@@ -69,7 +86,18 @@ def anchor_data(anchor: Anchor) -> dict[str, Any]:
 
 def anchor_text(anchor: Anchor) -> str:
     line = f"{anchor.id}  {anchor.status:10}  {whereabouts(anchor)}  (note {anchor.note})"
-    return stacked(line) if anchor.status == "fresh" else stacked(line, f"    {anchor.reason}")
+    details = [] if anchor.status == "fresh" else [anchor.reason]
+    # The reason already says all that is known of code that has no place.
+    details += [f"- {change}" for change in change_lines(anchor)] if anchor.place else []
+    return stacked(f"{line}  {SUSPECT}" if anchor.suspect else line, *(f"    {detail}" for detail in details))
+
+
+def change_lines(anchor: Anchor) -> list[str]:
+    shown = _MOST_CHANGES if anchor.suspect else 1
+    lines = [change.text for change in anchor.changes[:shown]]
+    if len(anchor.changes) > shown:
+        lines[-1] += f" (and {len(anchor.changes) - shown:,} more)"
+    return lines
 
 
 def preview(note: Note | Owner) -> str:

@@ -5,19 +5,19 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from myc.anchors.records import Place, Status
-from myc.cli.views.anchors import preview
+from myc.anchors.records import Place
+from myc.cli.views.anchors import change_lines, preview
 from myc.memory.records import Anchor
 from myc.memory.service.anchors import Owner
 from myc.workspace import VERSION
 from myc.workspace.text import quoted, stacked
 
-# For each status: what happened, and the way out.
-_RULES: dict[Status, tuple[str, str]] = {
+# For each status, and for suspect code that has not changed itself: what happened, and the way out.
+_RULES = {
     "moved": ("A note's code has moved", "`myc anchor confirm --moved` records the new place."),
     "unverified": (
         "A note's code has changed",
@@ -27,6 +27,7 @@ _RULES: dict[Status, tuple[str, str]] = {
         "A note's code is gone",
         "`myc anchor confirm ANCHOR TARGET` re-attaches it. `myc retract` withdraws the note.",
     ),
+    "suspect": ("Something that a note relies on has changed", "`myc triage` keeps, edits or drops the note."),
 }
 
 
@@ -37,21 +38,31 @@ class Annotation(NamedTuple):
     message: str
 
 
-def annotate(in_doubt: Iterable[tuple[Anchor, Owner]], *, strict: bool) -> list[Annotation]:
+def annotate(in_doubt: Iterable[tuple[Anchor, Owner]], failing: Collection[str]) -> list[Annotation]:
+    """`failing` has the statuses that fail the check, and "suspect" if that does."""
     found = []
     for anchor, owner in in_doubt:
-        level = "error" if strict else "warning"
         cause = f"Anchor {anchor.id} of {anchor.note}: {anchor.reason}."
-        message = stacked(quoted(preview(owner)), cause, _RULES[anchor.status][1])
-        found.append(
-            Annotation(anchor, anchor.place or anchor.origin, "note" if anchor.status == "moved" else level, message)
-        )
+        changes = [f"- {change}" for change in change_lines(anchor)] if anchor.place else []
+        remedy = _RULES["suspect" if anchor.suspect and anchor.place else anchor.status][1]
+        message = stacked(quoted(preview(owner)), cause, *changes, remedy)
+        found.append(Annotation(anchor, anchor.place or anchor.origin, _level(anchor, failing), message))
     return found
+
+
+def _level(anchor: Anchor, failing: Collection[str]) -> str:
+    if anchor.status in failing or (anchor.suspect and "suspect" in failing):
+        return "error"
+    return "warning" if anchor.suspect or (anchor.status == "unverified" and "suspect" not in failing) else "note"
+
+
+def _rule(anchor: Anchor) -> str:
+    return "suspect" if anchor.suspect and anchor.status in ("fresh", "moved") else anchor.status
 
 
 def as_workflow_commands(found: Iterable[Annotation]) -> Iterator[str]:
     for anchor, place, level, message in found:
-        details = {"file": place.path, "line": place.start, "endLine": place.end, "title": _RULES[anchor.status][0]}
+        details = {"file": place.path, "line": place.start, "endLine": place.end, "title": _RULES[_rule(anchor)][0]}
         properties = ",".join(f"{name}={_escaped(str(value), ':,')}" for name, value in details.items())
         yield f"::{'notice' if level == 'note' else level} {properties}::{_escaped(message)}"
 
@@ -81,12 +92,13 @@ def _result(annotation: Annotation) -> dict[str, Any]:
         "region": {"startLine": place.start, "endLine": place.end},
     }
     return {
-        "ruleId": f"anchor-{anchor.status}",
+        "ruleId": f"anchor-{_rule(anchor)}",
         "level": level,
         # In a SARIF message, `[text](target)` is a link, and single braces are placeholders.
         "message": {"text": re.sub(r"[{}]", r"\g<0>\g<0>", message.replace("](", "] ("))},
         "locations": [{"physicalLocation": location}],
         "partialFingerprints": {"anchor/v1": anchor.id},
+        "properties": {"doubt": anchor.doubt, "suspect": anchor.suspect},
     }
 
 

@@ -73,6 +73,13 @@ class Reliance:
     def is_named(self, dependency: Dependency) -> bool:
         return _spoken_name(dependency) in self.names
 
+    def is_still_used(self, dependency: Dependency) -> bool:
+        return _spoken_name(dependency) in self._own_words
+
+    @cached_property
+    def _own_words(self) -> frozenset[str]:
+        return frozenset(re.findall(r"\w+(?:-\w+)+", self._own_code) + re.findall(r"\w+", self._own_code))
+
     def may_rest_on(self, dependency: Dependency, changed_text: str | None) -> bool:
         """A quick test that spares a parse. `changed_text` is the lines that differ, if the old ones are known."""
         if dependency.kind == "counted":
@@ -84,15 +91,17 @@ class Reliance:
         words = re.findall(r"\d[\w.]*", changed_text)
         return self._touches(changed_text) or any(map(self._says, words))
 
-    def on_value(self, dependency: Dependency, old: list[str] | None, new: list[str], was: str, now: str) -> Doubt | None:
+    def on_value(
+        self, dependency: Dependency, old: list[str] | None, new: list[str], was: str, now: str
+    ) -> Doubt | None:
         """`old` and `new` are tokens, and `was` and `now` are for people. None if the note does not depend on it."""
         name = _spoken_name(dependency)
-        change = f"`{name}` is now {_shown(now, was)}, was {_shown(was, now)}" if was else f"`{name}` has changed, and is now {_shown(now, '')}"
+        change = f"`{name}` is now {_shown(now, was)}, " + (f"was {_shown(was, now)}" if was else "not what it was")
         level = self._level_of_value(dependency, old, new)
         return Doubt(level, level >= LIKELY, (CodeChange("constant", change),)) if level else None
 
     def on_callee(self, dependency: Dependency, difference: Difference) -> Doubt | None:
-        changed = [pair for pair in difference.pairs if is_change(pair) and (pair.old or pair.new).kind != "log"]  # type: ignore[union-attr]
+        changed = [pair for pair in difference.pairs if is_change(pair) and not _is_logging(pair)]
         name = _spoken_name(dependency)
         contradicted = [pair for pair in changed if self._gives_an_old_literal(pair, name)]
         spoken_of = contradicted or [pair for pair in changed if self._speaks_of(pair, name)]
@@ -136,7 +145,7 @@ class Reliance:
         literals = [token for token in come if _is_literal(token)]
         if literals and all(map(self._says, literals)):
             # The note has been brought up to date.
-            return 0.0
+            return UNLIKELY if is_near or not all(each.lower() in _EVERYDAY for each in literals) else 0.0
         is_listed = sum(token[0] == '"' and self._says(token) for token in set(old or ())) > 1
         is_switched = any(token.lower() in _SWITCHES for token in come) and len(new) == 1
         if is_named or is_listed or (is_switched and is_near):
@@ -159,8 +168,7 @@ class Reliance:
     def _speaks_of(self, pair: Pair, name: str) -> bool:
         """Whether the note has a name that left the clause, or two words of what did."""
         gone = _words(pair.old) - _words(pair.new)
-        own = set(re.findall(r"\w+", self._own_code))
-        if (gone & self.names) - own:
+        if (gone & self.names) - self._own_words:
             return True
         shared = (roots_of(" ".join(gone)) - roots_of(" ".join(_words(pair.new)))) & self._note.roots
         return len(shared - roots_of(name) - roots_of(self._own_code)) >= (1 if self._touches(name) else 2)
@@ -177,7 +185,7 @@ class Reliance:
         return re.search(rf"(?<!\w){re.escape(word.lstrip('.'))}(?!\w)", self.text, re.IGNORECASE) is not None
 
     def _is_telling(self, token: str, is_near: bool) -> bool:
-        """Whether the note can be taken to mean this token, and not the same one in its own code or in plain English."""
+        """Whether the note can be taken to mean this token, and not the same one in its own code or in English."""
         if not _is_literal(token):
             return is_near and (token in self.names or token.isupper())
         is_own = re.search(rf"(?<![\w.]){re.escape(token.strip(chr(34)))}(?![\w.])", self._own_code) is not None
@@ -188,6 +196,10 @@ def _spoken_name(dependency: Dependency) -> str:
     """People call a constructor by the name of its class."""
     container, _, name = dependency.name.rpartition(".")
     return bare(container if container and name in CONSTRUCTORS else name)
+
+
+def _is_logging(pair: Pair) -> bool:
+    return all(clause.kind == "log" for clause in (pair.old, pair.new) if clause)
 
 
 def _is_literal(token: str) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from myc.anchors.capturing import Capturer
 from myc.anchors.evidence import Evidence
@@ -14,6 +14,9 @@ from myc.memory.notes.captures import captures_in
 from myc.memory.notes.view import NoteView
 from myc.memory.records import Anchor, Edit, Operation, Warn
 from myc.memory.sharing.withholding import secret_in_capture
+
+# The field that holds the words of a note, and of a task.
+_TEXTS = {"text", "title"}
 
 
 class Attacher:
@@ -59,7 +62,7 @@ class Attacher:
 
     def write(self, *owners: Edit, check: Callable[[], None] | None = None) -> list[Operation]:
         """Write the anchors, after the edits that create or change their notes or tasks. `check` has the lock."""
-        log, anchors = self._view.log, self._edits()
+        log, anchors = self._view.log, self._edits(owners)
         # Evidence is collected under the log's lock too, so it cannot be deleted before its anchor is in the log.
         with log.transaction():
             if check:
@@ -75,16 +78,25 @@ class Attacher:
         self._view.catch_up()
         return written
 
-    def _edits(self) -> list[Edit]:
+    def _edits(self, owners: Sequence[Edit]) -> list[Edit]:
+        written = {edit.item: edit for edit in owners if edit.fields.keys() & _TEXTS}
         listed = set(list_files(self._workspace)) if self._captured else set()
         edits = []
         for anchor, capture, private, recorded in self._captured:
             if not private and (why := _reason_for_privacy(capture, listed)):
                 self._warn(f"The anchor on {capture.place} stays on this machine, because {why}.")
                 private = True
+            source = written.get(anchor.note) or self._stored_text(anchor.note, recorded.get("wording"))
+            # What a private text names must not reach git with a shared anchor.
+            said = source.fields if source and (private or not source.private) else {}
+            capture = self._capturer.with_dependencies(capture, said.get("text") or said.get("title") or "")
             fields = {"note": anchor.note, "capture": capture._asdict(), **recorded}
             edits.append(Edit("anchor", anchor.id, fields, private))
         return edits
+
+    def _stored_text(self, owner: str, wording: object) -> Operation | None:
+        texts = [each for each in self._view.log.history(owner) if each.fields.keys() & _TEXTS]
+        return next((each for each in texts if each.id == wording), texts[-1] if texts else None)
 
 
 def _reason_for_privacy(capture: Capture, listed: set[str]) -> str | None:

@@ -37,35 +37,55 @@ class Checked(NamedTuple):
     anchors: Page[Anchor]
     # Of all the anchors, and not only those on the page.
     counts: dict[Status, int]
+    suspects: int = 0
+    # How many anchors there are, counting those that `since` left out.
+    checked: int = 0
+    # How many of those that it left out are suspect.
+    earlier_suspects: int = 0
 
 
 @use_case
-def check(request: Request, *, most_doubtful_first: bool = False) -> Checked:
-    """Every anchor as it stands now. By default, oldest first."""
-    anchors = request.current.statuses.checked().all()
+def check(request: Request, *, most_doubtful_first: bool = False, since: str | None = None) -> Checked:
+    """Every anchor as it stands now, or those that the change since a revision affected. By default, oldest first."""
+    every = anchors = request.current.statuses.checked().all()
     if anchors and (sparse := request.current.index.as_left().sparse_files()):
         paths = [(anchor.place or anchor.origin).path for anchor in anchors]
         if outside := [path for path in paths if path in sparse.outside]:
             which = counted(len(outside), "anchor")
             request.warn(f"Outside the sparse checkout, and judged only by what git has: {which}, as in {outside[0]}.")
+    if untold := [each for each in anchors if each.place and any(change.kind == "unknown" for change in each.changes)]:
+        which = f"{counted(len(untold), 'anchor')}, such as {untold[0].id}"
+        request.warn(f"It cannot be told whether what the code depends on has changed, for {which}.")
+    if since is not None:
+        anchors = caused_since(request, since, anchors)
     if most_doubtful_first:
-        anchors.sort(key=lambda anchor: anchor.weight)
+        anchors.sort(key=lambda anchor: (not anchor.suspect, -anchor.doubt, anchor.weight))
     counts = Counter(anchor.status for anchor in anchors)
-    return Checked(request.paging.page(anchors), {status: counts[status] for status in WEIGHTS})
+    suspects, of_all = (sum(anchor.suspect for anchor in group) for group in (anchors, every))
+    by_status = {status: counts[status] for status in WEIGHTS}
+    return Checked(request.paging.page(anchors), by_status, suspects, len(every), of_all - suspects)
 
 
 @use_case
 def caused_since(request: Request, revision: str, anchors: Sequence[Anchor]) -> list[Anchor]:
     """Keep those whose status or doubt was caused by the change since HEAD parted from `revision`."""
+    from myc.anchors.relocator import Relocator
+    from myc.anchors.symbol_diff import SymbolDiff
     from myc.memory.impact import base_commit
-    from myc.workspace import git
+    from myc.memory.statuses.causing import Causes
 
     base = base_commit(request.workspace, request.cwd, revision, request.warn)
-    assert base
-    root = request.workspace.root
-    changed = {*git.files_changed_since(root, base), *git.uncommitted_files(root)}
-    in_doubt = (anchor for anchor in anchors if anchor.status != "fresh" or anchor.suspect)
-    return [anchor for anchor in in_doubt if changed & {anchor.origin.path, (anchor.place or anchor.origin).path}]
+    assert base, "a revision names a commit"
+    if not any(anchor.status != "fresh" or anchor.doubt for anchor in anchors):
+        return []
+    current, evidence = request.current, request.stores.evidence
+    places, index = current.statuses.current(), current.index.current()
+    change = SymbolDiff(index, evidence, base)
+    if change.uncompared:
+        path, reason = next(iter(change.uncompared.items()))
+        files = counted(len(change.uncompared), "file")
+        request.warn(f"Any doubt counts as new in {files} that could not be compared, such as {path} ({reason}).")
+    return Causes(current.view, index, Relocator(index, evidence), change, base).among(anchors, places)
 
 
 @use_case
@@ -79,8 +99,8 @@ def at(request: Request, target: str) -> Page[tuple[Anchor, Owner]]:
 
 @use_case
 def shared_in_doubt(request: Request, anchors: Sequence[Anchor]) -> list[tuple[Anchor, Owner]]:
-    """Keep those that are not fresh, for output that others will read. Private ones are only counted, in a warning."""
-    in_doubt = [anchor for anchor in anchors if anchor.status != "fresh"]
+    """Keep those that are suspect or not fresh, for output that others will read. Private ones are only counted."""
+    in_doubt = [anchor for anchor in anchors if anchor.status != "fresh" or anchor.suspect]
     shared = [anchor for anchor in in_doubt if captures.is_shared(request.current.view, anchor.id, anchor.note)]
     if len(shared) < len(in_doubt):
         request.warn(f"Left out: {counted(len(in_doubt) - len(shared), 'private anchor')} in doubt.")
@@ -125,15 +145,18 @@ def confirm(request: Request, anchor_id: str, target: str | None = None) -> Anch
             way = f"`myc restore {anchor.note}`" if mark.startswith("retracted") else "`myc update` with the same text"
             request.warn(f"{anchor.note} was {mark}. If that code is not coming back, {way} settles it.")
         return anchor
-    return _confirm(request, [(anchor, _where_found(request.current.view, anchor))])[0]
+    return _confirm(request, [(anchor, where_found(request.current.view, anchor))])[0]
 
 
 @use_case
 def confirm_moved(request: Request) -> list[Anchor]:
-    """Moved code is the same code, so it can be vouched for without reading it."""
+    """Moved code is the same code, so it can be vouched for without reading it, unless its note is suspect."""
     current = request.current
-    moved = [anchor for anchor in current.statuses.current().all() if anchor.status == "moved" and not anchor.suspect]
-    return _confirm(request, [(anchor, _where_found(current.view, anchor)) for anchor in moved]) if moved else []
+    moved = [anchor for anchor in current.statuses.current().all() if anchor.status == "moved"]
+    if suspect := [anchor for anchor in moved if anchor.suspect]:
+        request.warn(f"Not confirmed: {counted(len(suspect), 'moved anchor')} that `myc triage` lists as suspect.")
+    moved = [anchor for anchor in moved if not anchor.suspect]
+    return _confirm(request, [(anchor, where_found(current.view, anchor)) for anchor in moved]) if moved else []
 
 
 @use_case
@@ -192,7 +215,7 @@ def _only_anchor(note: str, anchors: list[Anchor]) -> Anchor:
     return anchors[0]
 
 
-def _where_found(view: NoteView, anchor: Anchor) -> Target:
+def where_found(view: NoteView, anchor: Anchor) -> Target:
     if anchor.place is None:
         raise InputError(
             "no_place",

@@ -1,6 +1,6 @@
 """Tell the doubt that a change caused from that which was there before it.
 
-Nothing is kept from an earlier run. The doubt at the base is worked out from the base's files, so a fresh clone will do.
+The doubt at the base is worked out from the base's files, so a fresh clone with no local state will do.
 """
 
 from __future__ import annotations
@@ -120,7 +120,11 @@ class Causes:
             return True
         # Code that had drifted far from its capture is not found from that, but it still had its name or its file.
         own = files.get(anchor.origin.path)
-        if own and _has(own.old, subject.captures[subject.matched]) and not _has(own.new, subject.captures[subject.matched]):
+        if (
+            own
+            and _has(own.old, subject.captures[subject.matched])
+            and not _has(own.new, subject.captures[subject.matched])
+        ):
             return True
         rivals = [(place, False) for place in anchor.candidates if place.path in files] if anchor.stage == "tie" else []
         return "added" in self._change.fates(rivals)
@@ -138,7 +142,10 @@ class Causes:
 
     @cached_property
     def _commits(self) -> set[str]:
-        return {self._base, *git.run(self._root, "rev-list", f"{self._base}..HEAD", "--", may_fail=True).decode().split()}
+        return {
+            self._base,
+            *git.run(self._root, "rev-list", f"{self._base}..HEAD", "--", may_fail=True).decode().split(),
+        }
 
     @cached_property
     def _changed_logs(self) -> tuple[bytes, bytes]:

@@ -30,7 +30,7 @@ from myc.memory.statuses.comparison import nearest
 from myc.memory.statuses.consulting import Consultant, names_of_helpers, with_renamings
 from myc.memory.statuses.masking import without_secrets
 from myc.memory.statuses.outlook import Finding, Outlook
-from myc.memory.statuses.places import Grounds
+from myc.memory.statuses.places import HISTORY, Grounds, all_of
 from myc.memory.statuses.vouching import vouched_for
 
 if TYPE_CHECKING:
@@ -38,8 +38,7 @@ if TYPE_CHECKING:
 
 NO_DOUBT = Doubt(0.0, False)
 _UNTOLD = CodeChange(
-    "unknown",
-    "cannot tell whether what it uses has changed: its confirmation has no fingerprints, and this clone lacks that tree",
+    "unknown", "cannot tell whether what it uses has changed: it has no fingerprints, and this clone lacks the old tree"
 )
 
 
@@ -55,7 +54,7 @@ class Subject(NamedTuple):
 
 
 class Doubter:
-    """Serves one state of the working tree. The view must have the texts that go with that code."""
+    """Serves one state of the working tree."""
 
     def __init__(self, view: NoteView, index: Index, relocator: Relocator, text_of: Mapping[str, str]) -> None:
         """`text_of` has the notes whose texts are about to change with the code."""
@@ -90,21 +89,28 @@ class Doubter:
         return Grounds(tuple(weigh(text, without_secrets(found))), (), successors, answers)
 
     def findings(
-        self, subject: Subject, confirmation: str, grounds: Grounds, outlook: Outlook, files: set[str]
+        self, subject: Subject, confirmation: str, grounds: Grounds, outlook: Outlook, rests_on: set[Place]
     ) -> dict[Recorded, Finding] | None:
-        """None if it cannot be told. `files` gains those that the answer rests on."""
+        """None if it cannot be told. `rests_on` gains the places that the answer rests on."""
         capture, span = subject.captures[confirmation], self._span(subject.anchor.place)
         assert span
         recorded = self._recorded(capture, span, subject.anchor.note, grounds.successors)
         if recorded is None:
+            rests_on.add(all_of(HISTORY))
             return None
-        files.update(each.path for each in recorded)
         follower = outlook.follower
-        changed = [each for each in recorded if (fate := follower.in_place(each)) is None or fate.what != "same"]
+        fates = {each: follower.in_place(each) for each in recorded}
+        rests_on.update(fate.place for fate in fates.values() if fate and fate.place)
+        changed = [each for each, fate in fates.items() if fate is None or fate.what != "same"]
+        rests_on.update(all_of(each.path) for each in changed)
         if not changed:
             return {}
+        if any(each.dependency.name and not follower.old_span(each) for each in changed):
+            rests_on.add(all_of(HISTORY))
         note = Reliance(self.text_of(subject.anchor.note), span.text)
-        return {each: found for each in changed if (found := outlook.look(each, note, grounds.successors, files))}
+        is_as_confirmed = subject.anchor.similarity == 1.0
+        found = {each: outlook.look(each, note, grounds.successors, rests_on, is_as_confirmed) for each in changed}
+        return {each: finding for each, finding in found.items() if finding}
 
     def _prepare(self, subjects: list[Subject]) -> None:
         uses = (capture.uses for each in subjects if each.anchor.place for capture in each.captures.values())
@@ -129,14 +135,18 @@ class Doubter:
         if anchor.reason.startswith(verdicts.UNDER_SOMETHING_ELSE):
             doubts.append(placement.of_new_surroundings(text, self._relocator.confirmed_span(capture), span))
         elif anchor.reason == texts.UNCONFIRMED:
-            doubts.append(Doubt(LIKELY, True, (CodeChange("text", "this text was written for other code than is here"),)))
+            doubts.append(
+                Doubt(LIKELY, True, (CodeChange("text", "this text was written for other code than is here"),))
+            )
         elif anchor.stage == "merged":
             doubts.append(Doubt(UNLIKELY, False, (CodeChange("merge", "it was merged with a copy of itself"),)))
         if anchor.place.identity != capture.place.identity:
             doubts.append(placement.of_old_names(text, capture.place, anchor.place))
         doubt = combined(doubts)
         if anchor.status == "unverified" and not doubt.changes:
-            doubt = doubt._replace(changes=(CodeChange("other", "the code differs only in its punctuation or keywords"),))
+            doubt = doubt._replace(
+                changes=(CodeChange("other", "the code differs only in its punctuation or keywords"),)
+            )
         return grounds._replace(own=tuple(doubt), confirmations=compared)
 
     def _compared(self, subject: Subject, span: Span) -> tuple[str, ...]:
@@ -154,11 +164,11 @@ class Doubter:
         return (*twins, matched)
 
     def _with_outer_doubt(self, subject: Subject, grounds: Grounds) -> tuple[Anchor, Grounds]:
-        """The same code may have been confirmed beside several values of a constant. The note holds for each of them."""
-        files: set[str] = set()
+        """The same code may have been confirmed beside several values of a constant. The note holds for each."""
+        rests_on: set[Place] = set()
         outer: list[tuple[Doubt, list[Finding]]] = []
         for confirmation in reversed(grounds.confirmations):
-            found = self.findings(subject, confirmation, grounds, self.outlook, files)
+            found = self.findings(subject, confirmation, grounds, self.outlook, rests_on)
             if found is not None:
                 findings = sorted(found.values(), key=lambda each: -each.doubt.level)
                 outer.append((combined(each.doubt for each in findings), findings))
@@ -173,7 +183,7 @@ class Doubter:
             renamed=renamed,
             dependencies=tuple(each.dependency for each in findings if each.doubt.level),
         )
-        return anchor, grounds._replace(files=frozenset(files))
+        return anchor, grounds._replace(places=frozenset(rests_on))
 
     def _recorded(self, capture: Capture, span: Span, note: str, old_names: Iterable[str]) -> list[Recorded] | None:
         uses = capture.uses

@@ -16,9 +16,9 @@ from myc.memory.notes.view import NoteView
 from myc.memory.records import Anchor
 from myc.memory.statuses import texts
 from myc.memory.statuses.collecting import collect
-from myc.memory.statuses.doubting import with_doubt
+from myc.memory.statuses.doubting import Doubter, Subject
 from myc.memory.statuses.lookouts import Lookout, Surveyor
-from myc.memory.statuses.places import MISSING, Entry
+from myc.memory.statuses.places import MISSING, Entry, Grounds
 from myc.workspace import git
 
 _SAME_CODE = ("fresh", "moved")
@@ -32,6 +32,8 @@ class _Judged(NamedTuple):
     verdict: Verdict
     # The confirmation whose code was found as it was.
     confirmation: str | None
+    # The ids of all its confirmations, oldest first.
+    confirmations: list[str]
 
 
 class Judge:
@@ -60,6 +62,13 @@ class Judge:
             self._record_sightings(again)
             judged.update((each.anchor, each) for each in again)
         return self._entries([*judged.values(), *asleep])
+
+    def look_out_again(self, anchors: list[Anchor], grounds: dict[str, Grounds]) -> list[tuple[Anchor, Grounds]]:
+        """For anchors whose verdicts hold, while a file that their code depends on has changed."""
+        subjects = [Subject(anchor, captures_in(self._view.history(anchor.id)), "") for anchor in anchors]
+        subjects = [each for each in subjects if each.captures.keys() >= set(grounds[each.anchor.id].confirmations)]
+        doubter = Doubter(self._view, self._index, self._relocator, {})
+        return doubter.look_out_again(subjects, [grounds[each.anchor.id] for each in subjects])
 
     def collect_evidence(self) -> None:
         collect(self._view, self._evidence)
@@ -114,13 +123,15 @@ class Judge:
             for anchor, own in captures.items()
         ]
         return [
-            _Judged(anchor, each, verdict, list(own)[-1 - verdict.age] if verdict.status in _SAME_CODE else None)
+            _Judged(
+                anchor, each, verdict, list(own)[-1 - verdict.age] if verdict.status in _SAME_CODE else None, [*own]
+            )
             for (anchor, own), each, verdict in zip(captures.items(), tracked, relocate(tracked), strict=True)
         ]
 
     def _record_sightings(self, judged: list[_Judged]) -> None:
         seen: dict[str, tuple[Place, bytes] | None] = {}
-        for anchor, tracked, verdict, _ in judged:
+        for anchor, tracked, verdict, *_ in judged:
             if place := self._place_to_remember(verdict):
                 seen[anchor.id] = (place, self._tree.data[place.path])
             elif verdict.status == "fresh" and tracked.sighting:
@@ -134,7 +145,7 @@ class Judge:
         return verdict.place if verdict.place and is_worth_it and self._tree.document(verdict.place.path) else None
 
     def _may_gain_from_sighting(self, judged: _Judged) -> bool:
-        _, tracked, verdict, _ = judged
+        _, tracked, verdict, *_ = judged
         place = self._place_to_remember(verdict)
         if place is None or len(tracked.captures) == 1 or not verdict.took_a_search:
             return False
@@ -147,7 +158,7 @@ class Judge:
         stamps = listing.stamps(workspace, [path for path in own_paths if not is_listed(path)])
         lookouts = self._lookouts([each for each in judged if each.verdict.took_a_search])
         entries = []
-        for anchor, tracked, verdict, confirmation in judged:
+        for anchor, tracked, verdict, confirmation, _ in judged:
             places = [place for place in (*tracked.captures, verdict.place, *verdict.candidates) if place]
             paths = {*(place.path for place in places), *verdict.suspects}
             watches = {path: None if is_listed(path) else stamps.get(path, MISSING) for path in paths}
@@ -156,10 +167,25 @@ class Judge:
             record = Anchor(
                 anchor.id, anchor.note, status, place, similarity, reason, origin, stage, candidates, confirmation
             )
-            record = with_doubt(self._view, self._relocator, record, tracked.captures[-1 - verdict.age])
             entry = Entry(anchor.number, record, watches, lookouts.get(anchor.id), anchor.chooses_text)
             entries.append(entry._replace(is_unfinished=verdict.is_unfinished))
-        return texts.settled(self._view, entries)
+        return self._with_doubt(*texts.settled(self._view, entries), judged)
+
+    def _with_doubt(self, entries: list[Entry], chosen_texts: dict[str, str], judged: list[_Judged]) -> list[Entry]:
+        subjects = [
+            Subject(
+                entry.anchor, dict(zip(ids, tracked.captures, strict=True)), ids[-1 - verdict.age], verdict.difference
+            )
+            for entry, (_, tracked, verdict, _, ids) in zip(entries, judged, strict=True)
+            if not entry.is_asleep
+        ]
+        assessed = Doubter(self._view, self._index, self._relocator, chosen_texts).assess(subjects)
+        awake = (entry for entry in entries if not entry.is_asleep)
+        doubted = {
+            anchor.id: entry._replace(anchor=anchor, grounds=grounds)
+            for entry, (anchor, grounds) in zip(awake, assessed, strict=True)
+        }
+        return [doubted.get(entry.anchor.id, entry) for entry in entries]
 
     def _lookouts(self, judged: list[_Judged]) -> dict[str, Lookout]:
         if not judged:

@@ -20,7 +20,7 @@ from myc.anchors.records import VALUE_KINDS, ChangedDependency, CodeChange, Plac
 from myc.memory.doubt.dependencies import CONTRADICTED, Reliance, combined
 from myc.memory.doubt.weighing import Doubt
 from myc.memory.statuses.masking import without_secrets
-from myc.memory.statuses.places import ANY_FILE
+from myc.memory.statuses.places import ANY_FILE, all_of
 from myc.workspace.secrets.detection import find_secret
 from myc.workspace.secrets.masking import MARK
 
@@ -41,27 +41,32 @@ class Outlook:
         self._difference = cache(_masked_difference)
 
     def look(
-        self, recorded: Recorded, note: Reliance, successors: Mapping[str, str], files: set[str]
+        self,
+        recorded: Recorded,
+        note: Reliance,
+        successors: Mapping[str, str],
+        rests_on: set[Place],
+        is_as_confirmed: bool,
     ) -> Finding | None:
-        """`successors` has the names that the anchored code has swapped. `files` gains those that the answer rests on."""
+        """`successors` has the names that the anchored code has swapped. `rests_on` gains the places looked at."""
         dependency = recorded.dependency
         fate = self.follower.in_place(recorded)
         word = bare(dependency.name)
         is_named = note.is_named(dependency) if dependency.name else bool(_as_written(note, recorded.path))
-        if not (is_named or word in successors or (dependency.is_used and note.is_still_used(dependency))):
+        # A constructor, or what is imported under another name, is used without its name being written.
+        is_used = dependency.is_used and (note.is_still_used(dependency) or is_as_confirmed)
+        if not (is_named or is_used or word in successors):
             return None
         if fate is None:
             fate = self.follower.elsewhere(recorded, successors.get(word), is_named)
-            is_settled = fate.span and fate.what == "same"
-            files.add(fate.span.document.path if fate.span and is_settled else ANY_FILE)
+            rests_on.add(fate.place if fate.place and fate.what == "same" else all_of(ANY_FILE))
         doubts = [self._of_its_name(recorded, fate, note) if is_named else None]
         if fate.what == "touched":
             doubts.append(self._of_its_code(recorded, fate, note))
         if not any(doubts):
             return None
         origin = Place(recorded.path, dependency.start, dependency.end, dependency.name or None)
-        place = fate.span and Place(fate.span.document.path, fate.span.start, fate.span.end, fate.name)
-        return Finding(combined(filter(None, doubts)), ChangedDependency(origin, recorded.content, place))
+        return Finding(combined(filter(None, doubts)), ChangedDependency(origin, recorded.content, fate.place))
 
     @staticmethod
     def _of_its_name(recorded: Recorded, fate: Fate, note: Reliance) -> Doubt | None:
@@ -73,10 +78,8 @@ class Outlook:
             # The note names its class, which is looked at by itself.
             return None
         if fate.what == "removed":
-            # Code that still has the name takes it from somewhere else now, such as a library.
-            is_gone = not (name and note.is_still_used(recorded.dependency) and not recorded.dependency.is_used)
             where = f" from {recorded.path}" if name else ""
-            return Doubt(CONTRADICTED, True, (CodeChange("removed", f"`{old}` is gone{where}"),)) if is_gone else None
+            return Doubt(CONTRADICTED, True, (CodeChange("removed", f"`{old}` is gone{where}"),))
         if name:
             new = bare(fate.name)
         else:
@@ -92,21 +95,27 @@ class Outlook:
         if not note.may_rest_on(dependency, _differing_lines(old, new) if old else None):
             return None
         is_value = dependency.kind in VALUE_KINDS
+        # Only the difference shows a statement that was indented into a block, or out of one.
+        is_reindented = old is not None and not is_value and old.text.split() == new.text.split()
+        if self.follower.is_same(recorded, new, fate.name) and not is_reindented:
+            return None
         if old and not is_value:
             return note.on_callee(dependency, self._difference(old, new))
-        if self.follower.is_same(recorded, new, fate.name):
-            return None
         tokens = fingerprints.tokens_of(new, fate.name, dependency.kind)
         is_secret = find_secret(new.text) is not None
         guessed = None if old else _guess_old_tokens(recorded, tokens, note.guesses())
         if not is_value:
             swaps = [(was, now) for was, now in zip(guessed or tokens, tokens, strict=True) if was != now]
-            return note.on_unseen_callee(dependency, (swaps[0][0], MARK if is_secret else swaps[0][1]) if swaps else None)
+            return note.on_unseen_callee(
+                dependency, (swaps[0][0], MARK if is_secret else swaps[0][1]) if swaps else None
+            )
         now = MARK if is_secret else fingerprints.written_value(new, fate.name, dependency.kind)
         if old is None:
             return note.on_value(dependency, guessed, tokens, " ".join(guessed or ()) if not is_secret else "", now)
         was = fingerprints.written_value(old, dependency.name, dependency.kind)
-        return note.on_value(dependency, fingerprints.tokens_of(old, dependency.name, dependency.kind), tokens, was, now)
+        return note.on_value(
+            dependency, fingerprints.tokens_of(old, dependency.name, dependency.kind), tokens, was, now
+        )
 
 
 def _masked_difference(old: Span, new: Span) -> Difference:
@@ -132,6 +141,8 @@ def _guess_old_tokens(recorded: Recorded, tokens: list[str], guesses: list[str])
         if (guess[0] == '"') == (tokens[at][0] == '"')
     )
     matching = (
-        each for each in islice(attempts, _MOST_GUESSES) if fingerprints.has_tokens(recorded.salt, recorded.dependency, each)
+        each
+        for each in islice(attempts, _MOST_GUESSES)
+        if fingerprints.has_tokens(recorded.salt, recorded.dependency, each)
     )
     return next(matching, None)

@@ -26,7 +26,7 @@ def of_old_names(text: str, origin: Place, place: Place) -> Doubt:
 
 
 def of_new_surroundings(text: str, old: Span, new: Span) -> Doubt:
-    """For the same lines under another condition, key or heading. They may now run at other times, or mean another thing."""
+    """For the same lines under another condition, key or heading. They may now run at other times."""
     before, after = headers_of(old), headers_of(new)
     left, entered = [each for each in before if each not in after], [each for each in after if each not in before]
     if entered:
@@ -60,7 +60,7 @@ def headers_of(span: Span) -> list[str]:
     lines = span.document.lines
     indent = min((_indent(line) for line in lines[span.start - 1 : span.end] if line.strip()), default=0)
     is_prose = not span.document.has_grammar
-    headers = []
+    headers: list[str] = []
     for line in reversed(lines[: span.start - 1]):
         if is_prose and _SECTION.match(line):
             return [*headers, line.strip()]

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from myc.anchors.records import CodeChange, Place, Renaming, Status
+from myc.anchors.records import ChangedDependency, CodeChange, Place, Renaming, Status
 from myc.indexer import listing
 from myc.memory.records import Anchor, Note, with_anchors
 from myc.workspace import derived, state
@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
 # The stamp of a watched file that does not exist.
 MISSING = -1
+# In place of a path, for a doubt that a change in any file could alter.
+ANY_FILE = ""
+# The same for a doubt that would be surer if the clone had more of the history.
+HISTORY = ".git"
 
 _PART = "statuses"
 _SCHEMA = """
@@ -33,7 +37,9 @@ CREATE TABLE places (
     -- For a verdict that took a search of other files: what would change it. See `lookouts.py`.
     lookout TEXT,
     -- Whether the time ran out while its code was followed through history.
-    is_unfinished INTEGER NOT NULL
+    is_unfinished INTEGER NOT NULL,
+    -- What it takes to work out the doubt again without the verdict. See `Grounds`.
+    grounds TEXT NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX places_by_note ON places (note, status);
 CREATE INDEX places_by_path ON places (path);
@@ -50,6 +56,17 @@ CREATE INDEX watches_choosing ON watches (chooses_for, stamp) WHERE chooses_for 
 CREATE INDEX watches_by_anchor ON watches (anchor);
 CREATE INDEX watches_unlisted ON watches (path) WHERE stamp IS NOT NULL;
 
+-- The files that hold what each anchor's code depends on, with those things' first and last lines as JSON.
+CREATE TABLE leans (path BLOB, anchor TEXT, lines TEXT NOT NULL, PRIMARY KEY (path, anchor)) WITHOUT ROWID;
+CREATE INDEX leans_by_anchor ON leans (anchor);
+
+-- What the index said of the names that a doubt asked it about. Each has a row without a path, and one per file.
+CREATE TABLE answers (
+    anchor TEXT, name TEXT, path BLOB, digest INTEGER NOT NULL, PRIMARY KEY (anchor, name, path)
+) WITHOUT ROWID;
+CREATE INDEX answers_by_name ON answers (name);
+CREATE INDEX answers_by_path ON answers (path);
+
 -- See `anchors/findings.py`.
 CREATE TABLE findings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
@@ -58,6 +75,26 @@ CREATE TABLE scanned_commit (id TEXT NOT NULL);
 CREATE TABLE scanned_files (path BLOB PRIMARY KEY, text BLOB)
 """
 _IN = "IN (SELECT value FROM json_each(?))"
+
+
+class Grounds(NamedTuple):
+    """What an anchor's doubt rests on. See `doubting.py`."""
+
+    # The fields of the `Doubt` that comes from its own code.
+    own: tuple[Any, ...] = (0.0, False, (), ())
+    # The confirmations whose dependencies count. The last is the one that the code was compared with.
+    confirmations: tuple[str, ...] = ()
+    # The names that the code had, each with the one that now stands in its place.
+    successors: Mapping[str, str] = {}
+    # For each name that the index was asked about, the files that define it and a digest of the answer.
+    answers: Mapping[str, tuple[tuple[str, ...], int]] = {}
+    # Where its dependencies are.
+    places: frozenset[Place] = frozenset()
+
+
+def all_of(path: str) -> Place:
+    """For a doubt that any edit of the file could alter."""
+    return Place(path, 0, 0)
 
 
 class Entry(NamedTuple):
@@ -75,6 +112,7 @@ class Entry(NamedTuple):
     is_asleep: bool = False
     # See `Verdict`.
     is_unfinished: bool = False
+    grounds: Grounds = Grounds()
 
 
 class Places:
@@ -126,10 +164,16 @@ class Places:
             f"SELECT 1 FROM places {searched} WHERE {own} AND lookout IS NOT NULL LIMIT 1", *parameters
         ):
             return None
+        anchors = "TRUE" if notes is None else f"anchor IN (SELECT anchor FROM places WHERE {own})"
+        leaned_on = self.database.rows(f"SELECT DISTINCT path FROM leans WHERE {anchors}", *parameters)
+        # A definition of a name that the index was asked about could turn up in any file.
+        if (b"",) in leaned_on or self.database.value(f"SELECT 1 FROM answers WHERE {anchors} LIMIT 1", *parameters):
+            return None
+        leaned_on = [row for row in leaned_on if row != (HISTORY.encode(),)]
         placed = self.database.rows(f"SELECT DISTINCT path FROM places WHERE {own} AND path NOT NULL", *parameters)
         doubtful = f"SELECT anchor FROM places {in_doubt} WHERE {own} AND status != 'fresh'"
         watched = self.database.rows(f"SELECT DISTINCT path FROM watches WHERE anchor IN ({doubtful})", *parameters)
-        return {os.fsdecode(path) for (path,) in placed + watched} | self.files_that_choose_texts(notes)
+        return {os.fsdecode(path) for (path,) in placed + watched + leaned_on} | self.files_that_choose_texts(notes)
 
     def files_that_choose_texts(self, notes: Collection[str] | None) -> set[str]:
         """The indexed files whose code decides the texts of these notes, or with None of any."""
@@ -160,6 +204,37 @@ class Places:
         sql = "SELECT anchor FROM watches WHERE path = ?"
         return {anchor for path in paths for (anchor,) in self.database.rows(sql, os.fsencode(path))}
 
+    def leaning_on(self, paths: Collection[str]) -> set[str]:
+        """The anchors whose code depends on something in these files."""
+        sql = "SELECT anchor FROM leans WHERE path = ?"
+        asked = [*paths, ANY_FILE] if paths else []
+        return {anchor for path in asked for (anchor,) in self.database.rows(sql, os.fsencode(path))}
+
+    def lines_leaned_on(self, path: str) -> dict[str, list[tuple[int, int]]]:
+        """By anchor, the first and last lines of its dependencies in this file. (0, 0) means that any edit matters."""
+        sql = "SELECT anchor, lines FROM leans WHERE path IN (?, ?)"
+        found: dict[str, list[tuple[int, int]]] = {}
+        for anchor, lines in self.database.rows(sql, os.fsencode(path), os.fsencode(ANY_FILE)):
+            found.setdefault(anchor, []).extend(map(tuple, json.loads(lines)))
+        return found
+
+    def awaiting_history(self) -> set[str]:
+        """The anchors whose doubt lacked an old version of some file, which a fetch may have brought."""
+        return {anchor for (anchor,) in self.database.rows("SELECT anchor FROM leans WHERE path = ?", HISTORY.encode())}
+
+    def has_answers(self) -> bool:
+        return bool(self.database.value("SELECT 1 FROM answers LIMIT 1"))
+
+    def answers_about(self, path: str, names: Collection[str]) -> set[tuple[str, str, int]]:
+        """The anchor, the name and the digest of those answers that named the file, or are about one of the names."""
+        sql = f"SELECT anchor, name, digest FROM answers WHERE path = ? OR name {_IN}"
+        return set(self.database.rows(sql, os.fsencode(path), json.dumps(list(names))))
+
+    def grounds(self, anchors: Collection[str]) -> dict[str, Grounds]:
+        """Without their answers and places."""
+        rows = self.database.rows(f"SELECT anchor, grounds FROM places WHERE anchor {_IN}", json.dumps(list(anchors)))
+        return {anchor: _grounds(*json.loads(stored)) for anchor, stored in rows}
+
     def changed_unlisted(self, workspace: Workspace) -> set[str]:
         """The watched files outside the index that have changed. The index cannot say this of them."""
         rows = self.database.rows("SELECT DISTINCT path, stamp FROM watches WHERE stamp IS NOT NULL")
@@ -182,23 +257,47 @@ class Places:
     def put(self, entries: Sequence[Entry]) -> None:
         self.drop([entry.anchor.id for entry in entries])
         rows = [_row(entry) for entry in entries if not entry.is_asleep]
-        self.database.run_many("INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        self.database.run_many("INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         watches = [
             (os.fsencode(path), entry.anchor.id, stamp, entry.anchor.note if entry.chooses_text else None)
             for entry in entries
             for path, stamp in entry.watches.items()
         ]
         self.database.run_many("INSERT INTO watches VALUES (?, ?, ?, ?)", watches)
+        self._add_leans([(entry.anchor, entry.grounds) for entry in entries])
+        answers = [
+            (entry.anchor.id, name, os.fsencode(path), digest)
+            for entry in entries
+            for name, (paths, digest) in entry.grounds.answers.items()
+            for path in {ANY_FILE, *paths}
+        ]
+        self.database.run_many("INSERT INTO answers VALUES (?, ?, ?, ?)", answers)
+
+    def put_doubts(self, doubted: Sequence[tuple[Anchor, Grounds]]) -> None:
+        """For anchors whose verdicts and own doubts stay as they are."""
+        rows = [(json.dumps(anchor), anchor.id) for anchor, _ in doubted]
+        self.database.run_many("UPDATE places SET record = ? WHERE anchor = ?", rows)
+        self.database.run(f"DELETE FROM leans WHERE anchor {_IN}", json.dumps([anchor for _, anchor in rows]))
+        self._add_leans(doubted)
 
     def drop(self, anchors: Collection[str]) -> None:
-        for table in ("places", "watches"):
+        for table in ("places", "watches", "leans", "answers"):
             self.database.run(f"DELETE FROM {table} WHERE anchor {_IN}", json.dumps(list(anchors)))
 
     def clear(self) -> None:
-        self.database.run("DELETE FROM places; DELETE FROM watches; DELETE FROM findings")
+        for table in ("places", "watches", "leans", "answers", "findings"):
+            self.database.run(f"DELETE FROM {table}")
 
     def close(self) -> None:
         self.database.close()
+
+    def _add_leans(self, doubted: Sequence[tuple[Anchor, Grounds]]) -> None:
+        lines: dict[tuple[str, str], list[list[int]]] = {}
+        for anchor, grounds in doubted:
+            for path, start, end, _ in grounds.places:
+                lines.setdefault((path, anchor.id), []).append([start, end])
+        rows = [(os.fsencode(path), anchor, str(sorted(own))) for (path, anchor), own in lines.items()]
+        self.database.run_many("INSERT INTO leans VALUES (?, ?, ?)", rows)
 
     def _anchors(self, condition: str, *parameters: Any) -> list[Anchor]:
         rows = self.database.rows(f"SELECT record FROM places WHERE {condition} ORDER BY number", *parameters)
@@ -218,7 +317,14 @@ def _row(entry: Entry) -> tuple[object, ...]:
         json.dumps(anchor),
         stored_lookout,
         entry.is_unfinished,
+        json.dumps(entry.grounds[:3]),
     )
+
+
+def _grounds(own: list[Any], confirmations: list[str], successors: dict[str, str]) -> Grounds:
+    level, suspect, changes, renamed = own
+    doubt = (level, suspect, tuple(map(CodeChange._make, changes)), tuple(map(Renaming._make, renamed)))
+    return Grounds(doubt, tuple(confirmations), successors)
 
 
 def _anchor(*fields: Any) -> Anchor:
@@ -227,6 +333,12 @@ def _anchor(*fields: Any) -> Anchor:
         place=anchor.place and Place(*anchor.place),
         origin=Place(*anchor.origin),
         candidates=tuple(Place(*candidate) for candidate in anchor.candidates),
-        changes=tuple(map(CodeChange._make, anchor.changes)),
-        renamed=tuple(map(Renaming._make, anchor.renamed)),
+        changes=tuple(map(CodeChange._make, anchor.changes)) if anchor.changes else (),
+        renamed=tuple(map(Renaming._make, anchor.renamed)) if anchor.renamed else (),
+        dependencies=tuple(map(_dependency, anchor.dependencies)) if anchor.dependencies else (),
     )
+
+
+def _dependency(stored: Sequence[Any]) -> ChangedDependency:
+    origin, content, place = stored
+    return ChangedDependency(Place(*origin), content, place and Place(*place))

@@ -6,7 +6,7 @@ from myc.memory.notes.captures import Followed
 from myc.memory.notes.view import NoteView
 from myc.memory.statuses.places import Entry
 
-_UNCONFIRMED = "this code was confirmed for another text of the note"
+UNCONFIRMED = "this code was confirmed for another text of the note"
 
 
 def awake(view: NoteView, anchors: list[Followed], present: dict[str, str | None]) -> list[Followed]:
@@ -16,8 +16,8 @@ def awake(view: NoteView, anchors: list[Followed], present: dict[str, str | None
     return [anchor for anchor in anchors if anchor.note in back]
 
 
-def settled(view: NoteView, entries: list[Entry]) -> list[Entry]:
-    """A note's anchors must all be among the entries, if its text depends on its code."""
+def settled(view: NoteView, entries: list[Entry]) -> tuple[list[Entry], dict[str, str]]:
+    """Also return the texts that the code chose. All the anchors of such a note must be among the entries."""
     choosing = [entry.anchor for entry in entries if entry.chooses_text]
     present = {anchor.id: anchor.confirmation for anchor in choosing}
     wordings = {note: view.wording_of(note, present) for note in {anchor.note for anchor in choosing}}
@@ -25,7 +25,8 @@ def settled(view: NoteView, entries: list[Entry]) -> list[Entry]:
     def settle(entry: Entry) -> Entry:
         wording = wordings[entry.anchor.note]
         if entry.anchor.id in wording.unconfirmed:
-            entry = entry._replace(anchor=entry.anchor._replace(status="unverified", reason=_UNCONFIRMED))
+            entry = entry._replace(anchor=entry.anchor._replace(status="unverified", reason=UNCONFIRMED))
         return entry._replace(is_asleep=wording.retracted)
 
-    return [settle(entry) if entry.chooses_text else entry for entry in entries]
+    chosen = {note: wording.text.fields["text"] for note, wording in wordings.items()}
+    return [settle(entry) if entry.chooses_text else entry for entry in entries], chosen

@@ -160,4 +160,5 @@ class Tracker:
 
 @cache
 def _relocator_code() -> str:
-    return code_digest(os.path.dirname(anchors.__file__), os.path.dirname(__file__))
+    own = os.path.dirname(__file__)
+    return code_digest(os.path.dirname(anchors.__file__), own, os.path.join(os.path.dirname(own), "doubt"))

@@ -36,6 +36,7 @@ _FOUNDATIONS = ("view", "epoch", "code", "history_cut")
 def update(places: Places, now: Sources, view: NoteView, index: Index, open_judge: Callable[[], Judge]) -> list[str]:
     """Return the anchors that were judged again. The caller holds the transaction."""
     then = places.made_from()
+    open_judge = cache(open_judge)
     is_new = any(then.get(name) != now[name] for name in _FOUNDATIONS) or then["revision"] > now["revision"]
     if is_new:
         places.clear()
@@ -52,9 +53,13 @@ def update(places: Places, now: Sources, view: NoteView, index: Index, open_judg
     to_search |= places.watching(places.changed_unlisted(index.workspace))
     to_search |= places.unfinished()
     to_search.update(_disturbed_by_edits(lookouts, changed, index, scanned) if can_scan else lookouts)
+    if then.get("last_fetch") != now["last_fetch"]:
+        to_search |= places.awaiting_history()
     if lookouts:
         to_search.update(_disturbed_by_history(lookouts, then, now, index))
-    stale = captures.with_fellows(view, to_search | places.watching(changed))
+    stale = captures.with_fellows(
+        view, to_search | places.watching(changed) | _with_other_answers(places, changed, index)
+    )
 
     followed = captures.followed(view, stale)
     dropped = stale - {anchor.id for anchor in followed}
@@ -65,6 +70,8 @@ def update(places: Places, now: Sources, view: NoteView, index: Index, open_judg
         entries = open_judge().judge_again(followed, standing)
         places.put(entries)
         view.record_present({entry.anchor.id: entry.anchor.confirmation for entry in entries if entry.chooses_text})
+    if leaning := places.leaning_on(changed) - stale:
+        places.put_doubts(open_judge().look_out_again(places.named(leaning), places.grounds(leaning)))
     if is_new or captures.has_ended_among(view, dropped):
         open_judge().collect_evidence()
     if not can_scan:
@@ -73,6 +80,17 @@ def update(places: Places, now: Sources, view: NoteView, index: Index, open_judg
             scanned.start()
     places.record(now)
     return sorted(stale)
+
+
+def _with_other_answers(places: Places, changed: set[str], index: Index) -> set[str]:
+    """The anchors whose doubt rests on the definitions of some name, where those have changed."""
+    if not (changed and places.has_answers()):
+        return set()
+    from myc.memory.statuses.consulting import Consultant
+
+    consultant = Consultant(index)
+    asked = (places.answers_about(path, {symbol.name for symbol in index.symbols_in(path)}) for path in changed)
+    return {anchor for rows in asked for anchor, name, digest in rows if consultant.answer(name).digest != digest}
 
 
 def _disturbed_by_edits(
