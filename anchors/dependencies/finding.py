@@ -93,7 +93,9 @@ class Finder:
 
     def _included_by(self, document: Document) -> list[str]:
         included = _INCLUDE.findall(document.text)
-        return [path for each in included for path in self._by_base_name.get(basename(each), ()) if is_end_of(each, path)]
+        return [
+            path for each in included for path in self._by_base_name.get(basename(each), ()) if is_end_of(each, path)
+        ]
 
     def _callees(self, file: File, word: str, span: Span) -> Iterator[Reached]:
         for reference in file.summary.references.get(word, ()):

@@ -68,6 +68,7 @@ def as_workflow_commands(found: Iterable[Annotation]) -> Iterator[str]:
 
 
 def as_sarif(found: Iterable[Annotation]) -> str:
+    results = list(map(_result, found))
     rules = [
         {
             "id": f"anchor-{status}",
@@ -76,10 +77,11 @@ def as_sarif(found: Iterable[Annotation]) -> str:
             "help": {"text": remedy},
         }
         for status, (summary, remedy) in _RULES.items()
+        if status != "suspect" or any(result["ruleId"] == "anchor-suspect" for result in results)
     ]
     run = {
         "tool": {"driver": {"name": "myc", "version": VERSION, "rules": rules}},
-        "results": list(map(_result, found)),
+        "results": results,
     }
     schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)

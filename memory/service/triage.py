@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from myc.memory.notes import reading
 from myc.memory.records import Anchor
 from myc.memory.service import notes
-from myc.memory.service.anchors import _find, _where_found, caused_since
+from myc.memory.service.anchors import _find, caused_since, where_found
 from myc.memory.service.notes import WholeNote
 from myc.memory.service.paging import Page
 from myc.memory.service.request import Request, use_case
@@ -125,7 +125,7 @@ def update_and_confirm(
     subject = settlement.edit(subject, text, kind, priority, tags, not_secret=not_secret)
     # If none was found, this raises the error that says what to do.
     for anchor in found or anchors:
-        settlement.confirm(subject, anchor, _where_found(request.current.view, anchor))
+        settlement.confirm(subject, anchor, where_found(request.current.view, anchor))
     settlement.write()
     if not anchors:
         request.warn(f"{subject.id} has no anchor, so there was nothing to confirm.")
@@ -160,7 +160,7 @@ def _settle_note(request: Request, settlement: Settlement, display: Display, own
             elif reply.action != "drop":
                 checks.check_is_placed(anchor)
                 shown = display.code_at(anchor.place)
-                settlement.confirm(subject, anchor, _where_found(request.current.view, anchor), shown and shown.text)
+                settlement.confirm(subject, anchor, where_found(request.current.view, anchor), shown and shown.text)
 
 
 def _subject(request: Request, written: str) -> Subject:
