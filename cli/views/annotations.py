@@ -79,10 +79,7 @@ def as_sarif(found: Iterable[Annotation]) -> str:
         for status, (summary, remedy) in _RULES.items()
         if status != "suspect" or any(result["ruleId"] == "anchor-suspect" for result in results)
     ]
-    run = {
-        "tool": {"driver": {"name": "myc", "version": VERSION, "rules": rules}},
-        "results": results,
-    }
+    run = {"tool": {"driver": {"name": "myc", "version": VERSION, "rules": rules}}, "results": results}
     schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
 
