@@ -19,7 +19,7 @@ from myc.workspace.errors import StorageError
 from myc.workspace.stamps import UNSETTLED, settled_stamp
 
 SETTINGS_FILE = "config.toml"
-_FOLDERS = ("log", "facts", "local")
+_FOLDERS = ("log", "changes", "facts", "local")
 _PROOFS_FILE = "checked"
 _MOST_PROOF_BYTES = 2**16
 _IGNORE_ALL = b"*\n"

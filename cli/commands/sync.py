@@ -12,18 +12,26 @@ from myc.workspace.text import counted
 _MOST_NAMED = 8
 
 
-@command(example="myc sync")
+@command(
+    Argument("--collapse-log", action="store_true", help="have GitHub and GitLab fold the log's JSON in diffs"),
+    example="myc sync",
+)
 def sync(context: Context, options: Namespace) -> Answer:
     """Write new notes, tasks and facts into .myc/, for you to commit.
 
+    An account of the changes goes into .myc/changes/, for reviewers to read in the diff.
     What you pull is taken in by any command. Nothing private is written, and git is never changed.
     """
-    synced = sharing.sync(context.request)
+    synced = sharing.sync(context.request, collapse_log=options.collapse_log)
     published = f"{counted(synced.exported, 'operation')} and {counted(synced.facts, 'fact')}"
     advice = " Commit .myc/ to share them." if synced.exported or synced.facts else ""
-    return Answer(
-        synced._asdict(), [f"Took in {counted(synced.imported, 'operation')}. Published {published}.{advice}"]
-    )
+    rows = [f"Took in {counted(synced.imported, 'operation')}. Published {published}.{advice}"]
+    rows += [f"Reviewers can read {path}" for path in synced.accounts]
+    if options.collapse_log:
+        rows.append("The log is marked as generated. Commit .myc/.gitattributes.")
+    elif synced.is_log_collapsed is False:
+        rows.append("`myc sync --collapse-log`, run once for the team, has GitHub and GitLab fold the JSON in diffs.")
+    return Answer(synced._asdict(), rows)
 
 
 @command(id_of("a note or a task", "note", "task"), example="myc purge n-3f9a")

@@ -18,6 +18,7 @@ from myc.memory.records import Operation
 from myc.memory.service import purged_copies
 from myc.memory.service.request import Request, use_case
 from myc.memory.service.stores import Stores
+from myc.memory.sharing import accounts
 from myc.memory.statuses.collecting import erase_code_of
 from myc.memory.storage.local_log import LocalLog
 from myc.memory.storage.log import operation_from, operations_after
@@ -196,7 +197,7 @@ def _warn_of_what_is_left(
             f" {', '.join(others[:_MOST_NAMED])}. `myc show ID` prints one."
         )
     for checkout in checkouts:
-        for folder in (LOCAL_FOLDER, f"{STATE_FOLDER}/facts"):
+        for folder in (LOCAL_FOLDER, f"{STATE_FOLDER}/facts", accounts.FOLDER):
             databases = state.derived_files(checkout.root)
             purged_copies.warn_of_other_files(checkout.absolute(folder), databases, blanker, request.warn)
     if git_dir := request.workspace.common_git_dir:

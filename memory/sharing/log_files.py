@@ -17,6 +17,7 @@ from myc.memory.records import SHARED_PARTS, Operation, Warn
 from myc.memory.sharing.reach import FOLDER
 from myc.memory.storage.log import TWIN_MARK, Log, content_of
 from myc.workspace import drives
+from myc.workspace.errors import StorageError
 from myc.workspace.root import Workspace
 from myc.workspace.text import counted, decode_records
 
@@ -29,11 +30,22 @@ def is_log_file(name: str) -> bool:
     return name.endswith(".jsonl") and name.isprintable()
 
 
-def read(log: Log, name: str, data: bytes, blob: str, warn: Warn, *, whole: bool, is_on_disk: bool) -> tuple[int, int]:
-    """Take in one version of a file. Return its number, and how many new operations it held.
+def on_disk(workspace: Workspace) -> list[str]:
+    folder = workspace.absolute(FOLDER)
+    return list(filter(is_log_file, os.listdir(folder))) if os.path.isdir(folder) else []
 
-    Without `whole`, its tasks are left out. They count on every branch, so a mere fetch must not bring them.
-    """
+
+def content(workspace: Workspace, path: str) -> bytes | None:
+    """None if it is missing, unreadable, too large or a link."""
+    try:
+        with open(os.open(workspace.absolute(path), os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            return file.read() if os.fstat(file.fileno()).st_size <= MAX_FILE_BYTES else None
+    except OSError:
+        return None
+
+
+def parsed(data: bytes) -> tuple[list[Operation], list[tuple[int, str]]]:
+    """A file's operations, and the number and fault of each line that holds none."""
     from myc.memory.sharing.validation import read_operation
 
     operations, faults = [], []
@@ -42,10 +54,19 @@ def read(log: Log, name: str, data: bytes, blob: str, warn: Warn, *, whole: bool
             if line.strip():
                 operations.append(read_operation(line))
         except ValueError as fault:
-            faults.append(f"{FOLDER}/{name}:{number} was not read: {fault}. Restore the file from git.")
+            faults.append((number, str(fault)))
+    return operations, faults
+
+
+def read(log: Log, name: str, data: bytes, blob: str, warn: Warn, *, whole: bool, is_on_disk: bool) -> tuple[int, int]:
+    """Take in one version of a file. Return its number, and how many new operations it held.
+
+    Without `whole`, its tasks are left out. They count on every branch, so a mere fetch must not bring them.
+    """
+    operations, faults = parsed(data)
     # Git's copy of a sound file is unreadable if a filter has encrypted it, so its lines are not reported one by one.
-    for fault_text in faults[:_MOST_FAULTS_SHOWN] if is_on_disk else ():
-        warn(fault_text)
+    for line, fault in faults[:_MOST_FAULTS_SHOWN] if is_on_disk else ():
+        warn(f"{FOLDER}/{name}:{line} was not read: {fault}. Restore the file from git.")
     if is_on_disk and len(faults) > _MOST_FAULTS_SHOWN:
         warn(f"Nor were {counted(len(faults) - _MOST_FAULTS_SHOWN, 'more line')} of {FOLDER}/{name}.")
     if any(not log.can_read(operation) for operation in operations):
@@ -63,14 +84,21 @@ def write(log: Log, workspace: Workspace, lines: dict[str, str], damaged: Collec
     digest = _digest(data)
     # Two worktrees may publish the same lines. Under one name, the uncommitted copy would stop git from merging.
     name = next((name for name in damaged if name.startswith(digest)), f"{digest}-{os.urandom(3).hex()}.jsonl")
-    os.makedirs(workspace.absolute(FOLDER), exist_ok=True)
+    put(workspace, f"{FOLDER}/{name}", data)
+    _record(log, name, data, content_id(data), lines, 0, whole=True)
+    log.settle_origin(lines, "own")
+
+
+def put(workspace: Workspace, path: str, data: bytes) -> None:
+    """The file appears whole or not at all. The caller holds the log's transaction."""
+    if os.path.islink(folder := os.path.dirname(workspace.absolute(path))):
+        raise StorageError("linked_state", f"{folder} is a symbolic link, which myc will not write through. Remove it.")
+    os.makedirs(folder, exist_ok=True)
     with open(partial := workspace.local_file("log.partial"), "wb") as file:
         file.write(data)
         file.flush()
         drives.flush(file.fileno())
-    os.replace(partial, workspace.absolute(f"{FOLDER}/{name}"))
-    _record(log, name, data, content_id(data), lines, 0, whole=True)
-    log.settle_origin(lines, "own")
+    os.replace(partial, workspace.absolute(path))
 
 
 def line_of(operation: Operation) -> str:
@@ -81,6 +109,16 @@ def first_clock(data: bytes) -> int:
     """Any order gives the same result, but it is cheapest when things arrive before whatever refers to them."""
     found = re.search(rb'"clock": (\d+)', data[:100])
     return int(found[1]) if found else 0
+
+
+def originals(log: Log, names: Collection[str]) -> set[int]:
+    """The numbers of these files as they were written. For one that was never seen so, those of all its versions."""
+    rows = log.database.rows(
+        "SELECT number FROM file_versions AS own WHERE name IN (SELECT value FROM json_each(?)) AND"
+        " (is_original OR NOT EXISTS (SELECT 1 FROM file_versions WHERE name = own.name AND is_original))",
+        json.dumps(list(filter(is_log_file, names))),
+    )
+    return {number for (number,) in rows}
 
 
 def is_published(log: Log, item: str) -> bool:

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 
 from myc.memory.records import Operation, Warn
 from myc.memory.sharing import log_files
 from myc.memory.sharing.reach import FOLDER, Reach, files_in
 from myc.memory.storage.log import COLUMNS, TWIN_MARK, Log, operation_from
 from myc.workspace import git
-from myc.workspace.errors import StorageError
-from myc.workspace.root import Workspace
+from myc.workspace.root import STATE_FOLDER, Workspace
 from myc.workspace.text import counted
 
 OPERATIONS_PER_FILE = 5_000
 _BYTES_PER_FILE = 5_000_000
+_GENERATED = b"log/*.jsonl linguist-generated gitlab-generated"
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _IS_CARRIED = f"EXISTS (SELECT 1 FROM carried WHERE operation = operations.id AND +file {_AMONG})"
@@ -64,8 +64,7 @@ def warn_of_git(workspace: Workspace, warn: Warn) -> None:
     """Say what would keep the next commit from sharing the log whole."""
     if workspace.git_dir is None:
         return
-    names = os.listdir(folder) if os.path.isdir(folder := workspace.absolute(FOLDER)) else []
-    if git.ignored(workspace.root, (f"{FOLDER}/{name}" for name in names if log_files.is_log_file(name))):
+    if git.ignored(workspace.root, (f"{FOLDER}/{name}" for name in log_files.on_disk(workspace))):
         warn(f"Git ignores files in {FOLDER}/, so they will not be shared. `git check-ignore -v {FOLDER}/*` says why.")
     if deleted := git.run(workspace.root, "ls-files", "-z", "--deleted", "--", FOLDER).count(b"\0"):
         warn(
@@ -74,14 +73,32 @@ def warn_of_git(workspace: Workspace, warn: Warn) -> None:
         )
 
 
+def collapse_in_reviews(workspace: Workspace) -> None:
+    """Mark the log as generated, so that GitHub and GitLab fold it in a diff.
+
+    A sync never does this unasked. Every clone would write the same file, and git refuses to merge while it is
+    uncommitted here and committed there.
+    """
+    path = f"{STATE_FOLDER}/.gitattributes"
+    rules = b""
+    with suppress(FileNotFoundError), open(workspace.absolute(path), "rb") as file:
+        rules = file.read()
+    if _GENERATED not in rules:
+        log_files.put(workspace, path, b"\n".join([*rules.splitlines(), _GENERATED, b""]))
+
+
+def is_collapsed(workspace: Workspace) -> bool:
+    """Whether `linguist-generated` is set to any value for the log. Outside git there is no diff to fold."""
+    example = f"{FOLDER}/example.jsonl"
+    return workspace.git_dir is None or git.attributes(workspace.root, ["linguist-generated"], [example]) != {}
+
+
 def _select(log: Log, condition: str, *lists: list[int] | list[str]) -> list[Operation]:
     sql = f"SELECT {COLUMNS} FROM operations WHERE {condition} AND NOT {_IS_PRIVATE} AND NOT {_HAS_TWIN}"
     return list(map(operation_from, log.database.rows(f"{sql} ORDER BY clock, replica, id", *map(json.dumps, lists))))
 
 
 def _write(log: Log, workspace: Workspace, operations: Iterable[Operation], damaged: Collection[str]) -> int:
-    if os.path.islink(folder := workspace.absolute(FOLDER)):
-        raise StorageError("linked_state", f"{folder} is a symbolic link, which myc will not write through. Remove it.")
     written = 0
     for lines in _in_files(operations):
         log_files.write(log, workspace, lines, damaged)
