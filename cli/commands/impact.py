@@ -35,7 +35,8 @@ from myc.memory.service.paging import SMALLEST_BUDGET
 def impact(context: Context, options: Namespace) -> Answer:
     """Show what a change puts at risk: notes, uses and tests.
 
-    A note is at risk when its own code changed, or when its code uses something that did.
+    A note is at risk when its own code changed, or when its code uses something that did. Suspect notes
+    come first. The notes that the change itself adds, edits or retracts are listed too.
     """
     from myc.cli.views import impact as views
 

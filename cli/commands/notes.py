@@ -13,7 +13,6 @@ from myc.memory.notes.writing import Draft
 from myc.memory.records import DEFAULT_PRIORITY
 from myc.memory.service import notes as service
 from myc.workspace.errors import InputError
-from myc.workspace.text import counted
 
 _TAG = Argument("--tag", action="append", dest="tags", metavar="TAG", help="a one-word label; may be repeated")
 
@@ -34,8 +33,11 @@ _TAG = Argument("--tag", action="append", dest="tags", metavar="TAG", help="a on
 def remember(context: Context, options: Namespace) -> Answer:
     """Store a note, attached to the code that it describes.
 
-    A batch is stored whole or not at all.
+    A repeat of a stored note is merged into it. A batch is stored whole or not at all.
     """
+    from myc.cli.views import remembering as stored_views
+    from myc.memory.service.remembering import store
+
     priority = DEFAULT_PRIORITY if options.priority is None else options.priority
     labelled = Draft(
         "",
@@ -51,7 +53,7 @@ def remember(context: Context, options: Namespace) -> Answer:
         if options.text is None:
             raise InputError("usage", "Give the note's TEXT, or --batch FILE. See `myc remember --help`.")
         draft = labelled._replace(text=given_text(options.text))
-        return views.remembered(service.remember(context.request, [draft])[0])
+        return stored_views.one(store(context.request, [draft])[0])
     if options.text is not None or options.anchor:
         raise InputError("usage", "--batch takes texts and anchors from its lines. Leave out TEXT and --anchor.")
     from myc.cli.batch import read_batch
@@ -59,10 +61,7 @@ def remember(context: Context, options: Namespace) -> Answer:
     drafts = read_batch(None if options.batch == "-" else context.path(options.batch), labelled)
     if not drafts:
         context.warn("The batch is empty.")
-    stored = service.remember(context.request, drafts)
-    anchors = sum(len(note.anchors) for note in stored)
-    footer = f"Remembered {counted(len(stored), 'note')} with {counted(anchors, 'anchor')}."
-    return Answer({"notes": list(map(views.note_data, stored))}, footer=footer)
+    return stored_views.batch(store(context.request, drafts))
 
 
 @command(
@@ -116,7 +115,10 @@ def prime(context: Context, options: Namespace) -> Answer:
 
 @command(
     Argument(
-        "--status", choices=(*WEIGHTS, "none", "retracted", "superseded"), metavar="S", help="one of: %(choices)s"
+        "--status",
+        choices=(*WEIGHTS, "suspect", "none", "retracted", "superseded"),
+        metavar="S",
+        help="one of: %(choices)s",
     ),
     Argument("--all-branches", action="store_true", help="also those that only other branches carry, and where"),
     SESSION,

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import json
+import os
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from itertools import filterfalse
-from typing import NamedTuple
+from typing import Any, NamedTuple, get_args
 
+from myc.anchors.records import Place
 from myc.anchors.symbol_diff import ChangedSymbol
 from myc.cli.answer import Answer
 from myc.cli.views.notes import note_data
@@ -18,11 +21,17 @@ from myc.memory.impact.reach import Caller
 from myc.memory.impact.risks import Risk
 from myc.memory.impact.tests import Test
 from myc.memory.records import whereabouts
-from myc.workspace.text import counted, one_item
+from myc.memory.sharing.changes import Action, Change
+from myc.workspace.text import counted, one_item, stacked
 
 DEFAULT_ROWS = 20
 _NOTE_CHARACTERS = 240
 _NOTES_HEADING = "Notes at risk"
+_CHANGES_HEADING = "Changes to notes"
+_OF_NOTES = (_NOTES_HEADING, _CHANGES_HEADING)
+# When two long texts are set side by side, this many characters before their first difference are shown.
+_LEAD_IN = 60
+_MOST_PLACES = 3
 # A code span that stands by itself, or else one word. Either may be followed by punctuation.
 _WORD = re.compile(r"(?:`(?P<span>[^`]*[^`\s][^`]*)`|(?P<word>\S+?))(?P<punctuation>[.,;:]*)(?=\s|$)")
 # What a forge could take for markup, a mention, a reference, a link or an emoji.
@@ -34,6 +43,8 @@ class _Row(NamedTuple):
     # Names from the code, or what a person wrote.
     subject: str
     remark: str = ""
+    # Lines beneath the row. Each starts with myc's own words.
+    details: tuple[str, ...] = ()
 
 
 class _Section(NamedTuple):
@@ -46,12 +57,13 @@ class _Section(NamedTuple):
 
 def as_data(impact: Impact, limit: int | None, budget: int | None = None) -> Answer:
     lists = {
-        "notes": [{**note_data(note), "via": via, "reason": reason} for note, via, reason, _ in impact.notes],
+        "notes": list(map(_risk_data, impact.notes)),
         "symbols": [
             {**s._asdict(), "change": change, "was": was and was._asdict()} for s, change, was in impact.symbols
         ],
         "callers": [{**call._asdict(), "change": change, "kind": kind} for call, change, kind in impact.callers],
         "tests": [test._asdict() for test in impact.tests],
+        "note_changes": list(map(_change_data, impact.note_changes)),
     }
     sizes = [[len(json.dumps(row)) + 2 for row in rows[:limit]] for rows in lists.values()]
     kept = dict(zip(lists, rows_within(sizes, budget), strict=True))
@@ -63,6 +75,18 @@ def as_data(impact: Impact, limit: int | None, budget: int | None = None) -> Ans
     return Answer(
         {"base": impact.base, **{name: rows[: kept[name]] for name, rows in lists.items()}}, json_warnings=cuts
     )
+
+
+def _risk_data(risk: Risk) -> dict[str, Any]:
+    why = {"via": risk.via, "reason": risk.reason, "suspect": risk.anchor.suspect, "change": risk.change}
+    return note_data(risk.note) | why
+
+
+def _change_data(change: Change) -> dict[str, Any]:
+    data = change._asdict()
+    author = data.pop("author")
+    code = {name: [place._asdict() for place in data[name]] for name in ("code", "old_code")}
+    return data | code | {"by": author and author.name, "agent": bool(author and author.is_agent)}
 
 
 def as_text(impact: Impact, limit: int | None, budget: int | None = None) -> Answer:
@@ -80,15 +104,15 @@ def as_text(impact: Impact, limit: int | None, budget: int | None = None) -> Ans
 
 def as_markdown(impact: Impact, limit: int | None, warnings: list[str], budget: int | None = None) -> Answer:
     """The notes stand open, and the rest is folded. Warnings are in it, since no reader of a comment sees stderr."""
-    shared = [risk for risk in impact.notes if not (risk.note.private or risk.note.session)]
+    shared = [risk for risk in impact.notes if not (risk.note.private or risk.note.private_edit or risk.note.session)]
     if withheld := len(impact.notes) - len(shared):
         warnings = [*warnings, f"Left out of this comment: {counted(withheld, 'private note')}."]
-    impact = impact._replace(notes=shared)
+    impact = impact._replace(notes=list(map(_without_secret_code, shared)))
 
     def render(sections: list[_Section]) -> Iterator[str]:
         yield f"### What this change puts at risk\n\n{_summary(impact)}"
         for heading, rows, left_out, _ in sections:
-            yield f"\n<details{' open' * heading.startswith(_NOTES_HEADING)}><summary>{heading}</summary>\n"
+            yield f"\n<details{' open' * heading.startswith(_OF_NOTES)}><summary>{heading}</summary>\n"
             yield from rows
             if left_out:
                 yield f"- … and {left_out:,} more"
@@ -96,6 +120,14 @@ def as_markdown(impact: Impact, limit: int | None, warnings: list[str], budget: 
         yield from (f"\n> {_escaped(warning)}" for warning in warnings)
 
     return Answer({}, _fitted(impact, limit, budget, _markdown_row, render), style="verbatim")
+
+
+def _without_secret_code(risk: Risk) -> Risk:
+    """The words for a change quote the code, before and after."""
+    from myc.workspace.secrets.detection import find_secret
+
+    holds_secret = any(find_secret(change.text) for change in risk.anchor.changes)
+    return risk._replace(anchor=risk.anchor._replace(changes=())) if holds_secret else risk
 
 
 def _fitted(
@@ -125,25 +157,36 @@ def _size(row: str) -> int:
 
 
 def _text_row(heading: str, row: _Row) -> str:
-    return f"  {row.place}  {row.subject}" + (f"  ({row.remark})" if row.remark else "")
+    first = f"  {row.place}  {row.subject}" + (f"  ({row.remark})" if row.remark else "")
+    return stacked(first, *(f"      {detail}" for detail in row.details))
 
 
 def _markdown_row(heading: str, row: _Row) -> str:
-    subject = _escaped(row.subject) if heading.startswith(_NOTES_HEADING) else _code(row.subject)
-    return f"- {_code(row.place)} {subject}" + (f" ({_escaped(row.remark)})" if row.remark else "")
+    subject = _escaped(row.subject) if heading.startswith(_OF_NOTES) else _code(row.subject)
+    first = f"- {_code(row.place)} {subject}" + (f" ({_escaped(row.remark)})" if row.remark else "")
+    return stacked(first, *(f"  - {_escaped(detail)}" for detail in row.details))
 
 
 def _summary(impact: Impact) -> str:
+    actions = Counter(action for _, action in {(each.note, each.action) for each in impact.note_changes})
+    counts = ", ".join(f"{actions[action]:,} {action}" for action in get_args(Action) if actions[action])
+    return _summary_of_risks(impact) + (f" Notes: {counts}." if counts else "")
+
+
+def _summary_of_risks(impact: Impact) -> str:
     if not (impact.symbols or impact.callers or impact.notes):
         return "No symbol has changed, and no note is at risk."
     uses = counted(len(impact.callers), "call" if _only_calls(impact) else "use")
     changed = f"{counted(len(_noteworthy(impact)), 'symbol')} changed, with {uses}"
-    return f"{changed} and {counted(len(impact.tests), 'test')}; {counted(len(impact.notes), 'note')} at risk."
+    suspects = sum(risk.anchor.suspect for risk in impact.notes)
+    at_risk = f"{counted(len(impact.notes), 'note')} at risk" + (f", {suspects:,} suspect" if suspects else "")
+    return f"{changed} and {counted(len(impact.tests), 'test')}; {at_risk}."
 
 
 def _sections(impact: Impact) -> list[tuple[str, list[_Row]]]:
     sections = {
         _NOTES_HEADING: list(map(_risk_row, impact.notes)),
+        _CHANGES_HEADING: list(map(_change_row, sorted(impact.note_changes, key=_is_routine))),
         "Changed symbols": list(map(_symbol_row, _noteworthy(impact))),
         "Callers" if _only_calls(impact) else "Callers and other uses": list(map(_caller_row, impact.callers)),
         "Tests that reach them": list(map(_test_row, impact.tests)),
@@ -168,9 +211,42 @@ def _noteworthy(impact: Impact) -> list[ChangedSymbol]:
 
 
 def _risk_row(risk: Risk) -> _Row:
-    text = " ".join(risk.note.text.split())
-    text = text if len(text) <= _NOTE_CHARACTERS else f"{text[:_NOTE_CHARACTERS]}…"
-    return _Row(risk.note.id, text, f"{whereabouts(risk.anchor)}: {risk.reason}")
+    anchor, details = risk.anchor, []
+    if anchor.suspect:
+        details.append(f"suspect: {risk.change}" if risk.change else "suspect")
+    elif risk.change:
+        details.append(f"likely still true: {risk.change}")
+    return _Row(risk.note.id, _short(risk.note.text), f"{whereabouts(anchor)}: {risk.reason}", tuple(details))
+
+
+def _is_routine(change: Change) -> bool:
+    """Those that rewrite or withdraw what the team knew come first, so that a limit does not cut them."""
+    return change.action not in ("changed", "retracted", "superseded", "restored")
+
+
+def _change_row(change: Change) -> _Row:
+    text, old_text = (" ".join((each or "").split()) for each in (change.text, change.old_text))
+    # Cutting the ends of two long texts could hide their only difference.
+    same = len(os.path.commonprefix([text, old_text]))
+    start = same - _LEAD_IN if same > _NOTE_CHARACTERS - _LEAD_IN else 0
+    details = [f"was: {_short(old_text, start)}"] if old_text else []
+    details += [f"was on {_some_places(change.old_code)}"] if change.old_code else []
+    details += [f"labels: {', '.join(change.labels)}"] if change.labels else []
+    details += [f"other note: {change.other} {_short(change.other_text or '')}"] if change.other else []
+    remark = f"{change.action} by {change.author or 'an unknown author'}"
+    remark += f", on {_some_places(change.code)}" if change.code else ""
+    return _Row(change.note, _short(text, start) or "(its text is not shown)", remark, tuple(details))
+
+
+def _some_places(places: Sequence[Place]) -> str:
+    named = ", ".join(f"{place} {place.symbol or ''}".strip() for place in places[:_MOST_PLACES])
+    return named + (f" and {len(places) - _MOST_PLACES:,} more" if places[_MOST_PLACES:] else "")
+
+
+def _short(text: str, start: int = 0) -> str:
+    text = " ".join(text.split())
+    end = start + _NOTE_CHARACTERS
+    return f"{'…' if start else ''}{text[start:end]}{'…' if text[end:] else ''}"
 
 
 def _symbol_row(changed: ChangedSymbol) -> _Row:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from myc.anchors.blobs import MISSING
@@ -18,6 +18,7 @@ from myc.memory.impact.risks import Risk
 from myc.memory.impact.suites import Suites
 from myc.memory.impact.tests import Test, TestFinder
 from myc.memory.records import Warn
+from myc.memory.sharing.changes import Change
 from myc.workspace import git
 from myc.workspace.errors import InputError
 from myc.workspace.root import Workspace
@@ -35,6 +36,8 @@ class Impact(NamedTuple):
     notes: list[Risk]
     # Those of the changed files that are laid out as tests are.
     test_files: frozenset[str] = frozenset()
+    # What the change does to the shared notes themselves.
+    note_changes: Sequence[Change] = ()
 
 
 def impact(

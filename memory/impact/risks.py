@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from myc.anchors.records import Place
 from myc.anchors.symbol_diff import SymbolDiff
+from myc.memory.doubt.telling import change_line
 from myc.memory.impact.reach import Caller
 from myc.memory.notes import reading
 from myc.memory.notes.captures import captures_of
@@ -30,6 +31,11 @@ class Risk(NamedTuple):
     # The anchor by which the change reaches the note.
     anchor: Anchor
 
+    @property
+    def change(self) -> str | None:
+        """What changed in that anchor's code, in one line. None if nothing did, or if the code was not found."""
+        return change_line(self.anchor) if self.anchor.changes and self.anchor.place else None
+
 
 class _Cause(NamedTuple):
     via: Via
@@ -38,13 +44,23 @@ class _Cause(NamedTuple):
 
 
 def risks(
-    notes: VisibleNotes, places: Places, noted: NotedCode, differences: SymbolDiff, callers: list[Caller]
+    notes: VisibleNotes,
+    places: Places,
+    noted: NotedCode,
+    differences: SymbolDiff,
+    made_suspect: list[Anchor],
+    callers: list[Caller],
 ) -> list[Risk]:
-    """Each note is listed once, for the gravest of its causes, and the gravest come first."""
+    """Each note is listed once, for the gravest of its causes. The suspect ones come first, and then the gravest.
+
+    `made_suspect` has the anchors that the change has put in doubt from afar, as through a constant that they read.
+    """
     view = notes.view
     causes: dict[str, _Cause] = {}
     own = (*_lost(view, places, differences), *_touched(view, noted, differences), *_uncompared(places, differences))
-    for cause in (*own, *_calling(noted, differences, callers)):
+    afar = (_Cause("callee", "something that it depends on has changed", anchor) for anchor in made_suspect)
+    found = (*own, *_calling(noted, differences, callers), *afar)
+    for cause in sorted(found, key=lambda cause: (False, -cause.anchor.doubt) if cause.anchor.suspect else (True, 0)):
         causes.setdefault(cause.anchor.note, cause)
     at_risk = places.add_anchors(reading.numbered(view, [note.number for note in notes.with_ids(causes)]))
     by_id = {note.id: note for note in at_risk}

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Callable, Collection
 
-from myc.memory.notes import liveness, wording
+from myc.memory.notes import liveness, repeats, wording
 from myc.memory.notes.tables import OwnerState
 from myc.memory.notes.wording import Confirmation
 from myc.memory.records import DEFAULT_PRIORITY, History, folded
@@ -56,6 +57,7 @@ def derive_note(database: Database, history: History) -> str:
     row = {
         "id": note,
         "text": shown.text.fields["text"],
+        "fingerprint": repeats.fingerprint(shown.text.fields["text"]),
         "private": is_private,
         "retracted": shown.retracted,
         "created": fields.get("written", operations[0].time),
@@ -89,10 +91,12 @@ def _derive_anchor(database: Database, history: History) -> list[str]:
         return []
     anchor = history.whole[0].item
     before = database.value("SELECT note FROM anchors WHERE id = ?", anchor)
+    fields = folded(history.counted)
+    path = os.fsencode(fields["capture"]["path"]) if confirmations else None
     database.run(
-        "INSERT INTO anchors (id, note, removed, confirmations) VALUES (?, ?, ?, ?)"
-        " ON CONFLICT (id) DO UPDATE SET note = ?2, removed = ?3, confirmations = ?4",
-        *(anchor, owners[0], bool(folded(history.counted).get("removed")), json.dumps(confirmations)),
+        "INSERT INTO anchors (id, note, removed, confirmations, path) VALUES (?, ?, ?, ?, ?)"
+        " ON CONFLICT (id) DO UPDATE SET note = ?2, removed = ?3, confirmations = ?4, path = ?5",
+        *(anchor, owners[0], bool(fields.get("removed")), json.dumps(confirmations), path),
     )
     return [owners[0], before or owners[0]]
 

@@ -25,6 +25,8 @@ CREATE TABLE notes (
     pending INTEGER NOT NULL,
     -- When its text was written, in seconds.
     written INTEGER NOT NULL,
+    -- See `repeats.py`.
+    fingerprint INTEGER NOT NULL,
     other_code TEXT,
     private_edit INTEGER NOT NULL,
     depends_on_code INTEGER NOT NULL,
@@ -35,6 +37,7 @@ CREATE TABLE notes (
     -- Rises whenever any note's text or liveness changes, so that vectors can follow.
     revision INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX notes_by_fingerprint ON notes (fingerprint);
 CREATE INDEX notes_by_revision ON notes (revision, live);
 CREATE INDEX notes_by_importance ON notes (priority, kind, written DESC, number DESC) WHERE live;
 CREATE INDEX notes_out_of_use ON notes (away, pending, retracted) WHERE NOT live;
@@ -56,6 +59,8 @@ CREATE TABLE anchors (
     id TEXT NOT NULL UNIQUE,
     note TEXT NOT NULL,
     removed INTEGER NOT NULL,
+    -- The file that it was last confirmed in.
+    path BLOB,
     -- Those that count here, as JSON. An anchor of another branch has none.
     confirmations TEXT NOT NULL,
     -- The confirmation whose code was here when it was last judged. Kept only if the note depends on its code.
@@ -65,6 +70,7 @@ CREATE TABLE anchors (
     -- The view's revision when it, or its note or task, last changed.
     revision INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX anchors_by_path ON anchors (path);
 CREATE INDEX anchors_by_note ON anchors (note);
 CREATE INDEX anchors_by_revision ON anchors (revision)
 """

@@ -10,7 +10,11 @@ from myc.memory.service.paging import check_at_least
 from myc.memory.service.request import Request, use_case
 
 if TYPE_CHECKING:
+    from myc.anchors.symbol_diff import SymbolDiff
     from myc.memory.impact import Impact
+    from myc.memory.records import Anchor
+    from myc.memory.sharing.changes import Change
+    from myc.memory.statuses.places import Places
 
 # Further out than this, nearly every test reaches nearly everything.
 DEFAULT_DEPTH = 6
@@ -35,10 +39,32 @@ def impact(
     index = current.index.current()
     staged_in = staging_area(request.workspace, request.environment) if staged else None
     differences = SymbolDiff(index, request.stores.evidence, base, staged_in=staged_in)
-    notes_at_risk = partial(risks, current.notes, current.statuses.current(), current.noted_code, differences)
+    places = current.statuses.current()
+    made_suspect = _made_suspect(request, places, differences, base)
+    notes_at_risk = partial(risks, current.notes, places, current.noted_code, differences, made_suspect)
     found = impact(index, differences, base, depth, notes_at_risk, request.warn)
     warn_of_unfollowed(request, (each.symbol for each in found.symbols))
-    return found
+    return found._replace(note_changes=_note_changes(request, base, staged_in))
+
+
+def _made_suspect(request: Request, places: Places, differences: SymbolDiff, base: str | None) -> list[Anchor]:
+    """The anchors whose own code is as it was, and which this change has made suspect."""
+    from myc.memory.service.anchors import caused_since
+
+    if base is None or not differences.files:
+        return []
+    suspects = [anchor for anchor in places.all() if anchor.suspect and anchor.status in ("fresh", "moved")]
+    return caused_since(request, base, suspects) if suspects else []
+
+
+def _note_changes(request: Request, base: str | None, staged_in: str | None) -> list[Change]:
+    from myc.memory.notes.captures import anchors_of
+    from myc.memory.sharing.reviewing import changes_since
+    from myc.memory.sharing.versions import Versions
+
+    view = request.current.view
+    versions = Versions(request.workspace, base, staged_in)
+    return changes_since(view.log, versions, partial(anchors_of, view), request.warn)
 
 
 def within_budget(request: Request, found: Impact) -> Impact:
@@ -47,10 +73,10 @@ def within_budget(request: Request, found: Impact) -> Impact:
 
     from myc.memory.impact.budget import rows_within
 
-    lists = (found.notes, found.symbols, found.callers, found.tests)
+    lists = (found.notes, found.symbols, found.callers, found.tests, found.note_changes)
     sizes = [[len(json.dumps(row)) for row in rows] for rows in lists]
-    notes, symbols, callers, tests = kept = rows_within(sizes, request.paging.budget)
-    for name, rows, count in zip(("notes", "symbols", "callers", "tests"), sizes, kept, strict=True):
+    notes, symbols, callers, tests, changes = kept = rows_within(sizes, request.paging.budget)
+    for name, rows, count in zip(("notes", "symbols", "callers", "tests", "note changes"), sizes, kept, strict=True):
         if count < len(rows):
             request.warn(f"{len(rows) - count:,} more {name} left out by the budget.")
     return found._replace(
@@ -58,4 +84,5 @@ def within_budget(request: Request, found: Impact) -> Impact:
         symbols=found.symbols[:symbols],
         callers=found.callers[:callers],
         tests=found.tests[:tests],
+        note_changes=found.note_changes[:changes],
     )

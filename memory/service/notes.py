@@ -6,12 +6,10 @@ from typing import NamedTuple
 from myc.memory.notes import branches, links, reading, writing
 from myc.memory.notes.links import Link, LinkKind
 from myc.memory.notes.writing import Draft
-from myc.memory.records import Anchor, Edit, Note, with_anchors
+from myc.memory.records import Note
 from myc.memory.service.paging import Page
 from myc.memory.service.request import Request, use_case
-from myc.memory.storage.ids import new_id
-from myc.workspace.errors import InputError
-from myc.workspace.text import Lines, counted, one_item, stacked
+from myc.workspace.text import counted
 
 
 class WholeNote(NamedTuple):
@@ -29,34 +27,11 @@ class Shown(NamedTuple):
     wording: str | None
 
 
-@use_case
 def remember(request: Request, drafts: Sequence[Draft]) -> list[Note]:
-    """Store all of the drafts, or none."""
-    current = request.current
-    notes: list[Edit] = []
-    anchors: list[Anchor] = []
-    attacher = None
-    # These name the notes, so they are passed on only once those are stored.
-    warnings: list[str] = []
-    for draft in drafts:
-        try:
-            notes.append(writing.new_note(draft, request.session, warnings.append))
-            if draft.anchors:
-                attacher = attacher or current.new_attacher()
-                for target in dict.fromkeys(map(current.targets_for_writing.span, draft.anchors)):
-                    anchors.append(attacher.attach(new_id("anchor"), notes[-1].item, target, notes[-1].private))
-        except InputError as error:
-            if not draft.label:
-                raise
-            cause = Lines(f"{one_item(draft.label)}: {one_item(error.message)}")
-            way_past = ' `"private": true` on that line lets it through.' if error.code == "secret" else ""
-            raise InputError(error.code, stacked(cause, f"Nothing was stored.{way_past}")) from None
-    if attacher:
-        attacher.write(*notes)
-    else:
-        current.view.write(notes)
-    request.warnings += warnings
-    return with_anchors(reading.with_ids(current.view, [note.item for note in notes]), anchors)
+    """Store all of the drafts, or none. For a repeat, the note that it was merged into is returned."""
+    from myc.memory.service.remembering import store
+
+    return [row.note for row in store(request, drafts)]
 
 
 @use_case
@@ -136,6 +111,8 @@ def shown(request: Request, note_id: str, *, with_anchors: bool = False) -> Show
 def listed(request: Request, status: str | None = None, *, all_branches: bool = False) -> Page[Note]:
     """Oldest first. `status` is an anchor status, "none" for notes without anchors, "retracted" or "superseded".
 
+    It may also be "suspect", and the most doubtful note then comes first.
+
     With `all_branches`, the notes that do not count here follow. Their code is not looked for, so they have no status.
     """
     current = request.current
@@ -145,7 +122,10 @@ def listed(request: Request, status: str | None = None, *, all_branches: bool = 
     if status == "superseded":
         return request.paging.page(current.statuses.add_anchors(reading.superseded(current.view)))
     notes = current.statuses.add_anchors(current.notes.all())
-    notes = [note for note in notes if status in (None, note.status or "none")]
+    if status == "suspect":
+        notes = sorted((note for note in notes if note.suspect), key=lambda note: -note.doubt)
+    else:
+        notes = [note for note in notes if status in (None, note.status or "none")]
     if all_branches and status is None:
         notes += _with_branches(request, branches.away(current.view))
         if unread := current.survey.committed().unread_refs:

@@ -1,0 +1,87 @@
+"""Point out the notes on the same code that a new note nearly repeats, or seems to contradict."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from myc.memory.notes import neighbours
+from myc.memory.records import Note, with_anchors
+from myc.memory.service.request import Request
+
+if TYPE_CHECKING:
+    from myc.memory.notes.likeness import Relation
+
+# A batch that is larger is an import, whose speed matters more than these hints.
+_MOST_COMPARED = 500
+_MOST_FOR_A_NOTE = 3
+_MOST_WARNINGS = 20
+_QUOTED_CHARACTERS = 120
+
+
+class Similar(NamedTuple):
+    id: str
+    relation: Relation
+    text: str
+
+
+def similar_notes(request: Request, stored: list[Note]) -> dict[str, tuple[Similar, ...]]:
+    """By the id of each note that was just stored. Two notes without anchors count as being on the same code."""
+    if len(stored) > _MOST_COMPARED:
+        request.warn(f"Only the first {_MOST_COMPARED} notes were checked for near repeats and contradictions.")
+    new = {note.id: note for note in stored}
+    pairs = list(_alike_in_words(request, stored))
+    # Finding code costs more than comparing words, so it comes second.
+    others = {other.id: other for note, other, _ in pairs if note.anchors and other.id not in new}
+    anchors = request.current.statuses.without_waiting(others, request.warn) if others else []
+    placed = {note.id: note for note in with_anchors(list(others.values()), anchors)} | new
+    found: dict[str, list[Similar]] = {}
+    for note, other, relation in sorted(pairs, key=lambda pair: pair[2] != "contradiction"):
+        if not note.anchors or _overlap(note, placed[other.id]):
+            found.setdefault(note.id, []).append(Similar(other.id, relation, other.text))
+    similar = {note: tuple(own[:_MOST_FOR_A_NOTE]) for note, own in found.items()}
+    warnings = [_warning(note, each) for note, own in similar.items() for each in own]
+    if (more := len(warnings) - _MOST_WARNINGS) > 0:
+        warnings[_MOST_WARNINGS:] = [f"{more:,} more pairs of notes are alike. In JSON, `similar` lists them."]
+    request.warnings += warnings
+    return similar
+
+
+def _alike_in_words(request: Request, stored: list[Note]) -> Iterator[tuple[Note, Note, Relation]]:
+    from myc.memory.notes import likeness
+
+    current = request.current
+    view = current.view
+
+    @cache
+    def in_file(path: str) -> list[Note]:
+        return neighbours.in_file(view, path, current.statuses.as_left().notes_in([path]))
+
+    # Each pair within the batch is told of once, at its later note.
+    later = {note.id for note in stored}
+    for note in stored[:_MOST_COMPARED]:
+        if note.anchors:
+            others = [other for anchor in note.anchors for other in in_file(anchor.origin.path)]
+        else:
+            others = neighbours.with_the_words(view, likeness.subject_words(note.text))
+        for other in {other.id: other for other in reversed(others) if other.id not in later}.values():
+            if other.session in (None, request.session) and (relation := likeness.relation(note.text, other.text)):
+                yield note, other, relation
+        later.remove(note.id)
+
+
+def _overlap(one: Note, other: Note) -> bool:
+    places = [anchor.place for anchor in one.anchors if anchor.place]
+    return any(
+        anchor.place and anchor.place.path == place.path and anchor.overlaps(place.start, place.end)
+        for anchor in other.anchors
+        for place in places
+    )
+
+
+def _warning(note: str, other: Similar) -> str:
+    text = " ".join(other.text.split())
+    quote = text if len(text) <= _QUOTED_CHARACTERS else f"{text[:_QUOTED_CHARACTERS]}…"
+    verb = "may contradict" if other.relation == "contradiction" else "nearly repeats"
+    return f'{note} {verb} {other.id}: "{quote}". If it replaces that, run `myc link {note} {other.id} --supersedes`.'
