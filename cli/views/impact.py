@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import filterfalse
+from itertools import filterfalse, zip_longest
 from typing import Any, NamedTuple, get_args
 
 from myc.anchors.records import Place
@@ -15,13 +14,12 @@ from myc.anchors.symbol_diff import ChangedSymbol
 from myc.cli.answer import Answer
 from myc.cli.views.notes import note_data
 from myc.indexer.records import FUNCTION_KINDS
-from myc.memory.impact import Impact
+from myc.memory.impact import Action, Change, Impact
 from myc.memory.impact.budget import rows_within
 from myc.memory.impact.reach import Caller
 from myc.memory.impact.risks import Risk
 from myc.memory.impact.tests import Test
 from myc.memory.records import whereabouts
-from myc.memory.sharing.changes import Action, Change
 from myc.workspace.text import counted, one_item, stacked
 
 DEFAULT_ROWS = 20
@@ -227,7 +225,7 @@ def _is_routine(change: Change) -> bool:
 def _change_row(change: Change) -> _Row:
     text, old_text = (" ".join((each or "").split()) for each in (change.text, change.old_text))
     # Cutting the ends of two long texts could hide their only difference.
-    same = len(os.path.commonprefix([text, old_text]))
+    same = next((at for at, (new, old) in enumerate(zip_longest(text, old_text)) if new != old), 0)
     start = same - _LEAD_IN if same > _NOTE_CHARACTERS - _LEAD_IN else 0
     details = [f"was: {_short(old_text, start)}"] if old_text else []
     details += [f"was on {_some_places(change.old_code)}"] if change.old_code else []

@@ -18,7 +18,8 @@ from myc.memory.impact.risks import Risk
 from myc.memory.impact.suites import Suites
 from myc.memory.impact.tests import Test, TestFinder
 from myc.memory.records import Warn
-from myc.memory.sharing.changes import Change
+from myc.memory.sharing.changes import Action as Action
+from myc.memory.sharing.changes import Change as Change
 from myc.workspace import git
 from myc.workspace.errors import InputError
 from myc.workspace.root import Workspace

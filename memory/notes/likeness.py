@@ -10,8 +10,6 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-import snowballstemmer
-
 Relation = Literal["contradiction", "near repeat"]
 
 # The share of their words that two near repeats have in common.
@@ -23,6 +21,7 @@ _LONGEST_COMPARED = 4_000
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]\w*")
 # What follows these words gives a reason or an aside, and is not the claim.
 _ASIDE = re.compile(r"\b(?:because|since)\b|,\s+(?:as|so|for|or|which|unlike)\b|[;(]|\s[-–—]\s")
+_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|e|y|(?<!s)s)$")
 _NEGATED = re.compile(r"\b(?:can|won|[a-z]+n)['\u2019]t\b|\bcannot\b")
 
 
@@ -53,7 +52,12 @@ _NEGATING_PREFIXES = ("un", "in", "im", "non", "dis")
 # These only look like the opposites of `put`, `form`, `port` and so on.
 _NO_OPPOSITES = frozenset(_words("input inform import inline insert install intern invoice index display discard unit"))
 
-_stem = lru_cache(maxsize=10_000)(snowballstemmer.stemmer("english").stemWord)
+
+def _stem(word: str) -> str:
+    """Importing a real stemmer would take longer than the rest of a write."""
+    return _ENDING.sub("", word)
+
+
 # Each stem's group, and its side in that group.
 _SIDES = {
     _stem(word): (group, side)
@@ -123,7 +127,7 @@ def _claim(text: str) -> _Claim:
 
 
 def _tokens(text: str) -> list[str]:
-    plain = _NEGATED.sub(" not ", text.casefold()).replace("non-", "not ")
+    plain = _NEGATED.sub(" not ", text.casefold()).replace("non-", "not ").replace("local time", "local")
     return [token for token in _TOKEN.findall(plain) if token not in _FILLERS]
 
 

@@ -60,12 +60,13 @@ def faults_on_disk(log: Log, workspace: Workspace, names: Iterable[str], files: 
         path, log_name = f"{accounts.FOLDER}/{name}", logs.get(accounts.key_of_account(name))
         if log_name is None:
             yield f"{path} has no file in {FOLDER}, so what it says is not shared. Delete it, or restore that file."
-        elif (data := log_files.content(workspace, f"{FOLDER}/{log_name}")) is not None:
-            if fault := accounts.fault_in(log(workspace, path) or b"", log_name, data):
-                yield (
-                    f"{path} {fault}. Notes come from the log alone. `git log -p` on the two shows who changed them,"
-                    " and `myc sync` writes a deleted account again if its log is not yet in git."
-                )
+            continue
+        account, data = log_files.content(workspace, path), log_files.content(workspace, f"{FOLDER}/{log_name}")
+        if data is not None and (fault := accounts.fault_in(log, account or b"", log_name, data)):
+            yield (
+                f"{path} {fault}. Notes come from the log alone, and `git log -p` on the two files shows who changed"
+                " them. If they are not yet in git, delete the account, and `myc sync` writes it again."
+            )
 
 
 def _difference(log: Log, versions: Versions, names: list[str], files: set[int], warn: Warn) -> _Difference:
