@@ -43,9 +43,12 @@ def without_repeats(notes: Iterable[Note], seen: set[object]) -> list[Note]:
     """
     kept = []
     for note in notes:
-        code = frozenset((anchor.place or anchor.origin, anchor.status) for anchor in note.anchors)
-        identity = (plain(note.text), code, note.session, note.private)
-        if identity not in seen:
+        if (identity := identity_of(note)) not in seen:
             seen.add(identity)
             kept.append(note)
     return kept
+
+
+def identity_of(note: Note) -> tuple[object, ...]:
+    """Equal for notes that repeat each other. The note comes with its anchors."""
+    return plain(note.text), frozenset(each.place or each.origin for each in note.anchors), note.session, note.private

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from myc.memory.notes import branches, links, reading, writing
 from myc.memory.notes.links import Link, LinkKind
 from myc.memory.notes.writing import Draft
-from myc.memory.records import Note
+from myc.memory.records import Note, with_anchors
 from myc.memory.service.paging import Page
 from myc.memory.service.request import Request, use_case
 from myc.workspace.text import counted
@@ -57,7 +57,10 @@ def retract(request: Request, note_id: str) -> WholeNote:
     """Take a note out of every search and listing. `show` still reads it."""
     note = shown(request, note_id, with_anchors=True).note
     if not reading.on_this_branch(note).retracted:
+        twins = _repeats_of(request, note)
         request.current.view.write([writing.retraction(note)])
+        for twin in twins:
+            request.warn(f"{twin} says the same, and is still in use. `myc retract {twin}` withdraws that too.")
     return after_writing(request, note.id)
 
 
@@ -146,6 +149,17 @@ def link(request: Request, source: str, target: str, kind: LinkKind = "relates")
 @use_case
 def unlink(request: Request, one: str, other: str) -> list[Link]:
     return links.unlink(request.current.view, one, other)
+
+
+def _repeats_of(request: Request, note: Note) -> list[str]:
+    """Two clones or branches may each have stored the note. It comes with its anchors."""
+    from myc.memory.notes import neighbours, repeats
+
+    current, paths = request.current, {anchor.origin.path for anchor in note.anchors}
+    others = [each for each in neighbours.with_the_text(current.view, note.text, paths) if each.live and each.id != note.id]
+    if others and paths:
+        others = with_anchors(others, current.statuses.without_waiting([each.id for each in others], request.warn))
+    return [each.id for each in others if repeats.identity_of(each) == repeats.identity_of(note)]
 
 
 def _whole(request: Request, note: Note) -> WholeNote:

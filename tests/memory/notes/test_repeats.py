@@ -181,3 +181,15 @@ def test_notes_without_anchors_are_compared_with_each_other(shop):
     first, second = batch(shop, {"text": TEXT}, {"text": "All invoices get numbered per year"})["notes"]
     assert first["similar"] == []
     assert second["similar"] == [{"id": first["id"], "relation": "near repeat", "text": TEXT}]
+
+
+def test_a_note_that_two_clones_stored_is_primed_once(shop):
+    clone = shop.clone("clone")
+    ours, theirs = (repo.remember(TEXT, "a.py::number")["id"] for repo in (shop, clone))
+    for repo in (shop, clone):
+        repo.json("sync")
+        repo.commit()
+    clone.git("pull", "-q", "--no-rebase", "--no-edit")
+    assert len(clone.json("prime")["notes"]) == 1
+    assert clone.remember(TEXT, "a.py::number")["merged"]
+    assert clone.json("retract", theirs)["warnings"][0].startswith(f"{ours} says the same")
