@@ -27,6 +27,7 @@ def show(context: Context, options: Namespace) -> Answer:
     Argument("--status", choices=("open", "closed"), help="for a task"),
     Argument("--parent", metavar="ID", offers=("task",), help="for a task; empty for none"),
     Argument("--comment", metavar="TEXT", help="add one to a task"),
+    Argument("--confirm", action="store_true", help="also vouch that the note holds for its code as it is now"),
     NOT_SECRET,
     example='myc update n-3f9a --text "Round once, at the end"',
 )
@@ -34,4 +35,6 @@ def update(context: Context, options: Namespace) -> Answer:
     """Change a note or a task. The earlier text is kept."""
     given = items.Changes._make(getattr(options, name) for name in items.Changes._fields)
     changes = given._replace(text=options.text and given_text(options.text))
-    return views.whole(items.update(context.request, options.id, changes, not_secret=options.not_secret))
+    return views.whole(
+        items.update(context.request, options.id, changes, not_secret=options.not_secret, confirm=options.confirm)
+    )

@@ -52,13 +52,17 @@ def show(request: Request, item_id: str) -> WholeNote | Details | Comparison | W
 
 
 @use_case
-def update(request: Request, item_id: str, changes: Changes, *, not_secret: bool = False) -> WholeNote | Details:
-    """Change a note or a task."""
+def update(
+    request: Request, item_id: str, changes: Changes, *, not_secret: bool = False, confirm: bool = False
+) -> WholeNote | Details:
+    """Change a note or a task. With `confirm`, a note's anchors are confirmed too."""
     text, priority, kind, tags, title, status, parent, comment = changes
     is_for_a_note = _is_any_given(kind, tags)
     is_for_a_task = _is_any_given(title, status, parent, comment)
     log = request.current.log
     if graph.is_task(log, item_id):
+        if confirm:
+            raise InputError("usage", "--confirm is for notes. For a task's anchor, use `myc anchor confirm`.")
         if is_for_a_note or not _is_any_given(*changes):
             raise InputError("usage", "For a task, give --title, --text, --priority, --status, --parent or --comment.")
         return tasks.update(
@@ -75,6 +79,12 @@ def update(request: Request, item_id: str, changes: Changes, *, not_secret: bool
     if is_for_a_task:
         note = request.current.view.full_id("note", item_id)
         raise InputError("usage", f"--title, --status, --parent and --comment are for tasks, and {note} is a note.")
+    if confirm:
+        from myc.memory.service.triage import update_and_confirm
+
+        return update_and_confirm(
+            request, item_id, text, kind=kind, priority=priority, tags=tags, not_secret=not_secret
+        )
     if not _is_any_given(*changes):
         raise InputError("usage", "Say what to change: --text, --kind, --priority or --tag.")
     return notes.update(request, item_id, text, kind=kind, priority=priority, tags=tags, not_secret=not_secret)

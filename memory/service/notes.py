@@ -156,7 +156,9 @@ def _repeats_of(request: Request, note: Note) -> list[str]:
     from myc.memory.notes import neighbours, repeats
 
     current, paths = request.current, {anchor.origin.path for anchor in note.anchors}
-    others = [each for each in neighbours.with_the_text(current.view, note.text, paths) if each.live and each.id != note.id]
+    others = [
+        each for each in neighbours.with_the_text(current.view, note.text, paths) if each.live and each.id != note.id
+    ]
     if others and paths:
         others = with_anchors(others, current.statuses.without_waiting([each.id for each in others], request.warn))
     return [each.id for each in others if repeats.identity_of(each) == repeats.identity_of(note)]

@@ -214,7 +214,9 @@ class _Batch:
             return []
         try:
             self._request.current.check_may_confirm()
-        except InputError:
+        except InputError as error:
+            if error.code != "needs_person":
+                raise
             return ["Its code has changed, and stays in doubt until a person confirms it."]
         wording = self._view.wording_of(note.id, {anchor.id: anchor.confirmation for anchor in note.anchors}).text.id
         for anchor in stale:

@@ -49,7 +49,7 @@ class Basis(NamedTuple):
 def account_text(log_name: str, operations: Sequence[Operation], earlier: Sequence[Operation], basis: Basis) -> str:
     readable = list(filter(Log.can_read, operations))
     changes = changes_in(readable, earlier, basis.author_of)
-    tasks = _task_rows(readable, earlier)
+    tasks = _task_rows(readable, sorted(earlier, key=lambda each: (each.clock, each.replica, each.id)))
     counts = [f"{count:,} {action}" for action, count in Counter(change.action for change in changes).items()]
     counts += [counted(len(tasks), "task")] if tasks else []
     if unread := len(operations) - len(readable):

@@ -146,7 +146,7 @@ def test_nothing_private_is_quoted(shop):
     shop.json("remember", "PRIVATE too", "--reach=session", "--session=s")
     shop.json("link", private, note)
     first = share(shop).read_text()
-    shop.json("update", note, "--text", "PRIVATE: password = Tr0ub4dor&3xQ")
+    shop.json("update", note, "--text", "PRIVATE password=swordfish")
     assert shop.json("show", note)["private_edit"]
     shop.write("cart.py", CODE.replace("fee=3", "fee=4"))
     comment = shop.run("impact", "--format=markdown").out

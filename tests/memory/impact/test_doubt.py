@@ -1,0 +1,41 @@
+"""How `impact` tells a suspect note from one whose code merely changed, and how such a note is settled."""
+
+import pytest
+
+CODE = """\
+def label(name):
+    return name.title()
+
+
+def total(items, fee=3):
+    return sum(items) + fee
+"""
+
+
+@pytest.fixture
+def notes(repo):
+    repo.write("cart.py", CODE)
+    repo.commit()
+    calm = repo.remember("Shown on the receipt", "cart.py::label")["id"]
+    suspect = repo.remember("`fee` defaults to 3", "cart.py::total")["id"]
+    repo.write("cart.py", CODE.replace("fee=3", "fee=4").replace("(name)", "(name: str)"))
+    return suspect, calm
+
+
+def test_suspects_come_first_with_their_change(repo, notes):
+    rows = repo.json("impact")["notes"]
+    assert [(row["id"], row["suspect"]) for row in rows] == list(zip(notes, (True, False), strict=True))
+    assert "fee" in rows[0]["change"] and "4" in rows[0]["change"]
+    for form in ("text", "markdown"):
+        out = repo.run("impact", "--format", form).out
+        assert out.index("suspect: ") < out.index("likely still true: ") and "2 notes at risk, 1 suspect." in out
+    assert [note["id"] for note in repo.json("notes", "--status=suspect")["notes"]] == [notes[0]]
+
+
+def test_an_update_can_confirm(repo, notes):
+    updated = repo.json("update", notes[0], "--text", "`fee` defaults to 4", "--confirm")
+    assert (updated["text"], updated["status"]) == ("`fee` defaults to 4", "fresh")
+    assert repo.json("update", notes[1], "--confirm")["status"] == "fresh"
+    assert not any(row["suspect"] for row in repo.json("impact")["notes"])
+    task = repo.json("task", "add", "Later")["id"]
+    assert repo.error("update", task, "--title=Now", "--confirm")["code"] == "usage"
