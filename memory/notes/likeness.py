@@ -22,6 +22,8 @@ _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]\w*")
 # What follows these words gives a reason or an aside, and is not the claim.
 _ASIDE = re.compile(r"\b(?:because|since)\b|,\s+(?:as|so|for|or|which|unlike)\b|[;(]|\s[-–—]\s")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|e|y|(?<!s)s)$")
+# Such a number names a thing, and measures nothing.
+_NUMBERED = re.compile(r"\b(step|note|issue|bug|ticket|case|item|rule|task|phase|stage|part|section|number) #?(?=\d)")
 _NEGATED = re.compile(r"\b(?:can|won|[a-z]+n)['\u2019]t\b|\bcannot\b")
 
 
@@ -128,7 +130,7 @@ def _claim(text: str) -> _Claim:
 
 def _tokens(text: str) -> list[str]:
     plain = _NEGATED.sub(" not ", text.casefold()).replace("non-", "not ").replace("local time", "local")
-    return [token for token in _TOKEN.findall(plain) if token not in _FILLERS]
+    return [token for token in _TOKEN.findall(_NUMBERED.sub(r"\1_", plain)) if token not in _FILLERS]
 
 
 def _is_number(token: str) -> bool:

@@ -28,6 +28,7 @@ def test_the_order_of_a_pair_does_not_matter():
         ("The limit is 1,000 rows", "The limit is 1000 rows", "near repeat"),
         ("The cache is enabled", "The cache is not disabled", None),
         ("It checks the input", "It checks the put", None),
+        ("See step 1", "See step 2", None),
         ("3", "4", None),
         ("?", "!", None),
     ],
