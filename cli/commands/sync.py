@@ -31,7 +31,7 @@ def sync(context: Context, options: Namespace) -> Answer:
         rows.append("The log is marked as generated. Commit .myc/.gitattributes.")
     elif synced.is_log_collapsed is False:
         rows.append("`myc sync --collapse-log`, run once for the team, has GitHub and GitLab fold the JSON in diffs.")
-    return Answer(synced._asdict(), rows)
+    return Answer({name: getattr(synced, name) for name in ("imported", "exported", "facts", "accounts")}, rows)
 
 
 @command(id_of("a note or a task", "note", "task"), example="myc purge n-3f9a")

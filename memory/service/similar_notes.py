@@ -7,8 +7,10 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.memory.notes import neighbours
+from myc.memory.notes.repeats import plain
 from myc.memory.records import Note, with_anchors
 from myc.memory.service.request import Request
+from myc.workspace.secrets.detection import find_secret
 
 if TYPE_CHECKING:
     from myc.memory.notes.likeness import Relation
@@ -66,9 +68,17 @@ def _alike_in_words(request: Request, stored: list[Note]) -> Iterator[tuple[Note
         else:
             others = neighbours.with_the_words(view, likeness.subject_words(note.text))
         for other in {other.id: other for other in reversed(others) if other.id not in later}.values():
-            if other.session in (None, request.session) and (relation := likeness.relation(note.text, other.text)):
+            if _is_worth_comparing(note, other, request.session) and (
+                relation := likeness.relation(note.text, other.text)
+            ):
                 yield note, other, relation
         later.remove(note.id)
+
+
+def _is_worth_comparing(note: Note, other: Note, session: str | None) -> bool:
+    """To store a private text again as a shared one is the way to share it, and needs no warning."""
+    is_being_shared = other.private and not note.private and plain(note.text) == plain(other.text)
+    return other.session in (None, session) and not is_being_shared
 
 
 def _overlap(one: Note, other: Note) -> bool:
@@ -83,5 +93,7 @@ def _overlap(one: Note, other: Note) -> bool:
 def _warning(note: str, other: Similar) -> str:
     text = " ".join(other.text.split())
     quote = text if len(text) <= _QUOTED_CHARACTERS else f"{text[:_QUOTED_CHARACTERS]}…"
+    # A private note may hold a secret, and warnings end up in logs.
+    quote = "" if find_secret(other.text) else f': "{quote}"'
     verb = "may contradict" if other.relation == "contradiction" else "nearly repeats"
-    return f'{note} {verb} {other.id}: "{quote}". If it replaces that, run `myc link {note} {other.id} --supersedes`.'
+    return f"{note} {verb} {other.id}{quote}. If it replaces that, run `myc link {note} {other.id} --supersedes`."

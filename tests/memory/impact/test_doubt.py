@@ -17,15 +17,17 @@ def notes(repo):
     repo.write("cart.py", CODE)
     repo.commit()
     calm = repo.remember("Shown on the receipt", "cart.py::label")["id"]
-    suspect = repo.remember("`fee` defaults to 3", "cart.py::total")["id"]
-    repo.write("cart.py", CODE.replace("fee=3", "fee=4").replace("(name)", "(name: str)"))
+    suspect = repo.remember("`fee` defaults to 3, and there is no discount", "cart.py::total")["id"]
+    repo.write(
+        "cart.py", CODE.replace("fee=3", "fee=4").replace("+ fee", "- discount(fee)").replace("(name)", "(name: str)")
+    )
     return suspect, calm
 
 
 def test_suspects_come_first_with_their_change(repo, notes):
     rows = repo.json("impact")["notes"]
     assert [(row["id"], row["suspect"]) for row in rows] == list(zip(notes, (True, False), strict=True))
-    assert "fee" in rows[0]["change"] and "4" in rows[0]["change"]
+    assert rows[0]["change"].startswith(rows[0]["anchors"][0]["changes"][0]["text"])
     for form in ("text", "markdown"):
         out = repo.run("impact", "--format", form).out
         assert out.index("suspect: ") < out.index("likely still true: ") and "2 notes at risk, 1 suspect." in out

@@ -316,7 +316,7 @@ def test_a_filter_on_the_log_keeps_the_branches_apart(repo):
         share(repo)
     repo.git("checkout", "-q", "main")
     assert (texts(repo), away(repo)) == (["main"], {"mine": ["mine"]})
-    assert repo.json("sync") == {"imported": 0, "exported": 0, "facts": 0, "warnings": []}
+    assert repo.json("sync") == {"imported": 0, "exported": 0, "facts": 0, "accounts": [], "warnings": []}
 
 
 def test_a_sparse_partial_clone_names_the_way_to_its_notes(ours, repo):

@@ -110,7 +110,8 @@ def test_nothing_private_reaches_git(repo):
     repo.json("remember", "SESSION_TEXT", "--reach", "session", "--session", "s")
     repo.json("link", repo.remember("shared", "local.py:1")["id"], hidden)
     share(repo)
-    (tracked,) = [path for path in repo.git("ls-files").split() if path.startswith(".myc")]
+    account, tracked = [path for path in repo.git("ls-files").split() if path.startswith(".myc")]
+    assert "_TEXT" not in (repo.root / account).read_text()
     assert [json.loads(line)["fields"]["text"] for line in (repo.root / tracked).read_text().splitlines()] == ["shared"]
 
 
@@ -173,7 +174,7 @@ def test_damage_that_keeps_a_files_size_is_mended_by_a_sync(repo):
     (file,) = repo.root.glob(".myc/log/*")
     file.write_text(file.read_text().replace("{", "?", 1))
     assert repo.json("sync")["exported"] == 1 and "?" not in published(repo)
-    assert repo.json("sync") == {"imported": 0, "exported": 0, "facts": 0, "warnings": []}
+    assert repo.json("sync") == {"imported": 0, "exported": 0, "facts": 0, "accounts": [], "warnings": []}
 
 
 @pytest.mark.parametrize(
@@ -235,7 +236,7 @@ def test_a_line_that_was_edited_in_git_is_not_published_again(repo):
     file.write_text(file.read_text().replace("regrettable", "removed"))
     repo.commit()
     assert "Both are kept" in repo.json("notes")["warnings"][0]
-    assert repo.json("sync") == {"imported": 0, "exported": 0, "facts": 0, "warnings": []}
+    assert repo.json("sync") == {"imported": 0, "exported": 0, "facts": 0, "accounts": [], "warnings": []}
     assert [note["text"] for note in repo.json("notes")["notes"]] == ["removed"]
 
 

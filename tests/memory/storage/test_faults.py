@@ -16,13 +16,13 @@ from support.samples import TOTAL
 from myc.memory.service.request import Request
 
 WRITER = """
-import sys
+import os, sys
 from myc.memory.service.request import Request
 from myc.memory.notes.writing import Draft
 from myc.memory.service.notes import remember
 for count in range(int(sys.argv[1])):
     with Request.open() as request:
-        print(remember(request, [Draft(f"note {count}", ["a.py:2"] * (count % 2))])[0].id, flush=True)
+        print(remember(request, [Draft(f"note {os.getpid()}_{count}", ["a.py:2"] * (count % 2))])[0].id, flush=True)
 """
 
 
