@@ -47,8 +47,9 @@ def item_page(item: Item, fellows: list[Item], width: int) -> list[Row]:
         rows += prose(f"may be at {_place_of(candidate.diff)}", width, lead=f"{number} ")
     for diff in item.diffs:
         rows += _titled(diff, width, "" if diff.new == item.place else _place_of(diff))
-    if not item.diffs and item.code:
-        rows += [BLANK, *diff_rows("\n".join(f" {line}" for line in item.code.split("\n")), width)]
+    if item.code and all(diff.new != item.place for diff in item.diffs):
+        rows += [BLANK, *prose("The note's own code is the same:", width, "bold")]
+        rows += [*diff_rows("\n".join(f" {line}" for line in item.code.split("\n")), width)]
     for number, candidate in enumerate(item.candidates[:MOST_CANDIDATES], 1):
         rows += _titled(candidate.diff, width, f"{number}: {_place_of(candidate.diff)}")
     if fellows:

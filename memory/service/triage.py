@@ -184,7 +184,7 @@ def _settlement(request: Request) -> Settlement:
 def _display(request: Request) -> Display:
     from myc.memory.triage.showing import Display
 
-    return Display(request.current.view, request.current.index.as_left(), request.cwd)
+    return Display(request.current.view, request.current.index.as_left(), request.stores.evidence, request.cwd)
 
 
 def _shown(request: Request, anchors: list[Anchor], fellows: list[Anchor], commits: bool) -> list[Item]:

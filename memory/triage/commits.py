@@ -16,10 +16,11 @@ from typing import NamedTuple
 from myc.anchors.blobs import Blobs
 from myc.anchors.records import Place
 from myc.indexer import sources
-from myc.memory.triage.records import Commit, Confirmed, Item
+from myc.memory.triage.records import Commit, Confirmed, Diff, Item
 from myc.workspace import git
 from myc.workspace.errors import StorageError
 from myc.workspace.root import Workspace
+from myc.workspace.secrets.masking import MARK
 from myc.workspace.text import decode, printable, split_lines, timestamp
 
 MOST_COMMITS = 20
@@ -49,8 +50,8 @@ class _Search(NamedTuple):
     # An option that keeps only the commits which changed the code.
     selector: str
     revisions: tuple[str, ...]
-    # The walk ends before the commit that left this code, as it was confirmed. None where the revisions are exact.
-    confirmed: str | None
+    # The walk ends before the commit that left this code, as it was confirmed. Empty where the revisions are exact.
+    confirmed: str = ""
 
 
 class _Found(NamedTuple):
@@ -88,7 +89,8 @@ class _History:
         self._deadline = time.monotonic() + _SECONDS
         self._is_shallow = bool(workspace.history_cut())
         self._missing = git.missing_objects(self._root, {item.confirmed.commit or "" for item in items})
-        paths = {place.path for item in items for place in (item.origin, *_changed_places(item))}
+        paths = {place.path for item in items for diff in _changes(item) for place in (diff.old, diff.new) if place}
+        paths.update(path for item in items for path in item.lost_files)
         self._at_head = _texts_at_head(workspace, paths)
 
     def plan(self, item: Item) -> tuple[Item, list[_Search]]:
@@ -96,28 +98,34 @@ class _History:
         searches, remarks, uncommitted = [], [], False
         revisions = self._revisions(item.confirmed)
         is_exact = not item.confirmed.had_edits and item.confirmed.commit not in self._missing
-        for place in _changed_places(item):
-            at_head = self._at_head.get(place.path)
-            if at_head is None and place.path in self._at_head:
+        for diff in _changes(item):
+            place = diff.new
+            if place and self._at_head.get(place.path, "") is None:
                 remarks.append(_UNREADABLE.format(path=place.path))
-                continue
-            # A file outside a sparse checkout has no edits.
-            lines, differs = _lines_at_head(at_head, self._today(place.path) or at_head or "", place)
-            uncommitted |= differs
-            if lines:
-                confirmed = None if is_exact else _confirmed_text(item, place)
-                searches.append(_Search(place.path, f"-L{lines[0]},{lines[1]}:{place.path}", revisions, confirmed))
-        for line in self._lost_lines(item):
-            if line in (self._at_head.get(item.origin.path) or ""):
-                uncommitted = True
-            else:
-                searches.append(_Search(item.origin.path, f"-S{line}", revisions, None))
+            elif place:
+                at_head = self._at_head.get(place.path)
+                # A file outside a sparse checkout has no edits.
+                lines, differs = _lines_at_head(at_head, self._today(place.path) or at_head or "", place)
+                uncommitted |= differs
+                # The commit that moved some code left the same text too, so that text tells nothing.
+                confirmed = diff.old_text if diff.hunks and not is_exact else ""
+                if lines:
+                    searches.append(_Search(place.path, f"-L{lines[0]},{lines[1]}:{place.path}", revisions, confirmed))
+            for path, line in self._lost_lines(diff):
+                if line in (self._at_head.get(path) or ""):
+                    uncommitted = True
+                else:
+                    searches.append(_Search(path, f"-S{line}", revisions))
+        uncommitted |= any(path in self._at_head for path in item.lost_files)
+        searches += (
+            _Search(path, "--diff-filter=D", revisions) for path in item.lost_files if path not in self._at_head
+        )
         return item._replace(uncommitted=uncommitted, remarks=(*item.remarks, *remarks)), searches
 
     def run(self, search: _Search) -> _Found:
         if time.monotonic() > self._deadline:
             return _Found([], [_OUT_OF_TIME])
-        is_for_lost_code = search.selector.startswith("-S")
+        is_for_lost_code = not search.selector.startswith("-L")
         # Of the commits that added or removed a lost line, only the last one removed it for good.
         most, paths = (1, [f":(literal){search.path}"]) if is_for_lost_code else (MOST_COMMITS + 1, [])
         try:
@@ -126,7 +134,7 @@ class _History:
             return _Found([], [_UNREADABLE.format(path=search.path)])
         commits: list[Commit] = []
         for commit, is_first, code in _read_log(log.decode(errors="replace")):
-            if search.confirmed is not None and code.split() == search.confirmed.split():
+            if search.confirmed and code.split() == search.confirmed.split():
                 return _Found(commits, [])
             # Where a shallow clone's history ends, one commit seems to add everything.
             if not (is_first and self._is_shallow):
@@ -144,19 +152,21 @@ class _History:
             return (f"--since={printable(confirmed.time)[:40]}", "HEAD")
         return (f"{confirmed.commit}..HEAD",)
 
-    def _lost_lines(self, item: Item) -> list[str]:
-        """For code that has left its place: lines of it, or the name of its class, that the file no longer has."""
-        if item.place and item.place.identity == item.origin.identity:
+    def _lost_lines(self, diff: Diff) -> list[tuple[str, str]]:
+        """For code that has left its place: lines of it, or the name of its class, that its file no longer has."""
+        old, new = diff.old, diff.new
+        if old is None or (new and new.identity == old.identity):
             return []
-        if item.place and item.place.path == item.origin.path:
-            lines = (item.origin.symbol or "").split(".")[:-1]
+        if new and new.path == old.path:
+            lines = (old.symbol or "").split(".")[:-1]
         else:
             # A line that is still in the code left with it. The longest is the most likely to be its own.
-            lines = [line.strip()[:200] for line in item.confirmed.code.split("\n")]
-            lines.sort(key=lambda line: (line in item.code, len(line)), reverse=True)
-        today = self._today(item.origin.path)
+            lines = [line.strip()[:200] for line in diff.old_text.split("\n") if MARK not in line]
+            elsewhere = self._today(new.path) if new else ""
+            lines.sort(key=lambda line: (line in elsewhere, len(line)), reverse=True)
+        today = self._today(old.path)
         lost = (line for line in lines if line and line.isprintable() and line not in today)
-        return list(islice(lost, 1 if item.place else _LINES_OF_LOST_CODE))
+        return [(old.path, line) for line in islice(lost, 1 if new else _LINES_OF_LOST_CODE)]
 
     def _today(self, path: str) -> str:
         try:
@@ -165,14 +175,11 @@ class _History:
             return ""
 
 
-def _changed_places(item: Item) -> list[Place]:
-    own = [item.place] if item.place and item.status != "fresh" and item.code else []
-    return list(dict.fromkeys([*own, *(diff.new for diff in item.diffs if diff.new)]))
-
-
-def _confirmed_text(item: Item, place: Place) -> str | None:
-    """None for moved code, since the commit that moved it left the same text."""
-    return item.confirmed.code if place == item.place and item.status != "moved" else None
+def _changes(item: Item) -> list[Diff]:
+    """Its diffs, and an empty one for code that is in doubt though its text is the same."""
+    if item.status == "fresh" or any(diff.old == item.origin for diff in item.diffs):
+        return list(item.diffs)
+    return [Diff(item.origin, item.place, "", item.confirmed.code), *item.diffs]
 
 
 def _texts_at_head(workspace: Workspace, paths: set[str]) -> dict[str, str | None]:

@@ -15,8 +15,10 @@ class Diff(NamedTuple):
     # None where the code is new or its old text is not to be had, and where it is gone.
     old: Place | None
     new: Place | None
-    # In the unified format, with the files' line numbers. Empty for equal text.
+    # In the unified format, with the files' line numbers. Secrets are masked. Empty for equal text.
     hunks: str
+    # All of the old text, masked too.
+    old_text: str = ""
 
     def __str__(self) -> str:
         old = f"confirmed {self.old}" if self.old else "confirmed (not to be had)"
@@ -86,6 +88,8 @@ class Item(NamedTuple):
     marks: tuple[str, ...] = ()
     # How many other anchors the note has.
     other_anchors: int = 0
+    # The files that the note names, and that have been renamed or removed.
+    lost_files: tuple[str, ...] = ()
     # The commits that changed the code since it was confirmed, newest first.
     commits: tuple[Commit, ...] = ()
     # Whether some of the change is in no commit yet.

@@ -6,8 +6,9 @@ import json
 import os
 from hashlib import sha256
 
-from myc.anchors.records import Capture, Place
-from myc.anchors.snapshots import WorkingTree
+from myc.anchors.evidence import Evidence
+from myc.anchors.records import Capture, ChangedDependency, Place
+from myc.anchors.snapshots import OldVersions, WorkingTree
 from myc.indexer.index import Index
 from myc.memory.doubt.mentions import rewritten
 from myc.memory.notes.captures import captures_in
@@ -22,7 +23,8 @@ from myc.memory.triage.records import Candidate, Confirmed, Diff, Item
 class Display:
     """Serves one state of the working tree."""
 
-    def __init__(self, view: NoteView, index: Index, cwd: str) -> None:
+    def __init__(self, view: NoteView, index: Index, evidence: Evidence, cwd: str) -> None:
+        self._old_versions = OldVersions(index, evidence)
         self._workspace = index.workspace
         self._cwd = cwd
         self._view = view
@@ -34,6 +36,7 @@ class Display:
         capture, confirmed = self._confirmation(anchor, today or next(iter(candidates), None))
         old = Code(capture.place, capture.text)
         own = between(old, today)
+        outer = [diff for each in anchor.dependencies if (diff := self._diff_of(each))]
         offered = rewritten(owner.text, anchor.renamed)
         return Item(
             note=anchor.note,
@@ -49,15 +52,16 @@ class Display:
             place=anchor.place,
             origin=capture.place,
             code=today.text if today else "",
-            diffs=(own,) if own.hunks else (),
+            diffs=tuple(diff for diff in (own, *outer) if diff.hunks),
             candidates=tuple(
                 Candidate(each.place, self._target(each.place, capture), between(old, each)) for each in candidates
             ),
             confirmed=confirmed,
-            group=_digest(_cause(anchor, old, today, own)),
+            group=_digest(_cause(anchor, old, today, own, outer)),
             seen=self.seen(anchor, owner.text),
             marks=owner.marks,
             other_anchors=other_anchors,
+            lost_files=tuple(each.origin.path for each in anchor.dependencies if not each.origin.symbol),
         )
 
     def seen(self, anchor: Anchor, text: str) -> str:
@@ -78,7 +82,17 @@ class Display:
         return f"./{path}" if capture.whole_file else str(place._replace(path=path))
 
     def _outside(self, anchor: Anchor) -> object:
-        return sorted(anchor.changes)
+        places = (each.place for each in anchor.dependencies if each.origin.symbol)
+        return [sorted(anchor.changes), [code.text for code in map(self.code_at, places) if code]]
+
+    def _diff_of(self, dependency: ChangedDependency) -> Diff | None:
+        """None for a whole file, of which only the name matters."""
+        origin, content, place = dependency
+        if not origin.symbol:
+            return None
+        document = self._old_versions.get(origin.path, content)
+        old = Code(origin, "\n".join(document.lines[origin.start - 1 : origin.end])) if document else None
+        return between(old, self.code_at(place))
 
     def _confirmation(self, anchor: Anchor, today: Code | None) -> tuple[Capture, Confirmed]:
         history = self._view.history(anchor.id)
@@ -94,15 +108,19 @@ def is_as_seen(seen: str, now: str, *, with_candidates: bool) -> bool:
     return seen == now if with_candidates else seen.partition("-")[0] == now.partition("-")[0]
 
 
-def _cause(anchor: Anchor, old: Code, today: Code | None, own: Diff) -> object:
+def _cause(anchor: Anchor, old: Code, today: Code | None, own: Diff, outer: list[Diff]) -> object:
     """Equal only for anchors whose notes can be judged from one look at the change."""
     if today is None:
         return ["lost", old.place.path, old.place.symbol or old.text, anchor.status]
-    if anchor.renamed and rewritten(old.text, anchor.renamed).split() == today.text.split():
-        return ["renamed", sorted(anchor.renamed)]
+    outside = sorted([each.origin.path, each.origin.symbol or ""] for each in anchor.dependencies)
+    is_only_renamed = rewritten(old.text, anchor.renamed).split() == today.text.split()
+    if anchor.renamed and is_only_renamed:
+        return ["renamed", sorted(anchor.renamed), outside]
     if anchor.status == "unverified":
-        return ["edited", today.place.path, changed_lines(own) or anchor.id]
-    return ["outside", sorted(anchor.changes) or [old.place.path, today.place.path]]
+        return ["edited", today.place.path, changed_lines(own) or anchor.id, outside]
+    if outside:
+        return ["outside", outside, sorted(map(changed_lines, outer))]
+    return ["moved", old.place.path, today.place.path, sorted(anchor.changes)]
 
 
 def _digest(value: object) -> str:

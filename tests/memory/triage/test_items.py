@@ -1,5 +1,7 @@
 import pytest
 
+from myc.memory.api import InputError, Reply, Repository
+
 CART = """
 def total(items, fee=3):
     subtotal = sum(item.price for item in items)
@@ -101,3 +103,60 @@ def test_the_list_cuts_a_long_diff_without_hiding_the_change(repo):
     repo.write("words.py", "\n".join(lines).replace("'30'", "'changed'"))
     out = repo.run("triage", "--all").out
     assert "+ '30'" in out and "+ 'changed'" in out and "\x1b" not in out and len(out) < 4000
+
+
+FETCH = "from limits import RETRIES\n\n\ndef fetch(url):\n    return [get(url) for _ in range(RETRIES)]\n"
+
+
+@pytest.fixture
+def client(repo):
+    """Two notes on code that uses a constant."""
+    repo.write("limits.py", "RETRIES = 3\n")
+    commit(repo, "Start", f"{FETCH}\n\ndef poll():\n    return wait(RETRIES)\n", "net.py")
+    repo.remember("`RETRIES` is 3, as the gateway asks", "fetch")
+    repo.remember("It waits three times, by `RETRIES`", "poll")
+    return repo
+
+
+def test_a_fresh_suspect_shows_the_dependency_that_changed_and_is_cleared_by_keeping(client):
+    api = Repository(client.root)
+    commit(client, "Try harder", "RETRIES = 5\n", "limits.py")
+    first, second = api.triage()
+    assert (first.status, first.group) == ("fresh", second.group) and "-RETRIES = 3\n+RETRIES = 5" in first.diff
+    assert [each.subject for each in first.commits] == ["Try harder"] and not first.uncommitted
+    client.write("limits.py", "RETRIES = 6\n")
+    with pytest.raises(InputError, match="changed since"):
+        api.settle([Reply(first.anchor, "keep", seen=first.seen)])
+    first, second = api.triage()
+    settled = api.settle([Reply(first.anchor, "keep", seen=first.seen), Reply(second.anchor, "drop")])
+    assert api.triage(everything=True) == []
+    api.undo(settled)
+    assert api.triage() == [first, second]
+    api.update(first.note, "`RETRIES` is 6", confirm=True)
+    assert api.triage() == [second]
+
+
+def test_a_dependency_whose_old_text_is_not_in_the_clone_is_shown_as_it_is(client):
+    client.json("sync")
+    commit(client, "Try harder", "RETRIES = 5\n", "limits.py")
+    item = client.clone("ci", "--depth=1").json("triage")["items"][0]
+    assert "(not to be had)" in item["diff"] and " RETRIES = 5" in item["diff"] and "shallow" in item["remarks"][0]
+
+
+def test_a_renamed_file_that_a_note_names(repo):
+    repo.write("docs/fees.md", "Fees are in cents, and are rounded once at the end.\n")
+    commit(repo, "Start", CART)
+    repo.remember("The rules are in docs/fees.md", "total")
+    repo.git("mv", "docs/fees.md", "docs/prices.md")
+    repo.git("commit", "-qm", "Rename the page")
+    assert history(repo) == (["Rename the page"], False, [])
+    assert repo.json("triage")["items"][0]["renamed"] == [{"old": "docs/fees.md", "new": "docs/prices.md"}]
+
+
+def test_a_diff_masks_secrets_but_shows_that_they_changed(repo):
+    key = "AKIA" + "QWERTYU7OPASDFG3"
+    repo.write("cloud.py", text := f'def connect():\n    return login("{key}")\n')
+    repo.remember("It logs in", "connect")
+    repo.write("cloud.py", text.replace("G3", "G4"))
+    out = repo.run("triage", "--all", "--json").out
+    assert key[:-1] not in out and '-    return login(\\"[masked]\\")\\n+    return login(\\"[masked]\\")' in out
