@@ -67,9 +67,8 @@ def reminders(request: Request, touched: Sequence[Event], subagent: str = "") ->
     edited = any(kind == "edit" for kind, _ in touched)
     # A subagent has a context of its own, in which nothing has been said yet.
     with _state(request, subagent) as state:
-        return reminders(
-            request.workspace.root, current.notes, current.statuses, current.index, paths, state, edited=edited
-        )
+        stores = (request.workspace.root, current.notes, current.statuses, current.index)
+        return reminders(*stores, paths, state, edited=edited, may_confirm=lambda: _may_confirm(request))
 
 
 @use_case
@@ -93,6 +92,14 @@ def collect_facts(request: Request, read_from: Callable[[int], tuple[list[str], 
             tiers.add(request.current.facts, good, request.warn, by_agent=True)
         if refusals:
             state["notice"] = f"myc did not store {len(refusals)} of the lines in your xs3 blocks. {refusals[0]}\n"
+
+
+def _may_confirm(request: Request) -> bool:
+    try:
+        request.current.check_may_confirm()
+    except InputError:
+        return False
+    return True
 
 
 def _state(request: Request, subagent: str = "") -> AbstractContextManager[dict[str, Any]]:

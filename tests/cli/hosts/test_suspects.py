@@ -99,3 +99,47 @@ def test_many_long_suspects_stay_within_the_budget_and_are_counted(agent, repo):
     said = agent.edit(CODE.format("tiered", 0))
     assert len(said.encode()) < 3_200 and f"{9 - said.count('[suspect]')} more became suspect" in said
     assert "myc_settle" in said
+
+
+LIMITS = "MAX_TRIES = {}\n\n\ndef unrelated():\n    pass\n\n\ndef also_unrelated():\n    return {}\n"
+RETRY = "def retry(call):\n    for _ in range(MAX_TRIES):\n        call()\n"
+
+
+@pytest.fixture(params=["same file", "another file"])
+def limits(request, repo):
+    """The text of `limits.py`, which has a constant that a noted function uses."""
+    text = f"{RETRY}\n\nFILLER = 0\n{LIMITS}" if request.param == "same file" else LIMITS
+    repo.write("limits.py", text.format(7, 0))
+    if request.param == "another file":
+        repo.write("net.py", f"from limits import MAX_TRIES\n\n\n{RETRY}")
+    repo.commit()
+    repo.remember("`retry` gives up after 7 tries", "retry")
+    return text
+
+
+def test_an_edit_of_a_constant_announces_the_fresh_note_that_depends_on_it(repo, limits):
+    agent = Agent(repo)
+    assert ALARM not in agent.hook("read", "limits.py")
+    assert agent.edit(limits.format(7, 1), "limits.py") == ""
+    said = agent.edit(limits.format(9, 1), "limits.py")
+    assert ALARM in said and "[suspect] `retry` gives up" in said and "`MAX_TRIES` is now 9" in said
+    assert "[code" not in said and "`MAX_TRIES` is now 9" in repo.run("recall", "retry").out
+    assert agent.edit(limits.format(8, 1), "limits.py") == agent.hook("read", "net.py") == ""
+    repo.json("update", repo.anchor()["note"], "--text", "`retry` gives up after 8 tries")
+    repo.json("anchor", "confirm", repo.anchor()["id"])
+    assert ALARM in agent.edit(limits.format(6, 1), "limits.py")
+
+
+def test_an_edit_beside_a_dependency_is_not_parsed(repo, limits):
+    agent = Agent(repo)
+    agent.hook("read", "limits.py")
+    repo.write("limits.py", limits.format(7, 1))
+    with Request.open(repo.root, session="s") as request:
+        sessions.reminders(request, [Event("edit", "limits.py")])
+        assert not request.current.index.is_current
+
+
+def test_an_agent_is_not_asked_to_confirm_where_that_is_reserved_for_people(agent, repo):
+    repo.write(".myc/config.toml", 'confirmations = "people"\n')
+    said = agent.edit(CODE.format("tiered", 0))
+    assert "Only people confirm" in said and "myc_settle" not in said
