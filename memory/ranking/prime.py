@@ -8,6 +8,7 @@ from typing import NamedTuple
 from myc.anchors.records import WEIGHTS
 from myc.memory.doubt.telling import doubt_line, labels
 from myc.memory.notes import branches, reading
+from myc.memory.notes.repeats import without_repeats
 from myc.memory.notes.visible import Header, VisibleNotes
 from myc.memory.ranking.boosts import boosts, standing
 from myc.memory.records import Note, whereabouts
@@ -97,14 +98,20 @@ def prime(notes: VisibleNotes, places: Places, work: Work, pinned: Callable[[int
         notice = ""
     used = _size(pins + claimed + notice)
     chosen: list[Note] = []
+    seen: set[object] = set()
     for first in range(0, len(ranked), _BATCH):
         if first - len(chosen) > _MOST_MISFITS:
             break
         for note in places.add_anchors(reading.numbered(notes.view, ranked[first : first + _BATCH])):
             size = _size(entry(note))
-            if used + size + footer_size(len(chosen) + 1) <= budget:
+            if used + size + footer_size(len(chosen) + 1) > budget:
+                continue
+            if without_repeats([note], seen):
                 chosen.append(note)
                 used += size
+            else:
+                # Two clones each stored it, and the agent misses nothing.
+                wanted -= 1
     return Primed(chosen, Hidden(gone, pending, wanted - len(chosen)), pins, claimed, elsewhere, notice)
 
 

@@ -78,7 +78,7 @@ def _catch_up(
 
     In both cases nothing is due, and the hook needs neither a parser nor a scan of the tree.
     """
-    due = set()
+    due: set[str] = set()
     for file in files:
         if edited:
             due.update(anchor.note for anchor in file.anchors if not file.is_untouched(anchor))

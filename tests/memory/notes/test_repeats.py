@@ -183,7 +183,6 @@ def test_notes_without_anchors_are_compared_with_each_other(shop):
     assert second["similar"] == [{"id": first["id"], "relation": "near repeat", "text": TEXT}]
 
 
-@pytest.mark.xfail(reason="prime does not leave out repeats yet")
 def test_a_note_that_two_clones_stored_is_primed_once(shop):
     clone = shop.clone("clone")
     ours, theirs = (repo.remember(TEXT, "a.py::number")["id"] for repo in (shop, clone))
