@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import json
 import statistics
+import subprocess
+import sys
+import time
 from pathlib import Path
 
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, expect
 
 from benchmarks import harness, relocation
 from tests.support.browser import NO_CHROMIUM, chromium, find_chromium
@@ -35,6 +38,23 @@ def use(browser: Browser, report: Path) -> tuple[float, float]:
     return statistics.median(loads), statistics.median(searches)
 
 
+def settle(browser: Browser, folder: Path) -> tuple[float, float]:
+    """In seconds: until the served page has loaded, and until ten notes that are dropped without a pause are stored."""
+    command = [Path(sys.executable).with_name("myc"), "report", "--serve"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as server, browser.new_page() as page:
+        try:
+            url = json.loads(server.stdout.readline())["url"]
+            started = time.perf_counter()
+            page.goto(url)
+            loaded = time.perf_counter()
+            page.keyboard.type("d" * 10)
+            expect(page.locator("#saving")).to_have_text("", timeout=600_000)
+            expect(page.locator(".problem")).to_have_count(0)
+            return loaded - started, time.perf_counter() - loaded
+        finally:
+            server.terminate()
+
+
 def main() -> None:
     if not (program := find_chromium()):
         raise SystemExit(NO_CHROMIUM)
@@ -53,6 +73,8 @@ def main() -> None:
         with chromium(program) as browser:
             empty, _ = use(browser, folder / ".myc/local/empty.html")
             load, search = use(browser, folder / cost.json["path"])
+            served, settled = settle(browser, folder)
+        print(f"served: load {served:.1f} s, and {settled:.1f} s to store ten answers")
         print(f"load {load:.0f} ms, {load / empty:.1f}× the {empty:.0f} ms of a page without notes")
         print(f"slowest search {search:.0f} ms")
 

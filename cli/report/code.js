@@ -1,5 +1,12 @@
 // Confirmed code beside today's, with the changed lines marked.
 
+// Spaces and tabs look alike, and like nothing, so the style draws a sign over each.
+const spaceMark = (space) =>
+  element(
+    "mark",
+    [...space].map((character) => element(character === "\t" ? "span.tab" : "span.space", character)),
+  );
+
 // Mark the words between what two lines share at their start and at their end, unless that is most of the line.
 function withChangeMarked(line, other) {
   const [own, others] = [line, other].map((text) => text.match(/\w+|\W/gu) ?? []);
@@ -10,6 +17,7 @@ function withChangeMarked(line, other) {
   const [before, after] = [own.slice(0, head).join(""), own.slice(own.length - tail).join("")];
   const middle = own.slice(head, own.length - tail).join("");
   const isAlike = (before + after).trim().length * 3 >= Math.max(line.trim().length, other.trim().length);
+  if (!middle.trim() && line.trim()) return [before, middle && spaceMark(middle), after];
   return isAlike && middle ? [before, element("mark", middle), after] : [line];
 }
 
@@ -54,7 +62,13 @@ function codeHeading(title, place) {
   );
 }
 
-function pairingView(anchor, { place, stretches }) {
+function indentation(margin) {
+  const tabs = margin.split("\t").length - 1;
+  const parts = [tabs && counted(tabs, "tab"), margin.length > tabs && counted(margin.length - tabs, "space")];
+  return parts.filter(Boolean).join(" and ") || "nothing";
+}
+
+function pairingView(anchor, { place, stretches, margins }) {
   let [oldLine, newLine] = [anchor.origin.start, place?.start];
   const rows = stretches.flatMap((stretch) => {
     const [oldStart, newStart] = [oldLine, newLine];
@@ -63,17 +77,28 @@ function pairingView(anchor, { place, stretches }) {
     const count = Math.max(stretch.old_count, stretch.new_count);
     if (stretch.kind === "folded") return element("div.gap", `⋯ ${counted(count, "unchanged line")}`);
     if (stretch.kind === "cut") return element("div.gap", `⋯ ${counted(count, "more line")} left out`);
+    if (stretch.kind === "cut changes") {
+      const text = `⋯ ${counted(count, "more line")} left out, with more changes: `;
+      return element("div.gap.warning", text, commandLine("anchor", "show", anchor.id));
+    }
     return stretchRows(stretch, oldStart, newStart).filter((row) => place || row.matches(".old"));
   });
   const confirmed = codeHeading("Confirmed", anchor.origin);
   if (!place) return element("div.code.alone", confirmed, rows);
   const isToday = anchor.place && placeText(anchor.place) === placeText(place);
-  return element("div.code", confirmed, codeHeading(isToday ? "Today" : "Candidate", place), rows);
+  const number = anchor.candidates.findIndex((candidate) => placeText(candidate.place) === placeText(place)) + 1;
+  const shift =
+    margins &&
+    element(
+      "div.gap.warning",
+      `Every line is now indented by ${indentation(margins[1])}, was ${indentation(margins[0])}.`,
+    );
+  return element("div.code", confirmed, codeHeading(isToday ? "Today" : `Candidate ${number}`, place), shift, rows);
 }
 
 function codeViews(anchor) {
   const shown = new Set(anchor.pairings.map(({ place }) => place && placeText(place)));
-  const others = anchor.candidates.map(placeText).filter((place) => !shown.has(place));
+  const others = anchor.candidates.map(({ place }) => placeText(place)).filter((place) => !shown.has(place));
   return [
     ...anchor.pairings.map((pairing) => pairingView(anchor, pairing)),
     others.length > 0 &&

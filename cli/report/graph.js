@@ -68,11 +68,7 @@ function graphView(graph, notesOn) {
   const cuts = sides
     .filter(([side]) => side.left_out)
     .map(([side, noun, command]) =>
-      element(
-        "p.quiet",
-        `${counted(side.left_out, `more ${noun}`)} left out: `,
-        commandLine(...command),
-      ),
+      element("p.quiet", `${counted(side.left_out, `more ${noun}`)} left out: `, commandLine(...command)),
     );
   return element(
     "div",

@@ -11,7 +11,13 @@ function whereabouts(note) {
   return [symbol, fileName(path), homes.length > 1 && `+${homes.length - 1}`].filter(Boolean).join(" · ");
 }
 
-// `onChoose` is told the note, and whether the user wants to go and read it.
+// What is left to do about a note: nothing if it was just settled, and otherwise what its worst anchor says.
+function rowBadges(note) {
+  if (note.outcome) return [element("span.tag.outcome", note.outcome, note.saving > 0 && "…")];
+  return [note.suspect && badge("suspect"), badge(statusOf(note))];
+}
+
+// `onChoose` is told the note, and how it was chosen: by "click", "enter" or "move".
 function createList(onChoose) {
   const list = byId("list");
   const rows = list.firstElementChild;
@@ -20,12 +26,12 @@ function createList(onChoose) {
 
   function row(note, position) {
     const made = element(
-      "div.row",
+      isLive(note) ? "div.row" : "div.row.dropped",
       element("div.preview", note.text.slice(0, PREVIEW_CHARACTERS)),
-      element("div.where.quiet", badge(statusOf(note)), element("span", whereabouts(note))),
+      element("div.where.quiet", rowBadges(note), element("span", whereabouts(note))),
     );
     positioned(made, { top: position * ROW_HEIGHT, height: ROW_HEIGHT });
-    made.addEventListener("click", () => onChoose(note, true));
+    made.addEventListener("click", () => onChoose(note, "click"));
     return withAttributes(made, {
       id: `row-${position}`,
       role: "option",
@@ -44,6 +50,11 @@ function createList(onChoose) {
   }
 
   list.addEventListener("keydown", (event) => {
+    if (event.key === " ") {
+      // The arrows are taken, so this is how a long note is read without leaving the list.
+      event.preventDefault();
+      scrollBy(0, innerHeight * (event.shiftKey ? -0.8 : 0.8));
+    }
     const page = Math.floor(list.clientHeight / ROW_HEIGHT);
     const steps = {
       ArrowDown: 1,
@@ -54,23 +65,25 @@ function createList(onChoose) {
       End: Infinity,
       Enter: 0,
     };
-    if (!(event.key in steps) || !notes.length) return;
+    if (!(event.key in steps) || !notes.length || event.altKey) return;
     event.preventDefault();
     const position = Math.min(Math.max(notes.indexOf(chosen) + steps[event.key], 0), notes.length - 1);
-    onChoose(notes[position], event.key === "Enter");
+    onChoose(notes[position], event.key === "Enter" ? "enter" : "move");
   });
   list.addEventListener("scroll", draw);
   new ResizeObserver(draw).observe(list);
 
   return {
     show(shown, note) {
+      const isNew = shown !== notes || note !== chosen;
       if (shown !== notes) {
         rows.style.height = `${shown.length * ROW_HEIGHT}px`;
         list.scrollTop = 0;
       }
       [notes, chosen] = [shown, note];
       const top = notes.indexOf(chosen) * ROW_HEIGHT;
-      list.scrollTop = Math.min(Math.max(list.scrollTop, top + ROW_HEIGHT - list.clientHeight), top);
+      if (isNew && top >= 0)
+        list.scrollTop = Math.min(Math.max(list.scrollTop, top + ROW_HEIGHT - list.clientHeight), top);
       draw();
     },
   };

@@ -4,26 +4,52 @@ from __future__ import annotations
 
 import os
 import time
+from collections import Counter
+from collections.abc import Collection
 
-from myc.anchors.records import Capture, capture_from
+from myc.anchors.records import WEIGHTS, Capture, Place, capture_from
 from myc.indexer.index import Index
+from myc.memory.doubt.mentions import rewritten
 from myc.memory.notes import reading
 from myc.memory.notes.view import NoteView
 from myc.memory.records import Anchor, Note, Warn, marks
 from myc.memory.report import neighbours
-from myc.memory.report.pairing import Pairer
-from myc.memory.report.records import File, Graph, PrivateCounts, Proposal, Report, ShownAnchor, ShownNote
+from myc.memory.report.pairing import Pairer, masked_changes
+from myc.memory.report.records import (
+    Candidate,
+    Exact,
+    File,
+    Graph,
+    PrivateCounts,
+    Proposal,
+    Report,
+    ShownAnchor,
+    ShownNote,
+    Totals,
+)
 from myc.memory.statuses.places import Places
 from myc.workspace import git
 from myc.workspace.secrets.masking import mask
 from myc.workspace.text import counted
 
 
-def gather(view: NoteView, index: Index, places: Places, warn: Warn, *, private: bool, graph_seconds: float) -> Report:
-    """`private` adds the notes and anchors that `myc sync` keeps from git. Secrets are masked either way."""
+def gather(
+    view: NoteView,
+    index: Index,
+    places: Places,
+    warn: Warn,
+    *,
+    private: bool,
+    graph_seconds: float | None,
+    only: Collection[str] | None = None,
+) -> Report:
+    """`private` adds the notes and anchors that `myc sync` keeps from git. Secrets are masked either way.
+
+    With no `graph_seconds`, graphs are named but not traced. `only` names the notes to show.
+    """
     live = places.add_anchors(reading.live(view))
-    kept = [note for note in live if private or not _is_private(note)]
-    kept.sort(key=lambda note: (note.status is None, note.weight))
+    kept = [note for note in live if (private or not _is_private(note)) and (only is None or note.id in only)]
+    kept.sort(key=lambda note: min(map(_urgency, note.anchors), default=(True, 0.0, 2.0)))
     presenter = _Presenter(view, index, private)
     shown, graphs = _with_graphs(index, list(map(presenter.note, kept)), graph_seconds, warn)
     kept_from_git = PrivateCounts(sum(map(_is_private, live)), presenter.private_anchors)
@@ -32,7 +58,8 @@ def gather(view: NoteView, index: Index, places: Places, warn: Warn, *, private:
         name=os.path.basename(workspace.root),
         commit=git.head(workspace.root) if workspace.git_dir else None,
         written=time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime()),
-        files=_files(index, shown),
+        totals=_totals(live, places.all()),
+        files=_files(index, shown, with_sources=only is None),
         notes=shown,
         graphs=graphs,
         proposals=[],
@@ -46,8 +73,30 @@ def with_proposals(report: Report, proposals: list[Proposal]) -> Report:
     return report._replace(proposals=masked, included=report.included._replace(candidates=len(masked)))
 
 
+def with_seen(report: Report, seen: dict[str, str]) -> Report:
+    """A withheld anchor gets none, since its code is not shown."""
+
+    def marked(anchor: ShownAnchor) -> ShownAnchor:
+        return anchor._replace(seen=seen.get(anchor.id)) if anchor.origin else anchor
+
+    return report._replace(notes=[note._replace(anchors=list(map(marked, note.anchors))) for note in report.notes])
+
+
 def _is_private(note: Note) -> bool:
     return note.private or note.session is not None
+
+
+def _urgency(anchor: Anchor) -> tuple[bool, float, float]:
+    """Sorts the most doubtful first."""
+    return not anchor.suspect, -anchor.doubt, anchor.weight
+
+
+def _totals(live: list[Note], anchors: list[Anchor]) -> Totals:
+    statuses = Counter(anchor.status for anchor in anchors)
+    counts: dict[str, int] = {status: statuses[status] for status in WEIGHTS}
+    counts["suspect"] = sum(note.suspect for note in live)
+    counts["none"] = sum(not note.anchors for note in live)
+    return Totals(len(live), counts)
 
 
 class _Presenter:
@@ -63,22 +112,51 @@ class _Presenter:
 
     def note(self, note: Note) -> ShownNote:
         labels = [*(mark.strip("[]") for mark in marks(note)), *(f"#{mask(tag)}" for tag in note.tags)]
-        anchors = [self._anchor(anchor, note) for anchor in sorted(note.anchors, key=lambda anchor: anchor.weight)]
-        return ShownNote(note.id, mask(note.text), note.status, labels, note.updated[:10], anchors)
+        anchors = [self._anchor(anchor, note) for anchor in sorted(note.anchors, key=_urgency)]
+        status = min((anchor.status for anchor in anchors), key=WEIGHTS.__getitem__, default=None)
+        text = mask(note.text)
+        shown = ShownNote(note.id, text, status, note.doubt, note.suspect, labels, note.updated[:10], anchors)
+        if text != note.text:
+            return shown
+        # A withheld anchor's new names are code that git does not have.
+        visible = {anchor.id for anchor in anchors if anchor.origin}
+        renamed = [renaming for anchor in note.anchors if anchor.id in visible for renaming in anchor.renamed]
+        offered = rewritten(text, renamed) if renamed else text
+        return shown._replace(editable=Exact(text), rewritten=Exact(offered) if offered != text else None)
 
     def _anchor(self, anchor: Anchor, note: Note) -> ShownAnchor:
         operations = [operation for operation in self._view.history(anchor.id) if "capture" in operation.fields]
         captures = [capture_from(operation.fields["capture"]) for operation in operations]
+        shown = ShownAnchor(anchor.id, anchor.status, anchor.doubt, anchor.suspect)
         if not _is_private(note) and (any(op.private for op in operations) or self._is_ignored(anchor, captures)):
             self.private_anchors += 1
             if not self._private:
                 # Even its path and its reason would reveal code that git does not have.
-                return ShownAnchor(anchor.id, anchor.status)
-        origin, pairings = self._pairer.pair(anchor, captures)
-        reason = mask(anchor.reason)
-        return ShownAnchor(
-            anchor.id, anchor.status, reason, anchor.similarity, origin, anchor.place, anchor.candidates, pairings
+                return shown
+        shown = shown._replace(
+            reason=mask(anchor.reason),
+            similarity=anchor.similarity,
+            place=anchor.place,
+            candidates=tuple(Candidate(place, self._target(place, captures[-1])) for place in anchor.candidates),
         )
+        if self._is_area(path := (anchor.place or anchor.origin).path):
+            # On the map, a folder's own anchors get an entry beside its files.
+            home = path if _is_glob(path) else f"{path.rstrip('/')}/**"
+            return shown._replace(origin=anchor.origin, home=home, is_area=True, changes=masked_changes(anchor.changes))
+        origin, pairings, changes = self._pairer.pair(anchor, captures)
+        return shown._replace(origin=origin, home=(anchor.place or origin).path, changes=changes, pairings=pairings)
+
+    def _is_area(self, path: str) -> bool:
+        if path in self._listed:
+            return False
+        absolute = self._workspace.absolute(path)
+        return path.endswith("/") or os.path.isdir(absolute) or (_is_glob(path) and not os.path.exists(absolute))
+
+    def _target(self, place: Place, capture: Capture) -> Exact:
+        """A leading `./` keeps a path from being read as a flag or as a name."""
+        if capture.whole_file or self._is_area(place.path):
+            return Exact(f"./{place.path}")
+        return Exact(f"./{place}" if place.path.startswith("-") else str(place))
 
     def _is_ignored(self, anchor: Anchor, captures: list[Capture]) -> bool:
         """A file may have been ignored since it was captured."""
@@ -86,18 +164,23 @@ class _Presenter:
         return any(os.path.isfile(self._workspace.absolute(path)) for path in paths - self._listed)
 
 
+def _is_glob(path: str) -> bool:
+    """Brackets do not count, since web frameworks put them in the names of files."""
+    return "*" in path or "?" in path
+
+
 def _with_graphs(
-    index: Index, shown: list[ShownNote], seconds: float, warn: Warn
+    index: Index, shown: list[ShownNote], seconds: float | None, warn: Warn
 ) -> tuple[list[ShownNote], list[Graph]]:
     places = (anchor.place for note in shown for anchor in note.anchors)
     noted = neighbours.definitions(index, (place.identity for place in places if place))
-    graphs = neighbours.graphs(index, noted, seconds)
+    graphs = neighbours.graphs(index, noted, seconds or 0)
     untraced = {
         "Calls": sum(graph.callers is None for graph in graphs),
         "Uses other than calls": sum(graph.callers is not None and not graph.has_all_uses for graph in graphs),
     }
     for what, missing in untraced.items():
-        if missing:
+        if missing and seconds is not None:
             warn(
                 f"{what} were not traced for {missing:,} of {counted(len(graphs), 'definition')}, because the"
                 f" {seconds:g} s allowed for it ran out. Notes in doubt came first. Raise --graph-seconds."
@@ -110,11 +193,11 @@ def _with_graphs(
     return [note._replace(anchors=list(map(linked, note.anchors))) for note in shown], graphs
 
 
-def _files(index: Index, shown: list[ShownNote]) -> list[File]:
+def _files(index: Index, shown: list[ShownNote], *, with_sources: bool) -> list[File]:
     """Source files, and any other that holds an anchor. Data and images would crowd out the code."""
-    anchored = {place.path for note in shown for a in note.anchors if (place := a.place or a.origin)}
-    paths = sorted(index.source_paths() | anchored)
-    return [File(path, _size(index.workspace.absolute(path))) for path in paths]
+    is_area = {anchor.home: anchor.is_area for note in shown for anchor in note.anchors if anchor.home}
+    paths = sorted({*is_area, *(index.source_paths() if with_sources else ())})
+    return [File(path, 0 if is_area.get(path) else _size(index.workspace.absolute(path))) for path in paths]
 
 
 def _size(path: str) -> int | None:

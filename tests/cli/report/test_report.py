@@ -1,154 +1,34 @@
 """Write reports of scratch repositories, and use them in a real browser."""
 
-import json
 import os
 import re
-from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Browser, Locator, Page, expect
-from support.browser import NO_CHROMIUM, chromium, find_chromium
+from playwright.sync_api import Browser, expect
+from support.reports import (
+    DECISION,
+    WORST_CONTRAST,
+    Visit,
+    choose,
+    edit,
+    listed,
+    propose,
+    remember_all,
+    tie,
+    tile,
+    written,
+)
 from support.repository import Repo
 
-Visit = Callable[..., Page]
-
 SECRET = "hunter2hunter9"
-DECISION = "We decided to keep `total` in cents because floats drift."
-SHOP = """
-#- shop/cart.py
-from shop.tax import rate
-
-def total(items):
-    net = sum(item.price * item.quantity for item in items)
-    return round(net * rate("standard"), 2)
-
-def coupon_is_valid(coupon, today):
-    return coupon.starts <= today < coupon.expires and not coupon.redeemed
-
-class Basket:
-    def weigh(self):
-        return sum(parcel.grams for parcel in self.parcels)
-#- shop/tax.py
-def rate(band):
-    return {"standard": 1.2, "reduced": 1.05}[band]
-
-def invoice_number(year, serial):
-    return f"INV-{year:04d}-{serial:06d}".upper()
-#- web/views.py
-from shop.cart import Basket, total
-
-def checkout(request):
-    return total(request.items)
-
-def postage(basket: Basket):
-    return basket.weigh()
-
-def estimate(anything):
-    return anything.weigh()
-"""
-# The contrast ratio of the least legible text on the page, as WCAG defines it.
-WORST_CONTRAST = """() => {
-  const channels = (colour) => colour.match(/[\\d.]+/g).map(Number);
-  const linear = (value) => (value <= 10.31 ? value / 3294.6 : ((value / 255 + 0.055) / 1.055) ** 2.4);
-  const light = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
-  const behind = (node) => {
-    const colour = channels(getComputedStyle(node).backgroundColor);
-    return colour[3] === 0 ? behind(node.parentElement) : colour;
-  };
-  const hasText = (node) => [...node.childNodes].some((child) => child.nodeType === 3 && child.data.trim());
-  const worded = [...document.body.querySelectorAll("*")].filter((node) => hasText(node) && node.checkVisibility());
-  const ratios = worded.map((node) => light(channels(getComputedStyle(node).color)) / light(behind(node)));
-  return Math.min(...ratios.map((ratio) => Math.max(ratio, 1 / ratio)));
-}"""
-
-
-@pytest.fixture(scope="module")
-def browser() -> Iterator[Browser]:
-    with chromium(find_chromium() or pytest.skip(NO_CHROMIUM)) as running:
-        yield running
-
-
-@pytest.fixture
-def visit(browser: Browser, repo: Repo) -> Iterator[Visit]:
-    """Write the report and open it. Every test fails if its page logs an error, or asks for anything but itself."""
-    faults: list[str] = []
-    with browser.new_context(offline=True, viewport={"width": 1300, "height": 1000}) as context:
-
-        def open_report(*options: str) -> Page:
-            address = (repo.root / repo.json("report", *options)["path"]).as_uri()
-            page = context.new_page()
-            page.on("pageerror", lambda error: faults.append(str(error)))
-            page.on("console", lambda message: faults.append(message.text))
-            page.on("request", lambda request: request.url == address or faults.append(request.url))
-            page.goto(address)
-            return page
-
-        yield open_report
-    assert faults == []
-
-
-@pytest.fixture
-def shop(repo: Repo) -> Repo:
-    """It has a note of each status, and a candidate."""
-    repo.write_files(SHOP)
-    repo.commit()
-    notes = {
-        "Round once, at the end": ["total"],
-        "Coupons expire at midnight": ["coupon_is_valid"],
-        "Bands come from the tax office": ["rate"],
-        "Auditors rely on this format": ["invoice_number"],
-        "Weights are in grams": ["Basket.weigh"],
-        "Never cache this view": ["checkout"],
-        "Release on Tuesdays": [],
-    }
-    remember_all(repo, notes)
-    edit(repo, "shop/cart.py", r", 2\)", ", 3)")
-    edit(repo, "shop/cart.py", r"def coupon_is_valid.*\n.*\n", "")
-    edit(repo, "shop/tax.py", "invoice_number", "reference")
-    propose(repo, DECISION)
-    return repo
-
-
-def remember_all(repo: Repo, notes: dict[str, list[str]]) -> None:
-    batch = repo.root.with_name("batch.jsonl")
-    batch.write_text("\n".join(json.dumps({"text": text, "anchors": anchors}) for text, anchors in notes.items()))
-    repo.json("remember", "--batch", str(batch))
-
-
-def propose(repo: Repo, decision: str) -> None:
-    transcript = repo.root.with_name("transcript.jsonl")
-    transcript.write_text(json.dumps({"type": "user", "message": {"role": "user", "content": decision}}) + "\n")
-    repo.json("absorb-session", "--reason", "compact", "--transcript", str(transcript), "--agent", "claude")
-
-
-def edit(repo: Repo, path: str, pattern: str, new: str) -> None:
-    file = repo.root / path
-    file.write_text(re.sub(pattern, new, file.read_text(), count=1))
-
-
-def written(repo: Repo, *options: str) -> str:
-    return (repo.root / repo.json("report", *options)["path"]).read_text()
-
-
-def listed(page: Page) -> Locator:
-    return page.locator("#list .preview")
-
-
-def choose(page: Page, text: str) -> Locator:
-    page.get_by_role("option").filter(has_text=text).click()
-    return page.locator("#detail")
-
-
-def tile(page: Page, name: str) -> Locator:
-    return page.locator("#map").get_by_role("button", name=re.compile(f"^{name}".replace("/", r"\/")))
 
 
 def test_notes_are_counted_searched_and_filtered(shop: Repo, visit: Visit) -> None:
     page = visit()
-    counts = ["3 ✓ fresh", "1 → moved", "1 ? unverified", "1 ✕ gone", "1 ○ no anchor"]
+    counts = [re.compile("! suspect notes"), "3 ✓ fresh", "1 → moved", "1 ? unverified", "1 ✕ gone", "1 ○ no anchor"]
     expect(page.locator("#statuses button")).to_have_text(counts)
-    expect(page.locator("#list .badge").first).to_have_text("✕ gone")
+    expect(page.locator("#list .where").first.locator(".badge")).to_have_text(["! suspect", "✕ gone"])
     page.fill("#search", "TAX.PY office")
     expect(listed(page)).to_have_text(["Bands come from the tax office"])
     page.fill("#search", "invoice_number")
@@ -164,7 +44,9 @@ def test_notes_are_counted_searched_and_filtered(shop: Repo, visit: Visit) -> No
 
 def test_the_treemap_opens_folders_and_filters_the_notes(shop: Repo, visit: Visit) -> None:
     page = visit()
-    expect(tile(page, "shop/")).to_have_accessible_name("shop/: 1 gone, 1 unverified, 1 moved, 2 fresh")
+    expect(tile(page, "shop/")).to_have_accessible_name(
+        re.compile(": 1 gone, 1 unverified, 1 moved, 2 fresh; . suspect")
+    )
     tile(page, "shop/").click()
     expect(page.locator("#count")).to_have_text("5 of 7 notes, in shop/")
     tile(page, "tax.py").click()
@@ -189,17 +71,11 @@ def test_confirmed_code_stands_beside_todays(shop: Repo, visit: Visit) -> None:
 
 
 def test_tied_candidates_are_each_compared(repo: Repo, visit: Visit) -> None:
-    code = "def total(items):\n    net = sum(item.price * item.quantity for item in items)\n    return round(net, 2)\n"
-    repo.write("cart.py", code)
-    repo.commit()
-    repo.remember("Round once", "total")
-    repo.remove("cart.py")
-    repo.write("left.py", code)
-    repo.write("right.py", code)
+    tie(repo)
     page = visit()
     expect(page.locator(".verdict")).to_contain_text("2 candidates tie")
-    expect(page.locator(".heading + .heading")).to_contain_text(["Candidateleft.py:1-3", "Candidateright.py:1-3"])
-    expect(tile(page, "cart.py")).to_have_accessible_name("cart.py (deleted): 1 unverified")
+    expect(page.locator(".heading + .heading")).to_contain_text(["Candidate 1left.py:1-3", "Candidate 2right.py:1-3"])
+    expect(tile(page, "cart.py")).to_have_accessible_name("cart.py (deleted): 1 unverified; 1 suspect")
 
 
 def test_the_graph_tells_resolved_from_possible_and_leads_to_other_notes(shop: Repo, visit: Visit) -> None:
