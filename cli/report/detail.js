@@ -8,7 +8,7 @@ function verdict(anchor, ...words) {
 }
 
 function doubtView({ doubt, suspect, changes, place }) {
-  const advice = suspect ? "Read the note again" : "The change does not seem to bear on the note";
+  const advice = suspect ? "Read the note again" : "Changed, but not suspect";
   return [
     changes.length > 0 &&
       element(

@@ -5,7 +5,20 @@ import subprocess
 
 import pytest
 from playwright.sync_api import Page, expect
-from support.reports import Visit, choose, edit, listed, propose, raise_fees, remember_all, statuses, texts, tie, tile
+from support.reports import (
+    Visit,
+    choose,
+    edit,
+    listed,
+    propose,
+    raise_fees,
+    remember_all,
+    statuses,
+    texts,
+    tie,
+    tile,
+    written,
+)
 from support.repository import Repo
 
 # Elements that reach past the window's edge, or past that of a box which would clip them.
@@ -95,11 +108,11 @@ def test_a_link_shows_the_note_that_it_names_or_says_why_not(shop: Repo, visit: 
     anchor = note["anchors"][1]["id"]
     page = visit()
     file = page.url
-    for written in (note["id"][:10], note["id"][2:].upper(), anchor[:10]):
+    for typed in (note["id"][:10], note["id"][2:].upper(), anchor[:10]):
         page.goto(f"{file}#n-000000000000")
         expect(page.locator("#detail")).to_contain_text("Nothing on this page has the id n-000000000000")
         expect(page.locator("[aria-selected=true]")).to_have_count(0)
-        page.goto(f"{file}#{written}")
+        page.goto(f"{file}#{typed}")
         expect(page.locator("#detail .prose")).to_have_text("Postage is flat")
     expect(page.locator(".linked")).to_have_attribute("data-anchor", anchor)
     page.goto(f"{file}#n-")
@@ -189,6 +202,10 @@ def test_the_keyboard_scrolls_an_opened_note(repo: Repo, visit: Visit) -> None:
 
 def test_the_words_for_a_change_give_no_secret_away(repo: Repo) -> None:
     repo.write("db.py", 'def connect(host, password=""):\n    return open_socket(host, password, timeout=30)\n')
-    repo.remember("`password` is empty by default", "connect")
+    repo.write("api.py", 'API_KEY = ""\n\ndef fetch(url):\n    return get(url, API_KEY)\n')
+    repo.commit()
+    remember_all(repo, {"`password` is empty by default": ["connect"], "`API_KEY` is empty": ["fetch"]})
     edit(repo, "db.py", '""', '"hunter2hunter9"')
-    assert "hunter2" not in (repo.root / repo.json("report")["path"]).read_text()
+    edit(repo, "api.py", '""', f'"{"k7Qz2x9Wm4Lp" * 8}"')
+    page = written(repo)
+    assert "API_KEY" in page and "hunter2" not in page and "k7Qz" not in page

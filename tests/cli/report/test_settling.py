@@ -138,15 +138,17 @@ def test_nothing_is_settled_unread(repo: Repo, serve: Serve, page: Page) -> None
     assert "hunter2" not in page.content()
 
 
-def test_each_anchor_of_a_note_is_settled(repo: Repo, serve: Serve, page: Page) -> None:
+def test_each_anchor_of_a_note_is_settled_though_one_is_fresh(repo: Repo, serve: Serve, page: Page) -> None:
     repo.write("old.py", "def legacy(order):\n    return order.fax(order.number, retries=7)\n")
-    repo.write("new.py", "def send(order, tries=3):\n    return order.mail(tries)\n")
-    repo.remember("`tries` defaults to 3", "send", "legacy")
+    repo.write("new.py", "TRIES = 3\n\ndef send(order):\n    return order.mail(TRIES)\n")
+    repo.commit()
+    repo.remember("It tries 3 times, by `TRIES`", "send", "legacy")
     repo.remove("old.py")
     edit(repo, "new.py", "3", "4")
     page.goto(serve().url)
+    expect(page.locator(".verdict .badge")).to_have_text(["! suspect", "✕ gone", "! suspect", "✓ fresh"])
     press(page, "k")
-    assert statuses(repo) == {"fresh": 1, "gone": 1}
+    assert [item["status"] for item in repo.json("triage")["items"]] == ["gone"]
     expect(page.locator("#list .badge")).to_have_text(["! suspect", "✕ gone"])
     page.get_by_role("button", name="Detach").click()
     saved(page)
