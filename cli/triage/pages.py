@@ -53,10 +53,12 @@ def item_page(item: Item, fellows: list[Item], width: int) -> list[Row]:
     for number, candidate in enumerate(item.candidates[:MOST_CANDIDATES], 1):
         rows += _titled(candidate.diff, width, f"{number}: {_place_of(candidate.diff)}")
     if fellows:
-        rows += [BLANK, *prose(f"The same change hit {counted(len(fellows), 'other note')}:", width, "ansicyan")]
+        rows += [BLANK, *prose(f"The same change hit {len(fellows):,} more:", width, "ansicyan")]
     for fellow in fellows:
-        rows += prose(" ".join([*fellow.marks, fellow.text]), width, lead="> ")
+        text = "(the note above)" if fellow.note == item.note else " ".join([*fellow.marks, fellow.text])
+        rows += prose(text, width, lead="> ")
         rows += prose(fellow.offered, width, "ansigreen", "  → ") if fellow.offered else []
+        rows += prose(one_item(views.where(fellow)), width, "dim", "  ")
     others = f", with {counted(item.other_anchors, 'other anchor')}" if item.other_anchors else ""
     rows.append(BLANK)
     for line in (*views.history(item, _MOST_COMMITS), f"{item.note}{others}"):

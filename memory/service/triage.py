@@ -171,7 +171,7 @@ def _subject(request: Request, written: str) -> Subject:
         task = graph.get(log, written)
         return Subject(task.id, task.title, log.history(task.id)[0].private)
     note, wording = notes.shown(request, written, with_anchors=True)
-    return Subject(reading.active(note).id, note.text, note.private, wording, note)
+    return Subject(reading.active(note).id, note.text, note.private, wording, note, note.private_edit)
 
 
 def _settlement(request: Request) -> Settlement:

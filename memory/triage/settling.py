@@ -23,12 +23,13 @@ class Subject(NamedTuple):
 
     id: str
     text: str
-    # Whether its confirmations stay on this machine.
     private: bool
     # The id of the operation that wrote a note's text.
     wording: str | None = None
     # With its anchors. None for a task.
     note: Note | None = None
+    # Whether it is shared, but the text that is vouched for stays on this machine.
+    has_private_text: bool = False
 
 
 class Settlement:
@@ -66,15 +67,17 @@ class Settlement:
             edits = self._retitling(subject, text or "", not_secret)
         self._edits += edits
         self._touched.add(subject.id)
-        if not subject.private and any(edit.private and {"text", "title"} & edit.fields.keys() for edit in edits):
-            # Colleagues still have the old text, which nobody has vouched for on this code.
-            self._warnings.append(f"The confirmation of {subject.id} stays on this machine with its text.")
-            return subject._replace(private=True)
+        if worded := next((edit for edit in edits if {"text", "title"} & edit.fields.keys()), None):
+            return subject._replace(has_private_text=worded.private and not subject.private)
         return subject
 
     def confirm(self, subject: Subject, anchor: Anchor, target: Target, shown: str | None = None) -> None:
         """`shown` is the code that was read at the target. The file may have been saved again since."""
-        confirmed = self._attacher.attach(anchor.id, subject.id, target, subject.private, subject.wording, was=anchor)
+        if subject.has_private_text:
+            # Colleagues still have the old text, which nobody has vouched for on this code.
+            self._warnings.append(f"The confirmation of {subject.id} stays on this machine with its text.")
+        private = subject.private or subject.has_private_text
+        confirmed = self._attacher.attach(anchor.id, subject.id, target, private, subject.wording, was=anchor)
         if shown is not None and self._attacher.last_capture().text != shown:
             raise changed(anchor.id)
         self.places[anchor.id] = confirmed.origin

@@ -35,7 +35,8 @@ class Display:
         candidates = list(filter(None, map(self.code_at, anchor.candidates)))
         capture, confirmed = self._confirmation(anchor, today or next(iter(candidates), None))
         old = Code(capture.place, capture.text)
-        own = between(old, today)
+        # A place may have no text to read, as outside a sparse checkout. That is no reason to show it as removed.
+        own = between(old, today or (old if anchor.place else None))
         outer = [diff for each in anchor.dependencies if (diff := self._diff_of(each))]
         offered = rewritten(owner.text, anchor.renamed)
         return Item(
@@ -111,7 +112,7 @@ def is_as_seen(seen: str, now: str, *, with_candidates: bool) -> bool:
 def _cause(anchor: Anchor, old: Code, today: Code | None, own: Diff, outer: list[Diff]) -> object:
     """Equal only for anchors whose notes can be judged from one look at the change."""
     if today is None:
-        return ["lost", old.place.path, old.place.symbol or old.text, anchor.status]
+        return anchor.id if anchor.place else ["lost", old.place.path, old.place.symbol or old.text, anchor.status]
     outside = sorted([each.origin.path, each.origin.symbol or ""] for each in anchor.dependencies)
     is_only_renamed = rewritten(old.text, anchor.renamed).split() == today.text.split()
     if anchor.renamed and is_only_renamed:

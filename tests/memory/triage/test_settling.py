@@ -184,6 +184,7 @@ def test_a_text_that_might_be_a_secret_keeps_its_confirmation_private_too(shop):
     log = shared_log(shop)
     shop.api.settle([Reply(shop.note, "edit", MIGHT_BE_SECRET)])
     assert "stays on this machine with its text" in shop.warnings[-1]
+    shop.api.settle([Reply(shop.note, "keep")])
     assert (shop.anchor()["status"], shared_log(shop)) == ("fresh", log)
     shop.api.update(shop.note, MIGHT_BE_SECRET, not_secret=True, confirm=True)
     shop.json("sync")
@@ -217,6 +218,7 @@ def test_confirmations_can_be_reserved_for_people(shop, monkeypatch):
     (item,) = items(shop)
     assert shop.error("anchor", "confirm", shop.note)["code"] == "needs_person"
     assert shop.error("anchor", "confirm", shop.note, "label")["code"] == "needs_person"
+    assert shop.error("update", shop.note, "--text=Other", "--confirm")["code"] == "needs_person"
     assert batch(shop, answer(item, "edit", text="Other"))[1]["error"]["code"] == "needs_person"
     with pytest.raises(InputError, match="can still"):
         shop.api.update(shop.note, "Other", confirm=True)
