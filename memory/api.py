@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from myc.anchors.records import CodeChange, Place, Renaming, Status
+from myc.anchors.records import ChangedDependency, CodeChange, Place, Renaming, Status
 from myc.anchors.symbol_diff import ChangedSymbol
 from myc.indexer.queries.grep import GrepLine
 from myc.indexer.records import Call, Direction, IndexSummary, Problem, Symbol, UseKind
@@ -35,6 +35,7 @@ __all__ = [
     "Call",
     "Caller",
     "Candidate",
+    "ChangedDependency",
     "ChangedSymbol",
     "CodeChange",
     "Commit",
