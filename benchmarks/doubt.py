@@ -60,9 +60,14 @@ class Twins:
             for side, folder in self.folders.items():
                 shutil.copytree(folder / ".git/before", folder / ".myc", dirs_exist_ok=True)
                 program = _MAIN if side == "with" else switch + _MAIN
-                costs[side].append(harness.measure([sys.executable, "-c", program, *arguments, "--json"], folder, stdin))
+                costs[side].append(
+                    harness.measure([sys.executable, "-c", program, *arguments, "--json"], folder, stdin)
+                )
         with_it, without = (min(each, key=lambda cost: cost.cpu) for each in costs.values())
-        print(f"{label:34} {with_it.cpu:7.3f} CPU s, {without.cpu:7.3f} without: {with_it.cpu / without.cpu:5.2f}×", flush=True)
+        print(
+            f"{label:34} {with_it.cpu:7.3f} CPU s, {without.cpu:7.3f} without: {with_it.cpu / without.cpu:5.2f}×",
+            flush=True,
+        )
         return with_it
 
 

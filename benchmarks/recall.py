@@ -58,7 +58,8 @@ def fill(stores: Stores, count: int, pool: list[str], chance: random.Random) -> 
     symbols = [s for path in sorted(index.source_paths()) for s in index.symbols_in(path) if s.end - s.start < 60]
     drafts = [
         Draft(
-            " ".join(chance.sample(pool, chance.randint(1, 2))),
+            # The number keeps two draws of one sentence from being merged.
+            " ".join([*chance.sample(pool, chance.randint(1, 2)), f"({number})"]),
             [f"{s.path}:{s.start}-{s.end}" for s in chance.sample(symbols, number % 10 == 0)],
             private=True,
             kind=chance.choice(["note", "note", "decision"]),

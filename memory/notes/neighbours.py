@@ -16,7 +16,7 @@ from myc.workspace.search.terms import name_phrase
 _MOST_FOLLOWED = 20
 # The newest are taken, so that a write costs the same however many notes there are.
 _MOST_IN_A_FILE = 200
-_MOST_BY_WORDS = 30
+_MOST_BY_WORDS = 10
 _MOST_WORDS_SOUGHT = 12
 
 _ANCHORS = "SELECT 1 FROM anchors WHERE note = notes.id AND NOT removed AND confirmations != '[]'"

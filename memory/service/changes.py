@@ -48,12 +48,18 @@ def impact(
 
 
 def _made_suspect(request: Request, places: Places, differences: SymbolDiff, base: str | None) -> list[Anchor]:
-    """The anchors whose own code is as it was, and which this change has made suspect."""
+    """The anchors that this change has made suspect through a constant or a callee."""
     from myc.memory.service.anchors import caused_since
 
     if base is None or not differences.files:
         return []
-    suspects = [anchor for anchor in places.all() if anchor.suspect and anchor.status in ("fresh", "moved")]
+
+    def is_reached(anchor: Anchor) -> bool:
+        # Doubt is judged from the files on disk, which have more than a staged change does.
+        paths = {place.path for each in anchor.dependencies for place in (each.origin, each.place) if place}
+        return not paths.isdisjoint(differences.files)
+
+    suspects = [anchor for anchor in places.all() if anchor.suspect and is_reached(anchor)]
     return caused_since(request, base, suspects) if suspects else []
 
 

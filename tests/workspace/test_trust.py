@@ -212,7 +212,7 @@ def test_without_git_only_an_index_that_may_name_the_folder_is_refused(stranger,
     assert planted.error("ready", exit_code=3)["code"] == "no_git"
 
 
-@pytest.mark.parametrize("name", ["log", "facts"])
+@pytest.mark.parametrize("name", ["log", "changes", "facts"])
 def test_a_file_in_place_of_a_folder_is_named(repo, name):
     repo.write(f".myc/{name}", "text\n")
     repo.commit()

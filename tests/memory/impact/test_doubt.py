@@ -41,3 +41,29 @@ def test_an_update_can_confirm(repo, notes):
     assert not any(row["suspect"] for row in repo.json("impact")["notes"])
     task = repo.json("task", "add", "Later")["id"]
     assert repo.error("update", task, "--title=Now", "--confirm")["code"] == "usage"
+
+
+def test_a_fresh_note_is_listed_when_a_constant_that_it_reads_changes(repo):
+    repo.write("limits.py", "RETRIES = 3\n")
+    repo.write("net.py", "from limits import RETRIES\n\n\ndef fetch(url):\n    return get(url, tries=RETRIES)\n")
+    repo.commit()
+    note = repo.remember("It tries `RETRIES` times, which is 3", "net.py::fetch")["id"]
+    repo.write("limits.py", "RETRIES = 5\n")
+    (row,) = repo.json("impact")["notes"]
+    assert (row["id"], row["status"], row["suspect"], row["via"]) == (note, "fresh", True, "callee")
+    assert "RETRIES" in row["change"]
+    repo.write("other.py", "x = 1\n")
+    repo.git("add", "other.py")
+    assert repo.json("impact", "--staged")["notes"] == []
+    repo.commit()
+    repo.write("limits.py", "RETRIES = 5\n\n\nPAUSE = 1\n")
+    assert repo.json("impact")["notes"] == []
+
+
+def test_a_fresh_note_is_listed_when_only_its_text_names_what_changed(repo):
+    repo.write("limits.py", "MAX_ROWS = 300\n")
+    repo.write("net.py", "def fetch(rows):\n    return get(rows)\n")
+    repo.commit()
+    note = repo.remember("Callers pass at most `MAX_ROWS`, 300", "net.py::fetch")["id"]
+    repo.write("limits.py", "MAX_ROWS = 500\n")
+    assert [(row["id"], row["suspect"]) for row in repo.json("impact")["notes"]] == [(note, True)]

@@ -1,5 +1,7 @@
 import json
+import sqlite3
 import subprocess
+from contextlib import ExitStack, closing
 
 import pytest
 from support.repository import MYC
@@ -202,3 +204,14 @@ def test_an_agent_cannot_confirm_by_repeating_where_that_is_reserved(shop):
     again = shop.json("remember", TEXT, "--anchor=a.py::number", "--session=agent")
     assert again["merged"] and "until a person confirms it" in again["warnings"][0]
     assert again["status"] == shop.anchor()["status"] == "unverified"
+
+
+def test_comparing_does_not_wait_for_another_process_that_indexes(shop):
+    first = shop.remember("Numbers have 3 digits", "a.py::number")["id"]
+    shop.json("anchor", "check")
+    shop.write("a.py", f"import os\n{CODE}")
+    with ExitStack() as stack:
+        for name in ("index.db", "places.db"):
+            stack.enter_context(closing(sqlite3.connect(shop.root / ".myc/local" / name))).execute("BEGIN IMMEDIATE")
+        assert shop.remember("numbers have 3 digits", "a.py:2-3")["id"] == first
+        assert shop.remember("Numbers have 4 digits", "a.py:2-3")["similar"][0]["id"] == first
