@@ -11,7 +11,7 @@ from myc.anchors.records import ChangedDependency, CodeChange, Place, Renaming, 
 from myc.anchors.symbol_diff import ChangedSymbol
 from myc.indexer.queries.grep import GrepLine
 from myc.indexer.records import Call, Direction, IndexSummary, Problem, Symbol, UseKind
-from myc.memory.impact import Impact
+from myc.memory.impact import Change, Impact
 from myc.memory.impact.reach import Caller
 from myc.memory.impact.risks import Risk
 from myc.memory.impact.tests import Test
@@ -35,6 +35,7 @@ __all__ = [
     "Call",
     "Caller",
     "Candidate",
+    "Change",
     "ChangedDependency",
     "ChangedSymbol",
     "CodeChange",
@@ -132,7 +133,7 @@ class Repository:
         tags: str | Sequence[str] = (),
         not_secret: bool = False,
     ) -> Note:
-        """Store a note, anchored to each of the targets."""
+        """Store a note, anchored to each of the targets. A repeat returns the stored note, with a warning."""
         draft = Draft(
             text, _several(anchors), private, kind=kind, priority=priority, tags=_several(tags), not_secret=not_secret
         )

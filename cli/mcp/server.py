@@ -21,6 +21,7 @@ from myc.cli.views import facts as fact_views
 from myc.cli.views import impact as impact_views
 from myc.cli.views import items as item_views
 from myc.cli.views import notes as note_views
+from myc.cli.views import remembering as remembering_views
 from myc.cli.views import search as search_views
 from myc.cli.views import spans as span_views
 from myc.cli.views import tasks as task_views
@@ -29,7 +30,20 @@ from myc.cli.views import uses as use_views
 from myc.indexer.records import UseKind
 from myc.memory.notes.writing import Draft
 from myc.memory.service import anchors as anchor_service
-from myc.memory.service import changes, code, facts, items, notes, priming, search, spans, tasks, triage, uses
+from myc.memory.service import (
+    changes,
+    code,
+    facts,
+    items,
+    notes,
+    priming,
+    remembering,
+    search,
+    spans,
+    tasks,
+    triage,
+    uses,
+)
 from myc.memory.service.request import Request
 from myc.memory.tasks.graph import Details
 from myc.memory.triage.records import Action, Reply
@@ -95,7 +109,7 @@ def build(directory: str) -> MCPServer:
     ) -> str:
         """Store a lasting note: what, and why. Anchor it to the code it is about, and it follows that code."""
         draft = Draft(text, anchors or (), kind=kind, tags=tags or (), not_secret=not_secret)
-        return run(lambda request: note_views.remembered(notes.remember(request, [draft])[0]), cwd)
+        return run(lambda request: remembering_views.one(remembering.store(request, [draft])[0]), cwd)
 
     @writes
     def myc_update(
