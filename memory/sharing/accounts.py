@@ -100,8 +100,13 @@ def write(
 
 
 def text_of(account: bytes) -> str:
-    """Git may have changed the line ends."""
-    return (decode(account) or "").replace("\r\n", "\n")
+    return _tidied(decode(account) or "")
+
+
+def _tidied(text: str) -> str:
+    """Without what git, editors and formatters change by themselves: line ends, final spaces and extra blank lines."""
+    lines = "\n".join(line.rstrip(" \t\r") for line in text.split("\n"))
+    return re.sub(r"(?m)^(## .*)\n+|\n{3,}", lambda found: f"{found[1] or ''}\n\n", lines).strip("\n")
 
 
 def fault_in(log: Log, account: bytes, log_name: str, log_data: bytes) -> str | None:
@@ -116,7 +121,7 @@ def fault_in(log: Log, account: bytes, log_name: str, log_data: bytes) -> str | 
     quoted = [_starting_with(log, start) for start in basis.earlier] if basis else []
     if not all(quoted):
         return "was not checked, because it quotes a part of the log that this clone lacks"
-    if basis is None or text != account_text(log_name, operations, [found[0] for found in quoted], basis):
+    if basis is None or text != _tidied(account_text(log_name, operations, [found[0] for found in quoted], basis)):
         return f"does not say what {log_path} holds, so one of the two was edited"
     return None
 

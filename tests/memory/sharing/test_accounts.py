@@ -210,7 +210,7 @@ def test_a_missing_account_a_lone_one_and_a_deleted_log_are_noticed(shop):
 def test_other_line_ends_and_a_mended_log_leave_an_account_sound(shop):
     shop.remember("Two\nlines")
     path = share(shop)
-    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b" \r\n") + b"\r\n")
     next(shop.root.glob(".myc/log/*")).write_text("damaged\n")
     assert shop.json("sync")["accounts"] == []
     assert faults(shop) == []
