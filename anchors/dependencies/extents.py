@@ -9,6 +9,12 @@ from myc.anchors.records import own_name
 
 CONSTRUCTORS = ("__init__", "constructor", "initialize", "init", "__construct", "new")
 _MOST_LINES_IN_A_VALUE = 200
+_GIVEN_A_VALUE = r"(\w+)(?=\s*(?::[^=\n]+)?=(?![=>]))"
+_ASSIGNED = re.compile(rf"(?<![\w.]){_GIVEN_A_VALUE}")
+_ASSIGNED_TO_SELF = re.compile(rf"(?:\.|->|@)#?{_GIVEN_A_VALUE}")
+_DECLARED = re.compile(r"(?<![\w.])(\w+)")
+# As in an enum that has no name.
+_LISTED = re.compile(r"(?:^|[{,])\s*([A-Z]\w*)\s*(?=[,}]|$)")
 
 
 def spans_named(document: Document, name: str) -> list[Span]:
@@ -32,20 +38,19 @@ def bare(name: str) -> str:
 
 def _line_of_field(owner: Unit, name: str) -> int | None:
     """Where it is given a value, outside the methods or else in the constructor. Failing that, where it is declared."""
-    document, word = owner.document, re.escape(bare(name))
+    document, word = owner.document, bare(name)
     lines = dict(enumerate(document.code_of(owner.start, owner.end).split("\n"), owner.start))
-    holding = [number for number, line in lines.items() if bare(name) in line]
+    holding = [number for number, line in lines.items() if word in line]
     members = [each for each in owner.children if each.kind != "variable"]
     own = [number for number in holding if not any(each.start <= number <= each.end for each in members)]
     maker = constructor_of(owner) if owner.parent else None
     in_constructor = [number for number in holding if maker and maker.start <= number <= maker.end]
-    assigned = rf"{word}\b\s*(?::[^=\n]+)?=(?![=>])"
     for numbers, pattern in (
-        (own, rf"(?<![\w.]){assigned}"),
-        (in_constructor, rf"(?:\.|->|@)#?{assigned}"),
-        (own if owner.parent else [], rf"(?<![\w.]){word}\b"),
+        (own, _ASSIGNED),
+        (in_constructor, _ASSIGNED_TO_SELF),
+        (own, _DECLARED if owner.parent else _LISTED),
     ):
-        if found := next((number for number in numbers if re.search(pattern, lines[number])), None):
+        if found := next((number for number in numbers if word in pattern.findall(lines[number])), None):
             return found
     return None
 

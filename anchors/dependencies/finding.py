@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from posixpath import basename
 from typing import NamedTuple
 
 from myc.anchors.core.document import Document, Span, kind_of_language
 from myc.anchors.dependencies.extents import bare
 from myc.anchors.dependencies.naming import is_end_of, names_in, paths_in
-from myc.indexer.file_summary import Scope
 from myc.indexer.index import Index
 from myc.indexer.records import Symbol
-from myc.indexer.resolution.calls import MODULE_LEVEL, CallGraph
+from myc.indexer.resolution.calls import CallGraph
 from myc.indexer.resolution.project import File
 from myc.indexer.resolution.reasons import ONE_OF_SEVERAL_OVERLOADS, OR_A_SUBCLASS
-from myc.indexer.uses.reader import Reader
-from myc.indexer.uses.records import FIELD
+from myc.indexer.uses.skim import Skim
 
 # Longer code uses too much for all of it to be recorded, so only names that share a word with the text are.
 _LONG_SPAN = 150
@@ -26,9 +24,14 @@ _LONG_SPAN = 150
 _MOST_NAMESAKES = 2
 _WORD = re.compile(r"[^\W\d]\w*")
 _PART = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]{3,}")
-_OWN_FIELD = re.compile(r"(?:\b(?:self|this|cls)(?:\.|->|::)[#$]?|@)(\w+)\b(?!\()")
+_OWN_FIELD = re.compile(r"(?:\b(?:self|Self|this|cls)(?:\.|->|::)[#$]?|@)(\w+)\b(?!\()")
 _AT_THE_TOP = re.compile(r"^(?:\w+ +){0,3}[$@%]?(\w+) *=(?![=>])", re.MULTILINE)
 _INCLUDE = re.compile(r'^#\s*(?:include|import)\s*["<](?:\.\.?/)*([^">]+)', re.MULTILINE)
+_MARKED = re.compile(r"(?:\$\{?|::|\{)(\w+)")
+_CAPITALS = re.compile(r"\b(?:[A-Z][A-Z\d_]+|k[A-Z]\w+)\b(?!\()")
+_BEFORE_A_MEMBER = re.compile(r"(\w+)(?:\.|::)[A-Z]")
+_ENUM = re.compile(r"\benum\b[^;{}()]*(\{[^{}]*)\}")
+_ENUMERATOR = re.compile(r"(?:^|[{,])\s*(\w+)\s*(?=[,=/]|$)", re.MULTILINE)
 _SURE_ENOUGH = (None, OR_A_SUBCLASS, ONE_OF_SEVERAL_OVERLOADS)
 
 
@@ -47,6 +50,9 @@ class Finder:
         self._index = index
         self._graph = CallGraph(index)
         self._symbols_named = cache(index.symbols_named)
+        self._skim = Skim(index, self._graph.evaluator)
+        self._symbols_in = cache(index.symbols_in)
+        self._enumerators_in = cache(self._read_enumerators)
         self._headers_of = cache(self._included_by)
 
     def reached(self, span: Span, text: str) -> list[Reached]:
@@ -61,35 +67,51 @@ class Finder:
         return sorted(found, key=lambda each: (each.is_used and not _stems(bare(each.name)) & said, *each[:2]))
 
     def _resolved(self, span: Span, words: set[str]) -> Iterator[Reached]:
+        """This goes by the index's summaries and the span's own tree, since a second parse would double the cost."""
         file = self._graph.project.file(span.document.path) if words else None
         if file is None:
             return
-        called = set()
-        for word in sorted(words):
-            if self._symbols_named(word):
-                for callee in self._callees(file, word, span):
-                    called.add(word)
-                    yield callee
-        fields = set(_OWN_FIELD.findall(span.text))
-        wanted = {word for word in words - called if word in fields or self._may_be_a_value(word, file, span)}
-        lines = Symbol(MODULE_LEVEL, MODULE_LEVEL, FIELD, file.path, span.start, span.end)
-        for use in self._reader.made_by(lines, lambda word, _: word in wanted) if wanted else ():
-            if use.used_path and use.kind in ("read", "call") and use.reason in _SURE_ENOUGH:
-                kinds = {each.kind for each in self._symbols_named(use.used) if each.path == use.used_path}
-                # A class that is only named, as before a constant of its own, adds nothing.
-                if use.kind == "call" or kinds <= {"variable"}:
-                    yield Reached(use.used_path, use.used, True)
-            wanted.discard(bare(use.used))
+        code = span.document.code_of(span.start, span.end)
+        known = {word for word in words.intersection(_WORD.findall(code)) if self._symbols_named(word)}
+        for word in sorted(known):
+            yield from self._callees(file, word, span)
+        values = {word for word in known if any(each.kind == "variable" for each in self._symbols_named(word))}
+        capitals = words.intersection(_CAPITALS.findall(code))
+        fields = words.intersection(_OWN_FIELD.findall(code))
+        wanted = values | capitals | fields | known.intersection(_BEFORE_A_MEMBER.findall(code))
+        for reached in self._values(span, wanted) if wanted else ():
+            for unresolved in (values, capitals, fields):
+                unresolved.discard(bare(reached.name))
+            yield reached
+        yield from _marked(span, fields | values.intersection(_MARKED.findall(code)), self._symbols_in(file.path))
         if file.rules.linking:
-            yield from self._enumerators(span, wanted)
+            yield from self._enumerators(span.document, capitals - known)
 
-    def _enumerators(self, span: Span, words: set[str]) -> Iterator[Reached]:
+    def _values(self, span: Span, words: set[str]) -> Iterator[Reached]:
+        for declaration, rest in self._skim.declarations_on(span.document.path, span.start, span.end, words):
+            path, name = declaration.file.path, declaration.qualified_name
+            entities = declaration.entities()
+            if declaration.sort != "definition" or any(each.definition.role == "getter" for each in entities):
+                yield Reached(path, name, True)
+            elif rest and rest[0][0].isupper() and any(each.kind == "enum" for each in entities):
+                yield Reached(path, f"{name}.{rest[0]}", True)
+
+    def _enumerators(self, document: Document, words: set[str]) -> Iterator[Reached]:
         """In C these are named without their enum. They are sought in the file and in the headers that it includes."""
-        for word in sorted(word for word in words if not self._symbols_named(word)):
-            paths = [span.document.path, *self._headers_of(span.document)]
-            fields = (field for path in paths for field in self._reader.fields.named(word, path))
-            if field := next(fields, None):
-                yield Reached(field.path, field.qualified_name, True)
+        for path in (document.path, *self._headers_of(document)) if words else ():
+            for word, name in self._enumerators_in(path).items():
+                if word in words:
+                    yield Reached(path, name, True)
+
+    def _read_enumerators(self, path: str) -> dict[str, str]:
+        """Each with its qualified name."""
+        text, found = self._index.text(path) or "", {}
+        for enum in _ENUM.finditer(text):
+            line = text.count("\n", 0, enum.start(1)) + 1
+            owners = [each for each in self._symbols_in(path) if each.start <= line <= each.end]
+            prefix = f"{owners[-1].qualified_name}." if owners else ""
+            found.update({word: prefix + word for word in _ENUMERATOR.findall(enum[1])})
+        return found
 
     def _included_by(self, document: Document) -> list[str]:
         included = _INCLUDE.findall(document.text)
@@ -104,24 +126,6 @@ class Finder:
                 for callee, doubt in (site.overloads or site.callees).items():
                     if doubt in _SURE_ENOUGH and not callee.file.is_outline:
                         yield Reached(callee.file.path, callee.definition.qualified_name, True, callee.definition.start)
-
-    def _may_be_a_value(self, word: str, file: File, span: Span) -> bool:
-        """Resolving a word takes a parse, so only those are tried that the index knows or that look like constants."""
-        if len(word) > 1 and word.isupper():
-            return True
-        is_a_member = word[0].isupper() and re.search(rf"(\.|::){word}\b(?![(.])", span.text)
-        symbols = self._symbols_named(word)
-        if is_a_member and not symbols:
-            return True
-        is_local = any(word in scope.names for scope in self._local_scopes(file, span))
-        return not is_local and any(each.kind == "variable" for each in symbols)
-
-    @staticmethod
-    def _local_scopes(file: File, span: Span) -> Iterator[Scope]:
-        summary = file.summary
-        for number in summary.definitions_by_name.get(span.place.symbol or "", ()):
-            if number in summary.scope_of and (scope := summary.scopes[summary.scope_of[number]]).kind == "function":
-                yield scope
 
     def _by_name(self, span: Span, words: set[str]) -> Iterator[Reached]:
         """In a language whose uses are not followed, a word means the one definition that has it as its name."""
@@ -170,10 +174,6 @@ class Finder:
         return kind_of_language(self._graph.project.language_of(path))
 
     @cached_property
-    def _reader(self) -> Reader:
-        return Reader(self._index, self._graph)
-
-    @cached_property
     def _by_base_name(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for path in self._graph.project.paths:
@@ -181,5 +181,17 @@ class Finder:
         return found
 
 
-def _stems(text: str) -> set[str]:
-    return {part[:4].lower() for part in _PART.findall(text)}
+def _marked(span: Span, words: set[str], symbols: list[Symbol]) -> Iterator[Reached]:
+    """A name such as `@limit`, `self::LIMIT` or `"$LIMIT"` means that of the nearest container that has one."""
+    if not words:
+        return
+    path, variables = span.document.path, {each.qualified_name for each in symbols if each.kind == "variable"}
+    containers = [unit for unit in span.host.with_ancestors() if not unit.is_function]
+    for word in sorted(words):
+        names = [f"{unit.qualified_name}.{mark}{word}".lstrip(".") for unit in containers for mark in ("", "@", "$")]
+        yield Reached(path, next((name for name in names if name in variables), names[0]), True)
+
+
+@lru_cache(maxsize=20_000)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(part[:4].lower() for part in _PART.findall(text))

@@ -24,6 +24,7 @@ _STYLE = frozenset(
 )
 _MEMBERS = ("const_spec", "enumerator", "enum_variant", "enum_member_declaration", "enum_assignment")
 _ARITHMETIC = re.compile(r"(\d{1,9})(?: (\+|-|\*|<<) (\d{1,2}))?")
+_WORD = re.compile(rb"[\w\x80-\xff]+")
 _TEXT_DIGITS = 6
 
 
@@ -84,10 +85,11 @@ def counted_value(span: Span, name: str) -> list[str] | None:
 def _member_named(span: Span, word: str) -> Node | None:
     document = span.document
     first, last = document.byte_range(span.start, span.end)
-    found = document.syntax and re.search(rb"\b%b\b" % re.escape(word.encode()), document.syntax.code[first:last])
-    if not (found and document.syntax):
+    if document.syntax is None:
         return None
-    node = document.syntax.root.descendant_for_byte_range(first + found.start(), first + found.end())
+    words = _WORD.finditer(document.syntax.code, first, last)
+    found = next((each for each in words if each[0] == word.encode(errors="replace")), None)
+    node = document.syntax.root.descendant_for_byte_range(*found.span()) if found else None
     if node is None or node.parent is None:
         return None
     if node.parent.type == "enum_body":

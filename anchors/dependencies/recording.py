@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from myc.anchors.core.document import Document, Span
+from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.dependencies import fingerprints
 from myc.anchors.dependencies.extents import constructor_of, spans_named
 from myc.anchors.dependencies.finding import Reached
@@ -56,7 +56,7 @@ class Recorder:
         wanted = [(span, reached.name, reached.is_used) for span in spans]
         for span in spans if reached.is_used else ():
             # The defaults of a class are its constructor's, and so is that of a field which is set from a parameter.
-            unit = next((each for each in document.units if each.span == span), None)
+            unit = _unit_at(span, reached.name)
             maker = constructor_of(unit) if unit else span.host
             if maker and maker.is_function and not (unit and unit.is_function):
                 wanted.append((maker.span, maker.qualified_name, True))
@@ -74,8 +74,12 @@ def _dependency(span: Span, name: str, is_used: bool, content: str) -> Dependenc
     return Dependency(name, kind, span.start, span.end, fingerprint, is_used)
 
 
+def _unit_at(span: Span, name: str) -> Unit | None:
+    return next((each for each in span.document.starting_near(span.start) if each.qualified_name == name), None)
+
+
 def _kind_of(span: Span, name: str) -> DependencyKind | None:
-    unit = next((each for each in span.document.units if each.qualified_name == name and each.span == span), None)
+    unit = _unit_at(span, name)
     if unit and unit.kind != "variable":
         return "function" if unit.is_function else None if unit.kind == "namespace" else "type"
     if fingerprints.counted_value(span, name) is not None:

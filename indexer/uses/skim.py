@@ -19,6 +19,7 @@ from myc.indexer.records import Symbol
 from myc.indexer.resolution.evaluator import Evaluator
 from myc.indexer.resolution.project import Entity, File
 from myc.indexer.uses.meanings import Meanings
+from myc.indexer.uses.records import Declaration
 from myc.indexer.uses.texts import Sources, Texts
 
 _NAME = rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+"
@@ -43,6 +44,25 @@ class Skim:
     def of_name(self, path: str, name: str) -> set[Link]:
         word = name.encode(errors="replace")
         return self._links(path, lambda chain: word in chain, {name})
+
+    def declarations_on(
+        self, path: str, first: int, last: int, names: Container[str]
+    ) -> Iterator[tuple[Declaration, list[str]]]:
+        """What these names surely mean on some lines, fields included. Each comes with the rest of its dotted name."""
+        file, code = self._project.file(path), self.texts.code(path)
+        if file is None or code is None:
+            return
+        for holder, start, end in _stretches(file, code.line_starts, range(first, last + 1)):
+            chains = map(_parts, sorted(set(_tokens(file.family).findall(code.source, start, end))))
+            wanted = [parts for parts in chains if any(part in names for part in parts)]
+            scopes = _scopes_seen(file, holder) if wanted else []
+            for parts in wanted:
+                scope = _binding_scope(file, scopes, parts[0], start)
+                for length, part in enumerate(parts, 1):
+                    if part in names:
+                        meaning = self._meanings.of(file, scope, FILE_END, dotted(".".join(parts[:length])))
+                        sure = (each for each, doubt in meaning.declarations.items() if not doubt)
+                        yield from ((each, parts[length:]) for each in sure if not each.file.is_outline)
 
     def of_shared_names(self, path: str, defined: Container[str]) -> set[Link]:
         """Leaves out the members of local variables, which are most of the work. Their types are used elsewhere."""
