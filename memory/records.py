@@ -102,6 +102,8 @@ class Anchor(NamedTuple):
     renamed: tuple[Renaming, ...] = ()
     # The constants, callees and named things whose changes are among those above.
     dependencies: tuple[ChangedDependency, ...] = ()
+    # Who made the confirmation that the verdict is about, if that was recorded.
+    confirmed_by: Author | None = None
 
     @property
     def weight(self) -> float:

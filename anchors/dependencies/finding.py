@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
-from posixpath import basename
+from posixpath import basename, dirname
 from typing import NamedTuple
 
 from myc.anchors.core.document import Document, Span, kind_of_language
@@ -27,6 +27,7 @@ _PART = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]{3,}")
 _OWN_FIELD = re.compile(r"(?:\b(?:self|Self|this|cls)(?:\.|->|::)[#$]?|@)(\w+)\b(?!\()")
 _AT_THE_TOP = re.compile(r"^(?:\w+ +){0,3}[$@%]?(\w+) *=(?![=>])", re.MULTILINE)
 _INCLUDE = re.compile(r'^#\s*(?:include|import)\s*["<](?:\.\.?/)*([^">]+)', re.MULTILINE)
+_DOTTED = re.compile(r"(?<![\w.])\w+\.\w+")
 _MARKED = re.compile(r"(?:\$\{?|::|\{)(\w+)")
 _CAPITALS = re.compile(r"\b(?:[A-Z][A-Z\d_]+|k[A-Z]\w+)\b(?!\()")
 _BEFORE_A_MEMBER = re.compile(r"(\w+)(?:\.|::)[A-Z]")
@@ -84,6 +85,7 @@ class Finder:
                 unresolved.discard(bare(reached.name))
             yield reached
         yield from _marked(span, fields | values.intersection(_MARKED.findall(code)), self._symbols_in(file.path))
+        yield from self._by_whole_name(file.path, code, values)
         if file.rules.linking:
             yield from self._enumerators(span.document, capitals - known)
 
@@ -95,6 +97,13 @@ class Finder:
                 yield Reached(path, name, True)
             elif rest and rest[0][0].isupper() and any(each.kind == "enum" for each in entities):
                 yield Reached(path, f"{name}.{rest[0]}", True)
+
+    def _by_whole_name(self, path: str, code: str, words: set[str]) -> Iterator[Reached]:
+        """As in Terraform, where `var.limit` is the name of a variable in the same folder."""
+        for name in dict.fromkeys(_DOTTED.findall(code)) if words else ():
+            for each in self._symbols_named(bare(name)) if bare(name) in words else ():
+                if each.qualified_name == name and dirname(each.path) == dirname(path):
+                    yield Reached(each.path, name, True)
 
     def _enumerators(self, document: Document, words: set[str]) -> Iterator[Reached]:
         """In C these are named without their enum. They are sought in the file and in the headers that it includes."""

@@ -76,6 +76,12 @@ class Follower:
             return tokens == fingerprints.tokens_of(old, dependency.name, dependency.kind)
         return fingerprints.has_tokens(recorded.salt, dependency, tokens)
 
+    def is_unchanged(self, recorded: Recorded) -> bool:
+        fate = self.in_place(recorded)
+        if fate and fate.span and fate.what == "touched":
+            return self.is_same(recorded, fate.span, fate.name)
+        return fate is not None and fate.what == "same"
+
     def _in_place(self, recorded: Recorded) -> Fate | None:
         """None if its file no longer has it under its name."""
         path, content, dependency = recorded

@@ -54,11 +54,13 @@ def at_target(page: Page[tuple[Anchor, Owner]], target: str) -> Answer:
 def compared(comparison: Comparison) -> Answer:
     anchor, origin, confirmed, diffs = comparison
     rows = [anchor_text(anchor)]
+    if anchor.confirmed_by:
+        rows.append(f"    confirmed by {anchor.confirmed_by}")
+    if len(anchor.changes) > len(change_lines(anchor)):
+        rows += ["", "All changes:", *(f"  {change.text}" for change in anchor.changes)]
     for place, diff in diffs:
         rows += ["", f"--- confirmed {origin}", f"+++ {'today' if place == anchor.place else 'candidate'} {place}"]
         rows += (diff or "(the same text)").split("\n")
-    if len(anchor.changes) > len(change_lines(anchor)):
-        rows[1:1] = ["", "All changes:", *(f"  {change.text}" for change in anchor.changes)]
     if not diffs:
         rows += ["", f"--- confirmed {origin}", *(f" {line}" for line in confirmed.split("\n"))]
     comparisons = [{**place._asdict(), "diff": diff} for place, diff in diffs]
@@ -81,6 +83,7 @@ def anchor_data(anchor: Anchor) -> dict[str, Any]:
         "suspect": anchor.suspect,
         "changes": [change._asdict() for change in anchor.changes],
         "renamed": [renaming._asdict() for renaming in anchor.renamed],
+        **({"by": anchor.confirmed_by.name, "agent": anchor.confirmed_by.is_agent} if anchor.confirmed_by else {}),
     }
 
 

@@ -14,7 +14,7 @@ from myc.anchors.dependencies.extents import CONSTRUCTORS, bare
 from myc.anchors.dependencies.naming import names_in
 from myc.anchors.differences.describing import described, is_change
 from myc.anchors.differences.records import LITERALS, Clause, Difference, Pair
-from myc.anchors.records import CodeChange, Dependency
+from myc.anchors.records import VALUE_KINDS, CodeChange, Dependency
 from myc.memory.doubt.mentions import Mentions, number_in, roots_of
 from myc.memory.doubt.weighing import Doubt, weigh
 
@@ -25,6 +25,9 @@ UNLIKELY = 0.1
 
 _MOST_CHANGES = 2
 _LONGEST_VALUE = 60
+# A longer class counts only by its name and its constructor.
+_LONGEST_TYPE = 40
+_IN_A_LINE = re.compile(r"""["']([^"'\n]*)["']|(\d[\w.]*|\w+)""")
 # A callee of which this share has changed is no longer what the note relied on.
 _REWRITTEN = 1 / 3
 # Any note may have these by chance.
@@ -43,7 +46,7 @@ class Reliance:
 
     def __init__(self, text: str, own_code: str) -> None:
         self.text = text
-        self._own_code = own_code
+        self.own_code = own_code
         self._note = Mentions(text)
 
     @cached_property
@@ -78,18 +81,31 @@ class Reliance:
 
     @cached_property
     def _own_words(self) -> frozenset[str]:
-        return frozenset(re.findall(r"\w+(?:-\w+)+", self._own_code) + re.findall(r"\w+", self._own_code))
+        return frozenset(re.findall(r"\w+(?:-\w+)+", self.own_code) + re.findall(r"\w+", self.own_code))
 
-    def may_rest_on(self, dependency: Dependency, changed_text: str | None) -> bool:
-        """A quick test that spares a parse. `changed_text` is the lines that differ, if the old ones are known."""
+    def may_rest_on(self, dependency: Dependency, old: str | None, new: str) -> bool:
+        """A test of the two texts that spares most dependencies a parse. `old` is None if it is not to be had."""
+        name, is_value = _spoken_name(dependency), dependency.kind in VALUE_KINDS
         if dependency.kind == "counted":
             return bool(self.numbers)
-        if self.is_named(dependency) or self._touches(_spoken_name(dependency)):
+        if dependency.kind == "type" and dependency.end - dependency.start > _LONGEST_TYPE:
+            return False
+        if self.is_named(dependency) and (is_value or dependency.is_used):
             return True
-        if changed_text is None:
-            return dependency.is_used
-        words = re.findall(r"\d[\w.]*", changed_text)
-        return self._touches(changed_text) or any(map(self._says, words))
+        if old is None:
+            return dependency.is_used or self.is_named(dependency)
+        before, after = ({line.strip() for line in text.split("\n")} for text in (old, new))
+        gone, come = "\n".join(before - after), "\n".join(after - before)
+        if is_value:
+            return self._touches(name) or any(map(self._says, _in_lines(f"{old}\n{come}")))
+        lost = _in_lines(gone) - _in_lines(come)
+        if any(
+            self._says(each) or (each.lower() in _SWITCHES and self._touches(gone))
+            for each in lost
+            if _is_literal(each)
+        ):
+            return True
+        return self._has_words_of({each for each in lost if not _is_literal(each)}, set(), name)
 
     def on_value(
         self, dependency: Dependency, old: list[str] | None, new: list[str], was: str, now: str
@@ -108,14 +124,15 @@ class Reliance:
         is_relied_on = dependency.is_used and self.is_named(dependency) and dependency.kind == "function"
         if not (spoken_of or (is_relied_on and changed)):
             return None
-        weighed = weigh(self.text, difference)
+        differing = _roots(word for pair in changed for word in _words(pair.old) ^ _words(pair.new))
+        is_in_point = bool(spoken_of or self._note.roots & differing - roots_of(name))
         lost = sum(pair.old is not None for pair in changed)
         body = sum(bool(pair.old and pair.old.kind not in ("signature", "parameter")) for pair in difference.pairs)
         is_rewritten = is_relied_on and lost >= _REWRITTEN * max(body, 1)
         if contradicted:
             level = CONTRADICTED
         else:
-            level = LIKELY if is_rewritten or (weighed.suspect and (spoken_of or lost)) else UNLIKELY
+            level = LIKELY if is_rewritten or (is_in_point and weigh(self.text, difference).suspect) else UNLIKELY
         if level == UNLIKELY and not is_relied_on:
             return None
         shown = map(described, (spoken_of or changed)[:_MOST_CHANGES])
@@ -163,15 +180,17 @@ class Reliance:
         is_default = pair.old.kind == "parameter" and pair.fate == "edited"
         is_switched = is_default and any(each.lower() in _SWITCHES for each in gone) and self._touches(pair.old.text)
         # A long callee has many numbers, so one counts only in the company of a word.
-        return is_switched or any(self._says(each) and (is_near or each not in self._own_code) for each in gone)
+        return is_switched or any(self._says(each) and (is_near or each not in self.own_code) for each in gone)
 
     def _speaks_of(self, pair: Pair, name: str) -> bool:
-        """Whether the note has a name that left the clause, or two words of what did."""
-        gone = _words(pair.old) - _words(pair.new)
+        return self._has_words_of(_words(pair.old) - _words(pair.new), _words(pair.new), name)
+
+    def _has_words_of(self, gone: set[str], kept: set[str], name: str) -> bool:
+        """Whether the note has a name that has left the callee, or two words of what did, which its own code lacks."""
         if (gone & self.names) - self._own_words:
             return True
-        shared = (roots_of(" ".join(gone)) - roots_of(" ".join(_words(pair.new)))) & self._note.roots
-        return len(shared - roots_of(name) - roots_of(self._own_code)) >= (1 if self._touches(name) else 2)
+        shared = self._note.roots & _roots(gone) - _roots(kept) - roots_of(name)
+        return bool(shared) and len(shared - _roots(self._own_words)) >= (1 if self._touches(name) else 2)
 
     def _touches(self, code: str) -> bool:
         return not self._note.roots.isdisjoint(roots_of(code))
@@ -188,7 +207,7 @@ class Reliance:
         """Whether the note can be taken to mean this token, and not the same one in its own code or in English."""
         if not _is_literal(token):
             return is_near and (token in self.names or token.isupper())
-        is_own = re.search(rf"(?<![\w.]){re.escape(token.strip(chr(34)))}(?![\w.])", self._own_code) is not None
+        is_own = re.search(rf"(?<![\w.]){re.escape(token.strip(chr(34)))}(?![\w.])", self.own_code) is not None
         return is_near or not (is_own or token.lower() in _EVERYDAY)
 
 
@@ -196,6 +215,15 @@ def _spoken_name(dependency: Dependency) -> str:
     """People call a constructor by the name of its class."""
     container, _, name = dependency.name.rpartition(".")
     return bare(container if container and name in CONSTRUCTORS else name)
+
+
+def _in_lines(code: str) -> set[str]:
+    """Its strings, numbers and words."""
+    return {word or f'"{string}"' for string, word in _IN_A_LINE.findall(code)}
+
+
+def _roots(words: Iterable[str]) -> frozenset[str]:
+    return frozenset().union(*map(roots_of, words))
 
 
 def _is_logging(pair: Pair) -> bool:

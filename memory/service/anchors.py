@@ -10,7 +10,7 @@ from myc.anchors.records import WEIGHTS, Status
 from myc.indexer.targets import Target
 from myc.memory.notes import captures, reading
 from myc.memory.notes.view import NoteView
-from myc.memory.records import Anchor, Edit, whereabouts
+from myc.memory.records import Anchor, Edit, author_of, whereabouts
 from myc.memory.service.paging import Page
 from myc.memory.service.request import Request, use_case
 from myc.memory.storage.ids import new_id
@@ -232,5 +232,5 @@ def _confirm(request: Request, confirmed: Sequence[tuple[Anchor, Target]]) -> li
     for anchor, target in confirmed:
         owner = _owner(request, anchor.note)
         anchors.append(attacher.attach(anchor.id, owner.id, target, owner.private, owner.wording, was=anchor))
-    attacher.write()
-    return anchors
+    authors = {operation.item: author_of(operation) for operation in attacher.write()}
+    return [anchor._replace(confirmed_by=authors.get(anchor.id)) for anchor in anchors]

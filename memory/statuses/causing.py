@@ -24,7 +24,7 @@ from myc.memory.notes.view import NoteView
 from myc.memory.records import Anchor
 from myc.memory.statuses import placement
 from myc.memory.statuses.doubting import NO_DOUBT, Doubter, Subject
-from myc.memory.statuses.outlook import Outlook
+from myc.memory.statuses.outlook import Outlook, Trace
 from myc.memory.statuses.places import Grounds, Places
 from myc.workspace import git
 from myc.workspace.root import STATE_FOLDER
@@ -47,7 +47,10 @@ class Causes:
         in_doubt = [anchor for anchor in anchors if anchor.status != "fresh" or anchor.doubt]
         grounds = places.grounds([anchor.id for anchor in in_doubt])
         subjects = [self._subject(anchor, grounds[anchor.id]) for anchor in in_doubt if anchor.id in grounds]
-        subjects = [each for each in subjects if each.captures]
+        # Another process may have purged or replaced a capture just now.
+        subjects = [
+            each for each in subjects if each.captures.keys() >= {each.matched, *grounds[each.anchor.id].confirmations}
+        ]
         touched = [each for each in subjects if each.anchor.place and each.anchor.place.path in self._change.files]
         sought = [(each.anchor.place, each.captures[each.matched].whole_file) for each in touched if each.anchor.place]
         earlier = dict(zip((each.anchor.id for each in touched), self._change.earlier(sought), strict=True))
@@ -55,8 +58,7 @@ class Causes:
 
     def _subject(self, anchor: Anchor, grounds: Grounds) -> Subject:
         captures = captures_in(self._view.history(anchor.id))
-        known = [each for each in grounds.confirmations if each in captures]
-        return Subject(anchor, captures, (known or list(captures) or [""])[-1])
+        return Subject(anchor, captures, ["", *(grounds.confirmations or captures)][-1])
 
     def _is_caused(self, subject: Subject, grounds: Grounds, earlier: dict[str, Span | None]) -> bool:
         anchor = subject.anchor
@@ -101,7 +103,7 @@ class Causes:
     def _by_its_dependencies(self, subject: Subject, grounds: Grounds) -> bool:
         doubter = self._doubter
         now, then = (
-            doubter.findings(subject, subject.matched, grounds, outlook, set()) or {}
+            doubter.findings(subject, grounds, outlook, Trace(set(), {})) or {}
             for outlook in (doubter.outlook, self._outlook_before)
         )
         for recorded, (doubt, _) in now.items():

@@ -29,7 +29,7 @@ from myc.memory.statuses import placement, texts
 from myc.memory.statuses.comparison import nearest
 from myc.memory.statuses.consulting import Consultant, names_of_helpers, with_renamings
 from myc.memory.statuses.masking import without_secrets
-from myc.memory.statuses.outlook import Finding, Outlook
+from myc.memory.statuses.outlook import Finding, Outlook, Trace
 from myc.memory.statuses.places import HISTORY, Grounds, all_of
 from myc.memory.statuses.vouching import vouched_for
 
@@ -66,13 +66,13 @@ class Doubter:
         self.outlook = Outlook(Follower(self._today, relocator.baselines.versions))
         self.text_of = cache(lambda note: text_of.get(note) or self._read_text(note))
 
-    def assess(self, subjects: list[Subject]) -> list[tuple[Anchor, Grounds]]:
-        self._prepare(subjects)
+    def assess(self, subjects: list[Subject], earlier: Mapping[str, Grounds]) -> list[tuple[Anchor, Grounds]]:
+        self._prepare(subjects, earlier.values())
         return [self._with_outer_doubt(subject, self._own_grounds(subject)) for subject in subjects]
 
     def look_out_again(self, subjects: list[Subject], grounds: list[Grounds]) -> list[tuple[Anchor, Grounds]]:
         """For anchors whose own doubt still holds."""
-        self._prepare(subjects)
+        self._prepare(subjects, grounds)
         return list(map(self._with_outer_doubt, subjects, grounds))
 
     def of_code(self, subject: Subject, capture: Capture, span: Span, found: Difference | None = None) -> Grounds:
@@ -86,48 +86,56 @@ class Doubter:
         found = self._consultant.with_helpers(found, helpers, span.document.path)
         asked = {*helpers, *(name for names in (*found.replaced, *proven) for name in names)}
         answers = {name: self._consultant.answer(name)[:2] for name in sorted(asked)}
-        return Grounds(tuple(weigh(text, without_secrets(found))), (), successors, answers)
+        return Grounds(weigh(text, without_secrets(found)), (), successors, answers=answers)
 
     def findings(
-        self, subject: Subject, confirmation: str, grounds: Grounds, outlook: Outlook, rests_on: set[Place]
+        self, subject: Subject, grounds: Grounds, outlook: Outlook, trace: Trace
     ) -> dict[Recorded, Finding] | None:
-        """None if it cannot be told. `rests_on` gains the places that the answer rests on."""
-        capture, span = subject.captures[confirmation], self._span(subject.anchor.place)
+        """None if it cannot be told."""
+        capture, span = subject.captures[grounds.confirmations[-1]], self._span(subject.anchor.place)
         assert span
         recorded = self._recorded(capture, span, subject.anchor.note, grounds.successors)
         if recorded is None:
-            rests_on.add(all_of(HISTORY))
+            trace.places.add(all_of(HISTORY))
             return None
         follower = outlook.follower
         fates = {each: follower.in_place(each) for each in recorded}
-        rests_on.update(fate.place for fate in fates.values() if fate and fate.place)
+        trace.places.update(fate.place for fate in fates.values() if fate and fate.place)
         changed = [each for each, fate in fates.items() if fate is None or fate.what != "same"]
-        rests_on.update(all_of(each.path) for each in changed)
+        trace.places.update(all_of(each.path) for each in changed)
         if not changed:
             return {}
         if any(each.dependency.name and not follower.old_span(each) for each in changed):
-            rests_on.add(all_of(HISTORY))
+            trace.places.add(all_of(HISTORY))
         note = Reliance(self.text_of(subject.anchor.note), span.text)
         is_as_confirmed = subject.anchor.similarity == 1.0
-        found = {each: outlook.look(each, note, grounds.successors, rests_on, is_as_confirmed) for each in changed}
-        return {each: finding for each, finding in found.items() if finding}
+        found = {each: outlook.look(each, note, grounds.successors, trace, is_as_confirmed) for each in changed}
+        if not any(found.values()):
+            return {}
+        # The same code and text may have been confirmed beside several values of a constant, and hold for each.
+        twins = (subject.captures[each] for each in grounds.confirmations[:-1])
+        others = [one for twin in twins for one in self._recorded(twin, span, subject.anchor.note, ()) or ()]
+        vouched = {(each.path, each.dependency.name) for each in others if follower.is_unchanged(each)}
+        return {each: one for each, one in found.items() if one and (each.path, each.dependency.name) not in vouched}
 
-    def _prepare(self, subjects: list[Subject]) -> None:
+    def _prepare(self, subjects: list[Subject], earlier: Iterable[Grounds]) -> None:
+        for grounds in earlier:
+            self.outlook.weighed.update(grounds.weighed)
         uses = (capture.uses for each in subjects if each.anchor.place for capture in each.captures.values())
         self.outlook.follower.load_old_versions({one for each in uses if each for one in recorded_in(each.files)})
 
     def _own_grounds(self, subject: Subject) -> Grounds:
         anchor, span = subject.anchor, self._span(subject.anchor.place)
         if anchor.place is None:
-            return Grounds(tuple(_of_lost_code(anchor)))
+            return Grounds(_of_lost_code(anchor))
         if span is None:
             # It is outside a sparse checkout, and unchanged.
-            return Grounds(tuple(NO_DOUBT))
+            return Grounds(NO_DOUBT)
         compared = self._compared(subject, span)
         if anchor.status == "fresh":
-            return Grounds(tuple(NO_DOUBT), compared)
+            return Grounds(NO_DOUBT, compared)
         text, capture = self.text_of(anchor.note), subject.captures[compared[-1]]
-        grounds, doubts = Grounds(tuple(NO_DOUBT)), []
+        grounds, doubts = Grounds(NO_DOUBT), []
         is_as_judged = compared[-1] == subject.matched
         if anchor.similarity != 1.0 or not (is_as_judged or capture.text == subject.captures[subject.matched].text):
             grounds = self.of_code(subject, capture, span, subject.difference if is_as_judged else None)
@@ -147,7 +155,7 @@ class Doubter:
             doubt = doubt._replace(
                 changes=(CodeChange("other", "the code differs only in its punctuation or keywords"),)
             )
-        return grounds._replace(own=tuple(doubt), confirmations=compared)
+        return grounds._replace(own=doubt, confirmations=compared)
 
     def _compared(self, subject: Subject, span: Span) -> tuple[str, ...]:
         """The confirmations to compare with: the nearest for which the text was vouched, after others of that code."""
@@ -155,25 +163,19 @@ class Doubter:
         if len(captures) == 1:
             return (matched,)
         note_history = [] if anchor.note.startswith("t-") else self._view.history(anchor.note)
-        vouched = vouched_for(self.text_of(anchor.note), note_history, self._view.history(anchor.id))
+        vouched, is_exact = vouched_for(self.text_of(anchor.note), note_history, self._view.history(anchor.id))
         vouched = [each for each in vouched if each in captures] or [matched]
         if matched not in vouched:
             closest = nearest([captures[each] for each in vouched], span.text.split("\n"))
             matched = next(each for each in reversed(vouched) if captures[each] is closest)
         twins = [each for each in vouched if each != matched and captures[each].text == captures[matched].text]
-        return (*twins, matched)
+        return (*twins, matched) if is_exact else (matched,)
 
     def _with_outer_doubt(self, subject: Subject, grounds: Grounds) -> tuple[Anchor, Grounds]:
-        """The same code may have been confirmed beside several values of a constant. The note holds for each."""
-        rests_on: set[Place] = set()
-        outer: list[tuple[Doubt, list[Finding]]] = []
-        for confirmation in reversed(grounds.confirmations):
-            found = self.findings(subject, confirmation, grounds, self.outlook, rests_on)
-            if found is not None:
-                findings = sorted(found.values(), key=lambda each: -each.doubt.level)
-                outer.append((combined(each.doubt for each in findings), findings))
-        untold = Doubt(0.0, False, (_UNTOLD,)) if grounds.confirmations else NO_DOUBT
-        doubt, findings = min(outer, key=lambda each: each[0].level, default=(untold, []))
+        trace = Trace(set(), {})
+        found = self.findings(subject, grounds, self.outlook, trace) if grounds.confirmations else {}
+        findings = sorted((found or {}).values(), key=lambda each: -each.doubt.level)
+        doubt = Doubt(0.0, False, (_UNTOLD,)) if found is None else combined(each.doubt for each in findings)
         own = Doubt(*grounds.own)
         level, suspect, changes, renamed = combined([own, doubt]) if doubt != NO_DOUBT else own
         anchor = subject.anchor._replace(
@@ -183,7 +185,7 @@ class Doubter:
             renamed=renamed,
             dependencies=tuple(each.dependency for each in findings if each.doubt.level),
         )
-        return anchor, grounds._replace(places=frozenset(rests_on))
+        return anchor, grounds._replace(places=frozenset(trace.places), weighed=trace.weighed)
 
     def _recorded(self, capture: Capture, span: Span, note: str, old_names: Iterable[str]) -> list[Recorded] | None:
         uses = capture.uses

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import NamedTuple, cast
 
@@ -13,7 +13,7 @@ from myc.indexer import listing
 from myc.indexer.index import Index
 from myc.memory.notes.captures import Followed, captures_in
 from myc.memory.notes.view import NoteView
-from myc.memory.records import Anchor
+from myc.memory.records import Anchor, Author, author_of
 from myc.memory.statuses import texts
 from myc.memory.statuses.collecting import collect
 from myc.memory.statuses.doubting import Doubter, Subject
@@ -34,6 +34,7 @@ class _Judged(NamedTuple):
     confirmation: str | None
     # The ids of all its confirmations, oldest first.
     confirmations: list[str]
+    author: Author | None
 
 
 class Judge:
@@ -49,9 +50,11 @@ class Judge:
     def judge_afresh(self, anchors: list[Followed]) -> list[Entry]:
         """This uses no earlier verdict, and stores nothing."""
         anchors, asleep = self._wake(anchors)
-        return self._entries(self._relocate(anchors, []) + asleep)
+        return self._entries(self._relocate(anchors, []) + asleep, {})
 
-    def judge_again(self, anchors: list[Followed], standing: list[tuple[Anchor, Lookout]]) -> list[Entry]:
+    def judge_again(
+        self, anchors: list[Followed], standing: list[tuple[Anchor, Lookout]], earlier: Mapping[str, Grounds]
+    ) -> list[Entry]:
         """`standing` has the earlier verdicts that still hold if their own code is untouched."""
         anchors, asleep = self._wake(anchors)
         judged = {each.anchor: each for each in self._relocate(anchors, standing)}
@@ -61,7 +64,7 @@ class Judge:
             again = self._relocate(several, [])
             self._record_sightings(again)
             judged.update((each.anchor, each) for each in again)
-        return self._entries([*judged.values(), *asleep])
+        return self._entries([*judged.values(), *asleep], earlier)
 
     def look_out_again(self, anchors: list[Anchor], grounds: dict[str, Grounds]) -> list[tuple[Anchor, Grounds]]:
         """For anchors whose verdicts hold, while a file that their code depends on has changed."""
@@ -117,17 +120,19 @@ class Judge:
     ) -> list[_Judged]:
         sightings = self._evidence.sightings([anchor.id for anchor in anchors])
         # An anchor has no captures if another process has purged it just now.
-        captures = {anchor: own for anchor in anchors if (own := captures_in(self._view.history(anchor.id)))}
+        histories = {anchor: self._view.history(anchor.id) for anchor in anchors}
+        captures = {anchor: own for anchor in anchors if (own := captures_in(histories[anchor]))}
         tracked = [
             TrackedAnchor(list(own.values()), sightings.get(anchor.id), earlier.get(anchor.id))
             for anchor, own in captures.items()
         ]
-        return [
-            _Judged(
-                anchor, each, verdict, list(own)[-1 - verdict.age] if verdict.status in _SAME_CODE else None, [*own]
-            )
-            for (anchor, own), each, verdict in zip(captures.items(), tracked, relocate(tracked), strict=True)
-        ]
+        judged = []
+        for (anchor, own), each, verdict in zip(captures.items(), tracked, relocate(tracked), strict=True):
+            matched = list(own)[-1 - verdict.age]
+            author = next(author_of(operation) for operation in histories[anchor] if operation.id == matched)
+            present = matched if verdict.status in _SAME_CODE else None
+            judged.append(_Judged(anchor, each, verdict, present, list(own), author))
+        return judged
 
     def _record_sightings(self, judged: list[_Judged]) -> None:
         seen: dict[str, tuple[Place, bytes] | None] = {}
@@ -151,14 +156,14 @@ class Judge:
             return False
         return tracked.standing is None and tracked.sighting != (place, self._tree.content(place.path))
 
-    def _entries(self, judged: list[_Judged]) -> list[Entry]:
+    def _entries(self, judged: list[_Judged], earlier: Mapping[str, Grounds]) -> list[Entry]:
         workspace = self._index.workspace
         is_listed = cache(lambda path: bool(self._index.among([path])))
         own_paths = {capture.path for each in judged for capture in each.tracked.captures}
         stamps = listing.stamps(workspace, [path for path in own_paths if not is_listed(path)])
         lookouts = self._lookouts([each for each in judged if each.verdict.took_a_search])
         entries = []
-        for anchor, tracked, verdict, confirmation, _ in judged:
+        for anchor, tracked, verdict, confirmation, _, author in judged:
             places = [place for place in (*tracked.captures, verdict.place, *verdict.candidates) if place]
             paths = {*(place.path for place in places), *verdict.suspects}
             watches = {path: None if is_listed(path) else stamps.get(path, MISSING) for path in paths}
@@ -167,19 +172,23 @@ class Judge:
             record = Anchor(
                 anchor.id, anchor.note, status, place, similarity, reason, origin, stage, candidates, confirmation
             )
+            record = record._replace(confirmed_by=author)
             entry = Entry(anchor.number, record, watches, lookouts.get(anchor.id), anchor.chooses_text)
             entries.append(entry._replace(is_unfinished=verdict.is_unfinished))
-        return self._with_doubt(*texts.settled(self._view, entries), judged)
+        entries, chosen_texts = texts.settled(self._view, entries)
+        return self._with_doubt(entries, judged, chosen_texts, earlier)
 
-    def _with_doubt(self, entries: list[Entry], chosen_texts: dict[str, str], judged: list[_Judged]) -> list[Entry]:
+    def _with_doubt(
+        self, entries: list[Entry], judged: list[_Judged], chosen_texts: dict[str, str], earlier: Mapping[str, Grounds]
+    ) -> list[Entry]:
         subjects = [
             Subject(
                 entry.anchor, dict(zip(ids, tracked.captures, strict=True)), ids[-1 - verdict.age], verdict.difference
             )
-            for entry, (_, tracked, verdict, _, ids) in zip(entries, judged, strict=True)
+            for entry, (_, tracked, verdict, _, ids, _) in zip(entries, judged, strict=True)
             if not entry.is_asleep
         ]
-        assessed = Doubter(self._view, self._index, self._relocator, chosen_texts).assess(subjects)
+        assessed = Doubter(self._view, self._index, self._relocator, chosen_texts).assess(subjects, earlier)
         awake = (entry for entry in entries if not entry.is_asleep)
         doubted = {
             anchor.id: entry._replace(anchor=anchor, grounds=grounds)

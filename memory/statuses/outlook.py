@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import cache
+from hashlib import blake2s
 from itertools import islice
 from posixpath import basename
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from myc.anchors.records import VALUE_KINDS, ChangedDependency, CodeChange, Plac
 from myc.memory.doubt.dependencies import CONTRADICTED, Reliance, combined
 from myc.memory.doubt.weighing import Doubt
 from myc.memory.statuses.masking import without_secrets
-from myc.memory.statuses.places import ANY_FILE, all_of
+from myc.memory.statuses.places import ANY_FILE, DoubtFields, all_of
 from myc.workspace.secrets.detection import find_secret
 from myc.workspace.secrets.masking import MARK
 
@@ -33,22 +34,25 @@ class Finding(NamedTuple):
     dependency: ChangedDependency
 
 
+class Trace(NamedTuple):
+    """What one anchor's findings rest on. See `Grounds`."""
+
+    places: set[Place]
+    weighed: dict[str, DoubtFields | None]
+
+
 class Outlook:
     """Serves one state of the tree."""
 
     def __init__(self, follower: Follower) -> None:
         self.follower = follower
+        self.weighed: dict[str, DoubtFields | None] = {}
         self._difference = cache(_masked_difference)
 
     def look(
-        self,
-        recorded: Recorded,
-        note: Reliance,
-        successors: Mapping[str, str],
-        rests_on: set[Place],
-        is_as_confirmed: bool,
+        self, recorded: Recorded, note: Reliance, successors: Mapping[str, str], trace: Trace, is_as_confirmed: bool
     ) -> Finding | None:
-        """`successors` has the names that the anchored code has swapped. `rests_on` gains the places looked at."""
+        """`successors` has the names that the anchored code has swapped."""
         dependency = recorded.dependency
         fate = self.follower.in_place(recorded)
         word = bare(dependency.name)
@@ -59,10 +63,10 @@ class Outlook:
             return None
         if fate is None:
             fate = self.follower.elsewhere(recorded, successors.get(word), is_named)
-            rests_on.add(fate.place if fate.place and fate.what == "same" else all_of(ANY_FILE))
+            trace.places.add(fate.place if fate.place and fate.what == "same" else all_of(ANY_FILE))
         doubts = [self._of_its_name(recorded, fate, note) if is_named else None]
         if fate.what == "touched":
-            doubts.append(self._of_its_code(recorded, fate, note))
+            doubts.append(self._of_its_change(recorded, fate, note, trace))
         if not any(doubts):
             return None
         origin = Place(recorded.path, dependency.start, dependency.end, dependency.name or None)
@@ -88,12 +92,24 @@ class Outlook:
             return None
         return Doubt(CONTRADICTED, True, (CodeChange("name", f"`{old}` is now called `{new}`"),), (Renaming(old, new),))
 
-    def _of_its_code(self, recorded: Recorded, fate: Fate, note: Reliance) -> Doubt | None:
-        dependency, new = recorded.dependency, fate.span
+    def _of_its_change(self, recorded: Recorded, fate: Fate, note: Reliance, trace: Trace) -> Doubt | None:
+        dependency, old, new = recorded.dependency, self.follower.old_span(recorded), fate.span
         assert new
-        old = self.follower.old_span(recorded)
-        if not note.may_rest_on(dependency, _differing_lines(old, new) if old else None):
+        if not note.may_rest_on(dependency, old.text if old else None, new.text):
             return None
+        # The value of a counted constant is not in its own text.
+        code = new.document.text if dependency.kind == "counted" else new.text
+        key = blake2s(ascii((recorded, old is None, fate.name, code, note.text, note.own_code)).encode()).hexdigest()[
+            :16
+        ]
+        if key not in self.weighed:
+            self.weighed[key] = self._of_its_code(recorded, fate, note)
+        trace.weighed[key] = doubt = self.weighed[key]
+        return doubt and Doubt(*doubt)
+
+    def _of_its_code(self, recorded: Recorded, fate: Fate, note: Reliance) -> Doubt | None:
+        dependency, old, new = recorded.dependency, self.follower.old_span(recorded), fate.span
+        assert new
         is_value = dependency.kind in VALUE_KINDS
         # Only the difference shows a statement that was indented into a block, or out of one.
         is_reindented = old is not None and not is_value and old.text.split() == new.text.split()
@@ -124,11 +140,6 @@ def _masked_difference(old: Span, new: Span) -> Difference:
 
 def _as_written(note: Reliance, path: str) -> str:
     return next((written for written in paths_in(note.text) if is_end_of(written, path)), "")
-
-
-def _differing_lines(old: Span, new: Span) -> str:
-    before, after = ({line.strip() for line in span.text.split("\n")} for span in (old, new))
-    return "\n".join(sorted(before ^ after))
 
 
 def _guess_old_tokens(recorded: Recorded, tokens: list[str], guesses: list[str]) -> list[str] | None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from myc.anchors.records import ChangedDependency, CodeChange, Place, Renaming, Status
 from myc.indexer import listing
-from myc.memory.records import Anchor, Note, with_anchors
+from myc.memory.records import Anchor, Author, Note, with_anchors
 from myc.workspace import derived, state
 from myc.workspace.derived import Sources
 from myc.workspace.root import Workspace
@@ -77,15 +77,21 @@ CREATE TABLE scanned_files (path BLOB PRIMARY KEY, text BLOB)
 _IN = "IN (SELECT value FROM json_each(?))"
 
 
+# Those of a `Doubt`, which is slow to import.
+DoubtFields = tuple[float, bool, tuple[CodeChange, ...], tuple[Renaming, ...]]
+
+
 class Grounds(NamedTuple):
     """What an anchor's doubt rests on. See `doubting.py`."""
 
-    # The fields of the `Doubt` that comes from its own code.
-    own: tuple[Any, ...] = (0.0, False, (), ())
+    # The doubt that comes from its own code.
+    own: DoubtFields = (0.0, False, (), ())
     # The confirmations whose dependencies count. The last is the one that the code was compared with.
     confirmations: tuple[str, ...] = ()
     # The names that the code had, each with the one that now stands in its place.
     successors: Mapping[str, str] = {}
+    # What each changed dependency was found to mean, by a digest of all that went into it. It need not be parsed again.
+    weighed: Mapping[str, DoubtFields | None] = {}
     # For each name that the index was asked about, the files that define it and a digest of the answer.
     answers: Mapping[str, tuple[tuple[str, ...], int]] = {}
     # Where its dependencies are.
@@ -275,9 +281,9 @@ class Places:
 
     def put_doubts(self, doubted: Sequence[tuple[Anchor, Grounds]]) -> None:
         """For anchors whose verdicts and own doubts stay as they are."""
-        rows = [(json.dumps(anchor), anchor.id) for anchor, _ in doubted]
-        self.database.run_many("UPDATE places SET record = ? WHERE anchor = ?", rows)
-        self.database.run(f"DELETE FROM leans WHERE anchor {_IN}", json.dumps([anchor for _, anchor in rows]))
+        rows = [(json.dumps(anchor), json.dumps(grounds[:4]), anchor.id) for anchor, grounds in doubted]
+        self.database.run_many("UPDATE places SET record = ?, grounds = ? WHERE anchor = ?", rows)
+        self.database.run(f"DELETE FROM leans WHERE anchor {_IN}", json.dumps([anchor for *_, anchor in rows]))
         self._add_leans(doubted)
 
     def drop(self, anchors: Collection[str]) -> None:
@@ -317,14 +323,17 @@ def _row(entry: Entry) -> tuple[object, ...]:
         json.dumps(anchor),
         stored_lookout,
         entry.is_unfinished,
-        json.dumps(entry.grounds[:3]),
+        json.dumps(entry.grounds[:4]),
     )
 
 
-def _grounds(own: list[Any], confirmations: list[str], successors: dict[str, str]) -> Grounds:
-    level, suspect, changes, renamed = own
-    doubt = (level, suspect, tuple(map(CodeChange._make, changes)), tuple(map(Renaming._make, renamed)))
-    return Grounds(doubt, tuple(confirmations), successors)
+def _grounds(own: list[Any], confirmations: list[str], successors: dict[str, str], weighed: dict[str, Any]) -> Grounds:
+    doubts = {key: doubt and _doubt(*doubt) for key, doubt in weighed.items()}
+    return Grounds(_doubt(*own), tuple(confirmations), successors, doubts)
+
+
+def _doubt(level: float, suspect: bool, changes: list[Any], renamed: list[Any]) -> DoubtFields:
+    return level, suspect, tuple(map(CodeChange._make, changes)), tuple(map(Renaming._make, renamed))
 
 
 def _anchor(*fields: Any) -> Anchor:
@@ -336,6 +345,7 @@ def _anchor(*fields: Any) -> Anchor:
         changes=tuple(map(CodeChange._make, anchor.changes)) if anchor.changes else (),
         renamed=tuple(map(Renaming._make, anchor.renamed)) if anchor.renamed else (),
         dependencies=tuple(map(_dependency, anchor.dependencies)) if anchor.dependencies else (),
+        confirmed_by=anchor.confirmed_by and Author(*anchor.confirmed_by),
     )
 
 

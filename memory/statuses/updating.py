@@ -67,7 +67,7 @@ def update(places: Places, now: Sources, view: NoteView, index: Index, open_judg
     if followed:
         undisturbed = places.named((stale - to_search) & lookouts.keys())
         standing = [(anchor, lookouts[anchor.id]) for anchor in undisturbed]
-        entries = open_judge().judge_again(followed, standing)
+        entries = open_judge().judge_again(followed, standing, places.grounds(stale))
         places.put(entries)
         view.record_present({entry.anchor.id: entry.anchor.confirmation for entry in entries if entry.chooses_text})
     if leaning := places.leaning_on(changed) - stale:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from myc.memory.records import Operation
 
 
-def vouched_for(text: str, note_history: list[Operation], anchor_history: list[Operation]) -> list[str]:
-    """The confirmations of this text, oldest first. If it has none, those of the nearest earlier text that has."""
+def vouched_for(text: str, note_history: list[Operation], anchor_history: list[Operation]) -> tuple[list[str], bool]:
+    """The confirmations of this text, oldest first, and True. If it has none, those of the nearest earlier text."""
     confirmations = [each for each in anchor_history if "capture" in each.fields]
     edits = [each for each in note_history if "text" in each.fields]
     texts = {each.id: each.fields["text"] for each in edits}
@@ -19,5 +19,5 @@ def vouched_for(text: str, note_history: list[Operation], anchor_history: list[O
     shown = len(written) - written[::-1].index(text) if text in written else 0
     for candidate in reversed(written[:shown]):
         if found := [each.id for each in confirmations if text_of(each) == candidate]:
-            return found
-    return [each.id for each in confirmations]
+            return found, candidate == text
+    return [each.id for each in confirmations], not edits

@@ -187,3 +187,54 @@ class RandomProject(Repo):
     @staticmethod
     def locals_of(function):
         return list(dict.fromkeys(re.findall(rf"\b(?:{'|'.join(QUALITIES)})_\w+", function)))
+
+
+class LinkedProject(RandomProject):
+    """Its functions call each other and read constants, and its notes speak of those."""
+
+    def __init__(self, root, chance):
+        self.constants = {f"MAX_{noun.upper()}S": number for number, noun in enumerate(NOUNS[:4], 3)}
+        self.known = []
+        super().__init__(root, chance)
+        self.save_constants()
+        self.commit()
+
+    def step(self):
+        if self.chance.random() < 0.6:
+            return super().step()
+        action = self.chance.choice([self.change_constant, self.change_constant, self.rename_everywhere, self.extract])
+        action()
+        return action.__name__
+
+    def note(self):
+        name = self.chance.choice([*self.known, *self.constants])
+        return f"`{name}` allows {self.chance.randint(3, 6)} of each {self.chance.choice(NOUNS)}."
+
+    def change_constant(self):
+        self.constants[self.chance.choice(list(self.constants))] = self.chance.randint(3, 9)
+        self.save_constants()
+
+    def rename_everywhere(self):
+        old, new = self.chance.choice(self.known), self.function_name()
+        for path in self.files():
+            self.write(path, (self.root / path).read_text().replace(old, new).encode())
+
+    def extract(self):
+        """The call comes first, and its callee may follow in a later step."""
+        if self.chance.random() < 0.5 and self.files():
+            self.change_in_place(lambda function: function.replace("    return ", "    return tidy(") + ")")
+        else:
+            self.write("tidying.py", f"def tidy(value):\n    return value * {self.chance.randint(3, 6)}\n")
+
+    def save_constants(self):
+        self.write("limits.py", "".join(f"{name} = {value}\n" for name, value in self.constants.items()))
+
+    def statement(self, new, known):
+        if self.chance.random() < 0.5:
+            return super().statement(new, known)
+        constant = f"limits.{self.chance.choice(list(self.constants))}"
+        return f"    import limits; {new} = {self.chance.choice(self.known)}({self.chance.choice(known)}, {constant})"
+
+    def function_name(self):
+        self.known.append(super().function_name())
+        return self.known[-1]

@@ -82,6 +82,15 @@ def test_a_note_that_was_rewritten_for_the_new_value_is_suspect_when_the_old_one
     assert noted.anchor()["changes"] == [{"kind": "constant", "text": "`MAX_RETRIES` is now 3, was 5"}]
 
 
+@pytest.mark.parametrize("value", [3, 6])
+def test_an_earlier_confirmation_does_not_clear_a_later_text(noted, value):
+    noted.write("limits.py", "MAX_RETRIES = 5\n")
+    (anchor,) = noted.json("anchor", "confirm", noted.anchor()["id"])["anchors"]
+    noted.json("update", anchor["note"], "--text", "It tries five times.")
+    noted.write("limits.py", f"MAX_RETRIES = {value}\n")
+    assert noted.anchor()["suspect"]
+
+
 def test_recall_notices_a_change_in_another_file(noted):
     assert not noted.json("recall", "tries")["results"][0]["anchors"][0]["suspect"]
     noted.write("limits.py", "MAX_RETRIES = 5\n")

@@ -5,7 +5,7 @@ import shutil
 from contextlib import suppress
 
 import pytest
-from support.random_project import RandomProject
+from support.random_project import LinkedProject, RandomProject
 from support.repository import Repo
 from support.samples import EDITED, OTHER, TOTAL
 
@@ -30,7 +30,12 @@ SHORT_LOCALS = """def settle(a, b):
 
 
 def verdicts(root):
-    return {anchor.id: (anchor.status, anchor.place, anchor.similarity) for anchor in Repository(root).anchors()}
+    anchors = Repository(root, on_warning=lambda _: None).anchors()
+    return {anchor.id: (anchor.status, anchor.place, anchor.similarity, *doubt_of(anchor)) for anchor in anchors}
+
+
+def doubt_of(anchor):
+    return anchor.doubt, anchor.suspect, anchor.changes, anchor.renamed, anchor.dependencies
 
 
 def verdicts_afresh(root):
@@ -62,8 +67,36 @@ def test_statuses_kept_through_random_changes_equal_those_judged_afresh(tmp_path
                 myc.confirm(chance.choice(myc.anchors()).id, chance.choice([None, None, project.target()]))
         kept = verdicts(project.root)
         assert kept == verdicts_afresh(project.root), steps
-        seen.update(status for status, _, _ in kept.values())
+        seen.update(status for status, *_ in kept.values())
     assert len(seen) >= 3
+
+
+@pytest.mark.filterwarnings("ignore::myc.memory.api.MycWarning")
+@pytest.mark.parametrize("seed", range(3))
+def test_doubts_kept_through_random_changes_equal_those_judged_afresh(tmp_path, seed):
+    chance = random.Random(seed)
+    project = LinkedProject(tmp_path / "project", chance)
+    myc = Repository(project.root)
+    notes = [myc.remember(project.note(), project.target()).id for _ in range(8)]
+    steps, kinds = [], set()
+    for _ in range(20):
+        steps += [project.step() for _ in range(chance.choice([1, 1, 2]))]
+        if chance.random() < 0.15:
+            steps.append("update")
+            myc.update(chance.choice(notes), project.note())
+        if chance.random() < 0.15:
+            steps.append("confirm")
+            with suppress(InputError):  # The anchor has no place to confirm.
+                myc.confirm(chance.choice(myc.anchors()).id)
+        # A look at one note's own files must be enough, or else know that it is not.
+        with Request.open(project.root) as request:
+            note = chance.choice(notes)
+            (glimpsed,) = request.current.statuses.current_for([note]).of_notes([note])
+        kept = verdicts(project.root)
+        assert kept == verdicts_afresh(project.root), steps
+        assert doubt_of(glimpsed) == kept[glimpsed.id][3:], steps
+        kinds.update(change.kind for verdict in kept.values() for change in verdict[5])
+    assert len(kinds) >= 3
 
 
 @pytest.mark.parametrize("name", ["settle", "reckon"])

@@ -1,0 +1,123 @@
+"""Every verdict gets a doubt and a change in words, which follow the note's text."""
+
+import json
+
+import pytest
+
+CHARGE = """def charge(order, fee="flat"):
+    amount = sum(line.price for line in order.lines)
+    if order.is_export:
+        amount += customs(order.country, amount)
+    return amount + fee
+"""
+KEY = "ghp_" + "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYzA1b"
+
+
+@pytest.fixture
+def shop(repo):
+    repo.write("shop.py", CHARGE)
+    repo.commit()
+    return repo
+
+
+def said(anchor):
+    return " | ".join(change["text"] for change in anchor["changes"])
+
+
+def test_an_edit_of_the_text_is_weighed_again(shop):
+    note = shop.remember("`fee` defaults to `flat`.", "charge")["id"]
+    shop.write("shop.py", CHARGE.replace("flat", "tiered"))
+    before = shop.anchor()
+    shop.json("update", note, "--text", "Ask the tax office first.")
+    assert before["suspect"]
+    assert shop.anchor()["doubt"] < before["doubt"]
+
+
+def test_a_task_is_weighed_by_its_title(shop):
+    shop.json("task", "add", "Explain why `fee` defaults to `flat`", "--anchor", "charge")
+    shop.write("shop.py", CHARGE.replace("flat", "tiered"))
+    assert shop.anchor()["suspect"]
+
+
+def test_the_code_is_compared_with_what_the_text_was_written_for(shop):
+    note = shop.remember("`fee` defaults to `flat`.", "charge")["id"]
+    shop.write("shop.py", CHARGE.replace("flat", "tiered"))
+    shop.json("update", note, "--text", "`fee` defaults to `tiered`.", "--confirm")
+    shop.write("shop.py", CHARGE.replace("    return", "    log.debug(amount)\n    return"))
+    anchor = shop.anchor()
+    assert anchor["suspect"]
+    assert "tiered" in said(anchor)
+
+
+def test_lost_code_is_always_suspect(shop):
+    shop.remember("Anything.", "charge")
+    shop.write_files(f"#- shop.py\n#- a.py\n{CHARGE}\n#- b.py\n{CHARGE}")
+    tie = shop.anchor()
+    shop.write_files("#- a.py\n#- b.py")
+    gone = shop.anchor()
+    assert [(each["doubt"], each["suspect"]) for each in (tie, gone)] == [(1, True)] * 2
+    assert "2 candidates tie" in said(tie)
+    assert "gone" in said(gone)
+
+
+def test_the_same_lines_under_another_condition_say_which(shop):
+    shop.remember("Customs are charged on exports.", "shop.py:4")
+    lines = CHARGE.split("\n")
+    lines[3:3] = ["        mark(order)", "    else:"]
+    shop.write("shop.py", "\n".join(lines))
+    anchor = shop.anchor()
+    assert anchor["suspect"]
+    assert said(anchor) == "the same lines are now under `else`, not `if order.is_export`"
+
+
+@pytest.mark.parametrize(
+    ("text", "renamed"),
+    [
+        ("We charge for customs too.", []),
+        ("Call `charge` last.", [{"old": "charge", "new": "bill"}]),
+        ("Nothing else in shop.py may round.", [{"old": "shop.py", "new": "till.py"}]),
+    ],
+)
+def test_moved_code_is_suspect_only_if_the_text_names_what_it_left(shop, text, renamed):
+    shop.remember(text, "charge")
+    shop.write_files(f"#- shop.py\n#- till.py\n{CHARGE.replace('charge', 'bill')}")
+    anchor = shop.anchor()
+    assert (anchor["status"], anchor["renamed"]) == ("moved", renamed)
+    assert anchor["suspect"] == (anchor["doubt"] > 0) == bool(renamed)
+    assert len(shop.json("anchor", "confirm", "--moved")["anchors"]) == (not renamed)
+
+
+def test_a_switch_to_another_function_is_no_renaming(repo):
+    helpers = "def customs(country, amount):\n    return amount // 5\n\ndef duty(country, amount):\n    return 7\n"
+    repo.write_files(f"#- tax.py\n{helpers}\n#- shop.py\nfrom tax import *\n{CHARGE}")
+    repo.commit()
+    repo.remember("Exports pay `customs`.", "charge")
+    repo.write("shop.py", f"from tax import *\n{CHARGE.replace('customs', 'duty')}")
+    assert repo.anchor()["renamed"] == []
+
+
+def test_an_excerpt_is_enough_to_say_what_changed(shop):
+    shop.remember("`fee` defaults to `flat`.", "charge")
+    shop.json("sync")
+    shop.write("shop.py", CHARGE.replace("flat", "tiered"))
+    shop.commit()
+    assert said(shop.clone("shallow", "--depth=1").anchor()) == said(shop.anchor())
+
+
+@pytest.mark.parametrize("new", [f'fee="flat", token="{KEY}"', 'fee="flat", password="xK9mQ2vL7pR4wZ8n"'])
+def test_secrets_are_masked_in_the_changes(shop, new):
+    shop.write("shop.py", CHARGE.replace('fee="flat"', new.rpartition("=")[0] + "=" + '""'))
+    shop.remember("The default is empty.", "charge")
+    shop.write("shop.py", CHARGE.replace('fee="flat"', new))
+    anchor = shop.anchor()
+    assert "[masked]" in said(anchor)
+    assert new[-12:-4] not in json.dumps(anchor)
+
+
+def test_a_purge_reaches_the_changes(shop):
+    shop.write("shop.py", CHARGE.replace("flat", "zanzibar"))
+    note = shop.json("remember", "The fee is odd.", "--anchor=charge", "--private")["id"]
+    shop.write("shop.py", CHARGE)
+    assert "zanzibar" in said(shop.anchor())
+    shop.json("purge", note)
+    assert not any(b"zanzibar" in file.read_bytes() for file in (shop.root / ".myc").rglob("*") if file.is_file())
