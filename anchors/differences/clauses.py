@@ -17,6 +17,8 @@ _DEEPEST = 200
 _STYLE = frozenset({";", ",", "{", "}", "const", "let", "var", "end", "then"})
 _LINE_TOKEN = re.compile(r"""(?<!\w)("[^"\n]*"|'[^'\n]*')(?!\w)|\d+(?:\.\d+)+|\w+|[^\w\s]""")
 _QUOTED = re.compile(r"""^\w{0,3}[@$#]*("{3}|'{3}|["'`])(.*)\1#*$""", re.DOTALL)
+_BEFORE_A_TYPE = (":", "->", "?")
+_OPERATION = re.compile(r"binary|unary|operator|member|attribute|subscript|selector|call|conditional|ternary")
 _BODIES = ("consequence", "alternative")
 _NOT_PARSED = re.compile(r"^(text|raw_text|preproc_arg|inline|paragraph|\w+_content|\w+_scalar|ERROR)$")
 
@@ -59,6 +61,11 @@ def _tokens_in(text: str) -> list[Token]:
     return [Token("string", each[1][1:-1]) if each[1] else Token(role_of(each[0]), each[0]) for each in matches]
 
 
+def _only_declares(tokens: list[Token]) -> bool:
+    roles = [token.role for token in tokens]
+    return "type" in roles and set(roles) <= {"type", "name"}
+
+
 class _TooDeep(Exception):
     pass
 
@@ -98,6 +105,10 @@ class _Reader:
             raise _TooDeep
         kind = kind_of(node.type)
         is_made = is_made and (kind.is_type or not node.child_count)
+        # Parentheses that are not around an operand are a formatter's.
+        is_padded = node.type == "parenthesized_expression" and not (
+            node.parent and _OPERATION.search(node.parent.type)
+        )
         for position, child in enumerate(node.children):
             if child.end_byte <= self._first:
                 continue
@@ -106,6 +117,9 @@ class _Reader:
             own = kind_of(child.type)
             if own.is_comment or child.id in self._syntax.comments:
                 self._comments.append(self._text(child.start_byte, child.end_byte))
+                continue
+            if is_padded and not child.is_named:
+                self._pass_over(child, draft)
                 continue
             inner = draft
             if child.is_named:
@@ -116,7 +130,7 @@ class _Reader:
                 elif not is_type and self._starts_a_clause(node, kind, position, own):
                     inner = _Draft(None, draft)
             made = is_made or kind.uses_its_type
-            typed = is_type or (own.is_type and child.is_named and not made)
+            typed = is_type or (own.is_type and child.is_named and not made) or (kind.is_cast and position > 0)
             if own.is_string and child.is_named:
                 self._read_string(child, inner, typed, depth)
             elif child.child_count:
@@ -138,9 +152,10 @@ class _Reader:
         if first in self._names:
             draft.kind = "signature"
         if text in _STYLE:
-            if draft is self._latest:
-                draft.runs[-1][1] = last
+            self._pass_over(node, draft)
         elif is_type or self._syntax.untyped[first] != self._source[first]:
+            if draft.tokens and draft.tokens[-1].text in _BEFORE_A_TYPE:
+                draft.tokens[-1] = Token("type", draft.tokens[-1].text)
             self._add(draft, [Token("type", text)], first, last)
         elif _NOT_PARSED.match(node.type):
             self._add(draft, _tokens_in(text), first, last)
@@ -148,6 +163,11 @@ class _Reader:
             if text == "(" and draft.kind != "signature" and draft.tokens and draft.tokens[-1].role == "name":
                 draft.calls.append(draft.tokens[-1].text)
             self._add(draft, [Token(role_of(text, is_keyword=not node.is_named), text)], first, last)
+
+    def _pass_over(self, node: Node, draft: _Draft) -> None:
+        """It is quoted with the clause, but not compared."""
+        if draft is self._latest:
+            draft.runs[-1][1] = node.end_byte
 
     def _read_string(self, node: Node, draft: _Draft, is_type: bool, depth: int) -> None:
         first, last = max(node.start_byte, self._first), min(node.end_byte, self._last)
@@ -159,7 +179,8 @@ class _Reader:
         role: Role = "type" if is_type or self._syntax.untyped[first] != self._source[first] else "string"
         if role == "string" and draft.tokens and draft.tokens[-1].role == "string" and self._follows_at_once(first):
             text = draft.tokens.pop().text + text
-        self._add(draft, [Token(role, text)], first, last)
+        prefix = [Token("keyword", "bytes")] if written[:2].lower() in ('b"', "b'") else []
+        self._add(draft, [*prefix, Token(role, text)], first, last)
 
     def _follows_at_once(self, first: int) -> bool:
         """Strings that stand side by side are one, however a formatter has cut them."""
@@ -191,7 +212,13 @@ class _Reader:
         # Some grammars give the `else` to the `if`, whose own meaning does not change when one is added.
         if len(tokens) > 1 and tokens[-1] == ("keyword", "else"):
             tokens, text = tokens[:-1], text.rpartition(" … ")[0] or text
+        if tokens[-1:] == [("symbol", ":")]:
+            tokens = tokens[:-1]
+        if tokens == [("keyword", "return"), ("constant", "None")]:
+            tokens = tokens[:1]
         kind = draft.kind or kind_by_words([token.text for token in tokens[:8]] or [""])
+        if kind == "statement" and _only_declares(tokens):
+            kind = "declaration"
         return Clause(
             kind, text.rstrip(" {;,"), tuple(tokens), tuple(under[::-1]), tuple(draft.calls), " ".join(draft.comments)
         )

@@ -20,7 +20,8 @@ _CLAUSE = re.compile(
     r"|^attribute_(item|list)|^(const|var)_spec|^table|^pair)$"
 )
 _PARAMETERS = re.compile(r"(parameters|parameter_list|parameter_clause)$")
-_CALL = re.compile(r"(^call|_call|call_expression|invocation(_expression)?|new_expression|object_creation_expression)$")
+# In these, all after the first child is about its type.
+_CAST = re.compile(r"^(as|satisfies|non_null|type_assertion)_expression$")
 _TYPE = re.compile(r"^type$|_type$|^type_(identifier|arguments|parameters?|parameter_list|argument_list|annotation)$")
 # A type in these says what is made or caught, which is behaviour.
 _USES_ITS_TYPE = re.compile(r"creation|^new_|composite_literal|struct_expression|^catch|instanceof|type_case|^is_")
@@ -48,7 +49,7 @@ class NodeKind(NamedTuple):
     lists_clauses: bool
     is_clause: bool
     lists_parameters: bool
-    is_call: bool
+    is_cast: bool
     is_type: bool
     uses_its_type: bool
     is_string: bool
@@ -60,7 +61,7 @@ class NodeKind(NamedTuple):
 
 @cache
 def kind_of(node_type: str) -> NodeKind:
-    patterns = (_LIST_OF_CLAUSES, _CLAUSE, _PARAMETERS, _CALL, _TYPE, _USES_ITS_TYPE, _STRING, _INTERPOLATION, _NUMBER)
+    patterns = (_LIST_OF_CLAUSES, _CLAUSE, _PARAMETERS, _CAST, _TYPE, _USES_ITS_TYPE, _STRING, _INTERPOLATION, _NUMBER)
     return NodeKind._make([*(bool(each.search(node_type)) for each in (*patterns, _DECORATOR)), "comment" in node_type])
 
 

@@ -7,7 +7,7 @@ from myc.anchors.records import Renaming
 Role = Literal["name", "number", "string", "constant", "keyword", "symbol", "type"]
 ClauseKind = Literal[
     "signature", "parameter", "decorator", "condition", "loop", "handler", "return", "raise", "assertion", "log",
-    "statement", "line",
+    "declaration", "statement", "line",
 ]  # fmt: skip
 # "retyped" and "renamed" clauses differ in nothing else.
 Fate = Literal["kept", "retyped", "renamed", "reordered", "edited", "removed", "added"]
