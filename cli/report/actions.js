@@ -12,7 +12,8 @@ function createActions(report, page) {
     else reanchor(note, note.anchors.find((anchor) => anchor.id === id) ?? movable(note), typed);
   });
   // What can be undone, oldest first. An entry gets its `receipt` when the server has stored the answer.
-  const [done, storeDone] = tabValue("done", []);
+  // Receipts mean nothing to a later server, so they are kept under the token.
+  const [done, storeDone] = tabValue(`done ${location.search}`, []);
   done.splice(0, Infinity, ...done.filter(({ receipt }) => receipt));
   // How each entry's note was shown before it, so that an answer can follow an undo at once.
   const shownBefore = new WeakMap();

@@ -15,8 +15,7 @@ async function ask(route, body) {
 }
 
 // A value that outlasts a reload of this tab. Where the browser refuses storage, it lasts as long as the page.
-function tabValue(name, initial) {
-  const key = `${name} ${location.search}`;
+function tabValue(key, initial) {
   let value = initial;
   try {
     value = JSON.parse(sessionStorage.getItem(key)) ?? initial;

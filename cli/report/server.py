@@ -32,6 +32,8 @@ _SHUTDOWN_SECONDS = 2
 def serve(desk: Desk, port: int, announce: Callable[[str], None]) -> None:
     """`announce` is told the address once it can be opened. Port 0 means any that is free."""
     with _listener(port) as listener:
+        # Connections inherit this. Without it, a body can be held back until its headers are acknowledged.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         guard = Guard(listener.getsockname()[1])
         application = Starlette(routes=[Route("/{name:path}", _endpoint(desk, guard), methods=_METHODS)])
         settings = uvicorn.Config(

@@ -106,6 +106,15 @@ def test_answers_are_a_persons_even_if_an_agent_started_the_server(
     assert "fee=4" in shared and '"agent"' not in shared
 
 
+def test_a_note_of_one_session_can_be_settled_with_private(repo: Repo, serve: Serve) -> None:
+    repo.write("fees.py", "def charge(order, fee=3):\n    return order.total + fee\n")
+    repo.json("remember", "`fee` is 3", "--anchor", "charge", "--reach", "session", "--session", "one")
+    repo.write("fees.py", "def charge(order, fee=4):\n    return order.total + fee\n")
+    url, _ = serve("--private")
+    assert send(url, "settle", keeping(url)).status == 200
+    assert statuses(repo) == {"fresh": 1}
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_it_cleanly(serve: Serve, stop: signal.Signals) -> None:
     url, process = serve("--json")
