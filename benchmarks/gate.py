@@ -91,9 +91,11 @@ def settle(folder: Path, failing: list[Anchor]) -> None:
 
 
 def show(step: Step, texts: dict[str, str]) -> None:
-    if step.caused:
+    """Code that only moved is left out."""
+    changed = [anchor for anchor in step.caused if anchor.changes]
+    if changed:
         print(f"\n  {step.commit}")
-    for anchor in step.caused:
+    for anchor in changed:
         verdict = "FLAGGED" if anchor.suspect else "let through"
         print(
             f"    {verdict}  {anchor.doubt:.2f}  {anchor.status}  {anchor.origin.symbol}\n      > {texts[anchor.note]}"

@@ -27,6 +27,10 @@ def spans_named(document: Document, name: str) -> list[Span]:
     return [_statement_at(document, line) for line in lines if line][:1]
 
 
+def unit_at(span: Span, name: str) -> Unit | None:
+    return next((each for each in span.document.starting_near(span.start) if each.qualified_name == name), None)
+
+
 def constructor_of(unit: Unit) -> Unit | None:
     return next((each for each in unit.children if each.is_function and each.name in (*CONSTRUCTORS, unit.name)), None)
 

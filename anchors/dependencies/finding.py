@@ -12,7 +12,7 @@ from myc.anchors.core.document import Document, Span, kind_of_language
 from myc.anchors.dependencies.extents import bare
 from myc.anchors.dependencies.naming import is_end_of, names_in, paths_in
 from myc.indexer.index import Index
-from myc.indexer.records import Symbol
+from myc.indexer.records import CLASS_KINDS, Symbol
 from myc.indexer.resolution.calls import CallGraph
 from myc.indexer.resolution.project import File
 from myc.indexer.resolution.reasons import ONE_OF_SEVERAL_OVERLOADS, OR_A_SUBCLASS
@@ -62,7 +62,7 @@ class Finder:
         said = _stems(text)
         words = code_words if span.line_count <= _LONG_SPAN else {word for word in code_words if _stems(word) & said}
         used = dict.fromkeys(self._resolved(span, words) if span.document.has_grammar else self._by_name(span, words))
-        named = [each for name in names_in(text) for each in self._named(name, span, code_words)]
+        named = [each for name in names_in(text) for each in self._named(name, span, code_words, text)]
         known = {each[:2] for each in used}
         found = [*used, *(each for each in dict.fromkeys(named) if each[:2] not in known), *self._files(text, span)]
         return sorted(found, key=lambda each: (each.is_used and not _stems(bare(each.name)) & said, *each[:2]))
@@ -153,21 +153,34 @@ class Finder:
             elif not akin and word in assigned:
                 yield Reached(document.path, word, True)
 
-    def _named(self, name: str, span: Span, code_words: set[str]) -> Iterator[Reached]:
+    def _named(self, name: str, span: Span, code_words: set[str], text: str) -> Iterator[Reached]:
         """`Cart.total` names both. A word that the code has too means what it does there, which may be a local."""
         parts = name.split(".")
         for end, word in enumerate(parts, 1):
             symbols = self._symbols_named(".".join(parts[:end])) if end > 1 else []
-            if not symbols and end > 1 and (owners := self._symbols_named(parts[end - 2])):
-                yield from (Reached(each.path, f"{each.qualified_name}.{word}", False) for each in owners[:1])
+            if not symbols and end > 1 and (owners := self._classes_named(parts[end - 2])):
+                yield from (Reached(each.path, f"{each.qualified_name}.{word}", False) for each in owners)
                 continue
             if not symbols and word not in code_words:
                 symbols = self._nearest(self._symbols_named(word), span.document.path)
                 # The `json` of `json.loads` is no method of the project, and nor is its `loads`.
                 is_foreign = end > 1 and parts[0] not in ("self", "this")
                 symbols = [each for each in symbols if not is_foreign or parts[end - 2] in each.path]
+            if word.isupper() and "_" not in word and f"`{name}`" not in text:
+                # It is more likely an abbreviation such as JSON than another file's constant.
+                symbols = [each for each in symbols if each.path == span.document.path]
+            symbols = [each for each in symbols if not self._is_local(each)]
             distinct = dict.fromkeys(Reached(each.path, each.qualified_name, False) for each in symbols)
             yield from distinct if len(distinct) <= _MOST_NAMESAKES else ()
+
+    def _classes_named(self, name: str) -> list[Symbol]:
+        found = [each for each in self._symbols_named(name) if each.kind in CLASS_KINDS]
+        return found if len(found) == 1 else []
+
+    def _is_local(self, symbol: Symbol) -> bool:
+        file = self._graph.project.file(symbol.path)
+        entity = file and file.defining(symbol)
+        return bool(file and entity and file.summary.is_local(entity.number))
 
     def _files(self, text: str, span: Span) -> Iterator[Reached]:
         for written in paths_in(text):

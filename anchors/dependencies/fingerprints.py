@@ -12,7 +12,7 @@ from hashlib import blake2s
 from tree_sitter import Node
 
 from myc.anchors.core.document import Span
-from myc.anchors.dependencies.extents import bare
+from myc.anchors.dependencies.extents import bare, unit_at
 from myc.anchors.records import Dependency, DependencyKind
 
 _TOKEN = re.compile(
@@ -25,6 +25,7 @@ _STYLE = frozenset(
 _MEMBERS = ("const_spec", "enumerator", "enum_variant", "enum_member_declaration", "enum_assignment")
 _ARITHMETIC = re.compile(r"(\d{1,9})(?: (\+|-|\*|<<) (\d{1,2}))?")
 _WORD = re.compile(rb"[\w\x80-\xff]+")
+_HOLDS_A_FUNCTION = re.compile(r"[( ]*(async )?(function\b|func\b|lambda\b|\([^{}]*\)[^=(){}]*=>|\w+ =>)")
 _TEXT_DIGITS = 6
 
 
@@ -45,6 +46,18 @@ def has_text(salt: str, dependency: Dependency, text: str) -> bool:
 
 def has_tokens(salt: str, dependency: Dependency, tokens: list[str]) -> bool:
     return dependency.fingerprint[_TEXT_DIGITS:] == _of_tokens(salt, tokens)
+
+
+def kind_at(span: Span, name: str) -> DependencyKind | None:
+    """None for a namespace, which is nothing to depend on."""
+    unit = unit_at(span, name)
+    if unit and unit.kind != "variable":
+        return "function" if unit.is_function else None if unit.kind == "namespace" else "type"
+    if counted_value(span, name) is not None:
+        return "counted"
+    if _HOLDS_A_FUNCTION.match(written_value(span, name, "value")):
+        return "function"
+    return "value" if unit else "field"
 
 
 def tokens_of(span: Span, name: str, kind: DependencyKind) -> list[str]:

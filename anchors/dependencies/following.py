@@ -202,5 +202,7 @@ def _lines_that_may_be(dependency: Dependency, document: Document) -> list[Span]
 
 
 def _is_of_its_kind(symbol: Symbol, dependency: Dependency) -> bool:
-    is_value, is_function = dependency.kind in VALUE_KINDS, dependency.kind == "function"
-    return (symbol.kind == "variable", symbol.kind in FUNCTION_KINDS) == (is_value, is_function)
+    """A variable may hold a function."""
+    if symbol.kind == "variable":
+        return dependency.kind in (*VALUE_KINDS, "function")
+    return dependency.kind == ("function" if symbol.kind in FUNCTION_KINDS else "type")

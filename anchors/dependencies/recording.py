@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from myc.anchors.core.document import Document, Span, Unit
+from myc.anchors.core.document import Document, Span
 from myc.anchors.dependencies import fingerprints
-from myc.anchors.dependencies.extents import constructor_of, spans_named
+from myc.anchors.dependencies.extents import constructor_of, spans_named, unit_at
 from myc.anchors.dependencies.finding import Reached
-from myc.anchors.records import METHOD, Dependencies, Dependency, DependencyKind, UsedFile
+from myc.anchors.records import METHOD, Dependencies, Dependency, UsedFile
 from myc.workspace.secrets.detection import find_secret
 
 MOST_DEPENDENCIES = 24
@@ -56,7 +56,7 @@ class Recorder:
         wanted = [(span, reached.name, reached.is_used) for span in spans]
         for span in spans if reached.is_used else ():
             # The defaults of a class are its constructor's, and so is that of a field which is set from a parameter.
-            unit = _unit_at(span, reached.name)
+            unit = unit_at(span, reached.name)
             maker = constructor_of(unit) if unit else span.host
             if maker and maker.is_function and not (unit and unit.is_function):
                 wanted.append((maker.span, maker.qualified_name, True))
@@ -66,22 +66,9 @@ class Recorder:
 
 def _dependency(span: Span, name: str, is_used: bool, content: str) -> Dependency | None:
     """A short secret could be guessed from its fingerprint, so it gets none."""
-    kind = _kind_of(span, name)
+    kind = fingerprints.kind_at(span, name)
     if kind is None or find_secret(span.text):
         return None
     salt = fingerprints.salt_of(content, name)
     fingerprint = fingerprints.fingerprint(salt, span, fingerprints.tokens_of(span, name, kind))
     return Dependency(name, kind, span.start, span.end, fingerprint, is_used)
-
-
-def _unit_at(span: Span, name: str) -> Unit | None:
-    return next((each for each in span.document.starting_near(span.start) if each.qualified_name == name), None)
-
-
-def _kind_of(span: Span, name: str) -> DependencyKind | None:
-    unit = _unit_at(span, name)
-    if unit and unit.kind != "variable":
-        return "function" if unit.is_function else None if unit.kind == "namespace" else "type"
-    if fingerprints.counted_value(span, name) is not None:
-        return "counted"
-    return "value" if unit else "field"

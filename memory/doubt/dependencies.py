@@ -116,6 +116,11 @@ class Reliance:
         level = self._level_of_value(dependency, old, new)
         return Doubt(level, level >= LIKELY, (CodeChange("constant", change),)) if level else None
 
+    def on_redefinition(self, dependency: Dependency) -> Doubt | None:
+        """An alias has become a class or a function of its own, or the other way round. The two cannot be compared."""
+        change = CodeChange("callee", f"`{_spoken_name(dependency)}` is now defined in another way")
+        return Doubt(UNLIKELY, False, (change,)) if self.is_named(dependency) else None
+
     def on_callee(self, dependency: Dependency, difference: Difference) -> Doubt | None:
         changed = [pair for pair in difference.pairs if is_change(pair) and not _is_logging(pair)]
         name = _spoken_name(dependency)
@@ -126,7 +131,10 @@ class Reliance:
             return None
         differing = _roots(word for pair in changed for word in _words(pair.old) ^ _words(pair.new))
         is_in_point = bool(spoken_of or self._note.roots & differing - roots_of(name))
-        lost = sum(pair.old is not None for pair in changed)
+        # A reworded message, or a new guard around a statement, leaves what the callee does.
+        lost = sum(
+            pair.old is not None and _without_strings(pair.old) != _without_strings(pair.new) for pair in changed
+        )
         body = sum(bool(pair.old and pair.old.kind not in ("signature", "parameter")) for pair in difference.pairs)
         is_rewritten = is_relied_on and lost >= _REWRITTEN * max(body, 1)
         if contradicted:
@@ -237,6 +245,14 @@ def _is_literal(token: str) -> bool:
 def _literals(clause: Clause | None) -> list[str]:
     tokens = clause.tokens if clause else ()
     return [f'"{text}"' if role == "string" else text for role, text in tokens if role in LITERALS]
+
+
+def _without_strings(clause: Clause | None) -> list[str]:
+    return (
+        [text for role, text in clause.tokens if role not in ("string", "type") and text not in (":", "->")]
+        if clause
+        else []
+    )
 
 
 def _words(clause: Clause | None) -> set[str]:

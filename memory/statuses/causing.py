@@ -153,7 +153,7 @@ class Causes:
     def _changed_logs(self) -> tuple[bytes, bytes]:
         """The files of the log that the change touched, before and after it."""
         root = self._root
-        paths = [path for path in git.files_changed_since(root, self._base) if path.startswith(f"{STATE_FOLDER}/")]
+        paths = [path for path in git.files_changed_since(root, self._base) if path.startswith(f"{STATE_FOLDER}/log/")]
         committed = (git.tree(root, self._base) or {}) if paths else {}
         before = git.blobs(root, [committed[path] for path in paths if path in committed])
         return b"".join(before.values()), b"".join(_read(root, path) for path in paths)

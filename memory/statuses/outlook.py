@@ -64,6 +64,9 @@ class Outlook:
         if fate is None:
             fate = self.follower.elsewhere(recorded, successors.get(word), is_named)
             trace.places.add(fate.place if fate.place and fate.what == "same" else all_of(ANY_FILE))
+        if fate.what == "removed" and note.is_still_used(dependency) and not is_as_confirmed:
+            # The code was edited and kept the name, so it now takes that from somewhere else.
+            return None
         doubts = [self._of_its_name(recorded, fate, note) if is_named else None]
         if fate.what == "touched":
             doubts.append(self._of_its_change(recorded, fate, note, trace))
@@ -111,6 +114,8 @@ class Outlook:
         dependency, old, new = recorded.dependency, self.follower.old_span(recorded), fate.span
         assert new
         is_value = dependency.kind in VALUE_KINDS
+        if is_value != (fingerprints.kind_at(new, fate.name) in VALUE_KINDS):
+            return note.on_redefinition(dependency)
         # Only the difference shows a statement that was indented into a block, or out of one.
         is_reindented = old is not None and not is_value and old.text.split() == new.text.split()
         if self.follower.is_same(recorded, new, fate.name) and not is_reindented:
