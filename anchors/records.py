@@ -56,6 +56,10 @@ class Dependency(NamedTuple):
     # False if the code does not use it, and only the text about the code names it.
     is_used: bool
 
+    def place_in(self, path: str) -> Place:
+        """The lines that it rests on. They are 0 if that is all of the file, as for a counted value."""
+        return Place(path, 0, 0) if self.kind == "counted" else Place(path, self.start, self.end)
+
 
 class UsedFile(NamedTuple):
     path: str

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from myc.anchors.core.document import Span
 from myc.anchors.core.search import Sought
-from myc.anchors.differences.pairing import difference
 from myc.anchors.records import Capture, Verdict
 from myc.anchors.snapshots import WorkingTree
 from myc.anchors.stand_ins import StandIn
@@ -47,4 +46,6 @@ def with_difference(verdict: Verdict, confirmed: Span, tree: WorkingTree) -> Ver
     document = tree.document(place.path) if place and verdict.similarity != 1.0 else None
     if place is None or document is None:
         return verdict
+    from myc.anchors.differences.pairing import difference
+
     return verdict._replace(difference=difference(confirmed, Span(document, place.start, place.end)))

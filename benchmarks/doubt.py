@@ -26,13 +26,6 @@ _NO_FINGERPRINTS = """
 from myc.anchors.capturing import Capturer
 Capturer.with_dependencies = lambda self, capture, text: capture
 """
-# What is switched off must not be loaded either.
-_NOT_LOADED = """
-import sys
-from types import SimpleNamespace
-for name in ("anchors.differences.pairing", "memory.statuses.doubting"):
-    sys.modules[f"myc.{name}"] = SimpleNamespace(difference=None, Doubter=None, Subject=None)
-"""
 
 
 def note_on(folder: Path, target: str) -> str:
@@ -87,7 +80,7 @@ def main() -> None:
 
 
 def _measure(twins: Twins, batch: str) -> None:
-    def check(label: str, switch: str = _NOT_LOADED + _NO_DIFFERENCES) -> None:
+    def check(label: str, switch: str = _NO_DIFFERENCES) -> None:
         answer = twins.step(label, switch, "anchor", "check").json
         fresh = sum(anchor["suspect"] and anchor["status"] == "fresh" for anchor in answer["anchors"])
         print(f"    {answer['suspects']:,} suspect, of which {fresh:,} fresh")

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from myc.grammars.language import Language
     from myc.indexer.sparse import SparseFiles
 
+# How alike two names must be, out of 100, for one to be offered for the other.
+SIMILAR_NAME = 72
+
 _SYMBOLS = "SELECT name, qualified_name, kind, path, start, end FROM symbols JOIN files ON files.id = file"
 
 
@@ -162,7 +165,12 @@ class Index:
 
         names = [known for (known,) in self.database.stream("SELECT DISTINCT name FROM symbols")]
         close = process.extract(
-            name.rpartition(".")[2], names, scorer=fuzz.ratio, processor=str.lower, limit=most, score_cutoff=72
+            name.rpartition(".")[2],
+            names,
+            scorer=fuzz.ratio,
+            processor=str.lower,
+            limit=most,
+            score_cutoff=SIMILAR_NAME,
         )
         return [known for known, _, _ in close]
 

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from myc.anchors.core.document import Document, Span
 from myc.anchors.core.similarity import in_order, of_names
 from myc.anchors.dependencies import fingerprints
-from myc.anchors.dependencies.extents import bare, spans_named
+from myc.anchors.dependencies.extents import CONSTRUCTORS, bare, spans_named
 from myc.anchors.dependencies.states import Today
 from myc.anchors.records import VALUE_KINDS, Dependency, Place, UsedFile, own_name
 from myc.anchors.snapshots import OldVersions
@@ -76,6 +76,12 @@ class Follower:
             return tokens == fingerprints.tokens_of(old, dependency.name, dependency.kind)
         return fingerprints.has_tokens(recorded.salt, dependency, tokens)
 
+    def homes_of_candidates(self, recorded: Recorded, successor: str | None, is_thorough: bool) -> set[str]:
+        """The files that `elsewhere` takes into account."""
+        own = own_name(recorded.dependency.name)
+        names = [own, *self._other_names(own, successor, is_thorough)]
+        return {each.path for name in names for each in self._state.symbols_named(name)[:_MOST_CANDIDATES]}
+
     def is_unchanged(self, recorded: Recorded) -> bool:
         fate = self.in_place(recorded)
         if fate and fate.span and fate.what == "touched":
@@ -87,26 +93,28 @@ class Follower:
         path, content, dependency = recorded
         name, state = dependency.name, self._state
         if state.content(path) == content:
-            # A counted value changes with the lines around it.
-            lines = (0, 0) if dependency.kind == "counted" else (dependency.start, dependency.end)
-            return Fate("same", None, name or path, Place(path, *lines))
+            return Fate("same", None, name or path, dependency.place_in(path))
         document = state.document(path)
         if document is None:
             return Fate("hidden") if state.is_hidden(path) else None
         if dependency.kind == "file":
             return Fate("same", None, path, Place(path, 0, 0))
-        spans = [Span(document, each.start, each.end) for each in state.symbols_in(path) if each.qualified_name == name]
-        candidates = spans or _lines_that_may_be(dependency, document)
+        symbols = state.symbols_in(path)
+        spans = [Span(document, each.start, each.end) for each in symbols if each.qualified_name == name]
+        candidates = spans or (_field_by_the_index(dependency, document, symbols) if dependency.kind == "field" else [])
         untouched = [span for span in candidates if fingerprints.has_text(recorded.salt, dependency, span.text)]
         if untouched and dependency.kind != "counted":
             return _at("same", untouched[0], name)
-        spans = spans or spans_named(document, name)
+        if not spans and bare(name) in document.text:
+            spans = spans_named(document, name)
         if not spans:
             return Fate("hidden") if self._is_newly_broken(recorded, document) else None
         return _at("touched", self._likeliest(recorded, spans), name)
 
     def _is_newly_broken(self, recorded: Recorded, document: Document) -> bool:
-        old = self._versions.get(recorded.path, recorded.content) if document.broken else None
+        if not (self._state.may_be_broken(document.path) and document.broken):
+            return False
+        old = self._versions.get(recorded.path, recorded.content)
         return len(document.broken) > (len(old.broken) if old else 0)
 
     def _likeliest(self, recorded: Recorded, overloads: list[Span]) -> Span:
@@ -146,8 +154,7 @@ class Follower:
             if document and (spans := spans_named(document, name)) and not self._was_there(recorded, name):
                 return _at("touched", spans[-1], name)
         beside = [each for each in state.symbols_in(path) if each.qualified_name.rpartition(".")[0] == container]
-        similar = state.similar_names(own_name(dependency.name)) if is_thorough else []
-        names = dict.fromkeys(filter(None, [successor, *similar]))
+        names = self._other_names(own_name(dependency.name), successor, is_thorough)
         further = [each for name in names for each in state.symbols_named(name)[:_MOST_CANDIDATES] if each.path != path]
         newcomers = [each for each in beside if not self._was_there(recorded, each.qualified_name)]
         candidates = self._spans([each for each in (*newcomers, *further) if _is_of_its_kind(each, dependency)])
@@ -156,6 +163,10 @@ class Follower:
             return None
         symbol, span = candidates[scores.index(max(scores))]
         return None if symbol.name == own_name(dependency.name) else _at("touched", span, symbol.qualified_name)
+
+    def _other_names(self, name: str, successor: str | None, is_thorough: bool) -> list[str]:
+        similar = self._state.similar_names(name) if is_thorough else []
+        return list(dict.fromkeys(filter(None, [successor, *similar])))
 
     def _likeness(self, recorded: Recorded, symbol: Symbol, span: Span, is_successor: bool) -> float:
         """0 unless it can be taken for the dependency under a new name."""
@@ -175,7 +186,7 @@ class Follower:
 
     def _was_there(self, recorded: Recorded, name: str) -> bool:
         old = self._versions.get(recorded.path, recorded.content)
-        return old is not None and bool(spans_named(old, name))
+        return old is not None and bare(name) in old.text and bool(spans_named(old, name))
 
     def _file_elsewhere(self, recorded: Recorded) -> Fate:
         paths = sorted(self._state.paths())
@@ -193,12 +204,15 @@ class Follower:
         ]
 
 
-def _lines_that_may_be(dependency: Dependency, document: Document) -> list[Span]:
-    """The index does not list fields, so their text is sought without a parse."""
-    word, length = bare(dependency.name), dependency.end - dependency.start
-    lines = enumerate(document.lines, 1) if dependency.kind == "field" else ()
-    found = [Span(document, number, number + length) for number, line in lines if word in line]
-    return sorted(found, key=lambda span: abs(span.start - dependency.start))[:1]
+def _field_by_the_index(dependency: Dependency, document: Document, symbols: list[Symbol]) -> list[Span]:
+    """The index does not list fields, but its lines show where one that has not changed must be, without a parse."""
+    container, word = dependency.name.rpartition(".")[0], bare(dependency.name)
+    owner = next((each for each in symbols if each.qualified_name == container), None)
+    first, last = (owner.start, owner.end) if owner else (1, len(document.lines))
+    methods = [each for each in symbols if each.kind in FUNCTION_KINDS and each.name not in CONSTRUCTORS]
+    holding = (number for number, line in enumerate(document.lines[first - 1 : last], first) if word in line)
+    outside = (number for number in holding if not any(each.start <= number <= each.end for each in methods))
+    return [Span(document, number, number + dependency.end - dependency.start) for number in outside]
 
 
 def _is_of_its_kind(symbol: Symbol, dependency: Dependency) -> bool:

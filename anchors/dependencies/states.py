@@ -21,6 +21,7 @@ class Today:
         self._indexed_in = cache(index.symbols_in)
         self._indexed_as = cache(index.symbols_named)
         self._indexed_content = cache(index.content)
+        self._partly_parsed = cache(lambda: {problem.path for problem in index.problems(skipped=False)})
         self.paths = cache(index.paths)
         self.similar_names = cache(index.similar_names)
 
@@ -38,6 +39,9 @@ class Today:
     def is_hidden(self, path: str) -> bool:
         """Whether the file is there, but is ignored or cannot be read."""
         return self.document(path) is None and self._tree.exists(path)
+
+    def may_be_broken(self, path: str) -> bool:
+        return path in self._partly_parsed() or self._indexed_content(path) != self.content(path)
 
     def symbols_in(self, path: str) -> list[Symbol]:
         if self._indexed_content(path) == self.content(path):

@@ -16,9 +16,9 @@ from myc.memory.notes.view import NoteView
 from myc.memory.records import Anchor, Author, author_of
 from myc.memory.statuses import texts
 from myc.memory.statuses.collecting import collect
-from myc.memory.statuses.doubting import Doubter, Subject
 from myc.memory.statuses.lookouts import Lookout, Surveyor
 from myc.memory.statuses.places import MISSING, Entry, Grounds
+from myc.memory.statuses.undisturbed import grounds_if_undisturbed
 from myc.workspace import git
 
 _SAME_CODE = ("fresh", "moved")
@@ -40,12 +40,16 @@ class _Judged(NamedTuple):
 class Judge:
     """Serves one state of the working tree."""
 
-    def __init__(self, view: NoteView, index: Index, evidence: Evidence, relocator: Relocator) -> None:
+    def __init__(
+        self, view: NoteView, index: Index, evidence: Evidence, relocator: Relocator, *, is_indexed: bool
+    ) -> None:
         self._view = view
         self._index = index
         self._evidence = evidence
         self._relocator = relocator
         self._tree = self._relocator.tree
+        # Whether the index is known to have caught up with the files.
+        self._is_indexed = is_indexed
 
     def judge_afresh(self, anchors: list[Followed]) -> list[Entry]:
         """This uses no earlier verdict, and stores nothing."""
@@ -68,6 +72,8 @@ class Judge:
 
     def look_out_again(self, anchors: list[Anchor], grounds: dict[str, Grounds]) -> list[tuple[Anchor, Grounds]]:
         """For anchors whose verdicts hold, while a file that their code depends on has changed."""
+        from myc.memory.statuses.doubting import Doubter, Subject
+
         subjects = [Subject(anchor, captures_in(self._view.history(anchor.id)), "") for anchor in anchors]
         subjects = [each for each in subjects if each.captures.keys() >= set(grounds[each.anchor.id].confirmations)]
         doubter = Doubter(self._view, self._index, self._relocator, {})
@@ -181,20 +187,31 @@ class Judge:
     def _with_doubt(
         self, entries: list[Entry], judged: list[_Judged], chosen_texts: dict[str, str], earlier: Mapping[str, Grounds]
     ) -> list[Entry]:
-        subjects = [
-            Subject(
-                entry.anchor, dict(zip(ids, tracked.captures, strict=True)), ids[-1 - verdict.age], verdict.difference
-            )
-            for entry, (_, tracked, verdict, _, ids, _) in zip(entries, judged, strict=True)
-            if not entry.is_asleep
-        ]
-        assessed = Doubter(self._view, self._index, self._relocator, chosen_texts).assess(subjects, earlier)
-        awake = (entry for entry in entries if not entry.is_asleep)
-        doubted = {
-            anchor.id: entry._replace(anchor=anchor, grounds=grounds)
-            for entry, (anchor, grounds) in zip(awake, assessed, strict=True)
-        }
-        return [doubted.get(entry.anchor.id, entry) for entry in entries]
+        content_of = cache(self._index.content if self._is_indexed else self._tree.content)
+        done, waiting = {}, []
+        for entry, each in zip(entries, judged, strict=True):
+            if entry.is_asleep:
+                done[entry.anchor.id] = entry
+            elif grounds := grounds_if_undisturbed(entry.anchor, each.tracked.captures, content_of):
+                done[entry.anchor.id] = entry._replace(grounds=grounds)
+            else:
+                waiting.append((entry, each))
+        if waiting:
+            from myc.memory.statuses.doubting import Doubter, Subject
+
+            subjects = [
+                Subject(
+                    entry.anchor,
+                    dict(zip(ids, tracked.captures, strict=True)),
+                    ids[-1 - verdict.age],
+                    verdict.difference,
+                )
+                for entry, (_, tracked, verdict, _, ids, _) in waiting
+            ]
+            assessed = Doubter(self._view, self._index, self._relocator, chosen_texts).assess(subjects, earlier)
+            for (entry, _), (anchor, grounds) in zip(waiting, assessed, strict=True):
+                done[anchor.id] = entry._replace(anchor=anchor, grounds=grounds)
+        return [done[entry.anchor.id] for entry in entries]
 
     def _lookouts(self, judged: list[_Judged]) -> dict[str, Lookout]:
         if not judged:

@@ -17,7 +17,7 @@ from myc.anchors.dependencies.following import Fate, Follower, Recorded
 from myc.anchors.dependencies.naming import is_end_of, paths_in
 from myc.anchors.differences.pairing import difference
 from myc.anchors.differences.records import Difference
-from myc.anchors.records import VALUE_KINDS, ChangedDependency, CodeChange, Place, Renaming
+from myc.anchors.records import VALUE_KINDS, ChangedDependency, CodeChange, Place, Renaming, own_name
 from myc.memory.doubt.dependencies import CONTRADICTED, Reliance, combined
 from myc.memory.doubt.weighing import Doubt
 from myc.memory.statuses.masking import without_secrets
@@ -62,8 +62,12 @@ class Outlook:
         if not (is_named or is_used or word in successors):
             return None
         if fate is None:
-            fate = self.follower.elsewhere(recorded, successors.get(word), is_named)
-            trace.places.add(fate.place if fate.place and fate.what == "same" else all_of(ANY_FILE))
+            sought = (recorded, successors.get(word), is_named)
+            fate = self.follower.elsewhere(*sought)
+            trace.places.update(map(all_of, self.follower.homes_of_candidates(*sought) if dependency.name else ()))
+            if not (fate.place and fate.what == "same"):
+                names = (own_name(dependency.name), successors.get(word, own_name(dependency.name)))
+                trace.places.update(Place(ANY_FILE, 0, 0, name) for name in names)
         if fate.what == "removed" and note.is_still_used(dependency) and not is_as_confirmed:
             # The code was edited and kept the name, so it now takes that from somewhere else.
             return None

@@ -57,7 +57,8 @@ CREATE INDEX watches_by_anchor ON watches (anchor);
 CREATE INDEX watches_unlisted ON watches (path) WHERE stamp IS NOT NULL;
 
 -- The files that hold what each anchor's code depends on, with those things' first and last lines as JSON.
-CREATE TABLE leans (path BLOB, anchor TEXT, lines TEXT NOT NULL, PRIMARY KEY (path, anchor)) WITHOUT ROWID;
+-- Something that is lost has a row without a path, which lists the names under which it may turn up.
+CREATE TABLE leans (path BLOB, anchor TEXT, lines TEXT NOT NULL, names TEXT, PRIMARY KEY (path, anchor)) WITHOUT ROWID;
 CREATE INDEX leans_by_anchor ON leans (anchor);
 
 -- What the index said of the names that a doubt asked it about. Each has a row without a path, and one per file.
@@ -210,10 +211,15 @@ class Places:
         sql = "SELECT anchor FROM watches WHERE path = ?"
         return {anchor for path in paths for (anchor,) in self.database.rows(sql, os.fsencode(path))}
 
-    def leaning_on(self, paths: Collection[str]) -> set[str]:
-        """The anchors whose code depends on something in these files."""
+    def sought_names(self) -> dict[str, list[str]]:
+        """By anchor, the names of its lost dependencies. An empty one stands for a file."""
+        rows = self.database.rows("SELECT anchor, names FROM leans WHERE path = ?", os.fsencode(ANY_FILE))
+        return {anchor: json.loads(names) for anchor, names in rows}
+
+    def leaning_on(self, paths: Collection[str], *, with_lost: bool = True) -> set[str]:
+        """The anchors whose code depends on something in these files, or on something lost that may turn up there."""
         sql = "SELECT anchor FROM leans WHERE path = ?"
-        asked = [*paths, ANY_FILE] if paths else []
+        asked = [*paths, ANY_FILE] if paths and with_lost else paths
         return {anchor for path in asked for (anchor,) in self.database.rows(sql, os.fsencode(path))}
 
     def lines_leaned_on(self, path: str) -> dict[str, list[tuple[int, int]]]:
@@ -299,11 +305,17 @@ class Places:
 
     def _add_leans(self, doubted: Sequence[tuple[Anchor, Grounds]]) -> None:
         lines: dict[tuple[str, str], list[list[int]]] = {}
+        names: dict[str, set[str]] = {}
         for anchor, grounds in doubted:
-            for path, start, end, _ in grounds.places:
+            for path, start, end, name in grounds.places:
+                if path == ANY_FILE:
+                    names.setdefault(anchor.id, set()).add(name or "")
                 lines.setdefault((path, anchor.id), []).append([start, end])
-        rows = [(os.fsencode(path), anchor, str(sorted(own))) for (path, anchor), own in lines.items()]
-        self.database.run_many("INSERT INTO leans VALUES (?, ?, ?)", rows)
+        rows = [
+            (os.fsencode(path), anchor, str(sorted(own)), None if path else json.dumps(sorted(names[anchor])))
+            for (path, anchor), own in lines.items()
+        ]
+        self.database.run_many("INSERT INTO leans VALUES (?, ?, ?, ?)", rows)
 
     def _anchors(self, condition: str, *parameters: Any) -> list[Anchor]:
         rows = self.database.rows(f"SELECT record FROM places WHERE {condition} ORDER BY number", *parameters)

@@ -116,7 +116,7 @@ class Tracker:
 
         index, evidence = self._index.as_left(), self._open_evidence()
         relocator = Relocator(index, evidence, self._without_rules, findings, seconds_for_history)
-        return Judge(self._view, index, evidence, relocator)
+        return Judge(self._view, index, evidence, relocator, is_indexed=self._index.is_current)
 
     def _sources(self) -> Sources:
         """Everything that a verdict depends on, apart from the evidence and the files outside the index."""

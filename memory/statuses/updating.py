@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from myc.anchors.rescan_filter import FileEdit, stem_of
 from myc.indexer import sources
-from myc.indexer.index import Index, Moment
+from myc.indexer.index import SIMILAR_NAME, Index, Moment
 from myc.memory.notes import captures
 from myc.memory.notes.view import NoteView
 from myc.memory.statuses.lookouts import Lookout, Surveyor
@@ -70,7 +70,7 @@ def update(places: Places, now: Sources, view: NoteView, index: Index, open_judg
         entries = open_judge().judge_again(followed, standing, places.grounds(stale))
         places.put(entries)
         view.record_present({entry.anchor.id: entry.anchor.confirmation for entry in entries if entry.chooses_text})
-    if leaning := places.leaning_on(changed) - stale:
+    if leaning := (places.leaning_on(changed, with_lost=False) | _with_a_new_lead(places, changed, index)) - stale:
         places.put_doubts(open_judge().look_out_again(places.named(leaning), places.grounds(leaning)))
     if is_new or captures.has_ended_among(view, dropped):
         open_judge().collect_evidence()
@@ -84,13 +84,34 @@ def update(places: Places, now: Sources, view: NoteView, index: Index, open_judg
 
 def _with_other_answers(places: Places, changed: set[str], index: Index) -> set[str]:
     """The anchors whose doubt rests on the definitions of some name, where those have changed."""
-    if not (changed and places.has_answers()):
+    paths = changed if places.has_answers() else ()
+    rows = {row for path in paths for row in places.answers_about(path, _names_in(index, path))}
+    if not rows:
         return set()
     from myc.memory.statuses.consulting import Consultant
 
     consultant = Consultant(index)
-    asked = (places.answers_about(path, {symbol.name for symbol in index.symbols_in(path)}) for path in changed)
-    return {anchor for rows in asked for anchor, name, digest in rows if consultant.answer(name).digest != digest}
+    return {anchor for anchor, name, digest in rows if consultant.answer(name).digest != digest}
+
+
+def _with_a_new_lead(places: Places, changed: set[str], index: Index) -> set[str]:
+    """The anchors that have lost a dependency, where a changed file defines something with a similar name."""
+    sought = places.sought_names() if changed else {}
+    if not sought or len(changed) > MOST_FILES_SCANNED:
+        return set(sought)
+    from rapidfuzz import fuzz, process
+
+    defined = [name for path in changed for name in _names_in(index, path)]
+
+    def may_be_defined(name: str) -> bool:
+        similar = process.extractOne(name, defined, scorer=fuzz.ratio, processor=str.lower, score_cutoff=SIMILAR_NAME)
+        return not name or similar is not None
+
+    return {anchor for anchor, names in sought.items() if any(map(may_be_defined, names))}
+
+
+def _names_in(index: Index, path: str) -> set[str]:
+    return {symbol.name for symbol in index.symbols_in(path)}
 
 
 def _disturbed_by_edits(
