@@ -25,7 +25,9 @@ _NOT_PARSED = re.compile(r"^(text|raw_text|preproc_arg|inline|paragraph|\w+_cont
 
 def clauses_of(span: Span) -> list[Clause]:
     """A span that holds only comments is read as text, since there the comments are what was anchored."""
-    if span.document.syntax and span.document.has_grammar and span.code:
+    language = span.document.language
+    # A language that has tokens of its own has only an outline for a tree.
+    if language and language.has_uses and not language.spelling.tokens and span.code:
         try:
             return _Reader(span).read()
         except _TooDeep:
@@ -37,6 +39,7 @@ def lines_of(span: Span) -> list[Clause]:
     """Each line stands under the less indented ones above it."""
     document = span.document
     is_code = span.code is not None
+    normalized = document.language.spelling.tokens if document.language and is_code else None
     clauses: list[Clause] = []
     above: list[tuple[int, int]] = []
     comment = ""
@@ -50,7 +53,11 @@ def lines_of(span: Span) -> list[Clause]:
         above = [each for each in above if each[0] < indent]
         comment += whole[len(line.rstrip()) :].strip()
         under = tuple(position for _, position in above)
-        clauses.append(Clause("line", line.strip(), tuple(_tokens_in(line)), under, comment=comment))
+        tokens = _tokens_in(" ".join(text for _, text in normalized(line.encode())) if normalized else line)
+        if set(line.split()) <= _STYLE:
+            continue
+        tokens = tokens[:-1] if tokens[-1:] == [("symbol", ",")] else tokens
+        clauses.append(Clause("line", line.strip(), tuple(tokens), under, comment=comment))
         above.append((indent, len(clauses) - 1))
         comment = ""
     return clauses
@@ -62,8 +69,7 @@ def _tokens_in(text: str) -> list[Token]:
 
 
 def _only_declares(tokens: list[Token]) -> bool:
-    roles = [token.role for token in tokens]
-    return "type" in roles and set(roles) <= {"type", "name"}
+    return any(role == "type" for role, _ in tokens) and not any(text in ("=", ":=", "(") for _, text in tokens)
 
 
 class _TooDeep(Exception):
@@ -89,7 +95,10 @@ class _Reader:
         self._source = span.document.source
         self._first, self._last = span.document.byte_range(span.start, span.end)
         self._names = {unit.name_node.start_byte for unit in span.document.units if unit.name_node and unit.is_function}
+        self._is_in_a_function = span.host.is_function
         self._drafts: list[_Draft] = []
+        # The byte after the last token that was read.
+        self._end = self._first
         self._latest: _Draft | None = None
         self._comments: list[str] = []
 
@@ -166,6 +175,7 @@ class _Reader:
 
     def _pass_over(self, node: Node, draft: _Draft) -> None:
         """It is quoted with the clause, but not compared."""
+        self._end = node.end_byte
         if draft is self._latest:
             draft.runs[-1][1] = node.end_byte
 
@@ -174,19 +184,32 @@ class _Reader:
         if node.type == "concatenated_string":
             self._visit(node, draft, is_type, depth + 1)
             return
-        written = self._text(first, last)
+        holes = [child for child in node.children if kind_of(child.type).is_interpolation and child.child_count]
+        written = self._without(holes, first, last)
         text = quoted[2] if (quoted := _QUOTED.match(written)) else written
         role: Role = "type" if is_type or self._syntax.untyped[first] != self._source[first] else "string"
         if role == "string" and draft.tokens and draft.tokens[-1].role == "string" and self._follows_at_once(first):
             text = draft.tokens.pop().text + text
         prefix = [Token("keyword", "bytes")] if written[:2].lower() in ('b"', "b'") else []
         self._add(draft, [*prefix, Token(role, text)], first, last)
+        # The code in a template is code, so that a variable can be renamed there too.
+        for hole in holes:
+            draft.tokens += [each for each in _tokens_in(self._text(*hole.byte_range)) if each.text not in "${}#"]
+
+    def _without(self, holes: list[Node], first: int, last: int) -> str:
+        bounds = [first, *(bound for hole in holes for bound in hole.byte_range), last]
+        return "{}".join(self._text(start, end) for start, end in zip(bounds[::2], bounds[1::2], strict=True))
 
     def _follows_at_once(self, first: int) -> bool:
         """Strings that stand side by side are one, however a formatter has cut them."""
         return self._latest is not None and self._source[:first][-200:].rstrip()[-1:] in (b'"', b"'")
 
     def _add(self, draft: _Draft, tokens: list[Token], first: int, last: int) -> None:
+        # Some grammars give part of the text to no node.
+        if unclaimed := self._syntax.code[self._end : first].strip():
+            found = _tokens_in(unclaimed.decode(errors="replace"))
+            tokens = [*(token for token in found if token.text not in _STYLE and token.text != "\\"), *tokens]
+        self._end = last
         if not draft.runs:
             draft.position = len(self._drafts)
             self._drafts.append(draft)
@@ -217,8 +240,13 @@ class _Reader:
         if tokens == [("keyword", "return"), ("constant", "None")]:
             tokens = tokens[:1]
         kind = draft.kind or kind_by_words([token.text for token in tokens[:8]] or [""])
+        if kind == "return" and [token.text for token in tokens[1:2]] == ["Err"]:
+            kind = "raise"
         if kind == "statement" and _only_declares(tokens):
             kind = "declaration"
+            # The type of a field is all that there is to say of it.
+            if not (self._is_in_a_function or any(self._drafts[at].kind == "signature" for at in under)):
+                tokens = [Token(role_of(text) if role == "type" else role, text) for role, text in tokens]
         return Clause(
             kind, text.rstrip(" {;,"), tuple(tokens), tuple(under[::-1]), tuple(draft.calls), " ".join(draft.comments)
         )

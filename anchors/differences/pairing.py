@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel, Levenshtein
@@ -179,7 +180,16 @@ def _pairs(
         entered = tuple(after[at] for at in new.under if after[at].kind in _GUARDS and origins.get(at) not in old.under)
         left = tuple(before[at] for at in old.under if before[at].kind in _GUARDS and partners.get(at) not in new.under)
         pairs.append(Pair(_fate(old, new, renamed, position in reordered), old, new, entered, left))
-    return (*pairs, *(Pair("added", None, new) for position, new in enumerate(after) if position not in origins))
+    return (*pairs, *_added(after, origins))
+
+
+def _added(after: list[Clause], origins: dict[int, int]) -> Iterator[Pair]:
+    paired = sorted(origins)
+    for position, new in enumerate(after):
+        if position not in origins:
+            following = bisect(paired, position)
+            beside = tuple(origins[at] for at in paired[max(following - 1, 0) : following + 1])
+            yield Pair("added", None, new, inside=tuple(origins[at] for at in new.under if at in origins), beside=beside)
 
 
 def _fate(old: Clause, new: Clause, renamed: Mapping[str, str], is_reordered: bool) -> Fate:

@@ -15,7 +15,8 @@ from myc.anchors.dependencies.naming import names_in
 from myc.anchors.differences.describing import described, is_change
 from myc.anchors.differences.records import LITERALS, Clause, Difference, Pair
 from myc.anchors.records import VALUE_KINDS, CodeChange, Dependency
-from myc.memory.doubt.mentions import Mentions, number_in, roots_of
+from myc.memory.doubt.mentions import Mentions
+from myc.memory.doubt.vocabulary import number_in, roots_of
 from myc.memory.doubt.weighing import Doubt, weigh
 
 # These levels are set by judgement. The note is wrong on its face, may well be wrong, or is probably still right.

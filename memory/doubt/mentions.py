@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from myc.anchors.records import Renaming
+from myc.memory.doubt.vocabulary import number_in, roots_of
 
 _WORD = re.compile(r"[^\W\d]\w*")
-_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 _IN_BACKTICKS = re.compile(r"`([^`\n]+)`")
 _IN_QUOTES = re.compile(r"""(?<!\w)(?:"([^"\n]+)"|'([^'\n]+)'|“([^”\n]+)”)(?!\w)""")
 _LOOKS_LIKE_CODE = re.compile(
@@ -24,17 +24,12 @@ _NUMBER_WORDS = {
     "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90, "hundred": 100,
     "thousand": 1000, "million": 10**6, "twice": 2, "double": 2, "doubles": 2, "thrice": 3, "third": 3, "half": 0.5,
 }  # fmt: skip
-_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|e|y|(?<!s)s)$")
-# Code shortens its words, so only their starts are compared.
-_ROOT_LENGTH = 5
-_STOP_WORDS = frozenset(
-    "a about after again all also always an and any anything are as at be because been before being both but by can"  # noqa: SIM905
-    " cannot could did do does doesn don each either even ever every everything for from had has have here how if in"
-    " instead into is isn it its itself just may might more must never no nor not nothing of on once one ones only or"
-    " other otherwise our out own rather same self she should since so some still such than that the their them then"
-    " there these they this those though through to too unless until up us very via was way we were what whatever when"
-    " whenever where whether which while who why will with without won would yet you your caller callers".split()
-)
+# By what a number in a note may have been multiplied in the code.
+_UNITS = {
+    r"seconds?|secs?|\ds": (1e3, 1e6, 1e9), r"minutes?|mins?": (60, 6e4), r"hours?": (60, 3600, 3.6e6),
+    r"days?": (24, 86400, 8.64e7), r"ms|milliseconds?": (1e-3,), r"percent|\d ?%": (0.01,),
+    r"ki?b|kilobytes?": (1e3, 2**10), r"mi?b|megabytes?": (1e6, 2**20), r"gi?b|gigabytes?": (1e9, 2**30),
+}  # fmt: skip
 
 
 class Mentions:
@@ -58,6 +53,14 @@ class Mentions:
         return frozenset([*map(number_in, _NUMBER.findall(self.text)), *(each for each in spelled if each is not None)])
 
     @cached_property
+    def quantities(self) -> frozenset[float | str]:
+        """Its numbers, also in the units that code would use: "30 seconds" may be 30000."""
+        plain = [number for number in self.numbers if not isinstance(number, str)]
+        text = self.text.lower() if plain else ""
+        units = (unit for unit in _UNITS if text and re.search(rf"(?<![a-z])(?:{unit})(?![a-z])", text))
+        return self.numbers | {round(number * scale, 9) for unit in units for scale in _UNITS[unit] for number in plain}
+
+    @cached_property
     def strings(self) -> frozenset[str]:
         quoted = ("".join(groups) for groups in _IN_QUOTES.findall(self.text))
         return frozenset([*quoted, *_IN_BACKTICKS.findall(self.text)])
@@ -66,26 +69,16 @@ class Mentions:
     def roots(self) -> frozenset[str]:
         return roots_of(self.text)
 
-
-def number_in(written: str) -> float | str:
-    """The value of a number as prose or code writes it. A version such as 1.2.3 stays text."""
-    digits = written.lower().replace("_", "").replace(",", "")
-    try:
-        return int(digits.rstrip("uln"), 0) if digits[:2] in ("0x", "0o", "0b") else float(digits.rstrip("uflnmd"))
-    except ValueError:
-        return written
-
-
-@lru_cache(maxsize=20_000)
-def roots_of(text: str) -> frozenset[str]:
-    """`maxRetries` and "the maximum of retried calls" have "retr" in common."""
-    parts = (part.lower() for part in _PART.findall(text))
-    return frozenset(
-        _ENDING.sub("", part)[:_ROOT_LENGTH] for part in parts if len(part) > 1 and part not in _STOP_WORDS
-    )
+    def quotes(self, string: str) -> bool:
+        """Whether it has this string of the code, in quotes or not."""
+        return string in self.strings or (len(string) > 2 and string.lower() in self.text.lower())
 
 
 def rewritten(text: str, renamed: Iterable[Renaming]) -> str:
     """The note's text with today's names."""
     names = dict(renamed)
-    return _WORD.sub(lambda word: names.get(word[0], word[0]), text)
+    if not names:
+        return text
+    # An old name may be a path, and may be the start of another.
+    pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.sub(rf"(?<!\w)(?:{pattern})(?!\w)", lambda old: names[old[0]], text)

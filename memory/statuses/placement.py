@@ -10,7 +10,7 @@ from myc.anchors.core.document import Span
 from myc.anchors.dependencies.naming import is_end_of, names_in, paths_in
 from myc.anchors.records import CodeChange, Place, Renaming
 from myc.memory.doubt.dependencies import CONTRADICTED, LIKELY
-from myc.memory.doubt.mentions import roots_of
+from myc.memory.doubt.vocabulary import roots_of
 from myc.memory.doubt.weighing import Doubt
 from myc.workspace.secrets.masking import mask
 
