@@ -86,6 +86,8 @@ class _Draft:
     # The runs of bytes that are its own, and not those of a clause under it.
     runs: list[list[int]] = field(default_factory=list)
     position: int = -1
+    # The first byte, where that comes before the first token.
+    start: int | None = None
 
 
 class _Reader:
@@ -133,11 +135,13 @@ class _Reader:
             inner = draft
             if child.is_named:
                 if kind.lists_parameters and not is_type and draft.kind == "signature":
-                    inner = _Draft("parameter", draft)
+                    inner = self._awaiting_a_default() or _Draft("parameter", draft)
                 elif own.is_decorator and not own.is_type:
                     inner = _Draft("decorator", draft.parent)
                 elif not is_type and self._starts_a_clause(node, kind, position, own):
                     inner = _Draft(None, draft)
+            elif child.type == "=" and kind.lists_parameters and self._latest:
+                inner = self._latest
             made = is_made or kind.uses_its_type
             typed = is_type or (own.is_type and child.is_named and not made) or (kind.is_cast and position > 0)
             if own.is_string and child.is_named:
@@ -146,6 +150,11 @@ class _Reader:
                 self._visit(child, inner, typed, depth + 1, is_made=made)
             else:
                 self._read_leaf(child, inner, typed)
+
+    def _awaiting_a_default(self) -> _Draft | None:
+        """Some grammars put a default beside its parameter, and not in it."""
+        latest = self._latest
+        return latest if latest and latest.kind == "parameter" and latest.tokens[-1:] == [("symbol", "=")] else None
 
     @staticmethod
     def _starts_a_clause(node: Node, kind: NodeKind, position: int, own: NodeKind) -> bool:
@@ -178,6 +187,8 @@ class _Reader:
         self._end = node.end_byte
         if draft is self._latest:
             draft.runs[-1][1] = node.end_byte
+        elif not draft.runs and draft.start is None:
+            draft.start = node.start_byte
 
     def _read_string(self, node: Node, draft: _Draft, is_type: bool, depth: int) -> None:
         first, last = max(node.start_byte, self._first), min(node.end_byte, self._last)
@@ -216,7 +227,7 @@ class _Reader:
         if draft is self._latest:
             draft.runs[-1][1] = last
         else:
-            draft.runs.append([first, last])
+            draft.runs.append([first if draft.runs or draft.start is None else draft.start, last])
         draft.tokens += tokens
         draft.comments += self._comments
         self._comments = []

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter
 
 from myc.anchors.differences.records import LITERALS, Clause, Difference, Pair, Token
-from myc.anchors.records import CodeChange
+from myc.anchors.records import CodeChange, Renaming
 
+_MOST_NAMES = 2
 _LONGEST_QUOTE = 60
 # How much of the text that two versions share is kept before the first difference.
 _LEAD = 20
@@ -44,9 +45,15 @@ def described(pair: Pair) -> CodeChange:
     return CodeChange("order", f"{_quote(new.text)} has changed its place in the order")
 
 
-def cosmetic_changes(difference: Difference) -> list[CodeChange]:
-    """Those of names, types and comments."""
-    changes = [CodeChange("name", f"{_quote(was)} is now called {_quote(now)}") for was, now in difference.renamed]
+def cosmetic_changes(difference: Difference, first: tuple[Renaming, ...] = ()) -> list[CodeChange]:
+    """Those of names, types and comments, at most one of each. `first` has the renamings that matter most."""
+    changes = []
+    if renamed := [
+        f"{_quote(was)} is now called {_quote(now)}" for was, now in dict.fromkeys(first + difference.renamed)
+    ]:
+        shown = max(len(first), _MOST_NAMES)
+        more = f", and {len(renamed) - shown} more" if len(renamed) > shown else ""
+        changes.append(CodeChange("name", ", ".join(renamed[:shown]) + more))
     paired = [(pair, pair.old, pair.new) for pair in difference.pairs if pair.old and pair.new]
     if retyped := [(old, new) for pair, old, new in paired if pair.fate == "retyped"]:
         now, was = _contrast(retyped[0][1].text, retyped[0][0].text)
@@ -122,7 +129,11 @@ def _parameter_name(parameter: Clause) -> str:
 
 
 def _error(clause: Clause) -> str:
-    return clause.calls[0] if clause.calls and clause.tokens[0].role == "keyword" else clause.text
+    """The error's name if the clause has one, and else all of it."""
+    names = [text for role, text in clause.tokens[1:] if role == "name" and text != "Err"]
+    if clause.tokens[0].text not in ("raise", "throw") or not names:
+        return clause.text
+    return clause.calls[0] if clause.calls else names[0]
 
 
 def _literal(token: Token) -> str:

@@ -17,12 +17,14 @@ _LIST_OF_CLAUSES = re.compile(
 _CLAUSE = re.compile(
     r"(_statement|^el(se|if|sif)(_if)?(_clause)?|^(except|catch|finally|case)_(clause|block)|^rescue|^ensure|^when"
     r"|_case|^switch_(default|section|rule|label|entry)|^match_arm|^when_entry|^decorator|^(marker_)?annotation"
-    r"|^attribute_(item|list)|^(const|var)_spec|^table|^pair|^arrow_expression_clause|^(property|method)_signature|^method_elem)$"
+    r"|^attribute_(item|list)|^(const|var)_spec|^command|^table|^pair|^arrow_expression_clause|^(property|method)_signature|^method_elem)$"
 )
 _PARAMETERS = re.compile(r"(parameters|parameter_list|parameter_clause)$")
 # In these, all after the first child is about its type.
 _CAST = re.compile(r"^(as|satisfies|non_null|type_assertion)_expression$")
-_TYPE = re.compile(r"^type$|(?<!struct)(?<!interface)(?<!^object)_type$|^type_(identifier|arguments|parameters?|parameter_list|argument_list|annotation)$")
+_TYPE = re.compile(
+    r"^type$|(?<!struct)(?<!interface)(?<!^object)_type$|^type_(identifier|arguments|parameters?|parameter_list|argument_list|annotation)$"
+)
 # A type in these says what is made or caught, which is behaviour.
 _USES_ITS_TYPE = re.compile(r"creation|^new_|composite_literal|struct_expression|^catch|instanceof|type_case|^is_")
 _STRING = re.compile(

@@ -189,7 +189,9 @@ def _added(after: list[Clause], origins: dict[int, int]) -> Iterator[Pair]:
         if position not in origins:
             following = bisect(paired, position)
             beside = tuple(origins[at] for at in paired[max(following - 1, 0) : following + 1])
-            yield Pair("added", None, new, inside=tuple(origins[at] for at in new.under if at in origins), beside=beside)
+            yield Pair(
+                "added", None, new, inside=tuple(origins[at] for at in new.under if at in origins), beside=beside
+            )
 
 
 def _fate(old: Clause, new: Clause, renamed: Mapping[str, str], is_reordered: bool) -> Fate:

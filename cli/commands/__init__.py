@@ -22,7 +22,9 @@ GROUPS: dict[str, dict[str, str]] = {
     "Upkeep": {"watch": "watch", "status": "health", "doctor": "health"}
     | dict.fromkeys(("models fetch", "models embed"), "models")
     | {"completion": "completion"},
-    "Evaluation": dict.fromkeys(("eval corpus", "eval history", "eval refactors", "eval spans"), "evaluation")
+    "Evaluation": dict.fromkeys(
+        ("eval corpus", "eval history", "eval refactors", "eval spans", "eval truth"), "evaluation"
+    )
     | dict.fromkeys(("eval ranking", "eval search"), "ranking")
     | {"eval decisions": "review"},
 }

@@ -13,11 +13,23 @@ from myc.workspace.errors import InputError
 from myc.workspace.text import counted, printable
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from myc.corpora.cases import Pair
     from myc.corpora.replay import Mode
 
 _SEED = Argument("--seed", type=at_least(0), default=0, metavar="N", help="for the random choices (default: 0)")
 _SAVE = Argument("--save", metavar="FILE", help="also write the labels there, one JSON case a line")
+_MIRRORS = (
+    Argument(
+        "--mirrors",
+        metavar="DIR",
+        help="a folder with each repository's clone as owner+name/repo (default: ~/.cache/myc-corpus/mirrors)",
+    ),
+    Argument(
+        "--repo", action="extend", nargs="+", default=[], metavar="NAME", help="only labels in these repositories"
+    ),
+)
 # What `_settings` reads.
 _SCORING = (
     Argument("--misses", action="store_true", help="list each wrong answer, and each edit that was called fresh"),
@@ -116,14 +128,7 @@ def eval_refactors(context: Context, options: Namespace) -> Answer:
 
 @command(
     Argument("labels", metavar="LABELS", help="a file with one labelled span a line, as JSON"),
-    Argument(
-        "--mirrors",
-        metavar="DIR",
-        help="a folder with each repository's clone as owner+name/repo (default: ~/.cache/myc-corpus/mirrors)",
-    ),
-    Argument(
-        "--repo", action="extend", nargs="+", default=[], metavar="NAME", help="only labels in these repositories"
-    ),
+    *_MIRRORS,
     Argument("--slim", action="store_true", help="only the labelled files, one commit apart: for big repositories"),
     *_SCORING,
     example="myc eval spans labels.jsonl --mirrors ~/mirrors --squash",
@@ -136,12 +141,42 @@ def eval_spans(context: Context, options: Namespace) -> Answer:
     """
     from pathlib import Path
 
-    from myc.corpora.releases import default_cache
     from myc.corpora.spans import span_pairs
 
     settings = _settings(options)
-    mirrors = Path(context.path(options.mirrors)) if options.mirrors else default_cache() / "mirrors"
+    mirrors = _mirrors(context, options)
     return _scored(span_pairs(Path(context.path(options.labels)), mirrors, options.repo, slim=options.slim), settings)
+
+
+@command(
+    Argument("labels", nargs="?", metavar="LABELS", help="a file with one labelled note a line (default: myc's own)"),
+    *_MIRRORS,
+    Argument("--misses", action="store_true", help="list each bad note that was spared, and each good one suspected"),
+    example="myc eval truth --mirrors ~/mirrors --repo caddy --misses",
+)
+def eval_truth(context: Context, options: Namespace) -> Answer:
+    """Score doubt on notes that are labelled by whether a real change left them true.
+
+    myc's own notes and labels are model-written and model-labelled. The repositories are only read,
+    and nothing is downloaded.
+    """
+    from pathlib import Path
+
+    from myc.cli.views.truth import truth_scores
+    from myc.corpora import truth
+
+    file = Path(context.path(options.labels)) if options.labels else truth.LABELS
+    return truth_scores(
+        list(truth.judged(truth.read_notes(file, options.repo), _mirrors(context, options))), options.misses
+    )
+
+
+def _mirrors(context: Context, options: Namespace) -> Path:
+    from pathlib import Path
+
+    from myc.corpora.releases import default_cache
+
+    return Path(context.path(options.mirrors)) if options.mirrors else default_cache() / "mirrors"
 
 
 def _save(context: Context, pairs: Iterable[Pair], file: str | None) -> None:

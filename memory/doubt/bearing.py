@@ -55,7 +55,7 @@ class Bearings:
         }
         self._shared = self._shared_with_claims()
         old = [shared for shared, pair in zip(self._shared, pairs, strict=True) if pair.old] or [self._with_claims({})]
-        self._best = [max(column) for column in zip(*old, strict=True)]
+        self._best: list[float] = [max(column) for column in zip(*old, strict=True)]
         self._squares = [sum(each * each for each in column) for column in zip(*old, strict=True)]
 
     def of(self, position: int) -> Bearing:

@@ -63,7 +63,9 @@ class SignReader:
         if old and new:
             old, new = list(Counter(old) - Counter(new)), list(Counter(new) - Counter(old))
         new_names = self._renamed.values()
-        return [each for each in old if each.text not in self._renamed], [each for each in new if each.text not in new_names]
+        return [each for each in old if each.text not in self._renamed], [
+            each for each in new if each.text not in new_names
+        ]
 
     @cached_property
     def _of_the_whole(self) -> Signs:
@@ -139,7 +141,8 @@ class SignReader:
             "tokens_vanished": log1p(len(vanished)),
             "tokens_new": log1p(len(new)),
             "share_in_helpers": sum(token.text in self._in_helpers for token in lost) / (len(lost) + 1),
-            "share_still_here": sum(self._after[each.text] >= self._before[each.text] for each in lost) / (len(lost) + 1),
+            "share_still_here": sum(self._after[each.text] >= self._before[each.text] for each in lost)
+            / (len(lost) + 1),
             "share_of_own_variables": sum(each.text in self._variables for each in differing) / (len(differing) + 0.5),
             "replaced_a_name": any(token.text in self._replaced for token in lost),
             "swapped_one_token": is_edited and len(lost) == len(gained) == 1,
@@ -174,7 +177,9 @@ class SignReader:
             "name_renamed": any(text in self._renamed and text in note.names for _, text in old),
             "word_renamed": any(text in self._renamed and text in note.words for _, text in old),
             "word_vanished": any(text in note.words and roots_of(text) for _, text in vanished),
-            "type_vanished": any(each.role == "type" and each.text in note.names and self._has_vanished(each) for each in old),
+            "type_vanished": any(
+                each.role == "type" and each.text in note.names and self._has_vanished(each) for each in old
+            ),
             "number_lost": bool(numbers),
             "number_replaced": bool(numbers and new_numbers - note.quantities),
             "string_vanished": any(role == "string" and note.quotes(text) for role, text in vanished),
