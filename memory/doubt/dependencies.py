@@ -7,13 +7,14 @@ what changed, gives its old value, or speaks of the very part that changed.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
 from myc.anchors.dependencies.extents import CONSTRUCTORS, bare
 from myc.anchors.dependencies.naming import names_in
 from myc.anchors.differences.describing import described, is_change
-from myc.anchors.differences.records import LITERALS, Clause, Difference, Pair
+from myc.anchors.differences.records import LITERALS, Clause, Difference, Pair, Token
 from myc.anchors.records import VALUE_KINDS, CodeChange, Dependency
 from myc.memory.doubt.mentions import Mentions
 from myc.memory.doubt.vocabulary import number_in, roots_of
@@ -49,6 +50,7 @@ class Reliance:
         self.text = text
         self.own_code = own_code
         self._note = Mentions(text)
+        self._lower = text.lower()
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -60,7 +62,7 @@ class Reliance:
         scales = [
             scale
             for unit, each in _UNITS.items()
-            if re.search(rf"(?<![a-z])(?:{unit})(?![a-z])", self.text.lower())
+            if re.search(rf"(?<![a-z])(?:{unit})(?![a-z])", self._lower)
             for scale in each
         ]
         plain = [number for number in self._note.numbers if not isinstance(number, str)]
@@ -132,10 +134,7 @@ class Reliance:
             return None
         differing = _roots(word for pair in changed for word in _words(pair.old) ^ _words(pair.new))
         is_in_point = bool(spoken_of or self._note.roots & differing - roots_of(name))
-        # A reworded message, or a new guard around a statement, leaves what the callee does.
-        lost = sum(
-            pair.old is not None and _without_strings(pair.old) != _without_strings(pair.new) for pair in changed
-        )
+        lost = sum(map(_is_lost, changed))
         body = sum(bool(pair.old and pair.old.kind not in ("signature", "parameter")) for pair in difference.pairs)
         is_rewritten = is_relied_on and lost >= _REWRITTEN * max(body, 1)
         if contradicted:
@@ -210,7 +209,8 @@ class Reliance:
         word = token.strip('"')
         if not (word.strip() and any(map(str.isalnum, word))):
             return word in self._note.strings
-        return re.search(rf"(?<!\w){re.escape(word.lstrip('.'))}(?!\w)", self.text, re.IGNORECASE) is not None
+        word = word.lstrip(".").lower()
+        return word in self._lower and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", self._lower) is not None
 
     def _is_telling(self, token: str, is_near: bool) -> bool:
         """Whether the note can be taken to mean this token, and not the same one in its own code or in English."""
@@ -248,12 +248,16 @@ def _literals(clause: Clause | None) -> list[str]:
     return [f'"{text}"' if role == "string" else text for role, text in tokens if role in LITERALS]
 
 
-def _without_strings(clause: Clause | None) -> list[str]:
-    return (
-        [text for role, text in clause.tokens if role not in ("string", "type") and text not in (":", "->")]
-        if clause
-        else []
-    )
+def _is_lost(pair: Pair) -> bool:
+    """A reworded message, one more argument or a new guard around a statement leaves what that statement does."""
+    if pair.old is None or pair.new is None:
+        return pair.new is None
+    old, new = (Counter(each for each in clause.tokens if _is_behaviour(each)) for clause in (pair.old, pair.new))
+    return bool(old - new) or any(token.role != "name" for token in new - old)
+
+
+def _is_behaviour(token: Token) -> bool:
+    return token.role not in ("string", "type") and token.text not in (":", "->", ".", "$")
 
 
 def _words(clause: Clause | None) -> set[str]:
@@ -267,7 +271,7 @@ def _shown(value: str, other: str) -> str:
         start = max(min(same, len(value)) - _LONGEST_VALUE // 3, 0)
         end = start + _LONGEST_VALUE
         value = "…" * (start > 0) + value[start:end] + "…" * (end < len(value))
-    return value if re.fullmatch(r"[-\w.]+|\"[^\"]*\"|'[^']*'", value) else f"`{value}`"
+    return value if re.fullmatch(r"-?\d[\w.]*|\"[^\"]*\"|'[^']*'", value) else f"`{value}`"
 
 
 def combined(doubts: Iterable[Doubt]) -> Doubt:

@@ -7,9 +7,13 @@ from pathlib import Path
 import pytest
 from support.repository import split_fixture
 
+from myc.memory.sharing.validation import read_operation
+
 CASES = dict(
     re.findall(r"^== (.*)\n((?:(?!== ).*\n)*)", Path(__file__).with_name("dependency_cases.txt").read_text(), re.M)
 )
+# What needs no old code is the same there, so these are the cases in which the fingerprint decides.
+IN_A_SHALLOW_CLONE = [name for name in CASES if re.search("old value|by its name|type|default|relies|renamed|iota$", name)]
 FETCH = "from limits import MAX_RETRIES\n\n\ndef fetch(url):\n    return [get(url) for _ in range(MAX_RETRIES)]\n"
 
 
@@ -57,7 +61,7 @@ def test_case(repo, name):
     run_case(repo, CASES[name], is_shallow=False)
 
 
-@pytest.mark.parametrize("name", list(CASES)[: list(CASES).index("a macro in a header")])
+@pytest.mark.parametrize("name", IN_A_SHALLOW_CLONE)
 def test_case_in_a_shallow_clone(repo, name):
     run_case(repo, CASES[name], is_shallow=True)
 
@@ -137,6 +141,16 @@ def test_no_value_is_stored_and_nothing_of_a_secret_or_an_ignored_file(repo):
     anchor = repo.anchor()
     assert anchor["suspect"]
     assert key[4:14] not in json.dumps(anchor)
+
+
+@pytest.mark.parametrize("uses", ["7", "[]", "[1]", '[1, [["../x", "c", []]]]', '[1, [["a", "c", [["X", "value"]]]]]'])
+def test_a_malformed_record_is_refused(noted, uses):
+    line = next(line for line in recorded(noted).splitlines() if '"uses"' in line)
+    operation = json.loads(line)
+    assert read_operation(line)
+    operation["fields"]["capture"]["uses"] = json.loads(uses)
+    with pytest.raises(ValueError, match="capture"):
+        read_operation(json.dumps(operation))
 
 
 def test_fingerprints_are_as_they_were_released(noted):
