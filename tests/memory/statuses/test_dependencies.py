@@ -13,7 +13,9 @@ CASES = dict(
     re.findall(r"^== (.*)\n((?:(?!== ).*\n)*)", Path(__file__).with_name("dependency_cases.txt").read_text(), re.M)
 )
 # What needs no old code is the same there, so these are the cases in which the fingerprint decides.
-IN_A_SHALLOW_CLONE = [name for name in CASES if re.search("old value|by its name|type|default|relies|renamed|iota$", name)]
+IN_A_SHALLOW_CLONE = [
+    name for name in CASES if re.search("old value|by its name|type|default|relies|renamed|iota$", name)
+]
 FETCH = "from limits import MAX_RETRIES\n\n\ndef fetch(url):\n    return [get(url) for _ in range(MAX_RETRIES)]\n"
 
 
