@@ -69,8 +69,9 @@ def test_the_ci_recipes_fail_a_branch_that_outdates_a_note(repo, tmp_path):
     variables = {"GITHUB_BASE_REF": "main", "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
     assert [shell(clone, line, **variables).returncode for line in commands] == [0, 0, 0]
     clone.write("cart.py", CART.replace("round(", "int("))
+    assert shell(clone, commands[0]).returncode == 1
     clone.commit()
-    assert [shell(clone, line, **variables).returncode for line in commands] == [1, 0, 1]
+    assert [shell(clone, line, **variables).returncode for line in commands] == [0, 0, 1]
     assert "Round per line" in (tmp_path / "summary").read_text()
 
 
