@@ -1,24 +1,25 @@
-"""Cut a span into clauses: by its syntax tree, or by lines where it has none."""
+"""Cut a span into clauses by its syntax tree."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from tree_sitter import Node
 
 from myc.anchors.core.document import Span
+from myc.anchors.differences.lines import STYLE, lines_of, tokens_in
 from myc.anchors.differences.node_kinds import NodeKind, kind_by_words, kind_of, role_of
 from myc.anchors.differences.records import Clause, ClauseKind, Role, Token
 
-# Code that nests deeper than this is compared by lines.
+# Code that nests deeper or is longer than this is compared by lines.
+_MOST_LINES = 3_000
 _DEEPEST = 200
-# Formatters add and drop these, or swap one for another.
-_STYLE = frozenset({";", ",", "{", "}", "const", "let", "var", "end", "then"})
-_LINE_TOKEN = re.compile(r"""(?<!\w)("[^"\n]*"|'[^'\n]*')(?!\w)|\d+(?:\.\d+)+|\w+|[^\w\s]""")
 _QUOTED = re.compile(r"""^\w{0,3}[@$#]*("{3}|'{3}|["'`])(.*)\1#*$""", re.DOTALL)
 _BEFORE_A_TYPE = (":", "->", "?")
 _OPERATION = re.compile(r"binary|unary|operator|member|attribute|subscript|selector|call|conditional|ternary")
+_IN_A_HEAD = ("initializer", "init", "condition", "update", "increment")
 _BODIES = ("consequence", "alternative")
 _NOT_PARSED = re.compile(r"^(text|raw_text|preproc_arg|inline|paragraph|\w+_content|\w+_scalar|ERROR)$")
 
@@ -27,7 +28,8 @@ def clauses_of(span: Span) -> list[Clause]:
     """A span that holds only comments is read as text, since there the comments are what was anchored."""
     language = span.document.language
     # A language that has tokens of its own has only an outline for a tree.
-    if language and language.has_uses and not language.spelling.tokens and span.code:
+    has_a_tree = language and language.has_uses and not language.spelling.tokens
+    if has_a_tree and span.line_count <= _MOST_LINES and span.code:
         try:
             return _Reader(span).read()
         except _TooDeep:
@@ -35,37 +37,12 @@ def clauses_of(span: Span) -> list[Clause]:
     return lines_of(span)
 
 
-def lines_of(span: Span) -> list[Clause]:
-    """Each line stands under the less indented ones above it."""
-    document = span.document
-    is_code = span.code is not None
-    normalized = document.language.spelling.tokens if document.language and is_code else None
-    clauses: list[Clause] = []
-    above: list[tuple[int, int]] = []
-    comment = ""
-    written = document.source_of(span.start, span.end).split("\n")
-    code = document.code_of(span.start, span.end).split("\n") if is_code else written
-    for whole, line in zip(written, code, strict=False):
-        if not line.strip():
-            comment += whole.strip()
-            continue
-        indent = len(line) - len(line.lstrip())
-        above = [each for each in above if each[0] < indent]
-        comment += whole[len(line.rstrip()) :].strip()
-        under = tuple(position for _, position in above)
-        tokens = _tokens_in(" ".join(text for _, text in normalized(line.encode())) if normalized else line)
-        if set(line.split()) <= _STYLE:
-            continue
-        tokens = tokens[:-1] if tokens[-1:] == [("symbol", ",")] else tokens
-        clauses.append(Clause("line", line.strip(), tuple(tokens), under, comment=comment))
-        above.append((indent, len(clauses) - 1))
-        comment = ""
-    return clauses
-
-
-def _tokens_in(text: str) -> list[Token]:
-    matches = _LINE_TOKEN.finditer(text)
-    return [Token("string", each[1][1:-1]) if each[1] else Token(role_of(each[0]), each[0]) for each in matches]
+@lru_cache(maxsize=20_000)
+def _tokens_of_leaf(node_type: str, is_named: bool, written: bytes) -> list[Token]:
+    text = written.decode(errors="replace").strip()
+    if not text or (text in STYLE and not is_named):
+        return []
+    return tokens_in(text) if _NOT_PARSED.match(node_type) else [Token(role_of(text, is_keyword=not is_named), text)]
 
 
 def _only_declares(tokens: list[Token]) -> bool:
@@ -134,13 +111,16 @@ class _Reader:
                 continue
             inner = draft
             if child.is_named:
-                if kind.lists_parameters and not is_type and draft.kind == "signature":
-                    inner = self._awaiting_a_default() or _Draft("parameter", draft)
+                is_parameter = kind.lists_parameters or child.type == "parameter"
+                if draft.kind == "signature" and (owner := self._awaiting_a_default()):
+                    inner = owner
+                elif draft.kind == "signature" and is_parameter and not is_type:
+                    inner = _Draft("parameter", draft)
                 elif own.is_decorator and not own.is_type:
                     inner = _Draft("decorator", draft.parent)
                 elif not is_type and self._starts_a_clause(node, kind, position, own):
                     inner = _Draft(None, draft)
-            elif child.type == "=" and kind.lists_parameters and self._latest:
+            elif child.type == "=" and draft.kind == "signature" and self._latest and self._latest.kind == "parameter":
                 inner = self._latest
             made = is_made or kind.uses_its_type
             typed = is_type or (own.is_type and child.is_named and not made) or (kind.is_cast and position > 0)
@@ -158,29 +138,29 @@ class _Reader:
 
     @staticmethod
     def _starts_a_clause(node: Node, kind: NodeKind, position: int, own: NodeKind) -> bool:
-        if kind.lists_clauses or own.is_clause:
-            return not own.lists_clauses or node.type == "block_mapping"
+        if own.lists_clauses:
+            return False
+        if kind.lists_clauses:
+            return True
+        if own.is_clause:
+            return node.field_name_for_child(position) not in _IN_A_HEAD
         return node.type.startswith(("if_", "preproc_")) and node.field_name_for_child(position) in _BODIES
 
     def _read_leaf(self, node: Node, draft: _Draft, is_type: bool) -> None:
         first, last = node.byte_range
-        text = self._text(first, last).strip()
-        if not text:
-            return
+        tokens = _tokens_of_leaf(node.type, node.is_named, self._source[first:last])
         if first in self._names:
             draft.kind = "signature"
-        if text in _STYLE:
+        if not tokens:
             self._pass_over(node, draft)
         elif is_type or self._syntax.untyped[first] != self._source[first]:
             if draft.tokens and draft.tokens[-1].text in _BEFORE_A_TYPE:
                 draft.tokens[-1] = Token("type", draft.tokens[-1].text)
-            self._add(draft, [Token("type", text)], first, last)
-        elif _NOT_PARSED.match(node.type):
-            self._add(draft, _tokens_in(text), first, last)
+            self._add(draft, [Token("type", token.text) for token in tokens], first, last)
         else:
-            if text == "(" and draft.kind != "signature" and draft.tokens and draft.tokens[-1].role == "name":
+            if tokens[0].text == "(" and draft.kind != "signature" and draft.tokens and draft.tokens[-1].role == "name":
                 draft.calls.append(draft.tokens[-1].text)
-            self._add(draft, [Token(role_of(text, is_keyword=not node.is_named), text)], first, last)
+            self._add(draft, tokens, first, last)
 
     def _pass_over(self, node: Node, draft: _Draft) -> None:
         """It is quoted with the clause, but not compared."""
@@ -205,7 +185,7 @@ class _Reader:
         self._add(draft, [*prefix, Token(role, text)], first, last)
         # The code in a template is code, so that a variable can be renamed there too.
         for hole in holes:
-            draft.tokens += [each for each in _tokens_in(self._text(*hole.byte_range)) if each.text not in "${}#"]
+            draft.tokens += [each for each in tokens_in(self._text(*hole.byte_range)) if each.text not in "${}#"]
 
     def _without(self, holes: list[Node], first: int, last: int) -> str:
         bounds = [first, *(bound for hole in holes for bound in hole.byte_range), last]
@@ -213,13 +193,13 @@ class _Reader:
 
     def _follows_at_once(self, first: int) -> bool:
         """Strings that stand side by side are one, however a formatter has cut them."""
-        return self._latest is not None and self._source[:first][-200:].rstrip()[-1:] in (b'"', b"'")
+        return self._latest is not None and self._source[max(first - 200, 0) : first].rstrip()[-1:] in (b'"', b"'")
 
     def _add(self, draft: _Draft, tokens: list[Token], first: int, last: int) -> None:
         # Some grammars give part of the text to no node.
         if unclaimed := self._syntax.code[self._end : first].strip():
-            found = _tokens_in(unclaimed.decode(errors="replace"))
-            tokens = [*(token for token in found if token.text not in _STYLE and token.text != "\\"), *tokens]
+            found = tokens_in(unclaimed.decode(errors="replace"))
+            tokens = [*(token for token in found if token.text not in STYLE and token.text != "\\"), *tokens]
         self._end = last
         if not draft.runs:
             draft.position = len(self._drafts)
@@ -242,7 +222,7 @@ class _Reader:
             parent = parent.parent
         tokens = draft.tokens
         runs = (self._syntax.code[first:last].decode(errors="replace") for first, last in draft.runs)
-        text = " ".join(" … ".join(runs).split())
+        text = " ".join(" … ".join(runs).split()).replace("( … )", "(…)")
         # Some grammars give the `else` to the `if`, whose own meaning does not change when one is added.
         if len(tokens) > 1 and tokens[-1] == ("keyword", "else"):
             tokens, text = tokens[:-1], text.rpartition(" … ")[0] or text

@@ -42,7 +42,9 @@ def described(pair: Pair) -> CodeChange:
         return CodeChange("condition", f"{_quote(new.text)} is no longer under {_quote(pair.left[-1].text)}")
     if new.kind == "parameter":
         return CodeChange("signature", f"the parameter {_quote(_parameter_name(new))} has changed its position")
-    return CodeChange("order", f"{_quote(new.text)} has changed its place in the order")
+    assert pair.passed
+    other, is_after = pair.passed
+    return CodeChange("order", f"{_quote(new.text)} now comes {'after' if is_after else 'before'} {_quote(other.text)}")
 
 
 def cosmetic_changes(difference: Difference, first: tuple[Renaming, ...] = ()) -> list[CodeChange]:

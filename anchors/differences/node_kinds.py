@@ -12,21 +12,21 @@ from myc.anchors.differences.records import ClauseKind, Role
 _LIST_OF_CLAUSES = re.compile(
     r"(block|body|statements|_statement_list|^statement_list|compound_statement|body_statement|declaration_list"
     r"|^module|^program|^source_file|^translation_unit|^compilation_unit|^chunk|^then|^else|^do|^document|^stream"
-    r"|^object|^dictionary|^hash|^block_mapping|^block_sequence|^literal_value|enumerator_list|variant_list)$"
+    r"|^object|^dictionary|^hash|^literal_value|enumerator_list|variant_list)$"
 )
 _CLAUSE = re.compile(
     r"(_statement|^el(se|if|sif)(_if)?(_clause)?|^(except|catch|finally|case)_(clause|block)|^rescue|^ensure|^when"
     r"|_case|^switch_(default|section|rule|label|entry)|^match_arm|^when_entry|^decorator|^(marker_)?annotation"
     r"|^attribute_(item|list)|^(const|var)_spec|^command|^table|^pair|^arrow_expression_clause|^(property|method)_signature|^method_elem)$"
 )
-_PARAMETERS = re.compile(r"(parameters|parameter_list|parameter_clause)$")
+_PARAMETERS = re.compile(r"(parameters|parameter_list|parameter_clause|param_decl_list)$")
 # In these, all after the first child is about its type.
 _CAST = re.compile(r"^(as|satisfies|non_null|type_assertion)_expression$")
-_TYPE = re.compile(
-    r"^type$|(?<!struct)(?<!interface)(?<!^object)_type$|^type_(identifier|arguments|parameters?|parameter_list|argument_list|annotation)$"
+_TYPE = re.compile(r"^type$|_type$|^type_(identifier|arguments|parameters?|parameter_list|argument_list|annotation)$")
+# A type in these says what is made, caught or defined, which is more than an annotation.
+_USES_ITS_TYPE = re.compile(
+    r"creation|^new_|composite_literal|struct_expression|^catch|instanceof|type_case|^type_(spec|alias)|^is_"
 )
-# A type in these says what is made or caught, which is behaviour.
-_USES_ITS_TYPE = re.compile(r"creation|^new_|composite_literal|struct_expression|^catch|instanceof|type_case|^is_")
 _STRING = re.compile(
     r"^((\w+_)?string(_literal)?|char(acter)?(_literal)?|rune_literal|regex(_literal)?|\w+_quote_scalar)$"
 )
@@ -44,7 +44,9 @@ _BY_KEYWORD: dict[str, ClauseKind] = {
     **dict.fromkeys(("raise", "throw", "panic", "bail", "abort"), "raise"),
     **dict.fromkeys(("assert", "assert_eq", "debug_assert"), "assertion"),
 }
-_LOGGERS = frozenset({"log", "logger", "logging", "console", "debug", "trace", "print", "printf", "println"})
+_LOGGING = re.compile(
+    r"_*(s?log|logg(er|ing)|console|warnings|(debug|trace|info|warn|warning|e?print)(f|ln|w)?)$", re.I
+)
 
 
 class NodeKind(NamedTuple):
@@ -63,6 +65,7 @@ class NodeKind(NamedTuple):
 
 @cache
 def kind_of(node_type: str) -> NodeKind:
+    node_type = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", node_type).lower()
     patterns = (_LIST_OF_CLAUSES, _CLAUSE, _PARAMETERS, _CAST, _TYPE, _USES_ITS_TYPE, _STRING, _INTERPOLATION, _NUMBER)
     return NodeKind._make([*(bool(each.search(node_type)) for each in (*patterns, _DECORATOR)), "comment" in node_type])
 
@@ -82,5 +85,8 @@ def kind_by_words(words: list[str]) -> ClauseKind:
     if kind := _BY_KEYWORD.get(words[0]):
         return kind
     called = words[: words.index("(")] if "(" in words else []
-    is_log = "=" not in called and not _LOGGERS.isdisjoint(word.lower().strip("_") for word in called)
-    return "log" if is_log else "statement"
+    return "log" if "=" not in called and ":=" not in called and any(map(is_about_logging, called)) else "statement"
+
+
+def is_about_logging(name: str) -> bool:
+    return _LOGGING.match(name) is not None

@@ -11,7 +11,8 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from myc.anchors.core.document import Span
 from myc.anchors.core.similarity import of_names
-from myc.anchors.differences.clauses import clauses_of, lines_of
+from myc.anchors.differences.clauses import clauses_of
+from myc.anchors.differences.lines import lines_of
 from myc.anchors.differences.records import Clause, Difference, Fate, Pair
 from myc.anchors.records import Renaming
 
@@ -122,8 +123,10 @@ def _swapped_names(before: list[Clause], after: list[Clause], partners: Partners
     gone, come = old_names - new_names, new_names - old_names
     votes: Counter[tuple[str, str]] = Counter()
     for was, now in partners.items() if gone and come else ():
+        if before[was].tokens == after[now].tokens:
+            continue
         old_words, new_words = words_of(before[was]), words_of(after[now])
-        for edit in Levenshtein.opcodes(old_words, new_words) if old_words != new_words else ():
+        for edit in Levenshtein.opcodes(old_words, new_words):
             if edit.tag == "replace":
                 swaps = zip(old_words[edit.src_start : edit.src_end], new_words[edit.dest_start :], strict=False)
                 is_alone = edit.src_end - edit.src_start == 1
@@ -179,7 +182,8 @@ def _pairs(
         new = after[partners[position]]
         entered = tuple(after[at] for at in new.under if after[at].kind in _GUARDS and origins.get(at) not in old.under)
         left = tuple(before[at] for at in old.under if before[at].kind in _GUARDS and partners.get(at) not in new.under)
-        pairs.append(Pair(_fate(old, new, renamed, position in reordered), old, new, entered, left))
+        passed = _passed(position, before, partners) if position in reordered else None
+        pairs.append(Pair(_fate(old, new, renamed, passed is not None), old, new, entered, left, passed))
     return (*pairs, *_added(after, origins))
 
 
@@ -195,13 +199,13 @@ def _added(after: list[Clause], origins: dict[int, int]) -> Iterator[Pair]:
 
 
 def _fate(old: Clause, new: Clause, renamed: Mapping[str, str], is_reordered: bool) -> Fate:
+    if old.tokens == new.tokens:
+        return "reordered" if is_reordered else "kept"
     if words_of(old, renamed) != words_of(new):
         return "edited"
     if is_reordered:
         return "reordered"
-    if words_of(old) != words_of(new):
-        return "renamed"
-    return "kept" if old.tokens == new.tokens else "retyped"
+    return "retyped" if words_of(old) == words_of(new) else "renamed"
 
 
 def _reordered(before: list[Clause], partners: Partners) -> set[int]:
@@ -209,6 +213,14 @@ def _reordered(before: list[Clause], partners: Partners) -> set[int]:
     ordered = [position for position in sorted(partners) if before[position].kind not in _UNORDERED]
     now = [partners[position] for position in ordered]
     return {ordered[edit.src_pos] for edit in Indel.editops(now, sorted(now)) if edit.tag == "delete"}
+
+
+def _passed(moved: int, before: list[Clause], partners: Partners) -> tuple[Clause, bool] | None:
+    """The clause that a moved one has passed last."""
+    now = partners[moved]
+    crossed = [other for other, theirs in partners.items() if (other > moved) != (theirs > now)]
+    nearest = min(crossed, key=lambda other: abs(partners[other] - now), default=None)
+    return None if nearest is None else (before[nearest], partners[nearest] < now)
 
 
 def _helpers(names: set[str], new: Span) -> tuple[str, ...]:

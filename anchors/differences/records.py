@@ -42,6 +42,8 @@ class Pair(NamedTuple):
     # The conditions, loops and handlers that it has come under, and those that it has left.
     entered: tuple[Clause, ...] = ()
     left: tuple[Clause, ...] = ()
+    # For a reordered clause: one that it has passed, and whether it now comes after that.
+    passed: tuple[Clause, bool] | None = None
     # For an added clause: the positions of the old ones that it stands under, and of those before and after it.
     inside: tuple[int, ...] = ()
     beside: tuple[int, ...] = ()

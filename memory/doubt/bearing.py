@@ -40,6 +40,7 @@ class Bearings:
     def __init__(self, text: str, difference: Difference) -> None:
         self.claims = claims_in(text)
         self.terms = frozenset().union(*(claim.terms for claim in self.claims))
+        self.denied = frozenset().union(*(claim.denied for claim in self.claims))
         self._pairs = pairs = difference.pairs
         self.before = [self._in_clause(pair.old) for pair in pairs]
         self.after = [

@@ -75,10 +75,16 @@ class Mentions:
 
 
 def rewritten(text: str, renamed: Iterable[Renaming]) -> str:
-    """The note's text with today's names."""
+    """The note's text with today's names. A plain word stays, unless it is written as code."""
     names = dict(renamed)
     if not names:
         return text
     # An old name may be a path, and may be the start of another.
     pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    return re.sub(rf"(?<!\w)(?:{pattern})(?!\w)", lambda old: names[old[0]], text)
+    as_code = [found.span() for each in (_IN_BACKTICKS, _LOOKS_LIKE_CODE) for found in each.finditer(text)]
+
+    def replacement(old: re.Match[str]) -> str:
+        is_english = old[0].isalpha() and old[0].islower() and not any(a <= old.start() < b for a, b in as_code)
+        return old[0] if is_english else names[old[0]]
+
+    return re.sub(rf"(?<!\w)(?:{pattern})(?!\w)", replacement, text)

@@ -10,6 +10,7 @@ from itertools import pairwise
 from math import log1p
 
 from myc.anchors.differences.describing import is_change
+from myc.anchors.differences.node_kinds import is_about_logging
 from myc.anchors.differences.records import Clause, Difference, Pair, Token
 from myc.memory.doubt.bearing import Bearings
 from myc.memory.doubt.mentions import Mentions
@@ -17,8 +18,10 @@ from myc.memory.doubt.vocabulary import Term, ideas_of, number_in, roots_of
 
 Signs = dict[str, float]
 
+_MOST_READERS = 12
 _WORD = re.compile(r"\w+")
 _PUNCTUATION = frozenset("().:")
+_ERROR_PLUMBING = frozenset({"if", "err", "!=", "nil", "return"})
 _OPERATORS = {
     **dict.fromkeys(("&&", "||", "and", "or", "not", "!", "??"), "logic"),
     **dict.fromkeys(("<", "<=", ">", ">=", "==", "!=", "===", "!==", "in", "is"), "comparison"),
@@ -90,6 +93,8 @@ class SignReader:
             # A bare `else` comes and goes when early returns are flattened.
             "entered_a_guard": any(len(guard.tokens) > 1 for guard in pair.entered),
             "left_a_guard": any(len(guard.tokens) > 1 for guard in pair.left),
+            "has_a_logger": any(role == "name" and is_about_logging(text) for role, text in clause.tokens),
+            "passes_an_error_on": _ERROR_PLUMBING.issuperset(text for _, text in clause.tokens),
             "lost_a_call": bool(old_calls - new_calls),
             "gained_a_call": bool(new_calls - old_calls),
         }
@@ -115,7 +120,7 @@ class SignReader:
         clause = pair.new or pair.old
         assert clause
         name = _variable_set_by(clause)
-        return [other for other in self._uses.get(self._old_name(name), ()) if other != position]
+        return [other for other in self._uses.get(self._old_name(name), ()) if other != position][:_MOST_READERS]
 
     def _old_name(self, name: str) -> str:
         return next((old for old, new in self._renamed.items() if new == name), name)
@@ -135,6 +140,8 @@ class SignReader:
         new = [token for token in gained if token.text not in self._before]
         is_edited = pair.fate == "edited"
         differing = [*lost, *gained]
+        qualifiers = _qualifiers(pair.old) | _qualifiers(pair.new) if is_edited else set()
+        lost_roots, gained_roots = (frozenset().union(*(roots_of(text) for _, text in each)) for each in (lost, gained))
         signs = {
             "tokens_lost": log1p(len(lost)),
             "tokens_gained": log1p(len(gained)),
@@ -144,6 +151,11 @@ class SignReader:
             "share_still_here": sum(self._after[each.text] >= self._before[each.text] for each in lost)
             / (len(lost) + 1),
             "share_of_own_variables": sum(each.text in self._variables for each in differing) / (len(differing) + 0.5),
+            "share_of_qualifiers": sum(each.text in qualifiers for each in differing) / (len(differing) + 0.5),
+            "roots_lost": log1p(len(lost_roots - gained_roots)),
+            "roots_gained": log1p(len(gained_roots - lost_roots)),
+            "only_grown": is_edited and not lost,
+            "only_shrunk": is_edited and not gained,
             "replaced_a_name": any(token.text in self._replaced for token in lost),
             "swapped_one_token": is_edited and len(lost) == len(gained) == 1,
             "only_shuffled": is_edited and not lost and not gained,
@@ -195,7 +207,7 @@ class SignReader:
             gained |= bearings.in_tokens(guard.tokens).keys() - bearings.count_before.keys()
         vanished = lost - bearings.count_after.keys() - self._terms_in_helpers
         new = gained - bearings.count_before.keys()
-        denied = frozenset().union(*(claim.denied for claim in bearings.claims))
+        denied = bearings.denied
         is_calling_out = bool(pair.new and self._helpers and not self._before.keys() >= set(pair.new.calls))
         brought = self._terms_in_helpers - bearings.count_before.keys() if is_calling_out else set()
         groups: dict[str, Set[Term]] = {
@@ -224,7 +236,14 @@ class SignReader:
         return roots_of(" ".join(self._renamed))
 
 
+def _qualifiers(clause: Clause | None) -> set[str]:
+    """The `os` of `os.path`. Code is often reached by another way without any change in what it does."""
+    return {one.text for one, other in pairwise(clause.tokens if clause else ()) if other.text in (".", "::", "->")}
+
+
 def _variable_set_by(clause: Clause) -> str:
+    if clause.kind == "parameter":
+        return next((text for role, text in clause.tokens if role == "name"), "")
     texts = [token.text for token in clause.tokens[:12] if token.role != "type"]
     return next((name for name, mark in pairwise(texts[:6]) if mark in ("=", ":=", "+=")), "")
 
