@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from myc.anchors.core.document import Document, Span
 from myc.anchors.core.similarity import in_order, of_names
+from myc.anchors.core.tokens import words_of
 from myc.anchors.dependencies import fingerprints
 from myc.anchors.dependencies.extents import CONSTRUCTORS, bare, spans_named
 from myc.anchors.dependencies.states import Today
@@ -137,7 +138,7 @@ class Follower:
         name, state = recorded.dependency.name, self._state
         namesakes = self._spans(state.symbols_named(own_name(name))[:_MOST_CANDIDATES])
         for symbol, span in namesakes:
-            if self.is_same(recorded, span, symbol.qualified_name):
+            if self._may_be_same(recorded, span) and self.is_same(recorded, span, symbol.qualified_name):
                 return _at("same", span, symbol.qualified_name)
         if renamed := self._renamed(recorded, successor, is_thorough):
             return renamed
@@ -171,6 +172,8 @@ class Follower:
     def _likeness(self, recorded: Recorded, symbol: Symbol, span: Span, is_successor: bool) -> float:
         """0 unless it can be taken for the dependency under a new name."""
         dependency, old = recorded.dependency, self.old_span(recorded)
+        if symbol.path != recorded.path and not self._may_be_same(recorded, span):
+            return 0.0
         tokens = fingerprints.tokens_of(span, symbol.qualified_name, dependency.kind)
         names = 1.0 if is_successor else of_names(bare(dependency.name), bare(symbol.name))
         is_known_to_be_new = old is not None and symbol.path == recorded.path
@@ -183,6 +186,12 @@ class Follower:
         bodies = in_order(fingerprints.tokens_of(old, dependency.name, dependency.kind), tokens)
         is_alike = (is_telling and bodies >= _SIMILAR_BODY) or (names >= _SIMILAR_NAME and symbol.start == old.start)
         return bodies + names if is_alike else 0.0
+
+    def _may_be_same(self, recorded: Recorded, span: Span) -> bool:
+        """A look at the words spares a parse of most namesakes' files."""
+        old = self.old_span(recorded)
+        words = words_of(old.text) - {bare(recorded.dependency.name)} if old else frozenset()
+        return len(words) < _TELLING_TOKENS or len(words & words_of(span.text)) >= len(words) / 2
 
     def _was_there(self, recorded: Recorded, name: str) -> bool:
         old = self._versions.get(recorded.path, recorded.content)

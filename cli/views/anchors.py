@@ -99,7 +99,9 @@ def change_lines(anchor: Anchor) -> list[str]:
     shown = _MOST_CHANGES if anchor.suspect else 1
     lines = [change.text for change in anchor.changes[:shown]]
     if len(anchor.changes) > shown:
-        lines[-1] += f" (and {len(anchor.changes) - shown:,} more)"
+        # One of them may itself stand for several.
+        is_counted = all(change.kind != "more" for change in anchor.changes)
+        lines[-1] += f" (and {len(anchor.changes) - shown:,} more)" if is_counted else " (and more)"
     return lines
 
 
