@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from tree_sitter import Node
 
-from myc.anchors.core.document import Span
+from myc.anchors.core.document import Span, Unit
 from myc.anchors.differences.lines import STYLE, lines_of, tokens_in
 from myc.anchors.differences.node_kinds import NodeKind, kind_by_words, kind_of, role_of
 from myc.anchors.differences.records import Clause, ClauseKind, Role, Token
 
 # Code that nests deeper or is longer than this is compared by lines.
-_MOST_LINES = 3_000
+_MOST_LINES = 20_000
 _DEEPEST = 200
+_LONG_SPAN = 50
+# How much of an unchanged member is kept for quoting.
+_LONGEST_HEAD = 80
+_WORD = re.compile(rb"\w+")
 _QUOTED = re.compile(r"""^\w{0,3}[@$#]*("{3}|'{3}|["'`])(.*)\1#*$""", re.DOTALL)
 _BEFORE_A_TYPE = (":", "->", "?")
 _OPERATION = re.compile(r"binary|unary|operator|member|attribute|subscript|selector|call|conditional|ternary")
@@ -24,17 +29,33 @@ _BODIES = ("consequence", "alternative")
 _NOT_PARSED = re.compile(r"^(text|raw_text|preproc_arg|inline|paragraph|\w+_content|\w+_scalar|ERROR)$")
 
 
-def clauses_of(span: Span) -> list[Clause]:
-    """A span that holds only comments is read as text, since there the comments are what was anchored."""
+def clauses_of(span: Span, unchanged: Set[bytes] = frozenset()) -> list[Clause]:
+    """A member whose source is among `unchanged` is one clause, since walking its tree would show nothing.
+
+    A span that holds only comments is read as text, since there the comments are what was anchored.
+    """
     language = span.document.language
     # A language that has tokens of its own has only an outline for a tree.
     has_a_tree = language and language.has_uses and not language.spelling.tokens
     if has_a_tree and span.line_count <= _MOST_LINES and span.code:
         try:
-            return _Reader(span).read()
+            return _Reader(span, unchanged).read()
         except _TooDeep:
             pass
     return lines_of(span)
+
+
+def members_of(span: Span) -> list[Unit]:
+    """The functions inside a long span, such as a class or a file."""
+    if span.line_count < _LONG_SPAN:
+        return []
+    inside = (unit for unit in span.document.units if span.start < unit.start and unit.end <= span.end)
+    return [unit for unit in inside if unit.is_function]
+
+
+@lru_cache(maxsize=20_000)
+def _token_of_word(word: bytes) -> Token:
+    return Token(role_of(word.decode()), word.decode())
 
 
 @lru_cache(maxsize=20_000)
@@ -68,12 +89,15 @@ class _Draft:
 
 
 class _Reader:
-    def __init__(self, span: Span) -> None:
+    def __init__(self, span: Span, unchanged: Set[bytes]) -> None:
         assert span.document.syntax
         self._syntax = span.document.syntax
         self._source = span.document.source
         self._first, self._last = span.document.byte_range(span.start, span.end)
         self._names = {unit.name_node.start_byte for unit in span.document.units if unit.name_node and unit.is_function}
+        self._unchanged = (
+            {unit.bytes[::2] for unit in members_of(span) if unit.source in unchanged} if unchanged else set()
+        )
         self._is_in_a_function = span.host.is_function
         self._drafts: list[_Draft] = []
         # The byte after the last token that was read.
@@ -105,6 +129,9 @@ class _Reader:
             own = kind_of(child.type)
             if own.is_comment or child.id in self._syntax.comments:
                 self._comments.append(self._text(child.start_byte, child.end_byte))
+                continue
+            if self._unchanged and child.byte_range in self._unchanged:
+                self._read_member(child, _Draft("member", draft))
                 continue
             if is_padded and not child.is_named:
                 self._pass_over(child, draft)
@@ -145,6 +172,12 @@ class _Reader:
         if own.is_clause:
             return node.field_name_for_child(position) not in _IN_A_HEAD
         return node.type.startswith(("if_", "preproc_")) and node.field_name_for_child(position) in _BODIES
+
+    def _read_member(self, node: Node, draft: _Draft) -> None:
+        first, last = node.byte_range
+        words = dict.fromkeys(_WORD.findall(self._syntax.code, first, last))
+        self._add(draft, list(map(_token_of_word, words)), first, min(last, first + _LONGEST_HEAD))
+        self._end = last
 
     def _read_leaf(self, node: Node, draft: _Draft, is_type: bool) -> None:
         first, last = node.byte_range

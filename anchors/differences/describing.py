@@ -14,7 +14,7 @@ _LEAD = 20
 _KINDS = {
     "signature": "signature", "parameter": "signature", "decorator": "signature", "condition": "condition",
     "loop": "condition", "handler": "error", "raise": "error", "assertion": "error", "return": "return", "log": "call",
-    "declaration": "type", "statement": "statement", "line": "lines",
+    "declaration": "type", "member": "statement", "statement": "statement", "line": "lines",
 }  # fmt: skip
 _NOUNS = {
     "signature": "the definition", "parameter": "the parameter", "decorator": "the decorator",

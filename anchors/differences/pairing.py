@@ -11,7 +11,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from myc.anchors.core.document import Span
 from myc.anchors.core.similarity import of_names
-from myc.anchors.differences.clauses import clauses_of
+from myc.anchors.differences.clauses import clauses_of, members_of
 from myc.anchors.differences.lines import lines_of
 from myc.anchors.differences.records import Clause, Difference, Fate, Pair
 from myc.anchors.records import Renaming
@@ -24,7 +24,7 @@ _SIMILAR_NAME = 0.5
 _MOST_HELPER_LINES = 150
 _GUARDS = ("condition", "loop", "handler", "line")
 # The order of these means nothing, or is no order of events.
-_UNORDERED = ("signature", "decorator", "assertion", "log", "line")
+_UNORDERED = ("signature", "decorator", "assertion", "log", "line", "member")
 _PUNCTUATION = frozenset("():")
 
 # Where each old clause is among the new ones.
@@ -32,7 +32,8 @@ Partners = dict[int, int]
 
 
 def difference(old: Span, new: Span) -> Difference:
-    before, after = clauses_of(old), clauses_of(new)
+    unchanged = {unit.source for unit in members_of(old)}.intersection(unit.source for unit in members_of(new))
+    before, after = clauses_of(old, unchanged), clauses_of(new, unchanged)
     if before and after and (before[0].kind == "line") != (after[0].kind == "line"):
         before, after = lines_of(old), lines_of(new)
     partners = _partners(before, after, {})

@@ -7,7 +7,7 @@ from myc.anchors.records import Renaming
 Role = Literal["name", "number", "string", "constant", "keyword", "symbol", "type"]
 ClauseKind = Literal[
     "signature", "parameter", "decorator", "condition", "loop", "handler", "return", "raise", "assertion", "log",
-    "declaration", "statement", "line",
+    "declaration", "member", "statement", "line",
 ]  # fmt: skip
 # "retyped" and "renamed" clauses differ in nothing else.
 Fate = Literal["kept", "retyped", "renamed", "reordered", "edited", "removed", "added"]
@@ -22,7 +22,10 @@ class Token(NamedTuple):
 
 
 class Clause(NamedTuple):
-    """A simple statement, the head of a compound one, a parameter or an entry. Without a grammar, a line."""
+    """A simple statement, the head of a compound one, a parameter or an entry. Without a grammar, a line.
+
+    In a long span, a function that both versions have unchanged is one clause of the kind "member".
+    """
 
     kind: ClauseKind
     # As it is written, on one line.

@@ -88,6 +88,8 @@ class Bearings:
         if clause is None:
             return {}
         found = self.in_tokens(clause.tokens)
+        if clause.kind == "member":
+            return {term: _IN_CONTEXT * strength for term, strength in found.items()}
         if clause.kind == "parameter" and ("symbol", "=") in clause.tokens:
             found = dict.fromkeys(self.terms & roots_of("default"), _AS_AN_IDEA) | found
         return dict.fromkeys(self.terms & roots_of(clause.comment), _IN_A_COMMENT) | found if clause.comment else found

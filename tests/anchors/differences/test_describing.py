@@ -164,3 +164,13 @@ def test_code_that_nests_too_deeply_is_compared_by_lines():
     deep = f"x = {'[' * 400}1{']' * 400}\n"
 
     assert [change.kind for change in changes("a.py", deep, "1", "2")] == ["literal"]
+
+
+def test_in_a_long_class_only_the_member_that_changed_is_taken_apart():
+    methods = "".join(f"    def m{number}(self):\n        g({number})\n        return h()\n" for number in range(30))
+    code = f"class A:\n{methods}"
+
+    found = between("a.py", code, code.replace("g(7)", "g(70)"))
+
+    assert sum(pair.old.kind == "member" for pair in found.pairs) == 29
+    assert changes("a.py", code, "g(7)", "g(70)") == [("literal", "7 is now 70 in `g(70)`")]
