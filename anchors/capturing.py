@@ -10,6 +10,8 @@ from functools import cache, cached_property
 from heapq import nlargest
 from posixpath import dirname, splitext
 
+from myc.anchors.areas.files import WorkingFiles
+from myc.anchors.areas.sketching import Sketcher
 from myc.anchors.core.change import may_be_of_kind
 from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.excerpts import context_of
@@ -19,7 +21,7 @@ from myc.anchors.dependencies.finding import Finder
 from myc.anchors.dependencies.recording import Recorder
 from myc.anchors.dependencies.states import Today
 from myc.anchors.evidence import Overlay
-from myc.anchors.records import MOST_LOOKALIKES, MOST_SIBLINGS, Capture, sibling_name
+from myc.anchors.records import MOST_LOOKALIKES, MOST_SIBLINGS, NO_LINES, Capture, area_capture, sibling_name
 from myc.anchors.rescan_filter import stem_of
 from myc.anchors.snapshots import WorkingTree
 from myc.indexer import listing, sources
@@ -65,6 +67,8 @@ class Capturer:
         self._recorder = Recorder(Today(index, self._tree).version)
 
     def capture(self, target: Target) -> Capture:
+        if target.lines == NO_LINES:
+            return area_capture(target.path, self._sketcher.sketch(target.path), self._commit)
         span = self._span(target)
         baseline, _ = self._baseline
         content = self._keep(self._tree.data[target.path])
@@ -81,6 +85,8 @@ class Capturer:
 
     def with_dependencies(self, capture: Capture, text: str) -> Capture:
         """Add the fingerprints of what the code uses, and of what `text` names."""
+        if capture.area:
+            return capture
         document = self._tree.document(capture.path)
         assert document
         if self._index.content(capture.path) not in (None, capture.content):
@@ -116,6 +122,10 @@ class Capturer:
                 "empty_span", f"{span.place} is blank, so it could never be found again. Give lines with text."
             )
         return span
+
+    @cached_property
+    def _sketcher(self) -> Sketcher:
+        return Sketcher(WorkingFiles(self._index))
 
     @cached_property
     def _commit(self) -> str | None:

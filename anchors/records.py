@@ -10,7 +10,7 @@ Status = Literal["fresh", "moved", "unverified", "gone"]
 # The step of the relocator that settled a verdict, from the cheapest to the dearest.
 Stage = Literal[
     "same file", "same definition", "same text", "same name", "block in place", "file", "same body", "similar body",
-    "rewritten", "merged", "inlined", "block elsewhere", "last sighting", "history",
+    "rewritten", "merged", "inlined", "block elsewhere", "last sighting", "history", "area",
     "tie", "broken file", "unreadable", "not found",
 ]  # fmt: skip
 
@@ -19,6 +19,8 @@ WEIGHTS: dict[Status, float] = {"fresh": 1.0, "moved": 0.64, "unverified": 0.5, 
 # A capture's lists are cut at these lengths, so a list that is as long may not be complete.
 MOST_LOOKALIKES = 24
 MOST_SIBLINGS = 64
+# The first and last line of an area, which is a folder or a glob.
+NO_LINES = (0, 0)
 
 
 class Place(NamedTuple):
@@ -33,7 +35,25 @@ class Place(NamedTuple):
         """What stays the same when lines shift."""
         return self.path, self.symbol or ""
 
+    @property
+    def is_area(self) -> bool:
+        """Whether it is a folder, whose path ends with a slash, or a glob."""
+        return self.end == 0
+
+    def holds(self, path: str) -> bool:
+        """Whether it lies in this file, or is an area that covers it."""
+        if not self.is_area:
+            return self.path == path
+        from myc.anchors.areas.patterns import covers
+
+        return covers(self.path, path)
+
+    def as_data(self) -> dict[str, Any]:
+        return {**self._asdict(), "start": None, "end": None} if self.is_area else self._asdict()
+
     def __str__(self) -> str:
+        if self.is_area:
+            return self.path
         return f"{self.path}:{self.start}" + (f"-{self.end}" if self.end != self.start else "")
 
 
@@ -83,6 +103,29 @@ class ChangedDependency(NamedTuple):
     place: Place | None
 
 
+class Sample(NamedTuple):
+    """One file of an area, as hashes."""
+
+    # Of its name, and of its path from the area's folder, which has `depth` parts.
+    name: str
+    path: str
+    depth: int
+    # The start of git's id for it, and a summary of its words. That is empty if it has none.
+    content: str
+    words: str
+    # Whether its name tells it from other files.
+    is_unique: bool
+    # Of the paths of the files that already resembled it. None if there were too many.
+    twins: tuple[str, ...] | None
+
+
+class Sketch(NamedTuple):
+    # The area itself, or what precedes a glob's wildcards. Empty for the root.
+    folder: str
+    files: int
+    samples: tuple[Sample, ...]
+
+
 class Capture(NamedTuple):
     """Plain evidence of a span. No hash of ours is needed to find it again, so it outlives a change of method."""
 
@@ -106,6 +149,8 @@ class Capture(NamedTuple):
     siblings: tuple[str, ...] | None = None
     # What the code uses, and what its note names. None if not recorded.
     uses: Dependencies | None = None
+    # Set for a folder or a glob, which has no lines and no text.
+    area: Sketch | None = None
 
     @property
     def place(self) -> Place:
@@ -121,8 +166,37 @@ def sibling_name(name: str, is_function: bool) -> str:
     return f"{name}()" if is_function else name
 
 
+def as_stored(capture: Capture) -> dict[str, Any]:
+    stored = capture._asdict()
+    del stored["area"]
+    if capture.area is None:
+        return stored
+    # To myc 0.1.0 this is a file that it cannot read. The text keeps it from taking an empty file for that.
+    as_a_file = {"path": capture.area.folder[:-1] or "**", "start": 1, "end": 1, "whole_file": True}
+    return (
+        stored
+        | as_a_file
+        | {"text": f"area {capture.path!a}", "area": {"path": capture.path, **capture.area._asdict()}}
+    )
+
+
+def place_of(stored: dict[str, Any]) -> Place:
+    """Of a stored capture."""
+    if area := stored.get("area"):
+        return Place(area["path"], *NO_LINES)
+    return Place(stored["path"], stored["start"], stored["end"], stored["symbol"])
+
+
+def area_capture(area: str, sketch: Sketch, commit: str | None) -> Capture:
+    return Capture(area, *NO_LINES, None, "", "", "", False, "", commit, area=sketch)
+
+
 def capture_from(stored: dict[str, Any]) -> Capture:
     """Keys that a later version adds are passed over."""
+    if area := stored.get("area"):
+        rows = map(Sample._make, area["samples"])
+        samples = tuple(each._replace(twins=None if each.twins is None else tuple(each.twins)) for each in rows)
+        return area_capture(area["path"], Sketch(area["folder"], area["files"], samples), stored["commit"])
     capture = Capture(**{key: value for key, value in stored.items() if key in Capture._fields})
     return capture._replace(
         lookalikes=tuple((path, symbol) for path, symbol in capture.lookalikes),

@@ -7,9 +7,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
+from myc.anchors.areas.files import WorkingFiles
+from myc.anchors.areas.following import AreaFollower
 from myc.anchors.baselines import Baselines
 from myc.anchors.core import verdicts
 from myc.anchors.core.document import Span
@@ -90,6 +93,11 @@ class Relocator:
         _, judged = self._in_own_files(requests)
         return [_best_verdict(by_age) if by_age else None for by_age in judged]
 
+    @cached_property
+    def areas(self) -> AreaFollower:
+        workspace = self._index.workspace
+        return AreaFollower(workspace.root, WorkingFiles(self._index), workspace.head() or None)
+
     def confirmed_span(self, capture: Capture) -> Span:
         return self._sought(capture).span
 
@@ -98,8 +106,14 @@ class Relocator:
             _Job(number, age, self._versions.as_read_now(capture, self.tree), request)
             for number, request in enumerate(requests)
             for age, capture in enumerate(reversed(request.captures))
+            if capture.area is None
         ]
         judged: list[dict[int, Verdict]] = [{} for _ in requests]
+        for request, by_age in zip(requests, judged, strict=True):
+            # An anchor's captures are all of areas, or none is.
+            if request.captures[-1].area:
+                verdict = self.areas.judge(request.captures)
+                by_age[verdict.age] = verdict
         return _run_stages((self._same_file, self._same_definition, self._own_file), jobs, judged), judged
 
     def _same_file(self, jobs: list[_Job]) -> Judged:

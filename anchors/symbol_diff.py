@@ -22,6 +22,7 @@ from myc.indexer.index import Index
 from myc.indexer.records import Symbol
 from myc.workspace import git
 from myc.workspace.errors import StorageError
+from myc.workspace.root import STATE_FOLDER
 
 How = Literal["added", "edited", "moved", "removed"]
 Side = Literal["old", "new"]
@@ -92,6 +93,7 @@ class SymbolDiff:
             paths = {path for path, _ in committed.items() ^ tree.blobs.items()}
             listed = listed | {path for path in tree.unstaged if not self._on_disk.exists(path)}
             self._unstaged = tree.unstaged & listed
+        self._committed, self._may_differ = committed, paths
         # The changed files outside a sparse checkout. They are read from git.
         self.outside = paths & self._after.outside
         paths = {path for path in paths if path in listed or path in self.outside or not self._after.exists(path)}
@@ -105,6 +107,18 @@ class SymbolDiff:
             old, new = (side.get(path) or Document(path, "") for side in (self._olds, news))
             if old.text != new.text or (path in self._olds) != (path in news):
                 self.files[path] = Revision(old, new)
+
+    def touched(self) -> set[str]:
+        """All the changed files, those that are not text included."""
+        found = {*self.files, *self.unreadable, *self.uncompared}
+        for path in self._may_differ - found:
+            if path.startswith(f"{STATE_FOLDER}/") or path.endswith("/"):
+                continue
+            is_new_or_gone = (path in self._committed) != self._after.exists(path)
+            is_binary = self._after.document(path) is None and self._after.content(path) is not None
+            if is_new_or_gone or (is_binary and self._after.content(path) != self._committed.get(path)):
+                found.add(path)
+        return found
 
     def earlier_texts(self) -> dict[str, str | None]:
         changed = {path: self._olds[path].text if path in self._olds else None for path in self.files}

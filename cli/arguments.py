@@ -36,6 +36,7 @@ Options
   --version         print the version
 
 A TARGET is path:START-END, path:LINE, path::Qualified.name, a unique name, or a path.
+An anchor's TARGET may also be a folder, or a glob in quotes.
 An id may be cut short. Colour is for terminals only, and NO_COLOR turns it off.
 `myc COMMAND --help` gives a command's options and an example."""
 

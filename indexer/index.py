@@ -73,6 +73,13 @@ class Index:
         content: str | None = self.database.value("SELECT content FROM files WHERE path = ?", os.fsencode(path))
         return content
 
+    def with_content(self, starts: Collection[str]) -> list[tuple[str, str]]:
+        """The path and the id of each source file whose id starts in one of these ways."""
+        lengths = {len(start) for start in starts}
+        sql = f"SELECT path, content FROM files WHERE substr(content, 1, ?) IN ({', '.join('?' * len(starts))})"
+        rows = (row for length in lengths for row in self.database.rows(sql, length, *starts))
+        return [(os.fsdecode(path), content) for path, content in rows]
+
     def summary(self, parsed: int) -> IndexSummary:
         files, other_files, symbols = self.database.rows(
             "SELECT (SELECT count(*) FROM summaries),"

@@ -56,6 +56,14 @@ def ignored(workspace: Workspace, paths: Collection[str]) -> set[str]:
     return found | {path for path in paths if excluded and excluded(path)}
 
 
+def is_folder_ignored(workspace: Workspace, folder: str) -> bool:
+    """Whether a rule ignores the folder, which ends with a slash, or one above it. It need not exist."""
+    above = [folder[: end + 1] for end, character in enumerate(folder) if character == "/"]
+    # Git applies a rule for folders only to what it knows to be one, as it does of a file's parent.
+    inside = [f"{folder}file"] if not os.path.isdir(workspace.absolute(folder)) else []
+    return bool(ignored(workspace, [*above, *inside]))
+
+
 def stamp_of(absolute: str) -> int | None:
     try:
         about = os.stat(absolute)

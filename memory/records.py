@@ -110,8 +110,8 @@ class Anchor(NamedTuple):
         return WEIGHTS[self.status]
 
     def overlaps(self, start: int, end: int) -> bool:
-        """Whether its code is now on any of these lines of its file."""
-        return self.place is not None and self.place.start <= end and start <= self.place.end
+        """Whether its code is now on any of these lines of its file. An area is on all lines of its files."""
+        return self.place is not None and (self.place.is_area or (self.place.start <= end and start <= self.place.end))
 
 
 class Note(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from myc.cli.command import Answer, Argument, Context, command
-from myc.cli.commands.options import TARGET, id_of
+from myc.cli.commands.options import ANCHOR_TARGET, TARGET, id_of
 from myc.cli.views import anchors as views
 from myc.memory.service import anchors
 from myc.workspace.errors import InputError
@@ -59,7 +59,9 @@ def anchor_show(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    id_of("a note or a task", "note", "task", name="note"), TARGET, example="myc anchor add n-3f9a src/cart.py::total"
+    id_of("a note or a task", "note", "task", name="note"),
+    ANCHOR_TARGET,
+    example="myc anchor add n-3f9a src/cart.py::total",
 )
 def anchor_add(context: Context, options: Namespace) -> Answer:
     """Attach a note to more code."""
@@ -95,7 +97,7 @@ def anchor_rm(context: Context, options: Namespace) -> Answer:
     return Answer({"anchors": [views.anchor_data(anchor)]}, [f"Removed {anchor.id} from {anchor.note}."])
 
 
-@command(TARGET, example="myc anchor of src/cart.py:10-40", paged=True)
+@command(ANCHOR_TARGET, example="myc anchor of src/cart.py:10-40", paged=True)
 def anchor_of(context: Context, options: Namespace) -> Answer:
     """List the anchors that overlap some code, with their notes."""
     return views.at_target(anchors.at(context.request, options.target), options.target)

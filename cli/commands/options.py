@@ -6,13 +6,16 @@ from myc.memory.records import KINDS, PRIORITIES
 TARGET_FORMS = "path:START-END, path:LINE, path::Qualified.name, a unique name, or a path"
 
 TARGET = Argument("target", metavar="TARGET", offers=("definition",), help=TARGET_FORMS)
+ANCHOR_TARGET = Argument(
+    "target", metavar="TARGET", offers=("definition",), help=f"{TARGET_FORMS}; or a folder, or a glob in quotes"
+)
 ANCHORS = Argument(
     "--anchor",
     action="append",
     default=[],
     metavar="TARGET",
     offers=("definition",),
-    help="the code it is about; may be repeated",
+    help="the code, folder or glob that it is about; may be repeated",
 )
 KIND = Argument("--kind", choices=KINDS, help="a decision, or a plain note")
 PRIORITY = Argument("--priority", type=int, choices=PRIORITIES, metavar="0-4", help="0 is the highest, and 2 the usual")

@@ -53,10 +53,14 @@ _INSTRUCTIONS = (
     "myc indexes this repository and keeps notes attached to its code. Recall before changing unfamiliar code, and"
     " remember decisions with their reasons. myc_read gives code with its notes, and myc_refs every use of a name."
     " A target is path:START-END, path::Qualified.name, a unique name or a path."
+    " An anchor may also be on a folder or a glob."
     " When working in another worktree, pass it as `cwd`."
 )
 Cwd = Annotated[str | None, Field(description="A folder in the checkout or worktree to answer for")]
 Target = Annotated[str, Field(description="path:START-END, path::Qualified.name, a unique name, or a path")]
+AnchorTarget = Annotated[
+    str, Field(description="path:START-END, path::Qualified.name, a unique name, a path, a folder or a glob")
+]
 NotSecret = Annotated[bool, Field(description="Share text that myc said might be a secret, if it is none")]
 Offset = Annotated[int | None, Field(description="Rows to pass over, to go on where an answer was cut")]
 Budget = Annotated[int | None, Field(description="The most bytes to answer with")]
@@ -101,7 +105,7 @@ def build(directory: str) -> MCPServer:
     @writes
     def myc_remember(
         text: str,
-        anchors: list[Target] | None = None,
+        anchors: list[AnchorTarget] | None = None,
         kind: Literal["note", "decision"] = "note",
         tags: list[str] | None = None,
         cwd: Cwd = None,
@@ -139,7 +143,7 @@ def build(directory: str) -> MCPServer:
         return run(lambda request: note_views.primed(priming.prime(request, budget)), cwd)
 
     @reads
-    def myc_anchors(target: Target | None = None, offset: Offset = None, cwd: Cwd = None) -> str:
+    def myc_anchors(target: AnchorTarget | None = None, offset: Offset = None, cwd: Cwd = None) -> str:
         """The notes anchored to some code. Without a target, the status of every anchor, most doubtful first."""
 
         def answer(request: Request) -> Answer:
@@ -299,7 +303,7 @@ def build(directory: str) -> MCPServer:
         priority: int | None = None,
         parent: str | None = None,
         blocked_by: list[str] | None = None,
-        anchors: list[Target] | None = None,
+        anchors: list[AnchorTarget] | None = None,
         cwd: Cwd = None,
     ) -> str:
         """Add a task. Priority 0 is the highest. It inherits its parent's blockers."""

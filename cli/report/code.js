@@ -99,6 +99,7 @@ function pairingView(anchor, { place, stretches, margins }) {
 function codeViews(anchor) {
   const shown = new Set(anchor.pairings.map(({ place }) => place && placeText(place)));
   const others = anchor.candidates.map(({ place }) => placeText(place)).filter((place) => !shown.has(place));
+  if (anchor.is_area) return others.length > 0 ? [element("p.quiet", `It may now be: ${others.join(", ")}`)] : [];
   return [
     ...anchor.pairings.map((pairing) => pairingView(anchor, pairing)),
     others.length > 0 &&

@@ -2,7 +2,7 @@
 
 const EDITOR_KINDS = {
   edit: { label: "New text. Enter saves and keeps the note, and Shift+Enter starts a line.", rows: 3 },
-  reanchor: { label: "Where its code is now: path:START-END, path::Name, a unique name or a path.", rows: 1 },
+  reanchor: { label: "Where its code is now: path:START-END, path::Name, a unique name, a path or a folder.", rows: 1 },
 };
 
 // `onSubmit` is told the note, the draft's kind, its text and its anchor's id.

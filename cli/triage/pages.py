@@ -51,7 +51,8 @@ def item_page(item: Item, fellows: list[Item], width: int) -> list[Row]:
         rows += [BLANK, *prose("The note's own code is the same:", width, "bold")]
         rows += [*diff_rows("\n".join(f" {line}" for line in item.code.split("\n")), width)]
     for number, candidate in enumerate(item.candidates[:MOST_CANDIDATES], 1):
-        rows += _titled(candidate.diff, width, f"{number}: {_place_of(candidate.diff)}")
+        if not candidate.place.is_area:
+            rows += _titled(candidate.diff, width, f"{number}: {_place_of(candidate.diff)}")
     if fellows:
         rows += [BLANK, *prose(f"The same change hit {len(fellows):,} more:", width, "ansicyan")]
     for fellow in fellows:

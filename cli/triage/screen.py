@@ -26,7 +26,10 @@ _FIELD_KEYS: dict[Mode, dict[str, str]] = {
     "text": {"Enter": "save", "^O": "new line", "^G": "$EDITOR", "Esc": "back"},
     "target": {"Enter": "re-anchor", "Esc": "back"},
 }
-_PROMPTS: dict[Mode, str] = {"text": "The note's new text:", "target": "Where is the code? A name, or path:START-END:"}
+_PROMPTS: dict[Mode, str] = {
+    "text": "The note's new text:",
+    "target": "Where is the code? A name, path:START-END or a folder:",
+}
 # With fewer rows than this, the keys get only one.
 _SHORT = 16
 

@@ -61,7 +61,9 @@ def compared(comparison: Comparison) -> Answer:
     for place, diff in diffs:
         rows += ["", f"--- confirmed {origin}", f"+++ {'today' if place == anchor.place else 'candidate'} {place}"]
         rows += (diff or "(the same text)").split("\n")
-    if not diffs:
+    if origin.is_area:
+        rows += ["", f"It was confirmed on {origin} as a whole, so there is no code to compare."]
+    elif not diffs:
         rows += ["", f"--- confirmed {origin}", *(f" {line}" for line in confirmed.split("\n"))]
     comparisons = [{**place._asdict(), "diff": diff} for place, diff in diffs]
     return Answer({"anchors": [anchor_data(anchor)], "confirmed": confirmed, "diffs": comparisons}, rows, style="diff")
@@ -73,12 +75,12 @@ def anchor_data(anchor: Anchor) -> dict[str, Any]:
         "note": anchor.note,
         "status": anchor.status,
         "weight": anchor.weight,
-        **(anchor.place._asdict() if anchor.place else dict.fromkeys(Place._fields)),
+        **(anchor.place.as_data() if anchor.place else dict.fromkeys(Place._fields)),
         "similarity": anchor.similarity,
         "reason": anchor.reason,
-        "origin": {"path": anchor.origin.path, "start": anchor.origin.start, "end": anchor.origin.end},
+        "origin": {key: value for key, value in anchor.origin.as_data().items() if key != "symbol"},
         "stage": anchor.stage,
-        "candidates": [candidate._asdict() for candidate in anchor.candidates],
+        "candidates": [candidate.as_data() for candidate in anchor.candidates],
         "doubt": anchor.doubt,
         "suspect": anchor.suspect,
         "changes": [change._asdict() for change in anchor.changes],

@@ -63,6 +63,9 @@ def _rule(anchor: Anchor) -> str:
 def as_workflow_commands(found: Iterable[Annotation]) -> Iterator[str]:
     for anchor, place, level, message in found:
         details = {"file": place.path, "line": place.start, "endLine": place.end, "title": _RULES[_rule(anchor)][0]}
+        if place.is_area:
+            # Only a file can be annotated, so the title says where it is.
+            details = {"title": f"{details['title']}: {place}"}
         properties = ",".join(f"{name}={_escaped(str(value), ':,')}" for name, value in details.items())
         yield f"::{'notice' if level == 'note' else level} {properties}::{_escaped(message)}"
 
@@ -90,6 +93,8 @@ def _result(annotation: Annotation) -> dict[str, Any]:
         "artifactLocation": {"uri": quote(os.fsencode(place.path)), "uriBaseId": "%SRCROOT%"},
         "region": {"startLine": place.start, "endLine": place.end},
     }
+    if place.is_area:
+        del location["region"]
     return {
         "ruleId": f"anchor-{_rule(anchor)}",
         "level": level,

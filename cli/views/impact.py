@@ -26,7 +26,8 @@ DEFAULT_ROWS = 20
 _NOTE_CHARACTERS = 240
 _NOTES_HEADING = "Notes at risk"
 _CHANGES_HEADING = "Changes to notes"
-_OF_NOTES = (_NOTES_HEADING, _CHANGES_HEADING)
+_APPLYING_HEADING = "Notes that apply"
+_OF_NOTES = (_NOTES_HEADING, _APPLYING_HEADING, _CHANGES_HEADING)
 # When two long texts are set side by side, this many characters before their first difference are shown.
 _LEAD_IN = 60
 _MOST_PLACES = 3
@@ -62,6 +63,7 @@ def as_data(impact: Impact, limit: int | None, budget: int | None = None) -> Ans
         "callers": [{**call._asdict(), "change": change, "kind": kind} for call, change, kind in impact.callers],
         "tests": [test._asdict() for test in impact.tests],
         "note_changes": list(map(_change_data, impact.note_changes)),
+        "applying": list(map(_risk_data, impact.applying)),
     }
     sizes = [[len(json.dumps(row)) + 2 for row in rows[:limit]] for rows in lists.values()]
     kept = dict(zip(lists, rows_within(sizes, budget), strict=True))
@@ -83,7 +85,7 @@ def _risk_data(risk: Risk) -> dict[str, Any]:
 def _change_data(change: Change) -> dict[str, Any]:
     data = change._asdict()
     author = data.pop("author")
-    code = {name: [place._asdict() for place in data[name]] for name in ("code", "old_code")}
+    code = {name: [place.as_data() for place in data[name]] for name in ("code", "old_code")}
     return data | code | {"by": author and author.name, "agent": bool(author and author.is_agent)}
 
 
@@ -102,10 +104,10 @@ def as_text(impact: Impact, limit: int | None, budget: int | None = None) -> Ans
 
 def as_markdown(impact: Impact, limit: int | None, warnings: list[str], budget: int | None = None) -> Answer:
     """The notes stand open, and the rest is folded. Warnings are in it, since no reader of a comment sees stderr."""
-    shared = [risk for risk in impact.notes if not (risk.note.private or risk.note.private_edit or risk.note.session)]
-    if withheld := len(impact.notes) - len(shared):
+    shared, applying = (list(filter(_is_shared, risks)) for risks in (impact.notes, impact.applying))
+    if withheld := len(impact.notes) + len(impact.applying) - len(shared) - len(applying):
         warnings = [*warnings, f"Left out of this comment: {counted(withheld, 'private note')}."]
-    impact = impact._replace(notes=list(map(_without_secret_code, shared)))
+    impact = impact._replace(notes=list(map(_without_secret_code, shared)), applying=applying)
 
     def render(sections: list[_Section]) -> Iterator[str]:
         yield f"### What this change puts at risk\n\n{_summary(impact)}"
@@ -118,6 +120,10 @@ def as_markdown(impact: Impact, limit: int | None, warnings: list[str], budget: 
         yield from (f"\n> {_escaped(warning)}" for warning in warnings)
 
     return Answer({}, _fitted(impact, limit, budget, _markdown_row, render), style="verbatim")
+
+
+def _is_shared(risk: Risk) -> bool:
+    return not (risk.note.private or risk.note.private_edit or risk.note.session)
 
 
 def _without_secret_code(risk: Risk) -> Risk:
@@ -184,6 +190,7 @@ def _summary_of_risks(impact: Impact) -> str:
 def _sections(impact: Impact) -> list[tuple[str, list[_Row]]]:
     sections = {
         _NOTES_HEADING: list(map(_risk_row, impact.notes)),
+        _APPLYING_HEADING: list(map(_risk_row, impact.applying)),
         _CHANGES_HEADING: list(map(_change_row, sorted(impact.note_changes, key=_is_routine))),
         "Changed symbols": list(map(_symbol_row, _noteworthy(impact))),
         "Callers" if _only_calls(impact) else "Callers and other uses": list(map(_caller_row, impact.callers)),

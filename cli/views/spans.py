@@ -87,6 +87,7 @@ def _note_rows(span: Span, budget: int) -> list[str]:
 
 
 def _lines_noted(note: Note, span: Span) -> str:
-    """The lines of the note's anchors that overlap the span."""
+    """The lines of the note's anchors that overlap the span, or the folders and globs that cover it."""
     here = (anchor.place for anchor in note.anchors if anchor.overlaps(span.start, max(span.start, span.end)))
-    return ", ".join(f"{place.start}-{place.end}" for place in here if place and place.path == span.path)
+    places = (place for place in here if place and place.holds(span.path))
+    return ", ".join(place.path if place.is_area else f"{place.start}-{place.end}" for place in places)

@@ -69,7 +69,7 @@ def item_data(item: Item) -> dict[str, Any]:
         "origin": _place_data(item.origin),
         "diff": item.diff,
         "candidates": [
-            {**each.place._asdict(), "target": each.target, "diff": str(each.diff)} for each in item.candidates
+            {**each.place.as_data(), "target": each.target, "diff": str(each.diff)} for each in item.candidates
         ],
         "commits": [commit._asdict() for commit in item.commits],
         "uncommitted": item.uncommitted,
@@ -154,7 +154,7 @@ def _shortened(line: str, lines: list[str]) -> str:
 
 
 def _place_data(place: Place | None) -> dict[str, Any] | None:
-    return place._asdict() if place else None
+    return place.as_data() if place else None
 
 
 def _author_data(author: Author | None) -> dict[str, Any]:

@@ -39,6 +39,8 @@ class Impact(NamedTuple):
     test_files: frozenset[str] = frozenset()
     # What the change does to the shared notes themselves.
     note_changes: Sequence[Change] = ()
+    # The notes on folders and globs in which it changes a file. They are not at risk, but may say how to do that.
+    applying: Sequence[Risk] = ()
 
 
 def impact(

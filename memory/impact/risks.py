@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache, partial
 from typing import Literal, NamedTuple
 
@@ -17,9 +17,10 @@ from myc.memory.notes.visible import VisibleNotes
 from myc.memory.records import Anchor, Note
 from myc.memory.statuses.noted_code import NotedCode
 from myc.memory.statuses.places import Places
+from myc.workspace.text import counted
 
-# Whether a note's own code changed, or code that it uses.
-Via = Literal["anchor", "callee"]
+# Whether a note's own code changed, or code that it uses. With "area", a file in its folder did, which is no risk.
+Via = Literal["anchor", "callee", "area"]
 
 _VERBS = {"call": "calls", "read": "reads", "write": "sets", "type": "names", "import": "imports", "extends": "extends"}
 
@@ -53,16 +54,39 @@ def risks(
 ) -> list[Risk]:
     """Each note is listed once, for the gravest of its causes. The suspect ones come first, and then the gravest.
 
-    `made_suspect` has the anchors that the change has put in doubt from afar, as through a constant that they read.
+    `made_suspect` has the anchors that the change has put in doubt from afar, as through a constant that they read,
+    and those whose folders it has moved or removed.
     """
     view = notes.view
     causes: dict[str, _Cause] = {}
     own = (*_lost(view, places, differences), *_touched(view, noted, differences), *_uncompared(places, differences))
-    afar = (_Cause("callee", "something that it depends on has changed", anchor) for anchor in made_suspect)
+    afar = map(_from_afar, made_suspect)
     found = (*own, *_calling(noted, differences, callers), *afar)
     for cause in sorted(found, key=lambda cause: (False, -cause.anchor.doubt) if cause.anchor.suspect else (True, 0)):
         causes.setdefault(cause.anchor.note, cause)
-    at_risk = places.add_anchors(reading.numbered(view, [note.number for note in notes.with_ids(causes)]))
+    return _with_notes(notes, places, causes)
+
+
+def applying(notes: VisibleNotes, places: Places, paths: Collection[str], at_risk: list[Risk]) -> list[Risk]:
+    """The other notes on the folders and globs that cover these changed files."""
+    listed = {risk.note.id for risk in at_risk}
+    causes: dict[str, _Cause] = {}
+    for anchor in places.named(places.covering(paths)):
+        inside = sorted(path for path in paths if anchor.place and anchor.place.holds(path))
+        if inside and anchor.note not in listed:
+            others = f" and {counted(len(inside) - 1, 'other file')}" if inside[1:] else ""
+            causes.setdefault(anchor.note, _Cause("area", f"{inside[0]}{others} changed", anchor))
+    return _with_notes(notes, places, causes)
+
+
+def _from_afar(anchor: Anchor) -> _Cause:
+    if anchor.origin.is_area:
+        return _Cause("anchor", anchor.reason, anchor)
+    return _Cause("callee", "something that it depends on has changed", anchor)
+
+
+def _with_notes(notes: VisibleNotes, places: Places, causes: dict[str, _Cause]) -> list[Risk]:
+    at_risk = places.add_anchors(reading.numbered(notes.view, [note.number for note in notes.with_ids(causes)]))
     by_id = {note.id: note for note in at_risk}
     return [Risk(by_id[note], *cause) for note, cause in causes.items() if note in by_id]
 
@@ -113,5 +137,6 @@ def _calling(noted: NotedCode, differences: SymbolDiff, callers: list[Caller]) -
 
 def _placed(noted: NotedCode, differences: SymbolDiff, path: str) -> list[tuple[Anchor, Place]]:
     """The file's anchors, each with its lines in the version that is compared."""
-    pairs = ((anchor, anchor.place and differences.as_compared(anchor.place)) for anchor in noted.anchors_in(path))
+    on_code = (anchor for anchor in noted.anchors_in(path) if not anchor.origin.is_area)
+    pairs = ((anchor, anchor.place and differences.as_compared(anchor.place)) for anchor in on_code)
     return [(anchor, place) for anchor, place in pairs if place]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from myc.anchors.capturing import Capturer
 from myc.anchors.evidence import Evidence
-from myc.anchors.records import Capture
+from myc.anchors.records import Capture, as_stored
 from myc.indexer.index import Index
 from myc.indexer.listing import list_files
 from myc.indexer.targets import Target
@@ -90,7 +90,7 @@ class Attacher:
             # What a private text names must not reach git with a shared anchor.
             said = source.fields if source and (private or not source.private) else {}
             capture = self._capturer.with_dependencies(capture, said.get("text") or said.get("title") or "")
-            fields = {"note": anchor.note, "capture": capture._asdict(), **recorded}
+            fields = {"note": anchor.note, "capture": as_stored(capture), **recorded}
             edits.append(Edit("anchor", anchor.id, fields, private))
         return edits
 
@@ -100,6 +100,9 @@ class Attacher:
 
 
 def _reason_for_privacy(capture: Capture, listed: set[str]) -> str | None:
+    if capture.area:
+        # Only files that are not ignored make an area, and its capture has nothing of them but hashes.
+        return None
     if capture.path not in listed:
         return "the file is ignored, or belongs to another repository"
     secret = secret_in_capture(capture._asdict())

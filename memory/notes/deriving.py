@@ -6,6 +6,7 @@ import json
 import os
 from collections.abc import Callable, Collection
 
+from myc.anchors.records import place_of
 from myc.memory.notes import liveness, repeats, wording
 from myc.memory.notes.tables import OwnerState
 from myc.memory.notes.wording import Confirmation
@@ -92,7 +93,7 @@ def _derive_anchor(database: Database, history: History) -> list[str]:
     anchor = history.whole[0].item
     before = database.value("SELECT note FROM anchors WHERE id = ?", anchor)
     fields = folded(history.counted)
-    path = os.fsencode(fields["capture"]["path"]) if confirmations else None
+    path = os.fsencode(place_of(fields["capture"]).path) if confirmations else None
     database.run(
         "INSERT INTO anchors (id, note, removed, confirmations, path) VALUES (?, ?, ?, ?, ?)"
         " ON CONFLICT (id) DO UPDATE SET note = ?2, removed = ?3, confirmations = ?4, path = ?5",

@@ -136,4 +136,12 @@ def _as_folded(history: list[Operation]) -> list[Operation]:
     """Leave out repeated imports, and the captures of code that the anchor was taken off. Twins get their plain id."""
     history = [each._replace(id=id_in_files(each)) if TWIN_MARK in each.id else each for each in history]
     replaced = {other for each in history if "capture" in each.fields for other in each.fields.get("replaces", ())}
-    return [each for each in without_repeats(history) if each.id not in replaced]
+    history = [each for each in without_repeats(history) if each.id not in replaced]
+    # Code is no earlier version of a folder, nor a folder of code. So only captures of the latest one's kind count.
+    is_area = {each.id: bool(each.fields["capture"].get("area")) for each in history if _has_a_capture(each)}
+    latest = next(reversed(is_area.values()), None)
+    return [each for each in history if is_area.get(each.id, latest) == latest]
+
+
+def _has_a_capture(operation: Operation) -> bool:
+    return operation.entity == "anchor" and "capture" in operation.fields

@@ -139,22 +139,17 @@ class _Presenter:
             place=anchor.place,
             candidates=tuple(Candidate(place, self._target(place, captures[-1])) for place in anchor.candidates),
         )
-        if self._is_area(path := (anchor.place or anchor.origin).path):
+        if anchor.origin.is_area:
+            path = (anchor.place or anchor.origin).path
             # On the map, a folder's own anchors get an entry beside its files.
-            home = path if _is_glob(path) else f"{path.rstrip('/')}/**"
+            home = f"{path.removeprefix('./')}**" if path.endswith("/") else path
             return shown._replace(origin=anchor.origin, home=home, is_area=True, changes=masked_changes(anchor.changes))
         origin, pairings, changes = self._pairer.pair(anchor, captures)
         return shown._replace(origin=origin, home=(anchor.place or origin).path, changes=changes, pairings=pairings)
 
-    def _is_area(self, path: str) -> bool:
-        if path in self._listed:
-            return False
-        absolute = self._workspace.absolute(path)
-        return path.endswith("/") or os.path.isdir(absolute) or (_is_glob(path) and not os.path.exists(absolute))
-
     def _target(self, place: Place, capture: Capture) -> Exact:
         """A leading `./` keeps a path from being read as a flag or as a name."""
-        if capture.whole_file or self._is_area(place.path):
+        if capture.whole_file or place.is_area:
             return Exact(f"./{place.path}")
         return Exact(f"./{place}" if place.path.startswith("-") else str(place))
 
@@ -162,11 +157,6 @@ class _Presenter:
         """A file may have been ignored since it was captured."""
         paths = {spot.path for spot in (anchor.place, *anchor.candidates, *captures) if spot}
         return any(os.path.isfile(self._workspace.absolute(path)) for path in paths - self._listed)
-
-
-def _is_glob(path: str) -> bool:
-    """Brackets do not count, since web frameworks put them in the names of files."""
-    return "*" in path or "?" in path
 
 
 def _with_graphs(

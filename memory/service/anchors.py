@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from myc.anchors.records import WEIGHTS, Status
+from myc.anchors.records import NO_LINES, WEIGHTS, Status
 from myc.indexer.targets import Target
 from myc.memory.notes import captures, reading
 from myc.memory.notes.view import NoteView
@@ -90,10 +90,17 @@ def caused_since(request: Request, revision: str, anchors: Sequence[Anchor]) -> 
 
 @use_case
 def at(request: Request, target: str) -> Page[tuple[Anchor, Owner]]:
-    """The anchors whose code overlaps the target today."""
-    path, lines, _ = request.current.targets.span(target)
-    anchors = request.current.statuses.current().in_file(path)
-    page = request.paging.page([anchor for anchor in anchors if lines is None or anchor.overlaps(*lines)])
+    """The anchors whose code overlaps the target today. For a folder or a glob, those on any file in it."""
+    current = request.current
+    path, lines, _ = current.anchor_target(target, current.targets)
+    places = current.statuses.current()
+    if lines == NO_LINES:
+        inside = set(current.area_files.inside(path))
+        areas = places.covering(inside)
+        anchors = [each for each in places.all() if each.id in areas or (each.place and each.place.path in inside)]
+    else:
+        anchors = [anchor for anchor in places.in_file(path) if lines is None or anchor.overlaps(*lines)]
+    page = request.paging.page(anchors)
     return page.map(lambda anchor: (anchor, _as_listed(request, anchor.note)))
 
 
@@ -123,7 +130,7 @@ def add(request: Request, note_id: str, target: str) -> Anchor:
     current = request.current
     owner = _owner(request, note_id)
     attacher = current.new_attacher()
-    span = current.targets_for_writing.span(target)
+    span = current.anchor_target(target)
     anchor = attacher.attach(new_id("anchor"), owner.id, span, owner.private, owner.wording)
     # Only a fresh anchor matters here, and a stale index cannot hide one.
     for known in current.statuses.without_waiting([owner.id], warn=lambda _: None):
@@ -139,7 +146,7 @@ def confirm(request: Request, anchor_id: str, target: str | None = None) -> Anch
     """Vouch that the note holds for today's code: where it was found, or at `target`."""
     anchor = _find(request, anchor_id)
     if target is not None:
-        return _confirm(request, [(anchor, request.current.targets_for_writing.span(target))])[0]
+        return _confirm(request, [(anchor, request.current.anchor_target(target))])[0]
     if anchor.status == "fresh" and not (anchor.suspect or anchor.changes):
         if mark := _owner(request, anchor.note).other_code:
             way = f"`myc restore {anchor.note}`" if mark.startswith("retracted") else "`myc update` with the same text"

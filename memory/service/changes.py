@@ -31,7 +31,7 @@ def impact(
     from myc.anchors.staging import staging_area
     from myc.anchors.symbol_diff import SymbolDiff
     from myc.memory.impact import base_commit, impact
-    from myc.memory.impact.risks import risks
+    from myc.memory.impact.risks import applying, risks
 
     check_at_least("A depth", depth, 1)
     base = base_commit(request.workspace, request.cwd, revision, request.warn)
@@ -40,11 +40,26 @@ def impact(
     staged_in = staging_area(request.workspace, request.environment) if staged else None
     differences = SymbolDiff(index, request.stores.evidence, base, staged_in=staged_in)
     places = current.statuses.current()
-    made_suspect = _made_suspect(request, places, differences, base)
+    areas = places.of_areas()
+    touched = differences.touched() if areas else set()
+    made_suspect = _made_suspect(request, places, differences, base) + _displaced(request, areas, touched, base)
     notes_at_risk = partial(risks, current.notes, places, current.noted_code, differences, made_suspect)
     found = impact(index, differences, base, depth, notes_at_risk, request.warn)
     warn_of_unfollowed(request, (each.symbol for each in found.symbols))
-    return found._replace(note_changes=_note_changes(request, base, staged_in))
+    in_force = applying(current.notes, places, touched, found.notes) if areas else []
+    return found._replace(note_changes=_note_changes(request, base, staged_in), applying=in_force)
+
+
+def _displaced(request: Request, areas: list[Anchor], touched: set[str], base: str | None) -> list[Anchor]:
+    """The anchors whose folders this change has moved or removed."""
+    from myc.memory.service.anchors import caused_since
+
+    # Statuses are judged from the files on disk, which have more than a staged change does.
+    def is_reached(anchor: Anchor) -> bool:
+        return any(place and any(map(place.holds, touched)) for place in (anchor.origin, anchor.place))
+
+    in_doubt = [anchor for anchor in areas if anchor.status != "fresh" and is_reached(anchor)]
+    return caused_since(request, base, in_doubt) if base and in_doubt else []
 
 
 def _made_suspect(request: Request, places: Places, differences: SymbolDiff, base: str | None) -> list[Anchor]:
@@ -79,10 +94,11 @@ def within_budget(request: Request, found: Impact) -> Impact:
 
     from myc.memory.impact.budget import rows_within
 
-    lists = (found.notes, found.symbols, found.callers, found.tests, found.note_changes)
+    lists = (found.notes, found.symbols, found.callers, found.tests, found.note_changes, found.applying)
     sizes = [[len(json.dumps(row)) for row in rows] for rows in lists]
-    notes, symbols, callers, tests, changes = kept = rows_within(sizes, request.paging.budget)
-    for name, rows, count in zip(("notes", "symbols", "callers", "tests", "note changes"), sizes, kept, strict=True):
+    notes, symbols, callers, tests, changes, applying = kept = rows_within(sizes, request.paging.budget)
+    names = ("notes", "symbols", "callers", "tests", "note changes", "notes that apply")
+    for name, rows, count in zip(names, sizes, kept, strict=True):
         if count < len(rows):
             request.warn(f"{len(rows) - count:,} more {name} left out by the budget.")
     return found._replace(
@@ -91,4 +107,5 @@ def within_budget(request: Request, found: Impact) -> Impact:
         callers=found.callers[:callers],
         tests=found.tests[:tests],
         note_changes=found.note_changes[:changes],
+        applying=found.applying[:applying],
     )

@@ -11,9 +11,10 @@ from myc.workspace.environment import Environment
 from myc.workspace.errors import InputError
 
 if TYPE_CHECKING:
+    from myc.anchors.areas.files import WorkingFiles
     from myc.indexer.on_demand import OnDemandIndex
     from myc.indexer.queries.search import WordIndex
-    from myc.indexer.targets import Targets
+    from myc.indexer.targets import Target, Targets
     from myc.memory.facts.store import FactStore
     from myc.memory.notes.attaching import Attacher
     from myc.memory.notes.view import NoteView
@@ -127,6 +128,19 @@ class Current:
         if self.index.would_wait():
             return TargetsWithoutWaiting(self._cwd, self.index.as_left(), self.index.current, self._warn)
         return self.targets
+
+    def anchor_target(self, written: str, targets: Targets | None = None) -> Target:
+        """It may also be a folder or a glob. By default it is read as for a write."""
+        from myc.anchors.areas.targets import anchor_target
+
+        targets = targets or self.targets_for_writing
+        return anchor_target(written, targets, self._stores.workspace, self._cwd, lambda: self.area_files)
+
+    @cached_property
+    def area_files(self) -> WorkingFiles:
+        from myc.anchors.areas.files import WorkingFiles
+
+        return WorkingFiles(self.index.as_left() if self.index.would_wait() else self.index.current())
 
     @cached_property
     def words(self) -> WordIndex:

@@ -77,7 +77,7 @@ def _checked(request: Request, draft: Draft) -> _Checked:
     warnings: list[str] = []
     with _naming(draft.label):
         edit = writing.new_note(draft, request.session, warnings.append)
-        targets = dict.fromkeys(request.current.targets_for_writing.span(anchor) for anchor in draft.anchors)
+        targets = dict.fromkeys(request.current.anchor_target(anchor) for anchor in draft.anchors)
     return _Checked(draft.label, edit, list(targets), warnings)
 
 

@@ -156,7 +156,7 @@ def _settle_note(request: Request, settlement: Settlement, display: Display, own
             if reply.action == "detach":
                 settlement.detach(anchor)
             elif reply.target is not None:
-                settlement.confirm(subject, anchor, request.current.targets_for_writing.span(reply.target))
+                settlement.confirm(subject, anchor, request.current.anchor_target(reply.target))
             elif reply.action != "drop":
                 checks.check_is_placed(anchor)
                 shown = display.code_at(anchor.place)

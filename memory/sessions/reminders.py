@@ -52,7 +52,7 @@ def reminders(
         shaken = watch.after_edit(resting, paths, index)
     else:
         watch.after_read(resting)
-    here = [anchor for anchor in resting if anchor.place and anchor.place.path in paths]
+    here = [anchor for anchor in resting if anchor.place and any(map(anchor.place.holds, paths))]
     numbers = {note.id: note.number for note in notes.with_ids([*shaken, *(anchor.note for anchor in here)])}
     # A note is told again if it reads otherwise now, as after a switch of branches.
     wordings = {note.id: zlib.crc32(note.text.encode()) for note in reading.with_ids(notes.view, numbers)}

@@ -7,7 +7,7 @@ in what this returns needs a new `FORMAT` in `account_text.py`.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from myc.anchors.records import Place
+from myc.anchors.records import Place, place_of
 from myc.memory.records import Author, Operation
 
 Action = Literal[
@@ -100,11 +100,11 @@ class _State:
     def _of_anchor(self, operation: Operation, author: Author | None) -> Iterator[Change]:
         fields, known = operation.fields, self._fields.get(operation.item, {})
         note = known.get("note") or fields.get("note", operation.item)
-        was = (_place(known["capture"]),) if "capture" in known else ()
+        was = (place_of(known["capture"]),) if "capture" in known else ()
         text = self._texts_by_operation.get(fields.get("wording", "")) or self.text_of(note)
         change = Change(note, "altered", author, text, code=was)
         if "capture" in fields:
-            place = _place(fields["capture"])
+            place = place_of(fields["capture"])
             change = change._replace(code=(place,))
             if not was:
                 yield change._replace(action="anchored")
@@ -130,7 +130,7 @@ class _State:
 
     def _code_of(self, note: str) -> tuple[Place, ...]:
         anchors = (self._fields[anchor] for anchor in self._anchors_by_note.get(note, ()))
-        return tuple(_place(fields["capture"]) for fields in anchors if not fields.get("removed"))
+        return tuple(place_of(fields["capture"]) for fields in anchors if not fields.get("removed"))
 
 
 def _joined(changes: Iterable[Change]) -> list[Change]:
@@ -154,10 +154,6 @@ def _continues(last: Change, change: Change) -> bool:
         return False
     is_the_same_again = last.action == change.action and change.action in _ON_ANCHORS
     return is_the_same_again or (last.action, change.action) == ("added", "anchored")
-
-
-def _place(capture: dict[str, Any]) -> Place:
-    return Place(capture["path"], capture["start"], capture["end"], capture["symbol"])
 
 
 def _label(name: str, value: Any) -> str:

@@ -124,6 +124,21 @@ def _are_dependencies(value: Any) -> bool:
     return value[0] != METHOD or bool(_row(_is_count, files)(value))
 
 
+def _is_area(value: Any) -> bool:
+    def is_depth(depth: Any) -> bool:
+        return _is_count(depth) and depth > 0
+
+    twins = _optional(_list_of(_is_text))
+    sample = _row(_is_text, _is_text, is_depth, _is_text, _is_text, lambda flag: type(flag) is bool, twins)
+    texts = dict.fromkeys(("path", "folder"), lambda text: isinstance(text, str))
+    if not _record(files=_is_count, samples=_list_of(sample), **texts)(value):
+        return False
+    path, folder = value["path"], value["folder"]
+    if path.endswith("/"):
+        return bool((path, folder) == ("./", "") or (path == folder and _is_inside(path[:-1])))
+    return bool(_is_inside(path) and path.startswith(folder) and folder[-1:] in ("", "/"))
+
+
 def _is_capture(value: Any) -> bool:
     lookalikes = _list_of(lambda pair: _list_of(lambda part: isinstance(part, str))(pair) and len(pair) == 2)
     texts = dict.fromkeys(("text", "before", "after", "content"), _is_text)
@@ -137,6 +152,7 @@ def _is_capture(value: Any) -> bool:
         and _optional(_is_text)(value.get("baseline"))
         and _optional(_list_of(_is_text))(value.get("siblings"))
         and _optional(_are_dependencies)(value.get("uses"))
+        and _optional(_is_area)(value.get("area"))
         and value["start"] >= 1
         and value["end"] - value["start"] == value["text"].count("\n")
     )

@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
+from myc.anchors.areas.files import CommittedFiles
+from myc.anchors.areas.following import AreaFollower
 from myc.anchors.core.document import Document, Span
 from myc.anchors.dependencies.following import Follower
 from myc.anchors.dependencies.states import Earlier
@@ -62,6 +64,8 @@ class Causes:
 
     def _is_caused(self, subject: Subject, grounds: Grounds, earlier: dict[str, Span | None]) -> bool:
         anchor = subject.anchor
+        if anchor.origin.is_area:
+            return self._by_its_area(subject)
         paths = {place.path for place in (anchor.origin, anchor.place) if place}
         if paths & {*self._change.uncompared, *self._change.unreadable}:
             # It cannot be told, and a gate that lets through what it cannot see is no gate.
@@ -73,6 +77,17 @@ class Causes:
         if anchor.id in earlier and self._by_its_code(subject, grounds, earlier[anchor.id]):
             return True
         return bool(anchor.dependencies) and self._by_its_dependencies(subject, grounds)
+
+    def _by_its_area(self, subject: Subject) -> bool:
+        if self._was_confirmed_in_the_change(subject.matched, subject.captures[subject.matched]):
+            return True
+        then = self._areas_before.judge(list(subject.captures.values()))
+        # One that was lost already is no worse off.
+        return then.place is not None and then.place != subject.anchor.place
+
+    @cached_property
+    def _areas_before(self) -> AreaFollower:
+        return AreaFollower(self._root, CommittedFiles(self._root, git.tree(self._root, self._base) or {}), self._base)
 
     def _by_its_code(self, subject: Subject, grounds: Grounds, then: Span | None) -> bool:
         anchor, own = subject.anchor, Doubt(*grounds.own)

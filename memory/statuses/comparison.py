@@ -22,6 +22,8 @@ class Comparison(NamedTuple):
 
 
 def compare(index: Index, anchor: Anchor, captures: list[Capture]) -> Comparison:
+    if anchor.origin.is_area:
+        return Comparison(anchor, anchor.origin, "", [])
     tree = WorkingTree(index)
     today = {
         place: document.lines[place.start - 1 : place.end]

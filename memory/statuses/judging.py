@@ -17,7 +17,7 @@ from myc.memory.records import Anchor, Author, author_of
 from myc.memory.statuses import texts
 from myc.memory.statuses.collecting import collect
 from myc.memory.statuses.lookouts import Lookout, Surveyor
-from myc.memory.statuses.places import MISSING, Entry, Grounds
+from myc.memory.statuses.places import ANY_FILE, MISSING, Entry, Grounds
 from myc.memory.statuses.undisturbed import grounds_if_undisturbed
 from myc.workspace import git
 
@@ -152,7 +152,7 @@ class Judge:
 
     def _place_to_remember(self, verdict: Verdict) -> Place | None:
         """Fresh code is found again from its capture, unless that took a search."""
-        is_worth_it = verdict.status != "fresh" or verdict.took_a_search
+        is_worth_it = verdict.stage != "area" and (verdict.status != "fresh" or verdict.took_a_search)
         return verdict.place if verdict.place and is_worth_it and self._tree.document(verdict.place.path) else None
 
     def _may_gain_from_sighting(self, judged: _Judged) -> bool:
@@ -165,7 +165,7 @@ class Judge:
     def _entries(self, judged: list[_Judged], earlier: Mapping[str, Grounds]) -> list[Entry]:
         workspace = self._index.workspace
         is_listed = cache(lambda path: bool(self._index.among([path])))
-        own_paths = {capture.path for each in judged for capture in each.tracked.captures}
+        own_paths = {capture.path for each in judged for capture in each.tracked.captures if not capture.area}
         stamps = listing.stamps(workspace, [path for path in own_paths if not is_listed(path)])
         lookouts = self._lookouts([each for each in judged if each.verdict.took_a_search])
         entries = []
@@ -173,6 +173,8 @@ class Judge:
             places = [place for place in (*tracked.captures, verdict.place, *verdict.candidates) if place]
             paths = {*(place.path for place in places), *verdict.suspects}
             watches = {path: None if is_listed(path) else stamps.get(path, MISSING) for path in paths}
+            if tracked.captures[-1].area:
+                watches = {self._witness(verdict, is_listed): None}
             status, place, similarity, reason, stage, candidates, *_ = verdict
             origin = tracked.captures[-1].place
             record = Anchor(
@@ -184,14 +186,23 @@ class Judge:
         entries, chosen_texts = texts.settled(self._view, entries)
         return self._with_doubt(entries, judged, chosen_texts, earlier)
 
+    def _witness(self, verdict: Verdict, is_listed: Callable[[str], bool]) -> str:
+        """An area stays fresh for as long as one file in it does not change. Any other verdict rests on all files."""
+        if verdict.place is None or verdict.status != "fresh" or verdict.age:
+            return ANY_FILE
+        first = self._relocator.areas.files.first_in(verdict.place.path)
+        return first if first and is_listed(first) else ANY_FILE
+
     def _with_doubt(
         self, entries: list[Entry], judged: list[_Judged], chosen_texts: dict[str, str], earlier: Mapping[str, Grounds]
     ) -> list[Entry]:
         content_of = cache(self._index.content if self._is_indexed else self._tree.content)
         done, waiting = {}, []
         for entry, each in zip(entries, judged, strict=True):
-            if entry.is_asleep:
+            if entry.is_asleep or (entry.anchor.origin.is_area and entry.anchor.status == "fresh"):
                 done[entry.anchor.id] = entry
+            elif entry.anchor.origin.is_area:
+                done[entry.anchor.id] = entry._replace(anchor=self._area_in_doubt(entry.anchor, each, chosen_texts))
             elif grounds := grounds_if_undisturbed(entry.anchor, each.tracked.captures, content_of):
                 done[entry.anchor.id] = entry._replace(grounds=grounds)
             else:
@@ -212,6 +223,13 @@ class Judge:
             for (entry, _), (anchor, grounds) in zip(waiting, assessed, strict=True):
                 done[anchor.id] = entry._replace(anchor=anchor, grounds=grounds)
         return [done[entry.anchor.id] for entry in entries]
+
+    def _area_in_doubt(self, anchor: Anchor, judged: _Judged, chosen_texts: dict[str, str]) -> Anchor:
+        from myc.memory.statuses.areas import with_doubt
+        from myc.memory.statuses.doubting import Doubter
+
+        text = Doubter(self._view, self._index, self._relocator, chosen_texts).text_of(anchor.note)
+        return with_doubt(anchor, judged.tracked.captures[-1 - judged.verdict.age], text, self._relocator.areas.files)
 
     def _lookouts(self, judged: list[_Judged]) -> dict[str, Lookout]:
         if not judged:

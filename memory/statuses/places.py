@@ -7,7 +7,7 @@ import os
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from myc.anchors.records import ChangedDependency, CodeChange, Place, Renaming, Status
+from myc.anchors.records import NO_LINES, ChangedDependency, CodeChange, Place, Renaming, Status
 from myc.indexer import listing
 from myc.memory.records import Anchor, Author, Note, with_anchors
 from myc.workspace import derived, state
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # The stamp of a watched file that does not exist.
 MISSING = -1
-# In place of a path, for a doubt that a change in any file could alter.
+# In place of a path, for a verdict or a doubt that a change in any file could alter.
 ANY_FILE = ""
 # The same for a doubt that would be surer if the clone had more of the history.
 HISTORY = ".git"
@@ -39,8 +39,11 @@ CREATE TABLE places (
     -- Whether the time ran out while its code was followed through history.
     is_unfinished INTEGER NOT NULL,
     -- What it takes to work out the doubt again without the verdict. See `Grounds`.
-    grounds TEXT NOT NULL
+    grounds TEXT NOT NULL,
+    -- Whether it is on a folder or a glob, which `path` then is.
+    is_area INTEGER NOT NULL
 ) WITHOUT ROWID;
+CREATE INDEX places_of_areas ON places (path, anchor) WHERE is_area;
 CREATE INDEX places_by_note ON places (note, status);
 CREATE INDEX places_by_path ON places (path);
 CREATE INDEX places_in_doubt ON places (anchor) WHERE status != 'fresh';
@@ -139,18 +142,36 @@ class Places:
         return with_anchors(notes, self.of_notes([note.id for note in notes]))
 
     def in_file(self, path: str) -> list[Anchor]:
+        """With those on the folders and globs that cover it."""
+        if areas := self.covering([path]):
+            return self._anchors(f"path = ? OR anchor {_IN}", os.fsencode(path), json.dumps(list(areas)))
         return self._anchors("path = ?", os.fsencode(path))
+
+    def covering(self, paths: Collection[str]) -> set[str]:
+        """The anchors on folders and globs that cover any of these files."""
+        rows = self.database.rows("SELECT path, anchor FROM places INDEXED BY places_of_areas WHERE is_area")
+        areas = {area for area, _ in rows if area}
+        covering = {area for area in areas if any(map(Place(os.fsdecode(area), *NO_LINES).holds, paths))}
+        return {anchor for area, anchor in rows if area in covering}
+
+    def of_areas(self) -> list[Anchor]:
+        return self._anchors("anchor IN (SELECT anchor FROM places INDEXED BY places_of_areas WHERE is_area)")
 
     def paths(self) -> set[str]:
         """The files that hold an anchor."""
-        return {os.fsdecode(path) for (path,) in self.database.rows("SELECT DISTINCT path FROM places") if path}
+        rows = self.database.rows(
+            "SELECT path FROM places EXCEPT SELECT path FROM places INDEXED BY places_of_areas WHERE is_area"
+        )
+        return {os.fsdecode(path) for (path,) in rows if path}
 
     def without_a_place(self) -> list[Anchor]:
-        return self._anchors("path IS NULL")
+        """Of code, and not of areas."""
+        return self._anchors("path IS NULL AND NOT is_area")
 
     def notes_in(self, paths: Collection[str]) -> set[str]:
         sql = "SELECT note FROM places WHERE path = ?"
-        return {note for path in paths for (note,) in self.database.rows(sql, os.fsencode(path))}
+        own = {note for path in paths for (note,) in self.database.rows(sql, os.fsencode(path))}
+        return own.union(anchor.note for anchor in self.named(self.covering(paths)))
 
     def note_statuses(self, notes: Collection[str] | None = None) -> dict[str, Status]:
         """The best status of each of these notes. By default, of those that have an anchor which is not fresh."""
@@ -178,6 +199,9 @@ class Places:
             return None
         leaned_on = [row for row in leaned_on if row != (HISTORY.encode(),)]
         placed = self.database.rows(f"SELECT DISTINCT path FROM places WHERE {own} AND path NOT NULL", *parameters)
+        areas = f"FROM places INDEXED BY places_of_areas WHERE is_area AND {own}"
+        placed = list(set(placed).difference(self.database.rows(f"SELECT path {areas}", *parameters)))
+        placed += self.database.rows(f"SELECT path FROM watches WHERE anchor IN (SELECT anchor {areas})", *parameters)
         doubtful = f"SELECT anchor FROM places {in_doubt} WHERE {own} AND status != 'fresh'"
         watched = self.database.rows(f"SELECT DISTINCT path FROM watches WHERE anchor IN ({doubtful})", *parameters)
         return {os.fsdecode(path) for (path,) in placed + watched + leaned_on} | self.files_that_choose_texts(notes)
@@ -269,7 +293,7 @@ class Places:
     def put(self, entries: Sequence[Entry]) -> None:
         self.drop([entry.anchor.id for entry in entries])
         rows = [_row(entry) for entry in entries if not entry.is_asleep]
-        self.database.run_many("INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        self.database.run_many("INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         watches = [
             (os.fsencode(path), entry.anchor.id, stamp, entry.anchor.note if entry.chooses_text else None)
             for entry in entries
@@ -336,6 +360,7 @@ def _row(entry: Entry) -> tuple[object, ...]:
         stored_lookout,
         entry.is_unfinished,
         json.dumps(entry.grounds[:4]),
+        anchor.origin.is_area,
     )
 
 

@@ -17,7 +17,7 @@ from myc.indexer.index import SIMILAR_NAME, Index, Moment
 from myc.memory.notes import captures
 from myc.memory.notes.view import NoteView
 from myc.memory.statuses.lookouts import Lookout, Surveyor
-from myc.memory.statuses.places import Places
+from myc.memory.statuses.places import ANY_FILE, Places
 from myc.memory.statuses.scanned_texts import ScannedTexts
 from myc.workspace import git, git_history
 from myc.workspace.derived import Sources
@@ -55,6 +55,8 @@ def update(places: Places, now: Sources, view: NoteView, index: Index, open_judg
     to_search.update(_disturbed_by_edits(lookouts, changed, index, scanned) if can_scan else lookouts)
     if then.get("last_fetch") != now["last_fetch"]:
         to_search |= places.awaiting_history()
+    if changed or any(then.get(name) != now[name] for name in ("head", "last_fetch")):
+        to_search |= places.watching([ANY_FILE])
     if lookouts:
         to_search.update(_disturbed_by_history(lookouts, then, now, index))
     stale = captures.with_fellows(

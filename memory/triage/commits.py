@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -52,6 +53,8 @@ class _Search(NamedTuple):
     revisions: tuple[str, ...]
     # The walk ends before the commit that left this code, as it was confirmed. Empty where the revisions are exact.
     confirmed: str = ""
+    # How git is to read the path.
+    magic: str = "literal"
 
 
 class _Found(NamedTuple):
@@ -89,7 +92,8 @@ class _History:
         self._deadline = time.monotonic() + _SECONDS
         self._is_shallow = bool(workspace.history_cut())
         self._missing = git.missing_objects(self._root, {item.confirmed.commit or "" for item in items})
-        paths = {place.path for item in items for diff in _changes(item) for place in (diff.old, diff.new) if place}
+        of_code = [item for item in items if not item.origin.is_area]
+        paths = {place.path for item in of_code for diff in _changes(item) for place in (diff.old, diff.new) if place}
         paths.update(path for item in items for path in item.lost_files)
         self._at_head = _texts_at_head(workspace, paths)
 
@@ -98,6 +102,8 @@ class _History:
         searches, remarks, uncommitted = [], [], False
         revisions = self._revisions(item.confirmed)
         is_exact = not item.confirmed.had_edits and item.confirmed.commit not in self._missing
+        if item.origin.is_area:
+            return self._plan_for_an_area(item, revisions)
         for diff in _changes(item):
             place = diff.new
             if place and self._at_head.get(place.path, "") is None:
@@ -122,12 +128,25 @@ class _History:
         )
         return item._replace(uncommitted=uncommitted, remarks=(*item.remarks, *remarks)), searches
 
+    def _plan_for_an_area(self, item: Item, revisions: tuple[str, ...]) -> tuple[Item, list[_Search]]:
+        """Only its leaving counts as a change."""
+        if item.place == item.origin:
+            return item, []
+        if any(map(item.origin.holds, self._files_at_head)):
+            return item._replace(uncommitted=True), []
+        magic = "literal" if item.origin.path.endswith("/") else "glob"
+        return item, [_Search(item.origin.path, "--diff-filter=D", revisions, magic=magic)]
+
+    @cached_property
+    def _files_at_head(self) -> list[str]:
+        return list(git.tree(self._root, git.head(self._root) or "") or ())
+
     def run(self, search: _Search) -> _Found:
         if time.monotonic() > self._deadline:
             return _Found([], [_OUT_OF_TIME])
         is_for_lost_code = not search.selector.startswith("-L")
         # Of the commits that added or removed a lost line, only the last one removed it for good.
-        most, paths = (1, [f":(literal){search.path}"]) if is_for_lost_code else (MOST_COMMITS + 1, [])
+        most, paths = (1, [f":({search.magic}){search.path}"]) if is_for_lost_code else (MOST_COMMITS + 1, [])
         try:
             log = git.run(self._root, *_LOG, _FORMAT, f"-{most}", search.selector, *search.revisions, "--", *paths)
         except StorageError:

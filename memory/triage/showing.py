@@ -32,11 +32,11 @@ class Display:
 
     def show(self, anchor: Anchor, owner: Owner, other_anchors: int) -> Item:
         today = self.code_at(anchor.place)
-        candidates = list(filter(None, map(self.code_at, anchor.candidates)))
+        candidates = self._candidates(anchor)
         capture, confirmed = self._confirmation(anchor, today or next(iter(candidates), None))
         old = Code(capture.place, capture.text)
         # A place may have no text to read, as outside a sparse checkout. That is no reason to show it as removed.
-        own = between(old, today or (old if anchor.place else None))
+        own = between(old, today or (old if anchor.place or capture.area else None))
         outer = [diff for each in anchor.dependencies if (diff := self._diff_of(each))]
         offered = rewritten(owner.text, anchor.renamed)
         return Item(
@@ -71,15 +71,21 @@ class Display:
         own = _digest(
             [anchor.id, text, anchor.place and anchor.place.path, today and today.text, self._outside(anchor)]
         )
-        return f"{own}-{_digest(list(map(self.code_at, anchor.candidates)))}" if anchor.candidates else own
+        return f"{own}-{_digest(self._candidates(anchor))}" if anchor.candidates else own
 
     def code_at(self, place: Place | None) -> Code | None:
-        if place is None or (document := self._tree.document(place.path)) is None:
+        if place is None or place.is_area or (document := self._tree.document(place.path)) is None:
             return None
         return Code(place, "\n".join(document.lines[place.start - 1 : place.end]))
 
+    def _candidates(self, anchor: Anchor) -> list[Code]:
+        found = (Code(place, "") if place.is_area else self.code_at(place) for place in anchor.candidates)
+        return list(filter(None, found))
+
     def _target(self, place: Place, capture: Capture) -> str:
         path = os.path.relpath(self._workspace.absolute(place.path), self._cwd)
+        if place.is_area:
+            return f"./{path}{'/' * place.path.endswith('/')}"
         return f"./{path}" if capture.whole_file else str(place._replace(path=path))
 
     def _outside(self, anchor: Anchor) -> object:
@@ -111,6 +117,8 @@ def is_as_seen(seen: str, now: str, *, with_candidates: bool) -> bool:
 
 def _cause(anchor: Anchor, old: Code, today: Code | None, own: Diff, outer: list[Diff]) -> object:
     """Equal only for anchors whose notes can be judged from one look at the change."""
+    if old.place.is_area:
+        return ["area", old.place.path, anchor.place, anchor.status, sorted(anchor.changes)]
     if today is None:
         return anchor.id if anchor.place else ["lost", old.place.path, old.place.symbol or old.text, anchor.status]
     outside = sorted([each.origin.path, each.origin.symbol or ""] for each in anchor.dependencies)

@@ -264,7 +264,7 @@ def refusals(myc):
     myc.attempt("remember ''", "remember password=correct-horse-9", "remember Note --tag 'two words'")
     myc.attempt("remember Note --reach session", "task add ''", "task claim {parent} --lease 99999999999")
     myc.write("docs/guide.md", "Guide\n")
-    for target in ("cart.py:900", "cart.py:2", "docs/", "../binary", ".env", ".git/config"):
+    for target in ("cart.py:900", "cart.py:2", "../binary", ".env", ".git/config"):
         myc.attempt(f"remember Note --anchor {target}")
     for file in ("README.md", "../binary", "../long.jsonl", "../kind.jsonl", "../reach.jsonl", "../priority.jsonl"):
         myc.attempt(f"remember --batch {file}")

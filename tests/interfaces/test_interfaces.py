@@ -10,6 +10,8 @@ import pytest
 HERE = Path(__file__).parent
 RELEASES = sorted(HERE.glob("*.json"))
 DOWNLOADS = HERE.parent.parent / ".corpus_cache"
+# Input that a release refused, and that now has a meaning.
+NOW_ACCEPTED = {"remember Note --anchor docs/"}
 
 
 def read(text):
@@ -42,6 +44,8 @@ def check(parts, *arguments):
     today, found = read(done.stdout), []
     for release in RELEASES:
         released = {part: subjects for part, subjects in read(release.read_text()).items() if part in parts}
+        if "exits" in released:
+            released["exits"] = {name: said for name, said in released["exits"].items() if name not in NOW_ACCEPTED}
         found += [f"{release.stem} {problem}" for problem in breaks(released, today)]
     if found or done.returncode:
         pytest.fail("\n".join([done.stderr, *found]).strip(), pytrace=False)

@@ -136,6 +136,20 @@ def test_the_opencode_plugin_under_node(shop, tmp_path, host):
     assert_rescued(shop, done.stdout)
 
 
+def test_a_folder_s_note_is_brought_up_once_for_all_its_files(shop):
+    shop.json("wire", "--agents", "claude")
+    shop.write_files("#- db/1.sql\nselect 1;\n#- db/2.sql\nselect 2;\n#- db/3.sql\nselect 3;")
+    shop.remember("These are generated", "db/")
+
+    def touch(tool, path):
+        given = {"file_path": str(shop.root / path)}
+        return fire(shop, "claude", "PostToolUse", tool, tool_name=tool, tool_input=given)
+
+    assert "These are generated (db/)" in touch("Read", "db/2.sql")
+    shop.write("db/1.sql", "select 4;\n")
+    assert touch("Edit", "db/1.sql") == touch("Read", "db/3.sql") == ""
+
+
 def test_a_file_brings_up_its_notes_once_and_an_edit_says_what_it_shook(shop):
     shop.json("wire", "--agents", "claude,codex")
     shop.remember("Sums are exact: `total` never calls `round`", "total")
