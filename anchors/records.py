@@ -117,6 +117,8 @@ class Sample(NamedTuple):
     is_unique: bool
     # Of the paths of the files that already resembled it. None if there were too many.
     twins: tuple[str, ...] | None
+    # Whether one of those lay in a folder with the same name as its own.
+    has_a_close_twin: bool
 
 
 class Sketch(NamedTuple):

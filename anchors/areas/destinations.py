@@ -16,6 +16,8 @@ _ALIKE = 0.65
 _ALIKE_WITH_A_UNIQUE_NAME = 0.25
 # What a file counts for if it may be the sample, but may as well be another.
 _WEAK = 0.5
+# The same where a copy of the sample has left its place too, and may be what was found.
+_MAY_BE_A_TWIN = 0.4
 # The share of the samples that makes a folder the new place, and the share that makes it a candidate.
 _MOST = 0.5
 _SOME = 0.25
@@ -79,17 +81,24 @@ class Search:
             paths = {path for path in paths if digest(_split(path, sample.depth)[1]) == sample.path}
             paths.update(path for path, content in copies if sample.words and content.startswith(sample.content))
             paths = set(filter(files.exists, paths))
-            has_lost_a_twin = not set(sample.twins or ()) <= set(map(digest, paths))
+            has_lost_a_twin = self._has_lost_a_twin(sample, paths)
             new = sorted(path for path in paths if not self._was_there(sample, path))[:_MOST_FILES_READ]
             imprints = self._today.imprints(new)
             for path in new:
                 folder = _split(path, sample.depth)[0]
                 weight = self._weight(sample, path, folder, imprints.get(path))
-                if (has_lost_a_twin or sample.twins is None) and not self._has_the_name(folder):
-                    # It may be one of the copies that has moved.
-                    weight = min(weight, _WEAK)
+                if has_lost_a_twin and (sample.has_a_close_twin or not self._has_the_name(folder)):
+                    weight = min(weight, _MAY_BE_A_TWIN)
                 if weight and covers(self._at(folder), path):
                     yield sample, folder, _Find(path, weight)
+
+    def _has_lost_a_twin(self, sample: Sample, paths: set[str]) -> bool:
+        if sample.twins is not None:
+            return not set(sample.twins) <= set(map(digest, paths))
+        assert self._history.sketched
+        named = (own for name, own in self._history.sketched.by_name.items() if digest(name) == sample.name)
+        others = (path for own in named for path in own if not covers(self._area, path))
+        return any(digest(_split(path, sample.depth)[1]) == sample.path and path not in paths for path in others)
 
     def _was_there(self, sample: Sample, path: str) -> bool:
         """Whether the file stood there before, unless the sample has since overwritten it."""

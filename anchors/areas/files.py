@@ -40,8 +40,11 @@ class Files(ABC):
             path = self._paths[position]
             if not path.startswith(start):
                 return
-            if covers(area, path) and self.exists(path):
+            if (covers(area, path) and self.exists(path)) or (f"{path}/" == area and self._is_a_folder(path)):
                 yield path
+
+    def _is_a_folder(self, path: str) -> bool:
+        return False
 
     def first_in(self, area: str) -> str | None:
         return next(self.inside(area), None)
@@ -87,6 +90,9 @@ class WorkingFiles(Files):
 
     def with_content(self, starts: Collection[str]) -> list[tuple[str, str]]:
         return self._index.with_content(starts)
+
+    def _is_a_folder(self, path: str) -> bool:
+        return os.path.isdir(f"{self._root}/{path}") and not os.path.islink(f"{self._root}/{path}")
 
     def _outside_blob(self, path: str) -> str | None:
         return self._sparse.blob(path) if self._sparse else None

@@ -12,7 +12,7 @@ MOST_ALTERNATIVES = 64
 def covers(area: str, path: str) -> bool:
     """As in a shell, `*` stays within one folder. A glob that matches a folder covers all that is in it."""
     if area.endswith("/"):
-        return area == ROOT or f"{path}/".startswith(area)
+        return area == ROOT or path.startswith(area)
     names = path.split("/")
     return any(_matches(parts, names) for parts in alternatives(area))
 
@@ -22,13 +22,18 @@ def is_glob(written: str) -> bool:
 
 
 def fixed_start(area: str) -> str:
-    """What every covered path starts with."""
+    """What every covered path starts with. A folder may be a submodule, which is listed without its slash."""
     return "" if area == ROOT else area[:-1] if area.endswith("/") else re.split(r"[*?\[{]", area, maxsplit=1)[0]
 
 
 def rebased(area: str, folder: str, new_folder: str) -> str:
     """The area after its folder has moved. Here the root is an empty text."""
     return new_folder + ("" if area == ROOT else area.removeprefix(folder)) or ROOT
+
+
+def new_folder(area: str, folder: str, moved: str) -> str:
+    """The inverse of `rebased`."""
+    return moved.removeprefix(ROOT).removesuffix(area.removeprefix(folder))
 
 
 @lru_cache(maxsize=1_024)

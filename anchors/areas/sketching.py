@@ -83,14 +83,16 @@ class Sketcher:
         name, inner = path.rpartition("/")[2], path.removeprefix(folder)
         own = self.imprints([path]).get(path, Imprint("", ""))
         namesakes = [other for other in self.files.by_name[name] if other != path and f"/{other}".endswith(f"/{inner}")]
-        twins = None
+        twins, alike = None, set(namesakes)
         if len(namesakes) <= _MOST_NAMESAKES_READ:
             alike = {other for other, its in self.imprints(namesakes).items() if likeness(own, its) >= _TWIN}
             alike.update(other for other, content in copies if own.words and content.startswith(own.content))
             alike.discard(path)
             twins = tuple(sorted(map(digest, alike))) if len(alike) <= _MOST_TWINS else None
+        ending = f"/{folder[:-1].rpartition('/')[2]}/{inner}"
+        is_close = any(f"/{other}".endswith(ending) for other in alike)
         is_unique = not namesakes and not _has_a_common_name(path)
-        return Sample(digest(name), digest(inner), inner.count("/") + 1, *own, is_unique, twins)
+        return Sample(digest(name), digest(inner), inner.count("/") + 1, *own, is_unique, twins, is_close)
 
 
 def digest(path: str) -> str:

@@ -35,9 +35,7 @@ def anchor_target(
     if not set(NEVER_LISTED).isdisjoint(f"{folder}{pattern}".lower().split("/")):
         raise InputError("not_project_file", f"{written} belongs to git or myc. Anchor to the project's own files.")
     area = folder + pattern or ROOT
-    first = files().first_in(area)
-    # Only a submodule is listed under a folder's own name. Otherwise that is a file outside a sparse checkout.
-    if first and (is_folder or f"{first}/" != area):
+    if files().first_in(area):
         return Target(area, NO_LINES)
     if not (is_folder or pattern):
         raise refusal

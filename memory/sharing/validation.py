@@ -78,6 +78,10 @@ def _is_count(value: Any) -> bool:
     return type(value) is int and 0 <= value <= _LARGEST_NUMBER
 
 
+def _is_flag(value: Any) -> bool:
+    return type(value) is bool
+
+
 def _is_id(value: Any) -> bool:
     return isinstance(value, str) and _ID(value) is not None
 
@@ -119,7 +123,7 @@ def _are_dependencies(value: Any) -> bool:
     if not (isinstance(value, list) and value and _is_count(value[0])):
         return False
     kinds = get_args(DependencyKind)
-    dependency = _row(_is_text, kinds.__contains__, _is_count, _is_count, _is_text, lambda flag: type(flag) is bool)
+    dependency = _row(_is_text, kinds.__contains__, _is_count, _is_count, _is_text, _is_flag)
     files = _list_of(_row(_is_inside, _is_text, _list_of(dependency)))
     return value[0] != METHOD or bool(_row(_is_count, files)(value))
 
@@ -129,7 +133,7 @@ def _is_area(value: Any) -> bool:
         return _is_count(depth) and depth > 0
 
     twins = _optional(_list_of(_is_text))
-    sample = _row(_is_text, _is_text, is_depth, _is_text, _is_text, lambda flag: type(flag) is bool, twins)
+    sample = _row(_is_text, _is_text, is_depth, _is_text, _is_text, _is_flag, twins, _is_flag)
     texts = dict.fromkeys(("path", "folder"), lambda text: isinstance(text, str))
     if not _record(files=_is_count, samples=_list_of(sample), **texts)(value):
         return False
@@ -143,9 +147,7 @@ def _is_capture(value: Any) -> bool:
     lookalikes = _list_of(lambda pair: _list_of(lambda part: isinstance(part, str))(pair) and len(pair) == 2)
     texts = dict.fromkeys(("text", "before", "after", "content"), _is_text)
     optional = dict.fromkeys(("symbol", "commit"), _optional(_is_text))
-    shape = _record(
-        path=_is_inside, start=_is_count, end=_is_count, whole_file=lambda flag: type(flag) is bool, **texts, **optional
-    )
+    shape = _record(path=_is_inside, start=_is_count, end=_is_count, whole_file=_is_flag, **texts, **optional)
     return bool(
         shape(value)
         and lookalikes(value.get("lookalikes", []))

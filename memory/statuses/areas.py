@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from myc.anchors.areas.files import Files
 from myc.anchors.areas.naming import old_paths_in
-from myc.anchors.areas.patterns import ROOT
+from myc.anchors.areas.patterns import new_folder
 from myc.anchors.records import Capture, CodeChange, Renaming
 from myc.memory.doubt.dependencies import CONTRADICTED, LIKELY
 from myc.memory.records import Anchor
@@ -21,7 +21,7 @@ def with_doubt(anchor: Anchor, capture: Capture, text: str, files: Files) -> Anc
         change = CodeChange("text", f"this text was not written for {anchor.place}")
         return anchor._replace(doubt=LIKELY, suspect=True, changes=(change,))
     old = capture.area.folder
-    new = anchor.place.path.removeprefix(ROOT).removesuffix(capture.path.removeprefix(old))
+    new = new_folder(capture.path, old, anchor.place.path)
     renamed = tuple(dict.fromkeys(old_paths_in(text, old, new, lambda folder: bool(files.first_in(folder)))))
     if not (renamed or old) and f"`{capture.path}`" in text:
         renamed = (Renaming(capture.path, anchor.place.path),)

@@ -160,8 +160,28 @@ def test_a_folder_whose_files_were_all_replaced_is_followed_through_git(shop):
     move(shop, "app/migrations", "db")
     assert standing(shop) == ("moved", "db/", False)
     shop.commit()
+    move(shop, "db/squashed.sql", "db/again.sql")
+    shop.write("db/again.sql", "drop all;\n")
     shop.commit()
-    assert standing(shop) == ("moved", "db/", False)
+    move(shop, "db", "schema")
+    shop.commit()
+    assert standing(shop) == ("moved", "schema/", False)
+
+
+def test_a_link_under_the_old_name_is_not_the_folder(shop):
+    shop.remember("No side effects", "lib")
+    move(shop, "lib", "web")
+    (shop.root / "lib").symlink_to("web")
+    assert standing(shop) == ("moved", "web/", False)
+
+
+def test_a_deleted_folder_does_not_go_with_its_moved_copy(shop):
+    shutil.copytree(shop.root / "lib", shop.root / "vendor/lib")
+    shop.commit()
+    shop.remember("No side effects", "vendor/lib")
+    shutil.rmtree(shop.root / "vendor")
+    move(shop, "lib", "src/lib")
+    assert standing(shop) == ("unverified", ["src/lib/"], True)
 
 
 def test_a_split_lists_candidates_and_triage_takes_one(shop):
