@@ -19,8 +19,8 @@ from myc.memory.statuses.noted_code import NotedCode
 from myc.memory.statuses.places import Places
 from myc.workspace.text import counted
 
-# Whether a note's own code changed, or code that it uses. With "area", a file in its folder did, which is no risk.
-Via = Literal["anchor", "callee", "area"]
+# Whether a note's own code changed, or code that it uses.
+Via = Literal["anchor", "callee"]
 
 _VERBS = {"call": "calls", "read": "reads", "write": "sets", "type": "names", "import": "imports", "extends": "extends"}
 
@@ -75,7 +75,7 @@ def applying(notes: VisibleNotes, places: Places, paths: Collection[str], at_ris
         inside = sorted(path for path in paths if anchor.place and anchor.place.holds(path))
         if inside and anchor.note not in listed:
             others = f" and {counted(len(inside) - 1, 'other file')}" if inside[1:] else ""
-            causes.setdefault(anchor.note, _Cause("area", f"{inside[0]}{others} changed", anchor))
+            causes.setdefault(anchor.note, _Cause("anchor", f"{inside[0]}{others} changed", anchor))
     return _with_notes(notes, places, causes)
 
 

@@ -143,7 +143,9 @@ class _Presenter:
             path = (anchor.place or anchor.origin).path
             # On the map, a folder's own anchors get an entry beside its files.
             home = f"{path.removeprefix('./')}**" if path.endswith("/") else path
-            return shown._replace(origin=anchor.origin, home=home, is_area=True, changes=masked_changes(anchor.changes))
+            # The reason already says all that is known of one that has no place.
+            changes = masked_changes(anchor.changes) if anchor.place else ()
+            return shown._replace(origin=anchor.origin, home=home, is_area=True, changes=changes)
         origin, pairings, changes = self._pairer.pair(anchor, captures)
         return shown._replace(origin=origin, home=(anchor.place or origin).path, changes=changes, pairings=pairings)
 

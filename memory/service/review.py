@@ -37,7 +37,7 @@ def confirm(request: Request, candidate_id: str, anchors: Sequence[str] | None =
     if anchors is None:
         targets = map(_from_root(request).span, _proposed_anchors(request, candidate))
     else:
-        targets = map(current.targets_for_writing.span, anchors)
+        targets = map(current.anchor_target, anchors)
     attacher = current.new_attacher()
     for target in targets:
         attacher.attach(new_id("anchor"), candidate.id, target, private=False)

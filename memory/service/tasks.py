@@ -41,7 +41,7 @@ def add(
     (task,) = screened(task, request.warn, not_secret=not_secret, is_new=True)
     if anchors:
         attacher = current.new_attacher()
-        for target in dict.fromkeys(map(current.targets_for_writing.span, anchors)):
+        for target in dict.fromkeys(map(current.anchor_target, anchors)):
             attacher.attach(new_id("anchor"), task.item, target, task.private)
         attacher.write(task)
     else:

@@ -360,3 +360,15 @@ def test_a_change_inside_is_no_risk_and_a_rename_counts_once(shop):
 )
 def test_where_a_text_names_the_old_path(text, new, renamed):
     assert dict(old_paths_in(text, "app/migrations/", new, lambda _: False)) == renamed
+
+
+def test_a_task_takes_a_folder_and_a_purge_leaves_the_others(shop):
+    task = shop.json("task", "add", "Squash app/migrations/", "--anchor=app/migrations")["id"]
+    note = shop.json("remember", "Zebra crossings are generated", "--private", "--anchor=app/**/*.sql")["id"]
+    shop.json("anchor", "add", note, "lib")
+    move(shop, "app/migrations", "db")
+    assert "Zebra" not in shop.run("impact", "--format", "markdown").out
+    shop.json("purge", note)
+    anchor = shop.anchor()
+    assert (anchor["note"], anchor["path"], anchor["suspect"]) == (task, "db/", True)
+    assert shop.json("doctor")["healthy"]

@@ -53,7 +53,6 @@ def test_each_form_names_its_place(shop, target, place):
         ("src/cart.py:5-2", "bad_range"),
         ("src/cart.py:10", "bad_range"),
         ("src/cart.py::absent", "no_such_symbol"),
-        ("src", "not_a_file"),
         ("a\0/b.py", "bad_path"),
         ("\ud800/b.py", "bad_path"),
     ],
@@ -138,3 +137,8 @@ def test_a_local_in_a_test_is_no_rival_but_a_test_s_own_definition_is(repo):
     """)
     assert repo.remember("On echo", "echo")["anchors"][0]["path"] == "lib.py"
     assert repo.error("remember", "On delay", "--anchor", "delay")["code"] == "ambiguous"
+
+
+@pytest.mark.parametrize("command", ["read", "callers", "skeleton"])
+def test_a_folder_is_no_target_where_code_is_meant(shop, command):
+    assert shop.error(command, "src")["code"] == "not_a_file"

@@ -178,7 +178,7 @@ def test_evidence_is_collected_once_no_anchor_needs_it(shop, ending):
 def test_a_note_that_is_refused_leaves_no_evidence(shop):
     shop.write("door.py", PRIVATE_CODE)
     shop.error("remember", "A note", "--anchor=unlock", "--anchor=no_such_name")
-    assert versions(shop) == set()
+    assert not (shop.root / ".myc/local/evidence.db").exists() or versions(shop) == set()
 
 
 def test_the_evidence_that_0_1_0_kept_is_taken_over(shop):
@@ -192,6 +192,8 @@ def test_the_evidence_that_0_1_0_kept_is_taken_over(shop):
         archive.execute("DROP TABLE sightings; ALTER TABLE contents RENAME is_only_sighted TO for_now")
         archive.execute("ALTER TABLE contents DROP is_redacted")
         archive.execute("INSERT INTO contents VALUES (?, TRUE, ?)", (content_id(seen), zlib.compress(seen)))
+    for file in local.glob("places.db*"):
+        file.unlink()
     with closing(apsw.Connection(str(local / "places.db"))) as places:
         places.execute("CREATE TABLE state (cut); INSERT INTO state VALUES (''); PRAGMA user_version = 6")
         sighting = json.dumps([["b.py", 1, 2, "describe"], content_id(seen)])
