@@ -17,10 +17,6 @@ if TYPE_CHECKING:
     from myc.memory.service.paging import Page
 
 
-def remembered(note: Note) -> Answer:
-    return Answer(note_data(note), [f"Remembered {note.id}", *map(anchor_text, note.anchors)])
-
-
 def listing(page: Page[Note]) -> Answer:
     data = {"notes": list(map(note_data, page.rows))}
     footer = f"{counted(page.total, 'note')}."
