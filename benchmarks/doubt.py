@@ -89,6 +89,11 @@ def _measure(twins: Twins, batch: str) -> None:
         for folder in twins.folders.values():
             relocation.edit(folder)
 
+    def upgrade(version: str) -> None:
+        for folder in twins.folders.values():
+            harness.git(folder, "checkout", "-q", ".")
+            harness.commit_tree(folder, harness.wheel("django", version))
+
     for folder in twins.folders.values():
         harness.myc(folder, "index")
     twins.step("remember", _NO_FINGERPRINTS, "remember", "--batch", "-", stdin=batch)
@@ -96,9 +101,9 @@ def _measure(twins: Twins, batch: str) -> None:
     check("unchanged tree", switch="")
     edit()
     check("one file edited")
-    for folder in twins.folders.values():
-        harness.git(folder, "checkout", "-q", ".")
-        harness.commit_tree(folder, harness.wheel("django", "5.1"))
+    upgrade("4.2.1")
+    check("patch release, with its indexing")
+    upgrade("5.1")
     check("upgrade to 5.1, with its indexing")
     edit()
     check("one file edited after that")
