@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from myc.anchors.differences.records import ClauseKind, Role
@@ -61,13 +61,28 @@ class NodeKind(NamedTuple):
     is_number: bool
     is_decorator: bool
     is_comment: bool
+    has_branches: bool
+    is_parenthesized: bool
 
 
 @cache
 def kind_of(node_type: str) -> NodeKind:
-    node_type = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", node_type).lower()
-    patterns = (_LIST_OF_CLAUSES, _CLAUSE, _PARAMETERS, _CAST, _TYPE, _USES_ITS_TYPE, _STRING, _INTERPOLATION, _NUMBER)
-    return NodeKind._make([*(bool(each.search(node_type)) for each in (*patterns, _DECORATOR)), "comment" in node_type])
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", node_type).lower()
+    return NodeKind(
+        lists_clauses=bool(_LIST_OF_CLAUSES.search(name)),
+        is_clause=bool(_CLAUSE.search(name)),
+        lists_parameters=bool(_PARAMETERS.search(name)),
+        is_cast=bool(_CAST.search(name)),
+        is_type=bool(_TYPE.search(name)),
+        uses_its_type=bool(_USES_ITS_TYPE.search(name)),
+        is_string=bool(_STRING.search(name)),
+        is_interpolation=bool(_INTERPOLATION.search(name)),
+        is_number=bool(_NUMBER.search(name)),
+        is_decorator=bool(_DECORATOR.search(name)),
+        is_comment="comment" in name,
+        has_branches=node_type.startswith(("if_", "preproc_")),
+        is_parenthesized=node_type == "parenthesized_expression",
+    )
 
 
 def role_of(text: str, *, is_keyword: bool = False) -> Role:
@@ -88,5 +103,6 @@ def kind_by_words(words: list[str]) -> ClauseKind:
     return "log" if "=" not in called and ":=" not in called and any(map(is_about_logging, called)) else "statement"
 
 
+@lru_cache(maxsize=20_000)
 def is_about_logging(name: str) -> bool:
     return _LOGGING.match(name) is not None

@@ -11,8 +11,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from myc.anchors.core.document import Span
 from myc.anchors.core.similarity import of_names
-from myc.anchors.differences.clauses import clauses_of, members_of
-from myc.anchors.differences.lines import lines_of
+from myc.anchors.differences.clauses import clauses_of_both
 from myc.anchors.differences.records import Clause, Difference, Fate, Pair
 from myc.anchors.records import Renaming
 
@@ -25,6 +24,7 @@ _MOST_HELPER_LINES = 150
 _GUARDS = ("condition", "loop", "handler", "line")
 # The order of these means nothing, or is no order of events.
 _UNORDERED = ("signature", "decorator", "assertion", "log", "line", "member")
+_OF_A_HEADING = ("parameter", "signature", "decorator")
 _PUNCTUATION = frozenset("():")
 
 # Where each old clause is among the new ones.
@@ -32,10 +32,7 @@ Partners = dict[int, int]
 
 
 def difference(old: Span, new: Span) -> Difference:
-    unchanged = {unit.source for unit in members_of(old)}.intersection(unit.source for unit in members_of(new))
-    before, after = clauses_of(old, unchanged), clauses_of(new, unchanged)
-    if before and after and (before[0].kind == "line") != (after[0].kind == "line"):
-        before, after = lines_of(old), lines_of(new)
+    before, after = clauses_of_both(old, new)
     partners = _partners(before, after, {})
     swaps = _swapped_names(before, after, partners)
     renamed = {was: now for was, now in swaps.items() if _is_renaming(was, now, before, old, new)}
@@ -54,13 +51,10 @@ def words_of(clause: Clause, renamed: Mapping[str, str] | None = None) -> list[s
     return [f'"{text}' if role == "string" else names.get(text, text) for role, text in clause.tokens if role != "type"]
 
 
-def _key(clause: Clause, renamed: Mapping[str, str]) -> int:
-    return hash(tuple(words_of(clause, renamed)))
-
-
 def _partners(before: list[Clause], after: list[Clause], renamed: Mapping[str, str]) -> Partners:
     """Equal clauses in order first, then equal ones anywhere, then similar ones."""
-    old_keys, new_keys = [_key(each, renamed) for each in before], [_key(each, {}) for each in after]
+    old_words, new_words = [words_of(each, renamed) for each in before], list(map(words_of, after))
+    old_keys, new_keys = ([hash(tuple(words)) for words in side] for side in (old_words, new_words))
     blocks = Indel.opcodes(old_keys, new_keys).as_matching_blocks()
     partners = {block.a + step: block.b + step for block in blocks for step in range(block.size)}
     taken = set(partners.values())
@@ -72,16 +66,16 @@ def _partners(before: list[Clause], after: list[Clause], renamed: Mapping[str, s
         if position not in partners and free[key]:
             partners[position] = free[key].pop(0)
     taken = set(partners.values())
-    old_left = {at: _telling(each, renamed) for at, each in enumerate(before) if at not in partners}
-    new_left = {at: _telling(each, {}) for at, each in enumerate(after) if at not in taken}
-    if len(old_left) * len(new_left) > _MOST_COMPARISONS:
+    old_left = {at: _telling(words) for at, words in enumerate(old_words) if at not in partners}
+    new_left = {at: _telling(words) for at, words in enumerate(new_words) if at not in taken}
+    if not 0 < len(old_left) * len(new_left) <= _MOST_COMPARISONS:
         return partners
     gaps = _gaps(len(before), len(after), partners)
     ranked = [
         (-alike, abs(was - now), was, now)
-        for was, old_words in old_left.items()
-        for now, new_words in new_left.items()
-        if (alike := _likeness(before[was], old_words, after[now], new_words, gaps[was], now)) >= _ALIKE
+        for was in old_left
+        for now in new_left
+        if (alike := _likeness(before[was], old_left[was], after[now], new_left[now], gaps[was], now)) >= _ALIKE
     ]
     for *_, was, now in sorted(ranked):
         if was not in partners and now not in taken:
@@ -90,8 +84,8 @@ def _partners(before: list[Clause], after: list[Clause], renamed: Mapping[str, s
     return partners
 
 
-def _telling(clause: Clause, renamed: Mapping[str, str]) -> list[str]:
-    return [word for word in words_of(clause, renamed) if word not in _PUNCTUATION]
+def _telling(words: list[str]) -> list[str]:
+    return [word for word in words if word not in _PUNCTUATION]
 
 
 def _gaps(old_count: int, new_count: int, partners: Partners) -> list[range]:
@@ -108,7 +102,7 @@ def _gaps(old_count: int, new_count: int, partners: Partners) -> list[range]:
 
 
 def _likeness(old: Clause, old_words: list[str], new: Clause, new_words: list[str], gap: range, position: int) -> float:
-    if old.kind != new.kind and {old.kind, new.kind} & {"parameter", "signature", "decorator"}:
+    if old.kind != new.kind and (old.kind in _OF_A_HEADING or new.kind in _OF_A_HEADING):
         return 0.0
     if old.kind == "signature" or (old.kind == "parameter" and old_words[:1] == new_words[:1]):
         return 1.0 if old_words[:2] == new_words[:2] else 0.6
@@ -120,13 +114,14 @@ def _likeness(old: Clause, old_words: list[str], new: Clause, new_words: list[st
 
 def _swapped_names(before: list[Clause], after: list[Clause], partners: Partners) -> dict[str, str]:
     """Each name that is gone, with the new one that stands where it stood."""
+    edited = [(before[was], after[now]) for was, now in partners.items() if before[was].tokens != after[now].tokens]
+    if not edited:
+        return {}
     old_names, new_names = _names(before), _names(after)
     gone, come = old_names - new_names, new_names - old_names
     votes: Counter[tuple[str, str]] = Counter()
-    for was, now in partners.items() if gone and come else ():
-        if before[was].tokens == after[now].tokens:
-            continue
-        old_words, new_words = words_of(before[was]), words_of(after[now])
+    for old, new in edited if gone and come else ():
+        old_words, new_words = words_of(old), words_of(new)
         for edit in Levenshtein.opcodes(old_words, new_words):
             if edit.tag == "replace":
                 swaps = zip(old_words[edit.src_start : edit.src_end], new_words[edit.dest_start :], strict=False)
@@ -181,11 +176,17 @@ def _pairs(
             pairs.append(Pair("removed", old, None))
             continue
         new = after[partners[position]]
-        entered = tuple(after[at] for at in new.under if after[at].kind in _GUARDS and origins.get(at) not in old.under)
-        left = tuple(before[at] for at in old.under if before[at].kind in _GUARDS and partners.get(at) not in new.under)
+        entered, left = _guards_only_over(new, old, after, origins), _guards_only_over(old, new, before, partners)
         passed = _passed(position, before, partners) if position in reordered else None
         pairs.append(Pair(_fate(old, new, renamed, passed is not None), old, new, entered, left, passed))
     return (*pairs, *_added(after, origins))
+
+
+def _guards_only_over(one: Clause, other: Clause, clauses: list[Clause], partners: Partners) -> tuple[Clause, ...]:
+    """`clauses` are those of the version that has `one`, and `partners` lead from them to the other version."""
+    return tuple(
+        [clauses[at] for at in one.under if clauses[at].kind in _GUARDS and partners.get(at) not in other.under]
+    )
 
 
 def _added(after: list[Clause], origins: dict[int, int]) -> Iterator[Pair]:

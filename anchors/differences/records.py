@@ -64,6 +64,6 @@ class Difference(NamedTuple):
     @property
     def new_names(self) -> set[str]:
         """The names that only the new version has."""
-        old = {token.text for pair in self.pairs if pair.old for token in pair.old.tokens}
         new = (token for pair in self.pairs if pair.new and pair.fate != "kept" for token in pair.new.tokens)
-        return {token.text for token in new if token.role == "name"} - old
+        names = {token.text for token in new if token.role == "name"}
+        return names and names - {token.text for pair in self.pairs if pair.old for token in pair.old.tokens}
