@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from myc.anchors.differences.records import Clause, Difference, Token
@@ -42,9 +42,10 @@ class Bearings:
         self.terms = frozenset().union(*(claim.terms for claim in self.claims))
         self.denied = frozenset().union(*(claim.denied for claim in self.claims))
         self._pairs = pairs = difference.pairs
+        self._in_token = cache(partial(_presence_in, self.terms))
         self.before = [self._in_clause(pair.old) for pair in pairs]
         self.after = [
-            before if pair.old == pair.new else self._in_clause(pair.new)
+            before if _reads_the_same(pair.old, pair.new) else self._in_clause(pair.new)
             for pair, before in zip(pairs, self.before, strict=True)
         ]
         # In how many clauses each term was, and is.
@@ -76,12 +77,9 @@ class Bearings:
 
     def in_tokens(self, tokens: Iterable[Token]) -> Presence:
         found: Presence = {}
-        for token in tokens:
-            said, implied = _terms_of(token)
-            if not self.terms.isdisjoint(implied):
-                found = dict.fromkeys(self.terms & implied, _AS_AN_IDEA) | found
-            if not self.terms.isdisjoint(said):
-                found.update(dict.fromkeys(self.terms & said, 1.0))
+        for presence in filter(None, map(self._in_token, tokens)):
+            for term, strength in presence.items():
+                found[term] = max(strength, found.get(term, 0.0))
         return found
 
     def _in_clause(self, clause: Clause | None) -> Presence:
@@ -115,11 +113,24 @@ class Bearings:
         return rows
 
     def _with_claims(self, presence: Presence) -> list[float]:
+        if not presence:
+            return [0.0] * len(self.claims)
         weights = self._weights
         return [
             sum([weights[term] * strength for term, strength in presence.items() if term in claim.terms])
             for claim in self.claims
         ]
+
+
+def _reads_the_same(old: Clause | None, new: Clause | None) -> bool:
+    return bool(old and new and old.tokens == new.tokens and old.kind == new.kind and old.comment == new.comment)
+
+
+def _presence_in(terms: frozenset[Term], token: Token) -> Presence:
+    said, implied = _terms_of(token)
+    if terms.isdisjoint(said) and terms.isdisjoint(implied):
+        return {}
+    return dict.fromkeys(terms & implied, _AS_AN_IDEA) | dict.fromkeys(terms & said, 1.0)
 
 
 @lru_cache(maxsize=20_000)

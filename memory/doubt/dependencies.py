@@ -29,6 +29,8 @@ _MOST_CHANGES = 2
 _LONGEST_VALUE = 60
 # A longer class counts only by its name and its constructor.
 _LONGEST_TYPE = 40
+_WORD = re.compile(r"\w+")
+_DASHED = re.compile(r"\b\w++(?:-\w+)+")
 _IN_A_LINE = re.compile(r"""["']([^"'\n]*)["']|(\d[\w.]*|\w+)""")
 # A callee of which this share has changed is no longer what the note relied on.
 _REWRITTEN = 1 / 3
@@ -84,7 +86,7 @@ class Reliance:
 
     @cached_property
     def _own_words(self) -> frozenset[str]:
-        return frozenset(re.findall(r"\w+(?:-\w+)+", self.own_code) + re.findall(r"\w+", self.own_code))
+        return frozenset(_DASHED.findall(self.own_code) + _WORD.findall(self.own_code))
 
     def may_rest_on(self, dependency: Dependency, old: str | None, new: str) -> bool:
         """A test of the two texts that spares most dependencies a parse. `old` is None if it is not to be had."""

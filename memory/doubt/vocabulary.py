@@ -41,17 +41,21 @@ def number_in(written: str) -> float | str:
 @lru_cache(maxsize=20_000)
 def roots_of(text: str) -> frozenset[str]:
     """`maxRetries` and "the maximum of retried calls" have "retr" in common."""
-    parts = (part.lower() for part in _PART.findall(text))
-    return frozenset(
-        _ENDING.sub("", part)[:_ROOT_LENGTH] for part in parts if len(part) > 1 and part not in _STOP_WORDS
-    )
+    return frozenset(filter(None, map(_root_of, _PART.findall(text))))
+
+
+@lru_cache(maxsize=20_000)
+def _root_of(part: str) -> str:
+    """Empty for a word that says nothing."""
+    word = part.lower()
+    return _ENDING.sub("", word)[:_ROOT_LENGTH] if len(word) > 1 and word not in _STOP_WORDS else ""
 
 
 @lru_cache(maxsize=20_000)
 def ideas_of(code: str) -> frozenset[str]:
     """The roots of the other words that prose has for this code: "case" for `lower`, and "slash" for `/`."""
     ideas = _ideas()
-    return roots_of(_SIGNS.get(code, "")).union(*(ideas[root] for root in roots_of(code) if root in ideas))
+    return roots_of(_SIGNS.get(code, "")).union(*[ideas[root] for root in roots_of(code) if root in ideas])
 
 
 @cache
