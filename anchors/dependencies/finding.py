@@ -27,10 +27,10 @@ _PART = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]{3,}")
 _OWN_FIELD = re.compile(r"(?:\b(?:self|Self|this|cls)(?:\.|->|::)[#$]?|@)(\w+)\b(?!\()")
 _AT_THE_TOP = re.compile(r"^(?:\w+ +){0,3}[$@%]?(\w+) *=(?![=>])", re.MULTILINE)
 _INCLUDE = re.compile(r'^#\s*(?:include|import)\s*["<](?:\.\.?/)*([^">]+)', re.MULTILINE)
-_DOTTED = re.compile(r"(?<![\w.])\w+\.\w+")
+_DOTTED = re.compile(r"(?<![\w.])\w++\.\w+")
 _MARKED = re.compile(r"(?:\$\{?|::|\{)(\w+)")
 _CAPITALS = re.compile(r"\b(?:[A-Z][A-Z\d_]+|k[A-Z]\w+)\b(?!\()")
-_BEFORE_A_MEMBER = re.compile(r"(\w+)(?:\.|::)[A-Z]")
+_BEFORE_A_MEMBER = re.compile(r"(\w++)(?:\.|::)[A-Z]")
 _ENUM = re.compile(r"\benum\b[^;{}()]*(\{[^{}]*)\}")
 _ENUMERATOR = re.compile(r"(?:^|[{,])\s*(\w+)\s*(?=[,=/]|$)", re.MULTILINE)
 _SURE_ENOUGH = (None, OR_A_SUBCLASS, ONE_OF_SEVERAL_OVERLOADS)
@@ -51,6 +51,7 @@ class Finder:
         self._index = index
         self._graph = CallGraph(index)
         self._symbols_named = cache(index.symbols_named)
+        self._may_be_a_variable = cache(lambda word: any(each.kind == "variable" for each in self._symbols_named(word)))
         self._skim = Skim(index, self._graph.evaluator)
         self._symbols_in = cache(index.symbols_in)
         self._enumerators_in = cache(self._read_enumerators)
@@ -73,10 +74,10 @@ class Finder:
         if file is None:
             return
         code = span.document.code_of(span.start, span.end)
-        known = {word for word in words.intersection(_WORD.findall(code)) if self._symbols_named(word)}
+        known = set(filter(self._symbols_named, words.intersection(_WORD.findall(code))))
         for word in sorted(known):
             yield from self._callees(file, word, span)
-        values = {word for word in known if any(each.kind == "variable" for each in self._symbols_named(word))}
+        values = set(filter(self._may_be_a_variable, known))
         capitals = words.intersection(_CAPITALS.findall(code))
         fields = words.intersection(_OWN_FIELD.findall(code))
         wanted = values | capitals | fields | known.intersection(_BEFORE_A_MEMBER.findall(code))
@@ -101,7 +102,8 @@ class Finder:
     def _by_whole_name(self, path: str, code: str, words: set[str]) -> Iterator[Reached]:
         """As in Terraform, where `var.limit` is the name of a variable in the same folder."""
         for name in dict.fromkeys(_DOTTED.findall(code)) if words else ():
-            for each in self._symbols_named(bare(name)) if bare(name) in words else ():
+            word = name.partition(".")[2]
+            for each in self._symbols_named(word) if word in words else ():
                 if each.qualified_name == name and dirname(each.path) == dirname(path):
                     yield Reached(each.path, name, True)
 

@@ -16,7 +16,7 @@ from myc.anchors.dependencies.extents import bare, unit_at
 from myc.anchors.records import Dependency, DependencyKind
 
 _TOKEN = re.compile(
-    r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`\n]*`)|\d[\w.]*|\w+|[-+*/%<>=!&|^~?:]+|[^\w\s]""", re.ASCII
+    r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`\n]*`|\d[\w.]*|\w+|[-+*/%<>=!&|^~?:]+|[^\w\s]""", re.ASCII
 )
 # Formatters add and drop these, or swap one for another. A colon may be all that is left of an annotation.
 _STYLE = frozenset(
@@ -140,7 +140,7 @@ def _untyped(span: Span) -> str:
 
 def _split(code: str) -> list[str]:
     """Every string gets double quotes."""
-    return [f'"{found[1][1:-1]}"' if found[1] else found[0] for found in _TOKEN.finditer(code)]
+    return [f'"{each[1:-1]}"' if each[0] in "'`" and len(each) > 1 else each for each in _TOKEN.findall(code)]
 
 
 def _value_among(tokens: list[str], word: str) -> list[str]:

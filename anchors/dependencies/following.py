@@ -57,25 +57,24 @@ class Follower:
         self._versions = versions
         self.in_place = cache(self._in_place)
         self.elsewhere = cache(self._elsewhere)
+        self.old_span = cache(self._old_span)
 
     def load_old_versions(self, recorded: Iterable[Recorded]) -> None:
         """One git process serves them all."""
         differing = (each for each in recorded if (fate := self.in_place(each)) is None or fate.what == "touched")
         self._versions.load({each[:2] for each in differing if each.dependency.name})
 
-    def old_span(self, recorded: Recorded) -> Span | None:
-        """None where that version of the file is not to be had, or a purge has blanked those lines."""
-        document = self._versions.get(recorded.path, recorded.content)
-        span = document and Span(document, recorded.dependency.start, recorded.dependency.end)
-        return span if span and fingerprints.has_text(recorded.salt, recorded.dependency, span.text) else None
-
     def is_same(self, recorded: Recorded, span: Span, name: str) -> bool:
         """Apart from layout, comments, types and its own name. The fingerprint is only for want of the old text."""
-        dependency = recorded.dependency
-        tokens = fingerprints.tokens_of(span, name, dependency.kind)
-        if old := self.old_span(recorded):
-            return tokens == fingerprints.tokens_of(old, dependency.name, dependency.kind)
-        return fingerprints.has_tokens(recorded.salt, dependency, tokens)
+        dependency, old = recorded.dependency, self.old_span(recorded)
+        if old is None:
+            tokens = fingerprints.tokens_of(span, name, dependency.kind)
+            return fingerprints.has_tokens(recorded.salt, dependency, tokens)
+        old_tokens = fingerprints.tokens_of(old, dependency.name, dependency.kind)
+        # A missing word settles it without a parse. The value of a counted constant is not in its own text.
+        if dependency.kind != "counted" and _lacks_a_word(span, old_tokens):
+            return False
+        return fingerprints.tokens_of(span, name, dependency.kind) == old_tokens
 
     def homes_of_candidates(self, recorded: Recorded, successor: str | None, is_thorough: bool) -> set[str]:
         """The files that `elsewhere` takes into account."""
@@ -88,6 +87,12 @@ class Follower:
         if fate and fate.span and fate.what == "touched":
             return self.is_same(recorded, fate.span, fate.name)
         return fate is not None and fate.what == "same"
+
+    def _old_span(self, recorded: Recorded) -> Span | None:
+        """None where that version of the file is not to be had, or a purge has blanked those lines."""
+        document = self._versions.get(recorded.path, recorded.content)
+        span = document and Span(document, recorded.dependency.start, recorded.dependency.end)
+        return span if span and fingerprints.has_text(recorded.salt, recorded.dependency, span.text) else None
 
     def _in_place(self, recorded: Recorded) -> Fate | None:
         """None if its file no longer has it under its name."""
@@ -102,10 +107,10 @@ class Follower:
             return Fate("same", None, path, Place(path, 0, 0))
         symbols = state.symbols_in(path)
         spans = [Span(document, each.start, each.end) for each in symbols if each.qualified_name == name]
-        candidates = spans or (_field_by_the_index(dependency, document, symbols) if dependency.kind == "field" else [])
-        untouched = [span for span in candidates if fingerprints.has_text(recorded.salt, dependency, span.text)]
-        if untouched and dependency.kind != "counted":
-            return _at("same", untouched[0], name)
+        candidates = spans or (_field_by_the_index(dependency, document, symbols) if dependency.kind == "field" else ())
+        for span in candidates if dependency.kind != "counted" else ():
+            if fingerprints.has_text(recorded.salt, dependency, span.text):
+                return _at("same", span, name)
         if not spans and bare(name) in document.text:
             spans = spans_named(document, name)
         if not spans:
@@ -213,7 +218,12 @@ class Follower:
         ]
 
 
-def _field_by_the_index(dependency: Dependency, document: Document, symbols: list[Symbol]) -> list[Span]:
+def _lacks_a_word(span: Span, tokens: list[str]) -> bool:
+    source = span.document.source_of(span.start, span.end)
+    return any(token.isidentifier() and token not in source for token in tokens)
+
+
+def _field_by_the_index(dependency: Dependency, document: Document, symbols: list[Symbol]) -> Iterator[Span]:
     """The index does not list fields, but its lines show where one that has not changed must be, without a parse."""
     container, word = dependency.name.rpartition(".")[0], bare(dependency.name)
     owner = next((each for each in symbols if each.qualified_name == container), None)
@@ -221,7 +231,7 @@ def _field_by_the_index(dependency: Dependency, document: Document, symbols: lis
     methods = [each for each in symbols if each.kind in FUNCTION_KINDS and each.name not in CONSTRUCTORS]
     holding = (number for number, line in enumerate(document.lines[first - 1 : last], first) if word in line)
     outside = (number for number in holding if not any(each.start <= number <= each.end for each in methods))
-    return [Span(document, number, number + dependency.end - dependency.start) for number in outside]
+    return (Span(document, number, number + dependency.end - dependency.start) for number in outside)
 
 
 def _is_of_its_kind(symbol: Symbol, dependency: Dependency) -> bool:

@@ -58,7 +58,7 @@ class Outlook:
         word = bare(dependency.name)
         is_named = note.is_named(dependency) if dependency.name else bool(_as_written(note, recorded.path))
         # A constructor, or what is imported under another name, is used without its name being written.
-        is_used = dependency.is_used and (note.is_still_used(dependency) or is_as_confirmed)
+        is_used = dependency.is_used and (is_as_confirmed or note.is_still_used(dependency))
         if not (is_named or is_used or word in successors):
             return None
         if fate is None:
@@ -68,7 +68,7 @@ class Outlook:
             if not (fate.place and fate.what == "same"):
                 names = (own_name(dependency.name), successors.get(word, own_name(dependency.name)))
                 trace.places.update(Place(ANY_FILE, 0, 0, name) for name in names)
-        if fate.what == "removed" and note.is_still_used(dependency) and not is_as_confirmed:
+        if fate.what == "removed" and not is_as_confirmed and note.is_still_used(dependency):
             # The code was edited and kept the name, so it now takes that from somewhere else.
             return None
         doubts = [self._of_its_name(recorded, fate, note) if is_named else None]
