@@ -6,7 +6,8 @@ import os
 from binascii import crc32
 from importlib.util import find_spec
 
-_CODE_SUFFIXES = (".py", ".scm")
+# Tables and weights decide an answer as much as code does.
+_CODE_SUFFIXES = (".py", ".scm", ".txt", ".json")
 # A language's outline of its standard library is written in that language.
 _LIBRARY = "library."
 _NOT_CODE = ("__pycache__", "sample")

@@ -13,7 +13,7 @@ from myc.memory.doubt.signs import SignReader, Signs
 from myc.workspace.text import counted
 
 # A missed false note costs more than a needless look. On the tuning labels this catches nine bad notes in ten.
-SUSPECT_FROM = 0.19
+SUSPECT_FROM = 0.21
 MOST_CHANGES = 6
 
 # With one of these signs the note is wrong on its face, however few such cases the network has seen.
@@ -21,7 +21,7 @@ _PLAIN_SIGNS = ("name_vanished", "name_renamed", "type_vanished", "number_replac
 _PLAIN_ODDS = 2.0
 # In short code that shares next to no word with the note, nothing shows that the note is about another part.
 _LIKELY_BY_CHANCE = 0.3
-_UNTOLD_ODDS = 0.25
+_UNTOLD_ODDS = 0.3
 _HARMLESS = ("is_cosmetic", "is_added", "is_log", "is_assertion")
 # Some changes are never sure to break a note. Doubt 1 is kept for code that is gone.
 _MOST_DOUBT = 0.99
