@@ -20,9 +20,10 @@ from myc.memory.doubt.mentions import Mentions
 from myc.memory.doubt.vocabulary import number_in, roots_of
 from myc.memory.doubt.weighing import Doubt, weigh
 
-# These levels are set by judgement. The note is wrong on its face, may well be wrong, or is probably still right.
+# Levels set by judgement. The note is wrong on its face, is probably wrong, may be wrong, or is probably right.
 CONTRADICTED = 0.9
 LIKELY = 0.6
+POSSIBLE = 0.3
 UNLIKELY = 0.1
 
 _MOST_CHANGES = 2
@@ -32,17 +33,11 @@ _LONGEST_TYPE = 40
 _WORD = re.compile(r"\w+")
 _DASHED = re.compile(r"\b\w++(?:-\w+)+")
 _IN_A_LINE = re.compile(r"""["']([^"'\n]*)["']|(\d[\w.]*|\w+)""")
-# A callee of which this share has changed is no longer what the note relied on.
-_REWRITTEN = 1 / 3
+# Nearly any change to a callee of so few statements changes what a note that names it relies on.
+_SHORT_CALLEE = 3
 # Any note may have these by chance.
 _EVERYDAY = frozenset({"0", "1", "2", "true", "false", "none", "null", "nil", '""'})
 _SWITCHES = frozenset({"true", "false"})
-# By what a number in a note may have been multiplied in the code.
-_UNITS = {
-    r"seconds?|secs?|\ds": (1e3, 1e6, 1e9), r"minutes?|mins?": (60, 6e4), r"hours?": (60, 3600, 3.6e6),
-    r"days?": (24, 86400, 8.64e7), r"ms|milliseconds?": (1e-3,), r"percent|\d ?%": (0.01,),
-    r"ki?b|kilobytes?": (1e3, 2**10), r"mi?b|megabytes?": (1e6, 2**20), r"gi?b|gigabytes?": (1e9, 2**30),
-}  # fmt: skip
 
 
 class Reliance:
@@ -58,21 +53,9 @@ class Reliance:
     def names(self) -> frozenset[str]:
         return frozenset(word for name in names_in(self.text) for word in name.split("."))
 
-    @cached_property
-    def numbers(self) -> frozenset[float | str]:
-        """Also in the units that code would use."""
-        scales = [
-            scale
-            for unit, each in _UNITS.items()
-            if re.search(rf"(?<![a-z])(?:{unit})(?![a-z])", self._lower)
-            for scale in each
-        ]
-        plain = [number for number in self._note.numbers if not isinstance(number, str)]
-        return self._note.numbers | {round(number * scale, 9) for number in plain for scale in scales}
-
     def guesses(self) -> list[str]:
         """The tokens that an old value could have had, if the note gives it."""
-        numbers = [number for number in self.numbers if not isinstance(number, str)]
+        numbers = [number for number in self._note.quantities if not isinstance(number, str)]
         whole = [int(number) for number in numbers if float(number).is_integer()]
         written = [*map(str, whole), *(f"{each:_}" for each in whole), *(str(float(each)) for each in numbers)]
         strings = [f'"{each.strip(chr(34) + chr(39))}"' for each in (*self._note.strings, *self._note.words)]
@@ -92,7 +75,7 @@ class Reliance:
         """A test of the two texts that spares most dependencies a parse. `old` is None if it is not to be had."""
         name, is_value = _spoken_name(dependency), dependency.kind in VALUE_KINDS
         if dependency.kind == "counted":
-            return bool(self.numbers)
+            return bool(self._note.quantities)
         if dependency.kind == "type" and dependency.end - dependency.start > _LONGEST_TYPE:
             return False
         if self.is_named(dependency) and (is_value or dependency.is_used):
@@ -119,7 +102,7 @@ class Reliance:
         name = _spoken_name(dependency)
         change = f"`{name}` is now {_shown(now, was)}, " + (f"was {_shown(was, now)}" if was else "not what it was")
         level = self._level_of_value(dependency, old, new)
-        return Doubt(level, level >= LIKELY, (CodeChange("constant", change),)) if level else None
+        return Doubt(level, level >= POSSIBLE, (CodeChange("constant", change),)) if level else None
 
     def on_redefinition(self, dependency: Dependency) -> Doubt | None:
         """An alias has become a class or a function of its own, or the other way round. The two cannot be compared."""
@@ -129,25 +112,26 @@ class Reliance:
     def on_callee(self, dependency: Dependency, difference: Difference) -> Doubt | None:
         changed = [pair for pair in difference.pairs if is_change(pair) and not _is_logging(pair)]
         name = _spoken_name(dependency)
-        contradicted = [pair for pair in changed if self._gives_an_old_literal(pair, name)]
+        kept = {literal for pair in difference.pairs for literal in _literals(pair.new)}
+        contradicted = [pair for pair in changed if self._gives_an_old_literal(pair, name, kept)]
         spoken_of = contradicted or [pair for pair in changed if self._speaks_of(pair, name)]
         is_relied_on = dependency.is_used and self.is_named(dependency) and dependency.kind == "function"
         if not (spoken_of or (is_relied_on and changed)):
             return None
-        differing = _roots(word for pair in changed for word in _words(pair.old) ^ _words(pair.new))
-        is_in_point = bool(spoken_of or self._note.roots & differing - roots_of(name))
-        lost = sum(map(_is_lost, changed))
         body = sum(bool(pair.old and pair.old.kind not in ("signature", "parameter")) for pair in difference.pairs)
-        is_rewritten = is_relied_on and lost >= _REWRITTEN * max(body, 1)
         if contradicted:
-            level = CONTRADICTED
+            level = CONTRADICTED if contradicted[0].fate == "edited" else POSSIBLE
+        elif is_relied_on and body <= _SHORT_CALLEE and any(map(_is_lost, changed)):
+            level = POSSIBLE
         else:
-            level = LIKELY if is_rewritten or (is_in_point and weigh(self.text, difference).suspect) else UNLIKELY
+            # The callee's name is all over its own code, and says nothing of which part the note means.
+            rest = re.sub(rf"`?\b{re.escape(name)}\b`?", "it", self.text)
+            level = POSSIBLE if spoken_of and weigh(rest, difference).suspect else UNLIKELY
         if level == UNLIKELY and not is_relied_on:
             return None
         shown = map(described, (spoken_of or changed)[:_MOST_CHANGES])
         changes = tuple(CodeChange("callee", f"in `{name}`, {change.text}") for change in shown)
-        return Doubt(level, level >= LIKELY, changes)
+        return Doubt(level, level >= POSSIBLE, changes)
 
     def on_unseen_callee(self, dependency: Dependency, swap: tuple[str, str] | None) -> Doubt | None:
         """For one whose old code is not to be had. `swap` is an old literal and its successor, if that was guessed."""
@@ -156,7 +140,7 @@ class Reliance:
             return Doubt(CONTRADICTED, True, (CodeChange("callee", f"in `{name}`, {swap[0]} is now {swap[1]}"),))
         if dependency.kind == "function" and dependency.is_used and self.is_named(dependency):
             text = f"`{name}` has changed, and this clone lacks its old code, so it cannot be told how"
-            return Doubt(LIKELY, True, (CodeChange("callee", text),))
+            return Doubt(POSSIBLE, True, (CodeChange("callee", text),))
         return None
 
     def _level_of_value(self, dependency: Dependency, old: list[str] | None, new: list[str]) -> float:
@@ -165,8 +149,11 @@ class Reliance:
         is_near = is_named or self._touches(name)
         gone = [token for token in old or () if token not in new]
         come = [token for token in new if token not in (old or ())]
+        if not new:
+            # It is only declared here now, and gets its value elsewhere.
+            return 0.0
         if any(self._says(token) and self._is_telling(token, is_near) for token in gone):
-            return CONTRADICTED
+            return CONTRADICTED if any(map(_is_literal, come)) or not come else POSSIBLE
         if dependency.kind == "counted" or not (is_named or dependency.is_used):
             return 0.0
         literals = [token for token in come if _is_literal(token)]
@@ -175,22 +162,31 @@ class Reliance:
             return UNLIKELY if is_near or not all(each.lower() in _EVERYDAY for each in literals) else 0.0
         is_listed = sum(token[0] == '"' and self._says(token) for token in set(old or ())) > 1
         is_switched = any(token.lower() in _SWITCHES for token in come) and len(new) == 1
-        if is_named or is_listed or (is_switched and is_near):
+        if is_listed or (is_switched and is_near):
             return LIKELY
+        if is_named:
+            return LIKELY if all(map(_is_literal, new)) else POSSIBLE
         is_spelled_out = len(roots_of(name)) > 1 and roots_of(name) <= self._note.roots
         return UNLIKELY if is_spelled_out else 0.0
 
-    def _gives_an_old_literal(self, pair: Pair, name: str) -> bool:
+    def _gives_an_old_literal(self, pair: Pair, name: str, kept: set[str]) -> bool:
+        """`kept` has the literals of the callee as it is now."""
         if pair.old is None or pair.fate not in ("edited", "removed"):
             return False
+        gone = set(_literals(pair.old)) - set(_literals(pair.new))
         is_near = self._touches(pair.old.text) or self._touches(name)
-        gone = [each for each in _literals(pair.old) if each not in _literals(pair.new)]
-        if pair.fate == "removed" or not is_near:
-            gone = [each for each in gone if each.lower() not in _EVERYDAY]
-        is_default = pair.old.kind == "parameter" and pair.fate == "edited"
-        is_switched = is_default and any(each.lower() in _SWITCHES for each in gone) and self._touches(pair.old.text)
+        if pair.new and set(_literals(pair.new)) - set(_literals(pair.old)):
+            is_default = pair.old.kind == "parameter" and self._touches(pair.old.text)
+            if is_default and any(each.lower() in _SWITCHES for each in gone):
+                return True
+            gone = {each for each in gone if is_near or each.lower() not in _EVERYDAY}
+        elif pair.new and _words(pair.new) - _words(pair.old):
+            # A literal that gives way to a name has most often become a constant.
+            return False
+        else:
+            gone = {each for each in gone - kept if each.lower() not in _EVERYDAY}
         # A long callee has many numbers, so one counts only in the company of a word.
-        return is_switched or any(self._says(each) and (is_near or each not in self.own_code) for each in gone)
+        return any(self._says(each) and (is_near or each not in self.own_code) for each in gone)
 
     def _speaks_of(self, pair: Pair, name: str) -> bool:
         return self._has_words_of(_words(pair.old) - _words(pair.new), _words(pair.new), name)
@@ -207,7 +203,7 @@ class Reliance:
 
     def _says(self, token: str) -> bool:
         if token[0].isdigit():
-            return number_in(token) in self.numbers
+            return number_in(token) in self._note.quantities
         word = token.strip('"')
         if not (word.strip() and any(map(str.isalnum, word))):
             return word in self._note.strings
@@ -251,11 +247,20 @@ def _literals(clause: Clause | None) -> list[str]:
 
 
 def _is_lost(pair: Pair) -> bool:
-    """A reworded message, one more argument or a new guard around a statement leaves what that statement does."""
-    if pair.old is None or pair.new is None:
-        return pair.new is None
-    old, new = (Counter(each for each in clause.tokens if _is_behaviour(each)) for clause in (pair.old, pair.new))
+    """Whether the callee no longer does what it did.
+
+    A reworded message, a respelt name, one more argument or a new guard around a statement leaves what that does.
+    """
+    if pair.old is None or pair.old.kind == "signature":
+        return False
+    if pair.new is None:
+        return True
+    old, new = (Counter(map(_respelt, filter(_is_behaviour, each.tokens))) for each in (pair.old, pair.new))
     return bool(old - new) or any(token.role != "name" for token in new - old)
+
+
+def _respelt(token: Token) -> Token:
+    return token._replace(text=token.text.lower().strip("_#")) if token.role == "name" else token
 
 
 def _is_behaviour(token: Token) -> bool:
