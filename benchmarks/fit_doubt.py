@@ -60,7 +60,7 @@ def real_examples(mirrors: Path) -> Iterator[Example]:
     """The differences are those that a real check weighs. A note's own code is weighed before what that uses."""
     labelled = truth.read_notes(HERE / "tuning_truth.jsonl")
     with_blind_note = {(note.before, note.place) for note in labelled if note.is_blind}
-    with patch("myc.memory.statuses.doubting.weigh", wraps=weigh) as watched:
+    with patch("myc.memory.statuses.doubt.assessment.weigh", wraps=weigh) as watched:
         judged = list(truth.judged(labelled, mirrors))
     differences = dict(call.args for call in watched.call_args_list)
     for note, _ in judged:

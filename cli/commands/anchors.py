@@ -33,19 +33,14 @@ def anchor_check(context: Context, options: Namespace) -> Answer:
     The text form lists those in most doubt first. If REV is a branch that has moved on, the change is taken from where
     HEAD parted from it.
     """
-    found = anchors.check(context.request, most_doubtful_first=not options.json, since=options.since)
-    failing = set(options.fail_on or ())
-    if options.strict or "unverified" in failing:
-        failing |= {"unverified", "gone"}
-    if failing and not found.checked:
-        context.warn("There is no anchor to check. Notes reach another clone through `myc sync` and a commit.")
-    counts = {**{str(status): count for status, count in found.counts.items()}, "suspect": found.suspects}
-    answer = views.checked(found, options.since)._replace(exit_code=int(any(counts[each] for each in failing)))
+    fail_on = [*(options.fail_on or ()), *(["unverified"] if options.strict else ())]
+    found = anchors.check(context.request, most_doubtful_first=not options.json, since=options.since, fail_on=fail_on)
+    answer = views.checked(found, options.since)._replace(exit_code=int(found.has_failed))
     if options.format == "text" or options.json:
         return answer
     from myc.cli.views.annotations import annotate, as_sarif, as_workflow_commands
 
-    annotations = annotate(anchors.shared_in_doubt(context.request, found.anchors.rows), failing)
+    annotations = annotate(anchors.shared_in_doubt(context.request, found.anchors.rows), found.failing)
     lines = (
         [as_sarif(annotations)] if options.format == "sarif" else [*as_workflow_commands(annotations), answer.footer]
     )

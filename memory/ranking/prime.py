@@ -12,7 +12,7 @@ from myc.memory.notes.repeats import without_repeats
 from myc.memory.notes.visible import Header, VisibleNotes
 from myc.memory.ranking.boosts import boosts, standing
 from myc.memory.records import Note, whereabouts
-from myc.memory.statuses.doubts import note_doubts
+from myc.memory.statuses.doubt.stored import note_doubts
 from myc.memory.statuses.places import Places
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted, one_item, quoted

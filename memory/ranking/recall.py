@@ -18,7 +18,7 @@ from myc.memory.ranking import floor, lexical
 from myc.memory.ranking.boosts import boosts, standing
 from myc.memory.ranking.expansion import Expander, Near, Reached
 from myc.memory.records import Note, Warn
-from myc.memory.statuses.doubts import note_doubts
+from myc.memory.statuses.doubt.stored import note_doubts
 from myc.memory.statuses.tracking import Tracker
 from myc.workspace.search.fusion import fuse
 from myc.workspace.search.terms import MOST_QUERY_WORDS, index_terms, query_terms

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.anchors.records import NO_LINES, WEIGHTS, Status
@@ -42,11 +42,19 @@ class Checked(NamedTuple):
     checked: int = 0
     # How many of those that it left out are suspect.
     earlier_suspects: int = 0
+    # The statuses that fail the check, with "suspect" if that does, and whether any of these anchors has one.
+    failing: frozenset[str] = frozenset()
+    has_failed: bool = False
 
 
 @use_case
-def check(request: Request, *, most_doubtful_first: bool = False, since: str | None = None) -> Checked:
-    """Every anchor as it stands now, or those that the change since a revision affected. By default, oldest first."""
+def check(
+    request: Request, *, most_doubtful_first: bool = False, since: str | None = None, fail_on: Collection[str] = ()
+) -> Checked:
+    """Every anchor as it stands now, or those that the change since a revision affected. By default, oldest first.
+
+    `fail_on` has statuses, or "suspect". What fails on `unverified` also fails on `gone`.
+    """
     every = anchors = request.current.statuses.checked().all()
     if anchors and (sparse := request.current.index.as_left().sparse_files()):
         paths = [(anchor.place or anchor.origin).path for anchor in anchors]
@@ -63,7 +71,12 @@ def check(request: Request, *, most_doubtful_first: bool = False, since: str | N
     counts = Counter(anchor.status for anchor in anchors)
     suspects, of_all = (sum(anchor.suspect for anchor in group) for group in (anchors, every))
     by_status = {status: counts[status] for status in WEIGHTS}
-    return Checked(request.paging.page(anchors), by_status, suspects, len(every), of_all - suspects)
+    failing = frozenset([*fail_on, "gone"] if "unverified" in fail_on else fail_on)
+    if failing and not every:
+        request.warn("There is no anchor to check. Notes reach another clone through `myc sync` and a commit.")
+    has_failed = any(anchor.status in failing or (anchor.suspect and "suspect" in failing) for anchor in anchors)
+    page = request.paging.page(anchors)
+    return Checked(page, by_status, suspects, len(every), of_all - suspects, failing, has_failed)
 
 
 @use_case
@@ -72,7 +85,7 @@ def caused_since(request: Request, revision: str, anchors: Sequence[Anchor]) -> 
     from myc.anchors.relocator import Relocator
     from myc.anchors.symbol_diff import SymbolDiff
     from myc.memory.impact import base_commit
-    from myc.memory.statuses.causing import Causes
+    from myc.memory.statuses.doubt.since import Causes
 
     base = base_commit(request.workspace, request.cwd, revision, request.warn)
     assert base, "a revision names a commit"
@@ -121,7 +134,7 @@ def compare(request: Request, anchor_id: str) -> Comparison:
 
     current = request.current
     current.statuses.current()
-    anchor = _find(request, anchor_id)
+    anchor = find(request, anchor_id)
     return compare(current.index.as_left(), anchor, captures.captures_of(current.view, anchor.id))
 
 
@@ -144,7 +157,7 @@ def add(request: Request, note_id: str, target: str) -> Anchor:
 @use_case
 def confirm(request: Request, anchor_id: str, target: str | None = None) -> Anchor:
     """Vouch that the note holds for today's code: where it was found, or at `target`."""
-    anchor = _find(request, anchor_id)
+    anchor = find(request, anchor_id)
     if target is not None:
         return _confirm(request, [(anchor, request.current.anchor_target(target))])[0]
     if anchor.status == "fresh" and not (anchor.suspect or anchor.changes):
@@ -169,7 +182,7 @@ def confirm_moved(request: Request) -> list[Anchor]:
 @use_case
 def remove(request: Request, anchor_id: str) -> Anchor:
     view = request.current.view
-    anchor = _find(request, anchor_id)
+    anchor = find(request, anchor_id)
     private = all(operation.private for operation in view.history(anchor.id))
     view.write([Edit("anchor", anchor.id, {"removed": True}, private)])
     return anchor
@@ -195,7 +208,7 @@ def _owner(request: Request, written: str) -> Owner:
     return Owner(reading.active(note).id, note.text, note.private, wording, note.other_code)
 
 
-def _find(request: Request, written: str) -> Anchor:
+def find(request: Request, written: str) -> Anchor:
     """Searches print only a note's id, so that id also serves if the note has just one anchor."""
     view, statuses = request.current.view, request.current.statuses
     if view.kind_of(written) in ("note", "task"):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from myc.memory.notes import reading
 from myc.memory.records import Anchor
 from myc.memory.service import notes
-from myc.memory.service.anchors import _find, caused_since, where_found
+from myc.memory.service.anchors import caused_since, find, where_found
 from myc.memory.service.notes import WholeNote
 from myc.memory.service.paging import Page
 from myc.memory.service.request import Request, use_case
@@ -48,7 +48,7 @@ def items(request: Request, *, everything: bool = False, since: str | None = Non
 @use_case
 def item(request: Request, anchor_id: str, *, commits: bool = True) -> Item:
     """One anchor as `items` shows it, suspect or not."""
-    anchor = _find(request, anchor_id)
+    anchor = find(request, anchor_id)
     fellows = request.current.statuses.without_waiting([anchor.note], request.warn)
     return _shown(request, [anchor], fellows, commits)[0]
 
@@ -82,7 +82,7 @@ def settle(request: Request, replies: Sequence[Reply]) -> Settled:
     anchored = []
     for reply in replies:
         with checks.naming(reply):
-            anchor = _find(request, reply.anchor)
+            anchor = find(request, reply.anchor)
         # A task is work to be done, which a change of code does not make false.
         is_for_a_task = reply.action == "drop" and anchor.note.startswith("t-")
         anchored.append((anchor, reply._replace(action="detach") if is_for_a_task else reply))

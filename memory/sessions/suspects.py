@@ -15,7 +15,7 @@ from myc.indexer.on_demand import OnDemandIndex
 from myc.memory.notes import captures
 from myc.memory.notes.view import NoteView
 from myc.memory.records import Anchor
-from myc.memory.statuses.doubts import suspect_notes
+from myc.memory.statuses.doubt.stored import suspect_notes
 from myc.memory.statuses.places import Places
 
 

@@ -27,7 +27,7 @@ class TouchedFile:
 
     def catch_up(self) -> None:
         """Read again which anchors the stored verdicts tie to this file."""
-        self._leaned_on = self._places.lines_leaned_on(self.path)
+        self._leaned_on = self._places.doubt_sources.lines_depended_on(self.path)
         self.watchers = self._places.watching([self.path]) | self._places.covering([self.path])
         self.anchors = self._places.named(self.watchers | self._leaned_on.keys())
 

@@ -16,9 +16,10 @@ from myc.memory.notes.view import NoteView
 from myc.memory.records import Anchor, Author, author_of
 from myc.memory.statuses import texts
 from myc.memory.statuses.collecting import collect
+from myc.memory.statuses.doubt.undisturbed import grounds_if_undisturbed
+from myc.memory.statuses.grounds import ANY_FILE, Grounds
 from myc.memory.statuses.lookouts import Lookout, Surveyor
-from myc.memory.statuses.places import ANY_FILE, MISSING, Entry, Grounds
-from myc.memory.statuses.undisturbed import grounds_if_undisturbed
+from myc.memory.statuses.places import MISSING, Entry
 from myc.workspace import git
 
 _SAME_CODE = ("fresh", "moved")
@@ -72,7 +73,7 @@ class Judge:
 
     def look_out_again(self, anchors: list[Anchor], grounds: dict[str, Grounds]) -> list[tuple[Anchor, Grounds]]:
         """For anchors whose verdicts hold, while a file that their code depends on has changed."""
-        from myc.memory.statuses.doubting import Doubter, Subject
+        from myc.memory.statuses.doubt.assessment import Doubter, Subject
 
         subjects = [Subject(anchor, captures_in(self._view.history(anchor.id)), "") for anchor in anchors]
         subjects = [each for each in subjects if each.captures.keys() >= set(grounds[each.anchor.id].confirmations)]
@@ -208,7 +209,7 @@ class Judge:
             else:
                 waiting.append((entry, each))
         if waiting:
-            from myc.memory.statuses.doubting import Doubter, Subject
+            from myc.memory.statuses.doubt.assessment import Doubter, Subject
 
             subjects = [
                 Subject(
@@ -226,7 +227,7 @@ class Judge:
 
     def _area_in_doubt(self, anchor: Anchor, judged: _Judged, chosen_texts: dict[str, str]) -> Anchor:
         from myc.memory.statuses.areas import with_doubt
-        from myc.memory.statuses.doubting import Doubter
+        from myc.memory.statuses.doubt.assessment import Doubter
 
         text = Doubter(self._view, self._index, self._relocator, chosen_texts).text_of(anchor.note)
         return with_doubt(anchor, judged.tracked.captures[-1 - judged.verdict.age], text, self._relocator.areas.files)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from myc.anchors.records import NO_LINES, ChangedDependency, CodeChange, Place, Renaming, Status
 from myc.indexer import listing
 from myc.memory.records import Anchor, Author, Note, with_anchors
+from myc.memory.statuses import doubt_sources
+from myc.memory.statuses.grounds import Grounds
 from myc.workspace import derived, state
 from myc.workspace.derived import Sources
 from myc.workspace.root import Workspace
@@ -20,10 +22,6 @@ if TYPE_CHECKING:
 
 # The stamp of a watched file that does not exist.
 MISSING = -1
-# In place of a path, for a verdict or a doubt that a change in any file could alter.
-ANY_FILE = ""
-# The same for a doubt that would be surer if the clone had more of the history.
-HISTORY = ".git"
 
 _PART = "statuses"
 _SCHEMA = """
@@ -59,18 +57,6 @@ CREATE INDEX watches_choosing ON watches (chooses_for, stamp) WHERE chooses_for 
 CREATE INDEX watches_by_anchor ON watches (anchor);
 CREATE INDEX watches_unlisted ON watches (path) WHERE stamp IS NOT NULL;
 
--- The files that hold what each anchor's code depends on, with those things' first and last lines as JSON.
--- Something that is lost has a row without a path, which lists the names under which it may turn up.
-CREATE TABLE leans (path BLOB, anchor TEXT, lines TEXT NOT NULL, names TEXT, PRIMARY KEY (path, anchor)) WITHOUT ROWID;
-CREATE INDEX leans_by_anchor ON leans (anchor);
-
--- What the index said of the names that a doubt asked it about. Each has a row without a path, and one per file.
-CREATE TABLE answers (
-    anchor TEXT, name TEXT, path BLOB, digest INTEGER NOT NULL, PRIMARY KEY (anchor, name, path)
-) WITHOUT ROWID;
-CREATE INDEX answers_by_name ON answers (name);
-CREATE INDEX answers_by_path ON answers (path);
-
 -- See `anchors/findings.py`.
 CREATE TABLE findings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
@@ -79,32 +65,6 @@ CREATE TABLE scanned_commit (id TEXT NOT NULL);
 CREATE TABLE scanned_files (path BLOB PRIMARY KEY, text BLOB)
 """
 _IN = "IN (SELECT value FROM json_each(?))"
-
-
-# Those of a `Doubt`, which is slow to import.
-DoubtFields = tuple[float, bool, tuple[CodeChange, ...], tuple[Renaming, ...]]
-
-
-class Grounds(NamedTuple):
-    """What an anchor's doubt rests on. See `doubting.py`."""
-
-    # The doubt that comes from its own code.
-    own: DoubtFields = (0.0, False, (), ())
-    # The confirmations whose dependencies count. The last is the one that the code was compared with.
-    confirmations: tuple[str, ...] = ()
-    # The names that the code had, each with the one that now stands in its place.
-    successors: Mapping[str, str] = {}
-    # What each changed dependency was found to mean, by a digest of all that went into it. It need not be parsed again.
-    weighed: Mapping[str, DoubtFields | None] = {}
-    # For each name that the index was asked about, the files that define it and a digest of the answer.
-    answers: Mapping[str, tuple[tuple[str, ...], int]] = {}
-    # Where its dependencies are.
-    places: frozenset[Place] = frozenset()
-
-
-def all_of(path: str) -> Place:
-    """For a doubt that any edit of the file could alter."""
-    return Place(path, 0, 0)
 
 
 class Entry(NamedTuple):
@@ -127,7 +87,8 @@ class Entry(NamedTuple):
 
 class Places:
     def __init__(self, workspace: Workspace) -> None:
-        self.database = derived.open_derived(workspace.local_file(state.PLACES), _SCHEMA)
+        self.database = derived.open_derived(workspace.local_file(state.PLACES), f"{_SCHEMA};{doubt_sources.SCHEMA}")
+        self.doubt_sources = doubt_sources.DoubtSources(self.database)
 
     def all(self) -> list[Anchor]:
         return self._anchors("TRUE")
@@ -193,18 +154,16 @@ class Places:
         ):
             return None
         anchors = "TRUE" if notes is None else f"anchor IN (SELECT anchor FROM places WHERE {own})"
-        leaned_on = self.database.rows(f"SELECT DISTINCT path FROM leans WHERE {anchors}", *parameters)
-        # A definition of a name that the index was asked about could turn up in any file.
-        if (b"",) in leaned_on or self.database.value(f"SELECT 1 FROM answers WHERE {anchors} LIMIT 1", *parameters):
+        used = self.doubt_sources.files(anchors, parameters)
+        if used is None:
             return None
-        leaned_on = [row for row in leaned_on if row != (HISTORY.encode(),)]
         placed = self.database.rows(f"SELECT DISTINCT path FROM places WHERE {own} AND path NOT NULL", *parameters)
         areas = f"FROM places INDEXED BY places_of_areas WHERE is_area AND {own}"
         placed = list(set(placed).difference(self.database.rows(f"SELECT path {areas}", *parameters)))
         placed += self.database.rows(f"SELECT path FROM watches WHERE anchor IN (SELECT anchor {areas})", *parameters)
         doubtful = f"SELECT anchor FROM places {in_doubt} WHERE {own} AND status != 'fresh'"
         watched = self.database.rows(f"SELECT DISTINCT path FROM watches WHERE anchor IN ({doubtful})", *parameters)
-        return {os.fsdecode(path) for (path,) in placed + watched + leaned_on} | self.files_that_choose_texts(notes)
+        return {os.fsdecode(path) for (path,) in placed + watched} | used | self.files_that_choose_texts(notes)
 
     def files_that_choose_texts(self, notes: Collection[str] | None) -> set[str]:
         """The indexed files whose code decides the texts of these notes, or with None of any."""
@@ -235,41 +194,10 @@ class Places:
         sql = "SELECT anchor FROM watches WHERE path = ?"
         return {anchor for path in paths for (anchor,) in self.database.rows(sql, os.fsencode(path))}
 
-    def sought_names(self) -> dict[str, list[str]]:
-        """By anchor, the names of its lost dependencies. An empty one stands for a file."""
-        rows = self.database.rows("SELECT anchor, names FROM leans WHERE path = ?", os.fsencode(ANY_FILE))
-        return {anchor: json.loads(names) for anchor, names in rows}
-
-    def leaning_on(self, paths: Collection[str], *, with_lost: bool = True) -> set[str]:
-        """The anchors whose code depends on something in these files, or on something lost that may turn up there."""
-        sql = "SELECT anchor FROM leans WHERE path = ?"
-        asked = [*paths, ANY_FILE] if paths and with_lost else paths
-        return {anchor for path in asked for (anchor,) in self.database.rows(sql, os.fsencode(path))}
-
-    def lines_leaned_on(self, path: str) -> dict[str, list[tuple[int, int]]]:
-        """By anchor, the first and last lines of its dependencies in this file. (0, 0) means that any edit matters."""
-        sql = "SELECT anchor, lines FROM leans WHERE path IN (?, ?)"
-        found: dict[str, list[tuple[int, int]]] = {}
-        for anchor, lines in self.database.rows(sql, os.fsencode(path), os.fsencode(ANY_FILE)):
-            found.setdefault(anchor, []).extend(map(tuple, json.loads(lines)))
-        return found
-
-    def awaiting_history(self) -> set[str]:
-        """The anchors whose doubt lacked an old version of some file, which a fetch may have brought."""
-        return {anchor for (anchor,) in self.database.rows("SELECT anchor FROM leans WHERE path = ?", HISTORY.encode())}
-
-    def has_answers(self) -> bool:
-        return bool(self.database.value("SELECT 1 FROM answers LIMIT 1"))
-
-    def answers_about(self, path: str, names: Collection[str]) -> set[tuple[str, str, int]]:
-        """The anchor, the name and the digest of those answers that named the file, or are about one of the names."""
-        sql = f"SELECT anchor, name, digest FROM answers WHERE path = ? OR name {_IN}"
-        return set(self.database.rows(sql, os.fsencode(path), json.dumps(list(names))))
-
     def grounds(self, anchors: Collection[str]) -> dict[str, Grounds]:
         """Without their answers and places."""
         rows = self.database.rows(f"SELECT anchor, grounds FROM places WHERE anchor {_IN}", json.dumps(list(anchors)))
-        return {anchor: _grounds(*json.loads(stored)) for anchor, stored in rows}
+        return {anchor: Grounds.from_json(stored) for anchor, stored in rows}
 
     def changed_unlisted(self, workspace: Workspace) -> set[str]:
         """The watched files outside the index that have changed. The index cannot say this of them."""
@@ -300,46 +228,24 @@ class Places:
             for path, stamp in entry.watches.items()
         ]
         self.database.run_many("INSERT INTO watches VALUES (?, ?, ?, ?)", watches)
-        self._add_leans([(entry.anchor, entry.grounds) for entry in entries])
-        answers = [
-            (entry.anchor.id, name, os.fsencode(path), digest)
-            for entry in entries
-            for name, (paths, digest) in entry.grounds.answers.items()
-            for path in {ANY_FILE, *paths}
-        ]
-        self.database.run_many("INSERT INTO answers VALUES (?, ?, ?, ?)", answers)
+        self.doubt_sources.add({entry.anchor.id: entry.grounds for entry in entries})
 
     def put_doubts(self, doubted: Sequence[tuple[Anchor, Grounds]]) -> None:
         """For anchors whose verdicts and own doubts stay as they are."""
-        rows = [(json.dumps(anchor), json.dumps(grounds[:4]), anchor.id) for anchor, grounds in doubted]
+        rows = [(json.dumps(anchor), grounds.to_json(), anchor.id) for anchor, grounds in doubted]
         self.database.run_many("UPDATE places SET record = ?, grounds = ? WHERE anchor = ?", rows)
-        self.database.run(f"DELETE FROM leans WHERE anchor {_IN}", json.dumps([anchor for *_, anchor in rows]))
-        self._add_leans(doubted)
+        self.doubt_sources.replace_dependencies({anchor.id: grounds for anchor, grounds in doubted})
 
     def drop(self, anchors: Collection[str]) -> None:
-        for table in ("places", "watches", "leans", "answers"):
+        for table in ("places", "watches", *doubt_sources.TABLES):
             self.database.run(f"DELETE FROM {table} WHERE anchor {_IN}", json.dumps(list(anchors)))
 
     def clear(self) -> None:
-        for table in ("places", "watches", "leans", "answers", "findings"):
+        for table in ("places", "watches", "findings", *doubt_sources.TABLES):
             self.database.run(f"DELETE FROM {table}")
 
     def close(self) -> None:
         self.database.close()
-
-    def _add_leans(self, doubted: Sequence[tuple[Anchor, Grounds]]) -> None:
-        lines: dict[tuple[str, str], list[list[int]]] = {}
-        names: dict[str, set[str]] = {}
-        for anchor, grounds in doubted:
-            for path, start, end, name in grounds.places:
-                if path == ANY_FILE:
-                    names.setdefault(anchor.id, set()).add(name or "")
-                lines.setdefault((path, anchor.id), []).append([start, end])
-        rows = [
-            (os.fsencode(path), anchor, str(sorted(own)), None if path else json.dumps(sorted(names[anchor])))
-            for (path, anchor), own in lines.items()
-        ]
-        self.database.run_many("INSERT INTO leans VALUES (?, ?, ?, ?)", rows)
 
     def _anchors(self, condition: str, *parameters: Any) -> list[Anchor]:
         rows = self.database.rows(f"SELECT record FROM places WHERE {condition} ORDER BY number", *parameters)
@@ -359,18 +265,9 @@ def _row(entry: Entry) -> tuple[object, ...]:
         json.dumps(anchor),
         stored_lookout,
         entry.is_unfinished,
-        json.dumps(entry.grounds[:4]),
+        entry.grounds.to_json(),
         anchor.origin.is_area,
     )
-
-
-def _grounds(own: list[Any], confirmations: list[str], successors: dict[str, str], weighed: dict[str, Any]) -> Grounds:
-    doubts = {key: doubt and _doubt(*doubt) for key, doubt in weighed.items()}
-    return Grounds(_doubt(*own), tuple(confirmations), successors, doubts)
-
-
-def _doubt(level: float, suspect: bool, changes: list[Any], renamed: list[Any]) -> DoubtFields:
-    return level, suspect, tuple(map(CodeChange._make, changes)), tuple(map(Renaming._make, renamed))
 
 
 def _anchor(*fields: Any) -> Anchor:

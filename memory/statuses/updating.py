@@ -16,8 +16,9 @@ from myc.indexer import sources
 from myc.indexer.index import SIMILAR_NAME, Index, Moment
 from myc.memory.notes import captures
 from myc.memory.notes.view import NoteView
+from myc.memory.statuses.grounds import ANY_FILE
 from myc.memory.statuses.lookouts import Lookout, Surveyor
-from myc.memory.statuses.places import ANY_FILE, Places
+from myc.memory.statuses.places import Places
 from myc.memory.statuses.scanned_texts import ScannedTexts
 from myc.workspace import git, git_history
 from myc.workspace.derived import Sources
@@ -54,7 +55,7 @@ def update(places: Places, now: Sources, view: NoteView, index: Index, open_judg
     to_search |= places.unfinished()
     to_search.update(_disturbed_by_edits(lookouts, changed, index, scanned) if can_scan else lookouts)
     if then.get("last_fetch") != now["last_fetch"]:
-        to_search |= places.awaiting_history()
+        to_search |= places.doubt_sources.awaiting_history()
     if changed or any(then.get(name) != now[name] for name in ("head", "last_fetch")):
         to_search |= places.watching([ANY_FILE])
     if lookouts:
@@ -72,8 +73,8 @@ def update(places: Places, now: Sources, view: NoteView, index: Index, open_judg
         entries = open_judge().judge_again(followed, standing, places.grounds(stale))
         places.put(entries)
         view.record_present({entry.anchor.id: entry.anchor.confirmation for entry in entries if entry.chooses_text})
-    if leaning := (places.leaning_on(changed, with_lost=False) | _with_a_new_lead(places, changed, index)) - stale:
-        places.put_doubts(open_judge().look_out_again(places.named(leaning), places.grounds(leaning)))
+    if dependent := (places.doubt_sources.depending_on(changed) | _with_a_new_lead(places, changed, index)) - stale:
+        places.put_doubts(open_judge().look_out_again(places.named(dependent), places.grounds(dependent)))
     if is_new or captures.has_ended_among(view, dropped):
         open_judge().collect_evidence()
     if not can_scan:
@@ -86,11 +87,11 @@ def update(places: Places, now: Sources, view: NoteView, index: Index, open_judg
 
 def _with_other_answers(places: Places, changed: set[str], index: Index) -> set[str]:
     """The anchors whose doubt rests on the definitions of some name, where those have changed."""
-    paths = changed if places.has_answers() else ()
-    rows = {row for path in paths for row in places.answers_about(path, _names_in(index, path))}
+    paths = changed if places.doubt_sources.has_answers() else ()
+    rows = {row for path in paths for row in places.doubt_sources.answers_about(path, _names_in(index, path))}
     if not rows:
         return set()
-    from myc.memory.statuses.consulting import Consultant
+    from myc.memory.statuses.doubt.helper_lookup import Consultant
 
     consultant = Consultant(index)
     return {anchor for anchor, name, digest in rows if consultant.answer(name).digest != digest}
@@ -98,7 +99,7 @@ def _with_other_answers(places: Places, changed: set[str], index: Index) -> set[
 
 def _with_a_new_lead(places: Places, changed: set[str], index: Index) -> set[str]:
     """The anchors that have lost a dependency, where a changed file defines something with a similar name."""
-    sought = places.sought_names() if changed else {}
+    sought = places.doubt_sources.sought_names() if changed else {}
     if not sought or len(changed) > MOST_FILES_SCANNED:
         return set(sought)
     from rapidfuzz import fuzz, process

@@ -20,8 +20,8 @@ from myc.anchors.differences.records import Difference
 from myc.anchors.records import VALUE_KINDS, ChangedDependency, CodeChange, Place, Renaming, own_name
 from myc.memory.doubt.dependencies import CONTRADICTED, Reliance, combined
 from myc.memory.doubt.weighing import Doubt
-from myc.memory.statuses.masking import without_secrets
-from myc.memory.statuses.places import ANY_FILE, DoubtFields, all_of
+from myc.memory.statuses.doubt.masking import without_secrets
+from myc.memory.statuses.grounds import ANY_FILE, DoubtFields, all_of
 from myc.workspace.secrets.detection import find_secret
 from myc.workspace.secrets.masking import MARK
 

@@ -25,13 +25,14 @@ from myc.memory.doubt.weighing import Doubt, weigh
 from myc.memory.notes import reading
 from myc.memory.notes.view import NoteView
 from myc.memory.records import Anchor, folded
-from myc.memory.statuses import placement, texts
+from myc.memory.statuses import texts
 from myc.memory.statuses.comparison import nearest
-from myc.memory.statuses.consulting import Consultant, names_of_helpers, with_renamings
-from myc.memory.statuses.masking import without_secrets
-from myc.memory.statuses.outlook import Finding, Outlook, Trace
-from myc.memory.statuses.places import HISTORY, Grounds, all_of
-from myc.memory.statuses.vouching import vouched_for
+from myc.memory.statuses.doubt import placement
+from myc.memory.statuses.doubt.confirmed_text import vouched_for
+from myc.memory.statuses.doubt.dependency_changes import Finding, Outlook, Trace
+from myc.memory.statuses.doubt.helper_lookup import Consultant, names_of_helpers, with_renamings
+from myc.memory.statuses.doubt.masking import without_secrets
+from myc.memory.statuses.grounds import HISTORY, Grounds, all_of
 
 if TYPE_CHECKING:
     from myc.anchors.dependencies.from_history import FromHistory

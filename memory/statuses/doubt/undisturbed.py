@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from myc.anchors.records import Capture
 from myc.memory.records import Anchor
-from myc.memory.statuses.places import Grounds
+from myc.memory.statuses.grounds import Grounds
 
 
 def grounds_if_undisturbed(

@@ -24,10 +24,11 @@ from myc.memory.doubt.weighing import Doubt, weigh
 from myc.memory.notes.captures import captures_in
 from myc.memory.notes.view import NoteView
 from myc.memory.records import Anchor
-from myc.memory.statuses import placement
-from myc.memory.statuses.doubting import NO_DOUBT, Doubter, Subject
-from myc.memory.statuses.outlook import Outlook, Trace
-from myc.memory.statuses.places import Grounds, Places
+from myc.memory.statuses.doubt import placement
+from myc.memory.statuses.doubt.assessment import NO_DOUBT, Doubter, Subject
+from myc.memory.statuses.doubt.dependency_changes import Outlook, Trace
+from myc.memory.statuses.grounds import Grounds
+from myc.memory.statuses.places import Places
 from myc.workspace import git
 from myc.workspace.root import STATE_FOLDER
 

@@ -6,7 +6,10 @@ from myc.memory.records import Operation
 
 
 def vouched_for(text: str, note_history: list[Operation], anchor_history: list[Operation]) -> tuple[list[str], bool]:
-    """The confirmations of this text, oldest first, and True. If it has none, those of the nearest earlier text."""
+    """Return the ids of the confirmations to compare with, oldest first, and whether they were made for this text.
+
+    A text that was never confirmed takes the confirmations of the nearest earlier text that was.
+    """
     confirmations = [each for each in anchor_history if "capture" in each.fields]
     edits = [each for each in note_history if "text" in each.fields]
     texts = {each.id: each.fields["text"] for each in edits}
