@@ -12,7 +12,7 @@ from myc.workspace.errors import InputError
 from myc.workspace.text import split_lines
 
 if TYPE_CHECKING:
-    from myc.memory.triage.records import Reply
+    from myc.memory.triage.records import TriageAnswer
 
 
 class _Shape(NamedTuple):
@@ -58,11 +58,11 @@ def read_batch(path: str | None, defaults: Draft) -> list[Draft]:
     return drafts
 
 
-def read_replies(path: str | None) -> list[Reply]:
+def read_replies(path: str | None) -> list[TriageAnswer]:
     """Without a path, read standard input."""
-    from myc.memory.triage.records import Reply
+    from myc.memory.triage.records import TriageAnswer
 
-    return [Reply(**given, label=label) for label, given in _rows(path, _REPLY)]
+    return [TriageAnswer(**given, label=label) for label, given in _rows(path, _REPLY)]
 
 
 def _rows(path: str | None, shape: _Shape) -> Iterator[tuple[str, dict[str, Any]]]:

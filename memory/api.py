@@ -11,7 +11,7 @@ from myc.anchors.records import ChangedDependency, CodeChange, Place, Renaming, 
 from myc.anchors.symbol_diff import ChangedSymbol
 from myc.indexer.queries.grep import GrepLine
 from myc.indexer.records import Call, Direction, IndexSummary, Problem, Symbol, UseKind
-from myc.memory.impact import Change, Impact
+from myc.memory.impact import Impact, NoteChange
 from myc.memory.impact.reach import Caller
 from myc.memory.impact.risks import Risk
 from myc.memory.impact.tests import Test
@@ -25,7 +25,16 @@ from myc.memory.service.paging import Paging
 from myc.memory.service.request import Request
 from myc.memory.service.spans import Span
 from myc.memory.service.uses import Ref
-from myc.memory.triage.records import Candidate, Commit, Confirmed, Diff, Item, Outcome, Reply, Settled
+from myc.memory.triage.records import (
+    CandidatePlace,
+    Commit,
+    Confirmation,
+    Diff,
+    Outcome,
+    Settled,
+    TriageAnswer,
+    TriageItem,
+)
 from myc.workspace.errors import InputError, MycError, StorageError
 from myc.workspace.root import find_workspace
 
@@ -34,28 +43,26 @@ __all__ = [
     "Author",
     "Call",
     "Caller",
-    "Candidate",
-    "Change",
+    "CandidatePlace",
     "ChangedDependency",
     "ChangedSymbol",
     "CodeChange",
     "Commit",
-    "Confirmed",
+    "Confirmation",
     "Diff",
     "GrepLine",
     "Impact",
     "IndexSummary",
     "InputError",
-    "Item",
     "MycError",
     "MycWarning",
     "Note",
+    "NoteChange",
     "Outcome",
     "Place",
     "Problem",
     "Ref",
     "Renaming",
-    "Reply",
     "Repository",
     "Result",
     "Risk",
@@ -65,6 +72,8 @@ __all__ = [
     "StorageError",
     "Symbol",
     "Test",
+    "TriageAnswer",
+    "TriageItem",
 ]
 
 
@@ -183,12 +192,12 @@ class Repository:
         with self._request() as request:
             return anchor_service.confirm(request, anchor, target)
 
-    def triage(self, *, everything: bool = False, since: str | None = None) -> list[Item]:
+    def triage(self, *, everything: bool = False, since: str | None = None) -> list[TriageItem]:
         """The suspect notes, most doubtful first. `everything` adds all whose code has changed or moved."""
         with self._request() as request:
             return triage.items(request, everything=everything, since=since).rows
 
-    def settle(self, replies: Sequence[Reply]) -> Settled:
+    def settle(self, replies: Sequence[TriageAnswer]) -> Settled:
         """Keep, edit, drop, re-anchor or detach notes: all of these, or none."""
         with self._request() as request:
             return triage.settle(request, replies)

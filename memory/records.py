@@ -165,6 +165,10 @@ class Event(NamedTuple):
     text: str
 
 
+def is_task_id(item: str) -> bool:
+    return item.startswith("t-")
+
+
 def folded(history: list[Operation]) -> dict[str, Any]:
     """The last value of each field, in the order in which the fields first appeared."""
     return {name: value for operation in history for name, value in operation.fields.items()}

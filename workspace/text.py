@@ -135,6 +135,11 @@ def quoted(text: str, indent: str = "    ") -> Lines:
     return Lines(printable(text).replace("\n", f"\n{indent}> "))
 
 
+def shortened(text: str, longest: int) -> str:
+    """At most `longest` characters, of which the last is `…` if any were cut."""
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

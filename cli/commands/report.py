@@ -67,7 +67,7 @@ def _serve(context: Context, options: Namespace) -> NoReturn:
         raise InputError("usage", f"--port goes up to {_HIGHEST_PORT}, so {options.port} is none.")
     root = context.request.workspace.root
 
-    from myc.cli.report.desk import Choices, Desk
+    from myc.cli.report.handlers import Choices, Handlers
     from myc.cli.report.server import serve
 
     def announce(url: str) -> None:
@@ -76,5 +76,5 @@ def _serve(context: Context, options: Namespace) -> NoReturn:
             output.complain("Open that address in a browser. Whoever has it can change notes. Ctrl-C ends this.\n")
 
     choices = Choices(options.private, not options.no_candidates, options.graph_seconds)
-    serve(Desk(root, choices), options.port or 0, announce)
+    serve(Handlers(root, choices), options.port or 0, announce)
     sys.exit(0)

@@ -29,6 +29,7 @@ from myc.cli.views import triage as triage_views
 from myc.cli.views import uses as use_views
 from myc.indexer.records import UseKind
 from myc.memory.notes.writing import Draft
+from myc.memory.records import is_task_id
 from myc.memory.service import anchors as anchor_service
 from myc.memory.service import (
     changes,
@@ -46,7 +47,7 @@ from myc.memory.service import (
 )
 from myc.memory.service.request import Request
 from myc.memory.tasks.graph import Details
-from myc.memory.triage.records import Action, Reply
+from myc.memory.triage.records import Action, TriageAnswer
 from myc.workspace import VERSION
 
 _INSTRUCTIONS = (
@@ -66,7 +67,7 @@ Offset = Annotated[int | None, Field(description="Rows to pass over, to go on wh
 Budget = Annotated[int | None, Field(description="The most bytes to answer with")]
 
 
-class TriageAnswer(BaseModel):
+class AnswerInput(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     anchor: str
@@ -78,7 +79,7 @@ class TriageAnswer(BaseModel):
 
 
 # Its schema is written out in place, since some hosts do not follow a `$ref`.
-TriageAnswers = list[Annotated[TriageAnswer, WithJsonSchema(TriageAnswer.model_json_schema())]]
+AnswerInputs = list[Annotated[AnswerInput, WithJsonSchema(AnswerInput.model_json_schema())]]
 
 
 def build(directory: str) -> MCPServer:
@@ -163,7 +164,7 @@ def build(directory: str) -> MCPServer:
         cwd: Cwd = None,
     ) -> str:
         """The notes that a change of code may have made false, each with its diff. `since` keeps what changed since a
-        revision: HEAD for uncommitted edits. `all` adds those that are probably still true."""
+        revision: HEAD for uncommitted edits. `all` adds those that changed but are not suspect."""
 
         def answer(request: Request) -> Answer:
             found = triage.items(request, everything=all, since=since, commits=False)
@@ -175,10 +176,12 @@ def build(directory: str) -> MCPServer:
         return run(answer, cwd, offset, limit, budget)
 
     @writes
-    def myc_settle(answers: TriageAnswers, cwd: Cwd = None) -> str:
+    def myc_settle(answers: AnswerInputs, cwd: Cwd = None) -> str:
         """Answer myc_triage, all or nothing: keep a note that is still true, edit its text, drop it, reanchor it, or
         detach it from this code. Leave out those that you cannot judge."""
-        replies = [Reply(**each.model_dump(), label=f"answer {number}") for number, each in enumerate(answers, 1)]
+        replies = [
+            TriageAnswer(**each.model_dump(), label=f"answer {number}") for number, each in enumerate(answers, 1)
+        ]
         return run(lambda request: triage_views.settled(triage.settle(request, replies)), cwd)
 
     @reads
@@ -347,7 +350,7 @@ def build(directory: str) -> MCPServer:
     ) -> str:
         """Act on a task: show it; edit its title or priority or add a comment; close it; renew or release your claim;
         or block it on another task."""
-        if not id.startswith("t-"):
+        if not is_task_id(id):
             raise ToolError("A task's id starts with t-.")
 
         def act(request: Request) -> Details:

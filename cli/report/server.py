@@ -19,8 +19,8 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from myc.cli.report import page
-from myc.cli.report.desk import Desk, Document
 from myc.cli.report.guard import LOOPBACK, Guard, Refusal, read_object
+from myc.cli.report.handlers import Document, Handlers
 from myc.workspace.errors import InputError, MycError, StorageError
 from myc.workspace.text import printable
 
@@ -29,13 +29,13 @@ _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 _SHUTDOWN_SECONDS = 2
 
 
-def serve(desk: Desk, port: int, announce: Callable[[str], None]) -> None:
+def serve(handlers: Handlers, port: int, announce: Callable[[str], None]) -> None:
     """`announce` is told the address once it can be opened. Port 0 means any that is free."""
     with _listener(port) as listener:
         # Connections inherit this. Without it, a body can be held back until its headers are acknowledged.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         guard = Guard(listener.getsockname()[1])
-        application = Starlette(routes=[Route("/{name:path}", _endpoint(desk, guard), methods=_METHODS)])
+        application = Starlette(routes=[Route("/{name:path}", _endpoint(handlers, guard), methods=_METHODS)])
         settings = uvicorn.Config(
             application,
             loop="asyncio",
@@ -70,11 +70,11 @@ def _listener(port: int) -> socket.socket:
         ) from error
 
 
-def _endpoint(desk: Desk, guard: Guard) -> Callable[[Request], Awaitable[Response]]:
+def _endpoint(handlers: Handlers, guard: Guard) -> Callable[[Request], Awaitable[Response]]:
     questions: dict[str, Callable[[Document], Document]] = {
-        "settle": desk.settle,
-        "undo": desk.undo,
-        "graph": desk.graph,
+        "settle": handlers.settle,
+        "undo": handlers.undo,
+        "graph": handlers.graph,
     }
     headers = {
         "Content-Security-Policy": f"{page.policy(is_served=True)}; frame-ancestors 'none'",
@@ -93,12 +93,12 @@ def _endpoint(desk: Desk, guard: Guard) -> Callable[[Request], Awaitable[Respons
         if request.method not in (("POST",) if name else ("GET", "HEAD")):
             raise Refusal(405, "bad_request", f"{request.method} is not answered here.")
         if not name:
-            return HTMLResponse(desk.page())
+            return HTMLResponse(handlers.page())
         asked = await read_object(request)
         try:
             return _json(questions[name](asked))
         except InputError as error:
-            return _json({**_described(error), **desk.after_refusal(asked)}, _status(error))
+            return _json({**_described(error), **handlers.after_refusal(asked)}, _status(error))
 
     async def endpoint(request: Request) -> Response:
         try:

@@ -13,7 +13,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from myc.cli.triage.pages import MOST_CANDIDATES
 from myc.cli.triage.screen import Screen
 from myc.cli.triage.sitting import Sitting
-from myc.memory.triage.records import Action, Item, Reply
+from myc.memory.triage.records import Action, TriageAnswer, TriageItem
 
 _FAR = 10**9
 
@@ -65,7 +65,7 @@ class Keys:
 
     def _bind_answers(self) -> None:
         sitting = self._sitting
-        answers: dict[str, Callable[[Item], None]] = {
+        answers: dict[str, Callable[[TriageItem], None]] = {
             "k": lambda item: self._reply([item], "keep"),
             "K": lambda _: self._reply(sitting.group, "keep"),
             "d": lambda item: self._reply([item], "drop"),
@@ -99,7 +99,7 @@ class Keys:
             return False
         return self._sitting.refusal is None
 
-    def _answer(self, answer: Callable[[Item], None]) -> None:
+    def _answer(self, answer: Callable[[TriageItem], None]) -> None:
         if self._is_ready() and (item := self._sitting.item):
             answer(item)
 
@@ -117,28 +117,30 @@ class Keys:
         elif sitting.item is None:
             self._leave(False)
 
-    def _reply(self, items: list[Item], action: Action) -> None:
+    def _reply(self, items: list[TriageItem], action: Action) -> None:
         if action == "keep" and items[0].place is None:
             self._sitting.message = "Its code was not found. Say where it is with r, or drop the note."
         else:
-            self._sitting.answer([Reply(item.anchor, action, seen=item.seen) for item in items])
+            self._sitting.answer([TriageAnswer(item.anchor, action, seen=item.seen) for item in items])
 
-    def _accept(self, items: list[Item]) -> None:
-        if replies := [Reply(item.anchor, "edit", item.offered, seen=item.seen) for item in items if item.offered]:
+    def _accept(self, items: list[TriageItem]) -> None:
+        if replies := [
+            TriageAnswer(item.anchor, "edit", item.offered, seen=item.seen) for item in items if item.offered
+        ]:
             self._sitting.answer(replies)
         else:
             self._sitting.message = "No new text is offered for this note. e edits it."
 
-    def _choose(self, number: int, text: str | None, item: Item) -> None:
+    def _choose(self, number: int, text: str | None, item: TriageItem) -> None:
         if 1 <= number <= len(item.candidates):
             self._reanchor(item, item.candidates[number - 1].target, text)
         else:
             self._sitting.message = f"No place has the number {number}. r takes any target."
 
-    def _reanchor(self, item: Item, target: str, text: str | None) -> None:
-        self._sitting.answer([Reply(item.anchor, "reanchor", text, target, item.seen)])
+    def _reanchor(self, item: TriageItem, target: str, text: str | None) -> None:
+        self._sitting.answer([TriageAnswer(item.anchor, "reanchor", text, target, item.seen)])
 
-    def _edit(self, item: Item, *, in_editor: bool = False) -> None:
+    def _edit(self, item: TriageItem, *, in_editor: bool = False) -> None:
         self._screen.field.reset(Document(self._sitting.drafts.get(item.anchor) or item.offered or item.text))
         self._screen.switch("text")
         if in_editor:
@@ -161,7 +163,7 @@ class Keys:
         if mode == "text" and item.place is None:
             self._ask_for_target(typed)
         elif mode == "text":
-            self._sitting.answer([Reply(item.anchor, "edit", typed, seen=item.seen)])
+            self._sitting.answer([TriageAnswer(item.anchor, "edit", typed, seen=item.seen)])
         elif len(typed) == 1 and typed in "123456789":
             self._choose(int(typed), self._text, item)
         else:

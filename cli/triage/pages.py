@@ -5,7 +5,7 @@ from __future__ import annotations
 from myc.cli.triage.diff_rows import diff_rows
 from myc.cli.triage.rows import BLANK, Fragment, Row, prose
 from myc.cli.views import triage as views
-from myc.memory.triage.records import Diff, Item
+from myc.memory.triage.records import Diff, TriageItem
 from myc.workspace.text import counted, one_item
 
 # One digit chooses a candidate.
@@ -28,7 +28,7 @@ _HELP = {
 }
 
 
-def heading(item: Item, number: int, total: int, width: int) -> list[Fragment]:
+def heading(item: TriageItem, number: int, total: int, width: int) -> list[Fragment]:
     """A place that is too long loses its start."""
     count, status = f" {number:,} of {total:,} ", f" {item.status}{', suspect' if item.suspect else ''} "
     place, room = one_item(views.where(item)), max(width - len(count) - len(status) - 1, 2)
@@ -36,7 +36,7 @@ def heading(item: Item, number: int, total: int, width: int) -> list[Fragment]:
     return [("reverse bold", count), (_STATUS_STYLES[item.status], status), ("bold", f" {place}")]
 
 
-def item_page(item: Item, fellows: list[Item], width: int) -> list[Row]:
+def item_page(item: TriageItem, fellows: list[TriageItem], width: int) -> list[Row]:
     """`fellows` are the others that the same change hit."""
     rows = [*prose(" ".join([*item.marks, item.text]), width, "bold", "> "), BLANK]
     for line in views.in_words(item):
@@ -71,7 +71,7 @@ def help_page(width: int) -> list[Row]:
     return [row for key, what in _HELP.items() for row in prose(what, width, lead=f"{key:9}")]
 
 
-def keys_for(item: Item, group: list[Item]) -> dict[str, str]:
+def keys_for(item: TriageItem, group: list[TriageItem]) -> dict[str, str]:
     """Those that matter most for this item come first, since a narrow terminal shows only some."""
     keys = {"k": "keep"} if item.place else {}
     keys |= {"a": "accept"} if item.offered and item.place else {}

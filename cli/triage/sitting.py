@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from myc.cli.views.triage import DONE, tally
 from myc.memory.service import triage
 from myc.memory.service.request import Request
-from myc.memory.triage.records import Item, Reply, Settled
+from myc.memory.triage.records import Settled, TriageAnswer, TriageItem
 from myc.workspace.errors import MycError
 from myc.workspace.grouping import grouped
 
@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 class _Step(NamedTuple):
     # The items that were waiting before it.
-    waiting: list[Item]
+    waiting: list[TriageItem]
     # None for a skip.
     settled: Settled | None
     # The drafts that it stored.
@@ -28,10 +28,10 @@ class _Step(NamedTuple):
 
 
 class Sitting:
-    def __init__(self, request: Request, items: list[Item]) -> None:
+    def __init__(self, request: Request, items: list[TriageItem]) -> None:
         self._request = request
         self._steps: list[_Step] = []
-        self._unwritten: tuple[list[Item], Sequence[Reply]] | None = None
+        self._unwritten: tuple[list[TriageItem], Sequence[TriageAnswer]] | None = None
         self.total = len(items)
         # Notes that were hit by the same change follow the most doubtful of them.
         self.waiting = [item for group in grouped(items, lambda item: item.group) for item in group]
@@ -44,11 +44,11 @@ class Sitting:
         self.refusal: str | None = None
 
     @property
-    def item(self) -> Item | None:
+    def item(self) -> TriageItem | None:
         return self.waiting[0] if self.waiting else None
 
     @property
-    def group(self) -> list[Item]:
+    def group(self) -> list[TriageItem]:
         """The item on the screen, and the others that the same change hit."""
         return [each for each in self.waiting if each.group == self.waiting[0].group]
 
@@ -56,7 +56,7 @@ class Sitting:
     def settled(self) -> list[Settled]:
         return [step.settled for step in self._steps if step.settled]
 
-    def answer(self, replies: Sequence[Reply]) -> None:
+    def answer(self, replies: Sequence[TriageAnswer]) -> None:
         """Move on at once. `write` stores the replies, so that the next item can be drawn first."""
         self._unwritten = (self.waiting, replies)
         answered = {reply.anchor for reply in replies}
@@ -84,7 +84,7 @@ class Sitting:
         self._look_again({item.anchor for item in self.waiting if item.note in edited})
         return True
 
-    def skip(self, items: Sequence[Item]) -> None:
+    def skip(self, items: Sequence[TriageItem]) -> None:
         self._steps.append(_Step(self.waiting, None, {}))
         skipped = {item.anchor for item in items}
         self.waiting = [item for item in self.waiting if item.anchor not in skipped]
@@ -114,7 +114,7 @@ class Sitting:
         now = (self._as_it_stands(item) if item.anchor in anchors else item for item in self.waiting)
         self.waiting = list(filter(None, now))
 
-    def _as_it_stands(self, item: Item) -> Item | None:
+    def _as_it_stands(self, item: TriageItem) -> TriageItem | None:
         """None if someone else has dropped it meanwhile."""
         try:
             return self._ask(lambda request: triage.item(request, item.anchor, commits=False))

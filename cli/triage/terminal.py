@@ -23,7 +23,7 @@ from myc.workspace.text import counted, quoted
 if TYPE_CHECKING:
     from myc.memory.service.paging import Page
     from myc.memory.service.request import Request
-    from myc.memory.triage.records import Item
+    from myc.memory.triage.records import TriageItem
 
 _INTERRUPTED = 130
 # The commits of this many items are looked up ahead, the one on the screen included.
@@ -32,7 +32,7 @@ _LOOKED_AHEAD = 3
 _ESCAPE_SECONDS = 0.05
 
 
-def go_through(request: Request, found: Page[Item]) -> Answer:
+def go_through(request: Request, found: Page[TriageItem]) -> Answer:
     sitting = Sitting(request, found.rows)
     was_interrupted = _Terminal(request, sitting).run()
     if sitting.write() and sitting.refusal:
@@ -96,7 +96,7 @@ class _Terminal:
         self._histories.look_up(self._sitting.waiting[:_LOOKED_AHEAD])
 
 
-def _summary(sitting: Sitting, found: Page[Item]) -> Answer:
+def _summary(sitting: Sitting, found: Page[TriageItem]) -> Answer:
     outcomes = [outcome for settled in sitting.settled for outcome in settled.outcomes]
     notes = {item.anchor: item.note for item in found.rows}
     rows = [quoted(f"Typed for {notes[anchor]}, and not stored: {text}") for anchor, text in sitting.drafts.items()]

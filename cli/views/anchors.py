@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from myc.anchors.records import Place
 from myc.cli.answer import Answer
-from myc.memory.doubt.telling import SUSPECT
+from myc.memory.doubt.summary import SUSPECT
 from myc.memory.records import Anchor, Note, whereabouts
 from myc.workspace.text import counted, quoted, stacked
 

@@ -14,7 +14,7 @@ from myc.anchors.symbol_diff import ChangedSymbol
 from myc.cli.answer import Answer
 from myc.cli.views.notes import note_data
 from myc.indexer.records import FUNCTION_KINDS
-from myc.memory.impact import Action, Change, Impact
+from myc.memory.impact import Action, Impact, NoteChange
 from myc.memory.impact.budget import rows_within
 from myc.memory.impact.reach import Caller
 from myc.memory.impact.risks import Risk
@@ -82,7 +82,7 @@ def _risk_data(risk: Risk) -> dict[str, Any]:
     return note_data(risk.note) | why
 
 
-def _change_data(change: Change) -> dict[str, Any]:
+def _change_data(change: NoteChange) -> dict[str, Any]:
     data = change._asdict()
     author = data.pop("author")
     code = {name: [place.as_data() for place in data[name]] for name in ("code", "old_code")}
@@ -220,16 +220,16 @@ def _risk_row(risk: Risk) -> _Row:
     if anchor.suspect:
         details.append(f"suspect: {risk.change}" if risk.change else "suspect")
     elif risk.change:
-        details.append(f"likely still true: {risk.change}")
+        details.append(f"changed, not suspect: {risk.change}")
     return _Row(risk.note.id, _short(risk.note.text), f"{whereabouts(anchor)}: {risk.reason}", tuple(details))
 
 
-def _is_routine(change: Change) -> bool:
+def _is_routine(change: NoteChange) -> bool:
     """Those that rewrite or withdraw what the team knew come first, so that a limit does not cut them."""
     return change.action not in ("changed", "retracted", "superseded", "restored")
 
 
-def _change_row(change: Change) -> _Row:
+def _change_row(change: NoteChange) -> _Row:
     text, old_text = (" ".join((each or "").split()) for each in (change.text, change.old_text))
     # Cutting the ends of two long texts could hide their only difference.
     same = next((at for at, (new, old) in enumerate(zip_longest(text, old_text)) if new != old), 0)

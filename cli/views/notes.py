@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from myc.cli.answer import Answer
 from myc.cli.views.anchors import anchor_data, anchor_text, preview
-from myc.memory.doubt.telling import doubt_line, labels
+from myc.memory.doubt.summary import doubt_line, labels
 from myc.memory.records import Note, whereabouts
 from myc.workspace.text import Lines, counted, one_item, quoted, stacked
 

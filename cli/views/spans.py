@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from myc.cli.answer import DEFAULT_BUDGET, Answer, count_within, left_out
 from myc.cli.views.anchors import preview
 from myc.cli.views.notes import doubt_rows, note_data
-from myc.memory.doubt.telling import labels
+from myc.memory.doubt.summary import labels
 from myc.memory.records import Note
 from myc.workspace.text import counted, quoted, stacked
 

@@ -13,7 +13,7 @@ from myc.workspace.text import counted, quoted, stacked
 if TYPE_CHECKING:
     from myc.memory.records import Author
     from myc.memory.service.paging import Page, Paging
-    from myc.memory.triage.records import Diff, Item, Settled
+    from myc.memory.triage.records import Diff, Settled, TriageItem
 
 # A list shows this much of each item, so that several fit in one answer.
 _TEXT_CHARACTERS = 1_200
@@ -25,7 +25,7 @@ DONE = {"keep": "kept", "edit": "edited", "drop": "dropped", "reanchor": "re-anc
 BATCH_ADVICE = "Settle them with `myc triage` in a terminal, or with `myc triage --batch`."
 
 
-def listing(page: Page[Item], paging: Paging, *, everything: bool = False, advice: str = BATCH_ADVICE) -> Answer:
+def listing(page: Page[TriageItem], paging: Paging, *, everything: bool = False, advice: str = BATCH_ADVICE) -> Answer:
     if page.total:
         footer = f"{counted(page.total, 'anchor')} to look at. {advice}"
     else:
@@ -34,7 +34,7 @@ def listing(page: Page[Item], paging: Paging, *, everything: bool = False, advic
     return Answer(data, _rows(page, paging), footer, style="diff", pages="items", following=page.following)
 
 
-def most_shown(page: Page[Item], paging: Paging) -> int:
+def most_shown(page: Page[TriageItem], paging: Paging) -> int:
     """How many items the text form has room for. The commits of the others need not be looked up."""
     return count_within(list(_rows(page, paging)), paging.budget or DEFAULT_BUDGET)
 
@@ -53,7 +53,7 @@ def tally(actions: Iterable[str]) -> str:
     return ", ".join(f"{count:,} {DONE[action]}" for action, count in Counter(actions).items())
 
 
-def item_data(item: Item) -> dict[str, Any]:
+def item_data(item: TriageItem) -> dict[str, Any]:
     return {
         "note": item.note,
         "text": item.text,
@@ -81,13 +81,13 @@ def item_data(item: Item) -> dict[str, Any]:
     }
 
 
-def _rows(page: Page[Item], paging: Paging) -> Iterator[str]:
+def _rows(page: Page[TriageItem], paging: Paging) -> Iterator[str]:
     """The fewer the items, the more of each diff is shown."""
     share = (paging.budget or DEFAULT_BUDGET) // max(len(page.rows), 1)
     return (_item_text(item, max(share // 2, _LEAST_DIFF_CHARACTERS)) for item in page.rows)
 
 
-def _item_text(item: Item, room_for_diffs: int) -> str:
+def _item_text(item: TriageItem, room_for_diffs: int) -> str:
     text = item.text
     if len(text) > _TEXT_CHARACTERS:
         text = f"{text[:_TEXT_CHARACTERS]}… ({len(text) - _TEXT_CHARACTERS:,} more characters: myc show {item.note})"
@@ -103,7 +103,7 @@ def _item_text(item: Item, room_for_diffs: int) -> str:
     return stacked(*rows, "")
 
 
-def where(item: Item) -> str:
+def where(item: TriageItem) -> str:
     return at(item.place) if item.place else f"was {at(item.origin)}"
 
 
@@ -111,14 +111,14 @@ def at(place: Place) -> str:
     return f"{place} {place.symbol}" if place.symbol else str(place)
 
 
-def in_words(item: Item) -> list[str]:
+def in_words(item: TriageItem) -> list[str]:
     """What changed. The relocator's reason is added where it says something that the changes do not."""
     changes = [change.text for change in item.changes]
     has_left = item.place is None or item.place.path != item.origin.path or item.status == "moved"
     return [item.reason, *changes] if (has_left or not changes) and item.reason not in changes else changes
 
 
-def history(item: Item, most: int) -> list[str]:
+def history(item: TriageItem, most: int) -> list[str]:
     rows = ["Changed by edits that are not committed yet"] if item.uncommitted else []
     rows += (f"Changed in {commit.id[:8]} {commit.subject} ({commit.author})" for commit in item.commits[:most])
     if len(item.commits) > most:

@@ -15,6 +15,7 @@ from myc.indexer.index import Index
 from myc.indexer.outline import Outlined, outline
 from myc.indexer.records import Symbol
 from myc.workspace.errors import InputError
+from myc.workspace.text import shortened
 
 LONGEST_SIGNATURE = 400
 # A variable's value is not its signature, but the start of it says what the variable is.
@@ -88,7 +89,7 @@ def _head(definition: Outlined, code: bytearray, *, is_general: bool) -> str:
         written = re.sub(r"\{.*\}", "{…}", written, flags=re.DOTALL)
     text = _LAYOUT.sub(lambda found: found["string"] or " " * bool(found["space"]), written).strip().rstrip(" :;{")
     longest = LONGEST_VARIABLE if definition.kind == "variable" else LONGEST_SIGNATURE
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+    return shortened(text, longest)
 
 
 def _body(definition: Outlined) -> Node | None:

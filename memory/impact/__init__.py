@@ -19,7 +19,7 @@ from myc.memory.impact.suites import Suites
 from myc.memory.impact.tests import Test, TestFinder
 from myc.memory.records import Warn
 from myc.memory.sharing.changes import Action as Action
-from myc.memory.sharing.changes import Change as Change
+from myc.memory.sharing.changes import NoteChange as NoteChange
 from myc.workspace import git
 from myc.workspace.errors import InputError
 from myc.workspace.root import Workspace
@@ -38,7 +38,7 @@ class Impact(NamedTuple):
     # Those of the changed files that are laid out as tests are.
     test_files: frozenset[str] = frozenset()
     # What the change does to the shared notes themselves.
-    note_changes: Sequence[Change] = ()
+    note_changes: Sequence[NoteChange] = ()
     # The notes on folders and globs in which it changes a file. They are not at risk, but may say how to do that.
     applying: Sequence[Risk] = ()
 

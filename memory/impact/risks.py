@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from myc.anchors.records import Place
 from myc.anchors.symbol_diff import SymbolDiff
-from myc.memory.doubt.telling import change_line
+from myc.memory.doubt.summary import change_line
 from myc.memory.impact.reach import Caller
 from myc.memory.notes import reading
 from myc.memory.notes.captures import captures_of

@@ -10,6 +10,8 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from myc.workspace.number_words import NUMBER_WORDS
+
 Relation = Literal["contradiction", "near repeat"]
 
 # The share of their words that two near repeats have in common.
@@ -37,10 +39,8 @@ _FILLERS = frozenset(_words(
     " has have here in into is it its just longer may might must of on or our s shall should since so still that the"
     " their them then there these they this those to us very was we were which will with would you"
 ))  # fmt: skip
-_SPELLED = {
-    word: str(value)
-    for value, word in enumerate(_words("zero one two three four five six seven eight nine ten eleven twelve"))
-} | {"once": "1", "twice": "2", "twenty": "20", "thirty": "30", "sixty": "60", "hundred": "100"}
+# "Once" more often means "after", which is harmless here: a contradiction needs another number in its place.
+_SPELLED = {word: str(value) for word, value in NUMBER_WORDS.items()} | {"once": "1"}
 # Where a note has one word of a group, another of that group says otherwise. Commas join words that mean the same.
 _OPPOSITES = (
     "before after", "up down", "true false", "first last", "enable disable", "include,inclusive exclude,exclusive",

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from myc.anchors.records import WEIGHTS
-from myc.memory.doubt.telling import doubt_line, labels
+from myc.memory.doubt.summary import doubt_line, labels
 from myc.memory.notes import branches, reading
 from myc.memory.notes.repeats import without_repeats
 from myc.memory.notes.visible import Header, VisibleNotes

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from myc.anchors.symbol_diff import SymbolDiff
     from myc.memory.impact import Impact
     from myc.memory.records import Anchor
-    from myc.memory.sharing.changes import Change
+    from myc.memory.sharing.changes import NoteChange
     from myc.memory.statuses.places import Places
 
 # Further out than this, nearly every test reaches nearly everything.
@@ -78,7 +78,7 @@ def _made_suspect(request: Request, places: Places, differences: SymbolDiff, bas
     return caused_since(request, base, suspects) if suspects else []
 
 
-def _note_changes(request: Request, base: str | None, staged_in: str | None) -> list[Change]:
+def _note_changes(request: Request, base: str | None, staged_in: str | None) -> list[NoteChange]:
     from myc.memory.notes.captures import anchors_of
     from myc.memory.sharing.reviewing import changes_since
     from myc.memory.sharing.versions import Versions

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from myc.memory.records import Anchor, is_task_id
 from myc.memory.service.stores import Stores
 from myc.workspace.environment import Environment
 from myc.workspace.errors import InputError
@@ -168,6 +169,16 @@ class Current:
                 f"Confirmations are reserved for people, by {self._confirmations_reserved_by}. An agent can still"
                 " correct a note's text (`myc update` without --confirm), drop a note and store new ones."
                 " Ask a person to run `myc triage` for the rest.",
+            )
+
+    def check_may_detach(self, anchor: Anchor) -> None:
+        """To take a suspect anchor off and add it again would confirm it. A task has nothing to vouch for."""
+        if anchor.suspect and not is_task_id(anchor.note) and self._confirmations_reserved_by:
+            raise InputError(
+                "needs_person",
+                f"{anchor.id} is suspect, so removing it counts as a confirmation, and those are reserved for people"
+                f" by {self._confirmations_reserved_by}. An agent can still correct the note's text (`myc update`"
+                " without --confirm), or drop the note. Ask a person to run `myc triage` for the rest.",
             )
 
     @cached_property

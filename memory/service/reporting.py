@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from myc.memory.records import is_task_id
 from myc.memory.report import gathering, neighbours
 from myc.memory.report.records import Graph, Proposal, Report
 from myc.memory.service import review, triage
@@ -53,7 +54,7 @@ def _with_seen(request: Request, private: bool, only: Collection[str] | None) ->
     places = request.current.statuses.current()
     anchors = places.all() if only is None else places.of_notes(only)
     # This comes first. If a file is saved between the two readings, answers are refused rather than misapplied.
-    seen = triage.seen(request, [anchor.id for anchor in anchors if not anchor.note.startswith("t-")])
+    seen = triage.seen(request, [anchor.id for anchor in anchors if not is_task_id(anchor.note)])
     return gathering.with_seen(_gathered(request, private, None, only), seen)
 
 

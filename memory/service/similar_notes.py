@@ -11,6 +11,7 @@ from myc.memory.notes.repeats import plain
 from myc.memory.records import Note, with_anchors
 from myc.memory.service.request import Request
 from myc.workspace.secrets.detection import find_secret
+from myc.workspace.text import shortened
 
 if TYPE_CHECKING:
     from myc.memory.notes.likeness import Relation
@@ -91,8 +92,7 @@ def _overlap(one: Note, other: Note) -> bool:
 
 
 def _warning(note: str, other: Similar) -> str:
-    text = " ".join(other.text.split())
-    quote = text if len(text) <= _QUOTED_CHARACTERS else f"{text[:_QUOTED_CHARACTERS]}…"
+    quote = shortened(" ".join(other.text.split()), _QUOTED_CHARACTERS)
     # A private note may hold a secret, and warnings end up in logs.
     quote = "" if find_secret(other.text) else f': "{quote}"'
     verb = "may contradict" if other.relation == "contradiction" else "nearly repeats"

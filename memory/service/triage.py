@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from myc.memory.notes import reading
-from myc.memory.records import Anchor
+from myc.memory.records import Anchor, is_task_id
 from myc.memory.service import notes
 from myc.memory.service.anchors import caused_since, find, where_found
 from myc.memory.service.notes import WholeNote
@@ -16,7 +16,7 @@ from myc.memory.service.request import Request, use_case
 from myc.memory.tasks import graph
 from myc.memory.triage import replies as checks
 from myc.memory.triage.owners import owners_of
-from myc.memory.triage.records import Item, Outcome, Receipt, Reply, Settled
+from myc.memory.triage.records import Outcome, Receipt, Settled, TriageAnswer, TriageItem
 from myc.workspace.errors import InputError
 from myc.workspace.grouping import grouped
 from myc.workspace.text import counted
@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 
 
 @use_case
-def items(request: Request, *, everything: bool = False, since: str | None = None, commits: bool = True) -> Page[Item]:
+def items(
+    request: Request, *, everything: bool = False, since: str | None = None, commits: bool = True
+) -> Page[TriageItem]:
     """The suspect anchors, most doubtful first. `everything` adds all whose code has changed or moved.
 
     `since` keeps only what the change since that revision caused. Without `commits`, git's history is not read.
@@ -46,7 +48,7 @@ def items(request: Request, *, everything: bool = False, since: str | None = Non
 
 
 @use_case
-def item(request: Request, anchor_id: str, *, commits: bool = True) -> Item:
+def item(request: Request, anchor_id: str, *, commits: bool = True) -> TriageItem:
     """One anchor as `items` shows it, suspect or not."""
     anchor = find(request, anchor_id)
     fellows = request.current.statuses.without_waiting([anchor.note], request.warn)
@@ -54,8 +56,11 @@ def item(request: Request, anchor_id: str, *, commits: bool = True) -> Item:
 
 
 @use_case
-def with_commits(request: Request, listed: Sequence[Item], most: int | None = None) -> list[Item]:
-    """Add them to these items, or to the first few. It opens no store, so another thread may go on using those."""
+def with_commits(request: Request, listed: Sequence[TriageItem], most: int | None = None) -> list[TriageItem]:
+    """Give each item the commits that changed its code. With `most`, only that many items are looked up.
+
+    This opens no database, so it can run in a second thread while the first goes on using them.
+    """
     from myc.memory.triage.commits import with_commits
 
     first = with_commits(request.workspace, listed[:most])
@@ -71,7 +76,7 @@ def seen(request: Request, anchor_ids: Sequence[str]) -> dict[str, str]:
 
 
 @use_case
-def settle(request: Request, replies: Sequence[Reply]) -> Settled:
+def settle(request: Request, replies: Sequence[TriageAnswer]) -> Settled:
     """Apply all of the replies, or none."""
     for reply in replies:
         with checks.naming(reply):
@@ -84,7 +89,7 @@ def settle(request: Request, replies: Sequence[Reply]) -> Settled:
         with checks.naming(reply):
             anchor = find(request, reply.anchor)
         # A task is work to be done, which a change of code does not make false.
-        is_for_a_task = reply.action == "drop" and anchor.note.startswith("t-")
+        is_for_a_task = reply.action == "drop" and is_task_id(anchor.note)
         anchored.append((anchor, reply._replace(action="detach") if is_for_a_task else reply))
     for own in grouped(anchored, lambda pair: pair[0].note):
         _settle_note(request, settlement, display, own)
@@ -134,7 +139,9 @@ def update_and_confirm(
     return notes.after_writing(request, subject.id)
 
 
-def _settle_note(request: Request, settlement: Settlement, display: Display, own: list[tuple[Anchor, Reply]]) -> None:
+def _settle_note(
+    request: Request, settlement: Settlement, display: Display, own: list[tuple[Anchor, TriageAnswer]]
+) -> None:
     """All replies are held against the note as it was before any of them."""
     from myc.memory.triage.showing import is_as_seen
 
@@ -154,6 +161,7 @@ def _settle_note(request: Request, settlement: Settlement, display: Display, own
     for anchor, reply in own:
         with checks.naming(reply):
             if reply.action == "detach":
+                request.current.check_may_detach(anchor)
                 settlement.detach(anchor)
             elif reply.target is not None:
                 settlement.confirm(subject, anchor, request.current.anchor_target(reply.target))
@@ -187,7 +195,7 @@ def _display(request: Request) -> Display:
     return Display(request.current.view, request.current.index.as_left(), request.stores.evidence, request.cwd)
 
 
-def _shown(request: Request, anchors: list[Anchor], fellows: list[Anchor], commits: bool) -> list[Item]:
+def _shown(request: Request, anchors: list[Anchor], fellows: list[Anchor], commits: bool) -> list[TriageItem]:
     """`fellows` has at least all the anchors of their notes."""
     if not anchors:
         return []

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from myc.anchors.records import Place
 from myc.memory.records import Author, Operation, author_of
-from myc.memory.sharing.changes import Change, changes_in
+from myc.memory.sharing.changes import NoteChange, changes_in
 from myc.memory.sharing.reach import FOLDER
 from myc.memory.storage.log import Log
 from myc.workspace.text import counted
@@ -79,7 +79,7 @@ def basis_in(text: str) -> Basis | None:
     return basis if all(isinstance(each, str) for each in (basis.publisher, *basis.replicas, *basis.earlier)) else None
 
 
-def _paragraphs(change: Change) -> Iterator[str]:
+def _paragraphs(change: NoteChange) -> Iterator[str]:
     heading = f"## {change.action.capitalize()} {change.note}, by {_author(change.author)}"
     facts = []
     if change.code:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from myc.anchors.records import Place, place_of
-from myc.memory.records import Author, Operation
+from myc.memory.records import Author, Operation, is_task_id
 
 Action = Literal[
     "added", "changed", "relabelled", "retracted", "restored", "adopted", "anchored", "confirmed", "re-anchored",
@@ -20,7 +20,7 @@ _LABELS = ("kind", "priority", "tags", "session")
 _ON_ANCHORS = ("anchored", "confirmed", "re-anchored", "unanchored")
 
 
-class Change(NamedTuple):
+class NoteChange(NamedTuple):
     # The id of a note, or of a task whose anchor changed.
     note: str
     action: Action
@@ -40,10 +40,10 @@ class Change(NamedTuple):
     other_text: str | None = None
 
 
-def changes_in(operations: Sequence[Operation], earlier: Iterable[Operation], author_of: AuthorOf) -> list[Change]:
+def changes_in(operations: Sequence[Operation], earlier: Iterable[Operation], author_of: AuthorOf) -> list[NoteChange]:
     """In the order in which they were made. `earlier` were shared before, and give the old texts and places."""
     new = {operation.id for operation in operations}
-    state, changes = _State(), list[Change]()
+    state, changes = _State(), list[NoteChange]()
     for operation in sorted([*earlier, *operations], key=lambda each: (each.clock, each.replica, each.id)):
         if operation.id in new:
             changes += state.changes_by(operation, author_of(operation))
@@ -69,9 +69,9 @@ class _State:
             self._anchors_by_note.setdefault(fields["note"], {})[operation.item] = None
 
     def text_of(self, item: str) -> str | None:
-        return self._fields.get(item, {}).get("title" if item.startswith("t-") else "text")
+        return self._fields.get(item, {}).get("title" if is_task_id(item) else "text")
 
-    def changes_by(self, operation: Operation, author: Author | None) -> Iterator[Change]:
+    def changes_by(self, operation: Operation, author: Author | None) -> Iterator[NoteChange]:
         if operation.entity == "note":
             yield from self._of_note(operation, author)
         elif operation.entity == "anchor":
@@ -79,11 +79,11 @@ class _State:
         elif operation.entity == "link":
             yield self._of_link(operation, author)
 
-    def _of_note(self, operation: Operation, author: Author | None) -> Iterator[Change]:
+    def _of_note(self, operation: Operation, author: Author | None) -> Iterator[NoteChange]:
         note, fields = operation.item, operation.fields
         old_text = self.text_of(note)
         labels = tuple(_label(name, fields[name]) for name in _LABELS if name in fields)
-        change = Change(note, "altered", author, fields.get("text", old_text), code=self._code_of(note))
+        change = NoteChange(note, "altered", author, fields.get("text", old_text), code=self._code_of(note))
         if "text" in fields and old_text is None and "made_on" not in fields:
             yield change._replace(action="added", labels=labels)
         elif "text" in fields:
@@ -97,12 +97,12 @@ class _State:
         if not (labels or fields.keys() & {"text", "retracted", "adopts"}):
             yield change
 
-    def _of_anchor(self, operation: Operation, author: Author | None) -> Iterator[Change]:
+    def _of_anchor(self, operation: Operation, author: Author | None) -> Iterator[NoteChange]:
         fields, known = operation.fields, self._fields.get(operation.item, {})
         note = known.get("note") or fields.get("note", operation.item)
         was = (place_of(known["capture"]),) if "capture" in known else ()
         text = self._texts_by_operation.get(fields.get("wording", "")) or self.text_of(note)
-        change = Change(note, "altered", author, text, code=was)
+        change = NoteChange(note, "altered", author, text, code=was)
         if "capture" in fields:
             place = place_of(fields["capture"])
             change = change._replace(code=(place,))
@@ -118,14 +118,14 @@ class _State:
         if not fields.keys() & {"capture", "removed", "adopts"}:
             yield change
 
-    def _of_link(self, operation: Operation, author: Author | None) -> Change:
+    def _of_link(self, operation: Operation, author: Author | None) -> NoteChange:
         fields = self._fields.get(operation.item, {}) | operation.fields
         if "target" not in fields:
-            return Change(operation.item, "unlinked" if fields.get("removed") else "altered", author, None)
+            return NoteChange(operation.item, "unlinked" if fields.get("removed") else "altered", author, None)
         # The note that leaves every search is the one that a reviewer has to know about.
         note, other = fields["target"], fields["source"]
         action: Action = "superseded" if fields["kind"] == "supersedes" else "linked"
-        change = Change(note, "unlinked" if fields.get("removed") else action, author, self.text_of(note))
+        change = NoteChange(note, "unlinked" if fields.get("removed") else action, author, self.text_of(note))
         return change._replace(code=self._code_of(note), other=other, other_text=self.text_of(other))
 
     def _code_of(self, note: str) -> tuple[Place, ...]:
@@ -133,9 +133,9 @@ class _State:
         return tuple(place_of(fields["capture"]) for fields in anchors if not fields.get("removed"))
 
 
-def _joined(changes: Iterable[Change]) -> list[Change]:
+def _joined(changes: Iterable[NoteChange]) -> list[NoteChange]:
     """One command writes an operation for the note and one for each anchor, which a reader sees as one change."""
-    joined: list[Change] = []
+    joined: list[NoteChange] = []
     latest: dict[str, int] = {}
     for change in changes:
         index = latest.get(change.note)
@@ -149,7 +149,7 @@ def _joined(changes: Iterable[Change]) -> list[Change]:
     return joined
 
 
-def _continues(last: Change, change: Change) -> bool:
+def _continues(last: NoteChange, change: NoteChange) -> bool:
     if (last.author, last.text) != (change.author, change.text):
         return False
     is_the_same_again = last.action == change.action and change.action in _ON_ANCHORS

@@ -10,7 +10,7 @@ from myc.memory.records import Author, Operation, Warn, author_of
 from myc.memory.sharing import accounts, log_files
 from myc.memory.sharing.account_text import Basis, basis_in
 from myc.memory.sharing.background import AnchorsOf, background_of, without_secrets
-from myc.memory.sharing.changes import Change, changes_in
+from myc.memory.sharing.changes import NoteChange, changes_in
 from myc.memory.sharing.reach import FOLDER
 from myc.memory.sharing.versions import Versions
 from myc.memory.storage.log import Log, content_of
@@ -28,7 +28,7 @@ class _Difference(NamedTuple):
     kept: list[Operation]
 
 
-def changes_since(log: Log, versions: Versions, anchors_of: AnchorsOf, warn: Warn) -> list[Change]:
+def changes_since(log: Log, versions: Versions, anchors_of: AnchorsOf, warn: Warn) -> list[NoteChange]:
     names = [name for name in versions.changed_in(FOLDER) if log_files.is_log_file(name)]
     if not (names or versions.changed_in(accounts.FOLDER)):
         return []

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
-from myc.memory.records import Edit, Operation, folded, members
+from myc.memory.records import Edit, Operation, folded, is_task_id, members
 from myc.memory.storage.local_log import LocalLog
 from myc.memory.storage.texts import is_unfit_to_share
 from myc.memory.tasks.beads_export import COMPUTED, DELETED, FINISHED, Entry, Remarks, read_export, targets
@@ -41,7 +41,7 @@ def import_beads(
     with log.transaction():
         _check_edges(log, items, remarks)
         for item, (label, fields) in items.items():
-            history = log.history(item) if item.startswith("t-") else note_history(item)
+            history = log.history(item) if is_task_id(item) else note_history(item)
             current = folded(history)
             if fields.get("status") != DELETED:
                 changes, kept = _changes(current, fields)
@@ -69,7 +69,7 @@ def import_beads(
                 if has_secret:
                     remarks["Kept on this machine, for what seems to be a secret"].append(label)
                 private = has_secret or bool(history and history[0].private)
-                edits.append(Edit("task" if item.startswith("t-") else "note", item, changes, private))
+                edits.append(Edit("task" if is_task_id(item) else "note", item, changes, private))
         if edits and not dry_run:
             log.write(edits)
     distinct = {remark: list(dict.fromkeys(names)) for remark, names in remarks.items()}

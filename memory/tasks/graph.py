@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from myc.memory.records import PRIORITIES, Anchor, Edit, Warn, folded, members
+from myc.memory.records import PRIORITIES, Anchor, Edit, Warn, folded, is_task_id, members
 from myc.memory.storage import ids
 from myc.memory.storage.local_log import LocalLog
 from myc.memory.storage.task_tables import DONE
@@ -197,7 +197,7 @@ def is_task(log: LocalLog, written: str) -> bool:
     """An id without its prefix is a task's only if some task has it."""
     sql = "SELECT 1 FROM tasks WHERE id = ? OR (id >= ?2 AND id < ?2 || '~') LIMIT 1"
     start = f"t-{written}".encode(errors="replace").decode()
-    return written.lower().startswith("t-") or bool(written and log.database.value(sql, imported_id(written), start))
+    return is_task_id(written.lower()) or bool(written and log.database.value(sql, imported_id(written), start))
 
 
 def full_id(log: LocalLog, written: str) -> str:

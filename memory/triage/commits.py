@@ -17,7 +17,7 @@ from typing import NamedTuple
 from myc.anchors.blobs import Blobs
 from myc.anchors.records import Place
 from myc.indexer import sources
-from myc.memory.triage.records import Commit, Confirmed, Diff, Item
+from myc.memory.triage.records import Commit, Confirmation, Diff, TriageItem
 from myc.workspace import git
 from myc.workspace.errors import StorageError
 from myc.workspace.root import Workspace
@@ -62,7 +62,7 @@ class _Found(NamedTuple):
     remarks: list[str]
 
 
-def with_commits(workspace: Workspace, items: Sequence[Item]) -> list[Item]:
+def with_commits(workspace: Workspace, items: Sequence[TriageItem]) -> list[TriageItem]:
     if not items or workspace.git_dir is None:
         return list(items)
     if git.head(workspace.root) is None:
@@ -78,7 +78,7 @@ def with_commits(workspace: Workspace, items: Sequence[Item]) -> list[Item]:
     return [_with_found(item, [found[search] for search in own]) for item, own in plans]
 
 
-def _with_found(item: Item, found: list[_Found]) -> Item:
+def _with_found(item: TriageItem, found: list[_Found]) -> TriageItem:
     commits = list(dict.fromkeys(commit for each in found for commit in each.commits))
     if len(found) > 1:
         commits.sort(key=lambda commit: commit.time, reverse=True)
@@ -87,7 +87,7 @@ def _with_found(item: Item, found: list[_Found]) -> Item:
 
 
 class _History:
-    def __init__(self, workspace: Workspace, items: Sequence[Item]) -> None:
+    def __init__(self, workspace: Workspace, items: Sequence[TriageItem]) -> None:
         self._root = workspace.root
         self._deadline = time.monotonic() + _SECONDS
         self._is_shallow = bool(workspace.history_cut())
@@ -97,7 +97,7 @@ class _History:
         paths.update(path for item in items for path in item.lost_files)
         self._at_head = _texts_at_head(workspace, paths)
 
-    def plan(self, item: Item) -> tuple[Item, list[_Search]]:
+    def plan(self, item: TriageItem) -> tuple[TriageItem, list[_Search]]:
         """The item, with all that can be said without reading the history, and the searches for the rest."""
         searches, remarks, uncommitted = [], [], False
         revisions = self._revisions(item.confirmed)
@@ -128,7 +128,7 @@ class _History:
         )
         return item._replace(uncommitted=uncommitted, remarks=(*item.remarks, *remarks)), searches
 
-    def _plan_for_an_area(self, item: Item, revisions: tuple[str, ...]) -> tuple[Item, list[_Search]]:
+    def _plan_for_an_area(self, item: TriageItem, revisions: tuple[str, ...]) -> tuple[TriageItem, list[_Search]]:
         """Only its leaving counts as a change."""
         if item.place == item.origin:
             return item, []
@@ -163,7 +163,7 @@ class _History:
             remarks.append(_SHALLOW if self._is_shallow else _BY_DATE)
         return _Found(commits[:MOST_COMMITS], remarks)
 
-    def _revisions(self, confirmed: Confirmed) -> tuple[str, ...]:
+    def _revisions(self, confirmed: Confirmation) -> tuple[str, ...]:
         if confirmed.commit is None:
             return ("HEAD",)
         if confirmed.commit in self._missing:
@@ -194,7 +194,7 @@ class _History:
             return ""
 
 
-def _changes(item: Item) -> list[Diff]:
+def _changes(item: TriageItem) -> list[Diff]:
     """Its diffs, and an empty one for code that is in doubt though its text is the same."""
     if item.status == "fresh" or any(diff.old == item.origin for diff in item.diffs):
         return list(item.diffs)

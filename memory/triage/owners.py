@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from myc.memory.notes import reading
 from myc.memory.notes.view import NoteView
-from myc.memory.records import marks
+from myc.memory.records import is_task_id, marks
 from myc.memory.tasks import graph
 
 
@@ -21,5 +21,5 @@ class Owner(NamedTuple):
 def owners_of(view: NoteView, ids: Collection[str]) -> dict[str, Owner]:
     """Call this once the statuses are current, since they choose a note's text."""
     owners = {note.id: Owner(note.text, tuple(marks(note)), note.session) for note in reading.with_ids(view, ids)}
-    tasks = (graph.get(view.log, each) for each in ids if each.startswith("t-"))
+    tasks = (graph.get(view.log, each) for each in ids if is_task_id(each))
     return owners | {task.id: Owner(task.title, ("[task]",)) for task in tasks}

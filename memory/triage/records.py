@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple, get_args
 
 from myc.anchors.records import CodeChange, Place, Renaming, Sighting, Status
-from myc.memory.records import Author
+from myc.memory.records import Author, is_task_id
 
 Action = Literal["keep", "edit", "drop", "reanchor", "detach"]
 ACTIONS: tuple[Action, ...] = get_args(Action)
@@ -28,7 +28,7 @@ class Diff(NamedTuple):
         return "\n".join([*heading, self.hunks or " (the same text)"])
 
 
-class Candidate(NamedTuple):
+class CandidatePlace(NamedTuple):
     """A place where an anchor's code may be now."""
 
     place: Place
@@ -44,7 +44,7 @@ class Commit(NamedTuple):
     time: str
 
 
-class Confirmed(NamedTuple):
+class Confirmation(NamedTuple):
     """The confirmation that an item's diff starts from."""
 
     # None where it was not recorded, as by myc 0.1.0.
@@ -56,7 +56,7 @@ class Confirmed(NamedTuple):
     had_edits: bool
 
 
-class Item(NamedTuple):
+class TriageItem(NamedTuple):
     """One anchor to look at. A note with several anchors may have several."""
 
     # The id of the note or the task, and its text or title.
@@ -78,8 +78,8 @@ class Item(NamedTuple):
     code: str
     # Of the anchor's own code if that has changed, and then of what it depends on.
     diffs: tuple[Diff, ...]
-    candidates: tuple[Candidate, ...]
-    confirmed: Confirmed
+    candidates: tuple[CandidatePlace, ...]
+    confirmed: Confirmation
     # Items that were hit by the same change have the same key.
     group: str
     # Identifies the text and the code that this item shows.
@@ -103,10 +103,10 @@ class Item(NamedTuple):
 
     @property
     def is_task(self) -> bool:
-        return self.note.startswith("t-")
+        return is_task_id(self.note)
 
 
-class Reply(NamedTuple):
+class TriageAnswer(NamedTuple):
     """What to do about one item."""
 
     anchor: str

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from myc.memory.records import Anchor
-from myc.memory.triage.records import ACTIONS, Reply
+from myc.memory.triage.records import ACTIONS, TriageAnswer
 from myc.workspace.errors import InputError
 from myc.workspace.text import Lines, one_item, stacked
 
 CONFIRMING = ("keep", "edit", "reanchor")
 
 
-def check_shape(reply: Reply) -> None:
+def check_shape(reply: TriageAnswer) -> None:
     action = reply.action
     if action not in ACTIONS:
         raise InputError("bad_action", f"The action is one of {', '.join(ACTIONS)}, not {action!r}.")
@@ -27,7 +27,7 @@ def check_shape(reply: Reply) -> None:
         raise InputError("usage", f"{action} takes no target. To move the anchor, the action is reanchor.")
 
 
-def check_agreement(note: str, replies: list[Reply]) -> None:
+def check_agreement(note: str, replies: list[TriageAnswer]) -> None:
     """For the replies on one note's anchors."""
     anchors = [reply.anchor for reply in replies]
     if twice := next((anchor for anchor in anchors if anchors.count(anchor) > 1), None):
@@ -55,7 +55,7 @@ def changed(item: str) -> InputError:
 
 
 @contextmanager
-def naming(reply: Reply) -> Iterator[None]:
+def naming(reply: TriageAnswer) -> Iterator[None]:
     """Say which of several replies an error is about."""
     try:
         yield

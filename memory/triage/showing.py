@@ -17,7 +17,7 @@ from myc.memory.records import Anchor, author_of
 from myc.memory.statuses.comparison import nearest
 from myc.memory.triage.diffs import Code, between, changed_lines
 from myc.memory.triage.owners import Owner
-from myc.memory.triage.records import Candidate, Confirmed, Diff, Item
+from myc.memory.triage.records import CandidatePlace, Confirmation, Diff, TriageItem
 
 
 class Display:
@@ -30,7 +30,7 @@ class Display:
         self._view = view
         self._tree = WorkingTree(index)
 
-    def show(self, anchor: Anchor, owner: Owner, other_anchors: int) -> Item:
+    def show(self, anchor: Anchor, owner: Owner, other_anchors: int) -> TriageItem:
         today = self.code_at(anchor.place)
         candidates = self._candidates(anchor)
         capture, confirmed = self._confirmation(anchor, today or next(iter(candidates), None))
@@ -39,7 +39,7 @@ class Display:
         own = between(old, today or (old if anchor.place or capture.area else None))
         outer = [diff for each in anchor.dependencies if (diff := self._diff_of(each))]
         offered = rewritten(owner.text, anchor.renamed)
-        return Item(
+        return TriageItem(
             note=anchor.note,
             text=owner.text,
             anchor=anchor.id,
@@ -55,7 +55,7 @@ class Display:
             code=today.text if today else "",
             diffs=tuple(diff for diff in (own, *outer) if diff.hunks),
             candidates=tuple(
-                Candidate(each.place, self._target(each.place, capture), between(old, each)) for each in candidates
+                CandidatePlace(each.place, self._target(each.place, capture), between(old, each)) for each in candidates
             ),
             confirmed=confirmed,
             group=_digest(_cause(anchor, old, today, own, outer)),
@@ -101,14 +101,14 @@ class Display:
         old = Code(origin, "\n".join(document.lines[origin.start - 1 : origin.end])) if document else None
         return between(old, self.code_at(place))
 
-    def _confirmation(self, anchor: Anchor, today: Code | None) -> tuple[Capture, Confirmed]:
+    def _confirmation(self, anchor: Anchor, today: Code | None) -> tuple[Capture, Confirmation]:
         history = self._view.history(anchor.id)
         captures = captures_in(history)
         capture = captures.get(anchor.confirmation or "")
         capture = capture or nearest(list(captures.values()), today.text.split("\n") if today else [])
         operation = next(each for each in history if captures.get(each.id) is capture)
         had_edits = capture.baseline is not None
-        return capture, Confirmed(author_of(operation), operation.time, capture.text, capture.commit, had_edits)
+        return capture, Confirmation(author_of(operation), operation.time, capture.text, capture.commit, had_edits)
 
 
 def is_as_seen(seen: str, now: str, *, with_candidates: bool) -> bool:

@@ -3,7 +3,7 @@
 import pytest
 
 from myc.anchors.records import CodeChange, Place, Renaming
-from myc.memory.doubt.telling import doubt_line
+from myc.memory.doubt.summary import doubt_line
 from myc.memory.records import Anchor
 
 CODE = "def total(items, fee='flat'):\n    return sum(items) + fee\n\n\ndef count(items):\n    return len(items)\n"
@@ -29,7 +29,7 @@ def test_lists_mark_the_suspect_and_give_each_change(shop):
         assert (
             "[code unverified ×0.5] [suspect] Basket: `fee`" in out and "changed: `fee` now defaults to 'tiered'" in out
         )
-        assert "[code unverified ×0.5] Basket: repeats" in out and "changed, but likely still true: " in out
+        assert "[code unverified ×0.5] Basket: repeats" in out and "changed, not suspect: " in out
     suspect, changed = shop.json("notes")["notes"]
     assert (suspect["suspect"], changed["suspect"]) == (True, False) and suspect["doubt"] > changed["doubt"]
     assert shop.json("status")["suspect_notes"] == 1 and "1 note, which `myc triage`" in shop.run("status").out

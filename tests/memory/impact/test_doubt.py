@@ -30,7 +30,7 @@ def test_suspects_come_first_with_their_change(repo, notes):
     assert rows[0]["change"].startswith(rows[0]["anchors"][0]["changes"][0]["text"])
     for form in ("text", "markdown"):
         out = repo.run("impact", "--format", form).out
-        assert out.index("suspect: ") < out.index("likely still true: ") and "2 notes at risk, 1 suspect." in out
+        assert out.index("suspect: ") < out.index("changed, not ") and "2 notes at risk, 1 suspect." in out
     assert [note["id"] for note in repo.json("notes", "--status=suspect")["notes"]] == [notes[0]]
 
 

@@ -10,6 +10,10 @@ PAIRS = [line.split(" | ") for line in _LINES if not line.startswith("#")]
 
 
 @pytest.mark.parametrize(("half", "contradictions", "near_repeats", "false_alarms"), [(0, 13, 7, 0), (1, 14, 8, 0)])
+def test_every_spelled_number_counts():
+    assert relation("Retries stop after forty seconds", "Retries stop after fifty seconds") == "contradiction"
+
+
 def test_the_model_labelled_pairs(half, contradictions, near_repeats, false_alarms):
     outcomes = Counter((label, relation(one, other)) for label, one, other in PAIRS[half::2])
     assert outcomes["contradiction", "contradiction"] >= contradictions

@@ -1,6 +1,6 @@
 import pytest
 
-from myc.memory.api import InputError, Reply, Repository
+from myc.memory.api import InputError, Repository, TriageAnswer
 
 CART = """
 def total(items, fee=3):
@@ -126,9 +126,9 @@ def test_a_fresh_suspect_shows_the_dependency_that_changed_and_is_cleared_by_kee
     assert [each.subject for each in first.commits] == ["Try harder"] and not first.uncommitted
     client.write("limits.py", "RETRIES = 6\n")
     with pytest.raises(InputError, match="changed since"):
-        api.settle([Reply(first.anchor, "keep", seen=first.seen)])
+        api.settle([TriageAnswer(first.anchor, "keep", seen=first.seen)])
     first, second = api.triage()
-    settled = api.settle([Reply(first.anchor, "keep", seen=first.seen), Reply(second.anchor, "drop")])
+    settled = api.settle([TriageAnswer(first.anchor, "keep", seen=first.seen), TriageAnswer(second.anchor, "drop")])
     assert api.triage(everything=True) == []
     api.undo(settled)
     assert api.triage() == [first, second]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from myc.memory.api import InputError, Reply, Repository
+from myc.memory.api import InputError, Repository, TriageAnswer
 
 CART = """
 def total(items, fee=3):
@@ -120,7 +120,7 @@ def test_a_note_with_several_anchors(shop):
     ]:
         assert batch(shop, one, other)[1]["error"]["code"] == "conflict"
     # The other anchor's code was not shown with the edit, so it is not confirmed with it.
-    edited = shop.api.settle([Reply(first["anchor"], "edit", "`fee` defaults to 4")])
+    edited = shop.api.settle([TriageAnswer(first["anchor"], "edit", "`fee` defaults to 4")])
     assert [each["anchor"] for each in items(shop, "--all")] == [second["anchor"]]
     shop.api.undo(edited)
     assert batch(shop, answer(second, "keep"), answer(first, "edit", text="`fee` defaults to 4"))[0] == 0
@@ -146,7 +146,7 @@ def test_dropping_a_task_only_takes_it_off_the_code(shop):
     shop.write("cart.py", CART)
     (item,) = items(shop, "--all")
     assert (item["note"], item["marks"]) == (task, ["task"])
-    shop.api.undo(shop.api.settle([Reply(item["anchor"], "edit", "Other")]))
+    shop.api.undo(shop.api.settle([TriageAnswer(item["anchor"], "edit", "Other")]))
     assert items(shop, "--all") == [item]
     assert batch(shop, answer(item, "drop"))[0] == 0
     assert (shop.json("show", task)["status"], shop.json("show", task)["anchors"]) == ("open", [])
@@ -159,7 +159,7 @@ def test_dropping_a_task_only_takes_it_off_the_code(shop):
 )
 def test_undo_leaves_things_as_they_were_here_and_in_git(shop, reply):
     log, before, shown = shared_log(shop), items(shop), shop.json("show", shop.note)
-    settled = shop.api.settle([Reply(before[0]["anchor"], *reply)])
+    settled = shop.api.settle([TriageAnswer(before[0]["anchor"], *reply)])
     assert items(shop) == []
     shop.api.undo(settled)
     assert (items(shop), shop.json("show", shop.note), shared_log(shop)) == (before, shown, log)
@@ -171,8 +171,8 @@ def test_undo_leaves_things_as_they_were_here_and_in_git(shop, reply):
 
 
 def test_what_was_synced_or_built_on_cannot_be_undone(shop):
-    first = shop.api.settle([Reply(shop.note, "edit", "`fee` defaults to 4")])
-    second = shop.api.settle([Reply(shop.note, "keep")])
+    first = shop.api.settle([TriageAnswer(shop.note, "edit", "`fee` defaults to 4")])
+    second = shop.api.settle([TriageAnswer(shop.note, "keep")])
     with pytest.raises(InputError, match="changed again"):
         shop.api.undo(first)
     shop.json("sync")
@@ -182,9 +182,9 @@ def test_what_was_synced_or_built_on_cannot_be_undone(shop):
 
 def test_a_text_that_might_be_a_secret_keeps_its_confirmation_private_too(shop):
     log = shared_log(shop)
-    shop.api.settle([Reply(shop.note, "edit", MIGHT_BE_SECRET)])
+    shop.api.settle([TriageAnswer(shop.note, "edit", MIGHT_BE_SECRET)])
     assert "stays on this machine with its text" in shop.warnings[-1]
-    shop.api.settle([Reply(shop.note, "keep")])
+    shop.api.settle([TriageAnswer(shop.note, "keep")])
     assert (shop.anchor()["status"], shared_log(shop)) == ("fresh", log)
     shop.api.update(shop.note, MIGHT_BE_SECRET, not_secret=True, confirm=True)
     shop.json("sync")

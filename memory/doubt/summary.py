@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from myc.memory.records import Anchor, Note, marks, tag, whereabouts
-from myc.workspace.text import one_item
+from myc.workspace.text import one_item, shortened
 
 SUSPECT = "[suspect]"
 # In characters. Agents pay for each of them, and `myc triage` has the rest.
@@ -38,7 +38,7 @@ def change_line(anchor: Anchor) -> str:
 def _verdict(anchor: Anchor) -> str:
     if anchor.place is None:
         return "gone" if anchor.status == "gone" else "not located"
-    return "changed" if anchor.suspect else "changed, but likely still true"
+    return "changed" if anchor.suspect else "changed, not suspect"
 
 
 def _new_names(anchors: Sequence[Anchor]) -> str:
@@ -50,5 +50,4 @@ def _new_names(anchors: Sequence[Anchor]) -> str:
 
 
 def _fitted(text: str, longest: int) -> str:
-    text = one_item(" ".join(text.split()))
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+    return shortened(one_item(" ".join(text.split())), longest)

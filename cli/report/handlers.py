@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 from myc.cli.report import page
 from myc.memory.service import reporting, triage
 from myc.memory.service.request import Request
-from myc.memory.triage.records import Action, Receipt, Reply
+from myc.memory.triage.records import Action, Receipt, TriageAnswer
 from myc.workspace.errors import InputError, MycError
 
 Document = dict[str, Any]
@@ -22,7 +22,7 @@ class Choices(NamedTuple):
     graph_seconds: float
 
 
-class Desk:
+class Handlers:
     def __init__(self, root: str, choices: Choices) -> None:
         self._root = root
         self._choices = choices
@@ -85,9 +85,11 @@ class Desk:
         return request
 
 
-def _reply(answer: Document) -> Reply:
+def _reply(answer: Document) -> TriageAnswer:
     text, target = (_text(answer, key) if key in answer else None for key in ("text", "target"))
-    return Reply(_text(answer, "anchor"), cast(Action, _text(answer, "action")), text, target, _text(answer, "seen"))
+    return TriageAnswer(
+        _text(answer, "anchor"), cast(Action, _text(answer, "action")), text, target, _text(answer, "seen")
+    )
 
 
 def _text(document: Document, key: str) -> str:
