@@ -10,10 +10,6 @@ PAIRS = [line.split(" | ") for line in _LINES if not line.startswith("#")]
 
 
 @pytest.mark.parametrize(("half", "contradictions", "near_repeats", "false_alarms"), [(0, 13, 7, 0), (1, 14, 8, 0)])
-def test_every_spelled_number_counts():
-    assert relation("Retries stop after forty seconds", "Retries stop after fifty seconds") == "contradiction"
-
-
 def test_the_model_labelled_pairs(half, contradictions, near_repeats, false_alarms):
     outcomes = Counter((label, relation(one, other)) for label, one, other in PAIRS[half::2])
     assert outcomes["contradiction", "contradiction"] >= contradictions
@@ -39,3 +35,7 @@ def test_the_order_of_a_pair_does_not_matter():
 )
 def test_corners(one, other, expected):
     assert relation(one, other) == expected
+
+
+def test_every_spelled_number_counts():
+    assert relation("Retries stop after forty seconds", "Retries stop after fifty seconds") == "contradiction"
