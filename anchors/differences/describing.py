@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
+from rapidfuzz.distance import Prefix
+
 from myc.anchors.differences.records import LITERALS, Clause, Difference, Pair, Token
 from myc.anchors.records import CodeChange, Renaming
 
@@ -29,6 +31,12 @@ def is_change(pair: Pair) -> bool:
 
 def described(pair: Pair) -> CodeChange:
     """For a pair that `is_change`."""
+    kind, text = _described(pair)
+    clause = pair.new or pair.old
+    return CodeChange(kind, f"{text}, under {_quote(clause.heading)}" if clause and clause.heading else text)
+
+
+def _described(pair: Pair) -> CodeChange:
     old, new = pair.old, pair.new
     if old is None or new is None:
         clause = old or new
@@ -69,7 +77,7 @@ def cosmetic_changes(difference: Difference, first: tuple[Renaming, ...] = ()) -
 def _added(clause: Clause) -> CodeChange:
     kind = _KINDS[clause.kind]
     if clause.kind == "raise":
-        return CodeChange(kind, f"now raises {_quote(_error(clause))}")
+        return CodeChange(kind, f"now raises {_error(clause)}")
     if clause.kind in _NOUNS:
         return CodeChange(kind, f"{_NOUNS[clause.kind]} {_quote(clause.text)} is new")
     if clause.calls and kind in ("statement", "call"):
@@ -80,7 +88,7 @@ def _added(clause: Clause) -> CodeChange:
 def _removed(clause: Clause) -> CodeChange:
     kind = _KINDS[clause.kind]
     if clause.kind == "raise":
-        return CodeChange(kind, f"no longer raises {_quote(_error(clause))} where it did")
+        return CodeChange(kind, f"no longer raises {_error(clause)} where it did")
     if clause.kind in _NOUNS:
         return CodeChange(kind, f"{_NOUNS[clause.kind]} {_quote(clause.text)} is gone")
     if clause.calls and kind in ("statement", "call"):
@@ -100,9 +108,9 @@ def _edited(old: Clause, new: Clause) -> CodeChange:
     gone, come = _lacking(old, new), _lacking(new, old)
     now, was = _contrast(new.text, old.text)
     if old.kind == new.kind == "raise" and _error(old) != _error(new):
-        return CodeChange("error", f"now raises {_quote(_error(new))}, was {_quote(_error(old))}")
+        return CodeChange("error", f"now raises {_error(new)}, was {_error(old)}")
     if len(gone) == len(come) == 1 and gone[0].role in LITERALS and come[0].role in LITERALS:
-        return CodeChange("literal", f"{_literal(gone[0])} is now {_literal(come[0])} in {now}")
+        return _of_a_literal(gone[0], come[0], now)
     kind = _KINDS[new.kind]
     dropped, added = (
         [name for name in one.calls if name not in other.calls] for one, other in ((old, new), (new, old))
@@ -133,13 +141,26 @@ def _parameter_name(parameter: Clause) -> str:
 def _error(clause: Clause) -> str:
     """The error's name if the clause has one, and else all of it."""
     names = [text for role, text in clause.tokens[1:] if role == "name" and text != "Err"]
+    if len(clause.tokens) == 1:
+        return "what it caught"
     if clause.tokens[0].text not in ("raise", "throw") or not names:
-        return clause.text
-    return clause.calls[0] if clause.calls else names[0]
+        return _quote(clause.text)
+    return _quote(clause.calls[0] if clause.calls else names[0])
+
+
+def _of_a_literal(old: Token, new: Token, clause: str) -> CodeChange:
+    """A long string is shown only where it differs, and without its clause."""
+    texts = _near_the_difference(old.text, new.text)
+    was, now = (_literal(token._replace(text=text)) for token, text in zip((old, new), texts, strict=True))
+    is_long = max(len(old.text), len(new.text)) > _LONGEST_QUOTE // 2
+    return CodeChange("literal", f"{was} is now {now}" + ("" if is_long else f" in {clause}"))
 
 
 def _literal(token: Token) -> str:
-    return _value(f'"{token.text}"' if token.role == "string" else token.text)
+    if token.role != "string":
+        return _value(token.text)
+    # The spaces in a short string may be the very change.
+    return f'"{token.text if token.text.isprintable() and len(token.text) < _LEAD else _cut(token.text)}"'
 
 
 def _value(text: str) -> str:
@@ -149,14 +170,21 @@ def _value(text: str) -> str:
 
 def _contrast(one: str, other: str) -> tuple[str, str]:
     """Quote two texts so that where they first differ is in view."""
-    shared = next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
-    if max(len(one), len(other)) > _LONGEST_QUOTE and shared > _LONGEST_QUOTE - _LEAD:
-        one, other = f"…{one[shared - _LEAD :]}", f"…{other[shared - _LEAD :]}"
+    one, other = _near_the_difference(one, other)
     return _quote(one), _quote(other)
 
 
+def _near_the_difference(one: str, other: str) -> tuple[str, str]:
+    """Long texts lose most of the start that they share."""
+    shared = Prefix.similarity(one, other)
+    if max(len(one), len(other)) > _LONGEST_QUOTE and shared > _LONGEST_QUOTE - _LEAD:
+        return f"…{one[shared - _LEAD :]}", f"…{other[shared - _LEAD :]}"
+    return one, other
+
+
 def _quote(text: str) -> str:
-    return f"`{_cut(text.removesuffix(':'))}`"
+    """Backticks inside would seem to end the quote."""
+    return "`" + _cut(text.removesuffix(":")).replace("`", "'") + "`"
 
 
 def _cut(text: str) -> str:

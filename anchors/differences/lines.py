@@ -11,6 +11,8 @@ from myc.anchors.differences.records import Clause, Token
 # Formatters add and drop these, or swap one for another.
 STYLE = frozenset({";", ",", "{", "}", "const", "let", "var", "end", "then"})
 _LINE_TOKEN = re.compile(r"""(?<!\w)("[^"\n]*"|'[^'\n]*')(?!\w)|\d+(?:\.\d+)+|\w+|[^\w\s]""")
+_ONLY_A_KEY = re.compile(r"""["']?([\w.-]{1,30})["']?\s*[:=]?\s*[{\[]?""")
+_MOST_HEADINGS = 2
 _ONLY_BRACKETS = re.compile(r"[\s{}\[\](),;]*")
 
 
@@ -33,10 +35,18 @@ def lines_of(span: Span) -> list[Clause]:
         above = [each for each in above if each[0] < indent]
         compared = " ".join(text for _, text in normalized(line.encode())) if normalized else line
         tokens = tuple(tokens_in(compared.rstrip().removesuffix(",")))
-        clauses.append(Clause("line", line.strip(), tokens, tuple(at for _, at in above), comment=comment))
+        under = tuple(position for _, position in above)
+        heading = ".".join(filter(None, (_key_of(clauses[position]) for position in under[-_MOST_HEADINGS:])))
+        clauses.append(Clause("line", line.strip(), tokens, under, comment=comment, heading=heading))
         above.append((indent, len(clauses) - 1))
         comment = ""
     return clauses
+
+
+def _key_of(line: Clause) -> str:
+    """Empty unless the line is only a key, since a value may be a secret."""
+    key = _ONLY_A_KEY.fullmatch(line.text)
+    return key[1] if key else ""
 
 
 def tokens_in(text: str) -> list[Token]:

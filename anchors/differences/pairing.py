@@ -173,7 +173,7 @@ def _pairs(
     pairs = []
     for position, old in enumerate(before):
         if position not in partners:
-            pairs.append(Pair("removed", old, None))
+            pairs.append(Pair("removed", old, None, is_part=_is_in_a_lone_function(old, before, partners)))
             continue
         new = after[partners[position]]
         entered, left = _guards_only_over(new, old, after, origins), _guards_only_over(old, new, before, partners)
@@ -195,9 +195,13 @@ def _added(after: list[Clause], origins: dict[int, int]) -> Iterator[Pair]:
         if position not in origins:
             following = bisect(paired, position)
             beside = tuple(origins[at] for at in paired[max(following - 1, 0) : following + 1])
-            yield Pair(
-                "added", None, new, inside=tuple(origins[at] for at in new.under if at in origins), beside=beside
-            )
+            inside = tuple(origins[at] for at in new.under if at in origins)
+            is_part = _is_in_a_lone_function(new, after, origins)
+            yield Pair("added", None, new, inside=inside, beside=beside, is_part=is_part)
+
+
+def _is_in_a_lone_function(clause: Clause, clauses: list[Clause], partners: Partners) -> bool:
+    return any(clauses[at].kind == "signature" and at not in partners for at in clause.under)
 
 
 def _fate(old: Clause, new: Clause, renamed: Mapping[str, str], is_reordered: bool) -> Fate:

@@ -36,6 +36,8 @@ class Clause(NamedTuple):
     calls: tuple[str, ...] = ()
     # The comments that stand before it or in it.
     comment: str = ""
+    # For a line: the first words of those that it stands under, as in `prod.db`.
+    heading: str = ""
 
 
 class Pair(NamedTuple):
@@ -50,6 +52,8 @@ class Pair(NamedTuple):
     # For an added clause: the positions of the old ones that it stands under, and of those before and after it.
     inside: tuple[int, ...] = ()
     beside: tuple[int, ...] = ()
+    # Whether it is part of a function that was added or removed as a whole, and so no change of its own to speak of.
+    is_part: bool = False
 
 
 class Difference(NamedTuple):

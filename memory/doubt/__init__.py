@@ -1,1 +1,1 @@
-"""Whether a note still holds, from its text and what changed in its code. Nothing here does I/O."""
+"""Whether a note still holds, from its text and what changed in its code. It reads only its own tables."""

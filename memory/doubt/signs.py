@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Set
 from functools import cached_property
 from itertools import pairwise
@@ -19,6 +20,8 @@ Signs = dict[str, float]
 
 _MOST_READERS = 12
 _ERROR_PLUMBING = frozenset({"if", "err", "!=", "nil", "return"})
+_NUMBER_TYPE = re.compile(r"(?i)(u?int|[iuf]|float)\d+(_t)?|int|long|short|byte|float|double|(big)?decimal")
+_ABOUT_NUMBER_TYPES = roots_of("bit overflow precision exact rounding wide unsigned signed long float double decimal")
 _OPERATORS = {
     **dict.fromkeys(("&&", "||", "and", "or", "not", "!", "??"), "logic"),
     **dict.fromkeys(("<", "<=", ">", ">=", "==", "!=", "===", "!==", "in", "is"), "comparison"),
@@ -82,6 +85,7 @@ class SignReader:
             # A bare `else` comes and goes when early returns are flattened.
             "entered_a_guard": any(len(guard.tokens) > 1 for guard in pair.entered),
             "left_a_guard": any(len(guard.tokens) > 1 for guard in pair.left),
+            "crossed_a_loop": any(guard.kind == "loop" for guard in (*pair.entered, *pair.left)),
             "has_a_logger": any(role == "name" and is_about_logging(text) for role, text in clause.tokens),
             "passes_an_error_on": _ERROR_PLUMBING.issuperset(text for _, text in clause.tokens),
             "lost_a_call": bool(old_calls - new_calls),
@@ -139,6 +143,10 @@ class SignReader:
             "word_renamed": bool(renamed & note.words),
             "word_vanished": any(text in note.words and roots_of(text) for _, text in vanished),
             "type_vanished": any(map(code.has_vanished, types)),
+            "number_type_changed": bool(
+                note.roots & _ABOUT_NUMBER_TYPES and _number_types(pair.old) - _number_types(pair.new)
+            ),
+            "has_a_noted_number": not note.numbers.isdisjoint(_numbers(list(old))),
             "number_lost": bool(numbers_lost),
             "number_replaced": bool(numbers_lost and _numbers(gained) - note.quantities),
             "string_vanished": any(role == "string" and note.quotes(text) for role, text in vanished),
@@ -203,6 +211,12 @@ def _kind_of(token: Token) -> str:
 
 def _numbers(tokens: list[Token]) -> set[Term]:
     return {number_in(token.text) for token in tokens if token.role == "number"}
+
+
+def _number_types(clause: Clause | None) -> set[str]:
+    return (
+        {text for role, text in clause.tokens if role == "type" and _NUMBER_TYPE.fullmatch(text)} if clause else set()
+    )
 
 
 def _roots(tokens: list[Token]) -> frozenset[str]:

@@ -4,26 +4,21 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from myc.anchors.dependencies.naming import names_in
 from myc.anchors.differences.describing import cosmetic_changes, described, is_change
 from myc.anchors.differences.records import Difference
 from myc.anchors.records import CodeChange, Renaming
 from myc.memory.doubt import network
+from myc.memory.doubt.floors import least_odds
 from myc.memory.doubt.mentions import Mentions
-from myc.memory.doubt.signs import SignReader, Signs
+from myc.memory.doubt.signs import SignReader
 from myc.workspace.text import counted
 
 # A missed false note costs more than a needless look. On the tuning labels this catches nine bad notes in ten.
-SUSPECT_FROM = 0.21
+SUSPECT_FROM = 0.2
 MOST_CHANGES = 6
 
-# With one of these signs the note is wrong on its face, however few such cases the network has seen.
-_PLAIN_SIGNS = ("name_vanished", "name_renamed", "type_vanished", "number_replaced")
-_PLAIN_ODDS = 2.0
-# In short code that shares next to no word with the note, nothing shows that the note is about another part.
-_LIKELY_BY_CHANCE = 0.3
-_UNTOLD_ODDS = 0.3
-_HARMLESS = ("is_cosmetic", "is_added", "is_log", "is_assertion")
-# Some changes are never sure to break a note. Doubt 1 is kept for code that is gone.
+# A doubt of 1 is kept for code that is gone.
 _MOST_DOUBT = 0.99
 
 
@@ -39,12 +34,12 @@ class Doubt(NamedTuple):
 def weigh(text: str, difference: Difference) -> Doubt:
     """Any one change may break the note, so their odds add up."""
     note = Mentions(text)
-    weighed = [(_odds(signs), pair) for pair, signs in SignReader(note, difference)]
+    weighed = [(max(network.odds(signs), least_odds(signs)), pair) for pair, signs in SignReader(note, difference)]
     odds = network.BASE_ODDS + sum(each for each, _ in weighed)
     level = min(round(odds / (1 + odds), 3), _MOST_DOUBT)
-    renamed = tuple(each for each in difference.renamed if each.old in note.names)
+    renamed = tuple(each for each in difference.renamed if each.old in note.names or each.old in names_in(text))
     gravest_first = sorted(weighed, key=lambda each: -each[0])
-    changed = [pair for _, pair in gravest_first if is_change(pair)]
+    changed = [pair for _, pair in gravest_first if is_change(pair) and not pair.is_part]
     behaviour = list(dict.fromkeys(map(described, changed[:MOST_CHANGES])))
     cosmetic = cosmetic_changes(difference, first=renamed)
     is_cosmetic_first = bool(renamed) or bool(
@@ -54,12 +49,3 @@ def weigh(text: str, difference: Difference) -> Doubt:
     if left_out := len(changed[MOST_CHANGES:]):
         changes.append(CodeChange("more", f"and {counted(left_out, 'other change')}"))
     return Doubt(level, level >= SUSPECT_FROM, tuple(changes), renamed)
-
-
-def _odds(signs: Signs) -> float:
-    odds = network.odds(signs)
-    if any(name in signs for name in _PLAIN_SIGNS):
-        return max(odds, _PLAIN_ODDS)
-    if signs["part_by_chance"] > _LIKELY_BY_CHANCE and not any(name in signs for name in _HARMLESS):
-        return max(odds, _UNTOLD_ODDS)
-    return odds

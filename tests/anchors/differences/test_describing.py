@@ -144,8 +144,10 @@ def test_what_looks_like_a_type_or_style_may_be_behaviour(path, code, old, new):
 def test_a_file_with_no_grammar_is_compared_by_lines():
     settings = "pool:\n  size: 10\n  lazy: true\n"
 
-    assert changes("a.yaml", settings, "10", "20") == [("literal", "10 is now 20 in `size: 20`")]
-    assert changes("a.conf", settings, "  lazy: true\n", "") == [("lines", "the line `lazy: true` is gone")]
+    assert changes("a.yaml", settings, "10", "20") == [("literal", "10 is now 20 in `size: 20`, under `pool`")]
+    assert changes("a.conf", settings, "  lazy: true\n", "") == [
+        ("lines", "the line `lazy: true` is gone, under `pool`")
+    ]
 
 
 def test_another_function_is_no_renaming():
@@ -158,6 +160,15 @@ def test_a_change_late_in_a_long_line_stays_in_view():
     call = f"def f():\n    g({'argument, ' * 30}old_one)\n"
 
     assert "new_one.x" in changes("a.py", call, "old_one", "new_one.x")[0].text
+
+
+def test_strings_are_shown_where_they_differ():
+    query = f'q = "SELECT {"column, " * 20}id FROM users WHERE active"\n'
+
+    assert changes("a.py", query, " WHERE active", "")[0].text == (
+        '"…olumn, id FROM users WHERE active" is now "…olumn, id FROM users"'
+    )
+    assert changes("a.py", "gap = ' '\n", "' '", "'  '")[0].text.startswith('" " is now "  "')
 
 
 def test_code_that_nests_too_deeply_is_compared_by_lines():

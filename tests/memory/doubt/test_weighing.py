@@ -88,6 +88,58 @@ def test_a_note_that_shares_no_word_with_one_changed_line_is_suspect():
     assert doubt("Finance signed off on this.", "0.19", "0.21", code="RATE = 0.19\n").suspect
 
 
+@pytest.mark.parametrize(
+    ("note", "path", "code", "old", "new"),
+    [
+        (
+            "The cookie is httpOnly.",
+            "a.js",
+            "set(res, {\n  httpOnly: true,\n  path: '/',\n  age: 5,\n})\n",
+            "true",
+            "false",
+        ),
+        (
+            "It times out after 30 seconds.",
+            "a.go",
+            "package a\nfunc f() {\n\tc := New()\n\tc.Wait = 30 * time.Second\n\tc.Run()\n}\n",
+            "Second",
+            "Minute",
+        ),
+        (
+            "Returns -1 when not found.",
+            "a.c",
+            "int f(int *a) {\n  if (a[2]) return 0;\n  g(a);\n  return -1;\n}\n",
+            "-1",
+            "1",
+        ),
+        (
+            "The commit comes once, after the loop.",
+            "a.py",
+            "def f(rows):\n    for r in rows:\n        add(r)\n    commit()\n",
+            "    commit",
+            "        commit",
+        ),
+        (
+            "The sum is 64-bit.",
+            "A.java",
+            "class A {\n  void f() {\n    long sum = 0;\n    g(sum);\n  }\n}\n",
+            "long",
+            "int",
+        ),
+    ],
+)
+def test_one_token_is_enough_where_the_note_is_about_it(note, path, code, old, new):
+    assert doubt(note, old, new, code=code, path=path).suspect
+
+
+def test_a_new_method_is_one_change():
+    code = "class A:\n    def add(self, item):\n        self.items.append(item)\n"
+
+    found = doubt("Items only grow.", code, f"{code}    def clear(self):\n        self.items = []\n", code=code)
+
+    assert [change.text for change in found.changes] == ["the definition `def clear(…)` is new"]
+
+
 def test_work_that_moved_to_a_helper_raises_less_doubt_than_work_that_was_dropped():
     old = Document("a.py", "def save(row):\n    validate_row(row)\n    db.insert(row)\n")
     helper = "def save(row):\n    prepare(row)\n    db.insert(row)\n\ndef prepare(row):\n    {}(row)\n"
