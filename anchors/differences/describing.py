@@ -8,6 +8,7 @@ from rapidfuzz.distance import Prefix
 
 from myc.anchors.differences.records import LITERALS, Clause, Difference, Pair, Token
 from myc.anchors.records import CodeChange, Renaming
+from myc.workspace.text import shortened
 
 _MOST_NAMES = 2
 _LONGEST_QUOTE = 60
@@ -115,6 +116,8 @@ def _edited(old: Clause, new: Clause) -> CodeChange:
     dropped, added = (
         [name for name in one.calls if name not in other.calls] for one, other in ((old, new), (new, old))
     )
+    if len(gone) == len(come) == 1 and [gone[0].text, come[0].text] == dropped + added:
+        return CodeChange("call", f"calls {_quote(added[0])} in place of {_quote(dropped[0])}")
     if kind in ("statement", "call") and (dropped or added):
         calls = f"calls {_quote(added[0])}" if added else f"no longer calls {_quote(dropped[0])}"
         instead = f" in place of {_quote(dropped[0])}" if added and dropped else ""
@@ -188,5 +191,4 @@ def _quote(text: str) -> str:
 
 
 def _cut(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 1]}…"
+    return shortened(" ".join(text.split()), _LONGEST_QUOTE)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from myc.anchors.records import Renaming
 from myc.memory.doubt.vocabulary import number_in, roots_of
+from myc.workspace.number_words import NUMBER_WORDS
 
 _WORD = re.compile(r"[^\W\d]\w*")
 _IN_BACKTICKS = re.compile(r"`([^`\n]+)`")
@@ -16,14 +17,6 @@ _LOOKS_LIKE_CODE = re.compile(
     r"\w*(?:_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})\w*|\w+(?=\(|\.[^\W\d]\w)|(?<=\w\w\.)[^\W\d]\w+|(?<=[$@])\w+"
 )
 _NUMBER = re.compile(r"(?<![\w.])(?:0[xob][\da-f]+|\d{1,3}(?:,\d{3})+|\d[\d_]*(?:\.\d+)*)", re.IGNORECASE)
-_NUMBER_WORDS = {
-    **{word: value for value, word in enumerate(
-        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"  # noqa: SIM905
-        " seventeen eighteen nineteen twenty".split()
-    )},
-    "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90, "hundred": 100,
-    "thousand": 1000, "million": 10**6, "twice": 2, "double": 2, "doubles": 2, "thrice": 3, "third": 3, "half": 0.5,
-}  # fmt: skip
 # By what a number in a note may have been multiplied in the code.
 _UNITS = {
     r"seconds?|secs?|\ds": (1e3, 1e6, 1e9), r"minutes?|mins?": (60, 6e4), r"hours?": (60, 3600, 3.6e6),
@@ -49,7 +42,7 @@ class Mentions:
 
     @cached_property
     def numbers(self) -> frozenset[float | str]:
-        spelled = (_NUMBER_WORDS.get(word.lower()) for word in self.words)
+        spelled = (NUMBER_WORDS.get(word.lower()) for word in self.words)
         return frozenset([*map(number_in, _NUMBER.findall(self.text)), *(each for each in spelled if each is not None)])
 
     @cached_property

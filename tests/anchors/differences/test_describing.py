@@ -43,6 +43,7 @@ def charge(amount, fee=3):
         ("ValueError", "TypeError", [("error", "now raises `TypeError`, was `ValueError`")]),
         ("    lock()\n", "", [("call", "a call of `lock` is gone: `lock()`")]),
         ("    lock()\n", "    lock()\n    audit(fee)\n", [("call", "has a new call of `audit`: `audit(fee)`")]),
+        ("send(", "queue(", [("call", "calls `queue` in place of `send`")]),
         ("return total", "return -total", [("return", "now `return -total`, was `return total`")]),
         (
             "    lock()\n",
