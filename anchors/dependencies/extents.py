@@ -15,6 +15,7 @@ _ASSIGNED_TO_SELF = re.compile(rf"(?:\.|->|@)#?{_GIVEN_A_VALUE}")
 _DECLARED = re.compile(r"(?<![\w.])(\w+)")
 # As in an enum that has no name.
 _LISTED = re.compile(r"(?:^|[{,])\s*([A-Z]\w*)\s*(?=[,}]|$)")
+_IMPORT = re.compile(r"import|^(export_clause|use_declaration|object_pattern)$")
 
 
 def spans_named(document: Document, name: str) -> list[Span]:
@@ -54,9 +55,22 @@ def _line_of_field(owner: Unit, name: str) -> int | None:
         (in_constructor, _ASSIGNED_TO_SELF),
         (own, _DECLARED if owner.parent else _LISTED),
     ):
-        if found := next((number for number in numbers if word in pattern.findall(lines[number])), None):
-            return found
+        for number in numbers:
+            if word in pattern.findall(lines[number]) and not _is_in_an_import(document, number, word):
+                return number
     return None
+
+
+def _is_in_an_import(document: Document, line: int, word: str) -> bool:
+    """The names that an import lists look like the members of an enum."""
+    if document.syntax is None:
+        return False
+    first, last = document.byte_range(line, line)
+    start = max(document.syntax.code.find(word.encode(errors="replace"), first, last), first)
+    node = document.syntax.root.descendant_for_byte_range(start, start + 1)
+    while node and not _IMPORT.search(node.type):
+        node = node.parent
+    return node is not None
 
 
 def _statement_at(document: Document, start: int) -> Span:

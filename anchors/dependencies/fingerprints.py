@@ -26,6 +26,8 @@ _MEMBERS = ("const_spec", "enumerator", "enum_variant", "enum_member_declaration
 _ARITHMETIC = re.compile(r"(\d{1,9})(?: (\+|-|\*|<<) (\d{1,2}))?")
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 _HOLDS_A_FUNCTION = re.compile(r"[( ]*(async )?(function\b|func\b|lambda\b|\([^{}]*\)[^=(){}]*=>|\w+ =>)")
+# A property whose getter or setter has a body is code, and has no one value.
+_HAS_ACCESSORS = re.compile(r"[^={]*\{[^=]*?\b(get|set|init|willSet|didSet) ?(\(\w*\) ?)?(=>|\{)")
 _TEXT_DIGITS = 6
 
 
@@ -55,7 +57,7 @@ def kind_at(span: Span, name: str) -> DependencyKind | None:
         return "function" if unit.is_function else None if unit.kind == "namespace" else "type"
     if counted_value(span, name) is not None:
         return "counted"
-    if _HOLDS_A_FUNCTION.match(written_value(span, name, "value")):
+    if _HOLDS_A_FUNCTION.match(written_value(span, name, "value")) or _HAS_ACCESSORS.match(_after_name(span, name)):
         return "function"
     return "value" if unit else "field"
 
@@ -75,8 +77,7 @@ def written_value(span: Span, name: str, kind: DependencyKind) -> str:
     """On one line, for people to read."""
     if kind == "counted":
         return " ".join(tokens_of(span, name, kind))
-    code = " ".join(span.document.code_of(span.start, span.end).split())
-    rest = re.split(rf"\b{re.escape(bare(name))}\b", code, maxsplit=1)[-1]
+    rest = _after_name(span, name).removeprefix(" =>")
     return re.split(r"(?<![<>=!])=(?![=>])", rest, maxsplit=1)[-1].strip(" ;,")
 
 
@@ -93,6 +94,11 @@ def counted_value(span: Span, name: str) -> list[str] | None:
     if member.type == "const_spec":
         return _worked_out([position if each == "iota" else each for each in given]) if "iota" in given else None
     return _worked_out([*given, "+", str(steps)]) if steps else None
+
+
+def _after_name(span: Span, name: str) -> str:
+    code = " ".join(span.document.code_of(span.start, span.end).split())
+    return re.split(rf"\b{re.escape(bare(name))}\b", code, maxsplit=1)[-1]
 
 
 def _member_named(span: Span, word: str) -> Node | None:

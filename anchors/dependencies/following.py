@@ -12,6 +12,7 @@ from myc.anchors.core.similarity import in_order, of_names
 from myc.anchors.core.tokens import words_of
 from myc.anchors.dependencies import fingerprints
 from myc.anchors.dependencies.extents import CONSTRUCTORS, bare, spans_named
+from myc.anchors.dependencies.other_versions import OtherVersions
 from myc.anchors.dependencies.states import Today
 from myc.anchors.records import VALUE_KINDS, Dependency, Place, UsedFile, own_name
 from myc.anchors.snapshots import OldVersions
@@ -52,9 +53,10 @@ def recorded_in(files: Iterable[UsedFile]) -> Iterator[Recorded]:
 
 
 class Follower:
-    def __init__(self, state: Today, versions: OldVersions) -> None:
+    def __init__(self, state: Today, versions: OldVersions, others: OtherVersions) -> None:
         self._state = state
         self._versions = versions
+        self._others = others
         self.in_place = cache(self._in_place)
         self.elsewhere = cache(self._elsewhere)
         self.old_span = cache(self._old_span)
@@ -88,11 +90,18 @@ class Follower:
             return self.is_same(recorded, fate.span, fate.name)
         return fate is not None and fate.what == "same"
 
+    def has_old_version(self, recorded: Recorded) -> bool:
+        """Whether the very version that was confirmed is to be had. If not, what is found depends on the history."""
+        return self._versions.get(recorded.path, recorded.content) is not None and self.old_span(recorded) is not None
+
     def _old_span(self, recorded: Recorded) -> Span | None:
-        """None where that version of the file is not to be had, or a purge has blanked those lines."""
-        document = self._versions.get(recorded.path, recorded.content)
-        span = document and Span(document, recorded.dependency.start, recorded.dependency.end)
-        return span if span and fingerprints.has_text(recorded.salt, recorded.dependency, span.text) else None
+        """None where no version of the file has it as it was, or a purge has blanked those lines."""
+        path, content, dependency = recorded
+        document = self._versions.get(path, content)
+        if document is None:
+            return self._others.matching(path, dependency, recorded.salt, self._state.content(path))
+        span = Span(document, dependency.start, dependency.end)
+        return span if fingerprints.has_text(recorded.salt, dependency, span.text) else None
 
     def _in_place(self, recorded: Recorded) -> Fate | None:
         """None if its file no longer has it under its name."""
@@ -199,7 +208,8 @@ class Follower:
         return len(words) < _TELLING_TOKENS or len(words & words_of(span.text)) >= len(words) / 2
 
     def _was_there(self, recorded: Recorded, name: str) -> bool:
-        old = self._versions.get(recorded.path, recorded.content)
+        span = self.old_span(recorded)
+        old = span.document if span else self._versions.get(recorded.path, recorded.content)
         return old is not None and bare(name) in old.text and bool(spans_named(old, name))
 
     def _file_elsewhere(self, recorded: Recorded) -> Fate:

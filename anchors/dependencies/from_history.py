@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from myc.anchors.baselines import Baseline, Baselines
 from myc.anchors.core.document import Document, Span
+from myc.anchors.dependencies.extents import spans_named
 from myc.anchors.dependencies.finding import Finder, Reached
 from myc.anchors.dependencies.naming import is_end_of, names_in, paths_in
 from myc.anchors.dependencies.recording import Recorder
@@ -15,7 +16,9 @@ from myc.indexer.index import Index
 
 
 class FromHistory:
-    def __init__(self, index: Index, today: Today, baselines: Baselines) -> None:
+    def __init__(self, index: Index, today: Today, baselines: Baselines, base: str | None = None) -> None:
+        """The commit `base` stands in for a tree that this clone lacks."""
+        self._base = base
         self._today = today
         self._baselines = baselines
         self._finder = Finder(index)
@@ -28,11 +31,21 @@ class FromHistory:
         reached = [each._replace(line=None) for each in self._finder.reached(span, text)]
         baseline = self._baselines.since(capture.commit, capture.baseline)
         if baseline.is_missing or not (baseline.is_complete or baseline.content(capture.path) == capture.content):
-            return None if reached else Dependencies(METHOD, ())
+            if self._base is None:
+                return None if reached else Dependencies(METHOD, ())
+            baseline = self._baselines.since(self._base, None)
+            capture = self._at_the_base(capture, span, baseline)
         reached = [*self._departed(capture, baseline, text, span), *reached]
         self._baselines.versions.load({(each.path, blob) for each in reached if (blob := baseline.content(each.path))})
         confirmed = Span(Document(capture.path, ""), capture.start, capture.end)
         return self._recorder(capture.commit, capture.baseline).record(reached, confirmed)
+
+    def _at_the_base(self, capture: Capture, span: Span, base: Baseline) -> Capture:
+        """The capture as if it had been made there. Its lines tell its own code from what that uses."""
+        path, symbol = span.document.path, span.place.symbol
+        version = self._old_version(base, path)
+        own = next(iter(spans_named(version[0], symbol)), span) if version and symbol else span
+        return capture._replace(path=path, start=own.start, end=own.end, commit=self._base, baseline=None)
 
     def _departed(self, capture: Capture, baseline: Baseline, text: str, span: Span) -> list[Reached]:
         """What the text names, and only the old tree has."""

@@ -71,6 +71,11 @@ class Earlier(Today):
             return super().document(path)
         return version[0] if (version := self._changed[path]) else None
 
+    def text(self, path: str) -> str | None:
+        if path not in self._changed:
+            return self._index.text(path)
+        return version[0].text if (version := self._changed[path]) else None
+
     def is_hidden(self, path: str) -> bool:
         return path not in self._changed and super().is_hidden(path)
 

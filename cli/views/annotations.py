@@ -21,12 +21,9 @@ _RULES = {
     "moved": ("A note's code has moved", "`myc anchor confirm --moved` records the new place."),
     "unverified": (
         "A note's code has changed",
-        "Read it with `myc anchor show`. Then `myc anchor confirm` it, or `myc update` or `myc retract` the note.",
+        "`myc triage --all` shows the change, and keeps, edits or drops the note.",
     ),
-    "gone": (
-        "A note's code is gone",
-        "`myc anchor confirm ANCHOR TARGET` re-attaches it. `myc retract` withdraws the note.",
-    ),
+    "gone": ("A note's code is gone", "`myc triage` re-attaches or drops the note."),
     "suspect": ("Something that a note relies on has changed", "`myc triage` keeps, edits or drops the note."),
 }
 

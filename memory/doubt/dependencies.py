@@ -17,6 +17,7 @@ from myc.anchors.differences.describing import described, is_change
 from myc.anchors.differences.records import LITERALS, Clause, Difference, Pair, Token
 from myc.anchors.records import VALUE_KINDS, CodeChange, Dependency
 from myc.memory.doubt.mentions import Mentions
+from myc.memory.doubt.values import by_value, is_same_value, shown, units_in
 from myc.memory.doubt.vocabulary import number_in, roots_of
 from myc.memory.doubt.weighing import Doubt, weigh
 
@@ -27,11 +28,12 @@ POSSIBLE = 0.3
 UNLIKELY = 0.1
 
 _MOST_CHANGES = 2
-_LONGEST_VALUE = 60
 # A longer class counts only by its name and its constructor.
 _LONGEST_TYPE = 40
 _WORD = re.compile(r"\w+")
 _DASHED = re.compile(r"\b\w++(?:-\w+)+")
+# A word such as sha256 or UTF-8 is no English, so it is a name however it is written.
+_WITH_DIGITS = re.compile(r"\b[a-z]{2,}-?\d[a-z\d]*\b")
 _IN_A_LINE = re.compile(r"""["']([^"'\n]*)["']|(\d[\w.]*|\w+)""")
 # Nearly any change to a callee of so few statements changes what a note that names it relies on.
 _SHORT_CALLEE = 3
@@ -52,6 +54,12 @@ class Reliance:
     @cached_property
     def names(self) -> frozenset[str]:
         return frozenset(word for name in names_in(self.text) for word in name.split("."))
+
+    @cached_property
+    def _names_with_digits(self) -> frozenset[str]:
+        """In lower case, and without those that its own code has."""
+        found = {word.replace("-", "") for word in _WITH_DIGITS.findall(self._lower)}
+        return frozenset(found and found - {word.lower() for word in self._own_words})
 
     def guesses(self) -> list[str]:
         """The tokens that an old value could have had, if the note gives it."""
@@ -84,9 +92,13 @@ class Reliance:
             return dependency.is_used or self.is_named(dependency)
         before, after = ({line.strip() for line in text.split("\n")} for text in (old, new))
         gone, come = "\n".join(before - after), "\n".join(after - before)
-        if is_value:
-            return self._touches(name) or any(map(self._says, _in_lines(f"{old}\n{come}")))
+        if is_value and (self._touches(name) or units_in([gone]) & self._note.roots):
+            return True
         lost = _in_lines(gone) - _in_lines(come)
+        if self._names_one_with_digits(lost):
+            return True
+        if is_value:
+            return any(map(self._says, _in_lines(f"{old}\n{come}")))
         if any(
             self._says(each) or (each.lower() in _SWITCHES and self._touches(gone))
             for each in lost
@@ -100,9 +112,16 @@ class Reliance:
     ) -> Doubt | None:
         """`old` and `new` are tokens, and `was` and `now` are for people. None if the note does not depend on it."""
         name = _spoken_name(dependency)
-        change = f"`{name}` is now {_shown(now, was)}, " + (f"was {_shown(was, now)}" if was else "not what it was")
+        change = f"`{name}` is now {shown(now, was)}, " + (f"was {shown(was, now)}" if was else "not what it was")
         level = self._level_of_value(dependency, old, new)
         return Doubt(level, level >= POSSIBLE, (CodeChange("constant", change),)) if level else None
+
+    def on_lost_value(self, dependency: Dependency, path: str, old: list[str], was: str) -> Doubt | None:
+        """For a constant that the code still uses, and that is no longer defined anywhere."""
+        name = _spoken_name(dependency)
+        if not any(self._says(token) and self._is_telling(token, self._touches(name)) for token in old):
+            return None
+        return Doubt(LIKELY, True, (CodeChange("removed", f"`{name}` is gone from {path}, was {shown(was)}"),))
 
     def on_redefinition(self, dependency: Dependency) -> Doubt | None:
         """An alias has become a class or a function of its own, or the other way round. The two cannot be compared."""
@@ -110,10 +129,17 @@ class Reliance:
         return Doubt(UNLIKELY, False, (change,)) if self.is_named(dependency) else None
 
     def on_callee(self, dependency: Dependency, difference: Difference) -> Doubt | None:
-        changed = [pair for pair in difference.pairs if is_change(pair) and not _is_logging(pair)]
+        changed = [pair for pair in difference.pairs if is_change(pair) and not _is_harmless(pair)]
         name = _spoken_name(dependency)
         kept = {literal for pair in difference.pairs for literal in _literals(pair.new)}
-        contradicted = [pair for pair in changed if self._gives_an_old_literal(pair, name, kept)]
+        words = {word for pair in difference.pairs for word in _words(pair.new)}.union(
+            kept, *map(_WORD.findall, difference.helpers)
+        )
+        contradicted = [
+            pair
+            for pair in changed
+            if self._gives_an_old_literal(pair, name, kept) or self._names_one_with_digits(_words(pair.old), words)
+        ]
         spoken_of = contradicted or [pair for pair in changed if self._speaks_of(pair, name)]
         is_relied_on = dependency.is_used and self.is_named(dependency) and dependency.kind == "function"
         if not (spoken_of or (is_relied_on and changed)):
@@ -129,8 +155,8 @@ class Reliance:
             level = POSSIBLE if spoken_of and weigh(rest, difference).suspect else UNLIKELY
         if level == UNLIKELY and not is_relied_on:
             return None
-        shown = map(described, (spoken_of or changed)[:_MOST_CHANGES])
-        changes = tuple(CodeChange("callee", f"in `{name}`, {change.text}") for change in shown)
+        worded = map(described, (spoken_of or changed)[:_MOST_CHANGES])
+        changes = tuple(CodeChange("callee", f"in `{name}`, {change.text}") for change in worded)
         return Doubt(level, level >= POSSIBLE, changes)
 
     def on_unseen_callee(self, dependency: Dependency, swap: tuple[str, str] | None) -> Doubt | None:
@@ -147,11 +173,15 @@ class Reliance:
         name = _spoken_name(dependency)
         is_named = self.is_named(dependency)
         is_near = is_named or self._touches(name)
-        gone = [token for token in old or () if token not in new]
-        come = [token for token in new if token not in (old or ())]
-        if not new:
-            # It is only declared here now, and gets its value elsewhere.
+        # With no value, it is only declared here now, and gets its value elsewhere.
+        if not new or (old and is_same_value(old, new)):
             return 0.0
+        gone, come = _lacking(old or [], new), _lacking(new, old or [])
+        if self._names_one_with_digits(gone, come):
+            return CONTRADICTED
+        if units_in(come) and (units_in(gone) - units_in(new)) & self._note.roots:
+            # If the number has changed with the unit, the two may cancel out.
+            return LIKELY if any(token[0].isdigit() for token in come) else CONTRADICTED
         if any(self._says(token) and self._is_telling(token, is_near) for token in gone):
             return CONTRADICTED if any(map(_is_literal, come)) or not come else POSSIBLE
         if dependency.kind == "counted" or not (is_named or dependency.is_used):
@@ -187,6 +217,11 @@ class Reliance:
             gone = {each for each in gone - kept if each.lower() not in _EVERYDAY}
         # A long callee has many numbers, so one counts only in the company of a word.
         return any(self._says(each) and (is_near or each not in self.own_code) for each in gone)
+
+    def _names_one_with_digits(self, gone: Iterable[str], kept: Iterable[str] = ()) -> bool:
+        """Whether it has a name such as sha256 that is gone, and is no part of one that is still there."""
+        named = self._names_with_digits and self._names_with_digits.intersection(map(str.lower, gone))
+        return any(name not in " ".join(kept).lower().replace("-", "") for name in named)
 
     def _speaks_of(self, pair: Pair, name: str) -> bool:
         return self._has_words_of(_words(pair.old) - _words(pair.new), _words(pair.new), name)
@@ -233,8 +268,21 @@ def _roots(words: Iterable[str]) -> frozenset[str]:
     return frozenset().union(*map(roots_of, words))
 
 
-def _is_logging(pair: Pair) -> bool:
-    return all(clause.kind == "log" for clause in (pair.old, pair.new) if clause)
+def _lacking(tokens: list[str], others: list[str]) -> list[str]:
+    values = set(map(by_value, others))
+    return [token for token in tokens if by_value(token) not in values]
+
+
+def _is_harmless(pair: Pair) -> bool:
+    """Whether it only logs, or only writes a number in another way."""
+    clauses = [clause for clause in (pair.old, pair.new) if clause]
+    if pair.fate == "edited" and not (pair.entered or pair.left):
+        old, new = (
+            [by_value(text) if role == "number" else (role, text) for role, text in each.tokens] for each in clauses
+        )
+        if old == new:
+            return True
+    return all(clause.kind == "log" for clause in clauses)
 
 
 def _is_literal(token: str) -> bool:
@@ -269,16 +317,6 @@ def _is_behaviour(token: Token) -> bool:
 
 def _words(clause: Clause | None) -> set[str]:
     return {text for role, text in clause.tokens if role == "name"} if clause else set()
-
-
-def _shown(value: str, other: str) -> str:
-    """A long value is cut around its first difference from the other."""
-    if len(value) > _LONGEST_VALUE:
-        same = next((at for at, (one, two) in enumerate(zip(value, other, strict=False)) if one != two), len(other))
-        start = max(min(same, len(value)) - _LONGEST_VALUE // 3, 0)
-        end = start + _LONGEST_VALUE
-        value = "…" * (start > 0) + value[start:end] + "…" * (end < len(value))
-    return value if re.fullmatch(r"-?\d[\w.]*|\"[^\"]*\"|'[^']*'", value) else f"`{value}`"
 
 
 def combined(doubts: Iterable[Doubt]) -> Doubt:

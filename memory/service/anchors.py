@@ -61,11 +61,11 @@ def check(
         if outside := [path for path in paths if path in sparse.outside]:
             which = counted(len(outside), "anchor")
             request.warn(f"Outside the sparse checkout, and judged only by what git has: {which}, as in {outside[0]}.")
-    if untold := [each for each in anchors if each.place and any(change.kind == "unknown" for change in each.changes)]:
+    if since is not None:
+        every, anchors = _since(request, since, anchors)
+    if untold := [each for each in every if each.place and any(change.kind == "unknown" for change in each.changes)]:
         which = f"{counted(len(untold), 'anchor')}, such as {untold[0].id}"
         request.warn(f"It cannot be told whether what the code depends on has changed, for {which}.")
-    if since is not None:
-        anchors = caused_since(request, since, anchors)
     if most_doubtful_first:
         anchors.sort(key=lambda anchor: (not anchor.suspect, -anchor.doubt, anchor.weight))
     counts = Counter(anchor.status for anchor in anchors)
@@ -81,7 +81,15 @@ def check(
 
 @use_case
 def caused_since(request: Request, revision: str, anchors: Sequence[Anchor]) -> list[Anchor]:
-    """Keep those whose status or doubt was caused by the change since HEAD parted from `revision`."""
+    """Keep those whose status or doubt was caused by the change since HEAD parted from `revision`.
+
+    Their doubt may differ from that of the given ones, since the base can show what this clone's history cannot.
+    """
+    return _since(request, revision, anchors)[1]
+
+
+def _since(request: Request, revision: str, anchors: Sequence[Anchor]) -> tuple[list[Anchor], list[Anchor]]:
+    """All the anchors as they are assessed with the base at hand, and those that the change affected."""
     from myc.anchors.relocator import Relocator
     from myc.anchors.symbol_diff import SymbolDiff
     from myc.memory.impact import base_commit
@@ -89,8 +97,8 @@ def caused_since(request: Request, revision: str, anchors: Sequence[Anchor]) -> 
 
     base = base_commit(request.workspace, request.cwd, revision, request.warn)
     assert base, "a revision names a commit"
-    if not any(anchor.status != "fresh" or anchor.doubt for anchor in anchors):
-        return []
+    if not any(anchor.status != "fresh" or anchor.doubt or anchor.changes for anchor in anchors):
+        return list(anchors), []
     current, evidence = request.current, request.stores.evidence
     places, index = current.statuses.current(), current.index.current()
     change = SymbolDiff(index, evidence, base)
@@ -98,7 +106,9 @@ def caused_since(request: Request, revision: str, anchors: Sequence[Anchor]) -> 
         path, reason = next(iter(change.uncompared.items()))
         files = counted(len(change.uncompared), "file")
         request.warn(f"Any doubt counts as new in {files} that could not be compared, such as {path} ({reason}).")
-    return Causes(current.view, index, Relocator(index, evidence), change, base).among(anchors, places)
+    causes = Causes(current.view, index, places, Relocator(index, evidence), change, base)
+    every = causes.reassessed(anchors)
+    return every, causes.among(every)
 
 
 @use_case

@@ -35,9 +35,9 @@ def items(
     `since` keeps only what the change since that revision caused. Without `commits`, git's history is not read.
     """
     anchors = request.current.statuses.checked().all()
-    wanted = [each for each in anchors if each.suspect or (everything and (each.status != "fresh" or each.doubt))]
-    if since is not None:
-        wanted = caused_since(request, since, wanted)
+    # The base may settle what this clone's history cannot, so an anchor can become suspect here.
+    affected = anchors if since is None else caused_since(request, since, anchors)
+    wanted = [each for each in affected if each.suspect or (everything and (each.status != "fresh" or each.doubt))]
     owners = owners_of(request.current.view, {anchor.note for anchor in wanted})
     visible = [anchor for anchor in wanted if owners[anchor.note].session in (None, request.session)]
     if hidden := len(wanted) - len(visible):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 from typing import NamedTuple
 
 from myc.anchors.core.similarity import in_order
@@ -10,11 +9,12 @@ from myc.anchors.records import Capture, Place
 from myc.anchors.snapshots import WorkingTree
 from myc.indexer.index import Index
 from myc.memory.records import Anchor
+from myc.memory.statuses.hunks import hunks, shown_lines
 
 
 class Comparison(NamedTuple):
     anchor: Anchor
-    # Where the confirmed code stood, and its text.
+    # Where the confirmed code stood, and its text. Here and in the diffs, secrets are masked.
     origin: Place
     confirmed: str
     # The hunks of a unified diff for the anchor's place, and for each candidate. Empty for equal text.
@@ -31,14 +31,10 @@ def compare(index: Index, anchor: Anchor, captures: list[Capture]) -> Comparison
         if (document := tree.document(place.path))
     }
     capture = nearest(captures, next(iter(today.values()), []))
-    diffs = [(place, _hunks(capture.text.split("\n"), lines)) for place, lines in today.items()]
-    return Comparison(anchor, capture.place, capture.text, diffs)
+    diffs = [(place, "\n".join(hunks(capture.text, "\n".join(lines)))) for place, lines in today.items()]
+    return Comparison(anchor, capture.place, "\n".join(shown_lines(capture.text)), diffs)
 
 
 def nearest(captures: list[Capture], lines: list[str]) -> Capture:
     """The latest capture may be another branch's, and a diff against that would mislead."""
     return max(reversed(captures), key=lambda capture: in_order(capture.text.split(), " ".join(lines).split()))
-
-
-def _hunks(old: list[str], new: list[str]) -> str:
-    return "\n".join(list(difflib.unified_diff(old, new, lineterm=""))[2:])

@@ -68,6 +68,9 @@ class DoubtSources:
     def has_answers(self) -> bool:
         return bool(self._database.value("SELECT 1 FROM answers LIMIT 1"))
 
+    def names_asked(self, anchor: str) -> list[str]:
+        return [name for (name,) in self._database.rows("SELECT DISTINCT name FROM answers WHERE anchor = ?", anchor)]
+
     def answers_about(self, path: str, names: Collection[str]) -> set[tuple[str, str, int]]:
         """The anchor, the name and the digest of those answers that named the file, or are about one of the names."""
         sql = f"SELECT anchor, name, digest FROM answers WHERE path = ? OR name {_IN}"

@@ -73,7 +73,8 @@ def update(places: Places, now: Sources, view: NoteView, index: Index, open_judg
         entries = open_judge().judge_again(followed, standing, places.grounds(stale))
         places.put(entries)
         view.record_present({entry.anchor.id: entry.anchor.confirmation for entry in entries if entry.chooses_text})
-    if dependent := (places.doubt_sources.depending_on(changed) | _with_a_new_lead(places, changed, index)) - stale:
+    dependent = places.doubt_sources.depending_on(changed) | _with_a_new_lead(places, changed, index)
+    if dependent := (dependent | _with_other_old_versions(places, then, now, index)) - stale:
         places.put_doubts(open_judge().look_out_again(places.named(dependent), places.grounds(dependent)))
     if is_new or captures.has_ended_among(view, dropped):
         open_judge().collect_evidence()
@@ -95,6 +96,16 @@ def _with_other_answers(places: Places, changed: set[str], index: Index) -> set[
 
     consultant = Consultant(index)
     return {anchor for anchor, name, digest in rows if consultant.answer(name).digest != digest}
+
+
+def _with_other_old_versions(places: Places, then: Sources, now: Sources, index: Index) -> set[str]:
+    """The anchors that sought an old version of a dependency in the history, where HEAD now has another of its file."""
+    waiting = places.doubt_sources.awaiting_history() if then.get("head") != now["head"] else set()
+    if not (waiting and then.get("head")):
+        return waiting
+    gained = git_history.versions_between(index.workspace.root, then["head"], now["head"])
+    lost = git_history.versions_between(index.workspace.root, now["head"], then["head"])
+    return waiting if gained is None or lost is None else waiting & places.doubt_sources.depending_on({*gained, *lost})
 
 
 def _with_a_new_lead(places: Places, changed: set[str], index: Index) -> set[str]:

@@ -14,6 +14,8 @@ from myc.anchors.core import verdicts
 from myc.anchors.core.document import Span
 from myc.anchors.dependencies.extents import bare
 from myc.anchors.dependencies.following import Follower, Recorded, recorded_in
+from myc.anchors.dependencies.naming import names_in
+from myc.anchors.dependencies.other_versions import OtherVersions
 from myc.anchors.dependencies.states import Today
 from myc.anchors.differences.pairing import difference
 from myc.anchors.differences.records import Difference
@@ -21,6 +23,7 @@ from myc.anchors.records import Capture, CodeChange, Place, Renaming
 from myc.anchors.relocator import Relocator
 from myc.indexer.index import Index
 from myc.memory.doubt.dependencies import LIKELY, UNLIKELY, Reliance, combined
+from myc.memory.doubt.mentions import Mentions
 from myc.memory.doubt.weighing import Doubt, weigh
 from myc.memory.notes import reading
 from myc.memory.notes.view import NoteView
@@ -32,6 +35,12 @@ from myc.memory.statuses.doubt.confirmed_text import vouched_for
 from myc.memory.statuses.doubt.dependency_changes import Finding, Outlook, Trace
 from myc.memory.statuses.doubt.helper_lookup import Consultant, names_of_helpers, with_renamings
 from myc.memory.statuses.doubt.masking import without_secrets
+from myc.memory.statuses.doubt.new_constants import (
+    constant_named,
+    names_in_place_of_literals,
+    naming_values,
+    with_values,
+)
 from myc.memory.statuses.grounds import HISTORY, Grounds, all_of
 
 if TYPE_CHECKING:
@@ -57,15 +66,25 @@ class Subject(NamedTuple):
 class Doubter:
     """Serves one state of the working tree."""
 
-    def __init__(self, view: NoteView, index: Index, relocator: Relocator, text_of: Mapping[str, str]) -> None:
-        """`text_of` has the notes whose texts are about to change with the code."""
+    def __init__(
+        self, view: NoteView, index: Index, relocator: Relocator, text_of: Mapping[str, str], base: str | None = None
+    ) -> None:
+        """`text_of` has the notes whose texts are about to change with the code.
+
+        `base` is the commit that a change is taken from. It stands in for old versions that this clone lacks.
+        """
+        self._base = base
         self._view = view
         self._index = index
         self._relocator = relocator
         self._today = Today(index, relocator.tree)
-        self._consultant = Consultant(index)
-        self.outlook = Outlook(Follower(self._today, relocator.baselines.versions))
+        self.consultant = Consultant(index)
+        self._other_versions = OtherVersions(index.workspace, relocator.baselines.versions, base)
+        self.outlook = self.outlook_on(self._today)
         self.text_of = cache(lambda note: text_of.get(note) or self._read_text(note))
+
+    def outlook_on(self, state: Today) -> Outlook:
+        return Outlook(Follower(state, self._relocator.baselines.versions, self._other_versions))
 
     def assess(self, subjects: list[Subject], earlier: Mapping[str, Grounds]) -> list[tuple[Anchor, Grounds]]:
         self._prepare(subjects, earlier.values())
@@ -76,24 +95,39 @@ class Doubter:
         self._prepare(subjects, grounds)
         return list(map(self._with_outer_doubt, subjects, grounds))
 
-    def of_code(self, subject: Subject, capture: Capture, span: Span, found: Difference | None = None) -> Grounds:
+    def of_code(
+        self,
+        subject: Subject,
+        capture: Capture,
+        span: Span,
+        found: Difference | None = None,
+        consultant: Consultant | None = None,
+    ) -> Grounds:
         """The own doubt, if the code that a capture holds now reads as `span` does."""
-        text = self.text_of(subject.anchor.note)
         found = found or difference(self._relocator.confirmed_span(capture), span)
         successors = {**dict(found.replaced), **dict(found.renamed)}
         proven = self._renamed_definitions(found.replaced, capture, span, subject.anchor.note) if found.replaced else []
-        found = with_renamings(found, proven)
-        helpers = names_of_helpers(found)
-        found = self._consultant.with_helpers(found, helpers, span.document.path)
-        asked = {*helpers, *(name for names in (*found.replaced, *proven) for name in names)}
-        answers = {name: self._consultant.answer(name)[:2] for name in sorted(asked)}
-        return Grounds(weigh(text, without_secrets(found)), (), successors, answers=answers)
+        consultant = consultant or self.consultant
+        doubt, asked = self.of_difference(subject.anchor.note, with_renamings(found, proven), span, consultant)
+        asked.update(name for names in (*found.replaced, *proven) for name in names)
+        answers = {
+            name: (answer.paths, answer.digest) for name in sorted(asked) for answer in [consultant.answer(name)]
+        }
+        return Grounds(doubt, (), successors, answers=answers)
+
+    def of_difference(self, note: str, found: Difference, span: Span, consultant: Consultant) -> tuple[Doubt, set[str]]:
+        """Weigh it with the helpers and constants that `span` has begun to use. Also return the names looked up."""
+        path, helpers, names = span.document.path, names_of_helpers(found), names_in_place_of_literals(found)
+        looked_up = {name: constant_named(name, span, consultant.definitions_outside(path, name)) for name in names}
+        constants = {name: constant for name, constant in looked_up.items() if constant}
+        found, constants = with_values(consultant.with_helpers(found, helpers, path), constants)
+        return naming_values(weigh(self.text_of(note), without_secrets(found)), constants), {*helpers, *names}
 
     def findings(
         self, subject: Subject, grounds: Grounds, outlook: Outlook, trace: Trace
     ) -> dict[Recorded, Finding] | None:
         """None if it cannot be told."""
-        capture, span = subject.captures[grounds.confirmations[-1]], self._span(subject.anchor.place)
+        capture, span = subject.captures[grounds.confirmations[-1]], self.span_at(subject.anchor.place)
         assert span
         recorded = self._recorded(capture, span, subject.anchor.note, grounds.successors)
         if recorded is None:
@@ -106,7 +140,7 @@ class Doubter:
         trace.places.update(all_of(each.path) for each in changed)
         if not changed:
             return {}
-        if any(each.dependency.name and not follower.old_span(each) for each in changed):
+        if any(each.dependency.name and not follower.has_old_version(each) for each in changed):
             trace.places.add(all_of(HISTORY))
         note = Reliance(self.text_of(subject.anchor.note), span.text)
         is_as_confirmed = subject.anchor.similarity == 1.0
@@ -126,21 +160,24 @@ class Doubter:
         self.outlook.follower.load_old_versions({one for each in uses if each for one in recorded_in(each.files)})
 
     def _own_grounds(self, subject: Subject) -> Grounds:
-        anchor, span = subject.anchor, self._span(subject.anchor.place)
+        anchor, span = subject.anchor, self.span_at(subject.anchor.place)
         if anchor.place is None:
             return Grounds(_of_lost_code(anchor))
         if span is None:
             # It is outside a sparse checkout, and unchanged.
             return Grounds(NO_DOUBT)
         compared = self._compared(subject, span)
+        capture = subject.captures[compared[-1]]
         if anchor.status == "fresh":
-            return Grounds(NO_DOUBT, compared)
-        text, capture = self.text_of(anchor.note), subject.captures[compared[-1]]
+            return Grounds(self.of_renamed_variables(subject, capture, span), compared)
+        text = self.text_of(anchor.note)
         grounds, doubts = Grounds(NO_DOUBT), []
         is_as_judged = compared[-1] == subject.matched
         if anchor.similarity != 1.0 or not (is_as_judged or capture.text == subject.captures[subject.matched].text):
             grounds = self.of_code(subject, capture, span, subject.difference if is_as_judged else None)
             doubts.append(Doubt(*grounds.own))
+        else:
+            doubts.append(self.of_renamed_variables(subject, capture, span))
         if anchor.reason.startswith(verdicts.UNDER_SOMETHING_ELSE):
             doubts.append(placement.of_new_surroundings(text, self._relocator.confirmed_span(capture), span))
         elif anchor.reason == texts.UNCONFIRMED:
@@ -157,6 +194,21 @@ class Doubter:
                 changes=(CodeChange("other", "the code differs only in its punctuation or keywords"),)
             )
         return grounds._replace(own=doubt, confirmations=compared)
+
+    def of_renamed_variables(self, subject: Subject, capture: Capture, span: Span) -> Doubt:
+        """Code counts as the same when its variables are renamed, but a note that names one is out of date."""
+        if capture.text == span.text:
+            return NO_DOUBT
+        text = self.text_of(subject.anchor.note)
+        named = Mentions(text).names.union(names_in(text)) & Mentions(capture.text).words
+        lost = named and named - placement.words_in_code(span) - {bare(capture.symbol or "")}
+        if not lost:
+            return NO_DOUBT
+        found = difference(self._relocator.confirmed_span(capture), span)
+        # In the same code, a name that has given way to another can only have been renamed.
+        is_same_code = capture.text == subject.captures[subject.matched].text
+        swaps = (*found.renamed, *found.replaced) if is_same_code else found.renamed
+        return placement.of_renamings(each for each in swaps if each.old in lost)
 
     def _compared(self, subject: Subject, span: Span) -> tuple[str, ...]:
         """The confirmations to compare with: the nearest for which the text was vouched, after others of that code."""
@@ -214,9 +266,9 @@ class Doubter:
         # The resolver is slow to load, and only older captures need it here.
         from myc.anchors.dependencies.from_history import FromHistory
 
-        return FromHistory(self._index, self._today, self._relocator.baselines)
+        return FromHistory(self._index, self._today, self._relocator.baselines, self._base)
 
-    def _span(self, place: Place | None) -> Span | None:
+    def span_at(self, place: Place | None) -> Span | None:
         document = place and self._relocator.tree.document(place.path)
         return Span(document, place.start, place.end) if place and document else None
 

@@ -19,6 +19,7 @@ from myc.anchors.differences.pairing import difference
 from myc.anchors.differences.records import Difference
 from myc.anchors.records import VALUE_KINDS, ChangedDependency, CodeChange, Place, Renaming, own_name
 from myc.memory.doubt.dependencies import CONTRADICTED, Reliance, combined
+from myc.memory.doubt.values import by_value
 from myc.memory.doubt.weighing import Doubt
 from myc.memory.statuses.doubt.masking import without_secrets
 from myc.memory.statuses.grounds import ANY_FILE, DoubtFields, all_of
@@ -74,6 +75,13 @@ class Outlook:
         doubts = [self._of_its_name(recorded, fate, note) if is_named else None]
         if fate.what == "touched":
             doubts.append(self._of_its_change(recorded, fate, note, trace))
+        elif (
+            fate.what == "removed"
+            and dependency.kind in VALUE_KINDS
+            and not is_named
+            and note.is_still_used(dependency)
+        ):
+            doubts.append(self._of_its_lost_value(recorded, note))
         if not any(doubts):
             return None
         origin = Place(recorded.path, dependency.start, dependency.end, dependency.name or None)
@@ -98,6 +106,20 @@ class Outlook:
         if new == old or (name and new in note.names):
             return None
         return Doubt(CONTRADICTED, True, (CodeChange("name", f"`{old}` is now called `{new}`"),), (Renaming(old, new),))
+
+    def _of_its_lost_value(self, recorded: Recorded, note: Reliance) -> Doubt | None:
+        dependency, old = recorded.dependency, self.follower.old_span(recorded)
+        if old is None:
+            guesses = ([guess] for guess in note.guesses()[:_MOST_GUESSES])
+            tokens = next((each for each in guesses if fingerprints.has_tokens(recorded.salt, dependency, each)), None)
+            return (
+                note.on_lost_value(dependency, recorded.path, tokens, tokens[0])
+                if tokens
+                else _untold(recorded, "is gone")
+            )
+        tokens = fingerprints.tokens_of(old, dependency.name, dependency.kind)
+        was = fingerprints.written_value(old, dependency.name, dependency.kind)
+        return note.on_lost_value(dependency, recorded.path, tokens, was)
 
     def _of_its_change(self, recorded: Recorded, fate: Fate, note: Reliance, trace: Trace) -> Doubt | None:
         dependency, old, new = recorded.dependency, self.follower.old_span(recorded), fate.span
@@ -129,18 +151,29 @@ class Outlook:
         tokens = fingerprints.tokens_of(new, fate.name, dependency.kind)
         is_secret = find_secret(new.text) is not None
         guessed = None if old else _guess_old_tokens(recorded, tokens, note.guesses())
+        untold = None if old or guessed else _untold(recorded, "has changed")
         if not is_value:
             swaps = [(was, now) for was, now in zip(guessed or tokens, tokens, strict=True) if was != now]
-            return note.on_unseen_callee(
-                dependency, (swaps[0][0], MARK if is_secret else swaps[0][1]) if swaps else None
-            )
+            if swaps and by_value(swaps[0][0]) == by_value(swaps[0][1]):
+                return None
+            swap = (swaps[0][0], MARK if is_secret else swaps[0][1]) if swaps else None
+            return note.on_unseen_callee(dependency, swap) or untold
         now = MARK if is_secret else fingerprints.written_value(new, fate.name, dependency.kind)
         if old is None:
-            return note.on_value(dependency, guessed, tokens, " ".join(guessed or ()) if not is_secret else "", now)
+            was = "" if is_secret else " ".join(guessed or ())
+            doubt = note.on_value(dependency, guessed, tokens, was, now)
+            if doubt and untold and not doubt.suspect:
+                return combined([doubt, untold])
+            return doubt or untold
         was = fingerprints.written_value(old, dependency.name, dependency.kind)
         return note.on_value(
             dependency, fingerprints.tokens_of(old, dependency.name, dependency.kind), tokens, was, now
         )
+
+
+def _untold(recorded: Recorded, what: str) -> Doubt:
+    text = f"`{bare(recorded.dependency.name)}` {what}, and this clone lacks the old {recorded.path} to compare with"
+    return Doubt(0.0, False, (CodeChange("unknown", text),))
 
 
 def _masked_difference(old: Span, new: Span) -> Difference:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Collection, Mapping
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from myc.anchors.core.document import kind_of_language
 from myc.anchors.differences.pairing import words_of
@@ -13,6 +13,9 @@ from myc.anchors.differences.records import Difference, Pair
 from myc.anchors.records import Renaming
 from myc.indexer.index import Index
 from myc.indexer.records import CLASS_KINDS, Symbol
+
+if TYPE_CHECKING:
+    from myc.anchors.dependencies.states import Earlier
 
 _MOST_NAMES = 8
 _MOST_HELPERS = 4
@@ -33,23 +36,27 @@ class Answer(NamedTuple):
 class Consultant:
     """It goes by the index's lines, and parses nothing."""
 
-    def __init__(self, index: Index) -> None:
-        self._index = index
+    def __init__(self, index: Index, earlier: Earlier | None = None) -> None:
+        """With `earlier`, it answers for that state of the tree."""
+        self._symbols_named = (earlier or index).symbols_named
+        self._text_of = earlier.text if earlier else index.text
         self.answer = cache(self._answer)
-        self._lines = cache(lambda path: (index.text(path) or "").split("\n"))
+        self._lines = cache(lambda path: (self._text_of(path) or "").split("\n"))
         self._kind_of = cache(lambda path: kind_of_language(index.language_of(path)))
 
     def with_helpers(self, difference: Difference, names: Collection[str], path: str) -> Difference:
-        found = (
-            text
-            for name in names
-            for home, text in self.answer(name).definitions
-            if home != path and self._kind_of(home) == self._kind_of(path)
-        )
-        return difference._replace(helpers=(*difference.helpers, *list(found)[:_MOST_HELPERS]))
+        found = [text for name in names for _, text in self.definitions_outside(path, name)]
+        return difference._replace(helpers=(*difference.helpers, *found[:_MOST_HELPERS]))
+
+    def definitions_outside(self, path: str, name: str) -> list[tuple[str, str]]:
+        """Those in other files of this one's family of languages."""
+        kind = self._kind_of(path)
+        return [
+            (home, text) for home, text in self.answer(name).definitions if home != path and self._kind_of(home) == kind
+        ]
 
     def _answer(self, name: str) -> Answer:
-        symbols = self._index.symbols_named(name)[: _MOST_NAMESAKES + 1]
+        symbols = self._symbols_named(name)[: _MOST_NAMESAKES + 1]
         clear = symbols if len(symbols) <= _MOST_NAMESAKES else []
         definitions = tuple((each.path, self._text(each)) for each in clear if _may_be_a_helper(each))
         paths = tuple(each.path for each in symbols)

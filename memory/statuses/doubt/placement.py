@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from posixpath import basename
 
 from myc.anchors.core.document import Span
@@ -20,7 +20,12 @@ _SECTION = re.compile(r"#{1,6} \S|\[+[\w.\"' -]+\]+$")
 
 def of_old_names(text: str, origin: Place, place: Place) -> Doubt:
     """No doubt, unless the text names the symbol or the file that the code has left."""
-    renamed = tuple(dict.fromkeys((*_old_symbols(text, origin, place), *_old_paths(text, origin, place))))
+    return of_renamings((*_old_symbols(text, origin, place), *_old_paths(text, origin, place)))
+
+
+def of_renamings(renamings: Iterable[Renaming]) -> Doubt:
+    """For old names that the text has."""
+    renamed = tuple(dict.fromkeys(renamings))
     changes = tuple(CodeChange("name", f"`{old}` is now called `{new}`") for old, new in renamed)
     return Doubt(CONTRADICTED, True, changes, renamed) if renamed else Doubt(0.0, False)
 
@@ -68,6 +73,11 @@ def headers_of(span: Span) -> list[str]:
             headers.append(line.strip("\t {}:"))
             indent = _indent(line)
     return headers
+
+
+def words_in_code(span: Span) -> set[str]:
+    """Those in comments do not count."""
+    return set(re.findall(r"\w+", span.document.code_of(span.start, span.end)))
 
 
 def _indent(line: str) -> int:

@@ -11,7 +11,6 @@ from functools import cached_property
 from myc.anchors.areas.files import CommittedFiles
 from myc.anchors.areas.following import AreaFollower
 from myc.anchors.core.document import Document, Span
-from myc.anchors.dependencies.following import Follower
 from myc.anchors.dependencies.states import Earlier
 from myc.anchors.differences.pairing import difference
 from myc.anchors.records import Capture
@@ -20,13 +19,14 @@ from myc.anchors.symbol_diff import SymbolDiff, fate_of
 from myc.indexer import sources
 from myc.indexer.index import Index
 from myc.memory.doubt.dependencies import combined
-from myc.memory.doubt.weighing import Doubt, weigh
+from myc.memory.doubt.weighing import Doubt
 from myc.memory.notes.captures import captures_in
 from myc.memory.notes.view import NoteView
 from myc.memory.records import Anchor
 from myc.memory.statuses.doubt import placement
 from myc.memory.statuses.doubt.assessment import NO_DOUBT, Doubter, Subject
-from myc.memory.statuses.doubt.dependency_changes import Outlook, Trace
+from myc.memory.statuses.doubt.dependency_changes import Trace
+from myc.memory.statuses.doubt.helper_lookup import Consultant
 from myc.memory.statuses.grounds import Grounds
 from myc.memory.statuses.places import Places
 from myc.workspace import git
@@ -36,28 +36,43 @@ from myc.workspace.root import STATE_FOLDER
 class Causes:
     """Serves the change from one commit to the working tree."""
 
-    def __init__(self, view: NoteView, index: Index, relocator: Relocator, change: SymbolDiff, base: str) -> None:
+    def __init__(
+        self, view: NoteView, index: Index, places: Places, relocator: Relocator, change: SymbolDiff, base: str
+    ) -> None:
         self._view = view
         self._root = index.workspace.root
+        self._places = places
         self._relocator = relocator
         self._change = change
         self._base = base
-        self._doubter = Doubter(view, index, relocator, {})
+        self._doubter = Doubter(view, index, relocator, {}, base)
         before = Earlier(index, relocator.tree, change.earlier_versions())
-        self._outlook_before = Outlook(Follower(before, relocator.baselines.versions))
+        self._outlook_before = self._doubter.outlook_on(before)
+        self._consultant_before = Consultant(index, before)
 
-    def among(self, anchors: Sequence[Anchor], places: Places) -> list[Anchor]:
-        in_doubt = [anchor for anchor in anchors if anchor.status != "fresh" or anchor.doubt]
-        grounds = places.grounds([anchor.id for anchor in in_doubt])
-        subjects = [self._subject(anchor, grounds[anchor.id]) for anchor in in_doubt if anchor.id in grounds]
-        # Another process may have purged or replaced a capture just now.
-        subjects = [
-            each for each in subjects if each.captures.keys() >= {each.matched, *grounds[each.anchor.id].confirmations}
-        ]
+    def reassessed(self, anchors: Sequence[Anchor]) -> list[Anchor]:
+        """The same anchors. Where this clone lacks the old version of a dependency, the base may have it."""
+        waiting = self._places.doubt_sources.awaiting_history()
+        subjects, grounds = self._subjects([anchor for anchor in anchors if anchor.id in waiting])
+        again = self._doubter.look_out_again(subjects, [grounds[each.anchor.id] for each in subjects])
+        by_id = {anchor.id: anchor for anchor, _ in again}
+        return [by_id.get(anchor.id, anchor) for anchor in anchors]
+
+    def among(self, anchors: Sequence[Anchor]) -> list[Anchor]:
+        subjects, grounds = self._subjects([anchor for anchor in anchors if anchor.status != "fresh" or anchor.doubt])
         touched = [each for each in subjects if each.anchor.place and each.anchor.place.path in self._change.files]
         sought = [(each.anchor.place, each.captures[each.matched].whole_file) for each in touched if each.anchor.place]
         earlier = dict(zip((each.anchor.id for each in touched), self._change.earlier(sought), strict=True))
         return [each.anchor for each in subjects if self._is_caused(each, grounds[each.anchor.id], earlier)]
+
+    def _subjects(self, anchors: list[Anchor]) -> tuple[list[Subject], dict[str, Grounds]]:
+        grounds = self._places.grounds([anchor.id for anchor in anchors])
+        subjects = [self._subject(anchor, grounds[anchor.id]) for anchor in anchors if anchor.id in grounds]
+        # Another process may have purged or replaced a capture just now.
+        whole = [
+            each for each in subjects if each.captures.keys() >= {each.matched, *grounds[each.anchor.id].confirmations}
+        ]
+        return whole, grounds
 
     def _subject(self, anchor: Anchor, grounds: Grounds) -> Subject:
         captures = captures_in(self._view.history(anchor.id))
@@ -77,6 +92,8 @@ class Causes:
             return self._was_lost(subject)
         if anchor.id in earlier and self._by_its_code(subject, grounds, earlier[anchor.id]):
             return True
+        if self._by_its_helpers(subject, grounds, earlier.get(anchor.id)):
+            return True
         return bool(anchor.dependencies) and self._by_its_dependencies(subject, grounds)
 
     def _by_its_area(self, subject: Subject) -> bool:
@@ -93,12 +110,14 @@ class Causes:
     def _by_its_code(self, subject: Subject, grounds: Grounds, then: Span | None) -> bool:
         anchor, own = subject.anchor, Doubt(*grounds.own)
         assert anchor.place
-        if anchor.status == "fresh" or (anchor.suspect and not own.suspect):
+        if (anchor.status == "fresh" or anchor.suspect) and not own.suspect:
             return False
         if then is None:
             return True
         now = Span(self._change.files[anchor.place.path].new, anchor.place.start, anchor.place.end)
-        text, capture = self._doubter.text_of(anchor.note), subject.captures[subject.matched]
+        capture = subject.captures[subject.matched]
+        if own.renamed and dict(own.renamed).keys() & placement.words_in_code(then) - placement.words_in_code(now):
+            return True
         is_rehomed = anchor.similarity == 1.0 and placement.headers_of(then) != placement.headers_of(now)
         if not (fate_of(then, now) or is_rehomed):
             return False
@@ -108,12 +127,34 @@ class Causes:
         if not was.suspect or not set(own.renamed) <= set(was.renamed):
             return True
         # The note was suspect already. The change makes that worse if it would have raised the doubt by itself.
-        return own.level >= was.level and weigh(text, difference(then, now)).suspect
+        alone, _ = self._doubter.of_difference(anchor.note, difference(then, now), now, self._doubter.consultant)
+        return own.level >= was.level and alone.suspect
+
+    def _by_its_helpers(self, subject: Subject, grounds: Grounds, then: Span | None) -> bool:
+        """For code that had come to use a constant or a helper before the change, which then edited that.
+
+        `then` is the code at the base, if the change touched its file.
+        """
+        anchor, own = subject.anchor, Doubt(*grounds.own)
+        now = self._doubter.span_at(anchor.place)
+        if not (own.suspect and now) or anchor.similarity == 1.0 or (then and fate_of(then, now)):
+            return False
+        today, before = self._doubter.consultant, self._consultant_before
+        asked = self._places.doubt_sources.names_asked(anchor.id)
+        if not then and all(today.answer(name).definitions == before.answer(name).definitions for name in asked):
+            return False
+        capture = subject.captures[subject.matched]
+        was = Doubt(*self._doubter.of_code(subject, capture, then or now, consultant=before).own)
+        has = Doubt(*self._doubter.of_code(subject, capture, now).own)
+        return has.suspect and (not was.suspect or not _of_values(has) <= _of_values(was))
 
     def _own_doubt_at(self, subject: Subject, capture: Capture, span: Span) -> Doubt:
         confirmed, text = self._relocator.confirmed_span(capture), self._doubter.text_of(subject.anchor.note)
         is_edited = fate_of(confirmed, span) == "edited"
-        of_code = Doubt(*self._doubter.of_code(subject, capture, span).own) if is_edited else NO_DOUBT
+        if is_edited:
+            of_code = Doubt(*self._doubter.of_code(subject, capture, span, consultant=self._consultant_before).own)
+        else:
+            of_code = self._doubter.of_renamed_variables(subject, capture, span)
         return combined([of_code, placement.of_old_names(text, capture.place, span.place)])
 
     def _by_its_dependencies(self, subject: Subject, grounds: Grounds) -> bool:
@@ -173,6 +214,11 @@ class Causes:
         committed = (git.tree(root, self._base) or {}) if paths else {}
         before = git.blobs(root, [committed[path] for path in paths if path in committed])
         return b"".join(before.values()), b"".join(_read(root, path) for path in paths)
+
+
+def _of_values(doubt: Doubt) -> set[str]:
+    """Its changes of values. Spaces are left out, since a formatter may have touched the code that they quote."""
+    return {"".join(text.split()) for kind, text in doubt.changes if kind in ("literal", "default", "constant")}
 
 
 def _has(document: Document, capture: Capture) -> bool:

@@ -121,3 +121,29 @@ def test_a_purge_reaches_the_changes(shop):
     assert "zanzibar" in said(shop.anchor())
     shop.json("purge", note)
     assert not any(b"zanzibar" in file.read_bytes() for file in (shop.root / ".myc").rglob("*") if file.is_file())
+
+
+@pytest.mark.parametrize("path", ["shop.py", "till.py"])
+def test_a_renamed_variable_is_suspect_only_if_the_text_names_it(repo, path):
+    code = "def charge(a):\n    # FEE is as `agreed`.\n    FEE = 3\n    total = a + FEE\n    return total\n"
+    repo.write("shop.py", code)
+    repo.commit()
+    repo.remember("Puts `FEE` on top of the total, as `agreed`.", "charge")
+    repo.remove("shop.py")
+    repo.write(path, code.replace("total", "gross").replace(" is as `agreed`", ""))
+    assert repo.anchor()["doubt"] == 0
+    repo.write(path, code.replace("FEE =", "COST =").replace("+ FEE", "+ COST"))
+    anchor = repo.anchor()
+    assert anchor["status"] == ("fresh" if path == "shop.py" else "moved")
+    assert (anchor["suspect"], anchor["renamed"]) == (True, [{"old": "FEE", "new": "COST"}])
+    assert "+    COST = 3" in repo.json("triage")["items"][0]["diff"]
+    repo.json("anchor", "confirm", anchor["id"])
+    assert not repo.anchor()["suspect"]
+
+
+def test_secrets_are_masked_in_the_diff_that_show_prints(shop):
+    shop.remember("The fee is flat.", "charge")
+    shop.write("shop.py", CHARGE.replace('fee="flat"', 'password="xK9mQ2vL7pR4wZ8n"'))
+    shown = shop.run("anchor", "show", shop.anchor()["id"]).out
+    assert '+def charge(order, password="[masked]"):' in shown
+    assert "xK9m" not in shown

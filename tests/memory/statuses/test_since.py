@@ -1,6 +1,7 @@
 """`anchor check --since REV --fail-on suspect` fails a change only for what that change caused."""
 
 import json
+import re
 
 import pytest
 
@@ -112,3 +113,53 @@ def test_each_form_shows_a_fresh_suspect_with_its_change(shop):
 @pytest.mark.parametrize("revision", ["nowhere", "", "HEAD..main"])
 def test_a_bad_revision_is_refused(shop, revision):
     assert shop.error("anchor", "check", f"--since={revision}")["code"] == "bad_revision"
+
+
+@pytest.fixture
+def squashed(repo):
+    """The version of conf.py that the notes were confirmed beside was never committed."""
+    conf = 'ALLOWED = ["png", "jpg"]\nTTL = 300\n'
+    code = "import conf\n\ndef accepts(kind):\n    return kind in conf.ALLOWED\n"
+    code += "\ndef is_old(age):\n    return age > conf.TTL\n"
+    repo.write("a.py", code)
+    repo.commit()
+    repo.write("conf.py", f"{conf}DRAFT = 1\n")
+    repo.remember("Only png and jpg are accepted.", "accepts")
+    repo.remember("Entries last 300 seconds.", "is_old")
+    repo.json("sync")
+    repo.write("conf.py", conf)
+    repo.commit()
+    repo.write("conf.py", conf.replace('"]', '", "svg"]').replace("300", "10 * 60"))
+    return repo
+
+
+def test_the_history_stands_in_for_a_version_that_the_clone_lacks(squashed):
+    squashed.commit()
+    assert squashed.clone("full").json("anchor", "check")["suspects"] == 2
+    answer = squashed.clone("shallow", "--depth=1").json("anchor", "check")
+    assert [change["kind"] for anchor in answer["anchors"] for change in anchor["changes"]] == ["unknown"] * 2
+    assert "cannot be told" in answer["warnings"][0]
+
+
+@pytest.mark.parametrize("uses", ['"uses":[1,', '"unused":[1,'], ids=["with fingerprints", "myc 0.1.0"])
+def test_the_base_stands_in_for_a_version_that_the_clone_lacks(squashed, uses):
+    for file in (squashed.root / ".myc/log").rglob("*.jsonl"):
+        file.write_text(re.sub(r'"uses": ?\[1,', uses, file.read_text()))
+    squashed.git("commit", "-q", "--allow-empty", "-m", "Keep the log", ".myc")
+    squashed.commit()
+    result = in_ci(squashed)
+    assert (result.code, "2 suspect" in result.out) == (1, True)
+    assert "cannot be told" not in result.out + result.err
+    clone = squashed.clone("triage", "--depth=1")
+    clone.git("fetch", "-q", "--depth=1", "origin", "base:base")
+    assert len(clone.json("triage", "--since", "base")["items"]) == 2
+
+
+def test_only_the_change_that_renames_a_variable_fails(shop):
+    shop.remember("`amount` is in cents.", "charge")
+    shop.commit()
+    edit(shop, "import MAX_ITEMS", "import MAX_ITEMS  # Per order.")
+    edit(shop, "amount", "cents")
+    assert gate(shop).code == 1
+    edit(shop, "    return round", "    # Not the amount.\n    return round")
+    assert gate(shop).code == 0
