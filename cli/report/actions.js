@@ -82,7 +82,7 @@ function createActions(report, page) {
       (answer) => {
         if (answer) {
           entry.receipt = answer.receipt;
-          editor.saved(note, action, typed);
+          entry.draft = editor.saved(note, action, typed);
           const isLast = queue.length() === 1 && page.isDone();
           tell(isLast ? `${said} No listed note is left in doubt.` : said);
         } else {
@@ -146,6 +146,13 @@ function createActions(report, page) {
 
   const askWhere = (note, anchor) => editor.begin(note, "reanchor", anchor.candidates[0]?.target ?? "", anchor.id);
 
+  function giveBack(note, draft) {
+    if (!draft) return false;
+    if (editor.restore(note, draft)) return true;
+    complain(`undone ${draft.text}`, [element("b", "Undone, and a newer draft has its place: "), draft.text]);
+    return false;
+  }
+
   function undo() {
     const entry = done.pop();
     if (!entry) return tell("There is nothing to undo.");
@@ -159,7 +166,7 @@ function createActions(report, page) {
       "undone",
       () => (entry.receipt ? ask("undo", { receipt: entry.receipt }) : null),
       (answer, failure) => {
-        if (answer) tell("Undone.");
+        if (answer) tell(giveBack(note, entry.draft) ? "Undone. What you typed is back, as a draft." : "Undone.");
         if (!failure) return;
         Object.assign(note, before);
         if (failure.code !== "cannot_undo") done.push(entry);

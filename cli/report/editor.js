@@ -73,9 +73,19 @@ function createEditor(onSubmit) {
       const kind = note && !note.saving && Object.keys(EDITOR_KINDS).find((kind) => drafts[`${note.id} ${kind}`]);
       if (kind) display(note, kind, "", drafts[`${note.id} ${kind}`].anchor);
     },
-    // More may have been typed while this text was on its way.
+    // More may have been typed while this text was on its way. Returns the draft that is now done with, if any.
     saved(note, kind, text) {
-      if (drafts[`${note.id} ${kind}`]?.text === text) discard(note, kind);
+      const draft = drafts[`${note.id} ${kind}`];
+      if (!draft || draft.text !== text) return null;
+      discard(note, kind);
+      return { kind, ...draft };
+    },
+    // Gives back what `saved` returned. It never replaces other typing, and says whether it found room.
+    restore(note, { kind, text, anchor }) {
+      const draft = (drafts[`${note.id} ${kind}`] ??= { text, anchor });
+      storeDrafts();
+      if (open?.note === note && open.kind === kind && field.value !== draft.text) field.value = draft.text;
+      return draft.text === text;
     },
     drafts: () => Object.entries(drafts).map(([key, { text }]) => ({ id: key.split(" ")[0], text, key })),
     forget(key) {

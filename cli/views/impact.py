@@ -19,8 +19,8 @@ from myc.memory.impact.budget import rows_within
 from myc.memory.impact.reach import Caller
 from myc.memory.impact.risks import Risk
 from myc.memory.impact.tests import Test
-from myc.memory.records import whereabouts
-from myc.workspace.text import counted, one_item, stacked
+from myc.memory.records import Anchor, whereabouts
+from myc.workspace.text import counted, one_item, shortened, stacked
 
 DEFAULT_ROWS = 20
 _NOTE_CHARACTERS = 240
@@ -123,7 +123,7 @@ def as_markdown(impact: Impact, limit: int | None, warnings: list[str], budget: 
 
 
 def _is_shared(risk: Risk) -> bool:
-    return not (risk.note.private or risk.note.private_edit or risk.note.session)
+    return not (risk.note.private or risk.note.private_edit or risk.note.session or risk.has_private_anchor)
 
 
 def _without_secret_code(risk: Risk) -> Risk:
@@ -218,15 +218,21 @@ def _noteworthy(impact: Impact) -> list[ChangedSymbol]:
 def _risk_row(risk: Risk) -> _Row:
     anchor, details = risk.anchor, []
     if anchor.suspect:
-        details.append(f"suspect: {risk.change}" if risk.change else "suspect")
+        details.append(f"suspect: {risk.change or _why_without_a_change(anchor)}")
     elif risk.change:
         details.append(f"changed, not suspect: {risk.change}")
     return _Row(risk.note.id, _short(risk.note.text), f"{whereabouts(anchor)}: {risk.reason}", tuple(details))
 
 
+def _why_without_a_change(anchor: Anchor) -> str:
+    if anchor.place:
+        return "`myc triage` shows why"
+    return "re-anchor the note or drop it, with `myc triage`"
+
+
 def _is_routine(change: NoteChange) -> bool:
     """Those that rewrite or withdraw what the team knew come first, so that a limit does not cut them."""
-    return change.action not in ("changed", "retracted", "superseded", "restored")
+    return change.action not in ("changed", "changed and confirmed", "retracted", "superseded", "restored")
 
 
 def _change_row(change: NoteChange) -> _Row:
@@ -235,6 +241,7 @@ def _change_row(change: NoteChange) -> _Row:
     same = next((at for at, (new, old) in enumerate(zip_longest(text, old_text)) if new != old), 0)
     start = same - _LEAD_IN if same > _NOTE_CHARACTERS - _LEAD_IN else 0
     details = [f"was: {_short(old_text, start)}"] if old_text else []
+    details += [f"after a concurrent change, it reads: {_short(change.text_now, start)}"] if change.text_now else []
     details += [f"was on {_some_places(change.old_code)}"] if change.old_code else []
     details += [f"labels: {', '.join(change.labels)}"] if change.labels else []
     details += [f"other note: {change.other} {_short(change.other_text or '')}"] if change.other else []
@@ -250,8 +257,7 @@ def _some_places(places: Sequence[Place]) -> str:
 
 def _short(text: str, start: int = 0) -> str:
     text = " ".join(text.split())
-    end = start + _NOTE_CHARACTERS
-    return f"{'…' if start else ''}{text[start:end]}{'…' if text[end:] else ''}"
+    return ("…" if start else "") + shortened(text[start:], _NOTE_CHARACTERS)
 
 
 def _symbol_row(changed: ChangedSymbol) -> _Row:

@@ -11,7 +11,7 @@ from myc.anchors.symbol_diff import SymbolDiff
 from myc.memory.doubt.summary import change_line
 from myc.memory.impact.reach import Caller
 from myc.memory.notes import reading
-from myc.memory.notes.captures import captures_of
+from myc.memory.notes.captures import captures_of, has_private_capture
 from myc.memory.notes.view import NoteView
 from myc.memory.notes.visible import VisibleNotes
 from myc.memory.records import Anchor, Note
@@ -31,6 +31,8 @@ class Risk(NamedTuple):
     reason: str
     # The anchor by which the change reaches the note.
     anchor: Anchor
+    # Whether that anchor was confirmed on code that stays on this machine.
+    has_private_anchor: bool = False
 
     @property
     def change(self) -> str | None:
@@ -88,7 +90,11 @@ def _from_afar(anchor: Anchor) -> _Cause:
 def _with_notes(notes: VisibleNotes, places: Places, causes: dict[str, _Cause]) -> list[Risk]:
     at_risk = places.add_anchors(reading.numbered(notes.view, [note.number for note in notes.with_ids(causes)]))
     by_id = {note.id: note for note in at_risk}
-    return [Risk(by_id[note], *cause) for note, cause in causes.items() if note in by_id]
+    return [
+        Risk(by_id[note], *cause, has_private_capture(notes.view, cause.anchor.id))
+        for note, cause in causes.items()
+        if note in by_id
+    ]
 
 
 def _lost(view: NoteView, places: Places, differences: SymbolDiff) -> Iterator[_Cause]:

@@ -93,6 +93,10 @@ def sources_in_use(view: NoteView) -> list[CaptureSource]:
     return list(map(CaptureSource._make, rows))
 
 
+def has_private_capture(view: NoteView, anchor: str) -> bool:
+    return any(each.private and "capture" in each.fields for each in view.history(anchor))
+
+
 def is_shared(view: NoteView, anchor: str, note: str) -> bool:
     """Whether colleagues may see both the anchor and its note."""
     histories = [view.log.history(item) for item in (anchor, note)]

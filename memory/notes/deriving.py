@@ -93,11 +93,12 @@ def _derive_anchor(database: Database, history: History) -> list[str]:
     anchor = history.whole[0].item
     before = database.value("SELECT note FROM anchors WHERE id = ?", anchor)
     fields = folded(history.counted)
-    path = os.fsencode(place_of(fields["capture"]).path) if confirmations else None
+    place = place_of(fields["capture"]) if confirmations else None
+    path, is_area = (os.fsencode(place.path), place.is_area) if place else (None, False)
     database.run(
-        "INSERT INTO anchors (id, note, removed, confirmations, path) VALUES (?, ?, ?, ?, ?)"
-        " ON CONFLICT (id) DO UPDATE SET note = ?2, removed = ?3, confirmations = ?4, path = ?5",
-        *(anchor, owners[0], bool(fields.get("removed")), json.dumps(confirmations), path),
+        "INSERT INTO anchors (id, note, removed, confirmations, path, is_area) VALUES (?, ?, ?, ?, ?, ?)"
+        " ON CONFLICT (id) DO UPDATE SET note = ?2, removed = ?3, confirmations = ?4, path = ?5, is_area = ?6",
+        *(anchor, owners[0], bool(fields.get("removed")), json.dumps(confirmations), path, is_area),
     )
     return [owners[0], before or owners[0]]
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Collection
+from itertools import islice
 
+from myc.anchors.records import NO_LINES, Place
 from myc.memory.notes import reading
 from myc.memory.notes.repeats import fingerprint, plain
 from myc.memory.notes.view import NoteView
@@ -38,10 +40,31 @@ def with_the_text(view: NoteView, text: str, paths: Collection[str]) -> list[Not
 
 
 def in_file(view: NoteView, path: str, moved_here: Collection[str]) -> list[Note]:
-    """The live notes that were last confirmed in the file, and those of `moved_here`."""
+    """The live notes that were last confirmed in the file or on an area that covers it, and those of `moved_here`."""
     sql = "SELECT note FROM anchors WHERE path = ? AND NOT removed ORDER BY number DESC LIMIT ?"
     ids = {note for (note,) in view.database.rows(sql, os.fsencode(path), _MOST_IN_A_FILE)}
     ids.update(sorted(set(moved_here) - ids)[:_MOST_IN_A_FILE])
+    ids.update(note for note, area in _on_areas(view) if area.holds(path))
+    return _live(view, ids)
+
+
+def in_area(view: NoteView, area: Place) -> list[Note]:
+    """The live notes that were last confirmed in a file of the folder or glob, or on any area."""
+    from myc.anchors.areas.patterns import fixed_start
+
+    start = os.fsencode(fixed_start(area.path))
+    sql = "SELECT note, path FROM anchors WHERE path >= ? AND path < ? AND NOT removed ORDER BY number DESC"
+    rows = view.database.rows(sql, start, start + b"\xff")
+    inside = islice((note for note, path in rows if area.holds(os.fsdecode(path))), _MOST_IN_A_FILE)
+    return _live(view, {*inside, *(note for note, _ in _on_areas(view))})
+
+
+def _on_areas(view: NoteView) -> list[tuple[str, Place]]:
+    sql = "SELECT note, path FROM anchors WHERE is_area AND NOT removed ORDER BY number DESC LIMIT ?"
+    return [(note, Place(os.fsdecode(path), *NO_LINES)) for note, path in view.database.rows(sql, _MOST_IN_A_FILE)]
+
+
+def _live(view: NoteView, ids: Collection[str]) -> list[Note]:
     return reading.select(view, "+live AND id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
 
 

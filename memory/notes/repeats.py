@@ -10,7 +10,9 @@ from zlib import crc32
 
 from myc.memory.records import DEFAULT_PRIORITY, Note
 
-_FINAL_PUNCTUATION = " .!?,;:…\u3002\uff01\uff1f\u0964\u061f"
+_FINAL_PUNCTUATION = ".!?,;:…\u3002\uff01\uff1f\u0964\u061f"
+# Besides letters, marks and digits, a word may end with one of these.
+_WORD_ENDS = "_)]}`'\"\u2019”»\u300d\uff09%+#"
 # Spaces around other signs can matter, as in `rm -r /tmp` and `rm -r / tmp`.
 _SPACED_SIGN = re.compile(r" ?([,;:=()]) ?")
 
@@ -18,7 +20,13 @@ _SPACED_SIGN = re.compile(r" ?([,;:=()]) ?")
 def plain(text: str) -> str:
     """Equal for texts that differ only in case, spacing or final punctuation."""
     spaced = " ".join(unicodedata.normalize("NFC", text).casefold().split())
-    return _SPACED_SIGN.sub(r"\1", spaced).rstrip(_FINAL_PUNCTUATION) or spaced
+    return _SPACED_SIGN.sub(r"\1", _without_final_punctuation(spaced))
+
+
+def _without_final_punctuation(text: str) -> str:
+    """Only where it ends a word. In "the separator is ;" and "run it from ../.." it is what the note says."""
+    rest = text.rstrip(_FINAL_PUNCTUATION)
+    return rest if rest and (rest[-1] in _WORD_ENDS or unicodedata.category(rest[-1])[0] in "LMN") else text
 
 
 def fingerprint(text: str) -> int:

@@ -3,7 +3,7 @@
 from myc.workspace.search.terms import TOKENIZER
 
 # Raise this when a deriver or the search terms change. A change of the tables is noticed by itself.
-VERSION = 1
+VERSION = 2
 _TERMS = f"USING fts5 (terms, content = '', contentless_delete = 1, tokenize = '{TOKENIZER}')"
 SCHEMA = f"""
 -- `id` changes whenever the tables start afresh.
@@ -61,6 +61,8 @@ CREATE TABLE anchors (
     removed INTEGER NOT NULL,
     -- The file that it was last confirmed in.
     path BLOB,
+    -- Whether that is a folder or a glob.
+    is_area INTEGER NOT NULL,
     -- Those that count here, as JSON. An anchor of another branch has none.
     confirmations TEXT NOT NULL,
     -- The confirmation whose code was here when it was last judged. Kept only if the note depends on its code.
@@ -71,6 +73,7 @@ CREATE TABLE anchors (
     revision INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX anchors_by_path ON anchors (path);
+CREATE INDEX anchors_on_areas ON anchors (number) WHERE is_area;
 CREATE INDEX anchors_by_note ON anchors (note);
 CREATE INDEX anchors_by_revision ON anchors (revision)
 """

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from myc.memory.records import DEFAULT_PRIORITY, KINDS, PRIORITIES, Edit, Note, Warn
+from myc.memory.notes.rivals import knowledge_of, rivals_in
+from myc.memory.records import DEFAULT_PRIORITY, KINDS, PRIORITIES, Edit, Note, Operation, Warn
 from myc.memory.storage.ids import new_id
 from myc.memory.storage.texts import checked_text, screened
 from myc.workspace.errors import InputError
@@ -48,6 +49,7 @@ def new_note(draft: Draft, session: str | None, warn: Warn) -> Edit:
 
 def update(
     note: Note,
+    history: Sequence[Operation],
     text: str | None,
     kind: str | None,
     priority: int | None,
@@ -61,17 +63,18 @@ def update(
     if text is not None:
         given["text"] = checked_text(text, note.private)
     # The same text is written again if it may have been kept private, or is to become the latest once more.
-    current = {**note._asdict(), "tags": list(note.tags)} | ({"text": None} if not_secret or note.other_code else {})
+    is_due_again = not_secret or note.other_code or rivals_in(history)
+    current = {**note._asdict(), "tags": list(note.tags)} | ({"text": None} if is_due_again else {})
     changed = {name: value for name, value in given.items() if value != current[name]}
     if not_secret and note.private:
         warn(f"{note.id} is private, and stays so. To share its text, store it again with `myc remember --not-secret`.")
-    edit = Edit("note", note.id, changed | (_made_on(note) if "text" in changed else {}), note.private)
+    edit = Edit("note", note.id, changed | (_basis(note, history) if "text" in changed else {}), note.private)
     return screened(edit, warn, not_secret=not_secret, is_new=False) if changed else []
 
 
-def retraction(note: Note) -> Edit:
+def retraction(note: Note, history: Sequence[Operation]) -> Edit:
     """The note comes with its anchors."""
-    return Edit("note", note.id, {"retracted": True, **_made_on(note)}, note.private)
+    return Edit("note", note.id, {"retracted": True, **_basis(note, history)}, note.private)
 
 
 def restoration(note: Note) -> list[Edit]:
@@ -80,9 +83,10 @@ def restoration(note: Note) -> list[Edit]:
     return [Edit("note", note.id, {"retracted": False}, note.private)] if is_retracted else []
 
 
-def _made_on(note: Note) -> dict[str, Any]:
-    """See `wording.py`."""
-    return {"made_on": {anchor.id: anchor.confirmation for anchor in note.anchors}}
+def _basis(note: Note, history: Sequence[Operation]) -> dict[str, Any]:
+    """See `wording.py` and `rivals.py`."""
+    made_on = {anchor.id: anchor.confirmation for anchor in note.anchors}
+    return {"made_on": made_on, **knowledge_of(history, note.text)}
 
 
 def tag_names(tags: Sequence[str], private: bool) -> list[str]:

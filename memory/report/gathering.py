@@ -12,7 +12,7 @@ from myc.indexer.index import Index
 from myc.memory.doubt.mentions import rewritten
 from myc.memory.notes import reading
 from myc.memory.notes.view import NoteView
-from myc.memory.records import Anchor, Note, Warn, marks
+from myc.memory.records import Anchor, Note, Warn, folded, marks
 from myc.memory.report import neighbours
 from myc.memory.report.pairing import Pairer, masked_changes
 from myc.memory.report.records import (
@@ -83,7 +83,8 @@ def with_seen(report: Report, seen: dict[str, str]) -> Report:
 
 
 def _is_private(note: Note) -> bool:
-    return note.private or note.session is not None
+    """With a private edit, all that is said of the note is about a text that git does not have."""
+    return note.private or note.private_edit or note.session is not None
 
 
 def _urgency(anchor: Anchor) -> tuple[bool, float, float]:
@@ -111,7 +112,7 @@ class _Presenter:
         self.private_anchors = 0
 
     def note(self, note: Note) -> ShownNote:
-        labels = [*(mark.strip("[]") for mark in marks(note)), *(f"#{mask(tag)}" for tag in note.tags)]
+        labels = [*(mark.strip("[]") for mark in marks(note)), *(f"#{mask(tag)}" for tag in self._tags(note))]
         anchors = [self._anchor(anchor, note) for anchor in sorted(note.anchors, key=_urgency)]
         status = min((anchor.status for anchor in anchors), key=WEIGHTS.__getitem__, default=None)
         text = mask(note.text)
@@ -123,6 +124,13 @@ class _Presenter:
         renamed = [renaming for anchor in note.anchors if anchor.id in visible for renaming in anchor.renamed]
         offered = rewritten(text, renamed) if renamed else text
         return shown._replace(editable=Exact(text), rewritten=Exact(offered) if offered != text else None)
+
+    def _tags(self, note: Note) -> tuple[str, ...]:
+        """Tags that might hold a secret are kept from git, even when the note's text is not."""
+        if self._private or not note.tags:
+            return note.tags
+        shared = folded([operation for operation in self._view.history(note.id) if not operation.private])
+        return tuple(tag for tag in note.tags if tag in shared.get("tags", ()))
 
     def _anchor(self, anchor: Anchor, note: Note) -> ShownAnchor:
         operations = [operation for operation in self._view.history(anchor.id) if "capture" in operation.fields]
@@ -156,8 +164,9 @@ class _Presenter:
         return Exact(f"./{place}" if place.path.startswith("-") else str(place))
 
     def _is_ignored(self, anchor: Anchor, captures: list[Capture]) -> bool:
-        """A file may have been ignored since it was captured."""
-        paths = {spot.path for spot in (anchor.place, *anchor.candidates, *captures) if spot}
+        """A file may have been ignored since it was captured. The words for a change quote what the code uses too."""
+        used = [place for each in anchor.dependencies for place in (each.origin, each.place)]
+        paths = {spot.path for spot in (anchor.place, *anchor.candidates, *captures, *used) if spot}
         return any(os.path.isfile(self._workspace.absolute(path)) for path in paths - self._listed)
 
 

@@ -80,12 +80,20 @@ def _made_suspect(request: Request, places: Places, differences: SymbolDiff, bas
 
 def _note_changes(request: Request, base: str | None, staged_in: str | None) -> list[NoteChange]:
     from myc.memory.notes.captures import anchors_of
+    from myc.memory.service.rivalries import rivalries, rivalry_warnings
     from myc.memory.sharing.reviewing import changes_since
     from myc.memory.sharing.versions import Versions
 
     view = request.current.view
     versions = Versions(request.workspace, base, staged_in)
-    return changes_since(view.log, versions, partial(anchors_of, view), request.warn)
+    changes = changes_since(view.log, versions, partial(anchors_of, view), request.warn)
+    contested = rivalries(request, {change.note for change in changes})
+    request.warnings += rivalry_warnings(contested)
+    now = {each.note.id: each.text_now for each in contested}
+    return [
+        change if now.get(change.note) in (None, change.text) else change._replace(text_now=now[change.note])
+        for change in changes
+    ]
 
 
 def within_budget(request: Request, found: Impact) -> Impact:

@@ -137,7 +137,8 @@ def _shared_log(request: Request) -> Iterator[Finding]:
     except StorageError as error:
         yield Finding("shared log", "fault", error.message)
     for inconsistency in inconsistencies(request):
-        detail, _, remedy = inconsistency.partition(". ")
+        # A text that is quoted may have full stops of its own.
+        detail, _, remedy = inconsistency.rpartition(". ") if '"' in inconsistency else inconsistency.partition(". ")
         yield Finding("shared log", "warning", detail, remedy)
     for folder in nested.nested_folders(request.workspace, request.stores.notes, thorough=True):
         yield Finding(folder, "warning", nested.NOT_READ, nested.remedy(folder))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from myc.memory.notes import branches, links, reading, writing
 from myc.memory.notes.links import Link, LinkKind
+from myc.memory.notes.rivals import rivals_in
 from myc.memory.notes.writing import Draft
 from myc.memory.records import Note, with_anchors
 from myc.memory.service.paging import Page
@@ -47,8 +48,10 @@ def update(
 ) -> WholeNote:
     """Change what is given. The earlier text is kept."""
     note = reading.active(shown(request, note_id, with_anchors=text is not None).note)
-    if edits := writing.update(note, text, kind, priority, tags, request.warn, not_secret=not_secret):
-        request.current.view.write(edits)
+    view = request.current.view
+    history = view.history(note.id)
+    if edits := writing.update(note, history, text, kind, priority, tags, request.warn, not_secret=not_secret):
+        view.write(edits)
     return after_writing(request, note.id)
 
 
@@ -56,9 +59,10 @@ def update(
 def retract(request: Request, note_id: str) -> WholeNote:
     """Take a note out of every search and listing. `show` still reads it."""
     note = shown(request, note_id, with_anchors=True).note
-    if not reading.on_this_branch(note).retracted:
+    history = request.current.view.history(note.id)
+    if not reading.on_this_branch(note).retracted or rivals_in(history):
         twins = _repeats_of(request, note)
-        request.current.view.write([writing.retraction(note)])
+        request.current.view.write([writing.retraction(note, history)])
         for twin in twins:
             request.warn(f"{twin} says the same, and is still in use. `myc retract {twin}` withdraws that too.")
     return after_writing(request, note.id)

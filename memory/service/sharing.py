@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from myc.memory.facts import has_facts, is_outside_checkout, tiers
 from myc.memory.notes import branches, captures, links
 from myc.memory.service.request import Request, use_case
+from myc.memory.service.rivalries import rivalries, rivalry_warnings
 from myc.memory.sharing import accounts, log_files, publishing, reviewing, withholding
 from myc.memory.sharing.reach import FOLDER, files_in
 from myc.memory.tasks.claims import lost_claim_warnings
@@ -69,7 +70,7 @@ def _write_accounts(request: Request) -> tuple[str, ...]:
 def inconsistencies(request: Request, *, only_uncommitted: bool = False) -> list[str]:
     """What merges and edits of the log have left for a person to settle. Checking all accounts reads the whole log."""
     current = request.current
-    found = links.ring_warnings(current.view)
+    found = [*links.ring_warnings(current.view), *rivalry_warnings(rivalries(request))]
     if twins := log_files.items_with_twins(current.log, files_in(current.survey.reach.here)):
         found.append(
             f"Different lines of the log have one id, on {', '.join(twins)}. Both were kept, and `myc show ID` lists"

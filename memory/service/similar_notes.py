@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from myc.anchors.records import NO_LINES, Place
 from myc.memory.notes import neighbours
 from myc.memory.notes.repeats import plain
 from myc.memory.records import Note, with_anchors
@@ -41,7 +42,7 @@ def similar_notes(request: Request, stored: list[Note]) -> dict[str, tuple[Simil
     placed = {note.id: note for note in with_anchors(list(others.values()), anchors)} | new
     found: dict[str, list[Similar]] = {}
     for note, other, relation in sorted(pairs, key=lambda pair: pair[2] != "contradiction"):
-        if not note.anchors or _overlap(note, placed[other.id]):
+        if not note.anchors or _overlap(request, note, placed[other.id]):
             found.setdefault(note.id, []).append(Similar(other.id, relation, other.text))
     similar = {note: tuple(own[:_MOST_FOR_A_NOTE]) for note, own in found.items()}
     warnings = [_warning(note, each) for note, own in similar.items() for each in own]
@@ -58,14 +59,16 @@ def _alike_in_words(request: Request, stored: list[Note]) -> Iterator[tuple[Note
     view = current.view
 
     @cache
-    def in_file(path: str) -> list[Note]:
+    def around(path: str, is_area: bool) -> list[Note]:
+        if is_area:
+            return neighbours.in_area(view, Place(path, *NO_LINES))
         return neighbours.in_file(view, path, current.statuses.as_left().notes_in([path]))
 
     # Each pair within the batch is told of once, at its later note.
     later = {note.id for note in stored}
     for note in stored[:_MOST_COMPARED]:
         if note.anchors:
-            others = [other for anchor in note.anchors for other in in_file(anchor.origin.path)]
+            others = [other for anchor in note.anchors for other in around(anchor.origin.path, anchor.origin.is_area)]
         else:
             others = neighbours.with_the_words(view, likeness.subject_words(note.text))
         for other in {other.id: other for other in reversed(others) if other.id not in later}.values():
@@ -82,13 +85,17 @@ def _is_worth_comparing(note: Note, other: Note, session: str | None) -> bool:
     return other.session in (None, session) and not is_being_shared
 
 
-def _overlap(one: Note, other: Note) -> bool:
-    places = [anchor.place for anchor in one.anchors if anchor.place]
-    return any(
-        anchor.place and anchor.place.path == place.path and anchor.overlaps(place.start, place.end)
-        for anchor in other.anchors
-        for place in places
-    )
+def _overlap(request: Request, one: Note, other: Note) -> bool:
+    own, others = ([anchor.place for anchor in note.anchors if anchor.place] for note in (one, other))
+    return any(_share_code(request, place, each) for place in own for each in others)
+
+
+def _share_code(request: Request, one: Place, other: Place) -> bool:
+    if one.is_area and other.is_area:
+        return one.path == other.path or any(map(other.holds, request.current.area_files.inside(one.path)))
+    if one.is_area or other.is_area:
+        return one.holds(other.path) if one.is_area else other.holds(one.path)
+    return one.path == other.path and one.start <= other.end and other.start <= one.end
 
 
 def _warning(note: str, other: Similar) -> str:

@@ -89,7 +89,7 @@ def _paragraphs(change: NoteChange) -> Iterator[str]:
     if change.labels:
         facts.append(f"Labels: {', '.join(map(_span, change.labels))}.")
     yield "\n".join([heading, *facts])
-    if change.action == "changed":
+    if change.action in ("changed", "changed and confirmed"):
         yield from ("Was:", _text(change.old_text), "Now:")
     yield _text(change.text)
     if change.other:

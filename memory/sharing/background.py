@@ -17,7 +17,7 @@ def background_of(log: Log, new: Sequence[Operation], files: Collection[int], an
     """The old texts, places and links of what the `new` operations touch. Only what these files hold is returned."""
     new = list(filter(log.can_read, new))
     new_ids = {operation.id for operation in new}
-    vouched = {operation.fields.get("wording") for operation in new if operation.entity == "anchor"}
+    vouched = {operation.fields.get("wording") for operation in new if operation.entity in ("anchor", "note")}
     first_clocks = {operation.item: operation.clock for operation in reversed(new)}
 
     def needed(items: Collection[str]) -> list[Operation]:

@@ -11,13 +11,14 @@ from myc.anchors.records import Place, place_of
 from myc.memory.records import Author, Operation, is_task_id
 
 Action = Literal[
-    "added", "changed", "relabelled", "retracted", "restored", "adopted", "anchored", "confirmed", "re-anchored",
-    "unanchored", "linked", "superseded", "unlinked", "altered",
+    "added", "changed", "changed and confirmed", "relabelled", "retracted", "restored", "adopted", "anchored",
+    "confirmed", "re-anchored", "unanchored", "linked", "superseded", "unlinked", "altered",
 ]  # fmt: skip
 AuthorOf = Callable[[Operation], Author | None]
 
 _LABELS = ("kind", "priority", "tags", "session")
 _ON_ANCHORS = ("anchored", "confirmed", "re-anchored", "unanchored")
+_SEQUELS = (("added", "anchored"), ("changed and confirmed", "confirmed"))
 
 
 class NoteChange(NamedTuple):
@@ -38,6 +39,8 @@ class NoteChange(NamedTuple):
     # For a link: the note at its other end, and that note's text.
     other: str | None = None
     other_text: str | None = None
+    # Set where a concurrent change has left the note with another text than this one.
+    text_now: str | None = None
 
 
 def changes_in(operations: Sequence[Operation], earlier: Iterable[Operation], author_of: AuthorOf) -> list[NoteChange]:
@@ -81,7 +84,8 @@ class _State:
 
     def _of_note(self, operation: Operation, author: Author | None) -> Iterator[NoteChange]:
         note, fields = operation.item, operation.fields
-        old_text = self.text_of(note)
+        # The text that its writer saw. A colleague's edit may lie between the two by the clock.
+        old_text = self._texts_by_operation.get(fields.get("wording", "")) or self.text_of(note)
         labels = tuple(_label(name, fields[name]) for name in _LABELS if name in fields)
         change = NoteChange(note, "altered", author, fields.get("text", old_text), code=self._code_of(note))
         if "text" in fields and old_text is None and "made_on" not in fields:
@@ -139,7 +143,9 @@ def _joined(changes: Iterable[NoteChange]) -> list[NoteChange]:
     latest: dict[str, int] = {}
     for change in changes:
         index = latest.get(change.note)
-        if index is not None and _continues(joined[index], change):
+        if index is not None and _confirms(joined[index], change):
+            joined[index] = joined[index]._replace(action="changed and confirmed", code=change.code)
+        elif index is not None and _continues(joined[index], change):
             last = joined[index]
             code, old_code = dict.fromkeys(last.code + change.code), dict.fromkeys(last.old_code + change.old_code)
             joined[index] = last._replace(code=tuple(code), old_code=tuple(old_code))
@@ -149,11 +155,16 @@ def _joined(changes: Iterable[NoteChange]) -> list[NoteChange]:
     return joined
 
 
+def _confirms(last: NoteChange, change: NoteChange) -> bool:
+    is_the_same_hand = (last.author, last.text) == (change.author, change.text)
+    return is_the_same_hand and (last.action, change.action) == ("changed", "confirmed")
+
+
 def _continues(last: NoteChange, change: NoteChange) -> bool:
     if (last.author, last.text) != (change.author, change.text):
         return False
     is_the_same_again = last.action == change.action and change.action in _ON_ANCHORS
-    return is_the_same_again or (last.action, change.action) == ("added", "anchored")
+    return is_the_same_again or (last.action, change.action) in _SEQUELS
 
 
 def _label(name: str, value: Any) -> str:

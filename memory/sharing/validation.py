@@ -165,11 +165,12 @@ _IMPORTED = {"imported": _record()}
 _NEVER_IMPORTED: dict[str, Check] = {"imported": lambda _: False}
 _FIELDS: dict[str, dict[str, Check]] = {
     "note": {
-        **dict.fromkeys(("text", "kind", "written"), _is_text),
+        **dict.fromkeys(("text", "kind", "written", "wording"), _is_text),
         "priority": _is_priority,
         "tags": _list_of(_is_text),
         "session": _optional(_is_text),
         "made_on": lambda value: isinstance(value, dict) and all(map(_optional(_is_text), value.values())),
+        "saw": lambda value: isinstance(value, dict) and all(map(_is_count, value.values())),
         **_ADOPTS,
         **_IMPORTED,
         # Candidates for review never travel.

@@ -13,7 +13,9 @@ from myc.workspace.secrets.titled import find_secret_under
 # A note is read into an agent's context. Anything longer is a document, and belongs in a file.
 MAX_NOTE_CHARACTERS = 100_000
 # Ids, digests, times and authors, which a search for secrets would only be slowed by.
-_WORDLESS = ("imported", "parent", "status", "claim", "made_on", "adopts", "by")
+# These say what a text was written in sight of, and go wherever it goes.
+_WITH_THE_TEXT = ("made_on", "saw", "wording")
+_WORDLESS = ("imported", "parent", "status", "claim", "adopts", "by", *_WITH_THE_TEXT)
 # What people write beneath a task's title.
 _TITLED = ("text:description", "text:notes", "comment:")
 
@@ -64,7 +66,7 @@ def screened(edit: Edit, warn: Warn, *, not_secret: bool, is_new: bool, title: s
     warn(f"The new text of {edit.item} {found} give it again with --not-secret.")
     private = {name: value for name, value in edit.fields.items() if name in doubted}
     if "text" in private:
-        private["made_on"] = edit.fields["made_on"]
+        private |= {name: edit.fields[name] for name in _WITH_THE_TEXT if name in edit.fields}
     shared = {name: value for name, value in edit.fields.items() if name not in private}
     return [edit._replace(fields=private, private=True), *([edit._replace(fields=shared)] if shared else [])]
 

@@ -50,6 +50,7 @@ class _Search(NamedTuple):
     path: str
     # An option that keeps only the commits which changed the code.
     selector: str
+    # Empty if no commit has been made since the confirmation.
     revisions: tuple[str, ...]
     # The walk ends before the commit that left this code, as it was confirmed. Empty where the revisions are exact.
     confirmed: str = ""
@@ -89,6 +90,7 @@ def _with_found(item: TriageItem, found: list[_Found]) -> TriageItem:
 class _History:
     def __init__(self, workspace: Workspace, items: Sequence[TriageItem]) -> None:
         self._root = workspace.root
+        self._head = git.head(self._root)
         self._deadline = time.monotonic() + _SECONDS
         self._is_shallow = bool(workspace.history_cut())
         self._missing = git.missing_objects(self._root, {item.confirmed.commit or "" for item in items})
@@ -139,9 +141,11 @@ class _History:
 
     @cached_property
     def _files_at_head(self) -> list[str]:
-        return list(git.tree(self._root, git.head(self._root) or "") or ())
+        return list(git.tree(self._root, self._head or "") or ())
 
     def run(self, search: _Search) -> _Found:
+        if not search.revisions:
+            return _Found([], [])
         if time.monotonic() > self._deadline:
             return _Found([], [_OUT_OF_TIME])
         is_for_lost_code = not search.selector.startswith("-L")
@@ -166,6 +170,9 @@ class _History:
     def _revisions(self, confirmed: Confirmation) -> tuple[str, ...]:
         if confirmed.commit is None:
             return ("HEAD",)
+        if confirmed.commit == self._head:
+            # `git log -L` refuses an empty range.
+            return ()
         if confirmed.commit in self._missing:
             # The time comes from a colleague's log, and could be any text.
             return (f"--since={printable(confirmed.time)[:40]}", "HEAD")

@@ -60,8 +60,9 @@ class Settlement:
     ) -> Subject:
         """Return the subject as it is to be confirmed."""
         if subject.note:
+            history = self._view.history(subject.id)
             edits = writing.update(
-                subject.note, text, kind, priority, tags, self._warnings.append, not_secret=not_secret
+                subject.note, history, text, kind, priority, tags, self._warnings.append, not_secret=not_secret
             )
         else:
             edits = self._retitling(subject, text or "", not_secret)
@@ -84,7 +85,7 @@ class Settlement:
         self._touched |= {anchor.id, subject.id}
 
     def retract(self, note: Note) -> None:
-        self._edits.append(writing.retraction(note))
+        self._edits.append(writing.retraction(note, self._view.history(note.id)))
         self._touched |= {note.id, *(anchor.id for anchor in note.anchors)}
 
     def detach(self, anchor: Anchor) -> None:

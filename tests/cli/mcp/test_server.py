@@ -9,6 +9,7 @@ from support.repository import MYC, Repo
 
 def test_every_tool(repo, tmp_path):
     repo.write("cart.py", "def total(items):\n    return sum(items)\n\ndef pay():\n    total([])\n")
+    repo.write("db/a.sql", "SELECT 1;\n")
     repo.commit()
     repo.git("worktree", "add", "-q", str(tmp_path / "side"))
     Repo(tmp_path / "side", git=False).write("new.py", "def only_there(): pass")
@@ -49,6 +50,9 @@ def test_every_tool(repo, tmp_path):
             assert "Sums are zero" in await call("update", id=note, text="Sums are zero")
             await call("update", id=note, retract=True)
             assert "No note matches" in await call("recall", query="sums")
+            rule = re.search(r"n-\w+", await call("remember", text="Never by hand", anchors=["db/"]))[0]
+            assert rule in await call("anchors", target="db/a.sql") and rule in await call("anchors", target="db/")
+            assert rule not in await call("anchors", target="cart.py")
             await call("fact_add", line="api retries 3")
             assert await call("fact_ask", subject="api") == "api retries 3  # stated by the agent\n"
             task = re.search(r"t-\w+", await call("task_add", title="Ship"))[0]

@@ -238,6 +238,27 @@ def test_private_material_is_counted_and_left_out_unless_asked_for(repo: Repo) -
     assert "Left out: 2 private notes, 2 private anchors." in plain
 
 
+def test_a_private_edit_of_a_shared_note_is_private(repo: Repo) -> None:
+    repo.write("cart.py", "def total(items, fee=3): pass\n")
+    note, tagged = (repo.remember(text, "total")["id"] for text in ("`fee` is 3", "Tagged"))
+    repo.json("update", note, "--text", "Ask Kim, password: hunter2xyz", "--confirm")
+    repo.json("update", tagged, "--tag", "password:swordfish9")
+    answer = repo.json("report", "--no-candidates", "--output", "notes.html")
+    assert (answer["notes"], answer["hidden"]["notes"], answer["warnings"]) == (1, 1, [])
+    assert not re.search("Ask Kim|hunter2|swordfish", (repo.root / "notes.html").read_text())
+    (warning,) = repo.json("report", "--private", "--output", "notes.html")["warnings"]
+    assert "1 private note" in warning
+
+
+def test_a_change_in_a_file_that_is_now_ignored_is_not_quoted(repo: Repo) -> None:
+    repo.write("local.py", "LIMIT = 3\n")
+    repo.write("cart.py", "from local import LIMIT\n\ndef total(items):\n    return items[:LIMIT]\n")
+    repo.remember("`LIMIT` is 3", "total")
+    repo.write(".gitignore", "local.py\n")
+    repo.write("local.py", "LIMIT = 987654\n")
+    assert "987654" not in written(repo)
+
+
 def test_a_withheld_anchor_shows_only_its_status(repo: Repo, visit: Visit) -> None:
     repo.write(".gitignore", "scratch.py\n")
     repo.write("scratch.py", "def ignored_code(): pass\n")

@@ -153,3 +153,28 @@ def test_each_anchor_of_a_note_is_settled_though_one_is_fresh(repo: Repo, serve:
     page.get_by_role("button", name="Detach").click()
     saved(page)
     assert statuses(repo) == {"fresh": 1}
+
+
+def test_undo_gives_back_what_was_typed(repo: Repo, serve: Serve, page: Page) -> None:
+    raise_fees(repo, 2)
+    before = texts(repo)
+    page.goto(serve().url)
+    press(page, "e, in cents\nu")
+    expect(page.locator("#typed")).to_have_value(f"{before[0]}, in cents")
+    expect(page.locator("#typed")).to_be_visible()
+    assert texts(repo) == before
+    press(page, "e!\n")
+    page.reload()
+    press(page, "u")
+    expect(page.locator("#typed")).to_have_value(f"{before[0]}, in cents!")
+
+
+def test_a_note_on_a_folder_follows_it(repo: Repo, serve: Serve, page: Page) -> None:
+    repo.write_files("#- old/a.sql\nCREATE TABLE a (x);\n#- db/b.py\nx = 1")
+    repo.commit()
+    repo.remember("Never edited by hand", "old/")
+    repo.git("rm", "-rq", "old")
+    page.goto(serve().url)
+    page.get_by_role("button", name="Move elsewhere…").click()
+    press(page, "db/\n")
+    assert (repo.anchor()["path"], statuses(repo)) == ("db/", {"fresh": 1})

@@ -42,6 +42,13 @@ def batch(repo, *rows):
         ("Run rm -r /tmp", "Run rm -r / tmp", False),
         ("It is 1.5", "It is 15", False),
         ("?", "!", False),
+        ("The field separator is ;", "The field separator is ,", False),
+        ("The field separator is ;", "The field separator is", False),
+        ("Run it from .", "Run it from ..", False),
+        ("Run it from ../.", "Run it from ../..", False),
+        ("Pass sep=;", "Pass sep=,", False),
+        ("Call `total()`.", "Call `total()`", True),
+        ("यह धीमा है।", "यह धीमा है", True),
     ],
 )
 def test_what_counts_as_the_same_text(one, other, is_same):
@@ -175,6 +182,23 @@ def test_a_contradiction_on_the_same_code_is_stored_and_pointed_out(shop):
     assert new["similar"] == [{"id": old, "relation": "contradiction", "text": "Numbers have three digits"}]
     assert f"`myc link {new['id']} {old} --supersedes`" in new["warnings"][0]
     assert len(ids(shop)) == 3
+
+
+def test_contradictions_are_found_between_folders_globs_and_files(repo):
+    repo.write_files("#- db/old/a.sql\nSELECT 1;\n#- db/b.py\nx = 1\n#- web/c.py\ny = 2")
+    stored = {}
+    overlapping = {
+        "db/old/a.sql:1": [],
+        "db/": ["db/old/a.sql:1"],
+        "**/*.sql": ["db/old/a.sql:1", "db/"],
+        "db/b.py": ["db/"],
+        "web/": [],
+        "db/old/a.sql": ["db/old/a.sql:1", "db/", "**/*.sql"],
+    }
+    for seconds, (target, others) in enumerate(overlapping.items(), 2):
+        note = repo.remember(f"Queries time out after {seconds} seconds", target)
+        stored[target] = note["id"]
+        assert {each["id"] for each in note["similar"]} == {stored[other] for other in others}, target
 
 
 def test_notes_without_anchors_are_compared_with_each_other(shop):

@@ -78,22 +78,20 @@ def test_a_reviewer_reads_the_changes_in_the_diff(shop):
     added = shop.json("remember", "Цены в центах", "--session=agent-7")
     share(shop)
     diff = shop.git("diff", "main", "--", ".myc/changes").replace("\n+", "\n")
-    assert f"## Changed {fee['id']}, by Zoë Lund\nOn `cart.py:1-2 total`.\n\nWas:\n\n    `fee` is 3\n\nNow:" in diff
+    assert (
+        f"## Changed and confirmed {fee['id']}, by Zoë Lund\nOn `cart.py:1-2 total`.\n\nWas:\n\n    `fee` is 3\n\nNow:"
+        in diff
+    )
     assert f"## Retracted {gone['id']}, by Zoë Lund\nOn `cart.py:5-6 refund`.\n\n    Refunds are final" in diff
     assert f"## Added {added['id']}, by Zoë Lund's agent\n\n    Цены в центах" in diff
 
     clone = shop.clone("ci", "--sparse")
-    expected = [
-        ("changed", "`fee` is 4"),
-        ("confirmed", "`fee` is 4"),
-        ("retracted", "Refunds are final"),
-        ("added", "Цены в центах"),
-    ]
+    expected = [("changed and confirmed", "`fee` is 4"), ("retracted", "Refunds are final"), ("added", "Цены в центах")]
     assert listed(shop, "main") == listed(clone, "origin/main") == (expected, [])
     assert faults(shop) == faults(clone) == []
     comment = shop.run("impact", "main", "--format=markdown").out
-    assert "`fee` is 4 (changed by Zoë Lund, on cart.py:1-2 total)\n  - was: `fee` is 3" in comment
-    assert "Notes: 1 added, 1 changed, 1 retracted, 1 confirmed." in comment
+    assert "`fee` is 4 (changed and confirmed by Zoë Lund, on cart.py:1-2 total)\n  - was: `fee` is 3" in comment
+    assert "Notes: 1 added, 1 changed and confirmed, 1 retracted." in comment
 
 
 def test_impact_takes_what_is_uncommitted_or_staged(shop):
@@ -154,6 +152,22 @@ def test_nothing_private_is_quoted(shop):
     second = account(shop).read_text()
     assert "Was:\n\n    Shared\n" in second
     assert not re.search("PRIVATE|hidden", first + second + comment)
+
+
+def test_a_comment_leaves_out_a_private_anchor(shop):
+    shop.write("db.py", code := f'def connect(tries=3):\n    return dial("{TOKEN}", tries)\n')
+    shop.commit()
+    shop.remember("`tries` defaults to 3", "connect")
+    shop.write("db.py", code.replace("=3", "=4"))
+    assert "`tries` defaults" in shop.run("impact").out
+    comment = shop.run("impact", "--format=markdown").out
+    assert "tries" not in comment and "Left out of this comment: 1 private note." in comment
+
+
+def test_a_note_on_removed_code_is_given_a_way_out(shop):
+    shop.remember("Refunds are final", "refund")
+    shop.write("cart.py", CODE.partition("\n\n")[0])
+    assert "its code was removed)\n      suspect: re-anchor the note or drop it" in shop.run("impact").out
 
 
 def test_a_published_secret_gets_no_second_copy(shop):

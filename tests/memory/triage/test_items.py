@@ -46,6 +46,11 @@ def test_commits_are_those_that_changed_this_code(shop):
     assert history(shop) == (["Stop logging", "Raise the fee"], True, [])
 
 
+def test_an_uncommitted_edit_of_code_confirmed_at_head_has_no_commits(shop):
+    shop.write("cart.py", RAISED)
+    assert history(shop) == ([], True, [])
+
+
 def test_the_commit_of_the_confirmed_code_is_no_change_to_it(shop):
     shop.write("cart.py", text := CART.replace("log(", "trace("))
     shop.json("anchor", "confirm", shop.anchor()["id"])

@@ -233,3 +233,17 @@ def test_a_misspelt_reservation_is_refused(shop, monkeypatch):
     shop.write(".myc/config.toml", 'confirmations = "humans"')
     monkeypatch.setenv("MYC_SESSION", "one")
     assert shop.error("anchor", "confirm", shop.note)["code"] == "bad_setting"
+
+
+def test_an_agent_cannot_confirm_by_detaching_and_anchoring_again(shop, monkeypatch):
+    shop.write(".myc/config.toml", 'confirmations = "people"')
+    monkeypatch.setenv("MYC_SESSION", "one")
+    (item,) = items(shop)
+    shop.json("anchor", "add", shop.note, "label")
+    assert batch(shop, answer(item, "detach"))[1]["error"]["code"] == "needs_person"
+    assert shop.error("anchor", "rm", item["anchor"])["code"] == "needs_person"
+    assert shop.run("anchor", "check", "--fail-on=suspect").code == 1
+    (fresh,) = shop.json("anchor", "of", "label")["anchors"]
+    shop.json("anchor", "rm", fresh["id"])
+    monkeypatch.delenv("MYC_SESSION")
+    assert batch(shop, answer(item, "detach"))[0] == 0
