@@ -66,7 +66,7 @@ def _confirmed(capture: Capture) -> Version:
 
 
 def _without_secrets(changes: tuple[CodeChange, ...], versions: list[Version]) -> tuple[CodeChange, ...]:
-    """A change quotes a value, or the start of one, away from the label that shows it to be a secret."""
+    """The words were masked by what the span alone gives away. The label of a secret may lie outside it."""
     hidden = " ".join(
         word
         for version in versions

@@ -209,3 +209,11 @@ def test_the_words_for_a_change_give_no_secret_away(repo: Repo) -> None:
     edit(repo, "api.py", '""', f'"{"k7Qz2x9Wm4Lp" * 8}"')
     page = written(repo)
     assert "API_KEY" in page and "hunter2" not in page and "k7Qz" not in page
+
+
+def test_a_secret_whose_label_is_outside_the_span_is_not_quoted(repo: Repo) -> None:
+    repo.write("db.py", 'connect(\n    password=\n    "abc12345xyz",\n    port=base + 100,\n    host=find(name),\n)\n')
+    repo.json("remember", "The port is an offset", "--private", "--anchor", "db.py:3-5")
+    edit(repo, "db.py", "abc12345xyz", "ZZtop9xyz12")
+    page = written(repo, "--private")
+    assert "abc12345" not in page and "ZZtop9" not in page
