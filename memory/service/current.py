@@ -54,7 +54,7 @@ class Current:
         from myc.memory.records import Author
         from myc.memory.storage.authorship import name_of_user
 
-        return Author(name_of_user(self._stores.workspace, self._environment), self._is_agent)
+        return Author(name_of_user(self._stores.workspace, self._environment, self._stores.notes), self._is_agent)
 
     @property
     def log(self) -> LocalLog:

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import re
+import time
 
 from myc.memory.records import Author, Edit
-from myc.workspace import git
+from myc.workspace import derived, git
+from myc.workspace.database import Database
 from myc.workspace.environment import Environment
+from myc.workspace.git_settings import settings_sources
 from myc.workspace.root import Workspace
 
 # Tasks name their authors in claims and comments, and facts their owners.
 _SIGNED_ENTITIES = ("note", "anchor", "link")
 _LONGEST_NAME = 80
+_PART = "user name"
+# A file that git includes from another is not watched, so a change there shows after this long.
+_SECONDS_KEPT = 3600
 
 
 def is_signed(edit: Edit) -> bool:
@@ -25,10 +31,21 @@ def signed(edit: Edit, author: Author) -> Edit:
     return edit._replace(fields=edit.fields | signature)
 
 
-def name_of_user(workspace: Workspace, environment: Environment) -> str:
-    """Git's `user.name`, or else the login."""
-    configured = git.run(workspace.root, "config", "user.name", may_fail=True) if workspace.git_dir else b""
-    return _fit_to_share(configured.decode(errors="replace")) or _fit_to_share(environment.user) or "someone"
+def name_of_user(workspace: Workspace, environment: Environment, kept: Database) -> str:
+    """Git's `user.name`, or else the login. `kept` holds git's answer, since asking costs as much as the write."""
+    configured = _configured_name(workspace, kept) if workspace.git_dir else ""
+    return configured or _fit_to_share(environment.user) or "someone"
+
+
+def _configured_name(workspace: Workspace, kept: Database) -> str:
+    def ask_git() -> tuple[str, float]:
+        answer = git.run(workspace.root, "config", "user.name", may_fail=True)
+        return _fit_to_share(answer.decode(errors="replace")), time.time()
+
+    last = derived.last_value(kept, _PART)
+    if last and not 0 <= time.time() - last[1] < _SECONDS_KEPT:
+        derived.forget(kept, _PART)
+    return str(derived.remembered(kept, _PART, settings_sources(workspace), ask_git)[0])
 
 
 def _fit_to_share(name: str) -> str:

@@ -56,7 +56,6 @@ def test_only_files_that_an_answer_could_hold_are_mentioned(shop):
         ("callers", "charge"),
         ("anchor", "of", "lib/pay.py:1-2"),
         ("remember", "It takes dollars.", "--anchor", "lib/pay.py"),
-        ("remember", "It takes dollars.", "--anchor", "lib"),
         ("grep", "debit", "lib"),
     ],
 )

@@ -242,7 +242,7 @@ def test_facts_stated_in_a_sandboxed_worktree_reach_the_main_checkout(repo, tmp_
 
 def test_unpublished_facts_never_travel_in_the_log(repo):
     repo.json("fact", "add", "a is b", "--by-agent")
-    assert repo.json("sync") == {"imported": 0, "exported": 0, "facts": 1, "warnings": []}
+    assert repo.json("sync") == {"imported": 0, "exported": 0, "facts": 1, "accounts": [], "warnings": []}
     forged = {"id": "x", "replica": "r", "clock": 1, "version": 1, "time": "", "entity": "fact", "item": "f-abcdef"}
     repo.write(".myc/log/forged.jsonl", json.dumps({**forged, "fields": {"tier": "hot", "line": "c is d"}}))
     assert repo.json(*EVERYTHING)["facts"] == ["a is b"]

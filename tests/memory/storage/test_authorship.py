@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 
@@ -40,3 +41,19 @@ def test_a_name_is_one_line_and_never_an_address(repo, monkeypatch, configured, 
     with Request.open(repo.root, by_agent=True) as request:
         notes.remember(request, [Draft("A note")])
     assert signatures(repo) == [("note", expected, True)]
+
+
+def test_the_kept_name_follows_gits_settings(repo, monkeypatch, tmp_path):
+    included, names = tmp_path / "included", ["Ann", "Bob", "Cy", "Di"]
+    repo.git("config", "user.name", "Ann")
+    repo.remember("One")
+    included.write_text("[user]\nname = Bob\n")
+    repo.git("config", "include.path", str(included))
+    repo.remember("Two")
+    included.write_text("[user]\nname = Cy\n")
+    later = time.time() + 3601
+    monkeypatch.setattr(time, "time", lambda: later)
+    repo.remember("Three")
+    monkeypatch.setenv("GIT_CONFIG_PARAMETERS", "'user.name=Di'")
+    repo.remember("Four")
+    assert [name for _, name, _ in signatures(repo)] == names
