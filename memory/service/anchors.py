@@ -10,7 +10,7 @@ from myc.anchors.records import NO_LINES, WEIGHTS, Status
 from myc.indexer.targets import Target
 from myc.memory.notes import captures, reading
 from myc.memory.notes.view import NoteView
-from myc.memory.records import Anchor, Edit, author_of, whereabouts
+from myc.memory.records import Anchor, Edit, author_of, is_task_id, whereabouts
 from myc.memory.service.paging import Page
 from myc.memory.service.request import Request, use_case
 from myc.memory.storage.ids import new_id
@@ -193,6 +193,7 @@ def confirm_moved(request: Request) -> list[Anchor]:
 def remove(request: Request, anchor_id: str) -> Anchor:
     view = request.current.view
     anchor = find(request, anchor_id)
+    request.current.check_may_detach(anchor)
     private = all(operation.private for operation in view.history(anchor.id))
     view.write([Edit("anchor", anchor.id, {"removed": True}, private)])
     return anchor
@@ -200,7 +201,7 @@ def remove(request: Request, anchor_id: str) -> Anchor:
 
 def _as_listed(request: Request, owner: str) -> Owner:
     """Once the statuses are current, the view has the right text."""
-    if owner.startswith("t-"):
+    if is_task_id(owner):
         return _owner(request, owner)
     note = reading.find(request.current.view, owner)
     return Owner(note.id, note.text, note.private, other_code=note.other_code)

@@ -9,7 +9,7 @@ from myc.anchors.records import Capture, Place
 from myc.anchors.snapshots import WorkingTree
 from myc.indexer.index import Index
 from myc.memory.records import Anchor
-from myc.memory.statuses.hunks import hunks, shown_lines
+from myc.memory.statuses.hunks import code_in, confirmed_code, hunks, shown_lines
 
 
 class Comparison(NamedTuple):
@@ -26,13 +26,14 @@ def compare(index: Index, anchor: Anchor, captures: list[Capture]) -> Comparison
         return Comparison(anchor, anchor.origin, "", [])
     tree = WorkingTree(index)
     today = {
-        place: document.lines[place.start - 1 : place.end]
+        place: code_in(document, place)
         for place in filter(None, (anchor.place, *anchor.candidates))
         if (document := tree.document(place.path))
     }
-    capture = nearest(captures, next(iter(today.values()), []))
-    diffs = [(place, "\n".join(hunks(capture.text, "\n".join(lines)))) for place, lines in today.items()]
-    return Comparison(anchor, capture.place, "\n".join(shown_lines(capture.text)), diffs)
+    first = next(iter(today.values()), None)
+    old = confirmed_code(nearest(captures, first.text.split("\n") if first else []))
+    diffs = [(place, "\n".join(hunks(old, new))) for place, new in today.items()]
+    return Comparison(anchor, old.place, "\n".join(shown_lines(old, first)), diffs)
 
 
 def nearest(captures: list[Capture], lines: list[str]) -> Capture:

@@ -15,7 +15,8 @@ from myc.memory.notes.captures import captures_in
 from myc.memory.notes.view import NoteView
 from myc.memory.records import Anchor, author_of
 from myc.memory.statuses.comparison import nearest
-from myc.memory.triage.diffs import Code, between, changed_lines
+from myc.memory.statuses.hunks import Code, code_in, confirmed_code
+from myc.memory.triage.diffs import between, changed_lines
 from myc.memory.triage.owners import Owner
 from myc.memory.triage.records import CandidatePlace, Confirmation, Diff, TriageItem
 
@@ -34,7 +35,7 @@ class Display:
         today = self.code_at(anchor.place)
         candidates = self._candidates(anchor)
         capture, confirmed = self._confirmation(anchor, today or next(iter(candidates), None))
-        old = Code(capture.place, capture.text)
+        old = confirmed_code(capture)
         # A place may have no text to read, as outside a sparse checkout. That is no reason to show it as removed.
         own = between(old, today or (old if anchor.place or capture.area else None))
         outer = [diff for each in anchor.dependencies if (diff := self._diff_of(each))]
@@ -71,12 +72,16 @@ class Display:
         own = _digest(
             [anchor.id, text, anchor.place and anchor.place.path, today and today.text, self._outside(anchor)]
         )
-        return f"{own}-{_digest(self._candidates(anchor))}" if anchor.candidates else own
+        return (
+            f"{own}-{_digest([(each.place, each.text) for each in self._candidates(anchor)])}"
+            if anchor.candidates
+            else own
+        )
 
     def code_at(self, place: Place | None) -> Code | None:
         if place is None or place.is_area or (document := self._tree.document(place.path)) is None:
             return None
-        return Code(place, "\n".join(document.lines[place.start - 1 : place.end]))
+        return code_in(document, place)
 
     def _candidates(self, anchor: Anchor) -> list[Code]:
         found = (Code(place, "") if place.is_area else self.code_at(place) for place in anchor.candidates)
@@ -98,7 +103,7 @@ class Display:
         if not origin.symbol:
             return None
         document = self._old_versions.get(origin.path, content)
-        old = Code(origin, "\n".join(document.lines[origin.start - 1 : origin.end])) if document else None
+        old = code_in(document, origin) if document else None
         return between(old, self.code_at(place))
 
     def _confirmation(self, anchor: Anchor, today: Code | None) -> tuple[Capture, Confirmation]:

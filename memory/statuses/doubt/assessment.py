@@ -27,7 +27,7 @@ from myc.memory.doubt.mentions import Mentions
 from myc.memory.doubt.weighing import Doubt, weigh
 from myc.memory.notes import reading
 from myc.memory.notes.view import NoteView
-from myc.memory.records import Anchor, folded
+from myc.memory.records import Anchor, folded, is_task_id
 from myc.memory.statuses import texts
 from myc.memory.statuses.comparison import nearest
 from myc.memory.statuses.doubt import placement
@@ -42,6 +42,7 @@ from myc.memory.statuses.doubt.new_constants import (
     with_values,
 )
 from myc.memory.statuses.grounds import HISTORY, Grounds, all_of
+from myc.memory.statuses.hunks import Code, code_of_span, confirmed_code
 
 if TYPE_CHECKING:
     from myc.anchors.dependencies.from_history import FromHistory
@@ -108,20 +109,25 @@ class Doubter:
         successors = {**dict(found.replaced), **dict(found.renamed)}
         proven = self._renamed_definitions(found.replaced, capture, span, subject.anchor.note) if found.replaced else []
         consultant = consultant or self.consultant
-        doubt, asked = self.of_difference(subject.anchor.note, with_renamings(found, proven), span, consultant)
+        doubt, asked = self.of_difference(
+            subject.anchor.note, with_renamings(found, proven), confirmed_code(capture), span, consultant
+        )
         asked.update(name for names in (*found.replaced, *proven) for name in names)
         answers = {
             name: (answer.paths, answer.digest) for name in sorted(asked) for answer in [consultant.answer(name)]
         }
         return Grounds(doubt, (), successors, answers=answers)
 
-    def of_difference(self, note: str, found: Difference, span: Span, consultant: Consultant) -> tuple[Doubt, set[str]]:
+    def of_difference(
+        self, note: str, found: Difference, old: Code, span: Span, consultant: Consultant
+    ) -> tuple[Doubt, set[str]]:
         """Weigh it with the helpers and constants that `span` has begun to use. Also return the names looked up."""
         path, helpers, names = span.document.path, names_of_helpers(found), names_in_place_of_literals(found)
         looked_up = {name: constant_named(name, span, consultant.definitions_outside(path, name)) for name in names}
         constants = {name: constant for name, constant in looked_up.items() if constant}
         found, constants = with_values(consultant.with_helpers(found, helpers, path), constants)
-        return naming_values(weigh(self.text_of(note), without_secrets(found)), constants), {*helpers, *names}
+        doubt = weigh(self.text_of(note), without_secrets(found, old, code_of_span(span)))
+        return naming_values(doubt, constants), {*helpers, *names}
 
     def findings(
         self, subject: Subject, grounds: Grounds, outlook: Outlook, trace: Trace
@@ -215,7 +221,7 @@ class Doubter:
         anchor, captures, matched, _ = subject
         if len(captures) == 1:
             return (matched,)
-        note_history = [] if anchor.note.startswith("t-") else self._view.history(anchor.note)
+        note_history = [] if is_task_id(anchor.note) else self._view.history(anchor.note)
         vouched, is_exact = vouched_for(self.text_of(anchor.note), note_history, self._view.history(anchor.id))
         vouched = [each for each in vouched if each in captures] or [matched]
         if matched not in vouched:
@@ -273,7 +279,7 @@ class Doubter:
         return Span(document, place.start, place.end) if place and document else None
 
     def _read_text(self, owner: str) -> str:
-        if owner.startswith("t-"):
+        if is_task_id(owner):
             return str(folded(self._view.log.history(owner)).get("title", ""))
         return "".join(note.text for note in reading.with_ids(self._view, [owner]))
 

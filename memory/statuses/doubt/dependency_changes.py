@@ -23,6 +23,7 @@ from myc.memory.doubt.values import by_value
 from myc.memory.doubt.weighing import Doubt
 from myc.memory.statuses.doubt.masking import without_secrets
 from myc.memory.statuses.grounds import ANY_FILE, DoubtFields, all_of
+from myc.memory.statuses.hunks import code_of_span
 from myc.workspace.secrets.detection import find_secret
 from myc.workspace.secrets.masking import MARK
 
@@ -177,7 +178,7 @@ def _untold(recorded: Recorded, what: str) -> Doubt:
 
 
 def _masked_difference(old: Span, new: Span) -> Difference:
-    return without_secrets(difference(old, new))
+    return without_secrets(difference(old, new), code_of_span(old), code_of_span(new))
 
 
 def _as_written(note: Reliance, path: str) -> str:

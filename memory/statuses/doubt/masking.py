@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from myc.anchors.differences.records import Clause, Difference, Pair
+from myc.memory.statuses.hunks import Code, secrets_in
 from myc.workspace.secrets.detection import find_secrets
 from myc.workspace.secrets.masking import MARK
 
 
-def without_secrets(difference: Difference) -> Difference:
+def without_secrets(difference: Difference, old: Code, new: Code) -> Difference:
     """This comes before the describing, which cuts a value off from the name that shows it to be a secret."""
     changed = [pair for pair in difference.pairs if pair.fate != "kept" or pair.entered or pair.left]
     # In plain text a secret may span lines, of which only one has changed.
@@ -17,9 +18,12 @@ def without_secrets(difference: Difference) -> Difference:
         *(pair.old for pair in looked_at),
         *(pair.new for pair in looked_at),
         *(clause for pair in changed for clause in (*pair.entered, *pair.left)),
+        *(pair.passed[0] for pair in changed if pair.passed),
     ]
     text = "\n".join(clause.text for clause in sides if clause)
-    found = {line for secret in find_secrets(text) for line in text[secret.start : secret.end].split("\n") if line}
+    pieces = [*(text[secret.start : secret.end] for secret in find_secrets(text)), *secrets_in(old, new)]
+    # Only the secrets in clauses that may be quoted matter.
+    found = {line for piece in pieces for line in map(str.strip, piece.split("\n")) if line and line in text}
     if not found:
         return difference
     secrets = sorted(found, key=len, reverse=True)
@@ -43,6 +47,7 @@ def without_secrets(difference: Difference) -> Difference:
             new=pair.new and clean(pair.new),
             entered=tuple(map(clean, pair.entered)),
             left=tuple(map(clean, pair.left)),
+            passed=pair.passed and (clean(pair.passed[0]), pair.passed[1]),
         )
         for pair in difference.pairs
     )

@@ -28,6 +28,7 @@ from myc.memory.statuses.doubt.assessment import NO_DOUBT, Doubter, Subject
 from myc.memory.statuses.doubt.dependency_changes import Trace
 from myc.memory.statuses.doubt.helper_lookup import Consultant
 from myc.memory.statuses.grounds import Grounds
+from myc.memory.statuses.hunks import code_of_span
 from myc.memory.statuses.places import Places
 from myc.workspace import git
 from myc.workspace.root import STATE_FOLDER
@@ -127,7 +128,9 @@ class Causes:
         if not was.suspect or not set(own.renamed) <= set(was.renamed):
             return True
         # The note was suspect already. The change makes that worse if it would have raised the doubt by itself.
-        alone, _ = self._doubter.of_difference(anchor.note, difference(then, now), now, self._doubter.consultant)
+        alone, _ = self._doubter.of_difference(
+            anchor.note, difference(then, now), code_of_span(then), now, self._doubter.consultant
+        )
         return own.level >= was.level and alone.suspect
 
     def _by_its_helpers(self, subject: Subject, grounds: Grounds, then: Span | None) -> bool:

@@ -1,5 +1,7 @@
 """Every verdict gets a doubt and a change in words, which follow the note's text."""
 
+import base64
+import hashlib
 import json
 
 import pytest
@@ -147,3 +149,38 @@ def test_secrets_are_masked_in_the_diff_that_show_prints(shop):
     shown = shop.run("anchor", "show", shop.anchor()["id"]).out
     assert '+def charge(order, password="[masked]"):' in shown
     assert "xK9m" not in shown
+
+
+def everything_shown(repo):
+    commands = (["anchor", "check"], ["triage", "--all"], ["anchor", "show", repo.anchor()["id"]])
+    return json.dumps([repo.json(*command) for command in commands])
+
+
+def test_a_secret_whose_label_is_outside_the_span_is_masked(repo):
+    code = 'connect(\n    password=\n    "abc12345xyz",\n    port=base + 100,\n    host=find(name),\n)\n'
+    repo.write("db.py", code)
+    repo.json("remember", "The port is an offset.", "--private", "--anchor", "db.py:3-5")
+    repo.write("db.py", code.replace("abc12345xyz", "ZZtop9xyz12"))
+    shown = everything_shown(repo)
+    assert ("abc12345" in shown, "ZZtop9" in shown, "[masked]" in shown) == (False, False, True)
+
+
+def test_the_middle_of_a_private_key_is_masked(repo):
+    body = [base64.b64encode(hashlib.sha384(bytes([line])).digest()).decode() for line in range(41)]
+    mark = "-----{} RSA PRIVATE KEY-----"
+    text = "\n".join([mark.format("BEGIN"), *body[:40], mark.format("END"), ""])
+    repo.write("notes.txt", text)
+    repo.json("remember", "Rotate this.", "--private", "--anchor", "notes.txt:20-24")
+    repo.write("notes.txt", text.replace(body[20], body[40]))
+    shown = everything_shown(repo)
+    assert not [line for line in body if line[:12] in shown]
+
+
+@pytest.mark.parametrize("order", [(1, 0, 2), (1, 2, 0), (2, 0, 1), (0, 2, 1)])
+def test_a_secret_is_masked_in_the_statement_that_another_has_passed(repo, order):
+    lines = ["    prepare(host)\n", '    login(password="xK9mQ2vL7pR4wZ8n")\n', "    greet(host)\n"]
+    repo.write("db.py", "".join(["def connect(host):\n", *lines]))
+    repo.json("remember", "The order matters.", "--private", "--anchor", "connect")
+    repo.write("db.py", "".join(["def connect(host):\n", *(lines[at] for at in order)]))
+    words = said(repo.anchor())
+    assert ("now comes" in words, "xK9m" in words) == (True, False)
