@@ -107,7 +107,7 @@ def as_markdown(impact: Impact, limit: int | None, warnings: list[str], budget: 
     shared, applying = (list(filter(_is_shared, risks)) for risks in (impact.notes, impact.applying))
     if withheld := len(impact.notes) + len(impact.applying) - len(shared) - len(applying):
         warnings = [*warnings, f"Left out of this comment: {counted(withheld, 'private note')}."]
-    impact = impact._replace(notes=list(map(_without_secret_code, shared)), applying=applying)
+    impact = impact._replace(notes=shared, applying=applying)
 
     def render(sections: list[_Section]) -> Iterator[str]:
         yield f"### What this change puts at risk\n\n{_summary(impact)}"
@@ -124,14 +124,6 @@ def as_markdown(impact: Impact, limit: int | None, warnings: list[str], budget: 
 
 def _is_shared(risk: Risk) -> bool:
     return not (risk.note.private or risk.note.private_edit or risk.note.session or risk.has_private_anchor)
-
-
-def _without_secret_code(risk: Risk) -> Risk:
-    """The words for a change quote the code, before and after."""
-    from myc.workspace.secrets.detection import find_secret
-
-    holds_secret = any(find_secret(change.text) for change in risk.anchor.changes)
-    return risk._replace(anchor=risk.anchor._replace(changes=())) if holds_secret else risk
 
 
 def _fitted(

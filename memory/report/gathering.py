@@ -14,7 +14,7 @@ from myc.memory.notes import reading
 from myc.memory.notes.view import NoteView
 from myc.memory.records import Anchor, Note, Warn, folded, marks
 from myc.memory.report import neighbours
-from myc.memory.report.pairing import Pairer, masked_changes
+from myc.memory.report.pairing import Pairer
 from myc.memory.report.records import (
     Candidate,
     Exact,
@@ -152,10 +152,12 @@ class _Presenter:
             # On the map, a folder's own anchors get an entry beside its files.
             home = f"{path.removeprefix('./')}**" if path.endswith("/") else path
             # The reason already says all that is known of one that has no place.
-            changes = masked_changes(anchor.changes) if anchor.place else ()
+            changes = anchor.changes if anchor.place else ()
             return shown._replace(origin=anchor.origin, home=home, is_area=True, changes=changes)
-        origin, pairings, changes = self._pairer.pair(anchor, captures)
-        return shown._replace(origin=origin, home=(anchor.place or origin).path, changes=changes, pairings=pairings)
+        origin, pairings = self._pairer.pair(anchor, captures)
+        home = (anchor.place or origin).path
+        # The words for a change were masked when they were made.
+        return shown._replace(origin=origin, home=home, changes=anchor.changes, pairings=pairings)
 
     def _target(self, place: Place, capture: Capture) -> Exact:
         """A leading `./` keeps a path from being read as a flag or as a name."""

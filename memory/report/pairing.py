@@ -1,32 +1,25 @@
-"""Set an anchor's confirmed code beside today's, with secrets masked in the code and in the words for its changes."""
+"""Set an anchor's confirmed code beside today's, with secrets masked in both."""
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
-from myc.anchors.records import Capture, CodeChange, Place
+from myc.anchors.records import Capture, Place
 from myc.anchors.snapshots import WorkingTree
 from myc.indexer.index import Index
 from myc.memory.records import Anchor
 from myc.memory.report.records import Pairing
 from myc.memory.report.stretches import Version, line_up
 from myc.memory.statuses.comparison import nearest
-from myc.workspace.secrets.masking import mask, mask_each
+from myc.workspace.secrets.masking import mask_each
 
 MOST_PLACES = 5
-
-_WORD = re.compile(r"\w{4,}")
-_NAME = re.compile(r"`([\w.]+)`")
-_STRING = re.compile(r""""[^"]+"|'[^']+'""")
-_CHANGED_SECRET = "something that seems to hold a secret has changed"
 
 
 class Paired(NamedTuple):
     # Where the confirmed code stood.
     origin: Place
     pairings: tuple[Pairing, ...]
-    changes: tuple[CodeChange, ...]
 
 
 class Pairer:
@@ -42,8 +35,7 @@ class Pairer:
         capture = nearest(captures, first) if len(captures) > 1 else captures[0]
         old = today[places[0]] if first == capture.text.split("\n") else _confirmed(capture)
         pairings = tuple(Pairing(place, *line_up(old, new)) for place, new in today.items())
-        changes = _without_secrets(anchor.changes, [old, *today.values()]) if anchor.changes else ()
-        return Paired(capture.place, pairings or (Pairing(None, *line_up(old, old)),), changes)
+        return Paired(capture.place, pairings or (Pairing(None, *line_up(old, old)),))
 
     def _today(self, place: Place) -> Version:
         document = self._tree.document(place.path)
@@ -55,29 +47,6 @@ class Pairer:
         return Version(document.lines[span], self._masked[place.path][span])
 
 
-def masked_changes(changes: tuple[CodeChange, ...]) -> tuple[CodeChange, ...]:
-    """For an anchor that has no code of its own."""
-    return _without_secrets(changes, [])
-
-
 def _confirmed(capture: Capture) -> Version:
     before, lines = capture.before.splitlines(), capture.text.split("\n")
     return Version(lines, mask_each([*before, *lines, capture.after])[len(before) : -1])
-
-
-def _without_secrets(changes: tuple[CodeChange, ...], versions: list[Version]) -> tuple[CodeChange, ...]:
-    """The words were masked by what the span alone gives away. The label of a secret may lie outside it."""
-    hidden = " ".join(
-        word
-        for version in versions
-        for written, masked in zip(*version, strict=True)
-        if written != masked
-        for word in set(_WORD.findall(written)) - set(_WORD.findall(masked))
-    )
-
-    def tells_a_secret(text: str) -> bool:
-        labelled = (f"{name} = {string}" for name in _NAME.findall(text) for string in _STRING.findall(text))
-        return any(word in hidden for word in _WORD.findall(text)) or any(mask(each) != each for each in labelled)
-
-    safe = (CodeChange(kind, _CHANGED_SECRET if tells_a_secret(text) else mask(text)) for kind, text in changes)
-    return tuple(dict.fromkeys(safe))
