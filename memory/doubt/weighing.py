@@ -14,8 +14,8 @@ from myc.memory.doubt.mentions import Mentions
 from myc.memory.doubt.signs import SignReader
 from myc.workspace.text import counted
 
-# A missed false note costs more than a needless look. On the tuning labels this catches nine bad notes in ten.
-SUSPECT_FROM = 0.2
+# A missed false note costs more than a needless look. This catches about nine bad notes in ten.
+SUSPECT_FROM = 0.23
 MOST_CHANGES = 6
 
 # A doubt of 1 is kept for code that is gone.

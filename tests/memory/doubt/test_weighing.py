@@ -132,6 +132,16 @@ def test_one_token_is_enough_where_the_note_is_about_it(note, path, code, old, n
     assert doubt(note, old, new, code=code, path=path).suspect
 
 
+def test_a_string_that_the_note_quotes_may_not_even_grow():
+    assert doubt('Headers ask for "application/json".', "application/json", "application/json; v=2").suspect
+
+
+def test_a_note_on_the_other_line_of_a_short_function_is_spared():
+    code = "def charge(a, fee=3):\n    check(a)\n    return a + fee\n"
+
+    assert not doubt("Amounts are checked first.", "fee=3", "fee=4", code=code).suspect
+
+
 def test_a_new_method_is_one_change():
     code = "class A:\n    def add(self, item):\n        self.items.append(item)\n"
 
