@@ -57,9 +57,9 @@ def search(context: Context, options: Namespace) -> Answer:
     """
     from myc.cli.background import embed_the_rest
     from myc.cli.views import search as search_views
-    from myc.memory.service.search import definitions
+    from myc.memory.service import definitions
 
-    found = definitions(context.request, " ".join(options.words), lexical=options.lexical)
+    found = definitions.search(context.request, " ".join(options.words), lexical=options.lexical)
     if found.unembedded:
         embed_the_rest(context.request, code=True)
     return search_views.definitions(found, options.offset)

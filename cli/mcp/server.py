@@ -34,6 +34,7 @@ from myc.memory.service import anchors as anchor_service
 from myc.memory.service import (
     changes,
     code,
+    definitions,
     facts,
     items,
     notes,
@@ -236,7 +237,7 @@ def build(directory: str) -> MCPServer:
         """Find definitions by words in their names, docs and bodies, when the name is not known."""
 
         def answer(request: Request) -> Answer:
-            found = search.definitions(request, query)
+            found = definitions.search(request, query)
             if found.unembedded:
                 embed_the_rest(request, code=True)
             return search_views.definitions(found, request.paging.offset)

@@ -8,7 +8,7 @@ from myc.corpora.cases import Tree
 from myc.corpora.ranking.corpus import Query
 from myc.corpora.ranking.scoring import Outcome
 from myc.corpora.ranking.scratch import scratch_request
-from myc.memory.service import models, search
+from myc.memory.service import definitions, models
 
 
 def search_outcomes(tree: Tree, queries: Sequence[Query]) -> dict[str, list[Outcome]]:
@@ -17,7 +17,7 @@ def search_outcomes(tree: Tree, queries: Sequence[Query]) -> dict[str, list[Outc
         models.embed(request, code=True)
 
         def ask(query: Query, lexical: bool) -> Outcome:
-            hits = search.definitions(request, query.text, lexical=lexical).results
+            hits = definitions.search(request, query.text, lexical=lexical).results
             return Outcome(query, [f"{hit.symbol.path}::{hit.symbol.qualified_name}" for hit, _ in hits])
 
         return {system: [ask(query, system == "lexical") for query in queries] for system in ("lexical", "hybrid")}

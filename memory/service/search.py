@@ -1,4 +1,4 @@
-"""Search the notes and the definitions, by their words and, if there is a model, by their meaning."""
+"""Search the notes, by their words and, if there is a model, by their meaning."""
 
 from __future__ import annotations
 
@@ -10,13 +10,10 @@ from myc.memory.ranking.semantics import Texts
 from myc.memory.service.models import open_vectors
 from myc.memory.service.request import Request, use_case
 from myc.workspace.errors import InputError
-from myc.workspace.search.terms import MOST_QUERY_WORDS
 from myc.workspace.text import counted
 
 if TYPE_CHECKING:
-    from myc.memory.ranking.code_search import Hit
     from myc.memory.ranking.recall import Method, Result
-    from myc.memory.statuses.noted_code import NotedSymbol
     from myc.workspace.search.vectors import VectorIndex
 
 Row = TypeVar("Row")
@@ -67,46 +64,27 @@ def recall(
     current.warn_of_nested_projects()
     method = method or Method(vector=not lexical)
     wants_meaning = method.vector and query.strip()
-    meaning = _meaning(request, semantics.note_texts(current.view), query) if wants_meaning else Meaning()
+    meaning = meaning_of(request, semantics.note_texts(current.view), query) if wants_meaning else Meaning()
     place = None if near is None else Near(near, current.targets.span(near))
     question = Question(query, place, kind, tag_names(tags, private=True))
     expander = Expander(current.view, current.index, current.noted_code, request.warn)
     recaller = Recaller(current.notes, current.statuses, expander, meaning.vectors, request.warn)
-    rows = _rows(request)
+    rows = wanted_rows(request)
     results, has_more = recaller.recall(question, rows, method)
-    return _found(results, rows.stop if has_more else None, meaning)
+    return found_page(results, rows.stop if has_more else None, meaning)
 
 
-@use_case
-def definitions(request: Request, query: str, *, lexical: bool = False) -> Found[tuple[Hit, NotedSymbol]]:
-    """The definitions whose names, docs and bodies fit the query, best first."""
-    from myc.memory.ranking import code_search
-    from myc.memory.service.code import warn_of_gaps
-
-    if not query.strip():
-        raise InputError("empty_query", "The query is empty. Give some words that the code or its docs might use.")
-    if len(query.split()) > MOST_QUERY_WORDS:
-        request.warn(f"Only the query's first {MOST_QUERY_WORDS} words were used.")
-    warn_of_gaps(request)
-    current = request.current
-    meaning = Meaning() if lexical else _meaning(request, semantics.definition_texts(current.words), query)
-    rows = _rows(request)
-    hits = code_search.search(current.words, meaning.vectors, query, rows.stop)
-    results = [(hit, current.noted_code.on_symbol(hit.symbol)) for hit in hits[rows]]
-    return _found(results, rows.stop if len(hits) > rows.stop else None, meaning)
-
-
-def _rows(request: Request) -> slice:
+def wanted_rows(request: Request) -> slice:
     offset, limit, _ = request.paging
     return slice(offset, offset + (limit or DEFAULT_RESULTS))
 
 
-def _found(results: list[Row], next_offset: int | None, meaning: Meaning) -> Found[Row]:
+def found_page(results: list[Row], next_offset: int | None, meaning: Meaning) -> Found[Row]:
     mode = "hybrid" if meaning.vectors else "lexical"
     return Found(results, next_offset, mode, meaning.lacks_model, meaning.unembedded)
 
 
-def _meaning(request: Request, texts: Texts, query: str) -> Meaning:
+def meaning_of(request: Request, texts: Texts, query: str) -> Meaning:
     """Whatever keeps search by meaning from being whole is added to the warnings."""
     lexical_only = "This search is lexical only."
     try:
