@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
 from myc.workspace.search.models import TOKENIZER, Model
-from myc.workspace.search.terms import words
+from myc.workspace.search.terms import words_as_written
 
 Vectors = NDArray[np.float32]
 
@@ -56,7 +56,7 @@ class Embedder:
 
     def can_read(self, text: str) -> bool:
         """To an English model all texts in another script look alike, so any of them would match any other."""
-        found = words(text[:_MOST_CHARACTERS])
+        found = words_as_written(text[:_MOST_CHARACTERS])
         legible = [word for word in found if len(word) <= _LONGEST_WORD and (word.isascii() or not self._is_english)]
         return 2 * len(legible) >= max(len(found), 1)
 

@@ -1,6 +1,6 @@
 """Split text into search terms, the same way for what is stored and for what is asked.
 
-SQLite's tokenizer then folds case and accents, and strips English endings.
+Accents are taken off here. SQLite's tokenizer then folds case, and strips English endings.
 """
 
 from __future__ import annotations
@@ -8,7 +8,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
-TOKENIZER = "porter unicode61 remove_diacritics 2"
+# It goes between single quotes in SQL. Without `M*`, the vowels of Hindi and Thai would count as spaces.
+TOKENIZER = "porter unicode61 remove_diacritics 2 categories ''L* N* Co M*''"
 
 MOST_QUERY_WORDS = 200
 
@@ -25,6 +26,23 @@ _RUSSIAN_WORD = "[а-я]{3,}"  # noqa: RUF001
 # A shorter stem is the start of too many unrelated words.
 _SHORTEST_STEM = 3
 
+# The marks that people leave out when they type. The vowels of Hindi and Thai are not among them.
+_OPTIONAL_MARKS = (
+    "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe20-\ufe2f"  # Accents that any script may use.
+    "\u0483-\u0489\u0951-\u0954"  # Those of Church Slavonic and of the Vedas.
+    "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"  # Hebrew points.
+    "\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u0711\u0730-\u074a"  # Arabic and Syriac ones, and the tatweel.
+    "\u00ad\ufe00-\ufe0f\U000e0100-\U000e01ef]"  # The soft hyphen, and selectors of a glyph's shape.
+)
+# In other scripts, a letter that Unicode composes with a mark is nearly always a letter of its own.
+_ACCENTED_SCRIPTS = ("LATIN", "GREEK")
+_PLAIN_SPELLINGS = {
+    **dict(zip("ßẞæÆœŒþÞ", ("ss", "SS", "ae", "Ae", "oe", "Oe", "th", "Th"), strict=True)),
+    **dict(zip("ðÐςёЁѐЀѝЍأإآٱ", "dDσеЕеЕиИاااا", strict=True)),  # noqa: RUF001
+}
+# Unicode does not take a stroke or a hook apart from its letter, but the letter's name does.
+_MARKED_LATIN = r"LATIN (SMALL|CAPITAL) LETTER (?:DOTLESS )?([A-Z])(?: WITH .*| BAR)?"
+
 
 def index_terms(text: str) -> str:
     """A name is stored whole and in parts, so that `getUser`, `get_user` and `user` all find it."""
@@ -34,8 +52,11 @@ def index_terms(text: str) -> str:
 def words(text: str) -> list[str]:
     if text.isascii():
         return re.findall(r"[A-Za-z0-9]+", text)
-    # Vietnamese đ and Russian ё are letters of their own to SQLite, but people type them without their marks.
-    text = unicodedata.normalize("NFKC", text).translate(str.maketrans("đĐёЁ", "dDеЕ"))  # noqa: RUF001
+    return words_as_written(unicodedata.normalize("NFKC", text).translate(_WITHOUT_ACCENTS))
+
+
+def words_as_written(text: str) -> list[str]:
+    """With their accents."""
     # A word includes its combining marks, such as Hindi's vowels, which `\w` leaves out.
     text = "".join(character if unicodedata.category(character)[0] in "LNM" else " " for character in text)
     found = []
@@ -78,3 +99,26 @@ def _russian_stem(word: str) -> str:
 
     stem: str = snowballstemmer.stemmer("russian").stemWord(word)
     return stem if len(stem) >= _SHORTEST_STEM else word[:_SHORTEST_STEM]
+
+
+class _PlainCharacters(dict[int, str]):
+    """A table for `str.translate`, filled as characters are met."""
+
+    def __missing__(self, code: int) -> str:
+        self[code] = _plain(chr(code))
+        return self[code]
+
+
+def _plain(character: str) -> str:
+    if character.isascii():
+        return character
+    if re.match(_OPTIONAL_MARKS, character):
+        return ""
+    if unicodedata.name(character, "").startswith(_ACCENTED_SCRIPTS):
+        character = unicodedata.normalize("NFD", character)[0]
+    if marked := re.fullmatch(_MARKED_LATIN, unicodedata.name(character, "")):
+        return marked[2].lower() if marked[1] == "SMALL" else marked[2]
+    return _PLAIN_SPELLINGS.get(character, character)
+
+
+_WITHOUT_ACCENTS = _PlainCharacters()
