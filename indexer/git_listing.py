@@ -38,16 +38,22 @@ def listed_files(workspace: Workspace, *, afresh: bool = False) -> list[str]:
     started = time.time_ns()
     prefix = workspace.absolute("")
     known = None if afresh else _load(workspace)
-    if known and _changed(known.rules, "", started):
+    if known and changed_among(known.rules, "", started):
         known = None
-    changed = _changed(known.folders, prefix, started) if known else set()
-    if known and not changed and not _changed(known.staged, "", started):
+    touched = changed_among(known.folders, prefix, started) if known else set()
+    if known and not touched and not changed_among(known.staged, "", started):
         return known.paths
     paths = git.listed_files(workspace.root)
     if os.path.isdir(workspace.absolute(LOCAL_FOLDER)):
         with suppress(OSError):
-            _save(workspace, _survey(workspace, paths, known, changed, started))
+            _save(workspace, _survey(workspace, paths, known, touched, started))
     return paths
+
+
+def grounds(workspace: Workspace) -> tuple[Stamps, Stamps] | None:
+    """The stamps for which the last list holds: of the folders, and by absolute path of the rules and git's index."""
+    known = _load(workspace)
+    return (known.folders, known.rules | known.staged) if known else None
 
 
 def folders_of(paths: Iterable[str]) -> set[str]:
@@ -71,20 +77,20 @@ def _survey(
     repositories = {f"{path.rstrip('/')}/" for path in paths}
     level = (folders_of(paths) | {folder for folder in changed if os.path.isdir(prefix + folder)}) - folders.keys()
     while level:
-        folders.update(_stamps(level, prefix, started))
+        folders.update(stamps_of(level, prefix, started))
         entries = [(folder, entry) for folder in level - repositories for entry in _entries(prefix + folder)]
         ignore_files = {entry.path for _, entry in entries if entry.name == ".gitignore"}
         if known and not ignore_files <= rules.keys():
             return _survey(workspace, paths, None, set(), started)
-        rules.update(_stamps(ignore_files - rules.keys(), "", started))
+        rules.update(stamps_of(ignore_files - rules.keys(), "", started))
         below = {f"{folder}{entry.name}/" for folder, entry in entries if entry.is_dir(follow_symlinks=False)}
         below = {folder for folder in below - folders.keys() - ignored if not _is_never_listed(folder)}
         if below:
             ignored |= {f"{path}/" for path in git.ignored(workspace.root, (folder[:-1] for folder in below))}
         level = below - ignored
     if known is None:
-        rules.update(_stamps(git.rule_files(workspace.root), "", started))
-    staged = _stamps([f"{workspace.git_dir}/index"], "", started)
+        rules.update(stamps_of(git.rule_files(workspace.root), "", started))
+    staged = stamps_of([f"{workspace.git_dir}/index"], "", started)
     return _Listing(_circumstances(workspace), paths, folders, ignored, rules, staged)
 
 
@@ -99,7 +105,7 @@ def _entries(folder: str) -> list[os.DirEntry[str]]:
         return []
 
 
-def _stamps(paths: Collection[str], prefix: str, now: int) -> Stamps:
+def stamps_of(paths: Collection[str], prefix: str, now: int) -> Stamps:
     stamps: Stamps = {}
     for path in paths:
         try:
@@ -109,8 +115,8 @@ def _stamps(paths: Collection[str], prefix: str, now: int) -> Stamps:
     return stamps
 
 
-def _changed(known: Stamps, prefix: str, now: int) -> set[str]:
-    return {path for path, stamp in _stamps(known, prefix, now).items() if stamp != known[path] or stamp == UNSETTLED}
+def changed_among(known: Stamps, prefix: str, now: int) -> set[str]:
+    return {path for path, stamp in stamps_of(known, prefix, now).items() if stamp != known[path] or stamp == UNSETTLED}
 
 
 def _circumstances(workspace: Workspace) -> tuple[object, ...]:

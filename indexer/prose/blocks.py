@@ -39,7 +39,7 @@ def blocks(path: str, text: str) -> list[Block]:
 
 
 def markup_of(path: str, text: str) -> str:
-    """One of the formats in `paths`. A `.txt` or a bare README is told by its text, as Sphinx docs in `.txt` must be."""
+    """One of the formats in `paths`. A `.txt` or a bare README is told by its text, since it may be Sphinx docs."""
     named = paths.format_of(path) or paths.PLAIN
     if named != paths.PLAIN:
         return named

@@ -14,3 +14,17 @@ class Block(NamedTuple):
     title: str = ""
     # Of code, in lower case, as the author named it. Empty if they did not.
     language: str = ""
+
+
+class Piece(NamedTuple):
+    """A passage as its file alone says it: a section, a part of a long one, or a comment."""
+
+    start: int
+    end: int
+    # The headings above it, outermost first. For a comment, the names in the code around it.
+    trail: tuple[str, ...]
+    # What it is found by: its sentences without their markup, and its examples or the code that it stands before.
+    prose: str
+    code: str
+    # Whether it is the first part of its section.
+    is_opening: bool = True

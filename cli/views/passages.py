@@ -1,0 +1,48 @@
+"""How passages look."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, Any
+
+from myc.workspace.text import counted, quoted, stacked
+
+if TYPE_CHECKING:
+    from myc.memory.ranking.passages import Passage
+
+_LABELS = {
+    "decision": "[decision record]",
+    "old decision": "[decision record, no longer in force]",
+    "instructions": "[instructions for agents]",
+    "changelog": "[changelog]",
+    "translation": "[translation]",
+}
+_MOST_HEADINGS = 3
+
+
+def passage_data(passage: Passage) -> dict[str, Any]:
+    return passage._asdict()
+
+
+def passage_text(passage: Passage) -> str:
+    subject = " › ".join(passage.headings[-_MOST_HEADINGS:]) or (passage.symbol and f"on {passage.symbol}")
+    place = f"{passage.path}:{passage.start}-{passage.end}"
+    heading = "  ".join(filter(None, (place, subject, _LABELS.get(passage.kind))))
+    return stacked(heading, quoted(f"    > {_unindented(passage.text)}"))
+
+
+def within(passages: list[Passage], budget: int, *, as_json: bool = False) -> tuple[list[Passage], list[str]]:
+    """The first ones that fit whole in so many bytes, and a remark if that is not all."""
+    for count, passage in enumerate(passages):
+        budget -= len((json.dumps(passage_data(passage)) if as_json else passage_text(passage)).encode()) + 1
+        if budget < 0:
+            place = f"{passage.path}:{passage.start}-{passage.end}"
+            left_out = counted(len(passages) - count, "passage")
+            return passages[:count], [f"{left_out} left out by the budget, starting with {place}. Raise --budget."]
+    return passages, []
+
+
+def _unindented(text: str) -> str:
+    lines = text.split("\n")
+    margin = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
+    return "\n".join(line[margin:] for line in lines)

@@ -1,0 +1,98 @@
+"""What the project's own docs and comments say: about a question, or about some code."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from myc.memory.ranking import passages as ranking
+from myc.memory.ranking.passages import Passage
+from myc.memory.service.request import Request, use_case
+from myc.workspace.text import counted
+
+if TYPE_CHECKING:
+    from myc.indexer.prose.index import Entry, PassageIndex
+    from myc.indexer.targets import Target
+
+# One question reads new files for this long at most. That is several times what a project of Django's size takes.
+READING_SECONDS = 8
+MOST_SECTIONS = 8
+# Before the sections. The rest of a long definition's comments follow those.
+_LEADING_COMMENTS = 4
+
+
+@use_case
+def for_question(request: Request, query: str, near: Target | None = None) -> list[Passage]:
+    """The best few, or none if nothing fits. With no words, those about `near`."""
+    if not query.strip():
+        return _quoted(request, _about(request, near)[0][: ranking.MOST_QUOTED]) if near else []
+    entries = _current(request, lambda passages: ranking.best(passages, query, near.path if near else None))
+    if not entries:
+        _warn_of_skipped(request)
+    return _quoted(request, entries)
+
+
+@use_case
+def about(request: Request, target: Target) -> list[Passage]:
+    """The comments in or above the code that give a reason, and the sections that name it or its file."""
+    entries, left_out = _about(request, target)
+    if left_out:
+        request.warn(f"{counted(left_out, 'more section')} of the docs name this code. `myc recall` searches them.")
+    return _quoted(request, entries)
+
+
+@use_case
+def read_all(request: Request) -> int:
+    """Bring the passages up to date however long it takes, and return their number."""
+    request.stores.passages.catch_up(request.progress, thorough=True)
+    _warn_of_skipped(request)
+    return request.stores.passages.count()
+
+
+def _about(request: Request, target: Target) -> tuple[list[Entry], int]:
+    from myc.indexer.prose import subjects
+
+    index = request.current.index.current()
+    found = _current(request, lambda passages: subjects.about(passages, index, target), target.path)
+    comments, sections = ([entry for entry in found if entry.is_comment == wanted] for wanted in (True, False))
+    ordered = [*comments[:_LEADING_COMMENTS], *sections[:MOST_SECTIONS], *comments[_LEADING_COMMENTS:]]
+    return ordered, len(found) - len(ordered)
+
+
+def _current(request: Request, search: Callable[[PassageIndex], list[Entry]], *paths: str) -> list[Entry]:
+    """Search, and look at the files of what was found, so that nothing is quoted which they no longer say."""
+    passages = request.stores.passages
+    for thorough in (False, True):
+        if left := passages.catch_up(request.progress, READING_SECONDS, thorough=thorough):
+            request.warn(
+                f"The docs and comments of {counted(left, 'file')} are not read yet, so passages may be missing."
+                " Each question reads more, and `myc index --passages` reads them all."
+            )
+        with passages.database.snapshot():
+            entries = search(passages)
+            if passages.are_current({*paths, *(entry.path for entry in entries)}):
+                return entries
+    request.warn("Passages were left out, because their files are being written to.")
+    return [entry for entry in entries if passages.are_current([entry.path])]
+
+
+def _warn_of_skipped(request: Request) -> None:
+    if problems := request.stores.passages.problems():
+        others = f" {counted(len(problems) - 1, 'other file')} could not be read either." if problems[1:] else ""
+        request.warn(f"{problems[0].path} was not searched for passages: {problems[0].reason}.{others}")
+
+
+def _quoted(request: Request, entries: list[Entry]) -> list[Passage]:
+    return [_passage(request, entry) for entry in entries]
+
+
+def _passage(request: Request, entry: Entry) -> Passage:
+    passage = Passage(entry.path, entry.start, entry.end, entry.text, entry.role)
+    if not entry.is_comment:
+        return passage._replace(headings=entry.headings)
+    from myc.indexer.prose import owners
+
+    find = partial(owners.extents_in, request.current.index.as_left, entry.path)
+    owner = owners.owner(request.stores.passages.definitions(entry.path, find), entry.start, entry.end)
+    return passage._replace(symbol=owner and owner.name)
