@@ -6,9 +6,9 @@ Nothing is fetched, and no smudge filter is run: it is any program at all, and m
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from myc.indexer import sources
 from myc.workspace import git
@@ -27,8 +27,10 @@ _EXPANDED_IDENT = re.compile(rb"\$Id: [0-9a-f]+ \$")
 
 
 class Blobs:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, stored: Callable[[Sequence[str]], dict[str, bytes]] | None = None) -> None:
+        """`stored` gives git's blobs by their ids. By default each read starts a process for that."""
         self._workspace = workspace
+        self._stored = stored or partial(git.blobs, workspace.root)
         # None for a path whose attributes git could not read.
         self._attributes: dict[str, dict[str, str] | None] = {}
         # Why each version that `read` left out is not to be had.
@@ -36,8 +38,7 @@ class Blobs:
 
     def read(self, versions: Collection[Version]) -> dict[Version, bytes]:
         """Line ends stay as git stores them, since decoding makes them all alike."""
-        root = self._workspace.root
-        stored = git.blobs(root, [blob for _, blob in versions]) if self._workspace.git_dir else {}
+        stored = self._stored([blob for _, blob in versions]) if self._workspace.git_dir else {}
         self._look_up([path for path, blob in versions if blob in stored])
         found = {}
         for path, blob in versions:

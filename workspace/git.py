@@ -28,23 +28,32 @@ def _run(
 ) -> tuple[bytes, bytes]:
     import subprocess
 
-    environment = {key: value for key, value in os.environ.items() if key not in _REDIRECTING_VARIABLES}
-    # A partial clone would otherwise fetch missing objects over the network.
-    environment.update(GIT_OPTIONAL_LOCKS="0", GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none")
-    # Some of git's warnings are read, so they must not be translated.
-    environment.update(LANGUAGE="en")
+    environment = safe_environment()
     if index_file:
         environment.update(GIT_INDEX_FILE=index_file)
     command = ["git", "-C", root, *(word for setting in settings for word in ("-c", setting)), *arguments]
     try:
         done = subprocess.run(command, input=stdin, capture_output=True, env=environment)
     except OSError as error:
-        raise StorageError("no_git", f"Cannot run git: {error.strerror}. Install it, or mend PATH.") from error
+        raise cannot_run(error) from error
     if done.returncode == 0:
         return done.stdout, done.stderr
     if may_fail:
         return b"", b""
     raise StorageError("git_failed", f"git {arguments[0]} failed: {os.fsdecode(done.stderr).strip()}")
+
+
+def safe_environment() -> dict[str, str]:
+    environment = {key: value for key, value in os.environ.items() if key not in _REDIRECTING_VARIABLES}
+    # A partial clone would otherwise fetch missing objects over the network.
+    environment.update(GIT_OPTIONAL_LOCKS="0", GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="none")
+    # Some of git's warnings are read, so they must not be translated.
+    environment.update(LANGUAGE="en")
+    return environment
+
+
+def cannot_run(error: OSError) -> StorageError:
+    return StorageError("no_git", f"Cannot run git: {error.strerror}. Install it, or mend PATH.")
 
 
 def listed_files(root: str) -> list[str]:

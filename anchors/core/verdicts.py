@@ -88,7 +88,7 @@ def _placed(confirmed: Sought, origin: Place, found: Found, new: Span) -> Verdic
         place = Place(new.document.path, new.start, new.end)
     else:
         new = _without_decorators(old, new)
-        place = _with_margins(old, new).place
+        place = with_margins(old, new).place
     if old.code is None or new.code is None:
         is_same = is_same_comment(old, new)
         old, new = old._replace(document=old.document.prose), new._replace(document=new.document.prose)
@@ -138,7 +138,7 @@ def _without_decorators(old: Span, new: Span) -> Span:
     return new
 
 
-def _with_margins(old: Span, new: Span) -> Span:
+def with_margins(old: Span, new: Span) -> Span:
     """Give back the comments and blank lines that the anchor had at its ends, where they still are."""
     code = old.code or old
     document, start, end = new

@@ -1,0 +1,114 @@
+"""Say what happened to some code between two of its versions. Nothing here does I/O."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from myc.anchors.core.document import Document, Span, Unit
+from myc.anchors.core.equivalence import is_same_code
+from myc.anchors.core.normalize import normalized_tokens
+from myc.anchors.lineage.records import Action, Scope
+from myc.anchors.records import own_name
+
+_WORD = re.compile(r"\w+")
+
+
+class Located(NamedTuple):
+    """Some code in one version of its file. Making one takes no parse."""
+
+    span: Span
+    scope: Scope
+    symbol: str | None
+
+    @classmethod
+    def whole(cls, document: Document) -> Located:
+        return cls(Span(document, 1, max(len(document.lines), 1)), "file", None)
+
+    @classmethod
+    def of(cls, unit: Unit) -> Located:
+        """A definition is taken with the comment above it."""
+        start = unit.start
+        while unit.document.is_comment(start - 1):
+            start -= 1
+        return cls(Span(unit.document, start, unit.end), "definition", unit.qualified_name)
+
+    @property
+    def definition(self) -> Unit | None:
+        """The name tells it from others that share its lines."""
+        if self.scope != "definition":
+            return None
+        document, start, end = self.span
+        named = [unit for unit in document.units if unit.qualified_name == self.symbol]
+        inside = (unit for unit in named if start <= unit.start <= end)
+        return next(inside, None) or self.span.definition
+
+    @property
+    def path(self) -> str:
+        return self.span.document.path
+
+
+def actions(old: Located, new: Located) -> tuple[Action, ...]:
+    found: list[Action] = []
+    (old_outer, _, old_name), (new_outer, _, new_name) = ((each.symbol or "").rpartition(".") for each in (old, new))
+    is_renamed = old.scope == new.scope == "definition" and old_name != new_name
+    is_rehomed = old_outer != new_outer if new.scope == "definition" else old.symbol != new.symbol
+    if old.path != new.path or is_rehomed:
+        found.append("moved")
+    if is_renamed:
+        found.append("renamed")
+    edit = _edit(old.span, new.span, {old_name: new_name} if is_renamed else {})
+    if edit and not (found and edit == "reformatted"):
+        found.append(edit)
+    return tuple(found)
+
+
+def actions_of_a_merge(olds: Sequence[Located], new: Located) -> tuple[Action, ...]:
+    """A merge counts only for what none of its parents did, as when a conflict was settled by hand."""
+    each = [actions(old, new) for old in olds]
+    found: list[Action] = []
+    if all(old.path != new.path for old in olds):
+        found.append("moved")
+    if new.scope == "definition" and all(own_name(old.symbol or "") != own_name(new.symbol or "") for old in olds):
+        found.append("renamed")
+    before, after = [_lines(old.span) for old in olds], _lines(new.span)
+    has_own_lines = bool(after.difference(*before) or set.intersection(*before) - after)
+    if has_own_lines and all("changed" in done for done in each):
+        found.append("merged")
+    return tuple(found)
+
+
+def _lines(span: Span) -> set[str]:
+    return {"".join(line.split()) for line in span.text.split("\n")} - {""}
+
+
+def _edit(old: Span, new: Span, renamed: dict[str, str]) -> Action | None:
+    if old.text == new.text:
+        return None
+    if old.document.language is None or new.document.language is None:
+        plain = (span._replace(document=span.document.prose) for span in (old, new))
+        return "reformatted" if is_same_code(*plain) else "changed"
+    if not _has_the_same_code(old, new, renamed):
+        return "changed"
+    before, after = ([renamed.get(word, word) for word in _comment_words(span)] for span in (old, new))
+    return "reformatted" if before == after else "documented"
+
+
+def _has_the_same_code(old: Span, new: Span, renamed: dict[str, str]) -> bool:
+    """To rename a variable is a choice that someone made, so here it counts, though it leaves a note true."""
+    before, after = old.code, new.code
+    if before is None or after is None:
+        return before is after
+    if not is_same_code(before, after):
+        return False
+    old_tokens, new_tokens = ([renamed.get(t.text, t.text) for t in normalized_tokens(s)] for s in (before, after))
+    return old_tokens == new_tokens
+
+
+def _comment_words(span: Span) -> list[str]:
+    document, start, end = span
+    first, last = document.byte_range(start, end)
+    assert document.syntax
+    pairs = zip(document.source[first:last], document.syntax.code[first:last], strict=True)
+    return _WORD.findall(bytes(32 if written == code else written for written, code in pairs).decode(errors="replace"))

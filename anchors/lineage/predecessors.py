@@ -1,0 +1,168 @@
+"""Find what some code was before a change, with the relocator's core. Nothing here does I/O.
+
+Definitions are matched from old to new, which is the way that the core's weights and rules were made for, and the
+match is then read backwards. Lines are searched for with the two sides exchanged.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from myc.anchors.core import search
+from myc.anchors.core.change import Change, ChangedFiles
+from myc.anchors.core.document import Document, Span, Unit
+from myc.anchors.core.features import MARGIN, MATCH_SCORE, SURE_SCORE
+from myc.anchors.core.files import pair_files
+from myc.anchors.core.matching import Matching
+from myc.anchors.core.rules import ALL_RULES
+from myc.anchors.core.tokens import tokenize, words_of
+from myc.anchors.core.verdicts import with_margins
+from myc.anchors.lineage.edits import Located
+from myc.anchors.records import Place
+
+# New code was taken from other code if that lost this share of its lines.
+TAKEN = 0.5
+# A file that was put together from others is followed by this many of its definitions at most, the longest first.
+MOST_PARTS = 30
+
+
+class Origin(NamedTuple):
+    """If all three are empty, the code is new."""
+
+    # What it was. There are several if it was put together from definitions that stood apart.
+    earlier: tuple[Located, ...] = ()
+    # Other code, which is still there, from which it was taken.
+    source: Located | None = None
+    # Places between which the evidence cannot decide.
+    tied: tuple[Place, ...] = ()
+
+
+class _OneFile(NamedTuple):
+    document: Document
+    path: str
+
+    def documents(self, paths: Iterable[str]) -> dict[str, Document]:
+        return {self.path: self.document}
+
+
+def in_own_file(new: Located, older: Document) -> Located | None:
+    """None unless the answer is certain. `older` may have another path."""
+    if new.scope == "file":
+        return Located.whole(older)
+    if unit := new.definition:
+        old = _by_name(unit, older)
+        if old is None:
+            matching = _matched([older], [unit.document])
+            old = matching.mapping.backward.get(unit)
+            match = matching.mapping.scored.get(old) if old else None
+            if old is None or (match and match.score < SURE_SCORE) or _by_name(old, unit.document) not in (None, unit):
+                return None
+        return Located.of(old)
+    [found] = search.search_own_files([search.Sought(new.span)], _OneFile(older, new.path))
+    return _lines(new, found.span) if found.span and found.certain else None
+
+
+def in_change(new: Located, backwards: Change) -> Origin:
+    """`backwards` has the newer tree as its `before`."""
+    if new.scope != "file" and new.definition is None:
+        [found] = search.search([search.Sought(new.span)], backwards)
+        if found.span:
+            return Origin((_lines(new, found.span),))
+        if found.tied:
+            return Origin(tied=tuple(span.place for span in found.candidates))
+        if not _parts(new.span):
+            return Origin()
+    news, olds = ChangedFiles(backwards, [new.span]).related()
+    if new.scope == "file":
+        successors, tied = pair_files(olds, news)
+        if renamed := next((old for old, successor in successors.items() if successor is new.span.document), None):
+            return Origin((Located.whole(renamed),))
+        # A file that was copied to several places is the past of each.
+        if copied := next((old for old, copies in tied.items() if new.span.document in copies), None):
+            return Origin((Located.whole(copied),))
+    matching = _matched(olds, news)
+    if unit := new.definition:
+        return _of_definition(unit, matching, olds)
+    origins = (_of_definition(part, matching, olds) for part in _parts(new.span))
+    return Origin(tuple(old for origin in origins for old in origin.earlier))
+
+
+def _matched(olds: list[Document], news: list[Document]) -> Matching:
+    matching = Matching(olds, news, ALL_RULES)
+    matching.match_the_rest()
+    return matching
+
+
+def _parts(span: Span) -> list[Unit]:
+    """The outermost definitions that lie within the span."""
+    inside = [unit for unit in span.document.units if span.start <= unit.start and unit.end <= span.end]
+    outermost = [unit for unit in inside if unit.parent not in inside and unit.kind != "variable"]
+    return sorted(outermost, key=lambda unit: -unit.line_count)[:MOST_PARTS]
+
+
+def _of_definition(new: Unit, matching: Matching, olds: list[Document]) -> Origin:
+    mapping = matching.mapping
+    old = mapping.backward.get(new)
+    if old is None:
+        own_file = mapping.backward.get(new.document.root)
+        old = _by_name(new, own_file.document) if own_file else None
+    if old:
+        old_file = mapping.forward.get(old.document.root)
+        stayed = _by_name(old, old_file.document) if old_file else None
+        # What keeps its name in another container has moved, though it may have left a stub behind.
+        if stayed in (None, new) or (old.name == new.name and stayed and stayed.parent is not new.parent):
+            return Origin((Located.of(old),))
+        return Origin(source=Located.of(old))
+    if merged := [unit for unit in mapping.merged if mapping.forward[unit] is new]:
+        return Origin(tuple(map(Located.of, sorted(merged, key=lambda unit: unit.place[:3]))))
+    unmatched = [unit for document in olds for unit in document.units if unit not in mapping.forward]
+    claims = [(each.score, old) for old in unmatched for each in matching.candidates(old) if each.unit is new]
+    claims = sorted((claim for claim in claims if claim[0] >= MATCH_SCORE), key=lambda claim: -claim[0])
+    rivals = [old for score, old in claims if claims[0][0] - score < MARGIN]
+    if len(rivals) > 1:
+        return Origin(tied=tuple(old.place for old in rivals))
+    if rivals:
+        # The old code had several successors. That leaves no doubt about where this one came from.
+        return Origin((Located.of(rivals[0]),))
+    source = _extracted_from(new, matching, olds)
+    return Origin(source=Located.of(source) if source else None)
+
+
+def _by_name(unit: Unit, other: Document) -> Unit | None:
+    """The definition in another version of the file that has the same name, and the same parameters if need be."""
+    here, there = (
+        [each for each in document.units if each.qualified_name == unit.qualified_name]
+        for document in (unit.document, other)
+    )
+    if len(here) == len(there) == 1:
+        return there[0] if there[0].is_function == unit.is_function else None
+    here, there = ([each for each in units if _parameters(each) == _parameters(unit)] for units in (here, there))
+    return there[0] if len(here) == len(there) == 1 else None
+
+
+def _parameters(unit: Unit) -> list[str]:
+    assert unit.name_node and unit.document.syntax
+    return tokenize(unit.document.syntax.code[unit.name_node.end_byte : unit.bytes[1]].decode(errors="replace"))
+
+
+def _extracted_from(new: Unit, matching: Matching, olds: list[Document]) -> Unit | None:
+    """The function that lost most of the new one's lines, and now names it."""
+    own = _telling_lines(new.document.source[new.bytes[1] : new.bytes[2]])
+    taken = {}
+    for old in (unit for document in olds for unit in document.units if unit.is_function):
+        successor = matching.mapping.forward.get(old)
+        if successor and successor.bag[new.name_token] > old.bag[new.name_token]:
+            taken[old] = (own & (_telling_lines(old.source) - _telling_lines(successor.source))).total()
+    best = max(taken, key=taken.__getitem__, default=None)
+    return best if best and taken[best] >= max(TAKEN * own.total(), 1) else None
+
+
+def _telling_lines(source: bytes) -> Counter[frozenset[str]]:
+    return Counter(filter(None, map(words_of, source.decode(errors="replace").split("\n"))))
+
+
+def _lines(new: Located, old: Span) -> Located:
+    old = with_margins(new.span, old)
+    return Located(old, "lines", old.place.symbol)

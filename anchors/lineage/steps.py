@@ -1,0 +1,171 @@
+"""Work out one step: what a commit did to some code, and where that code was before."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from posixpath import basename
+from typing import Self
+
+from myc.anchors.blobs import MISSING, Blobs
+from myc.anchors.core.change import Change, may_be_of_kind
+from myc.anchors.core.document import Document, Span
+from myc.anchors.core.files import pair_files
+from myc.anchors.lineage import edits, predecessors, shortcuts
+from myc.anchors.lineage.edits import Located
+from myc.anchors.lineage.predecessors import Origin
+from myc.anchors.lineage.records import Action, Position, Step, Stop
+from myc.anchors.lineage.versions import Guard, Tree, Versions
+from myc.grammars.detection import LanguageMap
+from myc.workspace import git_history
+from myc.workspace.git_history import Changes
+from myc.workspace.git_streams import FileChange, FileHistory, ObjectReader, UnreadableHistory
+from myc.workspace.root import Workspace
+
+# Code is not looked for in other files if a commit changed more than this many of its language.
+MOST_FILES = 20_000
+# Each path that is being followed has git processes of its own.
+_MOST_PATHS_OPEN = 8
+
+
+class Stopped(Exception):
+    def __init__(self, stop: Stop) -> None:
+        self.stop = stop
+
+
+class Stepper:
+    def __init__(self, workspace: Workspace, languages: LanguageMap, guard: Guard | None = None) -> None:
+        self._root = workspace.root
+        self._cut = set(workspace.history_cut().split())
+        self._objects = ObjectReader(workspace.root)
+        self._histories: dict[str, FileHistory] = {}
+        self.versions = Versions(Blobs(workspace, self._objects.blobs), languages, guard)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._objects.close()
+        for history in self._histories.values():
+            history.close()
+
+    def step(self, position: Position) -> Step:
+        self.versions.forget_the_oldest()
+        time = 0
+        try:
+            change = self._last_change(position)
+            time = change.time
+            if change.commit != position.commit:
+                return Step(time, earlier=(position._replace(commit=change.commit),))
+            if change.commit in self._cut:
+                raise Stopped(Stop("shallow", change.commit))
+            document = self.document(position.path, position.content, position.commit)
+            code = Located(Span(document, position.start, position.end), position.scope, position.symbol)
+            return self._through(change, Located.whole(document) if position.scope == "file" else code)
+        except Stopped as stopped:
+            return Step(time, stop=stopped.stop)
+
+    def document(self, path: str, content: str, commit: str) -> Document:
+        document = self.versions.get(path, content)
+        if document is None:
+            is_missing = self.versions.refusal(path, content) == MISSING
+            raise Stopped(Stop("missing" if is_missing else "unreadable", commit, (path,)))
+        return document
+
+    def origin(self, code: Located, commit: str, changes: Changes, newer: Tree | None = None) -> Origin:
+        """Search all that a commit changed."""
+        document = code.span.document
+        changes = {path: blobs for path, blobs in changes.items() if may_be_of_kind(path, document.kind, document.languages)}
+        older = Tree(self.versions, {path: old for path, (old, _) in changes.items()})
+        if found := self._in_renamed_file(code, changes, older):
+            return Origin((found,))
+        if not any(older.contents.values()):
+            return Origin()
+        if len(changes) > MOST_FILES:
+            raise Stopped(Stop("limit", commit, (f"it changed more than {MOST_FILES:,} files",)))
+        newer = newer or Tree(self.versions, {path: new for path, (_, new) in changes.items()})
+        origin = predecessors.in_change(code, Change(newer, older, lambda _: changes))
+        unseen = [path for path, old in older.contents.items() if old and self.versions.refusal(path, old) == MISSING]
+        if unseen and not origin.earlier:
+            raise Stopped(Stop("missing", commit, (unseen[0],)))
+        return origin
+
+    def _through(self, change: FileChange, code: Located) -> Step:
+        """Each way of looking is tried on all the parents before a dearer one is tried on any."""
+        olders = {parent: self.document(code.path, blob, change.commit) for parent, blob in change.parents if blob}
+        contents = {(parent, code.path): blob for parent, blob in change.parents}
+        origins: dict[str, Origin] = {}
+
+        def in_own_file(find: Callable[[Located, Document], Located | None]) -> Callable[[str], Origin | None]:
+            return lambda parent: Origin((old,)) if parent in olders and (old := find(code, olders[parent])) else None
+
+        def in_any_file(parent: str) -> Origin:
+            changes = git_history.changes(self._root, [(parent, change.commit)])
+            if changes is None:
+                raise Stopped(Stop("missing", change.commit))
+            contents.update(((parent, path), old) for path, (old, _) in changes[0].items())
+            return self.origin(code, change.commit, changes[0])
+
+        def position(parent: str, old: Located) -> Position:
+            return position_of(old, parent, contents[parent, old.path] or "")
+
+        for find in (in_own_file(shortcuts.untouched), in_own_file(predecessors.in_own_file), in_any_file):
+            for parent, _ in change.parents:
+                if parent not in origins and (origin := find(parent)) is not None:
+                    origins[parent] = origin
+                    if len(origin.earlier) == 1 and _is_identical(origin.earlier[0], code):
+                        return Step(change.time, earlier=(self._settled(position(parent, origin.earlier[0])),))
+        earlier = [(parent, old) for parent, origin in origins.items() for old in origin.earlier]
+        if earlier:
+            positions = tuple(self._settled(position(parent, old)) for parent, old in earlier)
+            return Step(change.time, actions_from([origin for origin in origins.values() if origin.earlier], code), positions)
+        if tied := [str(place) for origin in origins.values() for place in origin.tied]:
+            return Step(change.time, ("unclear",), stop=Stop("undecidable", change.commit, tuple(tied)))
+        sources = tuple(position(parent, origin.source) for parent, origin in origins.items() if origin.source)
+        return Step(change.time, ("extracted" if sources else "introduced",), sources=sources)
+
+    def _in_renamed_file(self, code: Located, changes: Changes, older: Tree) -> Located | None:
+        """A commit that moves a folder changes thousands of files, and only one of them need be read."""
+        old_content, content = changes.get(code.path, (None, None))
+        gone = {path: old for path, (old, new) in changes.items() if old and not new}
+        likely = [path for path, old in gone.items() if old == content]
+        likely = likely or [path for path in gone if basename(path) == basename(code.path)]
+        if old_content or len(likely) != 1:
+            return None
+        document = older.documents(likely).get(likely[0])
+        if document is None or not pair_files([document], [code.span.document])[0]:
+            return None
+        return shortcuts.untouched(code, document) or predecessors.in_own_file(code, document)
+
+    def _settled(self, position: Position) -> Position:
+        """The same code in the last commit that changed its file, which is where all the ways to it meet."""
+        try:
+            return position._replace(commit=self._last_change(position).commit)
+        except Stopped:
+            return position
+
+    def _last_change(self, position: Position) -> FileChange:
+        history = self._histories.pop(position.path, None) or FileHistory(self._root, position.path)
+        for other in list(self._histories.values())[:-_MOST_PATHS_OPEN]:
+            other.close()
+        self._histories[position.path] = history
+        try:
+            return history.last_change(position.commit)
+        except UnreadableHistory:
+            raise Stopped(Stop("missing", position.commit, (position.path,))) from None
+
+
+def position_of(code: Located, commit: str, content: str) -> Position:
+    start, end = (0, 0) if code.scope == "file" else code.span[1:]
+    return Position(commit, code.path, content, code.scope, start, end, code.symbol)
+
+
+def actions_from(origins: list[Origin], code: Located) -> tuple[Action, ...]:
+    """Given what the code was in each parent that had it."""
+    olds = [old for origin in origins for old in origin.earlier]
+    if len(olds) > len(origins) or any(old.scope == "definition" != code.scope for old in olds):
+        return ("moved",)
+    return edits.actions(olds[0], code) if len(olds) == 1 else edits.actions_of_a_merge(olds, code)
+
+
+def _is_identical(old: Located, new: Located) -> bool:
+    return (old.path, old.symbol, old.span.text) == (new.path, new.symbol, new.span.text)
