@@ -9,10 +9,13 @@ from typing import NamedTuple
 from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.equivalence import is_same_code
 from myc.anchors.core.normalize import normalized_tokens
-from myc.anchors.lineage.records import Action, Scope
+from myc.anchors.lineage.records import MINOR_ACTIONS, Action, Scope
 from myc.anchors.records import own_name
 
 _WORD = re.compile(r"\w+")
+_PACKAGE = re.compile(r"^package ([\w.]+);?$", re.MULTILINE)
+# A package is declared within this many characters of the start of its file.
+_HEAD = 5_000
 
 
 class Located(NamedTuple):
@@ -48,18 +51,27 @@ class Located(NamedTuple):
     def path(self) -> str:
         return self.span.document.path
 
+    @property
+    def home(self) -> tuple[str, str | None]:
+        """Its file, and the package that the file declares, which is part of a definition's name for its users."""
+        document = self.span.document
+        declared = _PACKAGE.search(document.text, 0, _HEAD) if self.scope == "definition" else None
+        return document.path, declared and declared[1]
+
 
 def actions(old: Located, new: Located) -> tuple[Action, ...]:
     found: list[Action] = []
     (old_outer, _, old_name), (new_outer, _, new_name) = ((each.symbol or "").rpartition(".") for each in (old, new))
     is_renamed = old.scope == new.scope == "definition" and old_name != new_name
     is_rehomed = old_outer != new_outer if new.scope == "definition" else old.symbol != new.symbol
-    if old.path != new.path or is_rehomed:
+    if old.home != new.home or is_rehomed:
         found.append("moved")
     if is_renamed:
         found.append("renamed")
     edit = _edit(old.span, new.span, {old_name: new_name} if is_renamed else {})
-    if edit and not (found and edit == "reformatted"):
+    if edit == "commented" and (before := old.definition) and (after := new.definition):
+        edit = "documented" if _comment_words(before.span) == _comment_words(after.span) else edit
+    if edit and not (found and edit in MINOR_ACTIONS):
         found.append(edit)
     return tuple(found)
 
@@ -92,7 +104,7 @@ def _edit(old: Span, new: Span, renamed: dict[str, str]) -> Action | None:
     if not _has_the_same_code(old, new, renamed):
         return "changed"
     before, after = ([renamed.get(word, word) for word in _comment_words(span)] for span in (old, new))
-    return "reformatted" if before == after else "documented"
+    return "reformatted" if before == after else "commented"
 
 
 def _has_the_same_code(old: Span, new: Span, renamed: dict[str, str]) -> bool:

@@ -5,14 +5,30 @@ from typing import Any, Literal, NamedTuple
 from myc.anchors.records import Place
 
 Scope = Literal["definition", "lines", "file"]
-# What a commit did to the code. It is "unclear" if the code came from one of several places.
+# What a commit did to the code.
 Action = Literal[
-    "introduced", "extracted", "moved", "renamed", "changed", "documented", "reformatted", "merged", "unclear"
-]  # fmt: skip
+    "introduced",
+    "extracted",
+    "moved",
+    "renamed",
+    "changed",
+    # It changed only the comments in the code.
+    "commented",
+    # It is a merge, and has lines that none of its parents had.
+    "merged",
+    # The code came from one of several places.
+    "unclear",
+    # It changed only the comment above a definition.
+    "documented",
+    "reformatted",
+]
+# These leave the code itself as it was.
+MINOR_ACTIONS = ("documented", "reformatted")
 Reason = Literal["shallow", "undecidable", "missing", "unreadable", "limit"]
 
 
 class Position(NamedTuple):
+    # Code in the working tree has HEAD here, and a plus sign after it.
     commit: str
     path: str
     # Git's id for that version of the file.
@@ -22,6 +38,10 @@ class Position(NamedTuple):
     start: int
     end: int
     symbol: str | None
+
+    @property
+    def is_committed(self) -> bool:
+        return not self.commit.endswith("+")
 
     @property
     def place(self) -> Place:
@@ -47,14 +67,11 @@ class Step(NamedTuple):
     # If the code is new: the other code from which it was taken, in a parent of this commit.
     sources: tuple[Position, ...] = ()
     stop: Stop | None = None
-
-    @property
-    def is_final(self) -> bool:
-        """False if a fetch could change it."""
-        return self.stop is None or self.stop.reason != "missing"
+    # False if a fetch, or an edit to another file, could change it.
+    is_final: bool = True
 
     @classmethod
     def from_json(cls, stored: list[Any]) -> "Step":
-        time, actions, earlier, sources, stop = stored
+        time, actions, earlier, sources, stop, _ = stored
         stop = stop and Stop(stop[0], stop[1], tuple(stop[2]))
         return cls(time, tuple(actions), tuple(map(Position._make, earlier)), tuple(map(Position._make, sources)), stop)

@@ -7,7 +7,7 @@ from posixpath import basename
 from typing import Self
 
 from myc.anchors.blobs import MISSING, Blobs
-from myc.anchors.core.change import Change, may_be_of_kind
+from myc.anchors.core.change import Change, Snapshot, may_be_of_kind
 from myc.anchors.core.document import Document, Span
 from myc.anchors.core.files import pair_files
 from myc.anchors.lineage import edits, predecessors, shortcuts
@@ -58,11 +58,13 @@ class Stepper:
                 return Step(time, earlier=(position._replace(commit=change.commit),))
             if change.commit in self._cut:
                 raise Stopped(Stop("shallow", change.commit))
+            if position.scope == "file" and not self._can_be_read(position, change):
+                return self._by_its_blobs(position, change)
             document = self.document(position.path, position.content, position.commit)
             code = Located(Span(document, position.start, position.end), position.scope, position.symbol)
             return self._through(change, Located.whole(document) if position.scope == "file" else code)
         except Stopped as stopped:
-            return Step(time, stop=stopped.stop)
+            return Step(time, stop=stopped.stop, is_final=stopped.stop.reason != "missing")
 
     def document(self, path: str, content: str, commit: str) -> Document:
         document = self.versions.get(path, content)
@@ -71,7 +73,7 @@ class Stepper:
             raise Stopped(Stop("missing" if is_missing else "unreadable", commit, (path,)))
         return document
 
-    def origin(self, code: Located, commit: str, changes: Changes, newer: Tree | None = None) -> Origin:
+    def origin(self, code: Located, commit: str, changes: Changes, newer: Snapshot | None = None) -> Origin:
         """Search all that a commit changed."""
         document = code.span.document
         changes = {path: blobs for path, blobs in changes.items() if may_be_of_kind(path, document.kind, document.languages)}
@@ -99,11 +101,9 @@ class Stepper:
             return lambda parent: Origin((old,)) if parent in olders and (old := find(code, olders[parent])) else None
 
         def in_any_file(parent: str) -> Origin:
-            changes = git_history.changes(self._root, [(parent, change.commit)])
-            if changes is None:
-                raise Stopped(Stop("missing", change.commit))
-            contents.update(((parent, path), old) for path, (old, _) in changes[0].items())
-            return self.origin(code, change.commit, changes[0])
+            changes = self._changes(parent, change.commit)
+            contents.update(((parent, path), old) for path, (old, _) in changes.items())
+            return self.origin(code, change.commit, changes)
 
         def position(parent: str, old: Located) -> Position:
             return position_of(old, parent, contents[parent, old.path] or "")
@@ -122,6 +122,31 @@ class Stepper:
             return Step(change.time, ("unclear",), stop=Stop("undecidable", change.commit, tuple(tied)))
         sources = tuple(position(parent, origin.source) for parent, origin in origins.items() if origin.source)
         return Step(change.time, ("extracted" if sources else "introduced",), sources=sources)
+
+    def _can_be_read(self, position: Position, change: FileChange) -> bool:
+        contents = (position.content, *(blob for _, blob in change.parents))
+        return all(self.versions.get(position.path, content) for content in contents if content)
+
+    def _by_its_blobs(self, position: Position, change: FileChange) -> Step:
+        """For a file whose text is not to be had, as it is binary or was never fetched. Only git's ids tell."""
+        action: Action = "changed"
+        earlier = [position._replace(commit=parent, content=blob) for parent, blob in change.parents if blob]
+        if change.parents and not earlier:
+            action, parent = "moved", change.parents[0][0]
+            changes = self._changes(parent, change.commit)
+            gone = [path for path, blobs in changes.items() if blobs == (position.content, None)]
+            earlier = [position._replace(commit=parent, path=path) for path in gone[:1]]
+            if not earlier and self.versions.refusal(position.path, position.content) == MISSING:
+                raise Stopped(Stop("missing", change.commit, (position.path,)))
+        is_missing = any(self.versions.refusal(each.path, each.content) == MISSING for each in (position, *earlier))
+        actions = () if len(earlier) > 1 else (action if earlier else "introduced",)
+        return Step(change.time, actions, tuple(map(self._settled, earlier)), is_final=not is_missing)
+
+    def _changes(self, parent: str, commit: str) -> Changes:
+        changes = git_history.changes(self._root, [(parent, commit)])
+        if changes is None:
+            raise Stopped(Stop("missing", commit))
+        return changes[0]
 
     def _in_renamed_file(self, code: Located, changes: Changes, older: Tree) -> Located | None:
         """A commit that moves a folder changes thousands of files, and only one of them need be read."""
@@ -168,4 +193,4 @@ def actions_from(origins: list[Origin], code: Located) -> tuple[Action, ...]:
 
 
 def _is_identical(old: Located, new: Located) -> bool:
-    return (old.path, old.symbol, old.span.text) == (new.path, new.symbol, new.span.text)
+    return (old.home, old.symbol, old.span.text) == (new.home, new.symbol, new.span.text)

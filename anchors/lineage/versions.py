@@ -32,16 +32,23 @@ class Versions:
     def load(self, versions: Collection[Version]) -> dict[str, Document]:
         """By path. Those that cannot be had are left out."""
         unread = [version for version in versions if version not in self._documents]
-        stored = self._blobs.read([version for version in unread if not is_credential_file(version[0])])
+        wanted = [version for version in unread if not is_credential_file(version[0])]
+        stored = self._blobs.read(wanted) if wanted else {}
+        self._documents.update(dict.fromkeys(unread))
+        self._documents.update(self.as_documents(stored))
+        return {version[0]: document for version in versions if (document := self._documents[version])}
+
+    def as_documents(self, stored: Mapping[Version, bytes]) -> dict[Version, Document]:
+        """Those that are not text are left out."""
         texts = {}
         for version, data in stored.items():
             if len(data) <= sources.size_limit(version[0]) and (text := decode(data)) is not None:
                 texts[version] = text
         unparsable = self._guard(texts) if self._guard and texts else ()
-        self._documents.update(dict.fromkeys(unread))
-        for version, text in texts.items():
-            self._documents[version] = Document(version[0], text, self._languages, as_prose=version in unparsable)
-        return {version[0]: document for version in versions if (document := self._documents[version])}
+        return {
+            version: Document(version[0], text, self._languages, as_prose=version in unparsable)
+            for version, text in texts.items()
+        }
 
     def refusal(self, path: str, content: str) -> str | None:
         """Why a version that was asked for has no document. None for any other."""
