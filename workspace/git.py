@@ -10,6 +10,8 @@ from myc.workspace.errors import StorageError
 
 # Git sets these for its hooks. They would point our commands at another checkout or a partial index.
 _REDIRECTING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+# Git compares every name in a tree with every path that it was given, so a long list is slower than none.
+MOST_PATHS_NAMED = 100
 
 
 def run(root: str, *arguments: str, stdin: bytes = b"", may_fail: bool = False, index_file: str | None = None) -> bytes:
@@ -172,11 +174,20 @@ def tree(root: str, commit: str) -> dict[str, str] | None:
     if not is_object_id(commit):
         return None
     try:
-        entries = _paths(run(root, "ls-tree", "-r", "-z", commit))
+        return _regular_files(run(root, "ls-tree", "-r", "-z", commit))
     except StorageError:
         return None
-    pairs = (entry.split("\t", 1) for entry in entries if entry.startswith("100"))
+
+
+def _regular_files(listing: bytes) -> dict[str, str]:
+    pairs = (entry.split("\t", 1) for entry in _paths(listing) if entry.startswith("100"))
     return {path: about.rpartition(" ")[2] for about, path in pairs}
+
+
+def blobs_at(root: str, commit: str, paths: Collection[str]) -> dict[str, str]:
+    """The blobs that a commit has for these regular files. Other files may be listed too."""
+    named = [f":(literal){path}" for path in paths] if len(paths) <= MOST_PATHS_NAMED else []
+    return _regular_files(run(root, "ls-tree", "-r", "-z", commit, "--", *named, may_fail=True))
 
 
 def missing_objects(root: str, ids: Collection[str]) -> set[str]:

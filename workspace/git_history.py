@@ -12,8 +12,6 @@ from myc.workspace.errors import StorageError
 Changes = dict[str, tuple[str | None, str | None]]
 
 _RAW = ("-r", "--raw", "--no-abbrev", "--no-renames", "-z")
-# Git compares every name in a tree with every path that it was given, so a long list is slower than none.
-_MOST_PATHS_NAMED = 100
 
 
 def main_line(root: str, most: int) -> list[str]:
@@ -47,7 +45,7 @@ def changes(root: str, pairs: Sequence[tuple[str, str]], paths: Collection[str] 
     if not pairs:
         return []
     request = "".join(f"{newer} {older}\n" for older, newer in pairs).encode()
-    named = [f":(literal){path}" for path in paths] if len(paths) <= _MOST_PATHS_NAMED else []
+    named = [f":(literal){path}" for path in paths] if len(paths) <= git.MOST_PATHS_NAMED else []
     found = _read(root, "diff-tree", "--stdin", "--always", *_RAW, "--", *named, stdin=request)
     return found if found is not None and len(found) == len(pairs) else None
 

@@ -6,13 +6,13 @@ import json
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from myc.anchors.records import Place
 from myc.cli.answer import DEFAULT_BUDGET, Answer, count_within, left_out
 from myc.cli.views.notes import note_data, note_text
 from myc.cli.views.passages import passage_data, passage_text
 from myc.workspace.text import counted, one_item, quoted, shortened, stacked
 
 if TYPE_CHECKING:
-    from myc.anchors.records import Place
     from myc.memory.service.paging import Paging
     from myc.memory.service.why import ShapingCommit, Why, WhyPage
 
@@ -35,7 +35,7 @@ def as_text(page: WhyPage, paging: Paging) -> Answer:
     why = page.why
     notes = [one_item(note_text(note)) for note in why.notes]
     passages = [one_item(passage_text(passage)) for passage in why.passages]
-    places = [why.places[0], *map(_place_of, why.commits)]
+    places = [why.places[0], *(commit.came_from or _place_of(commit) for commit in why.commits)]
     headings = [_heading(commit, newer) for commit, newer in zip(why.commits, places, strict=False)]
     bodies = ["\n\n".join(filter(None, (commit.body, "\n".join(commit.trailers)))) for commit in why.commits]
     title, footer = _title(why.places), _footer(page, paging)
@@ -67,7 +67,7 @@ def as_data(page: WhyPage, paging: Paging) -> Answer:
     remarks = _cut_data(parts, paging.budget) if paging.budget else []
     kept = len(parts["commits"])
     data = {
-        "places": list(map(_place_data, why.places)),
+        "places": [place.as_data() for place in why.places],
         **parts,
         "total": page.total,
         "uncommitted": why.uncommitted,
@@ -228,10 +228,6 @@ def _minor_commits(why: Why) -> str:
 
 def _place_of(commit: ShapingCommit) -> Place:
     return Place(commit.path, commit.start, commit.end, commit.symbol)
-
-
-def _place_data(place: Place) -> dict[str, Any]:
-    return place.as_data()
 
 
 def _commit_data(commit: ShapingCommit) -> dict[str, Any]:

@@ -41,8 +41,7 @@ def read(request: Request, targets: Sequence[str]) -> Spans:
     """The rows that are paged are lines, counted through all the targets."""
     if not targets:
         raise InputError("bad_target", "Give a target to read: path:START-END, path::Name, a name or a path.")
-    fields_named = partial(_fields_named, request)
-    found = dict.fromkeys(each for written in targets for each in request.current.targets.spans(written, fields_named))
+    found = dict.fromkeys(each for written in targets for each in targets_of(request, written))
     lines = {path: _lines(request, path) for path in dict.fromkeys(target.path for target in found)}
     wanted = [target._replace(lines=target.lines or (1, len(lines[target.path]))) for target in found]
     offset, limit, _ = request.paging
@@ -53,8 +52,13 @@ def read(request: Request, targets: Sequence[str]) -> Spans:
     spans = []
     for (path, _, symbol), start, end in _within(wanted, offset, last):
         text = "\n".join(lines[path][start - 1 : end])
-        spans.append(Span(path, start, end, text, symbol and symbol.qualified_name, _notes(request, path, start, end)))
+        spans.append(Span(path, start, end, text, symbol and symbol.qualified_name, notes_on(request, path, start, end)))
     return Spans(spans, max(total - last, 0))
+
+
+def targets_of(request: Request, written: str) -> list[Target]:
+    """A name may be a field's, and stands for all its overloads."""
+    return request.current.targets.spans(written, partial(_fields_named, request))
 
 
 def _fields_named(request: Request, name: str, path: str | None) -> list[Symbol]:
@@ -106,7 +110,7 @@ def _within(targets: list[Target], first: int, last: int) -> Iterator[tuple[Targ
         passed += _length(target)
 
 
-def _notes(request: Request, path: str, start: int, end: int) -> tuple[Note, ...]:
+def notes_on(request: Request, path: str, start: int, end: int) -> tuple[Note, ...]:
     current = request.current
     ids = current.noted_code.on_lines(path, start, max(start, end))
     if not ids:

@@ -5,7 +5,6 @@ Nothing here opens a database, so it may run in a thread of its own.
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -30,8 +29,6 @@ _SECONDS = 5.0
 _AT_ONCE = 4
 # One line may have been edited away before the rest of the code went.
 _LINES_OF_LOST_CODE = 3
-# For more files than this, it is quicker to list them all.
-_MOST_PATHS_NAMED = 100
 # No line of a patch starts with this.
 _MARK = "\x01"
 _LOG = ("log", "--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-notes", "--encoding=UTF-8")
@@ -210,17 +207,10 @@ def _changes(item: TriageItem) -> list[Diff]:
 
 def _texts_at_head(workspace: Workspace, paths: set[str]) -> dict[str, str | None]:
     """None for a file whose text this clone cannot give. Those that HEAD lacks are left out."""
-    blobs = _blobs_at_head(workspace.root, sorted(paths))
+    blobs = git.blobs_at(workspace.root, "HEAD", paths)
     versions = [(path, blobs[path]) for path in paths if path in blobs]
     found = Blobs(workspace).read(versions)
     return {version[0]: decode(found[version]) if version in found else None for version in versions}
-
-
-def _blobs_at_head(root: str, paths: list[str]) -> dict[str, str]:
-    named = [f":(literal){path}" for path in paths] if len(paths) <= _MOST_PATHS_NAMED else []
-    entries = os.fsdecode(git.run(root, "ls-tree", "-r", "-z", "HEAD", "--", *named, may_fail=True)).split("\0")
-    pairs = (entry.split("\t", 1) for entry in entries if entry.startswith("100"))
-    return {path: about.rpartition(" ")[2] for about, path in pairs}
 
 
 def _lines_at_head(at_head: str | None, text: str, place: Place) -> tuple[tuple[int, int] | None, bool]:

@@ -1,0 +1,162 @@
+"""Score and time `myc why`, beside `git log -L`.
+
+    python -m benchmarks.why score ORACLE CLONES [--installed N] [--faults]
+    python -m benchmarks.why speed CHECKOUT [--functions N] [--seed N]
+
+ORACLE is `src/main/resources/oracle/method/training` or `.../test` in a checkout of jodavimehran/code-tracker, whose
+authors labelled those histories. CLONES is a folder with a clone of each project, named as the oracle names it.
+Projects that it lacks are passed over. Scoring reads git's objects and needs no checkout, except with `--installed`.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import random
+import re
+import statistics
+import tempfile
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.harness import Cost, git, measure, myc
+from myc.anchors.lineage import graph
+from myc.anchors.lineage.edits import Located
+from myc.anchors.lineage.records import MINOR_ACTIONS
+from myc.anchors.lineage.steps import Stepper, position_of
+from myc.grammars.detection import BY_DEFAULT
+from myc.workspace import git as reading
+from myc.workspace.root import Workspace
+
+
+class Case(NamedTuple):
+    name: str
+    clone: Path
+    commit: str
+    path: str
+    method: str
+    line: int
+    expected: set[str]
+
+
+def cases(oracle: Path, clones: Path) -> list[Case]:
+    found = []
+    for file in sorted(oracle.glob("*.json")):
+        labels = json.loads(file.read_bytes())
+        clone = (clones / labels["repositoryName"]).absolute()
+        start = [labels[key] for key in ("startCommitId", "filePath", "functionName", "functionStartLine")]
+        if clone.is_dir() and reading.commit_named(str(clone), labels["startCommitId"]):
+            found.append(Case(file.stem, clone, *start, {change["commitId"] for change in labels["expectedChanges"]}))
+    return found
+
+
+def by_myc(case: Case) -> tuple[set[str], tuple[int, int]]:
+    """The commits, and the method's lines."""
+    root = str(case.clone)
+    git_dir = reading.run(root, "rev-parse", "--absolute-git-dir").decode().strip()
+    blob = reading.blobs_at(root, case.commit, [case.path])[case.path]
+    with Stepper(Workspace(root, git_dir, git_dir, root), BY_DEFAULT) as stepper:
+        units = stepper.document(case.path, blob, case.commit).units
+        named = (unit for unit in units if unit.name == case.method and unit.is_function)
+        unit = min(named, key=lambda unit: max(unit.start - case.line, case.line - unit.end, 0))
+        steps, _ = graph.reach([position_of(Located.of(unit), case.commit, blob)], stepper.step, into_sources=False)
+    commits = {position.commit for position, step in steps.items() if set(step.actions).difference(MINOR_ACTIONS)}
+    return commits, (unit.start, unit.end)
+
+
+def by_git(case: Case, lines: tuple[int, int]) -> set[str]:
+    log = reading.run(str(case.clone), "log", "--format=%x01%H", f"-L{lines[0]},{lines[1]}:{case.path}", case.commit)
+    return set(re.findall(r"^\x01(\w+)", log.decode(errors="replace"), re.MULTILINE))
+
+
+def by_the_command(case: Case, lines: tuple[int, int]) -> set[str]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        git(folder, "clone", "-q", "--shared", "--no-checkout", str(case.clone), ".")
+        git(folder, "checkout", "-q", "--detach", case.commit)
+        return {commit["id"] for commit in myc(folder, "why", f"{case.path}:{lines[0]}-{lines[1]}").json["commits"]}
+
+
+def score(options: argparse.Namespace) -> None:
+    every = cases(options.oracle, options.clones)
+    sample = random.Random(0).sample([case.name for case in every], min(options.installed, len(every)))
+    tallies: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for case in every:
+        commits, lines = by_myc(case)
+        for tool, found in (("myc why", commits), ("git log -L", by_git(case, lines))):
+            counts = Counter(right=len(found & case.expected), found=len(found), expected=len(case.expected))
+            for project in (case.clone.name, "all"):
+                tallies[project, tool].update(counts, methods=1, exact=found == case.expected)
+        if options.faults and commits != case.expected:
+            print(case.name, "extra:", *_short(commits - case.expected), "missed:", *_short(case.expected - commits))
+        if case.name in sample:
+            print(case.name, "installed:", "the same" if by_the_command(case, lines) == commits else "DIFFERENT")
+    for (project, tool), tally in sorted(tallies.items(), key=lambda row: row[0][0] == "all"):
+        precision, recall = tally["right"] / max(tally["found"], 1), tally["right"] / tally["expected"]
+        print(
+            f"{project:18} {tool:11} precision {precision:6.1%}  recall {recall:6.1%}  of {tally['expected']:5,} commits;"
+            f" {tally['exact']} of {tally['methods']} histories exact"
+        )
+
+
+def _short(commits: set[str]) -> list[str]:
+    return sorted(commit[:8] for commit in commits)
+
+
+def speed(options: argparse.Namespace) -> None:
+    """Functions of ten lines or more, drawn evenly from those outside the tests."""
+    from myc.indexer.index import Index
+    from myc.indexer.layouts import is_test
+    from myc.indexer.records import FUNCTION_KINDS
+    from myc.workspace.root import find_workspace
+
+    folder = options.checkout.absolute()
+    myc(folder, "index")
+    index = Index(find_workspace(str(folder)))
+    paths = [path for path in sorted(index.source_paths()) if not is_test(path, index.language_of(path))]
+    symbols = [symbol for path in paths for symbol in index.symbols_in(path)]
+    index.close()
+    functions = [symbol for symbol in symbols if symbol.kind in FUNCTION_KINDS and symbol.end - symbol.start >= 9]
+    # The first call builds the index of passages.
+    myc(folder, "why", paths[0])
+    rows = []
+    for symbol in random.Random(options.seed).sample(functions, options.functions):
+        target = f"{symbol.path}:{symbol.start}-{symbol.end}"
+        for file in folder.glob(".myc/local/lineage.db*"):
+            file.unlink()
+        log = measure(["git", "log", "--format=%H", "-s", f"-L{symbol.start},{symbol.end}:{symbol.path}"], folder)
+        first, again = myc(folder, "why", target), myc(folder, "why", target)
+        rows.append((log, first, again))
+        costs = "  ".join(f"{cost.cpu:5.2f}" for cost in rows[-1])
+        print(f"{costs} CPU s  {first.cpu / log.cpu:5.1f}×  {first.json['total']:3} commits  {target}")
+    for column, label in enumerate(("git log -L", "myc why, at first", "myc why, again")):
+        print(f"{label:18}", *(_summary(rows, column, clock) for clock in ("cpu", "wall")))
+
+
+def _summary(rows: list[tuple[Cost, Cost, Cost]], column: int, clock: str) -> str:
+    seconds = [getattr(row[column], clock) for row in rows]
+    ratios = [each / getattr(row[0], clock) for each, row in zip(seconds, rows, strict=True)]
+    middle = f"median {statistics.median(seconds):.2f} s, {statistics.median(ratios):.1f}×"
+    return f" {clock}: {middle}, worst {max(ratios):.1f}×, {sum(ratio >= 5 for ratio in ratios)} at 5× or more."
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    commands = parser.add_subparsers(required=True)
+    scoring, timing = commands.add_parser("score"), commands.add_parser("speed")
+    scoring.add_argument("oracle", type=Path)
+    scoring.add_argument("clones", type=Path)
+    scoring.add_argument("--installed", type=int, default=0, metavar="N", help="also ask the command about N methods")
+    scoring.add_argument("--faults", action="store_true", help="list the commits on which myc and the oracle differ")
+    scoring.set_defaults(run=score)
+    timing.add_argument("checkout", type=Path)
+    timing.add_argument("--functions", type=int, default=30, metavar="N")
+    timing.add_argument("--seed", type=int, default=0, metavar="N")
+    timing.set_defaults(run=speed)
+    options = parser.parse_args()
+    options.run(options)
+
+
+if __name__ == "__main__":
+    main()
