@@ -95,8 +95,8 @@ def score(options: argparse.Namespace) -> None:
     for (project, tool), tally in sorted(tallies.items(), key=lambda row: row[0][0] == "all"):
         precision, recall = tally["right"] / max(tally["found"], 1), tally["right"] / tally["expected"]
         print(
-            f"{project:18} {tool:11} precision {precision:6.1%}  recall {recall:6.1%}  of {tally['expected']:5,} commits;"
-            f" {tally['exact']} of {tally['methods']} histories exact"
+            f"{project:18} {tool:11} precision {precision:6.1%}  recall {recall:6.1%}"
+            f"  of {tally['expected']:5,} commits; {tally['exact']} of {tally['methods']} histories exact"
         )
 
 

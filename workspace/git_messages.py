@@ -11,7 +11,8 @@ _LOG = ("log", "--no-walk=unsorted", "--stdin", "-z", "--no-show-signature", "--
 _FIELDS = ("%H", "%aN", "%at", "%s", "%b")
 # Git takes any last paragraph such as "Note: this is slow" for a trailer. Here the key must be one that tools use.
 _TRAILER = re.compile(
-    r"""(?:[\w-]+-(?:by|id|to|on|url|link|bug|with|revid|position)|cc|cq|differential\ revision|reviewe(?:rs|d\ by)):\s.*
+    r"""[\w-]+-(?:by|id|to|on|url|link|bug|with|revid|position):\s.*
+    | (?:cc|cq|differential\ revision|reviewe(?:rs|d\ by)):\s.*
     | (?:bugs?|issues?|fix(?:es|ed)?|closes?|resolves?|refs?|see|link|pr|ticket|jira)[:=]?(?:\ +(?=\S*[\d/])\S+)+
     | fixes:\ [0-9a-f]{7,}\ .*
     | \(cherry\ picked\ from\ commit\ \w+\)""",
@@ -43,7 +44,8 @@ def messages(root: str, commits: Sequence[str]) -> dict[str, Message]:
 
 def split_trailers(text: str) -> tuple[str, tuple[str, ...]]:
     """Trailers may end any paragraph, since a squashed commit joins several messages."""
-    paragraphs, trailers = [], []
+    paragraphs: list[str] = []
+    trailers: list[str] = []
     for paragraph in re.split(r"\n\s*\n", text.replace("\r\n", "\n").strip("\n")):
         lines = [line.rstrip() for line in paragraph.split("\n")]
         kept = len(lines)

@@ -76,7 +76,9 @@ class Stepper:
     def origin(self, code: Located, commit: str, changes: Changes, newer: Snapshot | None = None) -> Origin:
         """Search all that a commit changed."""
         document = code.span.document
-        changes = {path: blobs for path, blobs in changes.items() if may_be_of_kind(path, document.kind, document.languages)}
+        changes = {
+            path: blobs for path, blobs in changes.items() if may_be_of_kind(path, document.kind, document.languages)
+        }
         older = Tree(self.versions, {path: old for path, (old, _) in changes.items()})
         if found := self._in_renamed_file(code, changes, older):
             return Origin((found,))
@@ -117,7 +119,9 @@ class Stepper:
         earlier = [(parent, old) for parent, origin in origins.items() for old in origin.earlier]
         if earlier:
             positions = tuple(self._settled(position(parent, old)) for parent, old in earlier)
-            return Step(change.time, actions_from([origin for origin in origins.values() if origin.earlier], code), positions)
+            return Step(
+                change.time, actions_from([origin for origin in origins.values() if origin.earlier], code), positions
+            )
         if tied := [str(place) for origin in origins.values() for place in origin.tied]:
             return Step(change.time, ("unclear",), stop=Stop("undecidable", change.commit, tuple(tied)))
         sources = tuple(position(parent, origin.source) for parent, origin in origins.items() if origin.source)

@@ -91,7 +91,9 @@ def _event(of_commit: list[tuple[Position, Step]]) -> Event | None:
     came_from = next(iter(step.sources), None) or next(elsewhere, None)
     if came_from and step.actions[0] not in ("moved", "renamed", "extracted"):
         came_from = None
-    return Event(position.commit if position.is_committed else None, position.place, actions, came_from and came_from.place)
+    return Event(
+        position.commit if position.is_committed else None, position.place, actions, came_from and came_from.place
+    )
 
 
 def _sources(index: Index) -> Sources:

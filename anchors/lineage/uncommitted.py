@@ -25,7 +25,9 @@ def first_step(root: str, stepper: Stepper, asked: Position) -> Step:
     try:
         if asked.scope == "file" and blob and not (document and stepper.versions.get(asked.path, blob)):
             is_edited = asked.path in git.uncommitted_files(root)
-            return Step(0, ("changed",) * is_edited, (asked._replace(commit=head, content=blob),), is_final=False)
+            return Step(
+                0, ("changed",) if is_edited else (), (asked._replace(commit=head, content=blob),), is_final=False
+            )
         if document is None:
             return Step(0, ("introduced",), is_final=False)
         # The file may have been saved since the question was read, and the step must not be kept for the old text.
@@ -58,7 +60,9 @@ def _from_any_file(root: str, stepper: Stepper, head: str, code: Located, files:
     paths = {code.path, *git.uncommitted_files(root)}
     committed = git.blobs_at(root, head, paths)
     # The new side of a file that is still there needs no true id, since it is read from the disk.
-    changes = {path: (committed.get(path), files.contents.get(path, path) if files.has(path) else None) for path in paths}
+    changes = {
+        path: (committed.get(path), files.contents.get(path, path) if files.has(path) else None) for path in paths
+    }
     origin = stepper.origin(code, head, changes, files)
     if origin.earlier:
         earlier = tuple(position_of(old, head, committed[old.path]) for old in origin.earlier)

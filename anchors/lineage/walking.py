@@ -46,7 +46,9 @@ def walk(index: Index, stretch: Stretch) -> dict[Position, Step]:
     return _walk(workspace, languages, stretch, ParseGuard(index).unparsable) if steps is None else steps
 
 
-def _walk(workspace: Workspace, languages: LanguageMap, stretch: Stretch, guard: Guard | None = None) -> dict[Position, Step]:
+def _walk(
+    workspace: Workspace, languages: LanguageMap, stretch: Stretch, guard: Guard | None = None
+) -> dict[Position, Step]:
     """The newest steps come first, since they matter most. There is always one, so that every stretch gets further."""
     deadline = time.monotonic() + stretch.seconds
     steps: dict[Position, Step] = {}
@@ -58,7 +60,9 @@ def _walk(workspace: Workspace, languages: LanguageMap, stretch: Stretch, guard:
             if position in steps:
                 continue
             with cpu_limit(_SECONDS_PER_STEP):
-                step = stepper.step(position) if position.is_committed else first_step(workspace.root, stepper, position)
+                step = (
+                    stepper.step(position) if position.is_committed else first_step(workspace.root, stepper, position)
+                )
             steps[position] = step
             for earlier in graph.onwards(step, into_sources=stretch.into_sources):
                 if key_of(earlier) not in stretch.known:

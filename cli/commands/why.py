@@ -31,5 +31,7 @@ def why(context: Context, options: Namespace) -> Answer:
     History is followed through moves, renames and file splits, newest first. A name means all its overloads, and a
     line of a definition's heading means that definition. --limit and --offset count commits.
     """
-    page = service.why(context.request, options.target, everything=options.all, deep=options.deep, seconds=options.seconds)
+    page = service.why(
+        context.request, options.target, everything=options.all, deep=options.deep, seconds=options.seconds
+    )
     return (views.as_data if options.json else views.as_text)(page, context.paging)

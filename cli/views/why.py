@@ -106,7 +106,9 @@ def _commit_rows(page: WhyPage, paging: Paging, headings: list[str], bodies: lis
     kept = _at_least_one(headings, room)
 
     def for_reasons(count: int) -> int:
-        return min(_size([_body_row(each.body) for each in commits[:count] if each.body]), int(room * _SHARE_FOR_BODIES))
+        return min(
+            _size([_body_row(each.body) for each in commits[:count] if each.body]), int(room * _SHARE_FOR_BODIES)
+        )
 
     while kept > 1 and _size(headings[:kept]) + for_reasons(kept) > room:
         kept -= 1
@@ -175,7 +177,9 @@ def _title(places: Sequence[Place]) -> str:
     first = places[0]
     lines = ", ".join(f"{place.start}-{place.end}" for place in places if place.end)
     overloads = f" ({len(places)} definitions)" if len(places) > 1 else ""
-    return one_item(first.path + (f":{lines}" if lines else "") + (f"  {first.symbol}" if first.symbol else "") + overloads)
+    return one_item(
+        first.path + (f":{lines}" if lines else "") + (f"  {first.symbol}" if first.symbol else "") + overloads
+    )
 
 
 def _heading(commit: ShapingCommit, newer: Place) -> str:

@@ -52,7 +52,9 @@ def read(request: Request, targets: Sequence[str]) -> Spans:
     spans = []
     for (path, _, symbol), start, end in _within(wanted, offset, last):
         text = "\n".join(lines[path][start - 1 : end])
-        spans.append(Span(path, start, end, text, symbol and symbol.qualified_name, notes_on(request, path, start, end)))
+        spans.append(
+            Span(path, start, end, text, symbol and symbol.qualified_name, notes_on(request, path, start, end))
+        )
     return Spans(spans, max(total - last, 0))
 
 

@@ -21,6 +21,8 @@ from myc.workspace.git_messages import Message
 from myc.workspace.text import counted
 
 DEFAULT_SECONDS = 120
+# Hosts give up on a tool after a minute.
+SECONDS_FOR_AGENTS = 30
 _LAST_LINE = 10**9
 _MOST_PLACES_NAMED = 3
 _NO_MESSAGE = Message("", "", (), "", "")
