@@ -19,10 +19,11 @@ EVIDENCE = "evidence.db"
 # myc 0.1.0 kept evidence here. `anchors/evidence_upgrade.py` takes it over.
 OLD_EVIDENCE = "archive.db"
 
-# Derived: made again from the files and the log. Each of these three can be locked for minutes by one write.
+# Derived: made again from the files and the log. Each of these can be locked for minutes by one write.
 INDEX = "index.db"
 PLACES = "places.db"
 WORDS = "search.db"
+PASSAGES = "passages.db"
 # The notes, anchors and links as they stand on this worktree's branch. Every write waits for it, so it is alone.
 NOTES = "notes.db"
 # All the other parts that are quick to write share this one.
@@ -51,7 +52,7 @@ def derived_files(root: str) -> list[str]:
     """They are known by name alone, because a store that someone has moved aside is a database too."""
     folder = f"{root}/{LOCAL_FOLDER}"
     names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
-    fixed_names = (INDEX, PLACES, WORDS, NOTES, QUICK_PARTS)
+    fixed_names = (INDEX, PLACES, WORDS, PASSAGES, NOTES, QUICK_PARTS)
     return [f"{folder}/{name}" for name in names if name in fixed_names or _is_vectors(name)]
 
 

@@ -13,6 +13,7 @@ from myc.workspace.root import Workspace
 if TYPE_CHECKING:
     from myc.anchors.evidence import Evidence
     from myc.indexer.index import Index
+    from myc.indexer.prose.index import PassageIndex
     from myc.indexer.queries.search import WordIndex
     from myc.memory.statuses.places import Places
     from myc.workspace.database import Database
@@ -84,6 +85,14 @@ class Stores:
         words = WordIndex(self.workspace)
         self._keep(words.database)
         return words
+
+    @cached_property
+    def passages(self) -> PassageIndex:
+        from myc.indexer.prose.index import PassageIndex
+
+        passages = PassageIndex(self.workspace)
+        self._keep(passages.database)
+        return passages
 
     @cached_property
     def quick_parts(self) -> Database:
