@@ -20,11 +20,12 @@ from myc.memory.ranking.prime import DEFAULT_BUDGET
 from myc.memory.ranking.recall import Result
 from myc.memory.records import DEFAULT_PRIORITY, Anchor, Author, Note
 from myc.memory.service import anchors as anchor_service
-from myc.memory.service import changes, code, notes, priming, search, spans, triage, uses
+from myc.memory.service import changes, code, notes, priming, search, spans, triage, uses, why
 from myc.memory.service.paging import Paging
 from myc.memory.service.request import Request
 from myc.memory.service.spans import Span
 from myc.memory.service.uses import Ref
+from myc.memory.service.why import HistoryGap, ShapingCommit, Why
 from myc.memory.triage.records import (
     CandidatePlace,
     Commit,
@@ -51,6 +52,7 @@ __all__ = [
     "Confirmation",
     "Diff",
     "GrepLine",
+    "HistoryGap",
     "Impact",
     "IndexSummary",
     "InputError",
@@ -67,6 +69,7 @@ __all__ = [
     "Result",
     "Risk",
     "Settled",
+    "ShapingCommit",
     "Span",
     "Status",
     "StorageError",
@@ -74,6 +77,7 @@ __all__ = [
     "Test",
     "TriageAnswer",
     "TriageItem",
+    "Why",
 ]
 
 
@@ -122,6 +126,13 @@ class Repository:
         """The code at each of the targets, with the notes on it. A name gives all its overloads."""
         with self._request() as request:
             return spans.read(request, _several(targets)).spans
+
+    def why(
+        self, target: str, *, everything: bool = False, deep: bool = False, seconds: int = why.DEFAULT_SECONDS
+    ) -> Why:
+        """The notes on some code, the passages that speak of it, and the commits that shaped it."""
+        with self._request() as request:
+            return why.why(request, target, everything=everything, deep=deep, seconds=seconds).why
 
     def grep(
         self, text: str, path: str | None = None, *, regex: bool = False, ignore_case: bool = False

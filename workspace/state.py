@@ -28,6 +28,8 @@ PASSAGES = "passages.db"
 NOTES = "notes.db"
 # All the other parts that are quick to write share this one.
 QUICK_PARTS = "derived.db"
+# What each commit did to the code that `myc why` was asked about.
+LINEAGE = "lineage.db"
 # Each embedding model has its own files, since its vectors have their own size.
 VECTORS_PREFIX = "vectors-"
 # myc 0.1.0 kept the quick parts in these files.
@@ -52,7 +54,7 @@ def derived_files(root: str) -> list[str]:
     """They are known by name alone, because a store that someone has moved aside is a database too."""
     folder = f"{root}/{LOCAL_FOLDER}"
     names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
-    fixed_names = (INDEX, PLACES, WORDS, PASSAGES, NOTES, QUICK_PARTS)
+    fixed_names = (INDEX, PLACES, WORDS, PASSAGES, NOTES, LINEAGE, QUICK_PARTS)
     return [f"{folder}/{name}" for name in names if name in fixed_names or _is_vectors(name)]
 
 

@@ -3,7 +3,8 @@
 GROUPS: dict[str, dict[str, str]] = {
     "The index": dict.fromkeys(("init", "index", "symbol"), "code")
     | dict.fromkeys(("callers", "refs", "implementations"), "uses")
-    | dict.fromkeys(("read", "skeleton", "map", "search", "grep"), "explore"),
+    | dict.fromkeys(("read", "skeleton", "map", "search", "grep"), "explore")
+    | {"why": "why"},
     "Anchors": dict.fromkeys(
         ("anchor check", "anchor show", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"
     ),

@@ -27,6 +27,7 @@ from myc.cli.views import spans as span_views
 from myc.cli.views import tasks as task_views
 from myc.cli.views import triage as triage_views
 from myc.cli.views import uses as use_views
+from myc.cli.views import why as why_views
 from myc.indexer.records import UseKind
 from myc.memory.notes.writing import Draft
 from myc.memory.records import is_task_id
@@ -45,6 +46,7 @@ from myc.memory.service import (
     tasks,
     triage,
     uses,
+    why,
 )
 from myc.memory.service.request import Request
 from myc.memory.tasks.graph import Details
@@ -256,6 +258,20 @@ def build(directory: str) -> MCPServer:
 
         def answer(request: Request) -> Answer:
             return span_views.as_text(spans.read(request, targets), request.paging)
+
+        return run(answer, cwd, offset, budget=budget)
+
+    @reads
+    def myc_why(
+        target: Target, deep: bool = False, offset: Offset = None, budget: Budget = None, cwd: Cwd = None
+    ) -> str:
+        """Why some code is as it is: its notes, the docs that speak of it, and the commits that shaped it, through
+        moves and renames. With `deep`, extracted code is followed into its source. `offset` counts commits."""
+
+        def answer(request: Request) -> Answer:
+            return why_views.as_text(
+                why.why(request, target, deep=deep, seconds=why.SECONDS_FOR_AGENTS), request.paging
+            )
 
         return run(answer, cwd, offset, budget=budget)
 

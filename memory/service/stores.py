@@ -105,6 +105,13 @@ class Stores:
                     os.remove(self.workspace.local_file(name))
         return self._keep(open_derived(path))
 
+    @cached_property
+    def lineage(self) -> Database:
+        from myc.anchors.lineage.known_steps import SCHEMA
+        from myc.workspace.derived import open_derived
+
+        return self._keep(open_derived(self.workspace.local_file(state.LINEAGE), SCHEMA))
+
     def vectors(self, path: str, embedder: Embedder) -> VectorIndex:
         from myc.workspace.search.vectors import VectorIndex
 
