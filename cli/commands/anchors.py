@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from myc.cli.command import Answer, Argument, Context, command
-from myc.cli.commands.options import ANCHOR_TARGET, TARGET, id_of
+from myc.cli.commands.options import ANCHOR_TARGET, CI_FORMAT, SINCE, TARGET, id_of
 from myc.cli.views import anchors as views
 from myc.memory.service import anchors
 from myc.workspace.errors import InputError
@@ -15,7 +15,7 @@ _ANCHOR = id_of("an anchor or its note", "anchor", "note", name="anchor")
 
 
 @command(
-    Argument("--since", metavar="REV", help="only what the change since this commit or branch caused"),
+    SINCE,
     Argument(
         "--fail-on",
         choices=("suspect", "unverified", "gone"),
@@ -23,7 +23,7 @@ _ANCHOR = id_of("an anchor or its note", "anchor", "note", name="anchor")
         help="exit with 1 if any anchor is this; `unverified` includes `gone`",
     ),
     Argument("--strict", action="store_true", help="exit with 1 if any anchor is unverified or gone"),
-    Argument("--format", choices=("text", "github", "sarif"), default="text", help="annotations for CI, never cut"),
+    CI_FORMAT,
     example="myc anchor check\nmyc anchor check --since origin/main --fail-on suspect --format github",
     paged=True,
 )
@@ -38,13 +38,11 @@ def anchor_check(context: Context, options: Namespace) -> Answer:
     answer = views.checked(found, options.since)._replace(exit_code=int(found.has_failed))
     if options.format == "text" or options.json:
         return answer
-    from myc.cli.views.annotations import annotate, as_sarif, as_workflow_commands
+    from myc.cli.views.anchor_annotations import RULES, annotate
+    from myc.cli.views.annotations import for_ci
 
     annotations = annotate(anchors.shared_in_doubt(context.request, found.anchors.rows), found.failing)
-    lines = (
-        [as_sarif(annotations)] if options.format == "sarif" else [*as_workflow_commands(annotations), answer.footer]
-    )
-    return Answer({}, lines, exit_code=answer.exit_code, style="verbatim", following=answer.following)
+    return for_ci(answer, options.format, annotations, RULES)
 
 
 @command(_ANCHOR, example="myc anchor show a-71c0")

@@ -22,6 +22,12 @@ PRIORITY = Argument("--priority", type=int, choices=PRIORITIES, metavar="0-4", h
 SESSION = Argument("--session", metavar="ID", help="the agent session that is asking (default: the host's)")
 LEXICAL = Argument("--lexical", action="store_true", help="search by words alone, without loading the model")
 NOT_SECRET = Argument("--not-secret", action="store_true", help="share text that only looks as if it might be a secret")
+SINCE = Argument(
+    "--since", metavar="REV", offers=("revision",), help="only what the change since this commit or branch caused"
+)
+CI_FORMAT = Argument(
+    "--format", choices=("text", "github", "sarif"), default="text", help="annotations for CI, never cut"
+)
 DRY_RUN = Argument("--dry-run", action="store_true", help="show the changes, and make none")
 
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, get_args
 from myc.anchors.records import Place
 from myc.anchors.symbol_diff import ChangedSymbol
 from myc.cli.answer import Answer
+from myc.cli.views.docs import fate, reference_data
 from myc.cli.views.notes import note_data
 from myc.indexer.records import FUNCTION_KINDS
 from myc.memory.impact import Action, Impact, NoteChange
@@ -27,6 +28,7 @@ _NOTE_CHARACTERS = 240
 _NOTES_HEADING = "Notes at risk"
 _CHANGES_HEADING = "Changes to notes"
 _APPLYING_HEADING = "Notes that apply"
+_DOCS_HEADING = "Outdated docs"
 _OF_NOTES = (_NOTES_HEADING, _APPLYING_HEADING, _CHANGES_HEADING)
 # When two long texts are set side by side, this many characters before their first difference are shown.
 _LEAD_IN = 60
@@ -64,6 +66,7 @@ def as_data(impact: Impact, limit: int | None, budget: int | None = None) -> Ans
         "tests": [test._asdict() for test in impact.tests],
         "note_changes": list(map(_change_data, impact.note_changes)),
         "applying": list(map(_risk_data, impact.applying)),
+        "docs": list(map(reference_data, impact.docs)),
     }
     sizes = [[len(json.dumps(row)) + 2 for row in rows[:limit]] for rows in lists.values()]
     kept = dict(zip(lists, rows_within(sizes, budget), strict=True))
@@ -112,7 +115,8 @@ def as_markdown(impact: Impact, limit: int | None, warnings: list[str], budget: 
     def render(sections: list[_Section]) -> Iterator[str]:
         yield f"### What this change puts at risk\n\n{_summary(impact)}"
         for heading, rows, left_out, _ in sections:
-            yield f"\n<details{' open' * heading.startswith(_OF_NOTES)}><summary>{heading}</summary>\n"
+            is_open = heading.startswith((*_OF_NOTES, _DOCS_HEADING))
+            yield f"\n<details{' open' * is_open}><summary>{heading}</summary>\n"
             yield from rows
             if left_out:
                 yield f"- … and {left_out:,} more"
@@ -166,7 +170,8 @@ def _markdown_row(heading: str, row: _Row) -> str:
 def _summary(impact: Impact) -> str:
     actions = Counter(action for _, action in {(each.note, each.action) for each in impact.note_changes})
     counts = ", ".join(f"{actions[action]:,} {action}" for action in get_args(Action) if actions[action])
-    return _summary_of_risks(impact) + (f" Notes: {counts}." if counts else "")
+    docs = f" Docs: {counted(len(impact.docs), 'reference')} outdated." if impact.docs else ""
+    return _summary_of_risks(impact) + (f" Notes: {counts}." if counts else "") + docs
 
 
 def _summary_of_risks(impact: Impact) -> str:
@@ -184,6 +189,7 @@ def _sections(impact: Impact) -> list[tuple[str, list[_Row]]]:
         _NOTES_HEADING: list(map(_risk_row, impact.notes)),
         _APPLYING_HEADING: list(map(_risk_row, impact.applying)),
         _CHANGES_HEADING: list(map(_change_row, sorted(impact.note_changes, key=_is_routine))),
+        _DOCS_HEADING: [_Row(f"{each.path}:{each.line}", each.text, fate(each)) for each in impact.docs],
         "Changed symbols": list(map(_symbol_row, _noteworthy(impact))),
         "Callers" if _only_calls(impact) else "Callers and other uses": list(map(_caller_row, impact.callers)),
         "Tests that reach them": list(map(_test_row, impact.tests)),

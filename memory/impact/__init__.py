@@ -13,6 +13,7 @@ from myc.anchors.symbol_diff import ChangedSymbol, SymbolDiff
 from myc.indexer.index import Index
 from myc.indexer.overlay import OverlayIndex
 from myc.indexer.uses.graph import UseGraph
+from myc.memory.docs.records import Reference
 from myc.memory.impact.reach import Caller, callers_of, reach_of
 from myc.memory.impact.risks import Risk
 from myc.memory.impact.suites import Suites
@@ -41,6 +42,8 @@ class Impact(NamedTuple):
     note_changes: Sequence[NoteChange] = ()
     # The notes on folders and globs in which it changes a file. They are not at risk, but may say how to do that.
     applying: Sequence[Risk] = ()
+    # The names, paths and line links in the docs that it outdates.
+    docs: Sequence[Reference] = ()
 
 
 def impact(

@@ -1,0 +1,119 @@
+"""Whether a line of a page was there before a step.
+
+A line that was written afterwards never pointed at what the step took away. It means something else, or it speaks of
+the past on purpose.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cache
+from typing import NamedTuple
+
+from myc.memory.docs.history import History, Step
+from myc.memory.docs.pages import is_checked
+from myc.memory.docs.words import has_word
+from myc.workspace import git
+from myc.workspace.text import decode, split_lines
+
+# Out of 100, how alike an older line on another page must be to count as the same line, moved.
+MOVED_LINE = 70
+_PAGES = ("*.md", "*.mdx", "*.markdown", "*.rst", "*.adoc", "*.asciidoc", "*.txt", "*README*")
+
+
+class Claim(NamedTuple):
+    """That the line `text`, or its forerunner, had `word` before the step."""
+
+    page: str
+    text: str
+    word: str
+    parent: str
+    commit: str
+
+    @classmethod
+    def of(cls, page: str, text: str, word: str, step: Step) -> Claim:
+        return cls(page, text.strip(), word, step.parent, step.commit)
+
+
+def upheld(history: History, claims: Collection[Claim]) -> set[Claim]:
+    """Nothing tells the order of two uncommitted edits, so a claim about those is believed."""
+    committed = {claim for claim in claims if claim.commit}
+    answers = history.memo.answers("written", committed, lambda new: _judged(history, new))
+    return {claim for claim in claims if not claim.commit or answers[claim]}
+
+
+def _judged(history: History, claims: list[Claim]) -> list[bool | None]:
+    root = history.root
+    pages = sorted({(claim.parent, claim.page) for claim in claims})
+    blobs = dict(zip(pages, blobs_at(root, pages), strict=True))
+    texts = history.texts({(page, blob) for (_, page), blob in blobs.items() if blob})
+    found = {claim for claim in claims if has_word(texts.get(blobs[claim.parent, claim.page] or "", ""), claim.word)}
+    by_step = defaultdict(list)
+    for claim in set(claims) - found:
+        by_step[claim.parent, claim.commit].append(claim)
+    for (parent, _), rest in by_step.items():
+        older = _lines_with(root, parent, {claim.word for claim in rest})
+        found.update(claim for claim in rest if any(_is_forerunner(line, claim) for line in older))
+    written_in = cache(lambda page: _written_in(root, page, {each.text for each in claims if each.page == page}))
+    for claim in set(claims) - found:
+        # It may have been written on a branch that had not seen the step.
+        if (written := written_in(claim.page).get(claim.text)) and _is_before(root, written, claim):
+            found.add(claim)
+    lacking = {page for page, blob in blobs.items() if blob and blob not in texts}
+    return [claim in found or (None if (claim.parent, claim.page) in lacking else False) for claim in claims]
+
+
+def blobs_at(root: str, places: list[tuple[str, str]]) -> list[str | None]:
+    """For each commit and path, the blob. None if there is no such file."""
+    request = "".join(f"{commit}:{path if path.isprintable() else '/'}\n" for commit, path in places)
+    rows = git.run(root, "cat-file", "--batch-check=%(objectname)", stdin=os.fsencode(request), may_fail=True)
+    found = [row if git.is_object_id(row) else None for row in os.fsdecode(rows).split("\n")[:-1]]
+    # In a partial clone, git stops at the first blob that it lacks, but it can still list the trees.
+    return found if len(found) == len(places) else [_listed_blob(root, *place) for place in places]
+
+
+def _listed_blob(root: str, commit: str, path: str) -> str | None:
+    fields = git.run(root, "--literal-pathspecs", "ls-tree", commit, "--", path, may_fail=True).split()
+    return fields[2].decode() if fields[1:2] == [b"blob"] else None
+
+
+def _lines_with(root: str, commit: str, words: set[str]) -> list[str]:
+    patterns = (part for word in sorted(words) for part in ("-e", word))
+    options = ("-F", "-I", "-z", "--no-color", "--no-line-number", "--no-column", "--threads=1")
+    rows = git.run(root, "grep", *options, *patterns, commit, "--", *_PAGES, may_fail=True).split(b"\n")
+    pairs = (row.partition(b"\0")[::2] for row in rows)
+    return [decode(line) or "" for name, line in pairs if line and is_checked(os.fsdecode(name).partition(":")[2])]
+
+
+def _is_forerunner(line: str, claim: Claim) -> bool:
+    from rapidfuzz import fuzz
+
+    return has_word(line, claim.word) and fuzz.ratio(line.strip(), claim.text) >= MOVED_LINE
+
+
+def _written_in(root: str, page: str, texts: set[str]) -> dict[str, str]:
+    """The commit that last wrote each of these lines, for those that are committed."""
+    committed = split_lines(decode(git.run(root, "cat-file", "blob", f"HEAD:{page}", may_fail=True)) or "")
+    numbers = {number: line.strip() for number, line in enumerate(committed, 1) if line.strip() in texts}
+    if not numbers:
+        return {}
+    ranges = (f"-L{number},{number}" for number in numbers)
+    options = ("--incremental", "-w", "--no-textconv", "--ignore-revs-file=")
+    blamed = git.run(root, "blame", *options, *ranges, "HEAD", "--", page, may_fail=True).decode(errors="replace")
+    runs = re.findall(r"(?m)^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", blamed)
+    lines = ((line, commit) for commit, first, count in runs for line in range(int(first), int(first) + int(count)))
+    return {numbers[line]: commit for line, commit in lines if line in numbers}
+
+
+def _is_before(root: str, written: str, claim: Claim) -> bool:
+    """Whether the line's commit neither has the step, nor is the commit before it, which was looked at already."""
+    lacked = git.run(root, "rev-list", "-1", claim.commit, f"^{written}", "--", may_fail=True)
+    if not lacked:
+        return False
+    # The step may be the merge that brought the line, after its branch had taken the word out of the code.
+    outside_pages = (f":!{pattern}" for pattern in _PAGES)
+    own = ("-1", "--format=%H", "--no-textconv", f"-S{claim.word}", written, f"^{claim.parent}", "--", *outside_pages)
+    return not git.run(root, "log", *own, may_fail=True)

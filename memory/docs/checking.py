@@ -1,0 +1,108 @@
+"""Check pages against one history."""
+
+from __future__ import annotations
+
+import json
+import os
+import posixpath
+import re
+from collections.abc import Collection, Iterable, Mapping
+
+from myc.indexer import sources
+from myc.memory.docs.addresses import Addresses
+from myc.memory.docs.history import History
+from myc.memory.docs.line_links import LineLinks
+from myc.memory.docs.names import Names
+from myc.memory.docs.paths import Paths
+from myc.memory.docs.records import Mention, Reference
+from myc.memory.docs.spelling import is_code_like
+from myc.memory.docs.today import Today, upwards
+from myc.memory.docs.words import words_in
+from myc.workspace.database import Database
+
+
+def mentions_in(database: Database, today: Today, pages: Collection[str]) -> dict[str, list[Mention]]:
+    """A page is read again only if its bytes have changed."""
+    found, changed = {}, {}
+    for page in pages:
+        content = sources.content_id(today.data(page))
+        stored = database.value("SELECT mentions FROM pages WHERE path = ? AND content = ?", os.fsencode(page), content)
+        if stored:
+            found[page] = [Mention._make((*row[:5], tuple(row[5]), *row[6:])) for row in json.loads(stored)]
+        else:
+            changed[page] = content
+    if changed:
+        from myc.memory.docs.mentions import mentions
+
+        found.update({page: mentions(page, today.text(page)) for page in changed})
+        rows = [(os.fsencode(page), content, json.dumps(found[page])) for page, content in changed.items()]
+        with database.transaction(durable=False):
+            database.run_many("INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", rows)
+    return found
+
+
+def check(
+    today: Today, history: History, pages: Mapping[str, list[Mention]], since: str | None = None
+) -> list[Reference]:
+    """In order of page and line. With `since`, the history starts at that commit."""
+    addresses = Addresses(history.root, today)
+    found = Names(today, history).outdated(_of_kind(pages, "name"))
+    links = LineLinks(today, history, addresses)
+    found += links.outdated(_of_kind(pages, "lines"), since)
+    rest = {page: [each for each in mentions if (page, each) not in links.judged] for page, mentions in pages.items()}
+    lost_files = Paths(today, history, addresses).outdated(rest)
+    found = [each for each in found if not _goes_with_its_module(each, lost_files)] + lost_files
+    # One text may have been read both as a name and as a path.
+    by_place: dict[tuple[str, int, int], Reference] = {}
+    for reference in found:
+        by_place.setdefault((reference.path, reference.line, reference.column), reference)
+    return [by_place[place] for place in sorted(by_place)]
+
+
+def _of_kind(pages: Mapping[str, list[Mention]], kind: str) -> dict[str, list[Mention]]:
+    return {page: [each for each in mentions if each.kind == kind] for page, mentions in pages.items()}
+
+
+def _goes_with_its_module(name: Reference, lost_files: list[Reference]) -> bool:
+    """In `from cart import total`, only `cart` is outdated if the whole file has moved."""
+    if name.kind != "name" or name.now is None or name.text != name.now.symbol:
+        return False
+    return any(
+        (each.path, each.kind, each.was.path) == (name.path, "name", name.was.path)
+        and each.now
+        and each.now.path == name.now.path
+        for each in lost_files
+    )
+
+
+def pages_touched_by(today: Today, history: History, pages: Iterable[str]) -> list[str]:
+    """Those that the uncommitted change may have outdated, by their words alone."""
+    changes = history.changes(history.last_step)
+    lost = {word.encode() for word in history.pending_losses}
+    for path in history.deletions:
+        gone = (each for each in upwards(path) if each and each not in today.paths)
+        lost.update(
+            max(words_in(os.fsencode(posixpath.basename(each).partition(".")[0] or each)), key=len, default=b"")
+            for each in gone
+        )
+    names = "|".join(re.escape(posixpath.basename(path)) for path, (old, _) in changes.items() if old)
+    line_link = re.compile(os.fsencode(rf"(?:{names})(?:\?[^#\s]*)?(?::|#L|#lines-)\d"))
+    found = []
+    for page in pages if names else ():
+        data = today.data(page)
+        if data.startswith((b"\xff\xfe", b"\xfe\xff")) or not lost.isdisjoint(words_in(data)) or line_link.search(data):
+            found.append(page)
+    return sorted(found)
+
+
+def has_unknown_names(today: Today, pages: Mapping[str, list[Mention]]) -> bool:
+    """Whether older history could matter, since a name that looks like code is nowhere in today's."""
+    names = {
+        each.parts[-1]
+        for mentions in pages.values()
+        for each in mentions
+        if each.kind == "name" and each.form != "example"
+    }
+    unknown = {name for name in names if is_code_like(name) and not today.symbols(name)}
+    today.look_for(unknown)
+    return not all(map(today.holders, unknown))

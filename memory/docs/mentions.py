@@ -1,0 +1,226 @@
+"""Find the names, paths and line links that a page mentions. What they point at is not known here."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+from urllib.parse import unquote
+
+from myc.indexer.prose.blocks import blocks, markup_of
+from myc.indexer.prose.paths import ASCIIDOC, RESTRUCTURED
+from myc.memory.docs.examples import Examples, without_text
+from myc.memory.docs.past_tense import present_blocks, tells_of_the_past
+from myc.memory.docs.records import Form, Mention
+from myc.memory.docs.spelling import CHAIN, is_code_like, is_path_like, parts_of
+from myc.workspace.text import split_lines
+
+# Longer lines are data, such as a picture written out as text.
+LONGEST_LINE = 5_000
+
+_URL = re.compile(r"\b[a-z][a-z+]*://[^\s<>\"'`)\]\[]*[^\s<>\"'`)\]\[.,;:!?*_]")
+_FORGE_URL = re.compile(
+    r"https?://(?:www\.)?(?P<home>raw\.githubusercontent\.com/[^/]+/[^/]+(?:/refs/heads)?(?=/)"
+    r"|[^/]+(?:/[^/]+){2,5}?(?=/(?:-/)?(?:blob|tree|raw|src)/))(?:/(?:-/)?(?:blob|tree|raw|src/branch|src)(?:/refs/heads)?)?"
+    r"/(?P<path>[^#?]+)(?:\?[^#]*)?(?:#(?P<fragment>.*))?"
+)
+_LINKS = re.compile(
+    r"\]\(\s*<([^<>\n]+)>|\]\(\s*([^\s()]+)(?=[\s)])|(?m:^ {0,3}\[[^\]^\n]+\]:[ \t]*<?([^\s<>]+))"
+    r"""|\b(?:href|src|srcset)=["']([^"'\s]+)["']|<([^\s<>`]+)>`_|\b(?:link|xref|image):(?!:)([^\s\[]+)\["""
+)
+_INCLUDES = re.compile(
+    r"(?m)(?:^[ \t]*\.\. +(?:\|[^|]+\| +)?(?:literalinclude|include|image|figure|mdinclude)::"
+    r"|^[ \t]*[`:]{3,}\{(?:literalinclude|include|image|figure)\}|^[ \t]*(?:include|image)::|--8<--|^<<< +@?|\{!>?"
+    r"""|\{\{#(?:rustdoc_)?include|\{% *include(?:_relative|-markdown)?|<!-- *@include:)[ \t]*["']?([\w./@+-]+)"""
+)
+_DIRECTIVE = re.compile(
+    r"(?m)^([ \t]*)(?:\.\. +|[`:]{3,}\{)(?:(?:py|c|cpp|js):)?(?:auto)?"
+    r"(currentmodule|module|class|exception|function|decorator|method|classmethod|staticmethod|attribute|property"
+    r"|data|macro|type|member|struct|enum)(?:::|\})[ \t]+(.+)"
+)
+_MKDOCSTRINGS = re.compile(r"(?m)^::: +(\w+(?:\.\w+)+)[ \t]*$")
+_MEMBERS = re.compile(r"(?m)^[ \t]+:(?:members|pyobject):(.*(?:\n[ \t]+\w.*)*)")
+_SPAN = re.compile(
+    r"(?::(?P<role>[\w:+-]+):|\{(?P<myst>[\w:]+)\})?(?P<ticks>`+)(?P<code>[^`](?:.|\n)*?)(?<!`)(?P=ticks)(?!`)"
+    r"|<(?P<tag>code|tt)>(?P<html>[^<>]+)</(?P=tag)>"
+)
+_CODE_ROLE = re.compile(r"(?:\w+:)?(?:class|func|meth|attr|mod|exc|data|const|obj|any|type|macro|member|struct|deco)")
+_PATH_ROLES = ("file", "download", "source", "src", "blob", "repo")
+_PATH = re.compile(
+    r"(?<![\w./@+~$:}>*\\-])([\w./@+-]*[\w/])(?:(?::|#L)(\d{1,7})(?:[-\u2013]L?(\d{1,7}))?)?(?![\w/*{<$])"
+)
+_FRAGMENT = re.compile(r"(?:L|lines-)(\d{1,7})(?:C\d+)?(?:[-:]L?(\d{1,7})(?:C\d+)?)?")
+_SHELLS = re.compile(r"(?:ba|z|fi)?sh|shell.*|console|terminal|powershell|cmd|bat|doscon")
+_NOT_PROGRAMS = re.compile(
+    r"te?xt|plain.*|none|output|log|json.*|ya?ml|toml|ini|cfg|http|sql|md|markdown|rst|mermaid|css"
+)
+_TRACE = re.compile(r"Traceback \(most|^\s+at [\w.$<>]+ ?\(|^goroutine \d|^=+ (?:test session|FAILURES)", re.MULTILINE)
+
+
+def mentions(path: str, text: str) -> list[Mention]:
+    """In the page's order. Those in parts that speak of the past are left out."""
+    lines = [line if len(line) <= LONGEST_LINE else "" for line in split_lines(text)]
+    found = blocks(path, "\n".join(lines))
+    texts = {block: "\n".join(lines[block.start - 1 : block.end]) for block in found}
+    examples = Examples([texts[block] for block in found if block.kind == "code"])
+    page = _Page(markup_of(path, text), examples)
+    every = []
+    for block in present_blocks(found, lines):
+        starts = [0, *accumulate(len(line) + 1 for line in lines[block.start - 1 : block.end])]
+        read = page.example(texts[block], block.language) if block.kind == "code" else page.prose(texts[block])
+        for mention in read:
+            # Until here, the column counts from the start of the block.
+            is_followed = mention.form == "marked" and mention.kind != "name"
+            if block.kind == "code" or is_followed or not tells_of_the_past(texts[block], mention.column):
+                row = bisect_right(starts, mention.column) - 1
+                every.append(mention._replace(line=block.start + row, column=mention.column - starts[row]))
+    return sorted(set(every))
+
+
+class _Page:
+    """Reads blocks in order, since a directive says which module or class the later ones are about."""
+
+    def __init__(self, markup: str, examples: Examples) -> None:
+        self._markup = markup
+        self._examples = examples
+        self._module: tuple[str, ...] = ()
+        # The last class that a directive described, and how far that was indented.
+        self._class: tuple[str, ...] = ()
+        self._class_indent = 0
+
+    def prose(self, text: str) -> Iterator[Mention]:
+        yield from _followed_paths(text)
+        yield from self._directives(text)
+        # The words of a link to another site are about that site.
+        text = _blanked(text, re.compile(r"\[[^\[\]]*\]\(https?://[^()\s]*\)|`[^`<>]*<https?://[^<>]*>`_"))
+        for pattern in (_INCLUDES, _LINKS, _URL, _DIRECTIVE, _MKDOCSTRINGS, _MEMBERS):
+            text = _blanked(text, pattern)
+        for span in _SPAN.finditer(text):
+            group = "code" if span["code"] else "html"
+            if not text.startswith("_", span.end()):
+                yield from self._span(span[group], span.start(group), span["role"] or span["myst"])
+        text = _blanked(_blanked(text, _SPAN), re.compile(r"</?\w[^<>]*>|<<[^<>]*>>|(?m:^ *\.\. .*)|\{[#%{][^}]*\}"))
+        yield from _written_paths(text, 0, "word")
+        for found in CHAIN.finditer(_without_paths(text)):
+            is_call = text.startswith("()", found.end())
+            if is_call or any(map(is_code_like, parts_of(found[0]))):
+                yield from self._name(found.start(), found[0], "word", is_call)
+
+    def example(self, text: str, language: str) -> Iterator[Mention]:
+        yield from (Mention(0, at.start(1), at[1], "path", "marked", (at[1],)) for at in _INCLUDES.finditer(text))
+        yield from _forge_links(text)
+        text = _blanked(_blanked(text, _INCLUDES), _URL)
+        if _TRACE.search(text):
+            return
+        # A line number in an example is some tool's output.
+        yield from (path for path in _written_paths(text, 0, "example") if path.kind == "path" and "/" in path.text)
+        if not (_SHELLS.fullmatch(language) or _NOT_PROGRAMS.fullmatch(language)):
+            for position, written, origin, is_import, is_call in self._examples.uses(text):
+                form: Form = "import" if is_import else "example"
+                if is_import or is_call or not re.search(r"\.(?:py|js|ts|go|rs|rb|txt|md|html|h|c)$", written):
+                    yield Mention(0, position, written, "name", form, origin.parts, is_call, origin.source)
+
+    def _directives(self, text: str) -> Iterator[Mention]:
+        for found in _MKDOCSTRINGS.finditer(text):
+            self._class = parts_of(found[1])
+            yield Mention(0, found.start(1), found[1], "name", "marked", self._class)
+        for found in _DIRECTIVE.finditer(text):
+            indent, what = len(found[1]), found[2]
+            # In C the name follows its type.
+            chains = list(CHAIN.finditer(re.split(r"[(\[=]", found[3])[0]))
+            if not chains:
+                continue
+            parts = parts_of(chains[-1][0])
+            if what.endswith("module"):
+                self._module = self._class = parts = () if parts == ("None",) else parts
+            elif self._class and indent > self._class_indent and len(parts) == 1:
+                parts = (*self._class, *parts)
+            else:
+                is_whole = (
+                    len(parts) > 1 and parts[0].islower() and (what != "attribute" or parts[:1] == self._module[:1])
+                )
+                parts = parts if is_whole else (*self._module, *parts)
+                self._class, self._class_indent = (parts if what in ("class", "exception") else ()), indent
+            if parts:
+                yield Mention(0, found.start(3) + chains[-1].start(), chains[-1][0], "name", "marked", parts)
+        for listed in _MEMBERS.finditer(text):
+            owner = () if ":pyobject:" in listed[0] else self._class
+            for name in CHAIN.finditer(listed[1]):
+                yield Mention(
+                    0, listed.start(1) + name.start(), name[0], "name", "marked", (*owner, *parts_of(name[0]))
+                )
+
+    def _span(self, code: str, at: int, role: str | None) -> Iterator[Mention]:
+        if role and (target := re.search(r"<([^<>]+)>$", code)):
+            code, at = target[1], at + target.start(1)
+        if role and _CODE_ROLE.fullmatch(role):
+            if name := CHAIN.search(code):
+                yield Mention(0, at + name.start(), name[0], "name", "marked", parts_of(name[0]), "(" in code)
+            return
+        if role and role not in (*_PATH_ROLES, "code", "samp", "literal", "setting", "envvar", "confval"):
+            return
+        if self._markup == ASCIIDOC and re.fullmatch(r"\+.*\+", code):
+            code, at = code[1:-1], at + 1
+        yield from _written_paths(code, at, "span")
+        if role in _PATH_ROLES:
+            return
+        # `cart.total` could be a file or a name, and history tells which.
+        names = without_text(_without_paths(code) if "/" in code or " " in code else code)
+        is_phrase = re.match(r"\s*[\w.-]+ +[\w-]", code) and not re.match(r"new |await |def |class ", code)
+        for position, found in enumerate(CHAIN.finditer(names)):
+            is_call = names.startswith("(", found.end())
+            if position == 0 and not is_phrase and not re.search(r"\.(?:py|js|ts|go|rs|rb|txt|md|h|c)$", found[0]):
+                yield from self._name(at + found.start(), found[0], "span", is_call)
+            elif any(map(is_code_like, parts_of(found[0]))):
+                yield from self._name(at + found.start(), found[0], "word", is_call)
+
+    def _name(self, position: int, text: str, form: Form, is_call: bool) -> Iterator[Mention]:
+        if self._markup == RESTRUCTURED and form == "word" and text.endswith("_"):
+            return
+        if origin := self._examples.origin_of(parts_of(text)):
+            yield Mention(0, position, text, "name", form, origin.parts, is_call, origin.source)
+
+
+def _followed_paths(text: str) -> Iterator[Mention]:
+    """Links and includes. One that a code span only shows is not followed."""
+    yield from _forge_links(text)
+    text = _SPAN.sub(lambda span: span[0] if text.startswith("_", span.end()) else " " * len(span[0]), text)
+    for found in (*_LINKS.finditer(text), *_INCLUDES.finditer(text)):
+        group = found.lastindex or 0
+        path, _, fragment = found[group].partition("#")
+        path = path.partition("?")[0]
+        if path and not re.match(r"[a-z][a-z+]*:(?!\d)|//", path):
+            numbered = re.fullmatch(r"(.+):(\d{1,7}(?:-\d{1,7})?)", path)
+            path, fragment = (numbered[1], f"L{numbered[2]}") if numbered else (path, fragment)
+            yield _link(found.start(group), found[group], path, fragment, "")
+
+
+def _forge_links(text: str) -> Iterator[Mention]:
+    for url in _URL.finditer(text):
+        if found := _FORGE_URL.fullmatch(url[0]):
+            home = found["home"].replace("raw.githubusercontent.com", "github.com").removesuffix("/refs/heads")
+            yield _link(url.start(), url[0], found["path"], found["fragment"] or "", home.removesuffix("/-"))
+
+
+def _link(position: int, text: str, path: str, fragment: str, source: str) -> Mention:
+    mention = Mention(0, position, text, "path", "marked", (unquote(path),), source=source)
+    if lines := _FRAGMENT.fullmatch(fragment):
+        return mention._replace(kind="lines", start=int(lines[1]), end=int(lines[2] or lines[1]))
+    return mention
+
+
+def _written_paths(text: str, at: int, form: Form) -> Iterator[Mention]:
+    for found in _PATH.finditer(text):
+        if is_path_like(found[1]):
+            mention = Mention(0, at + found.start(), found[0], "path", form, (found[1],))
+            if found[2]:
+                mention = mention._replace(kind="lines", start=int(found[2]), end=int(found[3] or found[2]))
+            yield mention
+
+
+def _without_paths(text: str) -> str:
+    return _PATH.sub(lambda found: " " * len(found[0]) if is_path_like(found[1]) else found[0], text)
+
+
+def _blanked(text: str, pattern: re.Pattern[str]) -> str:
+    """Positions stay as they were."""
+    return pattern.sub(lambda found: " " * len(found[0]), text)

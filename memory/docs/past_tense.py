@@ -1,0 +1,86 @@
+"""Find the parts of a page that speak of the past on purpose."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from myc.indexer.prose.records import Block
+
+_HEADING = re.compile(
+    r"change ?log|release notes|what['\u2019]?s new|breaking change|^(?:version |release )?history$|^changes\b"
+    r"|\bmigrating\b|migration (?:guide|from|to|notes)|^migration$|migrate (?:from|to)|\bupgrad(?:e|ing)\b|deprecat"
+    r"|^removed\b|\(removed|\brenamed\b|\bobsolete\b|^\W*(?:version |release |v)?\d+\.\d+\.[\dx]+\b"
+    r"|^\W*(?:version |release |v)\d+\.\d+\b|^(?:before|old\b.*)$",
+    re.IGNORECASE,
+)
+_GONE = "removed|dropped|deleted|replaced|moved|merged|split|retired|folded|changed"
+_SENTENCE = re.compile(
+    rf"\b(?:was|were|been|got|we|we['\u2019]ve|now) (?:\w+ )?(?:{_GONE})\b"
+    rf"|\b(?:{_GONE}) (?:in|since|as of) (?:\w+ )?v?\d"
+    rf"|[(\[*](?:removed|old)\b|^\W*removed\b|\brenamed\b|deprecat|\bobsolete|supersede|\bformerly\b"
+    r"|\bthe (?:old|former) (?:name|`)|\bpreviously\b(?! \w+ed\b)|\bpreviously (?:called|named|provided|used|exposed)"
+    r"|\bno longer (?:exists?|available|supported|present|provided|has|have|part|used|exported)|\b(?:is|are) gone\b"
+    r"|\b(?:was|were) (?:once |originally )?(?:called|named|known as)\b|\bused to (?:be|live|have|exist|provide)\b"
+    r"|`\s+used to\b|\b(?:older|earlier|previous|prior|old) (?:\w+ )?(?:versions?|releases?)\b|\bhistorically\b"
+    r"|\b(?:prior to|before|until|up to) (?:\w+ )?(?:v\d|\d+\.[\dx])|\breplace(?:s|ment for) (?:the )?(?:old |`)"
+    r"|\d\.[\dx]+ (?:and|or) (?:earlier|older|below|lower)",
+    re.IGNORECASE,
+)
+_NOTICE = re.compile(r"\s*(?:\.\. +|!!! +|:::+ *\{?|```+\{)(?:version-?(?:changed|removed)|deprecated)\b", re.I)
+_OLD_EXAMPLE = re.compile(
+    r"(?im)^\s*(?:#|//|--|/\*)\s*(?:before|old|previously|deprecated|legacy)\W*(?:way\W*|api\W*)?$"
+)
+_BREAK = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?]\s+(?=[A-Z`*:\[])|\n\s*(?:[-*+]|\d+[.)])\s|\n\s*\||\|[ \t]*\n")
+
+
+def present_blocks(blocks: Sequence[Block], lines: Sequence[str]) -> Iterator[Block]:
+    """Those that are not under a heading or a notice about the past, nor examples of how things were."""
+    past_level: int | None = None
+    notice_indent: int | None = None
+    lead_in = ""
+    for block in blocks:
+        first = lines[block.start - 1]
+        indent = len(first) - len(first.lstrip())
+        text = "\n".join(lines[block.start - 1 : block.end])
+        if block.kind == "heading" and (past_level is None or block.level <= past_level):
+            past_level = block.level if _HEADING.search(re.sub(r"`[^`]*`", "code", block.title)) else None
+        if notice_indent is not None and indent <= notice_indent:
+            notice_indent = None
+        if notice_indent is None and _NOTICE.match(first):
+            notice_indent = indent
+        is_old_example = block.kind == "code" and (
+            block.language in ("diff", "patch") or _OLD_EXAMPLE.search(text) or _leads_to_the_past(lead_in)
+        )
+        lead_in = text if block.kind == "text" else ""
+        if past_level is None and notice_indent is None and not is_old_example:
+            yield block
+
+
+def tells_of_the_past(text: str, position: int) -> bool:
+    """Whether the sentence, list item or table row around a position says that something was removed or renamed."""
+    start, end = 0, len(text)
+    for found in _BREAK.finditer(text):
+        if found.end() > position:
+            end = found.start() + 1
+            break
+        start = found.end()
+    return _says_so(text[start:end]) or _is_taken_up(text[end:])
+
+
+def _is_taken_up(rest: str) -> bool:
+    """As in "There was `total`. It has been removed."."""
+    following = _BREAK.split(rest, maxsplit=1)[0]
+    return bool(re.match(r"\s+(?:It|They|This|These|That|Both|Deprecated|Removed)\b", following)) and _says_so(
+        following
+    )
+
+
+def _leads_to_the_past(paragraph: str) -> bool:
+    if re.fullmatch(r"(?i)\W*(?:before|old)\W*", paragraph):
+        return True
+    return paragraph.rstrip().endswith(":") and tells_of_the_past(paragraph, len(paragraph) - 1)
+
+
+def _says_so(sentence: str) -> bool:
+    # A name such as `deprecated_call` says nothing of the past.
+    words = re.sub(r"(`+)[^`]+\1|\w*_\w*|\]\([^)]*\)|[A-Z]\w+Warning", lambda found: "`x`", sentence)
+    return _SENTENCE.search(" ".join(words.split())) is not None

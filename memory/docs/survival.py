@@ -1,0 +1,166 @@
+"""Whether a name still means something in today's code, though one declaration of it has gone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from myc.indexer.layouts import has_shared_layout
+from myc.indexer.records import CLASS_KINDS, Symbol
+from myc.memory.docs.declarations import Declared, package_of
+from myc.memory.docs.pages import sample_folder
+from myc.memory.docs.qualifiers import Fit, fit
+from myc.memory.docs.spelling import parts_of
+from myc.memory.docs.today import Today
+from myc.memory.docs.words import has_word
+
+_EMPTY_BASES = {"object", "Object", "Generic", "Protocol", "ABC", "Serializable", "Cloneable", "Any"}
+_CATCHES_ALL = re.compile(r"__getattr(?:ibute)?__|method_missing|function __(?:call|get)\w*\(|\bDeref\b")
+_PASSES_ALL_ON = re.compile(r"import \*|::\*|^def __getattr__|sys\.modules\[|globals\(\)", re.MULTILINE)
+_QUOTE = r"[\"'`]"
+
+
+class Survival:
+    def __init__(self, today: Today) -> None:
+        self._today = today
+
+    def is_defined(self, qualifiers: tuple[str, ...], name: str, least: Fit = Fit.PACKAGE) -> bool:
+        return any(self.fit_of(qualifiers, symbol) >= least for symbol in self._today.symbols(name))
+
+    def fit_of(self, qualifiers: tuple[str, ...], symbol: Symbol) -> Fit:
+        owners = parts_of(symbol.qualified_name)[:-1]
+        found = fit(qualifiers, symbol.path, owners, self._today.project_names)
+        # The file is read only if the package that it declares could make the difference.
+        if found or fit(qualifiers, symbol.path, owners, qualifiers[: 1 if not owners else -1]) == Fit.NONE:
+            return found
+        return fit(
+            qualifiers, symbol.path, owners, (*self._today.project_names, *package_of(self._today.text(symbol.path)))
+        )
+
+    def is_used(
+        self, name: str, is_call: bool, lately_lost: Declared | None = None, among: Iterable[str] | None = None
+    ) -> bool:
+        """In any way that the docs could mean: as an option, an attribute, a key, or another library's name.
+
+        A use of what was `lately_lost` may be one that nobody has updated yet, and does not count.
+        """
+        for path in self._today.holders(name) if among is None else among:
+            code = self._today.code(path)
+            if lately_lost and _is_left_over(path, code, name, lately_lost):
+                continue
+            if has_shared_layout(path) and not _is_used_by_a_test(code, name):
+                continue
+            if _may_be_called(code, name) if is_call else has_word(code, name):
+                return True
+        return False
+
+    def is_in_module(self, module: tuple[str, ...], name: str) -> bool:
+        if self.is_defined(module, name, Fit.MODULE) or self._today.modules((*module, name)):
+            return True
+        for path in self._today.modules(module):
+            code = "" if path.endswith(".java") else self._today.code(path)
+            is_bound = has_word(code, name, before=rf"(?:import|use|as) .*|^|{_QUOTE}") or has_word(
+                code, name, before=r"^\s*(?:\w+, *)*", after=r" *(?:[,)}\n]|=[^=])"
+            )
+            if is_bound or (_PASSES_ALL_ON.search(code) and self.is_used(name, is_call=False)):
+                return True
+        return False
+
+    def is_in_package(self, package: tuple[str, ...], declared: Declared, is_call: bool, is_recent: bool) -> bool:
+        name, today = declared.names[-1], self._today
+        if self.is_defined(package, name) or any(
+            _PASSES_ALL_ON.search(today.code(path)) for path in today.modules(package) if today.symbols(name)
+        ):
+            return True
+        folder = declared.path.rpartition("/")[0]
+        inside = (
+            path
+            for path in today.holders(name)
+            if path.rpartition("/")[0] == folder or fit(package, path, (), today.project_names)
+        )
+        return self.is_used(name, is_call, declared if is_recent else None, inside)
+
+    def is_member(self, declared: Declared, is_call: bool, is_recent: bool) -> bool:
+        """Whether the class that had it has it still, of its own or by inheritance."""
+        *_, owner, name = declared.names
+        left_over = declared if is_recent else None
+        if self.is_defined((owner,), name, Fit.OWNER) and self._classes(owner):
+            return True
+        if not self._classes(owner):
+            # The class is gone, or it is some object that the index does not list.
+            return self.is_used(owner, False, left_over) and self.is_used(name, is_call, left_over)
+        found = self._inherits(owner, name, set())
+        if found is None:
+            return declared.overrides or self.is_used(name, is_call, left_over)
+        joined, set_to = rf"\b{owner}(?:\.prototype)?(?:\.|::)", r"\s*=[^=]" if is_recent else ""
+        return found or any(
+            has_word(self._today.code(path), name, joined, set_to) for path in self._today.holders(name)
+        )
+
+    def _classes(self, name: str) -> list[Symbol]:
+        """Those in tests and examples count only if there is no other."""
+        found = self._today.symbols(name)
+        return [each for each in found if not (has_shared_layout(each.path) or sample_folder(each.path))] or found
+
+    def _inherits(self, owner: str, name: str, seen: set[str]) -> bool | None:
+        """None if a base is another library's, or makes members up as they are asked for."""
+        if owner in seen or owner in _EMPTY_BASES:
+            return False
+        seen.add(owner)
+        if any(parts_of(each.qualified_name)[-2:-1] == (owner,) for each in self._today.symbols(name)):
+            return True
+        answers: set[bool | None] = set() if self._classes(owner) else {None}
+        for symbol in self._classes(owner):
+            source = self._today.source_of(symbol)
+            if _declares_member(source, name):
+                return True
+            bases = self._today.bases(symbol)
+            if symbol.kind not in CLASS_KINDS or symbol.kind == "type" or (symbol.start == symbol.end and not bases):
+                # It may be another name for a class.
+                bases |= set(re.findall(r"\b[A-Z]\w+", source.partition("{")[0]))
+            if _CATCHES_ALL.search(source) or owner in self._today.bases(symbol):
+                answers.add(None)
+            answers.update(self._inherits(base, name, seen) for base in sorted(bases))
+        return True in answers or (None if None in answers else False)
+
+
+def _declares_member(source: str, name: str) -> bool:
+    return (
+        has_word(source, name, before=r"(?:self|this|cls)(?:\.|->)", after=r"\s*(?::[^=\n]+)?=[^=]")
+        or has_word(source, name, before=rf"{_QUOTE}|\s:|@", after=r"[\"'`,\s]")
+        or has_word(source, name, before=r"^\s*(?!return\b)(?:[\w<>\[\]*&?,]+ +)*", after=r"\??\s*[:=;,{\n]|\s+[\w*\[]")
+        or has_word(source, name, before=r"^\s*", after=r"\(.*\),?\n")
+    )
+
+
+def _may_be_called(code: str, name: str) -> bool:
+    """A variable of that name is not what `name()` means."""
+    return (
+        has_word(code, name, after=r"[!?]?\s*[(<]|\??:\s*(?:async|function|\()|\s*=\s*(?:async|function|lambda|\()")
+        or has_word(code, name, before=rf"[.:>@]|{_QUOTE}|^|\b(?:import|export|use|as|def|define) .*")
+        or has_word(code, name, before=r"^\s*", after=r",?\n")
+    )
+
+
+def _is_used_by_a_test(code: str, name: str) -> bool:
+    """A test's titles and its own variables keep old names for years."""
+    return has_word(code, name, before=r"\.|::|->|\bimport .*") or has_word(code, name, after=r"[(.]|=[^=]|:")
+
+
+def _is_left_over(path: str, code: str, name: str, lost: Declared) -> bool:
+    """Whether the file only calls or imports the name, and seems to mean the declaration that was lost."""
+    if (
+        lost.kind not in (*CLASS_KINDS, "function", "method", "variable")
+        or path.rpartition(".")[2] != lost.path.rpartition(".")[2]
+    ):
+        return False
+    folder, _, file = lost.path.rpartition("/")
+    stem = file.partition(".")[0]
+    homes = {*lost.names[:-1], stem, *folder.split("/")[-1:]} - {""}
+    is_bound = has_word(code, name, before=rf"{_QUOTE}|\bas ") or has_word(code, name, after=r"\s*=[^=]|\??: ")
+    imports = re.findall(rf"(?m)^.*\b(?:import|use|require|export)\b.*\b{name}\b.*", code)
+    if is_bound or (path == lost.path and has_word(code, name, before=r"^\s*", after=",")):
+        return False
+    if imports:
+        return path != lost.path and all(homes & set(parts_of(line)) for line in imports)
+    return path.rpartition("/")[0] == folder or any(has_word(code, home) for home in homes)

@@ -1,0 +1,210 @@
+"""The tree as it is now: its files, its definitions, and the words that its code still has."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from myc.indexer import sources
+from myc.indexer.prose.paths import format_of
+from myc.indexer.records import Symbol
+from myc.memory.docs.pages import is_own_code
+from myc.memory.docs.qualifiers import module_of
+from myc.memory.docs.spelling import parts_of, plain
+from myc.memory.docs.words import without_prose, words_in
+from myc.workspace import git
+from myc.workspace.text import decode
+
+if TYPE_CHECKING:
+    from myc.indexer.index import Index
+    from myc.indexer.resolution.project import Catalogue
+
+# These repeat old names, or hold none.
+_NO_EVIDENCE = (
+    r"\.(?:po|pot|mo|lock|sum|snap|map|svg|png|jpe?g|gif|ico|pdf|zip|gz|jar|woff2?|ttf|patch|diff|\d)$|-lock\."
+)
+_MANIFESTS = ("package.json", "Cargo.toml", "go.mod", "pyproject.toml")
+# Up to this many words are looked for one by one, which is quicker than splitting every file into its words.
+_FEW_WORDS = 6
+
+
+class Today:
+    def __init__(self, index: Index, texts: Mapping[str, str | None] | None = None) -> None:
+        """`texts` stand in for files on disk, as what is staged does. None stands for no file."""
+        self._index = index
+        self.root = index.workspace.root
+        self._texts = texts or {}
+        self._code: dict[str, str] = {}
+        self._holders: dict[str, list[str]] = {}
+        self._symbols: dict[str, list[Symbol]] = {}
+        # How many files outside a sparse checkout git could not supply.
+        self.unseen = 0
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        if not self._texts:
+            return self._index
+        from myc.indexer.overlay import OverlayIndex
+
+        return OverlayIndex(self._index, self._texts)
+
+    @cached_property
+    def listed(self) -> set[str]:
+        given = {path for path, text in self._texts.items() if text is not None}
+        return self._index.paths().difference(self._texts) | given
+
+    @cached_property
+    def unlisted(self) -> dict[str, str]:
+        """With their blobs, the tracked files that are excluded from the index, or outside a sparse checkout."""
+        sparse = self._index.sparse_files()
+        if not (sparse or os.path.exists(f"{self.root}/.mycignore")):
+            return {}
+        tracked = git.tree(self.root, self._index.workspace.head()) or {}
+        others = tracked.keys() - self.listed - self._texts.keys()
+        return {path: tracked[path] for path in others if (sparse and sparse.blob(path)) or self._is_on_disk(path)}
+
+    @cached_property
+    def outside(self) -> dict[str, str]:
+        return {path: blob for path, blob in self.unlisted.items() if not self._is_on_disk(path)}
+
+    @cached_property
+    def paths(self) -> set[str]:
+        """Of files and folders, without a slash at the end."""
+        found = {path.removesuffix("/") for path in (*self.listed, *self.unlisted)}
+        return found | folders_of(found)
+
+    def exists(self, path: str) -> bool:
+        """What is ignored, or inside a submodule, exists too."""
+        return path in self.paths or (not self._texts and self._is_on_disk(path))
+
+    def ending_with(self, path: str) -> list[str]:
+        return [each for each in self._by_name.get(path.rpartition("/")[2], ()) if f"/{each}".endswith(f"/{path}")]
+
+    def modules(self, parts: tuple[str, ...]) -> list[str]:
+        """The source files that a dotted name may stand for."""
+        return [path for path in self._by_module.get(parts[-1], ()) if module_of(path)[-len(parts) :] == parts]
+
+    def symbols(self, name: str) -> list[Symbol]:
+        if name not in self._symbols:
+            spellings = (name, f"${name}", f"{name}!", f"{name}?", f"{name}=")
+            self._symbols[name] = [symbol for each in spellings for symbol in self.catalogue.symbols_named(each)]
+        return self._symbols[name]
+
+    def text(self, path: str) -> str:
+        return self._texts[path] or "" if path in self._texts else decode(self.data(path)) or ""
+
+    def data(self, path: str) -> bytes:
+        if path in self._texts:
+            return (self._texts[path] or "").encode(errors="replace")
+        with suppress(FileNotFoundError, sources.Unreadable):
+            return sources.read_bytes(self.root, path)
+        return self._outside_data.get(path, b"")
+
+    def code(self, path: str) -> str:
+        if path not in self._code:
+            self._code[path] = without_prose(path, self.text(path))
+        return self._code[path]
+
+    def look_for(self, words: Collection[str]) -> None:
+        """Read the files once for all these words."""
+        wanted = {word.encode(): word for word in words if word not in self._holders}
+        if not wanted:
+            return
+        self._holders.update({word: [] for word in wanted.values()})
+        for path in self._evidence:
+            data = self.data(path)
+            if b"\0" in data[:200]:
+                data = self.text(path).encode() if data.startswith((b"\xff\xfe", b"\xfe\xff")) else b""
+            if len(wanted) > _FEW_WORDS or any(word in data for word in wanted):
+                for word in wanted.keys() & words_in(data):
+                    self._holders[wanted[word]].append(path)
+
+    def holders(self, word: str) -> list[str]:
+        """The files, other than docs, that have the word anywhere."""
+        self.look_for([word])
+        return self._holders[word]
+
+    @cached_property
+    def project_names(self) -> set[str]:
+        """What the project's packages are called, as `plain` writes them."""
+        found = set()
+        for path in (path for name in _MANIFESTS for path in self._by_name.get(name, ()) if is_own_code(path)):
+            named = re.search(r'(?m)^\s*(?:"name":\s*"|name\s*=\s*"|module )([^"\s]+)', self.text(path))
+            if named and not re.search(r"(?:^|/)(?:examples?|tests?|playground|templates?)[/-]", path):
+                found |= {named[1], re.sub(r"/v\d+$", "", named[1]).rpartition("/")[2]}
+        return set(map(plain, found))
+
+    def bases(self, symbol: Symbol) -> set[str]:
+        """The last names of the types that a class takes members from."""
+        from myc.grammars.expressions import last_names
+        from myc.indexer.summary_storage import unpack
+
+        packed = self.catalogue.packed_summary(symbol.path)
+        if not packed:
+            return set()
+        summary = unpack(packed)
+        numbers = summary.definitions_by_name.get(symbol.qualified_name, [])
+        bases = [base for number in numbers for base in summary.bases.get(number, [])]
+        return {name for base in bases for name in last_names(base.expression)}
+
+    def source_of(self, symbol: Symbol) -> str:
+        return "\n".join(self.code(symbol.path).split("\n")[symbol.start - 1 : symbol.end])
+
+    def find(self, path: str, names: tuple[str, ...]) -> Symbol | None:
+        fitting = (each for each in self.symbols(names[-1]) if each.path == path)
+        return next((each for each in fitting if parts_of(each.qualified_name) == names), None)
+
+    def _is_on_disk(self, path: str) -> bool:
+        """A folder that holds nothing but caches was left behind by git."""
+        absolute = f"{self.root}/{path}"
+        with suppress(OSError, ValueError):
+            if path.rpartition("/")[2] not in os.listdir(os.path.dirname(absolute)):
+                return False
+            if os.path.islink(absolute) or not os.path.isdir(absolute):
+                return True
+            return any(not name.endswith(".pyc") for _, _, names in os.walk(absolute) for name in names)
+        return False
+
+    @cached_property
+    def _outside_data(self) -> dict[str, bytes]:
+        wanted = self.outside
+        found = git.blobs(self.root, [blob for path, blob in wanted.items() if not re.search(_NO_EVIDENCE, path)])
+        self.unseen = sum(blob not in found for path, blob in wanted.items() if not re.search(_NO_EVIDENCE, path))
+        return {path: found.get(blob, b"") for path, blob in wanted.items()}
+
+    @cached_property
+    def _evidence(self) -> list[str]:
+        paths = (path for path in (*self.listed, *self.unlisted) if not re.search(_NO_EVIDENCE, path))
+        return sorted(path for path in paths if not format_of(path) or path.endswith("CMakeLists.txt"))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in sorted(self.paths):
+            found[path.rpartition("/")[2]].append(path)
+        return found
+
+    @cached_property
+    def _by_module(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._evidence:
+            if module := module_of(path):
+                found[module[-1]].append(path)
+        return found
+
+
+def folders_of(paths: Collection[str]) -> set[str]:
+    return {folder for parent in {path.rpartition("/")[0] for path in paths} for folder in upwards(parent)} - {""}
+
+
+def upwards(folder: str) -> Iterator[str]:
+    """The folder, those above it, and last the root, which is empty."""
+    while folder:
+        yield folder
+        folder = folder.rpartition("/")[0]
+    yield ""

@@ -1,0 +1,43 @@
+"""The words of source code, read quickly and in any language."""
+
+import re
+
+_SPACES = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
+_STRINGS = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\'"""
+_HASH_STYLE = rf'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|{_STRINGS}|#(?<![^\s]#).*'''
+_SLASH_STYLE = rf"{_STRINGS}|//(?<!:\/\/).*|/\*[\s\S]*?\*/"
+_HASH_EXTENSIONS = (".py", ".pyi", ".pyx", ".rb", ".rake", ".sh", ".bash", ".pl", ".ex", ".exs", ".r", ".jl", ".cmake")
+_HASH_DATA = (".toml", ".yml", ".yaml", ".cfg", ".ini", "Makefile")
+# In these, neither sign starts a comment.
+_MARKUP = (".html", ".xml", ".json", ".svg", ".txt", ".in")
+
+
+def words_in(data: bytes) -> set[bytes]:
+    return set(data.translate(_SPACES).split())
+
+
+def without_prose(path: str, text: str) -> str:
+    """Without its comments, docstrings and messages. Other strings stay, since they may be keys."""
+    if path.endswith(_MARKUP):
+        return text
+    return re.sub(_HASH_STYLE if path.endswith(_HASH_EXTENSIONS + _HASH_DATA) else _SLASH_STYLE, _unless_prose, text)
+
+
+def _unless_prose(found: re.Match[str]) -> str:
+    token = found[0]
+    is_string = token[0] in "\"'" and not token.startswith(('"""', "'''"))
+    is_message = re.search(r"[a-z]{2} [a-z]+ [a-z]{2}", token)
+    return token if is_string and not is_message else "\n" * token.count("\n")
+
+
+def has_word(text: str, word: str, before: str = "", after: str = "") -> bool:
+    """`before` and `after` are patterns for what stands around it on its line."""
+    position = text.find(word)
+    while position >= 0:
+        end = position + len(word)
+        head, tail = text[max(position - 120, 0) : position].rpartition("\n")[2], text[end : end + 120]
+        is_whole = not re.match(r"\w", head[-1:]) and not re.match(r"\w", tail)
+        if is_whole and re.match(after, tail) and (not before or re.search(f"(?:{before})$", head)):
+            return True
+        position = text.find(word, end)
+    return False

@@ -1,0 +1,338 @@
+"""Check the docs against the code."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from myc.indexer import sources
+from myc.indexer.prose.paths import format_of, is_prose
+from myc.memory.docs.pages import is_checked, why_left_alone
+from myc.memory.docs.records import Mention, Reference
+from myc.memory.service.request import Request, use_case
+from myc.workspace import derived, git
+from myc.workspace.errors import InputError
+from myc.workspace.text import counted
+
+if TYPE_CHECKING:
+    from myc.anchors.symbol_diff import SymbolDiff
+    from myc.indexer.index import Index
+    from myc.memory.docs.history import History
+    from myc.memory.docs.today import Today
+    from myc.workspace.database import Database
+
+# How many commits on the line of first parents are read.
+MOST_COMMITS = 100_000
+# How many an answer that only quotes a passage may stop to read, if `docs check` has not read them.
+MOST_COMMITS_FOR_A_PASSAGE = 200
+_MOST_NAMED = 5
+
+
+class DocsCheck(NamedTuple):
+    # Those that are outdated, and were not rewritten.
+    references: list[Reference]
+    # How many pages were checked.
+    pages: int
+    fixed: Sequence[Reference] = ()
+    # Of all the outdated references, not only those that the paging let through: how many there are, how many follow
+    # these, and how many `--fix` would rewrite.
+    total: int = 0
+    following: int = 0
+    fixable: int = 0
+
+
+def check(request: Request, paths: Sequence[str] = (), *, since: str | None = None, fix: bool = False) -> DocsCheck:
+    """`paths` are pages or folders. With `since`, only what the change since that revision has outdated."""
+    references, pages, texts = _outdated(request, paths, since, keeps_texts=fix)
+    fixed = _fix(request, references, texts) if fix else []
+    left = [each for each in references if each not in fixed]
+    rows, total, following = request.paging.page(left)
+    return DocsCheck(rows, pages, fixed, total, following, 0 if fix else sum(bool(each.replacement) for each in left))
+
+
+@use_case
+def _outdated(
+    request: Request, paths: Sequence[str], revision: str | None, *, keeps_texts: bool
+) -> tuple[list[Reference], int, dict[str, str]]:
+    from myc.memory.docs.today import Today
+    from myc.memory.impact import base_commit
+
+    workspace = request.workspace
+    since = None if revision is None else base_commit(workspace, request.cwd, revision, request.warn)
+    index = request.current.index.current()
+    today = Today(index)
+    pages = _chosen(request, today, paths)
+    if not workspace.head():
+        lack = "this repository has no commits" if workspace.git_dir else "this folder is not in git"
+        request.warn(f"Nothing was checked: only history shows what the docs once pointed at, and {lack}.")
+        return [], 0, {}
+    if not since and workspace.history_cut():
+        request.warn(
+            "This clone is shallow, so references that were outdated before its first commit cannot be known."
+            " `git fetch --unshallow` brings the rest."
+        )
+    # Read before the check, so that a page which is edited during it is not rewritten.
+    texts = {page: today.text(page) for page in pages} if keeps_texts else {}
+
+    def work() -> tuple[list[Reference], list[str]]:
+        from myc.memory.docs import checking
+
+        history = _history(request, index, since)
+        history.catch_up(progress=request.progress)
+        readable, warnings = _readable(today, pages, named=bool(paths))
+        found = checking.check(today, history, checking.mentions_in(_database(request), today, readable), since)
+        return found, warnings + _gaps(today, history)
+
+    return _remembered(request, index, ["check", since, pages], work), len(pages), texts
+
+
+@use_case
+def outdated_in(request: Request, spans: Iterable[tuple[str, int, int]]) -> list[Reference]:
+    """Within some lines of some pages, each given as a path with its first and last line."""
+    wanted = sorted({span for span in spans if is_checked(span[0])})
+    if not wanted or not request.workspace.head():
+        return []
+    index = request.current.index.current()
+
+    def work() -> tuple[list[Reference], list[str]]:
+        from myc.memory.docs import checking
+        from myc.memory.docs.today import Today
+
+        today = Today(index)
+        every = checking.mentions_in(_database(request), today, {page for page, _, _ in wanted})
+        pages: dict[str, list[Mention]] = defaultdict(list)
+        for page, start, end in wanted:
+            pages[page] += [each for each in every[page] if start <= each.line <= end]
+        if not any(pages.values()):
+            return [], []
+        history = _history(request, index, None)
+        history.catch_up(most=MOST_COMMITS_FOR_A_PASSAGE)
+        found = checking.check(today, history, pages)
+        if not (history.unread_steps and checking.has_unknown_names(today, pages)):
+            return found, []
+        return found, [
+            f"Passages were checked for outdated code against the last {MOST_COMMITS_FOR_A_PASSAGE} commits only."
+            " `myc docs check` reads the rest, once."
+        ]
+
+    steps_read = _database(request).value("SELECT count(*) > ? FROM steps", MOST_COMMITS_FOR_A_PASSAGE)
+    return _remembered(request, index, ["spans", wanted, steps_read], work, keeps_warnings=True)
+
+
+def outdated_by(request: Request, index: Index, differences: SymbolDiff, base: str | None) -> list[Reference]:
+    """What a change outdates, taken as one step. Only the pages that have a word which it took away are read."""
+    if base is None:
+        return []
+    from myc.memory.docs import checking
+    from myc.memory.docs.history import History
+    from myc.memory.docs.today import Today
+
+    today = Today(index, differences.texts_not_on_disk)
+    touched = differences.touched().difference(differences.unreadable, differences.uncompared)
+    pending = {path: today.data(path) if path in today.listed else None for path in touched}
+    for path in _unparsed(differences):
+        del pending[path]
+    history = History(index, _database(request), [base], pending)
+    pages = checking.pages_touched_by(today, history, filter(is_checked, today.listed))
+    if not pages:
+        return []
+    found = checking.check(today, history, checking.mentions_in(_database(request), today, pages), base)
+    for warning in _gaps(today, history):
+        request.warn(warning)
+    return found
+
+
+def _unparsed(differences: SymbolDiff) -> list[str]:
+    """A definition that a syntax error hides is not gone."""
+    return [path for path, each in differences.files.items() if len(each.new.broken) > len(each.old.broken)]
+
+
+def _chosen(request: Request, today: Today, paths: Sequence[str]) -> list[str]:
+    if not paths:
+        return sorted(filter(is_checked, today.listed))
+    pages: set[str] = set()
+    for written in paths:
+        path = request.workspace.relative(written, request.cwd)
+        absolute = request.workspace.absolute(path)
+        if os.path.isdir(absolute):
+            inside = (page for page in today.listed if path == "." or page.startswith(f"{path}/"))
+            found = set(filter(is_checked, inside))
+            if not found:
+                request.warn(f"{written} holds no page to check.")
+            pages |= found
+        elif not os.path.exists(absolute):
+            raise InputError("not_found", f"There is no file or folder {written}. Name a page, or a folder of them.")
+        elif format_of(path) is None:
+            request.warn(f"{written} was not checked: it is not Markdown, reStructuredText, AsciiDoc or plain text.")
+        elif why := why_left_alone(path) if is_prose(path) else "it is not the project's own prose":
+            request.warn(f"{written} was not checked: {why}.")
+        elif path not in today.listed:
+            request.warn(f"{written} was not checked: it is ignored.")
+        else:
+            pages.add(path)
+    return sorted(pages)
+
+
+def _readable(today: Today, pages: Collection[str], *, named: bool) -> tuple[list[str], list[str]]:
+    """The pages that can be read as text, and warnings about the others."""
+    from myc.workspace.text import NOT_TEXT
+
+    readable, refused = [], defaultdict(list)
+    for page in pages:
+        try:
+            start = sources.read_bytes(today.root, page, 8_000)
+            if b"\0" in start and not today.text(page):
+                raise sources.Unreadable(NOT_TEXT)
+            readable.append(page)
+        except FileNotFoundError:
+            continue
+        except sources.Unreadable as refusal:
+            # What a link leads to is checked under its own name.
+            if str(refusal) != "a symbolic link":
+                refused[str(refusal)].append(page)
+    if outside := sorted(filter(is_checked, today.outside)) if not named else []:
+        refused["outside the sparse checkout"] = outside
+    return readable, [f"Not checked: {_some(paths)} ({reason})." for reason, paths in refused.items()]
+
+
+def _history(request: Request, index: Index, since: str | None) -> History:
+    from myc.memory.docs.history import History
+    from myc.workspace import git_history
+
+    workspace, database = request.workspace, _database(request)
+    root, head = workspace.root, workspace.head()
+    if since:
+        line = git_history.line_from(root, since) or [since, head]
+    else:
+        state = {"head": head, "cut": workspace.history_cut()}
+        line = derived.remembered(database, "line", state, lambda: git_history.main_line(root, MOST_COMMITS + 1))
+    if len(line) > MOST_COMMITS and not since:
+        request.warn(f"Only the last {MOST_COMMITS:,} commits were read.")
+    broken = {problem.path for problem in index.problems(skipped=False)}
+    pending: dict[str, bytes | None] = {}
+    for path in git.uncommitted_files(root):
+        try:
+            if path in broken:
+                # A definition that a syntax error hides is not gone.
+                request.warn(f"The uncommitted change to {path} was left out, since the file does not parse.")
+            elif not path.startswith(".myc/"):
+                pending[path] = sources.read_bytes(root, path)
+        except FileNotFoundError:
+            pending[path] = None
+        except sources.Unreadable:
+            continue
+    return History(index, database, line, pending)
+
+
+def _gaps(today: Today, history: History) -> list[str]:
+    gaps = []
+    if history.unread_steps or history.unread_versions or today.unseen:
+        what = counted(history.unread_steps, "commit") if history.unread_steps else "some files"
+        gaps.append(
+            f"This clone lacks the contents of {what}, or has them only through a git filter, so outdated references"
+            " may be missing. myc never fetches. In a partial clone, `git fetch --refetch --no-filter` brings them."
+        )
+    if history.unfollowed:
+        gaps.append(f"{counted(history.unfollowed, 'reference')} took too long to follow, and may have only moved.")
+    if history.undated_links:
+        links = counted(history.undated_links, "line link")
+        gaps.append(f"This clone is shallow, so {links} had to be taken as right in its first commit.")
+    return gaps
+
+
+def _fix(request: Request, references: list[Reference], texts: dict[str, str]) -> list[Reference]:
+    from myc.memory.docs.fixing import NotRewritten, rewrite
+
+    by_page = defaultdict(list)
+    for reference in references:
+        if reference.replacement:
+            by_page[reference.path].append(reference)
+    fixed = []
+    for page, certain in by_page.items():
+        try:
+            done = rewrite(request.workspace.root, page, texts[page], certain)
+        except NotRewritten as reason:
+            request.warn(f"{page} was not rewritten: {reason}.")
+            continue
+        fixed += done
+        for each in (each for each in certain if each not in done):
+            request.warn(
+                f"{page}:{each.line} was not rewritten: {each.replacement} does not fit its layout or encoding."
+            )
+    return fixed
+
+
+def _remembered(
+    request: Request,
+    index: Index,
+    question: list[object],
+    work: Callable[[], tuple[list[Reference], list[str]]],
+    *,
+    keeps_warnings: bool = False,
+) -> list[Reference]:
+    """An answer is kept until a file, HEAD or git's settings change. One with gaps is worked out again each time."""
+    from myc.indexer.listing import stamp_of
+
+    workspace, database = request.workspace, _database(request)
+    settings = [stamp_of(f"{workspace.common_git_dir}/config"), stamp_of(f"{workspace.git_dir}/HEAD")]
+    state = {"index": list(index.moment()), "head": workspace.head(), "cut": workspace.history_cut(), "git": settings}
+    key = json.dumps(question)
+    with database.snapshot():
+        is_current = derived.is_current(database, "verdicts", state)
+        stored = is_current and database.value("SELECT answer FROM verdicts WHERE question = ?", key)
+    if stored:
+        rows, warnings = json.loads(stored)
+        found = list(map(Reference.from_stored, rows))
+    else:
+        earlier = len(request.warnings)
+        found, warnings = work()
+        warnings = request.warnings[earlier:] + warnings
+        if keeps_warnings or not warnings:
+            with database.transaction(durable=False):
+                if not derived.is_current(database, "verdicts", state):
+                    database.run("DELETE FROM verdicts")
+                    derived.record(database, "verdicts", state)
+                database.run("INSERT OR REPLACE INTO verdicts VALUES (?, ?)", key, json.dumps([found, warnings]))
+    for warning in warnings:
+        request.warn(warning)
+    return found
+
+
+def _database(request: Request) -> Database:
+    """Emptied of whatever other code, or other settings for languages, have made."""
+    from myc.memory.docs.memo import PARTS
+
+    database = request.stores.docs
+    for part, tables in PARTS.items():
+        made_from = {"code": _code_digests()[part], "index": request.current.index.as_left().moment().epoch}
+        if not derived.is_current(database, part, made_from):
+            with database.transaction(durable=False):
+                if not derived.is_current(database, part, made_from):
+                    for table in tables:
+                        database.run(f"DELETE FROM {table}")
+                    derived.record(database, part, made_from)
+    return database
+
+
+@cache
+def _code_digests() -> dict[str, str]:
+    from myc import anchors
+    from myc.indexer import prose
+    from myc.memory import docs
+    from myc.workspace.toolchain import code_digest
+
+    own, relocator, blocks = (os.path.dirname(package.__file__ or "") for package in (docs, anchors, prose))
+    reading = (f"{own}/{name}.py" for name in ("history", "lost_words", "words"))
+    return {
+        "commits": code_digest(*reading, f"{blocks}/paths.py"),
+        "answers": code_digest(own, f"{relocator}/core", blocks, __file__),
+    }
+
+
+def _some(paths: Sequence[str]) -> str:
+    others = f" and {counted(len(paths) - _MOST_NAMED, 'other page')}" if paths[_MOST_NAMED:] else ""
+    return ", ".join(paths[:_MOST_NAMED]) + others
