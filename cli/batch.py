@@ -36,6 +36,7 @@ _DRAFT = _Shape(
         "tags": list,
         "reach": str,
         "not_secret": bool,
+        "passage": str,
     },
     ("text",),
     'Each line is an object such as {"text": "...", "anchors": ["path:1-5"]}. Nothing was stored.',
@@ -80,7 +81,8 @@ def _row(line: str, label: str, shape: _Shape) -> dict[str, Any]:
     if not isinstance(row, dict):
         raise shape.refusal(label, "not an object")
     for key in shape.required:
-        if key not in row:
+        # A passage brings its own text.
+        if key not in row and not (key == "text" and "passage" in shape.keys and row.get("passage")):
             raise shape.refusal(label, f'no "{key}"')
     for key, value in row.items():
         if key not in shape.keys:

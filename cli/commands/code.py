@@ -19,13 +19,24 @@ def init(context: Context, options: Namespace) -> Answer:
     return Answer({"root": root}, [f"myc is ready in {root}. Try `myc index`, or `myc remember TEXT --anchor TARGET`."])
 
 
-@command(Argument("--full", action="store_true", help="parse every file again"), example="myc index")
+@command(
+    Argument("--full", action="store_true", help="parse every file again"),
+    Argument("--passages", action="store_true", help="also read all docs and comments now, and not when first asked"),
+    example="myc index",
+)
 def index(context: Context, options: Namespace) -> Answer:
     """Bring the index up to date, and say what was skipped.
 
     Every query does this by itself. Outside git, the current folder becomes a workspace.
     """
-    return views.indexed(code.index(context.open(or_here=True), full=options.full))
+    request = context.open(or_here=True)
+    answer = views.indexed(code.index(request, full=options.full))
+    if not options.passages:
+        return answer
+    from myc.cli.views.passages import with_count
+    from myc.memory.service.passages import read_all
+
+    return with_count(answer, read_all(request))
 
 
 @command(

@@ -20,6 +20,11 @@ _TAG = Argument("--tag", action="append", dest="tags", metavar="TAG", help="a on
 @command(
     Argument("text", nargs="?", metavar="TEXT", help="the note, or - for stdin"),
     ANCHORS,
+    Argument(
+        "--passage",
+        metavar="PATH:START-END",
+        help="make the note from a passage that recall or why quoted; TEXT and --anchor replace its own",
+    ),
     Argument("--private", action="store_true", help="keep it on this machine; it may then hold secrets"),
     NOT_SECRET,
     KIND,
@@ -50,12 +55,15 @@ def remember(context: Context, options: Namespace) -> Answer:
         not_secret=options.not_secret,
     )
     if options.batch is None:
-        if options.text is None:
-            raise InputError("usage", "Give the note's TEXT, or --batch FILE. See `myc remember --help`.")
-        draft = labelled._replace(text=given_text(options.text))
+        if options.text is None and options.passage is None:
+            raise InputError("usage", "Give the note's TEXT, or --batch FILE, or --passage. See `myc remember --help`.")
+        text = "" if options.text is None else given_text(options.text)
+        draft = labelled._replace(text=text, passage=options.passage)
         return stored_views.one(store(context.request, [draft])[0])
     if options.text is not None or options.anchor:
         raise InputError("usage", "--batch takes texts and anchors from its lines. Leave out TEXT and --anchor.")
+    if options.passage is not None:
+        raise InputError("usage", '--batch takes passages from its lines, as {"passage": "..."}. Leave out --passage.')
     from myc.cli.batch import read_batch
 
     drafts = read_batch(None if options.batch == "-" else context.path(options.batch), labelled)
@@ -106,7 +114,7 @@ def recall(context: Context, options: Namespace) -> Answer:
 def prime(context: Context, options: Namespace) -> Answer:
     """Print the notes that an agent should start with, within a budget.
 
-    Notes whose code is gone are left out, and the footer counts them.
+    Notes whose code is gone are left out, and the footer counts them. With no notes, it gives a short orientation.
     """
     from myc.memory.service.priming import prime
 

@@ -48,6 +48,7 @@ def primed(found: Primed) -> Answer:
         "pins": found.pins.splitlines(),
         "claimed": found.claimed.splitlines(),
         "on_other_branches": found.on_other_branches,
+        "orientation": found.orientation.splitlines(),
     }
     footer = Lines(found.text.removesuffix("\n")) or "No notes yet. `myc remember` stores one."
     elsewhere = f"{counted(found.on_other_branches, 'note')} on other branches. `myc notes --all-branches` says where."

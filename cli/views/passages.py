@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from myc.workspace.text import counted, quoted, stacked
 
 if TYPE_CHECKING:
+    from myc.cli.answer import Answer
     from myc.memory.ranking.passages import Passage
 
 _LABELS = {
@@ -40,6 +41,12 @@ def within(passages: list[Passage], budget: int, *, as_json: bool = False) -> tu
             left_out = counted(len(passages) - count, "passage")
             return passages[:count], [f"{left_out} left out by the budget, starting with {place}. Raise --budget."]
     return passages, []
+
+
+def with_count(indexed: Answer, count: int) -> Answer:
+    """The answer of `myc index`, with the number of passages."""
+    rows = [*indexed.rows, f"{counted(count, 'passage')} of docs and comments."]
+    return indexed._replace(data={**indexed.data, "passages": count}, rows=rows)
 
 
 def _unindented(text: str) -> str:

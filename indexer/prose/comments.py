@@ -12,9 +12,14 @@ from myc.indexer.prose.sections import LARGEST_SIZE, USUAL_SIZE
 
 # A comment of up to so many lines is one thought, whatever its paragraphs.
 _SHORT_COMMENT = 8
+# In characters. A reason such as "this is because" says little without the sentences that lead up to it.
+_SHORT_OPENING = 400
 _MOST_LINES_ABOVE = 300
 _OPENING_MARKS = " \t/*#;%!-{(<=\"'"
 _CLOSING_MARKS = " \t/*#-}>=\"'"
+# Stripping every such character is quick, and does for the search. A note must keep a bracket or a quote of its own.
+_OPENING_MARK = re.compile(r"""^(?:[rRuU]?(?:"{3}|'{3})|/[/*]+!?|\*+(?!\S)|#+:?|--+|;+|%+|!(?!\S)|<!--|\(\*+|\{-)""")
+_CLOSING_MARK = re.compile(r"""(?:"{3}|'{3}|\*[/)]|-->|-\})$""")
 _DOCUMENTING = ('"""', "'''", "/**", "///", "//!", "-- |", "(**")
 _BEFORE_DOCSTRING = re.compile(r"\s*(?:[rRuU]|@\w*doc +(?:~[sS])?)?")
 _DEFINITION = re.compile(
@@ -49,6 +54,18 @@ def lines_of_comments(text: str, syntax: Syntax) -> set[int]:
     """The lines that hold a comment and no code."""
     own = (comment for comment in _comments(text, syntax) if not comment.is_trailing and not comment.is_docstring)
     return {comment.start + offset for comment in own for offset in range(len(comment.lines))}
+
+
+def without_marks(quoted: str, syntax: Syntax | None) -> str:
+    """The words of a comment's lines. They may be only some of its lines, or follow code."""
+    first = scanner(syntax).match(quoted) if syntax and "\n" not in quoted else None
+    if first and first["comment"] and not first["comment"].startswith(('"""', "'''")):
+        quoted = first["comment"]
+    return "\n".join(map(_unmarked, quoted.split("\n"))).strip()
+
+
+def _unmarked(line: str) -> str:
+    return _CLOSING_MARK.sub("", _OPENING_MARK.sub("", line.strip())).strip()
 
 
 def _comments(text: str, syntax: Syntax) -> Iterator[_Comment]:
@@ -98,6 +115,8 @@ def _reasons(comment: _Comment) -> Iterator[tuple[int, int]]:
     if found and not is_documentation and len(lines) <= _SHORT_COMMENT:
         yield paragraphs[0][0], paragraphs[-1][1]
         return
+    if found and sum(map(len, lines[: found[0][0]])) <= _SHORT_OPENING:
+        found[0] = (paragraphs[0][0], found[0][1])
     joined: list[tuple[int, int]] = []
     for first, last in found:
         if joined and first - joined[-1][1] <= 2 and sum(map(len, lines[joined[-1][0] : last + 1])) <= USUAL_SIZE:

@@ -87,6 +87,9 @@ class PassageIndex:
         now = listing.stamps(self.workspace, paths)
         return all(stamp in (None, UNSETTLED, now.get(path)) for path, stamp in known.items())
 
+    def knows(self, paths: Collection[str]) -> bool:
+        return all(self.database.value("SELECT 1 FROM files WHERE path = ?", os.fsencode(path)) for path in paths)
+
     def entries(self, numbers: Collection[int]) -> list[Entry]:
         return self._entries("number IN (SELECT value FROM json_each(?))", json.dumps(list(numbers)))
 

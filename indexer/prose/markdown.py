@@ -11,6 +11,7 @@ from myc.indexer.prose.records import Block
 
 # MkDocs indents the content of notes and tabs, which CommonMark would take for code.
 _INDENTING = re.compile(r'( *)(?:!!!|\?\?\?\+?|===) +["\w]')
+_HTML_HEADING = re.compile(r"\s*<h([1-6])\b[^>]*>(.*)</h\1>\s*", re.DOTALL)
 _MYST_CODE = ("code", "code-block", "code-cell", "sourcecode", "literalinclude", "math", "mermaid", "toctree")
 
 
@@ -45,8 +46,8 @@ def _read(tokens: list[Token]) -> Iterator[Block]:
             yield Block("heading", start, end, int(token.tag[1]), title)
         elif token.type in ("fence", "code_block"):
             yield _fenced(token.info, start, end)
-        elif token.type == "html_block" and (tag := re.fullmatch(r"<h([1-6])\b[^>]*>(.*)</h\1>\s*", token.content)):
-            yield Block("heading", start, end, int(tag[1]), re.sub(r"<[^<>]*>", "", tag[2]).strip())
+        elif token.type == "html_block" and (tag := _HTML_HEADING.fullmatch(token.content)):
+            yield Block("heading", start, end, int(tag[1]), " ".join(re.sub(r"<[^<>]*>", "", tag[2]).split()))
         elif token.type == "html_block" and re.match(r"\s*<(?:pre|script|style)\b", token.content):
             yield Block("code", start, end)
         elif token.type in ("paragraph_open", "html_block", "definition"):

@@ -38,45 +38,39 @@ class Mention(NamedTuple):
     times: int
 
 
-def of_symbol(passages: PassageIndex, index: Index, symbol: Symbol) -> Iterator[Mention]:
-    name = _Name(index, symbol)
-    if not name.expression:
-        return
-    for entry in passages.sections_matching(name.expression, MOST_READ):
-        places = list(name.places_in(entry.text, entry.trail))
-        title = "".join(entry.headings[-1:])
-        is_title = entry.is_opening and any(name.places_in(f"`{title}`" if " " not in title else title, entry.trail))
-        if is_title:
-            yield Mention(entry, IN_THE_TITLE, len(places))
-        elif places:
-            in_sentence = any(not _is_in_example(entry.text, place) for place in places)
-            yield Mention(entry, IN_A_SENTENCE if in_sentence else IN_AN_EXAMPLE, len(places))
+def sections_with(passages: PassageIndex, name: Name | FileName) -> list[Mention]:
+    candidates = passages.sections_matching(name.expression, MOST_READ) if name.expression else []
+    return list(filter(None, map(name.mention_in, candidates)))
 
 
-def of_file(passages: PassageIndex, paths: Collection[str], path: str) -> Iterator[Mention]:
-    """By its path, or by any end of its path that no other file has."""
-    name = path.rpartition("/")[2]
-    namesakes = [f"/{other}" for other in paths if other != path and f"/{other}".endswith(f"/{name}")]
-    pattern = re.compile(rf"(?<![\w./-])((?:[\w.@:-]*/)*){re.escape(name)}(?![\w/-]|\.\w)")
+class FileName:
+    """A file is named by its path, or by any end of its path that no other file has."""
 
-    def is_meant(written: str, page: str) -> bool:
-        if path in (written, os.path.normpath(os.path.join(os.path.dirname(page), written))):
+    def __init__(self, paths: Collection[str], path: str) -> None:
+        self._path = path
+        self._name = name = path.rpartition("/")[2]
+        self._namesakes = [f"/{other}" for other in paths if other != path and f"/{other}".endswith(f"/{name}")]
+        self._pattern = re.compile(rf"(?<![\w./-])(?:[\w.@:-]*/)*{re.escape(name)}(?![\w/-]|\.\w)")
+        # For FTS5. It matches every section that may name the file.
+        self.expression = name_phrase(name.encode(errors="replace").decode())
+
+    def mention_in(self, entry: Entry) -> Mention | None:
+        times = sum(self._is_meant(found[0], entry.path) for found in self._pattern.finditer(entry.text))
+        return Mention(entry, OF_ITS_FILE, times) if times and entry.path != self._path else None
+
+    def _is_meant(self, written: str, page: str) -> bool:
+        if self._path in (written, os.path.normpath(os.path.join(os.path.dirname(page), written))):
             # A word such as `Makefile` or `build` is a name only where it is written as a path.
             return "." in written or "/" in written
         if "://" in written:
-            return bool(re.search(rf"/(?:blob|tree|src)/[^/]+/{re.escape(path)}$", written))
-        end = "/" + written.lstrip("./")
-        if end == f"/{name}" and name.partition(".")[0] in _COMMON_FILES:
+            return bool(re.search(rf"/(?:blob|tree|src)/[^/]+/{re.escape(self._path)}$", written))
+        end = "/" + re.sub(r"^(?:\.{0,2}/)+", "", written)
+        if "." not in self._name or (end == f"/{self._name}" and self._name.partition(".")[0] in _COMMON_FILES):
             return False
-        return "." in name and f"/{path}".endswith(end) and not any(other.endswith(end) for other in namesakes)
-
-    for entry in passages.sections_matching(name_phrase(name), MOST_READ):
-        times = sum(is_meant(found[0], entry.path) for found in pattern.finditer(entry.text))
-        if times and entry.path != path:
-            yield Mention(entry, OF_ITS_FILE, times)
+        return f"/{self._path}".endswith(end) and not any(other.endswith(end) for other in self._namesakes)
 
 
-class _Name:
+class Name:
     """The ways in which one definition can be named without doubt."""
 
     def __init__(self, index: Index, symbol: Symbol) -> None:
@@ -95,7 +89,15 @@ class _Name:
         qualifiers = " OR ".join(map(name_phrase, [self._owner] if self._owner else _modules(symbol)))
         self.expression = "" if phrase == '""' else phrase if self._stands_alone else f"{phrase} AND ({qualifiers})"
 
-    def places_in(self, text: str, trail: str) -> Iterator[int]:
+    def mention_in(self, entry: Entry) -> Mention | None:
+        places = list(self._places_in(entry.text, entry.trail))
+        title = "".join(entry.headings[-1:])
+        if entry.is_opening and any(self._places_in(title if " " in title else f"`{title}`", entry.trail)):
+            return Mention(entry, IN_THE_TITLE, len(places))
+        is_in_sentence = any(not _is_in_example(entry.text, place) for place in places)
+        return Mention(entry, IN_A_SENTENCE if is_in_sentence else IN_AN_EXAMPLE, len(places)) if places else None
+
+    def _places_in(self, text: str, trail: str) -> Iterator[int]:
         for found in self._pattern.finditer(text):
             qualifiers = re.findall(r"[\w$]+", found[1])
             is_code = text.startswith("(", found.end()) or _is_marked_as_code(text, found.start())

@@ -33,10 +33,12 @@ _FOREIGN_FOLDERS = (
     r"|\.yarn|[^/]*\.(?:egg|dist)-info|_?_generated_?_?|generated|_build|_site|\.myc)/|^/(?:deps|extern|external|dist)/"
 )
 _SAMPLE_FOLDERS = (
-    r"/(?:test[-_]?data|(?:__|test[-_]?)?fixtures?(?:__)?|__snapshots__|goldens?|licen[cs]es|issue_template)/"
+    r"/(?:licen[cs]es?|test[-_]?data|(?:__|test[-_]?)?fixtures?(?:__)?|__snapshots__|goldens?|issue_template)/"
 )
 # A `.txt` here is an input or a template far more often than it is a page.
-_DATA_FOLDERS = r"/(?:tests?|spec|data|resources|assets|static|public|templates?|requirements|corpus|samples?)/"
+_DATA_FOLDERS = (
+    r"/(?:\w*tests?_*(?<!latest)|spec|data|resources|assets|static|public|templates?|requirements|corpus|samples?)/"
+)
 _DOCS_FOLDER = r"/(?:docs?|documentation)/"
 
 

@@ -68,7 +68,7 @@ def read_file(root: str, languages: LanguageMap, path: str) -> Read:
 
 
 def _page(path: str, text: str) -> list[Row]:
-    if markup_of(path, text) == paths.PLAIN and _is_data(path, text):
+    if markup_of(path, text) in (paths.PLAIN, paths.MARKDOWN) and _is_data(path, text):
         return []
     lines = mask_each(split_lines(text))
     page = roles.role_of_page(path, text)

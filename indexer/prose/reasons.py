@@ -29,7 +29,9 @@ _IN_A_REMARK = (
     rf"|, (?:so|as) \w|\bas {_SUBJECT} \w+ (?:is|are|do|does|may|can|will|has|have)\b"
     r"|^\W*(?:note|nb|n\.b\.|important|warning|caution|safety|invariant|security|perf)\b\W*:"
 )
-_LEGAL = r"copyright|spdx-license|licensed under|permission is hereby|without warranty|general public license"
+_LEGAL = (
+    r"copyright|spdx-license|licensed under|is hereby|warrant(?:y|ies)|public license|redistributions? (?:and|of|in)"
+)
 _FEWEST_WORDS = 4
 
 _REASON = re.compile(_GIVES_A_REASON)

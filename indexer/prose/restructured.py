@@ -52,6 +52,10 @@ def _add_body(lines: list[str], at: int, found: list[Block], is_plain: bool) -> 
         language = (directive[2] or "") if directive[1] in _NAMES_ITS_LANGUAGE else _CODE_DIRECTIVES[directive[1]]
         found.append(Block("code", at + 1, end, language=language.strip().lower()))
         return end
+    if directive and directive[1] == "toctree":
+        end = _end_of_indented(lines, at + 1, _indent(line))
+        found.append(Block("text", at + 1, end))
+        return end
     if not (directive or is_plain) and _COMMENT.match(line):
         is_empty = line.strip() == ".." and not "".join(lines[at + 1 : at + 2]).strip()
         return at + 1 if is_empty else _end_of_indented(lines, at + 1, _indent(line))

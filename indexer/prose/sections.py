@@ -15,8 +15,9 @@ _DESCRIBED = re.compile(
 )
 # Blocks that only steer the tools: targets, tables of contents, indexes, pictures and definitions of links.
 _STEERING = re.compile(
-    r"\s*(?:\.\. +(?:[_|]|(?:toctree|contents|index|image|figure|include|literalinclude|highlight|currentmodule|module"
-    r"|setting|signal|reqmeta|command|templatetag|templatefilter|fieldlookup|rst-class|versionadded)::\s*\S*\s*(?:\n\s+:|$))"
+    r"\s*(?:\.\. +(?:[_|]|toctree::|(?:contents|index|image|figure|include|literalinclude|highlight|currentmodule"
+    r"|module|setting|signal|reqmeta|command|templatetag|templatefilter|fieldlookup|rst-class|versionadded)"
+    r"::\s*\S*\s*(?:\n\s+:|$))"
     r"|\[[^\]^]+\]: +\S+\s*(?:[\"(]|$)|\([\w-]+\)=$|(?:image|include|toc)::|:orphan:|\[\[toc\]\]|\[TOC\])"
 )
 _ADDRESS = re.compile(r"\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)?\)|\b(?:https?|link|xref):[^\s\[\]<>`]+")

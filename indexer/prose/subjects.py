@@ -2,25 +2,69 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from myc.indexer.prose import mentions, owners
 from myc.indexer.prose.index import Entry, PassageIndex
 from myc.indexer.prose.mentions import Mention
+from myc.indexer.prose.paths import is_prose
 from myc.indexer.records import Symbol
+from myc.indexer.targets import Target
+from myc.workspace.text import split_lines
 
 if TYPE_CHECKING:
     from myc.indexer.index import Index
-    from myc.indexer.targets import Target
 
 # A file or a long span is looked up by the names of so many of its outermost definitions, the longest first.
 MOST_NAMES = 12
+_LONG_DEFINITION = 60
+_MOST_NAMESAKES = 50
 _SECOND_HAND = ("changelog", "translation", "old decision")
 
 
 def about(passages: PassageIndex, index: Index, target: Target) -> list[Entry]:
     """Comments in the order of the file, and then sections, those that are most plainly about the code first."""
     return [*_comments(passages, index, target), *_sections(passages, index, target)]
+
+
+def of_comment(index: Index, comment: Entry) -> Target:
+    """Its definition if that is short or the comment heads it, and otherwise the statements that follow it."""
+    from myc.indexer.prose.comments import lines_of_comments
+    from myc.indexer.prose.reading import syntax_of
+
+    owner = owners.owner(owners.extents_in(lambda: index, comment.path), comment.start, comment.end)
+    text, syntax = syntax_of(comment.path, index.text(comment.path) or "", index.languages())
+    # Of all comments, only docstrings are missing from these lines, and those that follow code.
+    is_remark = syntax is not None and comment.start in lines_of_comments(text, syntax)
+    if owner and (owner.end - owner.start < _LONG_DEFINITION or comment.start < owner.start or not is_remark):
+        return Target(comment.path, (owner.start, owner.end))
+    lines = split_lines(text)
+    last, end = min(owner.end if owner else len(lines), comment.end + _LONG_DEFINITION), comment.end
+    while end < last and lines[end].strip():
+        end += 1
+    return Target(comment.path, (comment.start, end))
+
+
+def named_in(index: Index, section: Entry) -> list[Target]:
+    """The definitions that a section names for certain, the most plainly named first. Failing those, its files."""
+    words = dict.fromkeys(re.findall(r"[^\W\d][\w$]*", f"{section.trail}\n{section.text}"))
+    found: dict[tuple[str, str], tuple[Mention, Symbol]] = {}
+    for word in words:
+        symbols = index.symbols_named(word)
+        for symbol in symbols if len(symbols) <= _MOST_NAMESAKES else ():
+            if mention := mentions.Name(index, symbol).mention_in(section):
+                # Of overloads, the last is the one with the code in Python and TypeScript.
+                found[symbol.path, symbol.qualified_name] = (mention, symbol)
+    ranked = sorted(found.values(), key=lambda each: (-each[0].strength, -each[0].times))
+    plainly = [symbol for mention, symbol in ranked if mention.strength > mentions.IN_AN_EXAMPLE]
+    symbols = plainly or [symbol for _, symbol in ranked]
+    if symbols:
+        return [Target(symbol.path, (symbol.start, symbol.end), symbol) for symbol in symbols]
+    paths = index.paths()
+    names = {name.rstrip(".") for name in re.findall(r"[\w.-]+", section.text)}
+    candidates = sorted(path for path in paths if path.rpartition("/")[2] in names and not is_prose(path))
+    return [Target(path, None) for path in candidates if mentions.FileName(paths, path).mention_in(section)]
 
 
 def _comments(passages: PassageIndex, index: Index, target: Target) -> list[Entry]:
@@ -40,10 +84,11 @@ def _comments(passages: PassageIndex, index: Index, target: Target) -> list[Entr
 
 
 def _sections(passages: PassageIndex, index: Index, target: Target) -> list[Entry]:
-    of_file = list(mentions.of_file(passages, index.paths(), target.path))
+    of_file = mentions.sections_with(passages, mentions.FileName(index.paths(), target.path))
     if target.lines is None:
         of_file = [mention._replace(strength=mentions.IN_THE_TITLE + 1) for mention in of_file]
-    of_symbols = [each for symbol in _symbols(index, target) for each in mentions.of_symbol(passages, index, symbol)]
+    names = [mentions.Name(index, symbol) for symbol in _symbols(index, target)]
+    of_symbols = [mention for name in names for mention in mentions.sections_with(passages, name)]
 
     def standing(mention: Mention) -> tuple[object, ...]:
         entry = mention.entry

@@ -6,12 +6,12 @@ import gc
 import os
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from myc.indexer.index import Index
 from myc.indexer.records import Symbol
 from myc.workspace.database import Database
-from myc.workspace.derived import remembered
+from myc.workspace.derived import last_value, remembered
 from myc.workspace.toolchain import code_digest
 
 if TYPE_CHECKING:
@@ -49,9 +49,18 @@ def central_files(index: Index, quick_parts: Database) -> list[CentralFile]:
     """Most central first. Ranking resolves every use in the project, so the result is kept until the index changes."""
     indexer = os.path.dirname(os.path.dirname(__file__))
     sources = {**index.moment()._asdict(), "code": code_digest(__file__, f"{indexer}/resolution", f"{indexer}/uses")}
+    return _files(remembered(quick_parts, "map", sources, lambda: _rank(index)))
+
+
+def last_central_files(quick_parts: Database) -> list[CentralFile]:
+    """As they were last ranked, which may be long ago or never."""
+    return _files(last_value(quick_parts, "map") or [])
+
+
+def _files(stored: list[Any]) -> list[CentralFile]:
     return [
         CentralFile(path, score, dependents, [CentralSymbol(Symbol(*symbol), *counts) for symbol, *counts in symbols])
-        for path, score, dependents, symbols in remembered(quick_parts, "map", sources, lambda: _rank(index))
+        for path, score, dependents, symbols in stored
     ]
 
 

@@ -29,6 +29,8 @@ class Draft(NamedTuple):
     written: str | None = None
     # The author's word that text which only might be a secret is none.
     not_secret: bool = False
+    # The place of a passage that the note is made from. That gives the text and the anchors, where there are none.
+    passage: str | None = None
 
 
 def new_note(draft: Draft, session: str | None, warn: Warn) -> Edit:

@@ -44,11 +44,14 @@ class Primed(NamedTuple):
     # How many notes only other branches carry, and the line that says so if it fits.
     on_other_branches: int = 0
     branch_notice: str = ""
+    # While there are no notes: what the project is made of, and how to begin.
+    orientation: str = ""
 
     @property
     def text(self) -> str:
         """This is what the budget measures."""
-        return self.pins + self.claimed + "".join(map(entry, self.notes)) + _footer(self.hidden) + self.branch_notice
+        notes = "".join(map(entry, self.notes)) + self.orientation
+        return self.pins + self.claimed + notes + _footer(self.hidden) + self.branch_notice
 
 
 class Work(NamedTuple):

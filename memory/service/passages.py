@@ -14,6 +14,7 @@ from myc.workspace.text import counted
 if TYPE_CHECKING:
     from myc.indexer.prose.index import Entry, PassageIndex
     from myc.indexer.targets import Target
+    from myc.workspace.search.embedding import Embedder
 
 # One question reads new files for this long at most. That is several times what a project of Django's size takes.
 READING_SECONDS = 8
@@ -23,11 +24,14 @@ _LEADING_COMMENTS = 4
 
 
 @use_case
-def for_question(request: Request, query: str, near: Target | None = None) -> list[Passage]:
-    """The best few, or none if nothing fits. With no words, those about `near`."""
+def for_question(
+    request: Request, query: str, near: Target | None = None, *, embedder: Embedder | None = None
+) -> list[Passage]:
+    """The best few, or none if nothing fits. With no words, those about `near`. A model helps to choose them."""
     if not query.strip():
         return _quoted(request, _about(request, near)[0][: ranking.MOST_QUOTED]) if near else []
-    entries = _current(request, lambda passages: ranking.best(passages, query, near.path if near else None))
+    close = {entry.number for entry in _about(request, near)[0]} if near else set()
+    entries = _current(request, lambda passages: ranking.best(passages, query, close, embedder))
     if not entries:
         _warn_of_skipped(request)
     return _quoted(request, entries)
@@ -50,6 +54,11 @@ def read_all(request: Request) -> int:
     return request.stores.passages.count()
 
 
+def in_file(request: Request, path: str) -> list[Entry]:
+    """All the passages of one file, as it is now."""
+    return _current(request, lambda passages: passages.entries_in(path), path)
+
+
 def _about(request: Request, target: Target) -> tuple[list[Entry], int]:
     from myc.indexer.prose import subjects
 
@@ -63,7 +72,8 @@ def _about(request: Request, target: Target) -> tuple[list[Entry], int]:
 def _current(request: Request, search: Callable[[PassageIndex], list[Entry]], *paths: str) -> list[Entry]:
     """Search, and look at the files of what was found, so that nothing is quoted which they no longer say."""
     passages = request.stores.passages
-    for thorough in (False, True):
+    # A file that was asked about may be new, in a folder that is not watched.
+    for thorough in (not passages.knows(paths), True):
         if left := passages.catch_up(request.progress, READING_SECONDS, thorough=thorough):
             request.warn(
                 f"The docs and comments of {counted(left, 'file')} are not read yet, so passages may be missing."

@@ -26,7 +26,13 @@ def prime(
     current.warn_of_nested_projects()
     work = Work([*working_on, *_uncommitted_files(request)], claims.held_here(current.log, request.session))
     pinned = partial(pinned_facts, request) if with_pins else lambda _: ""
-    return ranking.prime(current.notes, places, work, pinned, budget)
+    primed = ranking.prime(current.notes, places, work, pinned, budget)
+    # Without the pins it is for an agent in the middle of its work, who needs no orientation.
+    if not with_pins or current.notes.count():
+        return primed
+    from myc.memory.service.orienting import orientation
+
+    return primed._replace(orientation=orientation(request, budget - len(primed.text.encode(errors="replace"))))
 
 
 def pinned_facts(request: Request, budget: int) -> str:

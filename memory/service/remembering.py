@@ -76,6 +76,10 @@ def _with_similar_notes(request: Request, rows: list[Remembered]) -> list[Rememb
 def _checked(request: Request, draft: Draft) -> _Checked:
     warnings: list[str] = []
     with _naming(draft.label):
+        if draft.passage is not None:
+            from myc.memory.service.passage_notes import completed
+
+            draft = completed(request, draft, draft.passage)
         edit = writing.new_note(draft, request.session, warnings.append)
         targets = dict.fromkeys(request.current.anchor_target(anchor) for anchor in draft.anchors)
     return _Checked(draft.label, edit, list(targets), warnings)

@@ -39,8 +39,8 @@ def start(request: Request, source: object = None) -> str:
     with _state(request) as state:
         record_start(request.current.view, request.current.statuses.as_left(), state)
     heading = "Notes that myc keeps for this project. `myc recall QUESTION` finds more.\n"
-    notes = primed._replace(pins="").text
-    return f"{primed.pins}{recent_facts(request, HOT_BYTES)}{notes and heading}{notes}{INVITATION}"
+    notes = primed._replace(pins="", orientation="").text
+    return f"{primed.pins}{recent_facts(request, HOT_BYTES)}{notes and heading}{notes}{primed.orientation}{INVITATION}"
 
 
 @use_case

@@ -1,0 +1,129 @@
+"""What `prime` says while there are no notes: what the project is made of, where its why is written, how to begin.
+
+It goes by the files' names and the README alone, so a session never waits for an index.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+
+from myc.grammars.detection import LanguageMap
+from myc.indexer import layouts
+from myc.indexer.prose import paths, roles
+from myc.workspace.text import counted, one_item, shortened
+
+_MOST_NAMED = 4
+_LONGEST_SUMMARY = 240
+# A part with less of the code than this is not worth a newcomer's first look.
+_LEAST_SHARE = 0.03
+_KEY_PAGES = r"(?i)architecture|design|internals|contributing|hacking|development|faq"
+_TEST_FOLDER = r"(?:.*?/)??(?:[Tt]ests?|specs?|__tests__)/"
+# The files that hosts load by themselves, in which the summary may already stand.
+_LOADED = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md")
+
+
+def sources_among(listed: Collection[str], languages: LanguageMap) -> dict[str, str]:
+    """The project's own source files, each with its language."""
+    formats = ((path, languages.format_of(path)) for path in listed)
+    return {path: name for path, name in formats if name and name != "text" and not paths.is_foreign(path)}
+
+
+def describe(
+    listed: Collection[str], sources: dict[str, str], central: Sequence[str], read: Callable[[str], str | None]
+) -> list[str]:
+    """Whole lines, the most useful first."""
+    pages: dict[str, list[str]] = {}
+    for path in sorted(filter(paths.is_prose, listed), key=lambda path: (path.count("/"), path)):
+        if path not in sources:
+            pages.setdefault(roles.role_of_page(path), []).append(path)
+    docs, decisions = pages.get("docs", []), pages.get("decision", [])
+    facts = {
+        "About": _summary(docs, [name for name in _LOADED if name in pages.get("instructions", ())], read),
+        "Code": _code(sources),
+        "Docs": _docs(docs),
+        "Decision records": _places(decisions, "page"),
+        "Most used": ", ".join(central),
+    }
+    return [one_item(f"- {label}: {text}") for label, text in facts.items() if text]
+
+
+def _summary(docs: list[str], loaded: list[str], read: Callable[[str], str | None]) -> str:
+    """The README's first paragraph, unless the host has it already."""
+    readme = next((path for path in docs if re.fullmatch(r"(?i)(?:\.github/)?readme(?:\.\w+)?", path)), None)
+    text = read(readme) if readme else None
+    if not (readme and text):
+        return ""
+    from myc.indexer.prose.blocks import blocks
+    from myc.indexer.prose.sections import plain
+    from myc.workspace.secrets.masking import mask_each
+
+    lines = text[:20_000].split("\n")
+    masked = mask_each(lines)
+    instructions = " ".join(" ".join((read(name) or "").split()) for name in loaded)
+    for block in blocks(readme, "\n".join(lines)):
+        written = " ".join(" ".join(masked[block.start - 1 : block.end]).split())
+        if block.kind != "text" or not re.match(r"(?!image:)(?:> )?[*_`\[]*\w", written) or "<http" in written:
+            continue
+        words = re.sub(r"[*`]|\[(?!masked)|(?<!masked)\](?:\[[^\]]*\])?|^> ", "", plain(written)).split()
+        summary = " ".join(words).replace(" ,", ",").replace(" .", ".")
+        # Badges, menus and slogans come first, and are not sentences.
+        if (len(words) >= 4 and re.search(r"\w\)?\.(?: |$)", summary)) or "\u3002" in summary:
+            is_loaded = f"@{readme}" in instructions or written[:80] in instructions or summary[:80] in instructions
+            return "" if is_loaded else f"{_opening(summary)} ({readme})"
+    return ""
+
+
+def _opening(paragraph: str) -> str:
+    """As many whole sentences as fit."""
+    end = f"{paragraph} ".rfind(". ", 0, _LONGEST_SUMMARY)
+    return paragraph[: end + 1] if end > 0 else shortened(paragraph, _LONGEST_SUMMARY)
+
+
+def _code(sources: dict[str, str]) -> str:
+    if not sources:
+        return ""
+    tests = {path for path in sources if layouts.has_shared_layout(path)}
+    common = Counter(sources.values()).most_common(_MOST_NAMED)
+    made_of = ", ".join(f"{name} {count:,}" for name, count in common if count >= _LEAST_SHARE * len(sources))
+    parts = [f"{counted(len(sources), 'file')} ({made_of})."]
+    if product := _folders(sources.keys() - tests):
+        parts.append(f"Mostly in {', '.join(folder for folder, _ in product)}.")
+    suites = Counter(found[0] for path in sorted(tests) if (found := re.match(_TEST_FOLDER, path)))
+    if testing := [folder for folder, count in suites.most_common(2) if 5 * count >= len(tests)]:
+        parts.append(f"Tests in {', '.join(testing)}.")
+    elif tests:
+        parts.append("Tests lie beside the code.")
+    return " ".join(parts)
+
+
+def _docs(docs: list[str]) -> str:
+    key = [path for path in docs if path.count("/") <= 1 and re.fullmatch(_KEY_PAGES, _stem(path))]
+    at_the_root = [path for path in docs if "/" not in path]
+    readmes = [path for path in at_the_root if _stem(path).lower() == "readme"]
+    named = list(dict.fromkeys([*readmes, *key, *at_the_root]))[: _MOST_NAMED + 1]
+    rest = [path for path in docs if path not in named and _stem(path).lower() != "readme" and path[0] != "."]
+    return ", ".join(filter(None, [*named, _places([path for path in rest if "/" in path], "page")]))
+
+
+def _places(files: list[str], noun: str) -> str:
+    alone = [path for path in files if "/" not in path][:_MOST_NAMED]
+    return ", ".join([*alone, *(f"{folder} ({counted(count, noun)})" for folder, count in _folders(files))])
+
+
+def _folders(files: Collection[str]) -> list[tuple[str, int]]:
+    """The top folders that hold most of the files, each followed down to where its files branch."""
+    groups: dict[str, list[str]] = {}
+    for path in sorted(files):
+        if "/" in path:
+            groups.setdefault(path.partition("/")[0], []).append(os.path.dirname(path))
+    largest = sorted(groups.values(), key=len, reverse=True)[:_MOST_NAMED]
+    return [
+        (f"{os.path.commonpath(group)}/", len(group)) for group in largest if len(group) >= _LEAST_SHARE * len(files)
+    ]
+
+
+def _stem(path: str) -> str:
+    return os.path.splitext(os.path.basename(path))[0]
