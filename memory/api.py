@@ -11,6 +11,7 @@ from myc.anchors.records import ChangedDependency, CodeChange, Place, Renaming, 
 from myc.anchors.symbol_diff import ChangedSymbol
 from myc.indexer.queries.grep import GrepLine
 from myc.indexer.records import Call, Direction, IndexSummary, Problem, Symbol, UseKind
+from myc.memory.docs.records import Cause, Reference
 from myc.memory.impact import Impact, NoteChange
 from myc.memory.impact.reach import Caller
 from myc.memory.impact.risks import Risk
@@ -20,7 +21,8 @@ from myc.memory.ranking.prime import DEFAULT_BUDGET
 from myc.memory.ranking.recall import Result
 from myc.memory.records import DEFAULT_PRIORITY, Anchor, Author, Note
 from myc.memory.service import anchors as anchor_service
-from myc.memory.service import changes, code, notes, priming, search, spans, triage, uses, why
+from myc.memory.service import changes, code, docs, notes, priming, search, spans, triage, uses, why
+from myc.memory.service.docs import DocsCheck
 from myc.memory.service.paging import Paging
 from myc.memory.service.request import Request
 from myc.memory.service.spans import Span
@@ -45,12 +47,14 @@ __all__ = [
     "Call",
     "Caller",
     "CandidatePlace",
+    "Cause",
     "ChangedDependency",
     "ChangedSymbol",
     "CodeChange",
     "Commit",
     "Confirmation",
     "Diff",
+    "DocsCheck",
     "GrepLine",
     "HistoryGap",
     "Impact",
@@ -64,6 +68,7 @@ __all__ = [
     "Place",
     "Problem",
     "Ref",
+    "Reference",
     "Renaming",
     "Repository",
     "Result",
@@ -229,6 +234,11 @@ class Repository:
         """What the uncommitted change, or all since a revision, puts at risk. `budget` is in bytes of JSON."""
         with self._request(budget=budget) as request:
             return changes.within_budget(request, changes.impact(request, revision, depth, staged=staged))
+
+    def check_docs(self, *paths: str, since: str | None = None, fix: bool = False) -> DocsCheck:
+        """The names, paths and line links in the docs that are outdated. `fix` rewrites those that are certain."""
+        with self._request() as request:
+            return docs.check(request, paths, since=since, fix=fix)
 
     @contextmanager
     def _request(self, limit: int | None = None, budget: int | None = None) -> Iterator[Request]:

@@ -24,6 +24,8 @@ INDEX = "index.db"
 PLACES = "places.db"
 WORDS = "search.db"
 PASSAGES = "passages.db"
+# What each commit took out of the code, and what the docs mention.
+DOCS = "docs.db"
 # The notes, anchors and links as they stand on this worktree's branch. Every write waits for it, so it is alone.
 NOTES = "notes.db"
 # All the other parts that are quick to write share this one.
@@ -54,7 +56,7 @@ def derived_files(root: str) -> list[str]:
     """They are known by name alone, because a store that someone has moved aside is a database too."""
     folder = f"{root}/{LOCAL_FOLDER}"
     names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
-    fixed_names = (INDEX, PLACES, WORDS, PASSAGES, NOTES, LINEAGE, QUICK_PARTS)
+    fixed_names = (INDEX, PLACES, WORDS, PASSAGES, NOTES, LINEAGE, QUICK_PARTS, DOCS)
     return [f"{folder}/{name}" for name in names if name in fixed_names or _is_vectors(name)]
 
 

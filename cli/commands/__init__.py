@@ -8,7 +8,7 @@ GROUPS: dict[str, dict[str, str]] = {
     "Anchors": dict.fromkeys(
         ("anchor check", "anchor show", "anchor add", "anchor confirm", "anchor rm", "anchor of"), "anchors"
     ),
-    "Changes": {"impact": "impact", "triage": "triage", "report": "report"},
+    "Changes": {"impact": "impact", "docs check": "docs", "triage": "triage", "report": "report"},
     "Notes": dict.fromkeys(("remember", "recall", "prime", "notes"), "notes")
     | dict.fromkeys(("show", "update"), "items")
     | dict.fromkeys(("retract", "restore", "link"), "notes"),

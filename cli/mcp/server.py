@@ -17,6 +17,7 @@ from myc.cli.background import embed_the_rest
 from myc.cli.mcp.calling import ToolRunner
 from myc.cli.views import anchors as anchor_views
 from myc.cli.views import code as code_views
+from myc.cli.views import docs as doc_views
 from myc.cli.views import facts as fact_views
 from myc.cli.views import impact as impact_views
 from myc.cli.views import items as item_views
@@ -36,6 +37,7 @@ from myc.memory.service import (
     changes,
     code,
     definitions,
+    docs,
     facts,
     items,
     notes,
@@ -228,6 +230,14 @@ def build(directory: str) -> MCPServer:
             return impact_views.as_text(changes.impact(request, revision, most_calls, staged=staged), limit, budget)
 
         return run(answer, cwd, limit=limit, budget=budget)
+
+    @reads
+    def myc_docs_check(
+        paths: list[str] | None = None, since: str | None = None, offset: Offset = None, cwd: Cwd = None
+    ) -> str:
+        """Names, paths and line links in the docs that no longer lead to the code, and where each went. `since`
+        keeps what the change since that revision caused."""
+        return run(lambda request: doc_views.checked(docs.check(request, paths or (), since=since), since), cwd, offset)
 
     @reads
     def myc_symbol(name: str, offset: Offset = None, cwd: Cwd = None) -> str:

@@ -112,6 +112,13 @@ class Stores:
 
         return self._keep(open_derived(self.workspace.local_file(state.LINEAGE), SCHEMA))
 
+    @cached_property
+    def docs(self) -> Database:
+        from myc.memory.docs.memo import SCHEMA
+        from myc.workspace.derived import open_derived
+
+        return self._keep(open_derived(self.workspace.local_file(state.DOCS), SCHEMA))
+
     def vectors(self, path: str, embedder: Embedder) -> VectorIndex:
         from myc.workspace.search.vectors import VectorIndex
 

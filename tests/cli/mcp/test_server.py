@@ -38,6 +38,7 @@ def test_every_tool(repo, tmp_path):
             assert "new.py" in await call("symbol", name="only_there", cwd=str(tmp_path / "side"))
             repo.write("cart.py", "def total(items):\n    return 0\n")
             assert "Notes at risk (1)" in await call("impact")
+            assert await call("docs_check", since="HEAD") == repo.run("docs", "check", "--since=HEAD").out
             assert await call("impact", limit=1, depth="all") == repo.run("impact", "--limit=1", "--depth=all").out
             assert "No symbol has changed" in await call("impact", staged=True)
             assert "Raise --budget" in await call("impact", budget=200)
