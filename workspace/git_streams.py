@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen
 from typing import NamedTuple
@@ -11,7 +13,14 @@ from myc.workspace import git
 
 # Settings could otherwise add to the log, or change which commits it has.
 _PLAIN_LOG = ("log", "--no-color", "--no-show-signature", "--no-notes", "--no-follow", "--no-renames", "--no-relative")
-_EVERY_COMMIT = ("--sparse", "--parents", "--root", "-c", "--raw", "--no-abbrev", "--format=%ct %H %P")
+_EVERY_COMMIT = ("--sparse", "--parents", "--root", "-c", "--raw", "--no-abbrev", "--format=%x01%ct %H %P")
+# Git quotes a path that has this character.
+_MARK = "\x01"
+_UNCHANGED = re.compile(r"\x01\d* ([0-9a-f]+) ([0-9a-f]+)[0-9a-f ]*\n+(?=\x01)")
+# A commit with a line for the file, or with no parent.
+_CHANGED = re.compile(r"\x01(\d*) ([0-9a-f]++) (?:(?=\n+\x01)|([0-9a-f ]*+)\n+(:[^\t]*))")
+# So many ids fit in any pipe, so git is never left waiting to write while we still wait to write too.
+_ASKED_AT_ONCE = 50
 
 
 class FileChange(NamedTuple):
@@ -40,12 +49,24 @@ class FileHistory:
 
     def last_change(self, commit: str) -> FileChange:
         """The commit that gave the file the content which it has in this one."""
-        while commit not in self._changes:
-            if commit in self._unchanged:
-                commit = self._unchanged[commit]
-            else:
-                self._read_until(commit)
+        while (commit := self._passed_over(commit)) not in self._changes:
+            self._read_until(commit)
         return self._changes[commit]
+
+    def blobs_before(self, change: FileChange | None) -> Iterator[str]:
+        """The file's earlier versions along first parents, as far as git has been read."""
+        while change and change.parents and (blob := change.parents[0][1]):
+            yield blob
+            change = self._changes.get(self._passed_over(change.parents[0][0]))
+
+    def _passed_over(self, commit: str) -> str:
+        """The first commit from this one on that is not known to have left the file alone."""
+        last = commit
+        while last in self._unchanged:
+            last = self._unchanged[last]
+        if last != commit:
+            self._unchanged[commit] = last
+        return last
 
     def close(self) -> None:
         while self._logs:
@@ -58,14 +79,10 @@ class FileHistory:
             if len(self._logs) > 1:
                 _end(self._logs.pop().process)
             self._logs.append(log := _Log(self._root, wanted, self._path))
-        while True:
-            time, commit, parents, blobs = log.read()
-            if blobs is None and parents:
-                self._unchanged[commit] = parents[0]
-            else:
-                self._changes[commit] = FileChange(commit, int(time), tuple(zip(parents, blobs or (), strict=False)))
-            if commit == wanted:
-                return
+        while wanted not in self._unchanged and wanted not in self._changes:
+            unchanged, changes = log.read()
+            self._unchanged.update(unchanged)
+            self._changes.update((change.commit, change) for change in changes)
 
 
 class _Log:
@@ -73,35 +90,33 @@ class _Log:
 
     def __init__(self, root: str, start: str, path: str) -> None:
         self.process = _start(root, *_PLAIN_LOG, *_EVERY_COMMIT, start, "--", f":(literal){path}")
-        assert self.process.stdout
-        self._lines = self.process.stdout
-        self._heading = b""
+        self._rest = ""
+        # The commits that it will come to, and some that it has passed.
         self.coming = {start}
 
-    def read(self) -> tuple[str, str, list[str], list[str | None] | None]:
-        """The next commit's time, id and parents, and their blobs if it changed the file."""
-        heading = self._heading or self._lines.readline()
-        blobs = None
-        self._heading = b""
-        for line in self._lines:
-            if line[:1] == b":":
-                blobs = blobs or _parents_blobs(line)
-            elif line != b"\n":
-                self._heading = line
-                break
-        # Git may have died before it could say what its last commit changed.
-        if not heading or (not self._heading and blobs is None and self.process.wait()):
+    def read(self) -> tuple[dict[str, str], list[FileChange]]:
+        """The next few hundred commits: those that left the file alone, each with its parent, and the others."""
+        assert self.process.stdout
+        more = os.read(self.process.stdout.fileno(), 1 << 16).decode("latin-1")
+        # The last commit is whole only once git has ended well. It may have died before it could say what that changed.
+        if more:
+            text, mark, rest = f"{self._rest}{more}".rpartition(_MARK)
+            self._rest = mark + rest
+        elif self._rest and not self.process.wait():
+            text, self._rest = self._rest, ""
+        else:
             raise UnreadableHistory
-        time, _, ids = heading.decode().partition(" ")
-        commit, *parents = ids.split()
-        self.coming.discard(commit)
-        self.coming.update(parents)
-        return time or "0", commit, parents, blobs
+        unchanged = dict(_UNCHANGED.findall(text + _MARK))
+        changes = []
+        for time, commit, parents, raw in _CHANGED.findall(text + _MARK):
+            blobs = _parents_blobs(raw) if raw else ()
+            changes.append(FileChange(commit, int(time or 0), tuple(zip(parents.split(), blobs, strict=False))))
+        self.coming.update(unchanged.values(), (parent for change in changes for parent, _ in change.parents))
+        return unchanged, changes
 
 
-def _parents_blobs(line: bytes) -> list[str | None]:
+def _parents_blobs(about: str) -> list[str | None]:
     """A raw line has a colon for each parent, then the modes, then the ids."""
-    about = line.partition(b"\t")[0].decode()
     count = about.count(":")
     fields = about[count:].split()
     modes, ids = fields[:count], fields[count + 1 : 2 * count + 1]
@@ -115,15 +130,15 @@ class ObjectReader:
 
     def blobs(self, ids: Sequence[str]) -> dict[str, bytes]:
         """Those that git lacks are left out."""
-        found = {}
-        for position, blob in enumerate(ids):
+        wanted = list(dict.fromkeys(filter(git.is_object_id, ids)))
+        found: dict[str, bytes] = {}
+        for first in range(0, len(wanted), _ASKED_AT_ONCE):
             try:
-                if git.is_object_id(blob) and (data := self._read(blob)) is not None:
-                    found[blob] = data
+                found.update(self._read(wanted[first : first + _ASKED_AT_ONCE]))
             except (EOFError, BrokenPipeError):
                 # In a partial clone, git dies at the first object that it may not fetch.
                 self.close()
-                return found | git.blobs(self._root, ids[position + 1 :])
+                return found | git.blobs(self._root, wanted[first:])
         return found
 
     def close(self) -> None:
@@ -131,15 +146,17 @@ class ObjectReader:
             _end(self._process)
             self._process = None
 
-    def _read(self, blob: str) -> bytes | None:
+    def _read(self, ids: list[str]) -> Iterator[tuple[str, bytes]]:
         process = self._process = self._process or _start(self._root, "cat-file", "--batch")
         assert process.stdin and process.stdout
-        process.stdin.write(f"{blob}\n".encode())
+        process.stdin.write("".join(f"{blob}\n" for blob in ids).encode())
         process.stdin.flush()
-        header = process.stdout.readline().split()
-        if not header:
-            raise EOFError
-        return process.stdout.read(int(header[2]) + 1)[:-1] if len(header) == 3 else None
+        for blob in ids:
+            header = process.stdout.readline().split()
+            if len(header) == 3 and len(data := process.stdout.read(int(header[2]) + 1)) > int(header[2]):
+                yield blob, data[:-1]
+            elif len(header) != 2:
+                raise EOFError
 
 
 def _start(root: str, *arguments: str) -> Popen[bytes]:

@@ -33,7 +33,7 @@ def is_same_code(old: Span, new: Span) -> bool:
         return True
     if old.document.language is None or new.document.language is None:
         return _plain(old) == _plain(new)
-    if _without_comments(old) == _without_comments(new):
+    if without_comments(old) == without_comments(new):
         return True
     if _differ_in_length(old, new) or _differ_in_indentation(old, new):
         return False
@@ -80,7 +80,7 @@ def _differing_positions(old: list[Token], new: list[Token]) -> list[int]:
     return [i for i in differing if not ({old[i].text, new[i].text} == colons and i + 1 in differing)]
 
 
-def _without_comments(span: Span) -> list[str]:
+def without_comments(span: Span) -> list[str]:
     document, start, end = span
     pairs = zip(document.source_of(start, end).split("\n"), document.code_of(start, end).split("\n"), strict=False)
     return [line if line == code else code.rstrip() for line, code in pairs if line == code or code.strip()]
@@ -88,7 +88,7 @@ def _without_comments(span: Span) -> list[str]:
 
 def _differ_in_length(old: Span, new: Span) -> bool:
     """Most edits add or remove a word, and counting words is far cheaper than walking two trees."""
-    before, after = _required_words(old), _required_words(new)
+    before, after = (required_words(span.document.code_of(span.start, span.end)) for span in (old, new))
     # Renaming a variable in `{a}` adds a word.
     may_expand = old.document.language and old.document.language.spelling.shorthands and set(before) != set(after)
     return len(before) != len(after) and not may_expand
@@ -111,9 +111,9 @@ def _indentation_levels(span: Span) -> list[int]:
     return [levels[indent] for indent in indents]
 
 
-def _required_words(span: Span) -> list[str]:
-    words = _WORD.findall(span.document.code_of(span.start, span.end))
-    return [word for word in words if word not in _OPTIONAL_WORDS]
+def required_words(code: str) -> list[str]:
+    """The words that no change of style adds or removes."""
+    return [word for word in _WORD.findall(code) if word not in _OPTIONAL_WORDS]
 
 
 def _plain(span: Span) -> list[str]:

@@ -69,13 +69,16 @@ class Matching:
             self.mapping.add(before.root, after.root)
             self._match_kept_names(before, after)
 
-    def match_the_rest(self) -> None:
+    def match_the_rest(self, only: Collection[Unit] | None = None) -> None:
+        """With `only`, the other old definitions are left unmatched."""
         mapping = self.mapping
         all_old = [unit for document in self._old_documents for unit in document.units]
         all_new = [unit for document in self.new_documents for unit in document.units]
         olds = [unit for unit in all_old if unit not in mapping.forward]
         news = [unit for unit in all_new if self.is_unclaimed(unit)]
         self._comparer = Comparer(olds, news)
+        if only is not None:
+            olds = [unit for unit in olds if unit in only]
         self._index = CandidateIndex(news, self._comparer)
         for old in olds:
             self._likenesses[old] = {}

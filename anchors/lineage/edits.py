@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from myc.anchors.core.document import Document, Span, Unit
-from myc.anchors.core.equivalence import is_same_code
+from myc.anchors.core.equivalence import is_same_code, required_words, without_comments
 from myc.anchors.core.normalize import normalized_tokens
 from myc.anchors.lineage.records import MINOR_ACTIONS, Action, Scope
 from myc.anchors.records import own_name
 
 _WORD = re.compile(r"\w+")
-_PACKAGE = re.compile(r"^package ([\w.]+);?$", re.MULTILINE)
+_MAY_BE_A_COMMENT = re.compile(r"""(?:#|//).*|/\*[\s\S]*?\*/|("{3}|'{3})[\s\S]*?\1""")
+_OPERATOR = re.compile(r"[-+*/%=<>!]")
+_PACKAGE = re.compile(r"\npackage ([\w.]+);?\n")
 # A package is declared within this many characters of the start of its file.
 _HEAD = 5_000
 
@@ -55,7 +58,7 @@ class Located(NamedTuple):
     def home(self) -> tuple[str, str | None]:
         """Its file, and the package that the file declares, which is part of a definition's name for its users."""
         document = self.span.document
-        declared = _PACKAGE.search(document.text, 0, _HEAD) if self.scope == "definition" else None
+        declared = _PACKAGE.search(f"\n{document.text[:_HEAD]}") if self.scope == "definition" else None
         return document.path, declared and declared[1]
 
 
@@ -101,10 +104,32 @@ def _edit(old: Span, new: Span, renamed: dict[str, str]) -> Action | None:
     if old.document.language is None or new.document.language is None:
         plain = (span._replace(document=span.document.prose) for span in (old, new))
         return "reformatted" if is_same_code(*plain) else "changed"
-    if not _has_the_same_code(old, new, renamed):
+    if _plainly_differ(old, new, renamed) or not _has_the_same_code(old, new, renamed):
         return "changed"
     before, after = ([renamed.get(word, word) for word in _comment_words(span)] for span in (old, new))
     return "reformatted" if before == after else "commented"
+
+
+def _plainly_differ(old: Span, new: Span, renamed: dict[str, str]) -> bool:
+    """Most edits change a word that can be in no comment, and then neither version need be parsed."""
+    if not new.document.has_grammar or new.document.joined:
+        return False
+    texts = old.text, new.text
+    # A comment's mark may stand in a string, and hide more or less of its line once that is wrapped anew.
+    return _differ(*(_MAY_BE_A_COMMENT.sub(" ", text) for text in texts), renamed=renamed) and _differ(
+        *texts, renamed=renamed
+    )
+
+
+def _differ(old: str, new: str, *, renamed: dict[str, str]) -> bool:
+    """Whether one text has words or operators that the other lacks, in any order."""
+    before, after = Counter(old.split("\n")), Counter(new.split("\n"))
+    lost, gained = ("\n".join(lines.elements()) for lines in (before - after, after - before))
+
+    def pieces(text: str) -> list[str]:
+        return sorted([*(renamed.get(word, word).lower() for word in required_words(text)), *_OPERATOR.findall(text)])
+
+    return pieces(lost) != pieces(gained)
 
 
 def _has_the_same_code(old: Span, new: Span, renamed: dict[str, str]) -> bool:
@@ -112,10 +137,12 @@ def _has_the_same_code(old: Span, new: Span, renamed: dict[str, str]) -> bool:
     before, after = old.code, new.code
     if before is None or after is None:
         return before is after
-    if not is_same_code(before, after):
-        return False
+    if without_comments(before) == without_comments(after):
+        return True
     old_tokens, new_tokens = ([renamed.get(t.text, t.text) for t in normalized_tokens(s)] for s in (before, after))
-    return old_tokens == new_tokens
+    # Where the parser is lost, equal tokens do not show that the indentation means the same.
+    is_understood = before.document.has_grammar and not (before.document.broken or after.document.broken)
+    return old_tokens == new_tokens and (is_understood or is_same_code(before, after))
 
 
 def _comment_words(span: Span) -> list[str]:

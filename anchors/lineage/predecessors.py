@@ -7,7 +7,8 @@ match is then read backwards. Lines are searched for with the two sides exchange
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from heapq import nlargest
 from typing import NamedTuple
 
 from myc.anchors.core import search
@@ -15,13 +16,21 @@ from myc.anchors.core.change import Change, ChangedFiles
 from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.features import MARGIN, MATCH_SCORE, SURE_SCORE
 from myc.anchors.core.files import pair_files
-from myc.anchors.core.matching import Matching
+from myc.anchors.core.matching import STILL_ITSELF, Matching
 from myc.anchors.core.rules import ALL_RULES
+from myc.anchors.core.similarity import in_order, overlap, specificity
 from myc.anchors.core.tokens import tokenize, words_of
 from myc.anchors.core.verdicts import with_margins
 from myc.anchors.lineage.edits import Located
 from myc.anchors.records import Place
 
+# A definition may have been in a file only if the lines that the file lost have this share of its words.
+LEAST_SHARE = 0.25
+# This many such files are parsed at most, and only those whose share is near the largest.
+MOST_FILES = 4
+NEAR_THE_BEST = 0.6
+# Code with this many different words can be told from all other code by them.
+TELLING_WORDS = 20
 # New code was taken from other code if that lost this share of its lines.
 TAKEN = 0.5
 # A file that was put together from others is followed by this many of its definitions at most, the longest first.
@@ -47,26 +56,24 @@ class _OneFile(NamedTuple):
         return {self.path: self.document}
 
 
-def in_own_file(new: Located, older: Document) -> Located | None:
-    """None unless the answer is certain. `older` may have another path."""
+def in_own_file(new: Located, older: Document) -> tuple[Located, ...]:
+    """Empty unless the answer is certain. `older` may have another path."""
     if new.scope == "file":
-        return Located.whole(older)
+        return (Located.whole(older),)
     if unit := new.definition:
-        old = _by_name(unit, older)
-        if old is None:
-            matching = _matched([older], [unit.document])
-            old = matching.mapping.backward.get(unit)
-            match = matching.mapping.scored.get(old) if old else None
-            if old is None or (match and match.score < SURE_SCORE) or _by_name(old, unit.document) not in (None, unit):
-                return None
-        return Located.of(old)
+        return tuple(map(Located.of, _definitions_in_own_file(unit, older)))
     [found] = search.search_own_files([search.Sought(new.span)], _OneFile(older, new.path))
-    return _lines(new, found.span) if found.span and found.certain else None
+    return (_lines(new, found.span),) if found.span and found.certain else ()
 
 
 def in_change(new: Located, backwards: Change) -> Origin:
     """`backwards` has the newer tree as its `before`."""
-    if new.scope != "file" and new.definition is None:
+    if new.definition:
+        narrowed = _narrowed(new.definition.span, backwards)
+        if narrowed is None:
+            return Origin()
+        backwards = narrowed
+    elif new.scope != "file":
         [found] = search.search([search.Sought(new.span)], backwards)
         if found.span:
             return Origin((_lines(new, found.span),))
@@ -82,16 +89,86 @@ def in_change(new: Located, backwards: Change) -> Origin:
         # A file that was copied to several places is the past of each.
         if copied := next((old for old, copies in tied.items() if new.span.document in copies), None):
             return Origin((Located.whole(copied),))
-    matching = _matched(olds, news)
+    matching = _matched(olds, news, new.definition)
     if unit := new.definition:
         return _of_definition(unit, matching, olds)
     origins = (_of_definition(part, matching, olds) for part in _parts(new.span))
     return Origin(tuple(old for origin in origins for old in origin.earlier))
 
 
-def _matched(olds: list[Document], news: list[Document]) -> Matching:
+def _definitions_in_own_file(new: Unit, older: Document) -> list[Unit]:
+    namesake = _by_name(new, older)
+    by_name = [namesake] if namesake else []
+    if namesake and in_order(namesake.body, new.body) >= STILL_ITSELF:
+        return by_name
+    if all(old is namesake for old in _alike(new, [older])):
+        return by_name
+    mapping = _matched([older], [new.document], new).mapping
+    old = mapping.backward.get(new)
+    if old in (None, namesake) or (old in mapping.scored and mapping.scored[old].score < SURE_SCORE):
+        return by_name
+    assert old
+    stayed = _by_name(old, new.document)
+    if stayed not in (None, new) and stayed not in mapping.backward:
+        # The other definition is still there, so code was only taken from it.
+        return by_name
+    # A function that has taken in another has the past of both. Otherwise its name has gone to other code.
+    has_taken_it_in = namesake and (namesake not in mapping.forward or old.name_token in namesake.body)
+    return [*by_name, old] if has_taken_it_in else [old]
+
+
+def _alike(new: Unit, olds: list[Document]) -> Iterator[Unit]:
+    """A quick test that lets through far more than the core would match."""
+    words = _words(new)
+    for old in (unit for document in olds for unit in document.units):
+        if old.name == new.name or (old.is_function == new.is_function and overlap(_words(old), words) >= LEAST_SHARE):
+            yield old
+
+
+def _words(unit: Unit) -> frozenset[str]:
+    return words_of(unit.source.decode(errors="replace"))
+
+
+def _without(span: Span) -> Document:
+    """The rest of its file. Compared with that, the older file has lost the lines that only moved into the span."""
+    document, start, end = span
+    return Document(document.path, "\n".join(document.lines[: start - 1] + document.lines[end:]), as_prose=True)
+
+
+def _narrowed(span: Span, backwards: Change) -> Change | None:
+    """Only the few files that lost or gained much of the code. None if no file lost enough to have had it."""
+    paths = set(backwards.paths([span]))
+    olds = backwards.after.documents(paths)
+    words = {word: specificity(word) for word in sorted(words_of(span.text))}
+    name = (span.definition or span.host).name_token
+    own = span.document.path
+    news = backwards.before.documents(paths - {own}) | {own: span.document}
+
+    def share_among(others: frozenset[str]) -> float:
+        """Its name alone is enough."""
+        shared = sum(weight for word, weight in words.items() if word in others)
+        return shared / (sum(words.values()) or 1) + LEAST_SHARE * (name in others)
+
+    def leaders(side: dict[str, Document], other: dict[str, Document]) -> list[str]:
+        shares = {path: share_among(side[path].words_not_in(other.get(path))) for path in sorted(side)}
+        needed = max(LEAST_SHARE, NEAR_THE_BEST * max(shares.values(), default=0))
+        return [path for path in nlargest(MOST_FILES, shares, key=shares.__getitem__) if shares[path] >= needed]
+
+    losers = leaders(olds, news | {own: _without(span)})
+    if not losers:
+        return None
+    # What else gained these words may have a better claim to the old code.
+    chosen = {*losers, *leaders(news, olds)}
+    return backwards._replace(paths=lambda _: chosen)
+
+
+def _matched(olds: list[Document], news: list[Document], sought: Unit | None) -> Matching:
+    """Short code is told by where its neighbours went. Longer code speaks for itself, and they need not be matched."""
     matching = Matching(olds, news, ALL_RULES)
-    matching.match_the_rest()
+    if sought is None or len(_words(sought)) < TELLING_WORDS:
+        matching.match_the_rest()
+    else:
+        matching.match_the_rest({each for unit in _alike(sought, olds) for each in unit.with_ancestors()})
     return matching
 
 

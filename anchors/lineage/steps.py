@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from itertools import islice
 from posixpath import basename
 from typing import Self
 
@@ -25,6 +25,8 @@ from myc.workspace.root import Workspace
 MOST_FILES = 20_000
 # Each path that is being followed has git processes of its own.
 _MOST_PATHS_OPEN = 8
+_MOST_READ_AHEAD = 16
+_TEXT_READ_AHEAD = 800_000
 
 
 class Stopped(Exception):
@@ -61,6 +63,7 @@ class Stepper:
             if position.scope == "file" and not self._can_be_read(position, change):
                 return self._by_its_blobs(position, change)
             document = self.document(position.path, position.content, position.commit)
+            self._read_ahead(position, change, len(document.text))
             code = Located(Span(document, position.start, position.end), position.scope, position.symbol)
             return self._through(change, Located.whole(document) if position.scope == "file" else code)
         except Stopped as stopped:
@@ -81,7 +84,7 @@ class Stepper:
         }
         older = Tree(self.versions, {path: old for path, (old, _) in changes.items()})
         if found := self._in_renamed_file(code, changes, older):
-            return Origin((found,))
+            return Origin(found)
         if not any(older.contents.values()):
             return Origin()
         if len(changes) > MOST_FILES:
@@ -99,8 +102,13 @@ class Stepper:
         contents = {(parent, code.path): blob for parent, blob in change.parents}
         origins: dict[str, Origin] = {}
 
-        def in_own_file(find: Callable[[Located, Document], Located | None]) -> Callable[[str], Origin | None]:
-            return lambda parent: Origin((old,)) if parent in olders and (old := find(code, olders[parent])) else None
+        def by_text(parent: str) -> Origin | None:
+            old = shortcuts.by_text(code, olders[parent]) if parent in olders else None
+            return Origin((old,)) if old else None
+
+        def in_own_file(parent: str) -> Origin | None:
+            earlier = predecessors.in_own_file(code, olders[parent]) if parent in olders else ()
+            return Origin(earlier) if earlier else None
 
         def in_any_file(parent: str) -> Origin:
             changes = self._changes(parent, change.commit)
@@ -110,7 +118,7 @@ class Stepper:
         def position(parent: str, old: Located) -> Position:
             return position_of(old, parent, contents[parent, old.path] or "")
 
-        for find in (in_own_file(shortcuts.untouched), in_own_file(predecessors.in_own_file), in_any_file):
+        for find in (by_text, in_own_file, in_any_file):
             for parent, _ in change.parents:
                 if parent not in origins and (origin := find(parent)) is not None:
                     origins[parent] = origin
@@ -126,6 +134,13 @@ class Stepper:
             return Step(change.time, ("unclear",), stop=Stop("undecidable", change.commit, tuple(tied)))
         sources = tuple(position(parent, origin.source) for parent, origin in origins.items() if origin.source)
         return Step(change.time, ("extracted" if sources else "introduced",), sources=sources)
+
+    def _read_ahead(self, position: Position, change: FileChange, size: int) -> None:
+        """To ask git for several versions at once costs hardly more than to ask for one."""
+        most = min(_MOST_READ_AHEAD, _TEXT_READ_AHEAD // (size + 1))
+        coming = [(position.path, blob) for blob in islice(self._histories[position.path].blobs_before(change), most)]
+        if coming and not self.versions.has(coming[0]):
+            self.versions.load(coming)
 
     def _can_be_read(self, position: Position, change: FileChange) -> bool:
         contents = (position.content, *(blob for _, blob in change.parents))
@@ -152,18 +167,18 @@ class Stepper:
             raise Stopped(Stop("missing", commit))
         return changes[0]
 
-    def _in_renamed_file(self, code: Located, changes: Changes, older: Tree) -> Located | None:
+    def _in_renamed_file(self, code: Located, changes: Changes, older: Tree) -> tuple[Located, ...]:
         """A commit that moves a folder changes thousands of files, and only one of them need be read."""
         old_content, content = changes.get(code.path, (None, None))
         gone = {path: old for path, (old, new) in changes.items() if old and not new}
         likely = [path for path, old in gone.items() if old == content]
         likely = likely or [path for path in gone if basename(path) == basename(code.path)]
         if old_content or len(likely) != 1:
-            return None
+            return ()
         document = older.documents(likely).get(likely[0])
         if document is None or not pair_files([document], [code.span.document])[0]:
-            return None
-        return shortcuts.untouched(code, document) or predecessors.in_own_file(code, document)
+            return ()
+        return in_one_file(code, document)
 
     def _settled(self, position: Position) -> Position:
         """The same code in the last commit that changed its file, which is where all the ways to it meet."""
@@ -183,6 +198,11 @@ class Stepper:
             raise Stopped(Stop("missing", position.commit, (position.path,))) from None
 
 
+def in_one_file(code: Located, older: Document) -> tuple[Located, ...]:
+    old = shortcuts.by_text(code, older)
+    return (old,) if old else predecessors.in_own_file(code, older)
+
+
 def position_of(code: Located, commit: str, content: str) -> Position:
     start, end = (0, 0) if code.scope == "file" else code.span[1:]
     return Position(commit, code.path, content, code.scope, start, end, code.symbol)
@@ -192,7 +212,8 @@ def actions_from(origins: list[Origin], code: Located) -> tuple[Action, ...]:
     """Given what the code was in each parent that had it."""
     olds = [old for origin in origins for old in origin.earlier]
     if len(olds) > len(origins) or any(old.scope == "definition" != code.scope for old in olds):
-        return ("moved",)
+        # It was put together from several definitions.
+        return ("changed",) if any((old.path, old.symbol) == (code.path, code.symbol) for old in olds) else ("moved",)
     return edits.actions(olds[0], code) if len(olds) == 1 else edits.actions_of_a_merge(olds, code)
 
 

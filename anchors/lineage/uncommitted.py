@@ -7,11 +7,10 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from myc.anchors.core.document import Document, Span
-from myc.anchors.lineage import predecessors, shortcuts
 from myc.anchors.lineage.edits import Located
 from myc.anchors.lineage.predecessors import Origin
 from myc.anchors.lineage.records import Position, Step, Stop
-from myc.anchors.lineage.steps import Stepper, Stopped, actions_from, position_of
+from myc.anchors.lineage.steps import Stepper, Stopped, actions_from, in_one_file, position_of
 from myc.anchors.lineage.versions import Versions
 from myc.indexer import sources
 from myc.workspace import git
@@ -36,8 +35,9 @@ def first_step(root: str, stepper: Stepper, asked: Position) -> Step:
         if blob == files.contents[asked.path]:
             return Step(0, earlier=(position_of(code, head, blob),), is_final=is_final)
         older = stepper.document(asked.path, blob, head) if blob else None
-        if blob and older and (old := shortcuts.untouched(code, older) or predecessors.in_own_file(code, older)):
-            return Step(0, actions_from([Origin((old,))], code), (position_of(old, head, blob),), is_final=is_final)
+        if blob and older and (olds := in_one_file(code, older)):
+            earlier = tuple(position_of(old, head, blob) for old in olds)
+            return Step(0, actions_from([Origin(olds)], code), earlier, is_final=is_final)
         return _from_any_file(root, stepper, head, code, files)._replace(is_final=False)
     except Stopped as stopped:
         return Step(0, stop=stopped.stop, is_final=False)

@@ -27,7 +27,14 @@ class Versions:
         self._documents: dict[Version, Document | None] = {}
 
     def get(self, path: str, content: str) -> Document | None:
-        return self.load([(path, content)]).get(path)
+        if not self.has((path, content)):
+            self.load([(path, content)])
+        # It goes to the end of the line of those that are forgotten first.
+        document = self._documents[path, content] = self._documents.pop((path, content))
+        return document
+
+    def has(self, version: Version) -> bool:
+        return version in self._documents
 
     def load(self, versions: Collection[Version]) -> dict[str, Document]:
         """By path. Those that cannot be had are left out."""

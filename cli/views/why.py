@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Sequence
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 from myc.anchors.records import Place
 from myc.cli.answer import DEFAULT_BUDGET, Answer, count_within, left_out
 from myc.cli.views.notes import note_data, note_text
 from myc.cli.views.passages import passage_data, passage_text
-from myc.workspace.text import counted, one_item, quoted, shortened, stacked
+from myc.workspace.text import counted, one_item, printable, quoted, shortened, stacked
 
 if TYPE_CHECKING:
     from myc.memory.service.paging import Paging
@@ -23,6 +25,8 @@ _SHORTEST_BODY = 200
 _LONGEST_SUBJECT = 300
 # For the headings, and the remarks on what was cut.
 _RESERVED = 400
+# Trailers such as `Change-Id` and `git-svn-id` tell a reader nothing.
+_IDENTIFIER = re.compile(r"[\w-]+-id:", re.IGNORECASE)
 _WORDS = {
     "commented": "comments changed",
     "documented": "comment above changed",
@@ -33,11 +37,14 @@ _WORDS = {
 
 def as_text(page: WhyPage, paging: Paging) -> Answer:
     why = page.why
-    notes = [one_item(note_text(note)) for note in why.notes]
-    passages = [one_item(passage_text(passage)) for passage in why.passages]
+    notes = list(map(note_text, why.notes))
+    passages = list(map(passage_text, why.passages))
     places = [why.places[0], *(commit.came_from or _place_of(commit) for commit in why.commits)]
     headings = [_heading(commit, newer) for commit, newer in zip(why.commits, places, strict=False)]
-    bodies = ["\n\n".join(filter(None, (commit.body, "\n".join(commit.trailers)))) for commit in why.commits]
+    bodies = [
+        "\n\n".join(filter(None, (commit.body, "\n".join(filterfalse(_IDENTIFIER.match, commit.trailers)))))
+        for commit in why.commits
+    ]
     title, footer = _title(why.places), _footer(page, paging)
     budget = (paging.budget or DEFAULT_BUDGET) - _size([title, footer]) - _RESERVED
     wanted = [_size(notes), _size(passages), _size(headings) + _size([_body_row(body) for body in bodies if body])]
@@ -158,7 +165,7 @@ def _at_least_one(rows: list[str], budget: int) -> int:
 
 
 def _size(rows: Sequence[str]) -> int:
-    return sum(len(row.encode()) + 1 for row in rows)
+    return sum(len(printable(row).encode()) + 1 for row in rows)
 
 
 def _body_size(body: str) -> int:
