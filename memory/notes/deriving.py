@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Collection
 
 from myc.anchors.records import place_of
-from myc.memory.notes import liveness, repeats, wording
+from myc.memory.notes import code_words, liveness, repeats, wording
 from myc.memory.notes.tables import OwnerState
 from myc.memory.notes.wording import Confirmation
 from myc.memory.records import DEFAULT_PRIORITY, History, folded
@@ -100,6 +100,7 @@ def _derive_anchor(database: Database, history: History) -> list[str]:
         " ON CONFLICT (id) DO UPDATE SET note = ?2, removed = ?3, confirmations = ?4, path = ?5, is_area = ?6",
         *(anchor, owners[0], bool(fields.get("removed")), json.dumps(confirmations), path, is_area),
     )
+    code_words.put(database, anchor, fields["capture"] if confirmations and not fields.get("removed") else None)
     return [owners[0], before or owners[0]]
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 from collections.abc import Collection
 
+from myc.memory.notes import code_words
 from myc.workspace.database import Database
 from myc.workspace.search.terms import index_terms
 
@@ -30,14 +31,15 @@ def update(database: Database, notes: Collection[str]) -> None:
     """Call this for the notes that have changed, and for those whose incoming links have."""
     rows = database.rows(
         f"WITH RECURSIVE {_OLDER} SELECT id, number, text, tags, session, {_STANDS}, live,"
-        " away NOT NULL AND NOT retracted, EXISTS (SELECT 1 FROM links WHERE target = notes.id AND kind = 'supersedes')"
-        " FROM notes WHERE id IN older ORDER BY number",
+        " away NOT NULL AND NOT retracted,"
+        " EXISTS (SELECT 1 FROM links WHERE target = notes.id AND kind = 'supersedes'),"
+        " EXISTS (SELECT 1 FROM anchors WHERE note = notes.id) FROM notes WHERE id IN older ORDER BY number",
         json.dumps(list(notes)),
     )
     revision = database.value("SELECT coalesce(max(revision), 0) FROM notes")
     has_away = database.value("SELECT 1 FROM away_terms LIMIT 1")
     database.run("DELETE FROM superseded_in_session WHERE note IN (SELECT value FROM json_each(?))", _numbers(rows))
-    for note, number, text, tags, session, stands, was_live, is_away, has_newer in rows:
+    for note, number, text, tags, session, stands, was_live, is_away, has_newer, has_anchors in rows:
         sessions = _superseding_sessions(database, note) if stands and has_newer else set()
         live = stands and sessions.isdisjoint((None, session))
         revision += 1
@@ -49,6 +51,8 @@ def update(database: Database, notes: Collection[str]) -> None:
         if live or is_away:
             sql = f"INSERT INTO {'note_terms' if live else 'away_terms'} (rowid, terms) VALUES (?, ?)"
             database.run(sql, number, index_terms(" ".join([text, *json.loads(tags)])))
+        if has_anchors:
+            code_words.reindex(database, note, number, live=live, was_live=was_live)
         for other in sessions if live and session is None else ():
             database.run("INSERT INTO superseded_in_session VALUES (?, ?)", number, other)
 

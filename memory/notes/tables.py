@@ -4,7 +4,7 @@ from myc.workspace.search.terms import TOKENIZER
 
 # Raise this when a deriver or the search terms change. A change of the tables is noticed by itself.
 VERSION = 3
-_TERMS = f"USING fts5 (terms, content = '', contentless_delete = 1, tokenize = '{TOKENIZER}')"
+_WORDS_ONLY = f"content = '', contentless_delete = 1, tokenize = '{TOKENIZER}'"
 SCHEMA = f"""
 -- `id` changes whenever the tables start afresh.
 CREATE TABLE view (id TEXT NOT NULL, revision INTEGER NOT NULL);
@@ -45,8 +45,11 @@ CREATE INDEX notes_of_sessions ON notes (session) WHERE live AND session IS NOT 
 CREATE INDEX notes_that_depend_on_code ON notes (id) WHERE depends_on_code;
 
 -- The words of the live notes, and of those that are away and not retracted.
-CREATE VIRTUAL TABLE note_terms {_TERMS};
-CREATE VIRTUAL TABLE away_terms {_TERMS};
+CREATE VIRTUAL TABLE note_terms USING fts5 (terms, {_WORDS_ONLY});
+CREATE VIRTUAL TABLE away_terms USING fts5 (terms, {_WORDS_ONLY});
+-- The words of each anchor's code, and of all the code of each live note. See `code_words.py`.
+CREATE TABLE anchor_words (anchor TEXT PRIMARY KEY, address TEXT NOT NULL, body TEXT NOT NULL);
+CREATE VIRTUAL TABLE code_terms USING fts5 (address, body, {_WORDS_ONLY});
 
 CREATE TABLE links (id TEXT PRIMARY KEY, source TEXT NOT NULL, target TEXT NOT NULL, kind TEXT NOT NULL);
 CREATE INDEX links_by_source ON links (source);
@@ -80,6 +83,7 @@ CREATE INDEX anchors_by_revision ON anchors (revision)
 CLEAR = """
 DELETE FROM notes; DELETE FROM links; DELETE FROM superseded_in_session; DELETE FROM anchors;
 INSERT INTO note_terms (note_terms) VALUES ('delete-all'); INSERT INTO away_terms (away_terms) VALUES ('delete-all');
+DELETE FROM anchor_words; INSERT INTO code_terms (code_terms) VALUES ('delete-all');
 UPDATE view SET id = lower(hex(randomblob(8))), revision = 0
 """
 
