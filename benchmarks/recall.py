@@ -119,7 +119,7 @@ def measure_model(stores: Stores, texts: list[str]) -> None:
     print(f"embedding a sentence: {1000 * (time.process_time() - started) / len(texts):.1f} ms of CPU")
     for kind in UNANSWERABLE:
         asked = [query.text for query in read_queries("tuning") if query.type == kind]
-        silent = sum(not recall(Request(stores), text).results for text in asked)
+        silent = sum(all(result.weak for result in recall(Request(stores), text).results) for text in asked)
         print(f"nothing returned for {silent} of the ranking corpus's {len(asked)} {kind} queries")
 
 

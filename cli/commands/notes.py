@@ -91,19 +91,20 @@ def remember(context: Context, options: Namespace) -> Answer:
 def recall(context: Context, options: Namespace) -> Answer:
     """Search the notes, and say where each one's code is now.
 
-    A note whose code has moved, changed or gone ranks lower. Ten results are given by default.
+    A note whose code has moved, changed or gone ranks lower. Ten results are given by default. One that has little in
+    common with the question is marked as weak. Passages of the project's docs and comments follow the notes.
     """
     from myc.cli.background import embed_the_rest
     from myc.cli.views.search import recalled
-    from myc.memory.service.search import recall
+    from myc.memory.service.search import answer
 
     request, query = context.request, " ".join(options.query)
-    found = recall(
+    found = answer(
         request, query, near=options.near, kind=options.kind, tags=options.tags or (), lexical=options.lexical
     )
     if found.unembedded:
         embed_the_rest(request)
-    return recalled(found, options.offset, explain=options.explain)
+    return recalled(found, options.offset, explain=options.explain, budget=request.paging.budget)
 
 
 @command(

@@ -97,12 +97,15 @@ def _answer(outcomes: Mapping[str, list[Outcome]], about: dict[str, Any], summar
         misses = scoring.misses(list(outcomes.values())[-1])
         data["misses"] = [{**miss.query._asdict(), "rank": miss.rank, "found": miss.found} for miss in misses]
         rows += [*map(_miss_text, misses), ""] if misses else []
+    has_weak = any(outcome.weak for own in outcomes.values() for outcome in own)
     for key, title, measure, style in (
         ("mrr", f"MRR@{scoring.DEPTH}", scoring.mean_reciprocal_ranks, ".3f"),
+        ("mrr_without_weak", "without weak", scoring.ranks_without_weak, ".3f"),
+        ("nothing_or_weak", "nothing, or weak", scoring.abstentions, ".0%"),
         ("returned_nothing", "returned nothing", scoring.silences, ".0%"),
     ):
         figures = {system: measure(own) for system, own in outcomes.items()}
-        if any(figures.values()):
+        if any(figures.values()) and (has_weak or "weak" not in key):
             data[key] = {system: {name: f._asdict() for name, f in own.items()} for system, own in figures.items()}
             rows += [*_table(title, figures, style), ""]
     return Answer(data, [*rows, f"{summary} The model is {printable(model)}."])

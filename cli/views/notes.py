@@ -66,9 +66,9 @@ def note_data(note: Note) -> dict[str, Any]:
     }
 
 
-def note_text(note: Note) -> str:
+def note_text(note: Note, *, weak: bool = False) -> str:
     tags = (f"#{one_item(name)}" for name in note.tags)
-    heading = " ".join(filter(None, (note.id, *labels(note), preview(note), *tags)))
+    heading = " ".join(filter(None, (note.id, "[weak match]" if weak else "", *labels(note), preview(note), *tags)))
     places = [
         whereabouts(anchor) + (f" [{anchor.status}]" if anchor.status != note.status else "") for anchor in note.anchors
     ]

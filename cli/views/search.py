@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from myc.cli.answer import Answer
+from myc.cli.answer import DEFAULT_BUDGET, Answer, count_within
 from myc.cli.views.code import symbol_data, symbol_text
 from myc.cli.views.notes import note_data, note_text
+from myc.cli.views.passages import passage_data, passage_text, within
 from myc.workspace.text import stacked
 
 if TYPE_CHECKING:
@@ -16,13 +18,33 @@ if TYPE_CHECKING:
     from myc.memory.service.search import Found
     from myc.memory.statuses.noted_code import NotedSymbol
 
+_OFFER = "`myc models fetch` adds search by meaning, which finds other words for the same thing (24 MB, said once)."
 
-def recalled(found: Found[Result], offset: int, *, explain: bool = False) -> Answer:
-    data, rows = [], []
-    for note, score, explanation in found.results:
-        data.append({**note_data(note), "score": round(score, 6), **({"explain": explanation} if explain else {})})
-        rows.append(stacked(note_text(note), *_explanation_lines(score, explanation, in_full=explain)))
-    return _answer(found, data, rows, "No more notes match." if offset else "No note matches.")
+
+def recalled(found: Found[Result], offset: int, *, explain: bool = False, budget: int | None = None) -> Answer:
+    """The passages follow the notes, in what those leave of the budget."""
+    data = []
+    rows: list[str] = []
+    for result in found.results:
+        note, score, explanation = result
+        extra = {"explain": explanation} if explain else {}
+        data.append({**note_data(note), "score": round(score, 6), "weak": result.weak, **extra})
+        lines = _explanation_lines(score, explanation, in_full=explain)
+        rows.append(stacked(note_text(note, weak=result.weak), *lines))
+    only_weak = "Only weak matches: perhaps no note answers this." if data and all(row["weak"] for row in data) else ""
+    answer = _answer(found, data, rows, "No more notes match." if offset else "No note matches.", only_weak)
+    passages = list(found.passages)
+    in_text, text_remarks = within(passages, _left_of(budget or DEFAULT_BUDGET, rows))
+    in_json, json_remarks = (
+        within(passages, _left_of(budget, list(map(json.dumps, data))), as_json=True) if budget else (passages, [])
+    )
+    quotes = ["", "From the project's docs and comments:", *map(passage_text, in_text)] if in_text else []
+    lines = [*filter(None, [answer.footer]), *quotes, *(f"… {remark}" for remark in text_remarks)]
+    return answer._replace(
+        data={**answer.data, "passages": list(map(passage_data, in_json))},
+        footer=stacked(*lines),
+        json_warnings=[*answer.json_warnings, *json_remarks],
+    )
 
 
 def definitions(found: Found[tuple[Hit, NotedSymbol]], offset: int) -> Answer:
@@ -36,19 +58,29 @@ def definitions(found: Found[tuple[Hit, NotedSymbol]], offset: int) -> Answer:
     return _answer(found, data, rows, "No more definitions match." if offset else "No definition matches.")
 
 
-def _answer(found: Found[Any], data: list[dict[str, Any]], rows: Iterable[str], when_empty: str) -> Answer:
+def _answer(
+    found: Found[Any], data: list[dict[str, Any]], rows: Iterable[str], when_empty: str, doubt: str = ""
+) -> Answer:
     # Most searches have weaker matches, so in text this is a footer and not a warning.
     more = [f"Weaker matches were left out. Go on with --offset {found.next_offset}."] if found.next_offset else []
-    footer = more if data else [when_empty]
-    if found.mode == "lexical":
-        advice = "; `myc models fetch` adds search by meaning" if found.lacks_model else ""
-        footer = [*footer, f"(lexical search{advice})"]
-    return Answer({"mode": found.mode, "results": data}, rows, " ".join(footer), pages="results", json_warnings=more)
+    offer = [_OFFER] if found.offers_model else []
+    verdict = doubt if data else when_empty
+    # A poor answer may be due to the wording, which is worth knowing before asking again.
+    if verdict and found.mode == "lexical":
+        verdict += " (lexical search)"
+    footer = stacked(*filter(None, [verdict]), *more, *offer)
+    return Answer({"mode": found.mode, "results": data}, rows, footer, pages="results", json_warnings=more + offer)
+
+
+def _left_of(budget: int, rows: list[str]) -> int:
+    return budget - sum(len(row.encode()) + 1 for row in rows[: count_within(rows, budget)])
 
 
 def _explanation_lines(score: float, explanation: dict[str, Any], *, in_full: bool) -> list[str]:
-    """Lines to follow a result. A note that the graph brought in always says how."""
+    """Lines to follow a result. A note that the graph or its code brought in always says how."""
     lines = [f"via: {explanation['via']}"] if explanation["via"] else []
+    if explanation["code_words"] and (in_full or not lines):
+        lines.append(f"in its code: {', '.join(explanation['code_words'])}")
     if in_full:
         evidence = (
             f"{name} {explanation[name]:.2f}"

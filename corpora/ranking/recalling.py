@@ -15,8 +15,9 @@ from myc.memory.service import models, notes, search
 from myc.memory.service.request import Request
 from myc.workspace.text import timestamp
 
-# The last is what users get.
+# The last is what users get with the model, and `no model` what they get without it.
 SYSTEMS = {
+    "no model": Method(lexical=True, vector=False, boosts=True, expansion=True),
     "lexical": Method(lexical=True, vector=False, boosts=False, expansion=False),
     "vector": Method(lexical=False, vector=True, boosts=False, expansion=False),
     "hybrid": Method(lexical=True, vector=True, boosts=False, expansion=False),
@@ -33,7 +34,8 @@ def recall_outcomes(tree: Tree, corpus: Sequence[CorpusNote], queries: Sequence[
 
         def ask(query: Query, method: Method) -> Outcome:
             results = search.recall(request, query.text, method=method).results
-            return Outcome(query, [names[result.note.id] for result in results])
+            weak = {names[result.note.id] for result in results if result.weak}
+            return Outcome(query, [names[result.note.id] for result in results], weak)
 
         return {system: [ask(query, method) for query in queries] for system, method in SYSTEMS.items()}
 

@@ -5,7 +5,7 @@ Invariant: nothing here runs a search, so the figures can be checked on answers 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ class Outcome(NamedTuple):
     query: Query
     # Best first, named as the query's labels are.
     found: list[str]
+    # Those of them that were marked as weak.
+    weak: Collection[str] = ()
 
     @property
     def rank(self) -> int | None:
@@ -27,9 +29,9 @@ class Outcome(NamedTuple):
 
     @property
     def score(self) -> float:
-        """The reciprocal rank. An unanswerable query scores 1 for returning nothing, and otherwise 0."""
+        """The reciprocal rank. An unanswerable query scores 1 for no match but weak ones, and otherwise 0."""
         if not self.query.relevant:
-            return float(not self.found)
+            return float(all(name in self.weak for name in self.found))
         return 1 / self.rank if self.rank else 0.0
 
 
@@ -43,8 +45,19 @@ def mean_reciprocal_ranks(outcomes: Sequence[Outcome]) -> dict[str, Figure]:
     return _by_type([outcome for outcome in outcomes if outcome.query.relevant])
 
 
+def ranks_without_weak(outcomes: Sequence[Outcome]) -> dict[str, Figure]:
+    """The same for a reader who passes over every weak match."""
+    strong = [Outcome(query, [name for name in found if name not in weak]) for query, found, weak in outcomes]
+    return mean_reciprocal_ranks(strong)
+
+
 def silences(outcomes: Sequence[Outcome]) -> dict[str, Figure]:
     """The share of unanswerable queries that returned nothing, by type and then for "all"."""
+    return abstentions([Outcome(outcome.query, outcome.found) for outcome in outcomes])
+
+
+def abstentions(outcomes: Sequence[Outcome]) -> dict[str, Figure]:
+    """The share that returned nothing, or only weak matches."""
     return _by_type([outcome for outcome in outcomes if not outcome.query.relevant])
 
 

@@ -1,48 +1,189 @@
-"""Find notes by their words, with BM25, at a cost that does not grow with the number of notes."""
+"""Find notes by their words and by those of their code, at a cost that does not grow with the number of notes.
+
+SQLite's BM25 picks the candidates. Each is then weighed word by word, since BM25 cannot say how much of a question a
+note holds, nor count a synonym or a word of the code for less.
+"""
 
 import json
 import math
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
+from myc.memory.ranking.floor import Circumstances
+from myc.memory.ranking.question import Term
+from myc.memory.ranking.related_words import related_to
 from myc.workspace.database import Database
 from myc.workspace.search.terms import name_phrase
 
 # Scoring a note takes about 2 µs, so common words are not allowed to bring in more notes than this.
 MOST_SCORED = 2_000
+# A word that more notes than this use is the project's own word for the thing, and no other is looked for.
+MOST_USES_FOR_RELATED = 100
+
+# What a word counts for, beside 1 in the note's own text: a related word there, the word in the path or the symbol of
+# its code, and the word anywhere in that code.
+RELATED = 0.6
+IN_ADDRESS = 0.6
+IN_CODE = 0.4
+# The share of that which a word still adds if the note's text has it too.
+REPEATED_IN_CODE = 0.3
+# Words such as "has" and "after" say little, however rare they are in the notes.
+LIGHT = 0.25
+# Notes are short, so that a word is in few of them is partly chance. This power evens the weights out.
+RARITY = 0.7
+# A note usually opens with what it is about. That word adds as much as a word of this weight would.
+OPENING = 0.6
+# How much a note of twice the usual length loses.
+LENGTH = 0.08
+# BM25's own share of the score. It alone knows how often a note repeats a word.
+BM25 = 0.05
+
+_OWN = "note_terms"
+_CODE = "code_terms"
 
 
-class Matches(NamedTuple):
-    # By note number. The best note scores 1.
-    scores: dict[int, float]
-    # The share of the query that each note holds, with rare words counting for more. Every word gives exactly 1.
-    coverage: dict[int, float]
-    # Whether so many notes fit that only the newest were scored.
-    is_cut: bool = False
-    # The share of the query's words that no note has.
-    unknown_share: float = 0.0
+class Match(NamedTuple):
+    # About 1 for a note of the usual length that holds every word.
+    score: float = 0.0
+    # The share of the question that it holds, with rare words counting for more.
+    coverage: float = 0.0
+    holds_every_word: bool = False
+    # How many of the words that matter its text has, and which of them only its code has.
+    own_words: int = 0
+    code_words: tuple[str, ...] = ()
 
 
-def match(database: Database, terms: list[str], most: int) -> Matches:
-    counts = {term: count(database, term) for term in terms}
-    present = sorted(filter(counts.__getitem__, terms), key=counts.__getitem__)
-    if not present:
-        return Matches({}, {}, unknown_share=1.0)
-    allowance = max(MOST_SCORED, 4 * most)
-    expression, oldest = _affordable(database, present, counts, allowance, most)
-    sql = "SELECT rowid, -rank FROM note_terms(?) WHERE rowid > ? ORDER BY rank, rowid DESC LIMIT ?"
-    scores = dict(database.rows(sql, expression, oldest, most))
-    if len(present) == len(terms) > 1 and len(scores) == most:
-        # A long note scores low, but one that holds every word must not be lost.
-        whole = database.rows("SELECT rowid FROM note_terms(?) ORDER BY rowid DESC LIMIT ?", " AND ".join(terms), most)
-        scores = dict.fromkeys((number for (number,) in whole), min(scores.values())) | scores
-    best = max(scores.values(), default=1.0)
-    return Matches(
-        {number: score / best for number, score in scores.items()},
-        _coverage(database, counts, list(scores)),
-        oldest > 0,
-        1 - len(present) / len(terms),
-    )
+class _Uses(NamedTuple):
+    """How many notes have a word of the question."""
+
+    term: Term
+    own: int
+    in_code: int
+    # An expression for the related words, if they are looked for, and the notes that have the word or one of them.
+    related: str | None
+    with_related: int
+
+
+class WordSearch:
+    def __init__(self, database: Database, query: str, terms: list[Term], notes: int, most: int) -> None:
+        """`notes` is the size of the store, and `most` how many candidates the notes' own words may bring."""
+        self._database = database
+        self._notes = notes
+        self._uses = [self._count(term) for term in terms]
+        self._telling = [uses for uses in self._uses if not uses.term.is_light]
+        # Whether so many notes fit that only the newest were scored.
+        self.is_cut = False
+        # By note number. The best scores 1.
+        self.bm25 = self._by_own_words(most) if terms or not query else _holding(database, query, most)
+        self.candidates = {*self.bm25, *self._by_other_words(most // 2)}
+
+    def circumstances(self) -> Circumstances:
+        unknown = sum(not (uses.with_related or uses.in_code) for uses in self._telling)
+        has_unknown_name = any(uses.term.is_name and not (uses.own or uses.in_code) for uses in self._telling)
+        return Circumstances(self._notes, len(self._telling), unknown / max(len(self._telling), 1), has_unknown_name)
+
+    def weigh(self, numbers: Collection[int], *, with_code: bool = True) -> dict[int, Match]:
+        """Those of the notes that match at all."""
+        if not self._uses:
+            return {number: Match(1.0, 1.0, True) for number in numbers if number in self.bm25}
+        among = _Among(self._database, numbers)
+        held, extra, own_words = dict.fromkeys(numbers, 0.0), dict.fromkeys(numbers, 0.0), dict.fromkeys(numbers, 0)
+        code_words: dict[int, tuple[str, ...]] = dict.fromkeys(numbers, ())
+        for uses in self._uses:
+            term = uses.term
+            own = among.holders(_OWN, term.expression, uses.own)
+            related = among.holders(_OWN, uses.related, uses.with_related) if uses.related else set()
+            in_code = self._credits_in_code(uses, among) if with_code else {}
+            weight = self._weight(term, uses.own or uses.in_code)
+            as_related = RELATED * min(self._weight(term, uses.with_related), weight)
+            for number in own:
+                held[number] += weight
+                extra[number] += REPEATED_IN_CODE * in_code.get(number, 0.0)
+                own_words[number] += not term.is_light
+            for number in (related | in_code.keys()) - own:
+                held[number] += max(as_related if number in related else 0.0, in_code.get(number, 0.0))
+                code_words[number] += (term.word,) if number in in_code else ()
+            for number in among.holders(_OWN, f"^{term.phrase}", uses.own) if own else ():
+                extra[number] += OPENING * (LIGHT if term.is_light else 1.0)
+        total = sum(self._weight(uses.term, uses.own or uses.in_code) for uses in self._uses)
+        return {
+            number: Match(
+                (held[number] + extra[number]) / total * brevity * (1 + BM25 * (self.bm25.get(number, 0.0) - 1)),
+                min(held[number] / total, 1.0),
+                own_words[number] == len(self._telling),
+                own_words[number],
+                code_words[number],
+            )
+            for number, brevity in _brevities(self._database, [number for number in held if held[number]]).items()
+        }
+
+    def _count(self, term: Term) -> _Uses:
+        own = count(self._database, term.expression)
+        if term.is_light:
+            return _Uses(term, own, 0, None, own)
+        related = related_to(term.word.lower()) if own <= MOST_USES_FOR_RELATED else None
+        with_related = count(self._database, f"{term.expression} OR {related}") if related else own
+        in_code = count(self._database, term.expression, _CODE)
+        return _Uses(term, own, in_code, related if with_related > own else None, with_related)
+
+    def _weight(self, term: Term, holders: int) -> float:
+        """A word that no note has counts as much as one that a single note has."""
+        rarity = math.log((max(self._notes, holders) + 1) / (max(holders, 1) + 0.5))
+        return float(max(rarity, 0.1) ** RARITY * (LIGHT if term.is_light else 1.0))
+
+    def _credits_in_code(self, uses: _Uses, among: "_Among") -> dict[int, float]:
+        term = uses.term
+        anywhere = among.holders(_CODE, term.expression, uses.in_code)
+        in_address = among.holders(_CODE, f"address: {term.expression}", uses.in_code) if anywhere else set()
+        weight = self._weight(term, max(uses.own, uses.in_code))
+        return {number: weight * (IN_ADDRESS if number in in_address else IN_CODE) for number in anywhere}
+
+    def _by_own_words(self, most: int) -> dict[int, float]:
+        database = self._database
+        counts = {uses.term.expression: uses.own for uses in self._telling}
+        present = sorted(filter(counts.__getitem__, counts), key=counts.__getitem__)
+        if not present:
+            return {}
+        expression, oldest = _affordable(database, present, counts, max(MOST_SCORED, 4 * most), most)
+        self.is_cut = oldest > 0
+        sql = "SELECT rowid, -rank FROM note_terms(?) WHERE rowid > ? ORDER BY rank, rowid DESC LIMIT ?"
+        scores = dict(database.rows(sql, expression, oldest, most))
+        if len(present) == len(counts) > 1 and len(scores) == most:
+            # A long note scores low, but one that holds every word must not be lost.
+            sql = "SELECT rowid FROM note_terms(?) ORDER BY rowid DESC LIMIT ?"
+            whole = database.rows(sql, " AND ".join(counts), most)
+            scores = dict.fromkeys((number for (number,) in whole), min(scores.values())) | scores
+        best = max(scores.values(), default=1.0)
+        return {number: score / best for number, score in scores.items()}
+
+    def _by_other_words(self, most: int) -> list[int]:
+        """The best notes by related words, and the best by their code."""
+        related = {uses.related: uses.with_related for uses in self._telling if uses.related}
+        in_code = {uses.term.expression: uses.in_code for uses in self._telling if uses.in_code}
+        found = []
+        for table, counts in ((_OWN, related), (_CODE, in_code)):
+            if rare := _rarest(counts, MOST_SCORED // 2):
+                sql = f"SELECT rowid FROM {table}(?) ORDER BY rank, rowid DESC LIMIT ?"
+                found += [number for (number,) in self._database.rows(sql, " OR ".join(rare), most)]
+        return found
+
+
+class _Among:
+    """Asks which of a few notes have some words."""
+
+    def __init__(self, database: Database, numbers: Collection[int]) -> None:
+        self._database = database
+        self._numbers = json.dumps(list(numbers))
+        self._count = len(numbers)
+
+    def holders(self, table: str, expression: str, most_in_store: int) -> set[int]:
+        if not most_in_store:
+            return set()
+        # Unless a word is very common, reading all its notes is quicker than looking up each of ours.
+        rowid = "+rowid" if most_in_store < 400 * self._count else "rowid"
+        sql = f"SELECT rowid FROM {table}(?) WHERE {rowid} IN (SELECT value FROM json_each(?))"
+        return {number for (number,) in self._database.rows(sql, expression, self._numbers)}
 
 
 def match_away(database: Database, terms: list[str]) -> list[int]:
@@ -53,8 +194,8 @@ def match_away(database: Database, terms: list[str]) -> list[int]:
     return [number for number, words in held.most_common() if 2 * words >= len(terms)]
 
 
-def count(database: Database, expression: str) -> int:
-    return int(database.value("SELECT count(*) FROM note_terms(?)", expression))
+def count(database: Database, expression: str, table: str = _OWN) -> int:
+    return int(database.value(f"SELECT count(*) FROM {table}(?)", expression))
 
 
 def spelling_out(database: Database, names: list[str], numbers: list[int]) -> set[int]:
@@ -63,11 +204,10 @@ def spelling_out(database: Database, names: list[str], numbers: list[int]) -> se
     return {number for (number,) in database.rows(sql, " OR ".join(map(name_phrase, names)), json.dumps(numbers))}
 
 
-def holding(database: Database, signs: str, most: int) -> Matches:
+def _holding(database: Database, signs: str, most: int) -> dict[int, float]:
     """A query with no words, such as `??=`, is looked for as it stands."""
     sql = "SELECT number, 1.0 FROM notes WHERE live AND instr(CAST(text AS BLOB), ?) ORDER BY number DESC LIMIT ?"
-    found = dict(database.rows(sql, signs.encode(errors="surrogatepass"), most))
-    return Matches(found, found)
+    return dict(database.rows(sql, signs.encode(errors="surrogatepass"), most))
 
 
 def _affordable(
@@ -75,10 +215,7 @@ def _affordable(
 ) -> tuple[str, int]:
     """Choose the notes to score. Return an expression that matches them, and a number that they must be above."""
     any_term = " OR ".join(rarest_first)
-    rare, left = [], allowance
-    for term in rarest_first:
-        if (left := left - counts[term]) >= 0:
-            rare.append(term)
+    rare = _rarest({term: counts[term] for term in rarest_first}, allowance)
     if len(rare) == len(rarest_first):
         return any_term, 0
     if rare:
@@ -94,17 +231,19 @@ def _affordable(
     return required, oldest if holders > allowance else 0
 
 
-def _coverage(database: Database, counts: dict[str, int], numbers: list[int]) -> dict[int, float]:
-    notes = database.value("SELECT max(number) FROM notes")
-    # A word that no note has counts as much as one that a single note has.
-    weights = {term: math.log(1 + (notes + 1) / max(frequency, 1)) for term, frequency in counts.items()}
-    missing = dict.fromkeys(numbers, 0.0)
-    for term, frequency in counts.items():
-        # Unless a word is very common, reading all its notes is quicker than looking up each of ours.
-        among = "+rowid" if frequency < 400 * len(numbers) else "rowid"
-        sql = f"SELECT rowid FROM note_terms(?) WHERE {among} IN (SELECT value FROM json_each(?))"
-        holders = {number for (number,) in database.rows(sql, term, json.dumps(numbers))} if frequency else set()
-        for number in missing.keys() - holders:
-            missing[number] += weights[term]
-    total = sum(weights.values())
-    return {number: 1 - weight / total for number, weight in missing.items()}
+def _rarest(counts: dict[str, int], allowance: int) -> list[str]:
+    """As many of the expressions as together match no more notes than the allowance."""
+    rare = []
+    for expression in sorted(counts, key=counts.__getitem__):
+        allowance -= counts[expression]
+        if allowance >= 0:
+            rare.append(expression)
+    return rare
+
+
+def _brevities(database: Database, numbers: list[int]) -> dict[int, float]:
+    """A long note holds more words by chance. The usual length is that of these notes."""
+    sql = "SELECT number, length(CAST(text AS BLOB)) FROM notes WHERE number IN (SELECT value FROM json_each(?))"
+    lengths = dict(database.rows(sql, json.dumps(numbers)))
+    usual = max(sum(lengths.values()), 1) / max(len(lengths), 1)
+    return {number: 1 / (1 + LENGTH * (length / usual - 1)) for number, length in lengths.items()}

@@ -9,16 +9,21 @@ from myc.memory.ranking import semantics
 from myc.memory.ranking.semantics import Texts
 from myc.memory.service.models import open_vectors
 from myc.memory.service.request import Request, use_case
+from myc.workspace import derived
 from myc.workspace.errors import InputError
+from myc.workspace.search.terms import words
 from myc.workspace.text import counted
 
 if TYPE_CHECKING:
+    from myc.memory.ranking.expansion import Near
+    from myc.memory.ranking.passages import Passage
     from myc.memory.ranking.recall import Method, Result
     from myc.workspace.search.vectors import VectorIndex
 
 Row = TypeVar("Row")
 
 DEFAULT_RESULTS = 10
+_OFFER = "model offered"
 
 
 class Meaning(NamedTuple):
@@ -39,6 +44,10 @@ class Found(NamedTuple, Generic[Row]):
     mode: str
     lacks_model: bool
     unembedded: int
+    # What the project's docs and comments say to the question.
+    passages: Sequence[Passage] = ()
+    # Whether this is the one answer that says how to get the model.
+    offers_model: bool = False
 
 
 @use_case
@@ -53,6 +62,51 @@ def recall(
     method: Method | None = None,
 ) -> Found[Result]:
     """The notes that answer a question, best first. `method` lets an evaluation switch parts of the ranking off."""
+    return _recall(request, query, near, kind, tags, lexical, method)[0]
+
+
+@use_case
+def answer(
+    request: Request,
+    query: str,
+    *,
+    near: str | None = None,
+    kind: str | None = None,
+    tags: Sequence[str] = (),
+    lexical: bool = False,
+) -> Found[Result]:
+    """`recall` for a reader: with the passages that fit, and with the offer of the model where it would have helped."""
+    from myc.memory.service.passages import for_question
+
+    found, place, meaning = _recall(request, query, near, kind, tags, lexical, None)
+    if request.paging.offset:
+        return found
+    # Passages have no kind and no tags, so a filter leaves none.
+    if not (kind or tags):
+        embedder = meaning.vectors.embedder if meaning.vectors else None
+        passages = for_question(request, query, place.target if place else None, embedder=embedder)
+        found = found._replace(passages=passages)
+    has_texts = found.passages or request.current.notes.count()
+    return offering_model(request, found) if has_texts and all(result.weak for result in found.results) else found
+
+
+def offering_model(request: Request, found: Found[Row]) -> Found[Row]:
+    """Call this for an answer that the model might have bettered. Only a checkout's first such answer says so."""
+    if not found.lacks_model or derived.made_from(request.stores.quick_parts, _OFFER):
+        return found
+    derived.record(request.stores.quick_parts, _OFFER, {"said": True})
+    return found._replace(offers_model=True)
+
+
+def _recall(
+    request: Request,
+    query: str,
+    near: str | None,
+    kind: str | None,
+    tags: Sequence[str],
+    lexical: bool,
+    method: Method | None,
+) -> tuple[Found[Result], Near | None, Meaning]:
     from myc.memory.notes.writing import tag_names
     from myc.memory.ranking.expansion import Expander, Near
     from myc.memory.ranking.recall import Method, Question, Recaller
@@ -71,7 +125,7 @@ def recall(
     recaller = Recaller(current.notes, current.statuses, expander, meaning.vectors, request.warn)
     rows = wanted_rows(request)
     results, has_more = recaller.recall(question, rows, method)
-    return found_page(results, rows.stop if has_more else None, meaning)
+    return found_page(results, rows.stop if has_more else None, meaning), place, meaning
 
 
 def wanted_rows(request: Request) -> slice:
@@ -92,7 +146,8 @@ def meaning_of(request: Request, texts: Texts, query: str) -> Meaning:
     except InputError as error:
         # The default model's absence is normal. A model that someone chose and that is missing is worth a warning.
         if error.code == "not_fetched":
-            return Meaning(lacks_model=True)
+            # The default model reads English, and would not help with a question in another script.
+            return Meaning(lacks_model="".join(words(query)).isascii())
         request.warn(f"{lexical_only} {error}")
         return Meaning()
     if not vectors.embedder.can_read(query):

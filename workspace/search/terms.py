@@ -75,8 +75,12 @@ def parts(word: str) -> list[str]:
 
 def query_terms(query: str) -> list[str]:
     """One FTS5 expression for each word that matters. Quoting keeps operators in the query as text."""
-    found = [word for word in words(re.sub(_CONTRACTION, "", query)) if word.lower() not in STOP_WORDS] or words(query)
-    return list(dict.fromkeys(map(_expression, found)))
+    return list(dict.fromkeys(map(word_expression, query_words(query))))
+
+
+def query_words(query: str) -> list[str]:
+    """The words that matter, or all of them if none does."""
+    return [word for word in words(re.sub(_CONTRACTION, "", query)) if word.lower() not in STOP_WORDS] or words(query)
 
 
 def name_phrase(name: str) -> str:
@@ -84,7 +88,7 @@ def name_phrase(name: str) -> str:
     return f'"{index_terms(name)}"'
 
 
-def _expression(word: str) -> str:
+def word_expression(word: str) -> str:
     if not word.isascii() and re.fullmatch(_RUSSIAN_WORD, word.lower()):
         # SQLite strips only English endings, so the stem is asked for with any ending.
         return f'"{_russian_stem(word.lower())}"*'

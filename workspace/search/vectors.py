@@ -23,6 +23,9 @@ RESCORED = 150
 _RADII = ((2_000, 1.0), (20_000, 0.44), (math.inf, 0.39))
 # sqlite-vec scans one chunk at a time. This size halves the slowest searches, and smaller ones cost more to open.
 _CHUNK = 256
+# A centred cosine leaves out this share of the mean of this many nearest texts.
+_SHARED = 0.75
+_CROWD = 60
 
 _PART = "vectors"
 _SCHEMA = """
@@ -43,6 +46,12 @@ class Probe(NamedTuple):
 
     vector: Vectors
     nearest: list[int]
+
+
+class Nearness(NamedTuple):
+    cosine: float
+    # The cosine without what the nearest texts have in common, such as the project's subject. It tells them apart.
+    centred: float
 
 
 class VectorIndex:
@@ -110,13 +119,25 @@ class VectorIndex:
 
     def cosines(self, probe: Probe, also: Collection[int] = ()) -> dict[int, float]:
         """To the query, of the nearest texts and of those numbered in `also`."""
-        vector, wanted = probe.vector, json.dumps([*also, *probe.nearest])
-        rows = self.database.rows(
-            "SELECT number, vector FROM vectors WHERE number IN (SELECT value FROM json_each(?))", wanted
-        )
-        # `@` would wake the threads of BLAS, which then spin.
-        cosines = np.einsum("ij,j", _vectors(b"".join(data for _, data in rows)).reshape(-1, len(vector)), vector)
-        return dict(zip((number for number, _ in rows), cosines.tolist(), strict=True))
+        numbers, vectors = self._stored(probe, also)
+        return dict(zip(numbers, _products(vectors, probe.vector).tolist(), strict=True))
+
+    def nearness(self, probe: Probe, also: Collection[int] = ()) -> dict[int, Nearness]:
+        """Of the same texts as `cosines`."""
+        numbers, vectors = self._stored(probe, also)
+        cosines = _products(vectors, probe.vector)
+        nearest = vectors[np.argsort(-cosines)[:_CROWD]]
+        # The mean of a few texts is mostly those texts themselves, so less of it is taken off.
+        shared = _SHARED * nearest.sum(axis=0) / max(len(nearest), _CROWD)
+        texts, query = vectors - shared, probe.vector - shared
+        centred = _products(texts, query) / (np.linalg.norm(texts, axis=1) * np.linalg.norm(query))
+        return dict(zip(numbers, map(Nearness, cosines.tolist(), centred.tolist()), strict=True))
+
+    def _stored(self, probe: Probe, also: Collection[int]) -> tuple[list[int], Vectors]:
+        sql = "SELECT number, vector FROM vectors WHERE number IN (SELECT value FROM json_each(?))"
+        rows = self.database.rows(sql, json.dumps([*also, *probe.nearest]))
+        vectors = _vectors(b"".join(data for _, data in rows)).reshape(-1, len(probe.vector))
+        return [number for number, _ in rows], vectors
 
     def _start_again(self, sources: derived.Sources) -> None:
         database = self.database
@@ -138,6 +159,11 @@ class VectorIndex:
 
 def _vectors(data: bytes) -> Vectors:
     return np.frombuffer(data, np.float16).astype(np.float32)
+
+
+def _products(vectors: Vectors, vector: Vectors) -> Vectors:
+    """`@` would wake the threads of BLAS, which then spin."""
+    return np.asarray(np.einsum("ij,j", vectors, vector))
 
 
 def _signs(vector: Vectors) -> bytes:

@@ -122,8 +122,10 @@ def test_a_note_near_the_named_function_beats_one_on_a_similar_name(repo):
 
 
 def test_the_floor_rises_with_the_store_and_with_words_that_no_note_has():
-    assert floor.HYBRID.height(5, 0) < floor.HYBRID.height(300, 0) < floor.HYBRID.height(300, 0.5)
-    assert floor.HYBRID.height(10_000, 0.5) == floor.HYBRID.height(100_000, 0.5)
+    rising = [(5, 4, 0, False), (300, 4, 0, False), (300, 4, 0.5, False), (300, 4, 0.5, True)]
+    for kind in (floor.HYBRID, floor.LEXICAL):
+        heights = [kind.height(floor.Circumstances(*given)) for given in rising]
+        assert heights == sorted(set(heights))
 
 
 def test_a_contraction_leaves_no_rare_word_behind(repo):
@@ -196,10 +198,14 @@ def test_a_plain_word_names_a_function_unless_the_notes_use_it_as_prose(repo, mo
     repo.write("a.py", "def flush(): pass")
     repo.remember("remark", "flush")
     repo.remember("We flush hourly")
-    assert "remark" in found(repo, "flush")
+
+    def is_named(query):
+        return any(row["explain"]["via"] for row in repo.json("recall", query, "--explain")["results"])
+
+    assert is_named("flush")
     monkeypatch.setattr(expansion, "MOST_MENTIONS", 0)
-    assert "remark" not in found(repo, "flush")
-    assert all("remark" in found(repo, marked) for marked in ("`flush`", "flush()", "the flush function"))
+    assert not is_named("flush")
+    assert all(is_named(marked) for marked in ("`flush`", "flush()", "the flush function"))
 
 
 def test_no_fast_path_reads_a_whole_table_of_notes(repo, monkeypatch):

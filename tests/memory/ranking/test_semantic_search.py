@@ -32,9 +32,10 @@ def texts(answer):
     return [row["text"] for row in answer["results"]]
 
 
-def test_without_a_model_every_answer_says_that_it_is_lexical(noted):
+def test_without_a_model_a_poor_answer_says_that_it_is_lexical(noted):
     assert noted.json("recall", "cents")["mode"] == noted.json("search", "cents")["mode"] == "lexical"
-    assert "lexical" in noted.run("recall", "cents").out and "lexical" in noted.run("search", "cents").out
+    assert "lexical" not in noted.run("recall", "cents").out
+    assert "lexical" in noted.run("recall", "zebra").out and "lexical" in noted.run("search", "cents").out
 
 
 def test_a_paraphrase_finds_its_note_and_a_stranger_finds_none(noted, model):
@@ -138,6 +139,7 @@ def test_the_fast_commands_import_nothing_heavy(noted, model, command):
     noted.remember("cents again", "f")
     time.sleep(0.05)  # A file younger than a tick of the clock is read again.
     noted.json("prime")
+    noted.json("recall", "--lexical", "cents")
     script = "import sys; from myc.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script, *command], cwd=noted.root, capture_output=True, text=True)
     heavy = {"numpy", "onnxruntime", "tokenizers", "tree_sitter", "rapidfuzz", "dataclasses", "subprocess", "tomllib"}
