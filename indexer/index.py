@@ -53,6 +53,10 @@ class Index:
             return 0
         return refresh.refresh(self.database, self.workspace, full=full, only=only, progress=progress)
 
+    def is_built(self) -> bool:
+        """Whether a refresh would read only the files that have changed."""
+        return refresh.is_built(self.database)
+
     def languages(self) -> "LanguageMap":
         """How this workspace tells the language of any text, such as an old version of a file."""
         return language_setting.as_map(language_setting.globs(self.database, self.workspace))

@@ -82,6 +82,10 @@ def refresh(
         return parsed
 
 
+def is_built(database: Database) -> bool:
+    return toolchain(database).items() <= derived.made_from(database, _PART).items()
+
+
 def follows_settings(database: Database, workspace: Workspace) -> bool:
     """Whether the index was made by today's choice of languages. A watcher gets no events for the settings."""
     return derived.made_from(database, _PART).get(_LANGUAGES) == language_setting.globs(database, workspace)

@@ -22,14 +22,18 @@ _MOST_HEADINGS = 3
 
 
 def passage_data(passage: Passage) -> dict[str, Any]:
-    return passage._asdict()
+    if not passage.outdated:
+        return passage._asdict()
+    from myc.cli.views.docs import reference_data
+
+    return passage._asdict() | {"outdated": list(map(reference_data, passage.outdated))}
 
 
 def passage_text(passage: Passage) -> str:
     subject = " › ".join(passage.headings[-_MOST_HEADINGS:]) or (passage.symbol and f"on {passage.symbol}")
     place = f"{passage.path}:{passage.start}-{passage.end}"
     heading = "  ".join(filter(None, (place, subject, _LABELS.get(passage.kind))))
-    return stacked(heading, quoted(f"    > {_unindented(passage.text)}"))
+    return stacked(heading, quoted(f"    > {_unindented(passage.text)}"), *_outdated_lines(passage))
 
 
 def within(passages: list[Passage], budget: int, *, as_json: bool = False) -> tuple[list[Passage], list[str]]:
@@ -47,6 +51,14 @@ def with_count(indexed: Answer, count: int) -> Answer:
     """The answer of `myc index`, with the number of passages."""
     rows = [*indexed.rows, f"{counted(count, 'passage')} of docs and comments."]
     return indexed._replace(data={**indexed.data, "passages": count}, rows=rows)
+
+
+def _outdated_lines(passage: Passage) -> list[str]:
+    if not passage.outdated:
+        return []
+    from myc.cli.views.docs import fate
+
+    return list(dict.fromkeys(f"    outdated: {each.text} is {fate(each)}" for each in passage.outdated))
 
 
 def _unindented(text: str) -> str:

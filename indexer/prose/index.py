@@ -123,6 +123,14 @@ class PassageIndex:
     def count(self) -> int:
         return int(self.database.value("SELECT count(*) FROM passages INDEXED BY passages_by_file"))
 
+    def count_files(self) -> int:
+        return int(self.database.value("SELECT count(*) FROM files"))
+
+    def watched_since(self) -> float | None:
+        """When the tree was last compared with the index, if that need not be done for every question."""
+        watch = derived.last_value(self.database, _WATCH_PART)
+        return Watch(*watch).made if watch else None
+
     def _compare(self, progress: Progress | None, seconds: float | None) -> int:
         database, workspace = self.database, self.workspace
         with database.transaction():

@@ -16,6 +16,7 @@ from myc.workspace.search.terms import MOST_QUERY_WORDS, query_terms
 if TYPE_CHECKING:
     from myc.indexer.prose.index import Entry, PassageIndex
     from myc.indexer.prose.matching import Match, Occurrences
+    from myc.memory.docs.records import Reference
     from myc.workspace.search.embedding import Embedder
 
 MOST_QUOTED = 3
@@ -69,7 +70,7 @@ class Passage(NamedTuple):
     # The qualified name of the definition that holds a comment, or follows it.
     symbol: str | None = None
     # The names and paths in it that no longer point at the code.
-    outdated: tuple[()] = ()
+    outdated: tuple[Reference, ...] = ()
 
 
 class _Scored(NamedTuple):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from myc.memory.ranking import passages as ranking
 from myc.memory.ranking.passages import Passage
+from myc.memory.service.passage_marks import marked
 from myc.memory.service.request import Request, use_case
 from myc.workspace.text import counted
 
@@ -94,7 +95,7 @@ def _warn_of_skipped(request: Request) -> None:
 
 
 def _quoted(request: Request, entries: list[Entry]) -> list[Passage]:
-    return [_passage(request, entry) for entry in entries]
+    return marked(request, [_passage(request, entry) for entry in entries])
 
 
 def _passage(request: Request, entry: Entry) -> Passage:
