@@ -24,7 +24,8 @@ _GIVES_A_REASON = (
 # These give a reason in a remark on the code, but only describe it in its documentation.
 _IN_A_REMARK = (
     r"\b(?:otherwise(?=[^.]{12})(?!,? (?:return|use|just|we|it's|fall))|instead of|rather than|avoids?\b|prevents?\b"
-    r"|too (?:slow|expensive|costly)"
+    r"|too (?:slow|expensive|costly)|do(?:es)?(?:n't| not) (?:support|allow|accept|work)|^(?:do(?:n't| not)|never) \w"
+    r"|so (?:\w+ ){1,3}(?:is|are|can|do|does|will|never|always|stays?|\w+n't)\b"
     r"|(?:must|has to|needs to) (?:be|come|run|happen|stay|match)|would\b|can(?:'t|not)\b)"
     rf"|, (?:so|as) \w|\bas {_SUBJECT} \w+ (?:is|are|do|does|may|can|will|has|have)\b"
     r"|^\W*(?:note|nb|n\.b\.|important|warning|caution|safety|invariant|security|perf)\b\W*:"

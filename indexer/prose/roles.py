@@ -18,7 +18,8 @@ _DECISIONS = (
     r"|/(?:adr[-_]?\d+[^/]*|decisions\.\w+)$"
 )
 _CHANGELOG = (
-    r"/(?:change[-_]?log|changes|history|news|releases|release[-_]?notes|what'?s[-_]?new)(?:[-_.][^/]*)?$"
+    r"/(?:change[-_]?log|release[-_]?notes|what'?s[-_]?new)[^/]*$"
+    r"|/(?:changes|history|news|releases)(?:[-_]v?\d[^/]*|\.\w+)?$"
     r"|/(?:change[-_]?logs?(?:\.d)?|\.changesets?|changes|news(?:fragments|\.d)?|releases|rel(?:ease)?[-_]?notes"
     r"|whatsnew|blog|_posts|versioned_docs)/"
 )
