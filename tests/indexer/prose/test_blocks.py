@@ -12,7 +12,12 @@ from myc.indexer.prose.sections import LARGEST_SIZE, sections
 def outline(path, text):
     found = blocks(path, textwrap.dedent(text).lstrip("\n"))
     return [
-        " ".join(filter(None, (each.kind, f"{each.start}-{each.end}", each.title and f"{each.level} {each.title}", each.language)))
+        " ".join(
+            filter(
+                None,
+                (each.kind, f"{each.start}-{each.end}", each.title and f"{each.level} {each.title}", each.language),
+            )
+        )
         for each in found
     ]
 
