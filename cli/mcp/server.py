@@ -98,13 +98,14 @@ def build(directory: str) -> MCPServer:
         query: str = "", near: Target | None = None, limit: int | None = None, offset: Offset = None, cwd: Cwd = None
     ) -> str:
         """Search the project's notes: why code is as it is, past decisions, pitfalls. Naming a function, or giving
-        `near`, also finds the notes on it, its callers and its callees. Nothing stored means no result."""
+        `near`, also finds the notes on it, its callers and its callees. A `[weak match]` may be beside the point.
+        Passages of the project's docs and comments follow the notes. If nothing fits, there is no result."""
 
         def answer(request: Request) -> Answer:
-            found = search.recall(request, query, near=near)
+            found = search.answer(request, query, near=near)
             if found.unembedded:
                 embed_the_rest(request)
-            return search_views.recalled(found, request.paging.offset)
+            return search_views.recalled(found, request.paging.offset, budget=request.paging.budget)
 
         return run(answer, cwd, offset, limit)
 
