@@ -16,6 +16,7 @@ from myc.anchors.core.change import Change, ChangedFiles
 from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.features import MARGIN, MATCH_SCORE, SURE_SCORE
 from myc.anchors.core.files import pair_files
+from myc.anchors.core.mapping import UnitMapping
 from myc.anchors.core.matching import STILL_ITSELF, Matching
 from myc.anchors.core.rules import ALL_RULES
 from myc.anchors.core.similarity import in_order, overlap, specificity
@@ -31,6 +32,8 @@ MOST_FILES = 4
 NEAR_THE_BEST = 0.6
 # Code with this many different words can be told from all other code by them.
 TELLING_WORDS = 20
+# An overload that was rewritten is still itself if its parameters are this alike.
+SIMILAR_PARAMETERS = 0.6
 # New code was taken from other code if that lost this share of its lines.
 TAKEN = 0.5
 # A file that was put together from others is followed by this many of its definitions at most, the longest first.
@@ -184,7 +187,8 @@ def _of_definition(new: Unit, matching: Matching, olds: list[Document]) -> Origi
     old = mapping.backward.get(new)
     if old is None:
         own_file = mapping.backward.get(new.document.root)
-        old = _by_name(new, own_file.document) if own_file else None
+        if own_file:
+            old = _by_name(new, own_file.document) or _changed_overload(new, own_file.document, mapping)
     if old:
         old_file = mapping.forward.get(old.document.root)
         stayed = _by_name(old, old_file.document) if old_file else None
@@ -217,6 +221,15 @@ def _by_name(unit: Unit, other: Document) -> Unit | None:
         return there[0] if there[0].is_function == unit.is_function else None
     here, there = ([each for each in units if _parameters(each) == _parameters(unit)] for units in (here, there))
     return there[0] if len(here) == len(there) == 1 else None
+
+
+def _changed_overload(new: Unit, older: Document, mapping: UnitMapping) -> Unit | None:
+    """Among the overloads that no other one continues, the one whose parameters are most like the new one's."""
+    olds, news = (document.units_by_name().get(new.qualified_name, []) for document in (older, new.document))
+    free = [old for old in olds if mapping.forward.get(old) not in news and not _by_name(old, new.document)]
+    likeness = {old: in_order(_parameters(old), _parameters(new)) for old in free if old.is_function == new.is_function}
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    return best if best and likeness[best] >= SIMILAR_PARAMETERS else None
 
 
 def _parameters(unit: Unit) -> list[str]:

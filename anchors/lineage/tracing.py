@@ -86,6 +86,11 @@ def _event(of_commit: list[tuple[Position, Step]]) -> Event | None:
         return None
     major = [(position, step) for position, step in active if step.actions[0] not in MINOR_ACTIONS] or active
     actions = tuple(dict.fromkeys(action for _, step in major for action in step.actions))
+    if len(actions) > 1:
+        # A part that is new only changes the whole.
+        is_new = ("introduced", "extracted")
+        has_a_past = any(step.earlier for _, step in of_commit)
+        actions = tuple(dict.fromkeys("changed" if each in is_new and has_a_past else each for each in actions))
     position, step = major[0]
     elsewhere = (each for each in step.earlier if each.place.identity != position.place.identity)
     came_from = next(iter(step.sources), None) or next(elsewhere, None)

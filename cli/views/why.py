@@ -12,7 +12,7 @@ from myc.anchors.records import Place
 from myc.cli.answer import DEFAULT_BUDGET, Answer, count_within, left_out
 from myc.cli.views.notes import note_data, note_text
 from myc.cli.views.passages import passage_data, passage_text
-from myc.workspace.text import counted, one_item, printable, quoted, shortened, stacked
+from myc.workspace.text import Lines, counted, one_item, printable, quoted, stacked
 
 if TYPE_CHECKING:
     from myc.memory.service.paging import Paging
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _SHARE_FOR_BODIES = 0.5
 # A shorter piece of a message says nothing.
 _SHORTEST_BODY = 200
-_LONGEST_SUBJECT = 300
+_LONGEST_SUBJECT = 160
 # For the headings, and the remarks on what was cut.
 _RESERVED = 400
 # Trailers such as `Change-Id` and `git-svn-id` tell a reader nothing.
@@ -36,7 +36,8 @@ _WORDS = {
 
 
 def as_text(page: WhyPage, paging: Paging) -> Answer:
-    why = page.why
+    why = page.why._replace(commits=list(map(_with_a_short_subject, page.why.commits)))
+    page = page._replace(why=why)
     notes = list(map(note_text, why.notes))
     passages = list(map(passage_text, why.passages))
     places = [why.places[0], *(commit.came_from or _place_of(commit) for commit in why.commits)]
@@ -49,17 +50,18 @@ def as_text(page: WhyPage, paging: Paging) -> Answer:
     budget = (paging.budget or DEFAULT_BUDGET) - _size([title, footer]) - _RESERVED
     wanted = [_size(notes), _size(passages), _size(headings) + _size([_body_row(body) for body in bodies if body])]
     for_notes, for_passages, _ = _shares(wanted, budget)
-    kept_notes, kept_passages = _at_least_one(notes, for_notes), _at_least_one(passages, for_passages)
-    room = budget - _size(notes[:kept_notes]) - _size(passages[:kept_passages])
-
     rows = [title]
-    if notes:
-        rows += ["", "Notes", *notes[:kept_notes], *_cut(len(notes) - kept_notes, "note")]
-    if passages:
-        rows += ["", "Passages", *passages[:kept_passages], *_cut(len(passages) - kept_passages, "passage")]
+    for noun, part, share in (("note", notes, for_notes), ("passage", passages, for_passages)):
+        if kept := _first_rows(part, share):
+            is_whole = kept == part[: len(kept)]
+            remarks = _cut(len(part) - len(kept), noun) or (
+                [] if is_whole else ["… Cut by the budget. Raise --budget."]
+            )
+            rows += ["", f"{noun.title()}s", *kept, *remarks]
+            budget -= _size(kept)
     if headings or why.uncommitted:
         rows += ["", "Commits", *([f"Not committed yet: {_actions(why.uncommitted)}"] if why.uncommitted else [])]
-        rows += _commit_rows(page, paging, headings, bodies, room)
+        rows += _commit_rows(page, paging, headings, bodies, budget)
     return Answer({}, [*rows, ""], footer)
 
 
@@ -110,7 +112,7 @@ def _cut_data(parts: dict[str, list[dict[str, Any]]], budget: int) -> list[str]:
 
 def _commit_rows(page: WhyPage, paging: Paging, headings: list[str], bodies: list[str], room: int) -> list[str]:
     commits = page.why.commits
-    kept = _at_least_one(headings, room)
+    kept = max(count_within(headings, room), min(len(headings), 1))
 
     def for_reasons(count: int) -> int:
         return min(
@@ -159,9 +161,12 @@ def _fitted(bodies: list[str], room: int, size: Callable[[str], int]) -> list[st
     return fitted + [""] * (len(bodies) - len(fitted))
 
 
-def _at_least_one(rows: list[str], budget: int) -> int:
-    """A part that has anything to say is never left empty."""
-    return max(count_within(rows, budget), min(len(rows), 1))
+def _first_rows(rows: list[str], budget: int) -> list[str]:
+    """A part that has anything to say is never left empty, so a first row that is too long is cut."""
+    if not rows or _size(rows[:1]) <= max(budget, _SHORTEST_BODY):
+        return rows[: max(count_within(rows, budget), 1)]
+    start = printable(rows[0]).encode()[: max(budget, _SHORTEST_BODY)].decode(errors="ignore")
+    return [Lines(f"{start.rstrip()} …")]
 
 
 def _size(rows: Sequence[str]) -> int:
@@ -189,13 +194,22 @@ def _title(places: Sequence[Place]) -> str:
     )
 
 
+def _with_a_short_subject(commit: ShapingCommit) -> ShapingCommit:
+    """Some people write all their reasoning in one paragraph, which git takes for the subject."""
+    if len(commit.subject) <= _LONGEST_SUBJECT:
+        return commit
+    sentence_end = commit.subject.rfind(". ", 0, _LONGEST_SUBJECT) + 1
+    cut = sentence_end or commit.subject.rfind(" ", 0, _LONGEST_SUBJECT) + 1 or _LONGEST_SUBJECT
+    body = "\n\n".join(filter(None, (commit.subject[cut:].strip(), commit.body)))
+    return commit._replace(subject=commit.subject[:cut].strip() + ("" if sentence_end else " …"), body=body)
+
+
 def _heading(commit: ShapingCommit, newer: Place) -> str:
     """The code's place is named only where it is not what the row above implies."""
     here, did = _place_of(commit), _actions(commit.actions)
     if commit.came_from:
-        did += f"; {'from' if 'extracted' in commit.actions else 'was'} {_name(commit.came_from, here)}"
-    subject = shortened(commit.subject, _LONGEST_SUBJECT)
-    row = f"{commit.id[:10]} {commit.time[:10]} {commit.author}: {subject} [{did.replace('extracted; ', 'extracted ')}]"
+        did += f"{' from' if commit.actions == ('extracted',) else '; was'} {_name(commit.came_from, here)}"
+    row = f"{commit.id[:10]} {commit.time[:10]} {commit.author}: {commit.subject} [{did}]"
     is_elsewhere = here.path != newer.path or (here.symbol != newer.symbol and newer.symbol)
     return stacked(row, f"    as {_name(here)}") if is_elsewhere else one_item(row)
 
