@@ -33,10 +33,11 @@ from myc.memory.service.paging import SMALLEST_BUDGET
     example="myc impact --staged\nmyc impact main --format markdown",
 )
 def impact(context: Context, options: Namespace) -> Answer:
-    """Show what a change puts at risk: notes, uses and tests.
+    """Show what a change puts at risk: notes, docs, uses and tests.
 
     A note is at risk when its own code changed, or when its code uses something that did. Suspect notes
-    come first. The notes that the change itself adds, edits or retracts are listed too.
+    come first. The notes that the change itself adds, edits or retracts are listed too, and so are
+    the references in the docs that it outdates.
     """
     from myc.cli.views import impact as views
 

@@ -15,12 +15,15 @@ from typing import NamedTuple
 
 from myc.memory.docs.history import History, Step
 from myc.memory.docs.pages import is_checked
+from myc.memory.docs.spelling import is_code_like
 from myc.memory.docs.words import has_word
 from myc.workspace import git
 from myc.workspace.text import decode, split_lines
 
 # Out of 100, how alike an older line on another page must be to count as the same line, moved.
 MOVED_LINE = 70
+# The same for a line on the same page.
+REWORDED_LINE = 55
 _PAGES = ("*.md", "*.mdx", "*.markdown", "*.rst", "*.adoc", "*.asciidoc", "*.txt", "*README*")
 
 
@@ -50,7 +53,7 @@ def _judged(history: History, claims: list[Claim]) -> list[bool | None]:
     pages = sorted({(claim.parent, claim.page) for claim in claims})
     blobs = dict(zip(pages, blobs_at(root, pages), strict=True))
     texts = history.texts({(page, blob) for (_, page), blob in blobs.items() if blob})
-    found = {claim for claim in claims if has_word(texts.get(blobs[claim.parent, claim.page] or "", ""), claim.word)}
+    found = {claim for claim in claims if _had(texts.get(blobs[claim.parent, claim.page] or "", ""), claim)}
     by_step = defaultdict(list)
     for claim in set(claims) - found:
         by_step[claim.parent, claim.commit].append(claim)
@@ -88,10 +91,17 @@ def _lines_with(root: str, commit: str, words: set[str]) -> list[str]:
     return [decode(line) or "" for name, line in pairs if line and is_checked(os.fsdecode(name).partition(":")[2])]
 
 
-def _is_forerunner(line: str, claim: Claim) -> bool:
+def _had(page: str, claim: Claim) -> bool:
+    """A plain word may have been on the page in any sense, so for that the line must be much the same."""
+    if is_code_like(claim.word) or "." in claim.word:
+        return has_word(page, claim.word)
+    return any(_is_forerunner(line, claim, REWORDED_LINE) for line in page.split("\n") if claim.word in line)
+
+
+def _is_forerunner(line: str, claim: Claim, least: int = MOVED_LINE) -> bool:
     from rapidfuzz import fuzz
 
-    return has_word(line, claim.word) and fuzz.ratio(line.strip(), claim.text) >= MOVED_LINE
+    return has_word(line, claim.word) and fuzz.ratio(line.strip(), claim.text) >= least
 
 
 def _written_in(root: str, page: str, texts: set[str]) -> dict[str, str]:

@@ -19,6 +19,10 @@ from myc.memory.docs.spelling import is_code_like
 from myc.memory.docs.today import Today, upwards
 from myc.memory.docs.words import words_in
 from myc.workspace.database import Database
+from myc.workspace.text import load_decoder
+
+# More pages than this are read in workers.
+_FEW_PAGES = 20
 
 
 def mentions_in(database: Database, today: Today, pages: Collection[str]) -> dict[str, list[Mention]]:
@@ -33,8 +37,14 @@ def mentions_in(database: Database, today: Today, pages: Collection[str]) -> dic
             changed[page] = content
     if changed:
         from myc.memory.docs.mentions import mentions
+        from myc.workspace.processes import forked_map
 
-        found.update({page: mentions(page, today.text(page)) for page in changed})
+        def read(page: str) -> list[Mention]:
+            return mentions(page, today.text(page))
+
+        load_decoder()
+        results = forked_map(read, list(changed), read) if len(changed) > _FEW_PAGES else map(read, changed)
+        found.update(zip(changed, results, strict=True))
         rows = [(os.fsencode(page), content, json.dumps(found[page])) for page, content in changed.items()]
         with database.transaction(durable=False):
             database.run_many("INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", rows)
@@ -104,5 +114,4 @@ def has_unknown_names(today: Today, pages: Mapping[str, list[Mention]]) -> bool:
         if each.kind == "name" and each.form != "example"
     }
     unknown = {name for name in names if is_code_like(name) and not today.symbols(name)}
-    today.look_for(unknown)
     return not all(map(today.holders, unknown))

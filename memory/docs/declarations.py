@@ -44,11 +44,13 @@ class Declared(NamedTuple):
     package: tuple[str, ...] = ()
     # Whether it seems to override a method, so that its class still has one without it.
     overrides: bool = False
+    # The first line of its class, which names the bases.
+    heading: str = ""
 
     @classmethod
     def from_stored(cls, row: list[Any]) -> Declared:
-        path, names, kind, start, end, package, overrides = row
-        return cls(path, tuple(names), kind, start, end, tuple(package), overrides)
+        path, names, kind, start, end, package, overrides, heading = row
+        return cls(path, tuple(names), kind, start, end, tuple(package), overrides, heading)
 
     @property
     def place(self) -> Place:
@@ -69,8 +71,14 @@ def declared_in(document: Document, name: str) -> list[Declared]:
 
 def as_declared(unit: Unit) -> Declared:
     overrides = unit.is_function and bool(_OVERRIDES.search(unit.span.text))
+    heading = heading_of(unit.parent.span.text) if unit.parent and unit.parent.parent else ""
     names, package = parts_of(unit.qualified_name), package_of(unit.document.text)
-    return Declared(unit.document.path, names, unit.kind, unit.start, unit.end, package, overrides)
+    return Declared(unit.document.path, names, unit.kind, unit.start, unit.end, package, overrides, heading)
+
+
+def heading_of(source: str) -> str:
+    found = re.search(r"\b(?:class|struct|interface|trait|module)\b.*", source)
+    return "".join(found[0].split()) if found else ""
 
 
 def package_of(text: str) -> tuple[str, ...]:
@@ -137,7 +145,9 @@ def _other_declarations(document: Document, name: str) -> Iterator[Declared]:
         names = (*parts_of(host.qualified_name), name)
         if is_in_place and not _is_local(host) and names not in seen:
             seen.add(names)
-            yield Declared(document.path, names, kind, line, line, package_of(document.text))
+            yield Declared(
+                document.path, names, kind, line, line, package_of(document.text), False, heading_of(host.span.text)
+            )
 
 
 def _kind_of(node: Node) -> str | None:

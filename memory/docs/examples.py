@@ -46,6 +46,7 @@ class Origin(NamedTuple):
     parts: tuple[str, ...]
     # The package, where it is written as a string.
     source: str = ""
+    is_imported: bool = False
 
 
 class Use(NamedTuple):
@@ -79,7 +80,7 @@ class Examples:
             if parts[0] in self.own:
                 return None
         if imported := self._imported.get(parts[0]):
-            return Origin((*imported.parts, *parts[1:]), imported.source)
+            return Origin((*imported.parts, *parts[1:]), imported.source, is_imported=True)
         is_own = parts[-1] in self.own or (parts[0] in self.own and parts[0][0].isupper())
         return None if is_own else Origin(parts)
 
@@ -121,6 +122,8 @@ def _imports(text: str) -> Iterator[tuple[str, Use]]:
         parts = parts_of(found[1])
         name = found[2] or (parts[-1] if parts[-1][0].isupper() else "")
         yield name, Use(found.start(1), found[1], Origin(parts), is_import=True)
+        if not name:
+            yield parts[0], Use(found.start(1), "", Origin(parts[:1]))
     for found in _USE.finditer(code):
         parts = parts_of(found[1])
         yield "" if found[2] else found[3] or parts[-1], Use(found.start(1), found[1], Origin(parts), is_import=True)

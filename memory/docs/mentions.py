@@ -8,7 +8,8 @@ from urllib.parse import unquote
 
 from myc.indexer.prose.blocks import blocks, markup_of
 from myc.indexer.prose.paths import ASCIIDOC, RESTRUCTURED
-from myc.memory.docs.examples import Examples, without_text
+from myc.memory.docs.examples import Examples, Origin, without_text
+from myc.memory.docs.pages import is_for_contributors
 from myc.memory.docs.past_tense import present_blocks, tells_of_the_past
 from myc.memory.docs.records import Form, Mention
 from myc.memory.docs.spelling import CHAIN, is_code_like, is_path_like, parts_of
@@ -27,6 +28,13 @@ _LINKS = re.compile(
     r"\]\(\s*<([^<>\n]+)>|\]\(\s*([^\s()]+)(?=[\s)])|(?m:^ {0,3}\[[^\]^\n]+\]:[ \t]*<?([^\s<>]+))"
     r"""|\b(?:href|src|srcset)=["']([^"'\s]+)["']|<([^\s<>`]+)>`_|\b(?:link|xref|image):(?!:)([^\s\[]+)\["""
 )
+# The words of a link to another site are about that site.
+_OUTWARD_LINK = re.compile(r"\[[^\[\]]*\]\(https?://[^()\s]*\)|`[^`<>]*<https?://[^<>]*>`_")
+# A paragraph with none of these has no link, include or directive.
+_LINK_SIGNS = ("://", "::", "[", "<", "{", ":members:", ":pyobject:")
+_MARKUP = re.compile(r"</?\w[^<>]*>|<<[^<>]*>>|(?m:^ *\.\. .*)|\{[#%{][^{}]*\}")
+# Any word but those of plain prose.
+_ODD_WORD = re.compile(r"(?<!\S)(?!\(?[A-Z]?[a-z'-]*(?<!file)\)?[.,:;?!]?(?!\S))\S+")
 _INCLUDES = re.compile(
     r"(?m)(?:^[ \t]*\.\. +(?:\|[^|]+\| +)?(?:literalinclude|include|image|figure|mdinclude)::"
     r"|^[ \t]*[`:]{3,}\{(?:literalinclude|include|image|figure)\}|^[ \t]*(?:include|image)::|--8<--|^<<< +@?|\{!>?"
@@ -53,6 +61,9 @@ _SHELLS = re.compile(r"(?:ba|z|fi)?sh|shell.*|console|terminal|powershell|cmd|ba
 _NOT_PROGRAMS = re.compile(
     r"te?xt|plain.*|none|output|log|json.*|ya?ml|toml|ini|cfg|http|sql|md|markdown|rst|mermaid|css"
 )
+_PROMPT = re.compile(r"(?m)^[ \t]*(?:\(\w+\) )?[$%] (.*)")
+_COMMAND = re.compile(r"(?m)^[ \t]*((?:\./|(?:python3?|pytest|node|ruby|go|cargo|bash|sh|cd|cp|source|pip|php) ).*)")
+_INCLUDED_HEADER = re.compile(r"(?m)^[ \t]*# *include *[<\"]([\w./-]+)")
 _TRACE = re.compile(r"Traceback \(most|^\s+at [\w.$<>]+ ?\(|^goroutine \d|^=+ (?:test session|FAILURES)", re.MULTILINE)
 
 
@@ -62,7 +73,7 @@ def mentions(path: str, text: str) -> list[Mention]:
     found = blocks(path, "\n".join(lines))
     texts = {block: "\n".join(lines[block.start - 1 : block.end]) for block in found}
     examples = Examples([texts[block] for block in found if block.kind == "code"])
-    page = _Page(markup_of(path, text), examples)
+    page = _Page(markup_of(path, text), examples, is_for_contributors(path))
     every = []
     for block in present_blocks(found, lines):
         starts = [0, *accumulate(len(line) + 1 for line in lines[block.start - 1 : block.end])]
@@ -79,7 +90,8 @@ def mentions(path: str, text: str) -> list[Mention]:
 class _Page:
     """Reads blocks in order, since a directive says which module or class the later ones are about."""
 
-    def __init__(self, markup: str, examples: Examples) -> None:
+    def __init__(self, markup: str, examples: Examples, is_for_contributors: bool) -> None:
+        self._is_for_contributors = is_for_contributors
         self._markup = markup
         self._examples = examples
         self._module: tuple[str, ...] = ()
@@ -88,22 +100,24 @@ class _Page:
         self._class_indent = 0
 
     def prose(self, text: str) -> Iterator[Mention]:
-        yield from _followed_paths(text)
-        yield from self._directives(text)
-        # The words of a link to another site are about that site.
-        text = _blanked(text, re.compile(r"\[[^\[\]]*\]\(https?://[^()\s]*\)|`[^`<>]*<https?://[^<>]*>`_"))
-        for pattern in (_INCLUDES, _LINKS, _URL, _DIRECTIVE, _MKDOCSTRINGS, _MEMBERS):
-            text = _blanked(text, pattern)
-        for span in _SPAN.finditer(text):
-            group = "code" if span["code"] else "html"
-            if not text.startswith("_", span.end()):
-                yield from self._span(span[group], span.start(group), span["role"] or span["myst"])
-        text = _blanked(_blanked(text, _SPAN), re.compile(r"</?\w[^<>]*>|<<[^<>]*>>|(?m:^ *\.\. .*)|\{[#%{][^}]*\}"))
-        yield from _written_paths(text, 0, "word")
-        for found in CHAIN.finditer(_without_paths(text)):
-            is_call = text.startswith("()", found.end())
-            if is_call or any(map(is_code_like, parts_of(found[0]))):
-                yield from self._name(found.start(), found[0], "word", is_call)
+        if any(sign in text for sign in _LINK_SIGNS):
+            yield from _followed_paths(text)
+            yield from self._directives(text)
+            for pattern in (_OUTWARD_LINK, _INCLUDES, _LINKS, _URL, _DIRECTIVE, _MKDOCSTRINGS, _MEMBERS):
+                text = _blanked(text, pattern)
+        if "`" in text or "<" in text:
+            for span in _SPAN.finditer(text):
+                group = "code" if span["code"] else "html"
+                if not text.startswith("_", span.end()):
+                    yield from self._span(span[group], span.start(group), span["role"] or span["myst"])
+            text = _blanked(text, _SPAN)
+        text = _blanked(text, _MARKUP)
+        for word in _ODD_WORD.finditer(text):
+            yield from _written_paths(word[0], word.start(), "word")
+            for found in CHAIN.finditer(_without_paths(word[0])):
+                is_call = word[0].startswith("()", found.end())
+                if is_call or any(map(is_code_like, parts_of(found[0]))):
+                    yield from self._name(word.start() + found.start(), found[0], "word", is_call)
 
     def example(self, text: str, language: str) -> Iterator[Mention]:
         yield from (Mention(0, at.start(1), at[1], "path", "marked", (at[1],)) for at in _INCLUDES.finditer(text))
@@ -111,13 +125,29 @@ class _Page:
         text = _blanked(_blanked(text, _INCLUDES), _URL)
         if _TRACE.search(text):
             return
-        # A line number in an example is some tool's output.
-        yield from (path for path in _written_paths(text, 0, "example") if path.kind == "path" and "/" in path.text)
-        if not (_SHELLS.fullmatch(language) or _NOT_PROGRAMS.fullmatch(language)):
+        is_session = _PROMPT.search(text) is not None
+        yield from self._paths_in_example(text, language, is_session)
+        if not (is_session or _SHELLS.fullmatch(language) or _NOT_PROGRAMS.fullmatch(language)):
             for position, written, origin, is_import, is_call in self._examples.uses(text):
                 form: Form = "import" if is_import else "example"
                 if is_import or is_call or not re.search(r"\.(?:py|js|ts|go|rs|rb|txt|md|html|h|c)$", written):
-                    yield Mention(0, position, written, "name", form, origin.parts, is_call, origin.source)
+                    yield _named(
+                        position, written, form, origin._replace(is_imported=is_import or origin.is_imported), is_call
+                    )
+
+    def _paths_in_example(self, text: str, language: str, is_session: bool) -> Iterator[Mention]:
+        """Those in commands. What a command prints, and a program's strings, are most often made up."""
+        for header in _INCLUDED_HEADER.finditer(text):
+            yield Mention(0, header.start(1), header[1], "path", "import", (header[1],))
+        is_listing = self._is_for_contributors and language in ("", "text", "txt", "plain")
+        if not is_session and (is_listing or _SHELLS.fullmatch(language)):
+            commands = [(text, 0)]
+        else:
+            commands = [(each[1], each.start(1)) for each in (_PROMPT if is_session else _COMMAND).finditer(text)]
+        for command, at in commands:
+            yield from (
+                each for each in _written_paths(command, at, "example") if each.kind == "path" and "/" in each.text
+            )
 
     def _directives(self, text: str) -> Iterator[Mention]:
         for found in _MKDOCSTRINGS.finditer(text):
@@ -177,7 +207,12 @@ class _Page:
         if self._markup == RESTRUCTURED and form == "word" and text.endswith("_"):
             return
         if origin := self._examples.origin_of(parts_of(text)):
-            yield Mention(0, position, text, "name", form, origin.parts, is_call, origin.source)
+            yield _named(position, text, form, origin, is_call)
+
+
+def _named(position: int, text: str, form: Form, origin: Origin, is_call: bool) -> Mention:
+    parts, source, is_imported = origin
+    return Mention(0, position, text, "name", form, parts, is_call, source, is_imported=is_imported)
 
 
 def _followed_paths(text: str) -> Iterator[Mention]:

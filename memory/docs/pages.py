@@ -1,8 +1,11 @@
 """Tell from a path whether a page is meant to describe today's code, and whose code a source file is."""
 
 import re
+from functools import cache
 
+from myc.indexer.layouts import has_shared_layout
 from myc.indexer.prose.paths import is_foreign, is_prose
+from myc.memory.docs.spelling import is_code_like
 
 # A folder or a file whose whole name says that it tells of the past, or of what may come.
 _OF_THE_PAST = (
@@ -22,7 +25,12 @@ _FOR_CONTRIBUTORS = (
     r"contribut|hacking|develop|architecture|internals?\b|maintain|releasing|\bagents?\.md|claude\.md|gemini\.md"
     r"|copilot-instructions|\.cursor|rules$|/design|/adrs?/|/decisions/|building\b|/dev/"
 )
-_SAMPLES = r"/(?:_?examples?|samples?|demos?|playground|bench(?:es|marks?)?|docs?|docs_src|website|site|tutorials?)/"
+_SAMPLES = (
+    r"/(?:(?:[\w-]*[-_.])?(?:examples?|samples?|demos?)(?:[-_.][\w-]*)?|playground|bench(?:es|marks?)?|docs?|docs_src"
+    r"|website|site|tutorials?|extras)/"
+)
+_TOOLING = r"^(?:scripts?|hack|ci|\.github)/"
+_TESTS = r"[._-](?:[A-Z]\w*)?[Tt]ests?[./]|/tests?\.\w+$|_spec\.|/conftest\.|/\w+Test/"
 
 
 def is_checked(path: str) -> bool:
@@ -32,6 +40,8 @@ def is_checked(path: str) -> bool:
 def why_left_alone(path: str) -> str | None:
     """Of a page that is prose."""
     lower = f"/{path.lower()}"
+    if re.search(r"/(?:src|lib)/(?!.*(?:readme|/docs?/)).*\.txt$", lower):
+        return "a text file among the sources is most likely data"
     if re.search(_OF_THE_PAST, lower):
         return "it tells of the past, as a changelog does"
     # A numbered chapter, such as `1.2-setup.md`, is not a version.
@@ -40,6 +50,7 @@ def why_left_alone(path: str) -> str | None:
     return None
 
 
+@cache
 def is_for_contributors(path: str) -> bool:
     """Such a page speaks of the repository's own files and tests. Any other may speak of the reader's."""
     return re.search(_FOR_CONTRIBUTORS, f"/{path.lower()}") is not None
@@ -49,9 +60,29 @@ def is_own_code(path: str) -> bool:
     return not is_foreign(path) and not re.search(r"[.-]min\.\w+$", path)
 
 
+@cache
 def sample_folder(path: str) -> str | None:
     """The folder of examples, benchmarks or the website that holds a file. Its names are not the project's API."""
     # In Java and its kin, `com/example/` is a package.
     outside_packages = re.sub(r"/src/main/.*", "/", f"/{path}")
     found = re.search(_SAMPLES, outside_packages, re.IGNORECASE)
     return outside_packages[1 : found.end()] if found else None
+
+
+@cache
+def is_test_code(path: str) -> bool:
+    """A package's own tools for its users' tests, such as `django/test/client.py`, are part of its API."""
+    if re.fullmatch(r"(?:src/)?\w+/test/(?!test_)\w+\.py", path):
+        return False
+    return has_shared_layout(path) or re.search(_TESTS, f"/{path}") is not None
+
+
+def is_within_reach(page: str, path: str, name: str) -> bool:
+    """Tests and examples define names such as `Article`, which the docs use for the reader's own."""
+    is_sample, is_test = sample_folder(path) is not None, is_test_code(path)
+    if not (is_sample or is_test or re.search(_TOOLING, path)):
+        return True
+    if (sample_folder(page) or is_test_code(page)) and path.startswith(f"{page.rpartition('/')[0]}/"):
+        return True
+    is_a_test = is_test and re.match(r"test_|[Tt]est[A-Z][a-z]+[A-Z]", name) is not None
+    return not is_sample and (is_a_test or (is_for_contributors(page) and is_code_like(name)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from myc.indexer.prose.records import Block
 
@@ -24,6 +25,10 @@ _SENTENCE = re.compile(
     r"|\b(?:prior to|before|until|up to) (?:\w+ )?(?:v\d|\d+\.[\dx])|\breplace(?:s|ment for) (?:the )?(?:old |`)"
     r"|\d\.[\dx]+ (?:and|or) (?:earlier|older|below|lower)",
     re.IGNORECASE,
+)
+_STEMS = re.compile(
+    f"{_GONE}|old|renamed|deprecat|obsolete|supersede|former|previous|longer|gone|called|named|known|used|earlier"
+    "|prior|before|until|historically|replace|lower|below|up to"
 )
 _NOTICE = re.compile(r"\s*(?:\.\. +|!!! +|:::+ *\{?|```+\{)(?:version-?(?:changed|removed)|deprecated)\b", re.I)
 _OLD_EXAMPLE = re.compile(
@@ -57,6 +62,8 @@ def present_blocks(blocks: Sequence[Block], lines: Sequence[str]) -> Iterator[Bl
 
 def tells_of_the_past(text: str, position: int) -> bool:
     """Whether the sentence, list item or table row around a position says that something was removed or renamed."""
+    if not _may_say_so(text):
+        return False
     start, end = 0, len(text)
     for found in _BREAK.finditer(text):
         if found.end() > position:
@@ -80,6 +87,13 @@ def _leads_to_the_past(paragraph: str) -> bool:
     return paragraph.rstrip().endswith(":") and tells_of_the_past(paragraph, len(paragraph) - 1)
 
 
+@lru_cache(maxsize=1)
+def _may_say_so(text: str) -> bool:
+    """Most paragraphs have many names, and none of these words."""
+    return _STEMS.search(text.lower()) is not None
+
+
+@lru_cache(maxsize=8)
 def _says_so(sentence: str) -> bool:
     # A name such as `deprecated_call` says nothing of the past.
     words = re.sub(r"(`+)[^`]+\1|\w*_\w*|\]\([^)]*\)|[A-Z]\w+Warning", lambda found: "`x`", sentence)

@@ -7,22 +7,21 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from myc.anchors.records import Place
-from myc.indexer.layouts import has_shared_layout
 from myc.memory.docs import authorship, rewording
 from myc.memory.docs.addresses import Address, Addresses, rewritten
 from myc.memory.docs.authorship import Claim
 from myc.memory.docs.following import whole_file
 from myc.memory.docs.history import Edit, History
+from myc.memory.docs.meaning import is_top_level
 from myc.memory.docs.moves import Move, Moves
-from myc.memory.docs.names import is_top_level, is_within_reach
-from myc.memory.docs.pages import is_for_contributors, is_own_code, sample_folder
+from myc.memory.docs.pages import is_for_contributors, is_own_code, is_test_code, is_within_reach, sample_folder
 from myc.memory.docs.qualifiers import module_of
 from myc.memory.docs.records import Mention, Reference, outdated
-from myc.memory.docs.spelling import parts_of
+from myc.memory.docs.spelling import parts_of, plain
 from myc.memory.docs.survival import Survival
 from myc.memory.docs.today import Today, upwards
 from myc.workspace import git
@@ -51,6 +50,7 @@ class Paths:
         self._today = today
         self._history = history
         self._addresses = addresses
+        self._survival = Survival(today)
         self._moves = Moves(today, history)
 
     def outdated(self, pages: Mapping[str, list[Mention]]) -> list[Reference]:
@@ -66,9 +66,8 @@ class Paths:
         # What was once committed may now be built.
         asked = {path for each in lost for path in (each.address.path, each.edit.path)}
         ignored = git.ignored(self._history.root, asked) if asked else set()
-        lines = cache(lambda page: self._today.text(page).split("\n"))
         claims = {
-            each: Claim.of(each.page, lines(each.page)[each.mention.line - 1], each.word, each.edit.step)
+            each: Claim.of(each.page, self._today.line(each.page, each.mention.line), each.word, each.edit.step)
             for each in lost
             if ignored.isdisjoint((each.address.path, each.edit.path))
         }
@@ -96,17 +95,18 @@ class Paths:
             return None
         if not is_followed:
             tail = written.removeprefix("./")
-            if self._today.ending_with(tail) or self._is_anyones(page, mention):
+            if self._today.ending_with(tail):
                 return None
             ends = [
                 path for path in self._by_name[name] if path.endswith(f"/{tail}") and _is_in_reach(page, path, tail)
             ]
             ends.sort(key=lambda path: self._deleted[path].step, reverse=True)
-            addresses += [Address(path, path.removesuffix(f"/{tail}")) for path in ends]
+            addresses += [Address(path, path.removesuffix(f"/{tail}")) for path in ends if mention.form != "example"]
         for address in addresses:
             edit = self._deleted.get(address.path)
-            if edit and not (edit.path != address.path and self._is_now_a_page(address.path)):
-                return _Lost(page, mention, address, edit, name)
+            if edit and not (edit.path != address.path and self._is_now_a_page(name)):
+                is_meant = is_followed or not self._is_anyones(page, mention)
+                return _Lost(page, mention, address, edit, name) if is_meant else None
         return None
 
     def _is_anyones(self, page: str, mention: Mention) -> bool:
@@ -130,9 +130,9 @@ class Paths:
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(page), written))
         return is_source and (beside in self._deleted or ("/" in written and written in self._deleted))
 
-    def _is_now_a_page(self, folder: str) -> bool:
+    def _is_now_a_page(self, name: str) -> bool:
         """A site serves `guide/` from `guide.md` too."""
-        return any(f"{folder}.{extension}" in self._today.paths for extension in ("md", "mdx", "rst", "html"))
+        return any(self._today.ending_with(f"{name}.{extension}") for extension in ("md", "mdx", "rst", "html"))
 
     def _lost_module(self, page: str, mention: Mention) -> _Lost | None:
         parts = mention.parts
@@ -147,10 +147,17 @@ class Paths:
                 continue
             if self._today.modules(module) or self._today.ending_with("/".join(module)):
                 return None
+            # A crate's folder need not have its name.
+            if (
+                "::" in mention.text
+                and plain(module[0]) in self._today.project_names
+                and self._today.modules(module[1:] or module)
+            ):
+                return None
             for edit in self._by_module[module[-1]]:
                 is_meant = module_of(edit.path)[-count:] == module and is_within_reach(page, edit.path, "")
                 if is_meant and self._is_importable(module, edit.path, mention):
-                    if count > 1 and Survival(self._today).is_in_module(module[:-1], module[-1]):
+                    if count > 1 and self._survival.is_in_module(module[:-1], module[-1]):
                         return None
                     is_package = edit.path.endswith((".java", "/__init__.py"))
                     path = posixpath.dirname(edit.path) if is_package else edit.path
@@ -207,7 +214,7 @@ def _is_in_reach(page: str, path: str, tail: str) -> bool:
     """Whether the end of a path, as a page gives it, is likely to mean this file."""
     if path.startswith(f"{posixpath.dirname(page)}/") and "/" in page:
         return is_own_code(path) and (bool(sample_folder(path)) or "/" in tail)
-    is_elsewhere = (sample_folder(path) or has_shared_layout(path.removesuffix(tail))) and not is_for_contributors(page)
+    is_elsewhere = (sample_folder(path) or is_test_code(path.removesuffix(tail))) and not is_for_contributors(page)
     return is_own_code(path) and not is_elsewhere and "." in posixpath.basename(tail)
 
 
@@ -217,6 +224,11 @@ def _module_renamed(lost: _Lost, move: Move) -> str | None:
     before = module_of(lost.edit.path)
     after = module_of(f"{move.path}__init__{extension}" if move.path.endswith("/") else move.path)
     left_out = before[: -len(parts)]
-    if before[-len(parts) :] != parts or after[: len(left_out)] != left_out or not after:
+    if (
+        before[-len(parts) :] != parts
+        or after[: len(left_out)] != left_out
+        or not after
+        or (extension == ".rs" and after[len(left_out) :][:1] != parts[:1])
+    ):
         return None
     return rewording.respelled(lost.mention, after[len(left_out) :])

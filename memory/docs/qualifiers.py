@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from enum import IntEnum
+from functools import cache
 
 from myc.memory.docs.spelling import plain
 
@@ -20,6 +21,7 @@ class Fit(IntEnum):
     MODULE = 3
 
 
+@cache
 def module_of(path: str) -> tuple[str, ...]:
     """The parts of a file's path as a qualified name has them. Empty in a language that does not name files so."""
     if not path.endswith(_NAMED_BY_FILE):
@@ -40,9 +42,15 @@ def fit(qualifiers: tuple[str, ...], path: str, owners: tuple[str, ...], package
     is_owned = len(outer) < len(owners)
     if outer and not is_owned and not outer[-1].islower():
         return Fit.NONE
-    places = {*map(plain, (*re.split(r"[/.]", path)[:-1], *outer, *packages)), "crate"}
-    if not places.issuperset(map(plain, rest)):
+    if unplaced := set(map(plain, rest)) - _places_in(path):
+        unplaced.difference_update(map(plain, (*outer, *packages)))
+    if unplaced:
         return Fit.NONE
     if is_owned:
         return Fit.OWNER
     return Fit.MODULE if module_of(path)[-len(rest) :] == tuple(rest) else Fit.PACKAGE
+
+
+@cache
+def _places_in(path: str) -> frozenset[str]:
+    return frozenset(map(plain, (*re.split(r"[/.]", path)[:-1], "crate")))

@@ -31,6 +31,8 @@ class Mention(NamedTuple):
     # Of a line link.
     start: int = 0
     end: int = 0
+    # Whether an example on the page imports the first of a name's parts.
+    is_imported: bool = False
 
 
 class Cause(NamedTuple):

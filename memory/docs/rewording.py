@@ -18,7 +18,9 @@ def renamed(parts: tuple[str, ...], old: Declared, new: Declared) -> tuple[str, 
         return new.names[-len(parts) :]
     if before[-len(parts) :] == parts:
         left_out = before[: -len(parts)]
-        return after[len(left_out) :] if after[: len(left_out)] == left_out else None
+        # A crate's name is in its manifest, and not in its path.
+        is_in_crate = not old.path.endswith(".rs") or old.path.partition("src/")[0] == new.path.partition("src/")[0]
+        return after[len(left_out) :] if after[: len(left_out)] == left_out and is_in_crate else None
     folders = [each.path.rpartition("/")[0] for each in (old, new)]
     is_in_place = old.path == new.path or (folders[0] == folders[1] and not module_of(old.path))
     return (*parts[:-1], new.names[-1]) if is_in_place and old.names[:-1] == new.names[:-1] else None

@@ -1,12 +1,15 @@
 """How names and paths are written."""
 
 import re
+from functools import lru_cache
 
 IDENTIFIER = r"[^\W\d][\w]*"
 SEPARATOR = r"\?\.|\.|::|#|->|\\"
 # A name with all that qualifies it, such as `shop.Cart.total`, `Cart#total` or `$cart->total`.
 CHAIN = re.compile(rf"(?<![\w/-]){IDENTIFIER}(?:(?:{SEPARATOR})\$?{IDENTIFIER})*(?!\w|-\w|/\w)")
 
+# The same few thousand names come up again and again.
+_REMEMBERED = 50_000
 _EXTENSIONS = (
     "py|pyi|pyx|js|jsx|mjs|cjs|ts|tsx|mts|cts|vue|svelte|astro|go|rs|java|kt|kts|scala|groovy|gradle|rb|rake|gemspec"
     "|php|c|h|cc|cpp|cxx|hh|hpp|cu|cs|csproj|sln|fs|swift|m|mm|dart|ex|exs|erl|hs|lua|zig|pl|pm|r|jl|sh|bash|zsh|fish"
@@ -16,10 +19,12 @@ _EXTENSIONS = (
 _FILE_NAME = re.compile(rf"[\w.@+-]*\w\.(?:{_EXTENSIONS})|\.[a-z][\w.-]+|(?:Make|Docker|Rake|Gem|Just|Jenkins)file")
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def parts_of(chain: str) -> tuple[str, ...]:
     return tuple(re.findall(IDENTIFIER, chain))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def is_code_like(name: str) -> bool:
     """Whether no word of a human language is written so."""
     return re.search(r"[^\W_]_+[^\W_]|^_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}", name) is not None
@@ -31,6 +36,7 @@ def is_path_like(word: str) -> bool:
     )
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def plain(name: str) -> str:
     """The same for a class and its usual variable, and for a package and its folder."""
     return re.sub(r"[-_$@]", "", name).lower()

@@ -2,27 +2,44 @@
 
 from __future__ import annotations
 
+import builtins
 import re
 from collections.abc import Iterable
+from functools import cache
 
-from myc.indexer.layouts import has_shared_layout
 from myc.indexer.records import CLASS_KINDS, Symbol
-from myc.memory.docs.declarations import Declared, package_of
-from myc.memory.docs.pages import sample_folder
+from myc.memory.docs.declarations import Declared, heading_of, package_of
+from myc.memory.docs.pages import is_test_code, sample_folder
 from myc.memory.docs.qualifiers import Fit, fit
-from myc.memory.docs.spelling import parts_of
+from myc.memory.docs.spelling import is_code_like, parts_of, plain
 from myc.memory.docs.today import Today
 from myc.memory.docs.words import has_word
 
-_EMPTY_BASES = {"object", "Object", "Generic", "Protocol", "ABC", "Serializable", "Cloneable", "Any"}
+_EMPTY_BASES = {
+    "object",
+    "Object",
+    "Generic",
+    "Protocol",
+    "ABC",
+    "Serializable",
+    "Cloneable",
+    "Any",
+    "NamedTuple",
+    "TypedDict",
+    "Enum",
+}
 _CATCHES_ALL = re.compile(r"__getattr(?:ibute)?__|method_missing|function __(?:call|get)\w*\(|\bDeref\b")
 _PASSES_ALL_ON = re.compile(r"import \*|::\*|^def __getattr__|sys\.modules\[|globals\(\)", re.MULTILINE)
+_HOLDERS = {*CLASS_KINDS, "namespace"}
 _QUOTE = r"[\"'`]"
 
 
 class Survival:
     def __init__(self, today: Today) -> None:
         self._today = today
+        self.is_used = cache(self._is_used)
+        self.has_member = cache(self._has_member)
+        self._bases = cache(today.bases)
 
     def is_defined(self, qualifiers: tuple[str, ...], name: str, least: Fit = Fit.PACKAGE) -> bool:
         return any(self.fit_of(qualifiers, symbol) >= least for symbol in self._today.symbols(name))
@@ -37,20 +54,32 @@ class Survival:
             qualifiers, symbol.path, owners, (*self._today.project_names, *package_of(self._today.text(symbol.path)))
         )
 
-    def is_used(
-        self, name: str, is_call: bool, lately_lost: Declared | None = None, among: Iterable[str] | None = None
-    ) -> bool:
-        """In any way that the docs could mean: as an option, an attribute, a key, or another library's name.
+    def _is_used(self, name: str, is_call: bool, left_over: Declared | None) -> bool:
+        """In any way that the docs could mean: as an option, an attribute, a key, a command, or another library's name.
 
-        A use of what was `lately_lost` may be one that nobody has updated yet, and does not count.
+        Code that only uses the declaration `left_over` may be waiting to be updated, and does not count.
         """
-        for path in self._today.holders(name) if among is None else among:
+        if not is_call and any(not is_test_code(path) for path in self._today.modules((name,))):
+            return True
+        return self._is_used_in(self._today.likely_holders(name), name, is_call, left_over)
+
+    def _is_used_in(self, paths: Iterable[str], name: str, is_call: bool, left_over: Declared | None) -> bool:
+        for path in paths:
             code = self._today.code(path)
-            if lately_lost and _is_left_over(path, code, name, lately_lost):
+            if left_over and _is_left_over(path, code, name, left_over):
                 continue
-            if has_shared_layout(path) and not _is_used_by_a_test(code, name):
+            if is_test_code(path) and not _is_used_by_a_test(code, name):
                 continue
             if _may_be_called(code, name) if is_call else has_word(code, name):
+                return True
+        return False
+
+    def is_written(self, qualifier: str, name: str, left_over: Declared | None) -> bool:
+        """Whether today's code has just these two words in a row, so that they still mean something."""
+        joined = rf"\b{qualifier}(?:\.prototype)?(?:\.|::)"
+        for path in set(self._today.holders(name)).intersection(self._today.holders(qualifier)):
+            code = self._today.code(path)
+            if has_word(code, name, joined) and not (left_over and _is_left_over(path, code, name, left_over)):
                 return True
         return False
 
@@ -62,50 +91,69 @@ class Survival:
             is_bound = has_word(code, name, before=rf"(?:import|use|as) .*|^|{_QUOTE}") or has_word(
                 code, name, before=r"^\s*(?:\w+, *)*", after=r" *(?:[,)}\n]|=[^=])"
             )
-            if is_bound or (_PASSES_ALL_ON.search(code) and self.is_used(name, is_call=False)):
+            if is_bound or (_PASSES_ALL_ON.search(code) and self.is_used(name, False, None)):
                 return True
         return False
 
-    def is_in_package(self, package: tuple[str, ...], declared: Declared, is_call: bool, is_recent: bool) -> bool:
+    def is_in_package(
+        self, package: tuple[str, ...], declared: Declared, is_call: bool, left_over: Declared | None
+    ) -> bool:
         name, today = declared.names[-1], self._today
-        if self.is_defined(package, name) or any(
-            _PASSES_ALL_ON.search(today.code(path)) for path in today.modules(package) if today.symbols(name)
-        ):
+        if today.symbols(name) and any(_PASSES_ALL_ON.search(today.code(path)) for path in today.modules(package)):
             return True
         folder = declared.path.rpartition("/")[0]
+        if folder and folder not in today.paths and self._is_imported(package[0]) and not today.ending_with(package[0]):
+            # The project had a copy of another library, and now uses the library itself.
+            return plain(package[0]) not in today.project_names
         inside = (
             path
             for path in today.holders(name)
             if path.rpartition("/")[0] == folder or fit(package, path, (), today.project_names)
         )
-        return self.is_used(name, is_call, declared if is_recent else None, inside)
+        return self.is_defined(package, name) or self._is_used_in(inside, name, is_call, left_over)
 
-    def is_member(self, declared: Declared, is_call: bool, is_recent: bool) -> bool:
+    def is_member(self, declared: Declared, is_call: bool, left_over: Declared | None) -> bool:
         """Whether the class that had it has it still, of its own or by inheritance."""
         *_, owner, name = declared.names
-        left_over = declared if is_recent else None
-        if self.is_defined((owner,), name, Fit.OWNER) and self._classes(owner):
-            return True
-        if not self._classes(owner):
+        classes = self._classes(owner)
+        if not classes:
             # The class is gone, or it is some object that the index does not list.
             return self.is_used(owner, False, left_over) and self.is_used(name, is_call, left_over)
-        found = self._inherits(owner, name, set())
-        if found is None:
-            return declared.overrides or self.is_used(name, is_call, left_over)
-        joined, set_to = rf"\b{owner}(?:\.prototype)?(?:\.|::)", r"\s*=[^=]" if is_recent else ""
-        return found or any(
-            has_word(self._today.code(path), name, joined, set_to) for path in self._today.holders(name)
-        )
+        found = self.has_member(owner, name)
+        # A class of that name in another file may be another class.
+        if found is None or (not found and all(each.path != declared.path for each in classes)):
+            return self.is_used(name, is_call, left_over)
+        return found
+
+    def may_be_inherited(self, declared: Declared) -> bool:
+        """Whether its class may now have it from another library, as after an override was removed."""
+        if len(declared.names) < 2 or not self._classes(declared.names[-2]):
+            return False
+        *_, owner, name = declared.names
+        if self.has_member(owner, name) is not None:
+            return False
+        headings = {heading_of(self._today.source_of(each)) for each in self._classes(owner)}
+        return declared.overrides or not is_code_like(name) or declared.heading not in headings
+
+    def _has_member(self, owner: str, name: str) -> bool | None:
+        return self._inherits(owner, name, set()) if self._classes(owner) else False
+
+    def _is_imported(self, package: str) -> bool:
+        codes = map(self._today.code, self._today.holders(package))
+        return any(has_word(code, package, before=r"^\s*(?:import |from |use |\"[\w./-]*)") for code in codes)
 
     def _classes(self, name: str) -> list[Symbol]:
         """Those in tests and examples count only if there is no other."""
-        found = self._today.symbols(name)
-        return [each for each in found if not (has_shared_layout(each.path) or sample_folder(each.path))] or found
+        # A member that holds a class is no other name for it.
+        found = [each for each in self._today.symbols(name) if each.kind in _HOLDERS or each.qualified_name == name]
+        return [each for each in found if not (is_test_code(each.path) or sample_folder(each.path))] or found
 
     def _inherits(self, owner: str, name: str, seen: set[str]) -> bool | None:
         """None if a base is another library's, or makes members up as they are asked for."""
         if owner in seen or owner in _EMPTY_BASES:
             return False
+        if isinstance(getattr(builtins, owner, None), type) and not self._classes(owner):
+            return hasattr(getattr(builtins, owner), name)
         seen.add(owner)
         if any(parts_of(each.qualified_name)[-2:-1] == (owner,) for each in self._today.symbols(name)):
             return True
@@ -114,11 +162,11 @@ class Survival:
             source = self._today.source_of(symbol)
             if _declares_member(source, name):
                 return True
-            bases = self._today.bases(symbol)
+            bases = set(self._bases(symbol))
             if symbol.kind not in CLASS_KINDS or symbol.kind == "type" or (symbol.start == symbol.end and not bases):
                 # It may be another name for a class.
                 bases |= set(re.findall(r"\b[A-Z]\w+", source.partition("{")[0]))
-            if _CATCHES_ALL.search(source) or owner in self._today.bases(symbol):
+            if _CATCHES_ALL.search(source) or owner in self._bases(symbol):
                 answers.add(None)
             answers.update(self._inherits(base, name, seen) for base in sorted(bases))
         return True in answers or (None if None in answers else False)

@@ -30,7 +30,7 @@ _NO_EVIDENCE = (
 )
 _MANIFESTS = ("package.json", "Cargo.toml", "go.mod", "pyproject.toml")
 # Up to this many words are looked for one by one, which is quicker than splitting every file into its words.
-_FEW_WORDS = 6
+_FEW_WORDS = 2
 
 
 class Today:
@@ -40,6 +40,8 @@ class Today:
         self.root = index.workspace.root
         self._texts = texts or {}
         self._code: dict[str, str] = {}
+        self._lines: dict[str, list[str]] = {}
+        self._modules: dict[tuple[str, ...], list[str]] = {}
         self._holders: dict[str, list[str]] = {}
         self._symbols: dict[str, list[Symbol]] = {}
         # How many files outside a sparse checkout git could not supply.
@@ -87,7 +89,10 @@ class Today:
 
     def modules(self, parts: tuple[str, ...]) -> list[str]:
         """The source files that a dotted name may stand for."""
-        return [path for path in self._by_module.get(parts[-1], ()) if module_of(path)[-len(parts) :] == parts]
+        if parts not in self._modules:
+            named = self._by_module.get(parts[-1], ())
+            self._modules[parts] = [path for path in named if module_of(path)[-len(parts) :] == parts]
+        return self._modules[parts]
 
     def symbols(self, name: str) -> list[Symbol]:
         if name not in self._symbols:
@@ -110,24 +115,25 @@ class Today:
             self._code[path] = without_prose(path, self.text(path))
         return self._code[path]
 
-    def look_for(self, words: Collection[str]) -> None:
-        """Read the files once for all these words."""
-        wanted = {word.encode(): word for word in words if word not in self._holders}
-        if not wanted:
-            return
-        self._holders.update({word: [] for word in wanted.values()})
-        for path in self._evidence:
-            data = self.data(path)
-            if b"\0" in data[:200]:
-                data = self.text(path).encode() if data.startswith((b"\xff\xfe", b"\xfe\xff")) else b""
-            if len(wanted) > _FEW_WORDS or any(word in data for word in wanted):
-                for word in wanted.keys() & words_in(data):
-                    self._holders[wanted[word]].append(path)
+    def line(self, page: str, number: int) -> str:
+        if page not in self._lines:
+            self._lines[page] = self.text(page).split("\n")
+        return "".join(self._lines[page][number - 1 : number])
 
     def holders(self, word: str) -> list[str]:
         """The files, other than docs, that have the word anywhere."""
-        self.look_for([word])
-        return self._holders[word]
+        if word not in self._holders and len(self._holders) < _FEW_WORDS:
+            wanted = word.encode()
+            self._holders[word] = [
+                path for path, data in self._searched() if wanted in data and wanted in words_in(data)
+            ]
+        return self._holders[word] if word in self._holders else self._by_word.get(word.encode(), [])
+
+    def likely_holders(self, word: str) -> Iterator[str]:
+        """The same, but those that the index knows of come first, and often spare reading the others."""
+        if "_by_word" not in vars(self):
+            yield from sorted(self.catalogue.paths_mentioning(word))
+        yield from self.holders(word)
 
     @cached_property
     def project_names(self) -> set[str]:
@@ -182,6 +188,22 @@ class Today:
         paths = (path for path in (*self.listed, *self.unlisted) if not re.search(_NO_EVIDENCE, path))
         return sorted(path for path in paths if not format_of(path) or path.endswith("CMakeLists.txt"))
 
+    def _searched(self) -> Iterator[tuple[str, bytes]]:
+        for path in self._evidence:
+            data = self.data(path)
+            if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+                yield path, self.text(path).encode(errors="replace")
+            elif b"\0" not in data[:200]:
+                yield path, data
+
+    @cached_property
+    def _by_word(self) -> dict[bytes, list[str]]:
+        found = defaultdict(list)
+        for path, data in self._searched():
+            for word in words_in(data):
+                found[word].append(path)
+        return found
+
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         found = defaultdict(list)
@@ -192,7 +214,7 @@ class Today:
     @cached_property
     def _by_module(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for path in self._evidence:
+        for path in sorted((*self.listed, *self.unlisted)):
             if module := module_of(path):
                 found[module[-1]].append(path)
         return found

@@ -1,6 +1,7 @@
 """The words of source code, read quickly and in any language."""
 
 import re
+from functools import lru_cache
 
 _SPACES = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
 _STRINGS = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\'"""
@@ -10,6 +11,10 @@ _HASH_EXTENSIONS = (".py", ".pyi", ".pyx", ".rb", ".rake", ".sh", ".bash", ".pl"
 _HASH_DATA = (".toml", ".yml", ".yaml", ".cfg", ".ini", "Makefile")
 # In these, neither sign starts a comment.
 _MARKUP = (".html", ".xml", ".json", ".svg", ".txt", ".in")
+_LETTER = re.compile(r"\w")
+# How many characters on each side of a word a pattern sees.
+_CONTEXT = 120
+_compiled = lru_cache(maxsize=256)(re.compile)
 
 
 def words_in(data: bytes) -> set[bytes]:
@@ -33,11 +38,12 @@ def _unless_prose(found: re.Match[str]) -> str:
 def has_word(text: str, word: str, before: str = "", after: str = "") -> bool:
     """`before` and `after` are patterns for what stands around it on its line."""
     position = text.find(word)
+    leads, follows = _compiled(f"(?:{before})$"), _compiled(after)
     while position >= 0:
         end = position + len(word)
-        head, tail = text[max(position - 120, 0) : position].rpartition("\n")[2], text[end : end + 120]
-        is_whole = not re.match(r"\w", head[-1:]) and not re.match(r"\w", tail)
-        if is_whole and re.match(after, tail) and (not before or re.search(f"(?:{before})$", head)):
+        is_whole = not (position and _LETTER.match(text, position - 1)) and not _LETTER.match(text, end)
+        head = text[max(position - _CONTEXT, 0) : position].rpartition("\n")[2] if is_whole and before else ""
+        if is_whole and follows.match(text, end, end + _CONTEXT) and leads.search(head):
             return True
         position = text.find(word, end)
     return False

@@ -32,6 +32,7 @@ def impact(
     from myc.anchors.symbol_diff import SymbolDiff
     from myc.memory.impact import base_commit, impact
     from myc.memory.impact.risks import applying, risks
+    from myc.memory.service.docs import outdated_by
 
     check_at_least("A depth", depth, 1)
     base = base_commit(request.workspace, request.cwd, revision, request.warn)
@@ -47,7 +48,8 @@ def impact(
     found = impact(index, differences, base, depth, notes_at_risk, request.warn)
     warn_of_unfollowed(request, (each.symbol for each in found.symbols))
     in_force = applying(current.notes, places, touched, found.notes) if areas else []
-    return found._replace(note_changes=_note_changes(request, base, staged_in), applying=in_force)
+    docs = outdated_by(request, index, differences, base)
+    return found._replace(note_changes=_note_changes(request, base, staged_in), applying=in_force, docs=docs)
 
 
 def _displaced(request: Request, areas: list[Anchor], touched: set[str], base: str | None) -> list[Anchor]:
@@ -102,10 +104,10 @@ def within_budget(request: Request, found: Impact) -> Impact:
 
     from myc.memory.impact.budget import rows_within
 
-    lists = (found.notes, found.symbols, found.callers, found.tests, found.note_changes, found.applying)
+    lists = (found.notes, found.symbols, found.callers, found.tests, found.note_changes, found.applying, found.docs)
     sizes = [[len(json.dumps(row)) for row in rows] for rows in lists]
-    notes, symbols, callers, tests, changes, applying = kept = rows_within(sizes, request.paging.budget)
-    names = ("notes", "symbols", "callers", "tests", "note changes", "notes that apply")
+    notes, symbols, callers, tests, changes, applying, docs = kept = rows_within(sizes, request.paging.budget)
+    names = ("notes", "symbols", "callers", "tests", "note changes", "notes that apply", "outdated docs")
     for name, rows, count in zip(names, sizes, kept, strict=True):
         if count < len(rows):
             request.warn(f"{len(rows) - count:,} more {name} left out by the budget.")
@@ -116,4 +118,5 @@ def within_budget(request: Request, found: Impact) -> Impact:
         tests=found.tests[:tests],
         note_changes=found.note_changes[:changes],
         applying=found.applying[:applying],
+        docs=found.docs[:docs],
     )
