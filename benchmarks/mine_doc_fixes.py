@@ -90,9 +90,9 @@ def _outdated(root, commit, subject, token, text, lost, paths, added) -> tuple[s
         return (path, "a file") if path and not git(root, "ls-tree", f"{commit}^", "--", path) else None
     is_marked = re.search(rf"`[^`\s]*{re.escape(token)}|{re.escape(token)}\(|(?:import|::) .*{re.escape(token)}", text)
     for word in token.split("."):
-        if word in lost and word not in added and (is_marked or re.search(r"\w_\w|[a-z][A-Z]", word)):
-            if not git(root, "grep", "-lw", "-e", word, f"{commit}^", "--", *(f"*.{each}" for each in CODE)):
-                return word, lost[word]
+        is_candidate = word in lost and word not in added and (is_marked or re.search(r"\w_\w|[a-z][A-Z]", word))
+        if is_candidate and not git(root, "grep", "-lw", "-e", word, f"{commit}^", "--", *(f"*.{e}" for e in CODE)):
+            return word, lost[word]
     last = token.rpartition(".")[2]
     return (token, lost[last]) if is_marked and "." in token and last in lost and CORRECTION.search(subject) else None
 
