@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # What the words' score counts for, beside the centred cosine.
 WORDS_WEIGHT = 0.45
 # A note whose sum of the two is lower by this much is less relevant by a factor of e.
-SPREAD = 0.3
+SPREAD = 0.4
 # Without a model, relevance is this power of the words' score.
 POWER = 1.5
 # Evidence of this much leaves no doubt. With less, the best match is not as relevant as a sure one would be.
@@ -62,6 +62,10 @@ def fits(
     }
 
 
+def hybrid_score(match: Match | None, nearness: Nearness) -> float:
+    return nearness.centred + WORDS_WEIGHT * (match or _NO_MATCH).score
+
+
 def _by_words(matches: Mapping[int, Match], given: Circumstances) -> dict[int, _Judged]:
     if not matches:
         return {}
@@ -82,7 +86,7 @@ def _by_words(matches: Mapping[int, Match], given: Circumstances) -> dict[int, _
 def _by_words_and_meaning(notes: Mapping[int, tuple[Match, Nearness]], given: Circumstances) -> dict[int, _Judged]:
     if not notes:
         return {}
-    sums = {number: near.centred + WORDS_WEIGHT * match.score for number, (match, near) in notes.items()}
+    sums = {number: hybrid_score(match, near) for number, (match, near) in notes.items()}
     evidence = {number: floor.hybrid_evidence(near.cosine, match.coverage) for number, (match, near) in notes.items()}
     best, height = max(sums.values()), floor.HYBRID.height(given)
     confidence = min(max(*evidence.values(), 0.1) / SURE, 1.0) ** CONFIDENCE

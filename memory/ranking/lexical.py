@@ -83,11 +83,14 @@ class WordSearch:
         has_unknown_name = any(uses.term.is_name and not (uses.own or uses.in_code) for uses in self._telling)
         return Circumstances(self._notes, len(self._telling), unknown / max(len(self._telling), 1), has_unknown_name)
 
+    def word_weights(self) -> dict[str, float]:
+        return {uses.term.word: self._weight(uses.term, uses.own or uses.in_code) for uses in self._uses}
+
     def weigh(self, numbers: Collection[int], *, with_code: bool = True) -> dict[int, Match]:
         """Those of the notes that match at all."""
         if not self._uses:
             return {number: Match(1.0, 1.0, True) for number in numbers if number in self.bm25}
-        among = _Among(self._database, numbers)
+        among, weights = _Among(self._database, numbers), self.word_weights()
         held, extra, own_words = dict.fromkeys(numbers, 0.0), dict.fromkeys(numbers, 0.0), dict.fromkeys(numbers, 0)
         code_words: dict[int, tuple[str, ...]] = dict.fromkeys(numbers, ())
         for uses in self._uses:
@@ -95,7 +98,7 @@ class WordSearch:
             own = among.holders(_OWN, term.expression, uses.own)
             related = among.holders(_OWN, uses.related, uses.with_related) if uses.related else set()
             in_code = self._credits_in_code(uses, among) if with_code else {}
-            weight = self._weight(term, uses.own or uses.in_code)
+            weight = weights[term.word]
             as_related = RELATED * min(self._weight(term, uses.with_related), weight)
             for number in own:
                 held[number] += weight
@@ -106,7 +109,7 @@ class WordSearch:
                 code_words[number] += (term.word,) if number in in_code else ()
             for number in among.holders(_OWN, f"^{term.phrase}", uses.own) if own else ():
                 extra[number] += OPENING * (LIGHT if term.is_light else 1.0)
-        total = sum(self._weight(uses.term, uses.own or uses.in_code) for uses in self._uses)
+        total = sum(weights.values())
         return {
             number: Match(
                 (held[number] + extra[number]) / total * brevity * (1 + BM25 * (self.bm25.get(number, 0.0) - 1)),

@@ -20,6 +20,7 @@ from myc.memory.ranking.expansion import Expander, Near, Reached
 from myc.memory.ranking.fit import Fit, fits
 from myc.memory.ranking.floor import Circumstances
 from myc.memory.ranking.question import terms_of
+from myc.memory.ranking.reranking import reranked
 from myc.memory.records import Note, Warn
 from myc.memory.statuses.doubt.stored import note_doubts
 from myc.memory.statuses.tracking import Tracker
@@ -120,7 +121,9 @@ class Recaller:
         ways = self._expander.through_code(named, question.near) if method.expansion else {}
         found = notes.with_ids(ways)
         candidates = {*words.candidates, *(note.number for note in found)}
-        nearness = vectors.nearness(probe, candidates) if vectors and probe else {}
+        weights, nearness = words.word_weights(), {}
+        if vectors and probe:
+            nearness = vectors.nearness(probe, candidates, vectors.embedder.stressed(question.text, weights))
         candidates.update(sorted(nearness, key=nearness.__getitem__, reverse=True)[:most])
         found += notes.with_numbers(candidates)
         by_number = {note.number: note for note in found}
@@ -128,6 +131,8 @@ class Recaller:
         naming = lexical.spelling_out(notes.view.database, names, list(by_number)) if names and ways else None
         # The graph knows which code uses a named function. The words of the code would only count that again, worse.
         matches = words.weigh(by_number, with_code=not (named and ways))
+        if vectors:
+            nearness = reranked(notes.view, vectors.embedder, question.text, weights, by_number, matches, nearness)
         return _Evidence(by_number, matches, words.bm25, nearness, words.circumstances(), ways, naming, bool(ways))
 
     def _by_words(self, query: str, most: int) -> lexical.WordSearch:

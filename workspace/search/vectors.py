@@ -122,14 +122,16 @@ class VectorIndex:
         numbers, vectors = self._stored(probe, also)
         return dict(zip(numbers, _products(vectors, probe.vector).tolist(), strict=True))
 
-    def nearness(self, probe: Probe, also: Collection[int] = ()) -> dict[int, Nearness]:
-        """Of the same texts as `cosines`."""
+    def nearness(
+        self, probe: Probe, also: Collection[int] = (), stressed: Vectors | None = None
+    ) -> dict[int, Nearness]:
+        """Of the same texts as `cosines`. The centred cosine is to the `stressed` query, if there is one."""
         numbers, vectors = self._stored(probe, also)
         cosines = _products(vectors, probe.vector)
         nearest = vectors[np.argsort(-cosines)[:_CROWD]]
         # The mean of a few texts is mostly those texts themselves, so less of it is taken off.
         shared = _SHARED * nearest.sum(axis=0) / max(len(nearest), _CROWD)
-        texts, query = vectors - shared, probe.vector - shared
+        texts, query = vectors - shared, (probe.vector if stressed is None else stressed) - shared
         centred = _products(texts, query) / (np.linalg.norm(texts, axis=1) * np.linalg.norm(query))
         return dict(zip(numbers, map(Nearness, cosines.tolist(), centred.tolist()), strict=True))
 
