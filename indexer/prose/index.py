@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import os
 from binascii import crc32
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from myc.grammars import FOLDER as GRAMMARS_FOLDER
 from myc.indexer import language_setting, listing
@@ -24,12 +24,15 @@ if TYPE_CHECKING:
     from myc.indexer.records import Problem
     from myc.indexer.refresh import Progress
 
+# Reading so many takes no time worth saving.
+_FEW_FILES = 50
 _PART = "passages"
 _WATCH_PART = "watch"
+_WANTED_PART = "wanted files"
 _SCHEMA = f"""
--- Every file that may hold passages. `definitions` is JSON, and is filled in when one of its comments is first quoted.
+-- Every file that may hold passages. The last two are JSON, filled in when it is first quoted.
 CREATE TABLE files (
-    id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, stamp INTEGER NOT NULL, problem TEXT, definitions TEXT
+    id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, stamp INTEGER NOT NULL, problem TEXT, definitions TEXT, verdict TEXT
 );
 CREATE INDEX files_with_problems ON files (path) WHERE problem IS NOT NULL;
 CREATE TABLE passages (
@@ -71,14 +74,22 @@ class PassageIndex:
         self.database = derived.open_derived(workspace.local_file(state.PASSAGES), _SCHEMA)
 
     def catch_up(
-        self, progress: Progress | None = None, seconds: float | None = None, *, thorough: bool = False
+        self,
+        progress: Progress | None = None,
+        seconds: float | None = None,
+        *,
+        thorough: bool = False,
+        matters: Callable[[str], bool] | None = None,
     ) -> int:
-        """Return how many files are still to be read when the time is up. See `freshness.py` for what is looked at."""
+        """Return how many files are still to be read when the time is up. See `freshness.py` for what is looked at.
+
+        Where many files wait, `matters` chooses those to read now. The others are not counted.
+        """
         if not thorough and derived.is_current(self.database, _WATCH_PART, self._code):
             watch = derived.last_value(self.database, _WATCH_PART)
             if watch and Watch(*watch).holds(self.workspace):
                 return 0
-        return self._compare(progress, seconds)
+        return self._compare(progress, seconds, matters)
 
     def are_current(self, paths: Collection[str]) -> bool:
         """Whether the files are still as they were read. One that was too young for a stamp has just been read."""
@@ -114,6 +125,17 @@ class PassageIndex:
         self.database.run(sql, json.dumps(found), os.fsencode(path), listing.stamps(self.workspace, [path]).get(path))
         return found
 
+    def verdict(self, path: str) -> Any:
+        """What was last found of whether this version of a page is outdated. None if it was not checked."""
+        return json.loads(self.database.value("SELECT verdict FROM files WHERE path = ?", os.fsencode(path)) or "null")
+
+    def keep_verdicts(self, verdicts: Mapping[str, Any]) -> dict[str, Any]:
+        """Return them as JSON gives them back."""
+        rows = [(json.dumps(verdict), os.fsencode(path)) for path, verdict in verdicts.items()]
+        with self.database.transaction(durable=False):
+            self.database.run_many("UPDATE files SET verdict = ? WHERE path = ?", rows)
+        return {path: json.loads(stored) for path, (stored, _) in zip(verdicts, rows, strict=True)}
+
     def problems(self) -> list[Problem]:
         from myc.indexer.records import Problem
 
@@ -123,15 +145,16 @@ class PassageIndex:
     def count(self) -> int:
         return int(self.database.value("SELECT count(*) FROM passages INDEXED BY passages_by_file"))
 
-    def count_files(self) -> int:
-        return int(self.database.value("SELECT count(*) FROM files"))
+    def count_wanted(self) -> int:
+        """How many files may hold passages, whether or not they have been read."""
+        return int(self.database.value("SELECT json_array_length(value) FROM made_from WHERE part = ?", _WANTED_PART) or 0)
 
     def watched_since(self) -> float | None:
         """When the tree was last compared with the index, if that need not be done for every question."""
         watch = derived.last_value(self.database, _WATCH_PART)
         return Watch(*watch).made if watch else None
 
-    def _compare(self, progress: Progress | None, seconds: float | None) -> int:
+    def _compare(self, progress: Progress | None, seconds: float | None, matters: Callable[[str], bool] | None) -> int:
         database, workspace = self.database, self.workspace
         with database.transaction():
             settings = freshness.settings_stamps(workspace)
@@ -146,13 +169,17 @@ class PassageIndex:
             stamps = {path: stamp for path, stamp in stamps.items() if not path.endswith("/")}
             changed: dict[str, int | None] = dict.fromkeys(known.keys() - stamps.keys())
             changed |= {path: stamp for path, stamp in stamps.items() if stamp == UNSETTLED or known.get(path) != stamp}
-            left = 0
+            left, is_partial = 0, matters is not None and len(changed) > _FEW_FILES
+            if matters and is_partial:
+                wanted = {path: stamp for path, stamp in changed.items() if stamp is not None and matters(path)}
+                changed = dict.fromkeys(changed.keys() & known.keys()) | wanted
             if changed:
                 from myc.indexer.prose.update import update
 
                 left = update(database, workspace.root, changed, language_setting.as_map(globs), progress, seconds)
-            watch = None if left else freshness.watch(workspace, stamps, settings)
-            derived.forget(database, _WATCH_PART)
+            watch = None if left or is_partial else freshness.watch(workspace, stamps, settings)
+            # Whatever else was kept for as long as the last watch held goes with it.
+            database.run("DELETE FROM made_from WHERE part = ? OR json_extract(sources, '$.watch')", _WATCH_PART)
             derived.remembered(database, _WATCH_PART, self._code, lambda: watch)
         return left
 
@@ -167,7 +194,7 @@ class PassageIndex:
             return [path for path in listed if is_wanted(path, languages)]
 
         sources = {**made_by, "listed": crc32(os.fsencode("\0".join(listed)))}
-        return list(derived.remembered(self.database, "wanted files", sources, choose))
+        return list(derived.remembered(self.database, _WANTED_PART, sources, choose))
 
     @cached_property
     def _code(self) -> derived.Sources:

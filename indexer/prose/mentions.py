@@ -85,6 +85,8 @@ class Name:
         self._stands_alone = not (self._rivals or is_common or (is_test and not self._is_distinctive))
         self._owner = symbol.qualified_name.removesuffix(name).rstrip(".").rpartition(".")[2]
         self._pattern = re.compile(rf"(?<![\w$])((?:[\w$]+(?:\(\))?{_SEPARATOR})*){re.escape(name)}(?![\w$]|-\w)")
+        # A page that names it has each of these.
+        self.needles = [name, self._owner] if self._owner and not self._stands_alone else [name]
         phrase = name_phrase(name)
         qualifiers = " OR ".join(map(name_phrase, [self._owner] if self._owner else _modules(symbol)))
         self.expression = "" if phrase == '""' else phrase if self._stands_alone else f"{phrase} AND ({qualifiers})"

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from myc.indexer import sources
 from myc.indexer.prose import mentions, owners
 from myc.indexer.prose.index import Entry, PassageIndex
 from myc.indexer.prose.mentions import Mention
-from myc.indexer.prose.paths import is_prose
+from myc.indexer.prose.paths import format_of, is_prose
 from myc.indexer.records import Symbol
 from myc.indexer.targets import Target
 from myc.workspace.text import split_lines
@@ -26,6 +28,29 @@ _SECOND_HAND = ("changelog", "translation", "old decision")
 def about(passages: PassageIndex, index: Index, target: Target) -> list[Entry]:
     """Comments in the order of the file, and then sections, those that are most plainly about the code first."""
     return [*_comments(passages, index, target), *_sections(passages, index, target)]
+
+
+def may_speak_of(index: Index, target: Target) -> Callable[[str], bool]:
+    """A test of a file's bytes, which every file passes that `about` could quote."""
+    needles = [
+        [target.path.rpartition("/")[2]],
+        *(mentions.Name(index, each).needles for each in _symbols(index, target)),
+    ]
+    encoded = [[word.lower().encode(errors="replace") for word in words] for words in needles]
+
+    def matters(path: str) -> bool:
+        if path == target.path or format_of(path) is None:
+            return path == target.path
+        try:
+            data = sources.read_bytes(index.workspace.root, path).lower()
+        except (FileNotFoundError, sources.Unreadable):
+            return False
+        # Only ASCII is spelled alike in every encoding but UTF-16, which has zeros.
+        return b"\0" in data[:100] or any(
+            all(word in data or not word.isascii() for word in words) for words in encoded
+        )
+
+    return matters
 
 
 def of_comment(index: Index, comment: Entry) -> Target:

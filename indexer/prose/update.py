@@ -67,7 +67,9 @@ def _remove(database: Database, path: str) -> None:
 
 
 def _add(database: Database, path: str, stamp: int | None, read: Read) -> None:
-    file = database.insert("INSERT INTO files VALUES (NULL, ?, ?, ?, NULL)", os.fsencode(path), stamp, read.problem)
+    file = database.insert(
+        "INSERT INTO files VALUES (NULL, ?, ?, ?, NULL, NULL)", os.fsencode(path), stamp, read.problem
+    )
     for row in read.rows:
         number = database.insert("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", file, *row[:6])
         database.run("INSERT INTO terms VALUES (?, ?, ?, ?, ?)", number, *row[6:])

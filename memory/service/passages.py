@@ -43,7 +43,7 @@ def about(request: Request, target: Target) -> list[Passage]:
     """The comments in or above the code that give a reason, and the sections that name it or its file."""
     entries, left_out = _about(request, target)
     if left_out:
-        request.warn(f"{counted(left_out, 'more section')} of the docs name this code. `myc recall` searches them.")
+        request.warn(f"{counted(left_out, 'more section')} of the docs left out. `myc recall` searches them all.")
     return _quoted(request, entries)
 
 
@@ -57,25 +57,35 @@ def read_all(request: Request) -> int:
 
 def in_file(request: Request, path: str) -> list[Entry]:
     """All the passages of one file, as it is now."""
-    return _current(request, lambda passages: passages.entries_in(path), path)
+    return _current(request, lambda passages: passages.entries_in(path), path, matters=path.__eq__)
 
 
 def _about(request: Request, target: Target) -> tuple[list[Entry], int]:
     from myc.indexer.prose import subjects
 
     index = request.current.index.current()
-    found = _current(request, lambda passages: subjects.about(passages, index, target), target.path)
+    found = _current(
+        request,
+        lambda passages: subjects.about(passages, index, target),
+        target.path,
+        matters=subjects.may_speak_of(index, target),
+    )
     comments, sections = ([entry for entry in found if entry.is_comment == wanted] for wanted in (True, False))
     ordered = [*comments[:_LEADING_COMMENTS], *sections[:MOST_SECTIONS], *comments[_LEADING_COMMENTS:]]
     return ordered, len(found) - len(ordered)
 
 
-def _current(request: Request, search: Callable[[PassageIndex], list[Entry]], *paths: str) -> list[Entry]:
+def _current(
+    request: Request,
+    search: Callable[[PassageIndex], list[Entry]],
+    *paths: str,
+    matters: Callable[[str], bool] | None = None,
+) -> list[Entry]:
     """Search, and look at the files of what was found, so that nothing is quoted which they no longer say."""
     passages = request.stores.passages
     # A file that was asked about may be new, in a folder that is not watched.
     for thorough in (not passages.knows(paths), True):
-        if left := passages.catch_up(request.progress, READING_SECONDS, thorough=thorough):
+        if left := passages.catch_up(request.progress, READING_SECONDS, thorough=thorough, matters=matters):
             request.warn(
                 f"The docs and comments of {counted(left, 'file')} are not read yet, so passages may be missing."
                 " Each question reads more, and `myc index --passages` reads them all."

@@ -210,9 +210,9 @@ def test_a_passage_that_names_outdated_code_says_where_it_went(shop):
 
 
 def test_a_question_does_not_wait_for_the_first_index_of_a_large_tree(shop, monkeypatch):
-    monkeypatch.setattr(passage_marks, "MOST_FILES_INDEXED", 1)
+    monkeypatch.setattr(passage_marks, "MOST_FILES_UNPREPARED", 1)
     assert "not checked for outdated code" in shop.json("recall", "--lexical", CENTS)["warnings"][0]
-    shop.json("index")
+    shop.json("docs", "check")
     assert shop.json("recall", "--lexical", CENTS)["warnings"] == []
 
 
@@ -279,3 +279,31 @@ def test_only_a_passage_can_be_remembered_and_its_secrets_stay_behind(shop):
     assert shop.error("remember", "--passage", "src/cart.py:1-2")["code"] == "no_passage"
     assert shop.error("remember", "--passage", "docs/design.md")["code"] == "ambiguous_passage"
     assert TOKEN not in json.dumps(shop.json("remember", "--passage", "robot.md"))
+
+
+def test_a_page_is_checked_again_only_for_a_word_that_the_code_has_lost(shop):
+    def head_checked():
+        ask(shop, CENTS)
+        with Request.open(shop.root) as request:
+            return request.stores.passages.verdict("docs/design.md")[0]
+
+    while not watched(shop):
+        ask(shop, CENTS)
+    first = head_checked()
+    shop.write("src/shelf.py", "class Shelf:\n    pass\n")
+    shop.commit()
+    assert head_checked() == first
+
+    shop.remove("src/cart.py")
+    shop.commit()
+    assert [each["status"] for each in ask(shop, CENTS)[0]["outdated"]] == ["gone"]
+
+
+def test_the_first_why_reads_only_the_files_that_may_speak_of_its_code(shop, monkeypatch):
+    monkeypatch.setattr("myc.indexer.prose.index._FEW_FILES", 0)
+    shop.write("README.md", "Gifts are wrapped in paper.\n")
+
+    assert about(shop, "line_total") == ["src/cart.py:5-5", "docs/design.md:3-5"]
+    with Request.open(shop.root) as request:
+        assert request.stores.passages.database.value("SELECT count(*) FROM files") == 2
+    assert places(ask(shop, "how are gifts wrapped")) == ["README.md:1-1"]
