@@ -147,7 +147,9 @@ class PassageIndex:
 
     def count_wanted(self) -> int:
         """How many files may hold passages, whether or not they have been read."""
-        return int(self.database.value("SELECT json_array_length(value) FROM made_from WHERE part = ?", _WANTED_PART) or 0)
+        return int(
+            self.database.value("SELECT json_array_length(value) FROM made_from WHERE part = ?", _WANTED_PART) or 0
+        )
 
     def watched_since(self) -> float | None:
         """When the tree was last compared with the index, if that need not be done for every question."""
