@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-NEEDS_THE_BENCH_EXTRA = {"fit_weights", "fit_line_weights", "logit"}
+NEEDS_THE_BENCH_EXTRA = {"fit_weights", "fit_line_weights", "fit_search", "logit"}
 
 
 def test_the_benchmarks_load():

@@ -1,4 +1,4 @@
-"""Find definitions by the words in their names, docs and bodies.
+"""Find definitions by the words in their names, docs and bodies, and files by the words in their paths.
 
 The word index costs as much to build as the index itself, and most sessions never search. So it is a
 database of its own, brought up to date by the first search after a change.
@@ -7,14 +7,16 @@ database of its own, brought up to date by the first search after a change.
 from __future__ import annotations
 
 import json
+import math
 import os
-import re
 from collections.abc import Collection
-from functools import cache, lru_cache, partial
+from functools import cache
 from typing import NamedTuple
 
-from myc.indexer import layouts, sources
+from myc.indexer import layouts, roles
 from myc.indexer.index import Index, Moment
+from myc.indexer.queries import commit_words, descriptions
+from myc.indexer.queries.descriptions import Description, describe_file, name_key, search_terms
 from myc.indexer.records import Symbol
 from myc.workspace import derived, state
 from myc.workspace.processes import forked_map
@@ -25,62 +27,85 @@ from myc.workspace.toolchain import code_digest
 
 # What a word counts for in a definition's name, its containers and path, its docs, and its body.
 COLUMN_WEIGHTS = (10.0, 2.0, 3.0, 1.0)
-# Someone who searches by description wants code that does something, and seldom its test.
-VARIABLE_WEIGHT = 0.6
-TEST_WEIGHT = 0.6
-GIST_WORDS = 40
-_SYNTAX = frozenset(
-    {"def", "self", "this", "if", "else", "is", "not", "none", "null", "const", "let", "var", "function"}
-)
 _WORTH_WORKERS = 24
 
 _PART = "words"
 _SCHEMA = f"""
 CREATE TABLE identity (id TEXT NOT NULL);
 INSERT INTO identity VALUES (hex(randomblob(8)));
+CREATE TABLE files (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, role TEXT NOT NULL, size INTEGER NOT NULL);
+CREATE VIRTUAL TABLE paths USING fts5 (path, content = '', contentless_delete = 1, tokenize = '{terms.TOKENIZER}');
 CREATE TABLE entries (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
-    name TEXT, qualified_name TEXT, kind TEXT, path BLOB, start INTEGER, end INTEGER, summary TEXT, weight REAL,
-    -- The text that stands for it in semantic search.
-    gist TEXT
+    file INTEGER NOT NULL,
+    name TEXT, qualified_name TEXT, kind TEXT, start INTEGER, end INTEGER, name_key TEXT, summary TEXT, gist TEXT
 );
-CREATE INDEX entries_by_path ON entries (path);
+CREATE INDEX entries_by_file ON entries (file);
+CREATE INDEX entries_by_name ON entries (name_key, file);
 CREATE VIRTUAL TABLE words USING fts5 (
     name, address, docs, body, content = '', contentless_delete = 1, tokenize = '{terms.TOKENIZER}'
-)
+);
+{commit_words.SCHEMA}
 """
-_COMMENT_LINE = re.compile(r"\s*(?:#(?!\[|include|define)|//|/?\*)")
-_DOCSTRING = re.compile(r""":[ \t]*\n\s*[rRuU]?("{3}|'{3})([\s\S]*?)\1""")
+
+
+class SourceFile(NamedTuple):
+    path: str
+    role: roles.Role
+    # How many search terms it has.
+    size: int
 
 
 class Entry(NamedTuple):
+    """A definition, or what a file has outside its definitions."""
+
     symbol: Symbol
     # The first line of its docs.
     summary: str
-    weight: float
+    file: int
 
 
 class WordIndex:
+    """Files and entries go by their numbers here. An expression is one of FTS5's, as `terms` makes them."""
+
     def __init__(self, workspace: Workspace) -> None:
         self.database = derived.open_derived(workspace.local_file(state.WORDS), _SCHEMA)
+        self.commits = commit_words.CommitWords(self.database, workspace)
 
-    def match(self, query: str, most: int) -> dict[int, float]:
-        """The best entries' numbers and scores."""
-        expression = " OR ".join(terms.query_terms(query))
-        sql = (
-            "WITH hits AS MATERIALIZED (SELECT rowid, -bm25(words, ?, ?, ?, ?) AS relevance FROM words(?))"
-            " SELECT number, relevance * weight AS score FROM hits JOIN entries ON number = hits.rowid"
-            " ORDER BY score DESC, path, start LIMIT ?"
-        )
-        return dict(self.database.rows(sql, *COLUMN_WEIGHTS, expression, most)) if expression else {}
+    def files(self) -> dict[int, SourceFile]:
+        rows = self.database.stream("SELECT id, path, role, size FROM files")
+        return {number: SourceFile(os.fsdecode(path), role, size) for number, path, role, size in rows}
+
+    def count(self, expression: str) -> int:
+        return int(self.database.value("SELECT count(*) FROM words(?)", expression))
+
+    def holders(self, expression: str, most: int) -> list[tuple[int, int]]:
+        """Each entry that matches, with its file. Nothing if there are more than `most`."""
+        sql = "SELECT number, file FROM words(?) JOIN entries ON number = words.rowid LIMIT ?"
+        rows = self.database.rows(sql, expression, most + 1)
+        return rows if len(rows) <= most else []
+
+    def strengths(self, phrase: str) -> list[tuple[int, int, float]]:
+        """Each entry that holds it, with its file and its BM25 score without the factor for rarity."""
+        sql = "SELECT number, file, -bm25(words, ?, ?, ?, ?) FROM words(?) JOIN entries ON number = words.rowid"
+        rows = self.database.rows(sql, *COLUMN_WEIGHTS, phrase)
+        others = self.database.value("SELECT count(*) FROM entries") - len(rows)
+        # This is the factor as FTS5 works it out.
+        rarity = max(math.log((others + 0.5) / (len(rows) + 0.5)), 0.0) or 1e-6
+        return [(number, file, score / rarity) for number, file, score in rows]
+
+    def paths_matching(self, expression: str) -> list[int]:
+        return [file for (file,) in self.database.rows("SELECT rowid FROM paths(?)", expression)]
+
+    def named(self, key: str) -> list[tuple[int, int]]:
+        """The entries whose names have this key, each with its file."""
+        return self.database.rows("SELECT number, file FROM entries WHERE name_key = ?", key)
 
     def entries(self, numbers: Collection[int]) -> dict[int, Entry]:
-        rows = self.database.rows(
-            "SELECT number, name, qualified_name, kind, path, start, end, summary, weight FROM entries"
-            " WHERE number IN (SELECT value FROM json_each(?))",
-            json.dumps(list(numbers)),
-        )
-        return {row[0]: Entry(Symbol._make((*row[1:4], os.fsdecode(row[4]), *row[5:7])), *row[7:]) for row in rows}
+        return self._entries("number", numbers)
+
+    def entries_in(self, files: Collection[int]) -> dict[int, Entry]:
+        return self._entries("file", files)
 
     def identity(self) -> str:
         """An entry's number is never used again while this stays the same."""
@@ -106,81 +131,57 @@ class WordIndex:
             is_same_code = then.get("code") == now["code"]
             changed = index.changed_since(Moment(then["epoch"], then["generation"])) if is_same_code else None
             if changed is None:
+                database.run("DELETE FROM files; INSERT INTO paths (paths) VALUES ('delete-all')")
                 database.run("DELETE FROM entries; INSERT INTO words (words) VALUES ('delete-all')")
-            for path in map(os.fsencode, changed or ()):
-                database.run("DELETE FROM words WHERE rowid IN (SELECT number FROM entries WHERE path = ?)", path)
-                database.run("DELETE FROM entries WHERE path = ?", path)
-            files = list(
-                filter(None, map(index.symbols_in, sorted(index.source_paths() if changed is None else changed)))
-            )
-            if files:
-                load_decoder()
-            describe = partial(_describe_file, index.workspace.root)
-            described = forked_map(describe, files, describe) if len(files) >= _WORTH_WORKERS else map(describe, files)
-            for symbols, descriptions in zip(files, described, strict=True):
-                weight = TEST_WEIGHT if layouts.is_test(symbols[0].path, index.language_of(symbols[0].path)) else 1
-                for symbol, description in zip(symbols, descriptions, strict=True):
-                    self._add(symbol, weight, *description)
+            for path in changed or ():
+                self._remove(path)
+            self._add_files(index, sorted(index.source_paths() if changed is None else index.source_paths() & changed))
             derived.record(database, _PART, now)
 
     def close(self) -> None:
         self.database.close()
 
-    def _add(self, symbol: Symbol, file_weight: float, summary: str, gist: str, *columns: str) -> None:
-        weight = file_weight * (VARIABLE_WEIGHT if symbol.kind == "variable" else 1)
-        row = (*symbol[:3], os.fsencode(symbol.path), *symbol[4:], summary, weight, gist)
-        number = self.database.insert("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
-        self.database.run(
-            "INSERT INTO words (rowid, name, address, docs, body) VALUES (?, ?, ?, ?, ?)", number, *columns
+    def _entries(self, column: str, numbers: Collection[int]) -> dict[int, Entry]:
+        rows = self.database.rows(
+            "SELECT number, name, qualified_name, kind, path, start, end, summary, file"
+            f" FROM entries JOIN files ON id = file WHERE {column} IN (SELECT value FROM json_each(?))",
+            json.dumps(list(numbers)),
         )
+        return {row[0]: Entry(Symbol._make((*row[1:4], os.fsdecode(row[4]), *row[5:7])), *row[7:]) for row in rows}
+
+    def _remove(self, path: str) -> None:
+        if file := self.database.value("DELETE FROM files WHERE path = ? RETURNING id", os.fsencode(path)):
+            self.database.run("DELETE FROM paths WHERE rowid = ?", file)
+            self.database.run("DELETE FROM words WHERE rowid IN (SELECT number FROM entries WHERE file = ?)", file)
+            self.database.run("DELETE FROM entries WHERE file = ?", file)
+
+    def _add_files(self, index: Index, paths: list[str]) -> None:
+        root = index.workspace.root
+
+        def describe(file: tuple[str, list[Symbol]]) -> list[Description]:
+            return describe_file(root, *file)
+
+        files = [(path, index.symbols_in(path)) for path in paths]
+        if files:
+            load_decoder()
+        described = forked_map(describe, files, describe) if len(files) >= _WORTH_WORKERS else map(describe, files)
+        for path, entries in zip(paths, described, strict=True):
+            self._add(path, roles.role_of(path, index.language_of(path)), entries)
+
+    def _add(self, path: str, role: roles.Role, entries: list[Description]) -> None:
+        database = self.database
+        size = sum(text.count(" ") for entry in entries for text in entry.columns[2:])
+        file = database.insert("INSERT INTO files VALUES (NULL, ?, ?, ?)", os.fsencode(path), role, size)
+        database.run("INSERT INTO paths (rowid, path) VALUES (?, ?)", file, search_terms(os.path.splitext(path)[0]))
+        for symbol, summary, gist, columns in entries:
+            name, qualified_name = (text.encode(errors="replace").decode() for text in symbol[:2])
+            row = (file, name, qualified_name, symbol.kind, symbol.start, symbol.end, name_key(name), summary, gist)
+            number = database.insert("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
+            database.run(
+                "INSERT INTO words (rowid, name, address, docs, body) VALUES (?, ?, ?, ?, ?)", number, *columns
+            )
 
 
 @cache
 def _code() -> str:
-    return code_digest(__file__, layouts.__file__, terms.__file__)
-
-
-def _describe_file(root: str, symbols: list[Symbol]) -> list[tuple[str, ...]]:
-    """For each symbol, its summary, its gist and the terms of its four columns."""
-    try:
-        lines = sources.read_text(root, symbols[0].path).split("\n")
-    except (FileNotFoundError, sources.Unreadable):
-        lines = []  # It changed just now, and the next search will see that.
-    owners: dict[int, Symbol] = {}
-    for symbol in symbols:
-        owners.update(dict.fromkeys(range(symbol.start, min(symbol.end, len(lines)) + 1), symbol))
-    described: list[tuple[str, ...]] = []
-    for symbol in symbols:
-        body = "\n".join(lines[line - 1] for line in range(symbol.start, symbol.end + 1) if owners.get(line) is symbol)
-        first = symbol.start
-        while 1 < first <= len(lines) and _COMMENT_LINE.match(lines[first - 2]):
-            first -= 1
-        docs = "\n".join(lines[first - 1 : symbol.start - 1])
-        if docstring := _DOCSTRING.search(body):
-            docs, body = f"{docstring[2]}\n{docs}", body.replace(docstring[2], "", 1)
-        summary = next(filter(None, (line.strip(" \t/*#") for line in docs.split("\n"))), "")[:160]
-        address = f"{symbol.qualified_name.removesuffix(symbol.name)} {os.path.splitext(symbol.path)[0]}"
-        described.append(
-            (summary, _gist(symbol, docs, body), _terms(symbol.name), _terms(address), _terms(docs), _terms(body))
-        )
-    return described
-
-
-def _gist(symbol: Symbol, docs: str, body: str) -> str:
-    """The model knows English better than code, so names are spelled out as words, each once."""
-    if symbol.kind == "variable":
-        return ""
-
-    def spelled(text: str) -> list[str]:
-        return [part.lower() for word in terms.words(text) for part in terms.parts(word)]
-
-    name = spelled(" ".join(reversed(symbol.qualified_name.split(".")[-2:])))
-    rest = [word for word in dict.fromkeys(spelled(body[:1_500])) if word not in _SYNTAX and len(word) > 1]
-    return f"{' '.join(name)}. {' '.join(docs.split()[:GIST_WORDS])} {' '.join(rest[:GIST_WORDS])}"
-
-
-def _terms(text: str) -> str:
-    return " ".join(map(_word_terms, re.findall(r"[^\W\d]\w+", text)))
-
-
-_word_terms = lru_cache(maxsize=50_000)(terms.index_terms)
+    return code_digest(__file__, descriptions.__file__, layouts.__file__, roles.__file__, terms.__file__)

@@ -1,49 +1,116 @@
-"""Rank definitions for a query, by their words and by their meaning."""
+"""Rank definitions for a query: first the files, by all that is known of them, and then the definitions in each."""
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, NamedTuple
 
-from myc.indexer.queries.search import WordIndex
+from myc.indexer.index import Index
+from myc.indexer.queries.commit_words import SimilarCommit
+from myc.indexer.queries.descriptions import FILE_KIND
+from myc.indexer.queries.search import Entry, WordIndex
 from myc.indexer.records import Symbol
-from myc.workspace.search.fusion import fuse
-from myc.workspace.search.terms import MOST_QUERY_WORDS
+from myc.memory.ranking.code import definition_signs, file_signs
+from myc.memory.ranking.code.matches import Matches
+from myc.memory.ranking.code.project import Project
+from myc.memory.ranking.code.question import read_question
+from myc.memory.ranking.code.signs import Signs, scores
+from myc.workspace.grouping import grouped
 
 if TYPE_CHECKING:
     from myc.workspace.search.vectors import VectorIndex
 
-CANDIDATES = 60
-VECTOR_WEIGHT = 1.5
+CANDIDATE_FILES = 100
+# Past commits are traced to definitions in this many of the best files.
+TRACED_FILES = 5
+# Each further result from one file loses this much, so that a page shows several files.
+REPEAT = 0.5
 # A definition that shares no word with the query must be at least this near it in meaning.
 FLOOR = 0.35
+_COMPARED_BY_MEANING = 500
 
 
 class Hit(NamedTuple):
     symbol: Symbol
     summary: str
+    # The best result has 1.
     score: float
+    # A commit whose message is like the query, and which wrote part of this code.
+    commit: SimilarCommit | None = None
 
 
-def search(words: WordIndex, vectors: VectorIndex | None, query: str, wanted: int) -> list[Hit]:
-    """Best first. It gives more than the `wanted` number if there are more."""
-    scores = words.match(" ".join(query.split()[:MOST_QUERY_WORDS]), max(CANDIDATES, 3 * wanted))
-    cosines = vectors.cosines(vectors.probe(query), scores) if vectors else {}
-    entries = words.entries(scores.keys() | cosines.keys())
-    if vectors:
-        near = {
-            number: cosine * entries[number].weight
-            for number, cosine in cosines.items()
-            if number in entries and (number in scores or cosine >= FLOOR)
+class CodeSearch:
+    """One query. Its steps are public so that their weights can be fitted."""
+
+    def __init__(self, index: Index, words: WordIndex, vectors: VectorIndex | None, query: str) -> None:
+        self._index = index
+        self._words = words
+        self._question = read_question(query)
+        self.project = Project(words)
+        self._matches = Matches(words, self.project, self._question)
+        self._nearness = self._compare_by_meaning(vectors, query) if vectors else {}
+
+    def hits(self, wanted: int) -> list[Hit]:
+        """Best first. It gives more than the `wanted` number if there are more."""
+        candidates, signs = self.candidate_files(max(CANDIDATE_FILES, wanted + 1))
+        file_scores = self._best_first(scores(signs, file_signs.WEIGHTS, candidates))
+        entries, signs, shaped = self.candidate_entries(list(file_scores)[: max(wanted + 1, TRACED_FILES)])
+        own_scores = scores(signs, definition_signs.WEIGHTS, entries)
+        ranked = []
+        for numbers in grouped(entries, key=lambda number: entries[number].file):
+            listed = _to_list({number: entries[number] for number in numbers}, own_scores)
+            for place, number in enumerate(listed):
+                shortfall = own_scores[listed[0]] - own_scores[number] + REPEAT * place
+                ranked.append((file_scores[entries[number].file] - shortfall, number))
+        ranked.sort(key=lambda row: (-round(row[0], 9), entries[row[1]].symbol.path))
+        return [
+            Hit(entries[number].symbol, entries[number].summary, math.exp(score - ranked[0][0]), shaped.get(number))
+            for score, number in ranked
+        ]
+
+    def candidate_files(self, most: int) -> tuple[list[int], Signs]:
+        project, question, matches = self.project, self._question, self._matches
+        signs = file_signs.signs_of_all(project, question, matches, self._nearness)
+        matching = {*matches.file_of.values(), *signs["similar commits"]}
+        leaders = list(self._best_first(scores(signs, file_signs.WEIGHTS, matching)))[:most]
+        return leaders, signs | file_signs.signs_of_leaders(project, question, signs, leaders)
+
+    def candidate_entries(self, files: list[int]) -> tuple[dict[int, Entry], Signs, dict[int, SimilarCommit]]:
+        """The entries of these files that match, with their signs and the commits that shaped them."""
+        matches = self._matches
+        entries = self._words.entries_in(files)
+        traced = {number: entry for number, entry in entries.items() if entry.file in files[:TRACED_FILES]}
+        shaped = definition_signs.shaped_by(self._index, matches.commits, traced)
+        found = {
+            number: entry
+            for number, entry in entries.items()
+            if number in matches.file_of or number in shaped or entry.symbol.kind == FILE_KIND
         }
-        scores = fuse((scores, 1.0), (near, VECTOR_WEIGHT))
+        return found, definition_signs.definition_signs(found, matches, shaped, self._nearness), shaped
 
-    def order(number: int) -> tuple[float, str, int, int]:
-        symbol = entries[number].symbol
-        return -scores[number], symbol.path, symbol.start, symbol.end
+    def _compare_by_meaning(self, vectors: VectorIndex, query: str) -> dict[int, float]:
+        """How much nearer than the usual candidate each entry is. Those that are near enough become matches."""
+        matches = self._matches
+        by_words = matches.of_entries["words"]
+        best = sorted(by_words, key=by_words.__getitem__, reverse=True)[:_COMPARED_BY_MEANING]
+        cosines = vectors.cosines(vectors.probe(query), best)
+        near = [number for number, cosine in cosines.items() if cosine >= FLOOR and number not in matches.file_of]
+        matches.file_of.update((number, entry.file) for number, entry in self._words.entries(near).items())
+        usual = min(sorted(cosines.values())[len(cosines) // 2], FLOOR) if cosines else 0.0
+        return {
+            number: cosine - usual for number, cosine in cosines.items() if cosine > usual and number in matches.file_of
+        }
 
-    # Only the best of a function's overloads is listed.
-    hits: dict[tuple[str, str], Hit] = {}
-    for number in sorted(scores, key=order):
-        symbol, summary, _ = entries[number]
-        hits.setdefault((symbol.path, symbol.qualified_name), Hit(symbol, summary, scores[number]))
-    return list(hits.values())
+    def _best_first(self, of_files: dict[int, float]) -> dict[int, float]:
+        order = sorted(of_files, key=lambda file: (-round(of_files[file], 9), self.project.files[file].path))
+        return {file: of_files[file] for file in order}
+
+
+def _to_list(entries: dict[int, Entry], own_scores: dict[int, float]) -> list[int]:
+    """One file's entries, best first. Only the best of a function's overloads is listed, and the file itself only if
+    none of its definitions matches."""
+    best: dict[str, int] = {}
+    for number in sorted(entries, key=lambda number: (-round(own_scores[number], 9), entries[number].symbol.start)):
+        if entries[number].symbol.kind != FILE_KIND or len(entries) == 1:
+            best.setdefault(entries[number].symbol.qualified_name, number)
+    return list(best.values())

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from myc.memory.ranking import semantics
 from myc.memory.service.request import Request, use_case
-from myc.memory.service.search import Found, Meaning, found_page, meaning_of, wanted_rows
-from myc.workspace.errors import InputError
+from myc.memory.service.search import Found, Meaning, found_page, meaning_of, offering_model, wanted_rows
+from myc.workspace.errors import InputError, StorageError
 from myc.workspace.search.terms import MOST_QUERY_WORDS
 
 if TYPE_CHECKING:
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 @use_case
 def search(request: Request, query: str, *, lexical: bool = False) -> Found[tuple[Hit, NotedSymbol]]:
-    """The definitions whose names, docs and bodies fit the query, best first."""
-    from myc.memory.ranking import code_search
+    """The definitions whose names, docs, bodies, paths and commits fit the query, best first."""
+    from myc.memory.ranking.code_search import CodeSearch
     from myc.memory.service.code import warn_of_gaps
 
     if not query.strip():
@@ -29,6 +29,13 @@ def search(request: Request, query: str, *, lexical: bool = False) -> Found[tupl
     current = request.current
     meaning = Meaning() if lexical else meaning_of(request, semantics.definition_texts(current.words), query)
     rows = wanted_rows(request)
-    hits = code_search.search(current.words, meaning.vectors, query, rows.stop)
+    try:
+        current.words.commits.catch_up()
+    except StorageError as error:
+        if error.code != "git_failed":
+            raise
+        request.warn(f"The latest commits' messages were not searched. {error}")
+    hits = CodeSearch(current.index.current(), current.words, meaning.vectors, query).hits(rows.stop)
     results = [(hit, current.noted_code.on_symbol(hit.symbol)) for hit in hits[rows]]
-    return found_page(results, rows.stop if len(hits) > rows.stop else None, meaning)
+    found = found_page(results, rows.stop if len(hits) > rows.stop else None, meaning)
+    return found if hits else offering_model(request, found)

@@ -117,7 +117,7 @@ def test_nothing_of_a_note_is_left_in_any_worktree(shop, tmp_path, model):
         (local / name).write_text(f"ValueError: {FIRST!r}\n")
     with Request.open(shop.root) as server:
         assert search.recall(server, "numbat")
-        server.current.words.match("dingo", 1)
+        server.current.words.count('"dingo"')
         side.json("watch", "--detach")
         try:
             for repo in (shop, side):

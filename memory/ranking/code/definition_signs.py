@@ -1,0 +1,62 @@
+"""The signs that a definition is the one wanted, among those of its file."""
+
+from collections.abc import Mapping
+
+from myc.indexer.index import Index
+from myc.indexer.queries.commit_lines import surviving_lines
+from myc.indexer.queries.commit_words import SimilarCommit
+from myc.indexer.queries.search import Entry
+from myc.indexer.records import FUNCTION_KINDS
+from myc.memory.ranking.code.matches import Matches
+from myc.memory.ranking.code.signs import Signs, scaled
+
+WEIGHTS = {
+    "words": 0.2,
+    "coverage": 5.1,
+    "pairs": 1.9,
+    "name spelled": 6.9,
+    "named": 1.2,
+    "uses name": 1.4,
+    "similar commit": 1.8,
+    "function": 1.4,
+    "meaning": 5.0,
+}
+# Reading a commit's diff takes a few milliseconds.
+_COMMITS_READ = 8
+
+
+def definition_signs(
+    entries: Mapping[int, Entry], matches: Matches, shaped: Mapping[int, SimilarCommit], nearness: Mapping[int, float]
+) -> Signs:
+    found = matches.of_entries
+    return {
+        "words": scaled(found["words"], 0.1),
+        "coverage": scaled(found["coverage"], 0.1),
+        "pairs": scaled(found["pairs"], 0.1),
+        "name spelled": found["spelled"],
+        "named": found["named"],
+        "uses name": found["uses name"],
+        "similar commit": {entry: commit.score / matches.commits[0].score for entry, commit in shaped.items()},
+        "function": {number: 1.0 for number, entry in entries.items() if entry.symbol.kind in FUNCTION_KINDS},
+        "meaning": nearness,
+    }
+
+
+def shaped_by(index: Index, commits: list[SimilarCommit], entries: Mapping[int, Entry]) -> dict[int, SimilarCommit]:
+    """For each entry that holds lines which one of the most similar commits wrote, the best such commit."""
+    symbols = {number: entry.symbol for number, entry in entries.items()}
+    paths = {symbol.path for symbol in symbols.values()}
+    relevant = [commit for commit in commits if any(touch.path in paths for touch in commit.touches)]
+    by_id = {commit.id: commit for commit in relevant[:_COMMITS_READ]}
+    # An inner definition starts later than the one around it, so it takes over its lines.
+    owners = {
+        (symbol.path, line): number
+        for number, symbol in sorted(symbols.items(), key=lambda item: (item[1].start, -item[1].end, item[0]))
+        for line in range(symbol.start, symbol.end + 1)
+    }
+    shaped: dict[int, SimilarCommit] = {}
+    for commit, path, lines in surviving_lines(index, by_id, paths):
+        for line in lines:
+            if (path, line) in owners:
+                shaped.setdefault(owners[path, line], by_id[commit])
+    return shaped
