@@ -32,7 +32,8 @@ _WANTED_PART = "wanted files"
 _SCHEMA = f"""
 -- Every file that may hold passages. The last two are JSON, filled in when it is first quoted.
 CREATE TABLE files (
-    id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, stamp INTEGER NOT NULL, problem TEXT, definitions TEXT, verdict TEXT
+    id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, stamp INTEGER NOT NULL, problem TEXT,
+    definitions TEXT, verdict TEXT
 );
 CREATE INDEX files_with_problems ON files (path) WHERE problem IS NOT NULL;
 CREATE TABLE passages (

@@ -28,7 +28,7 @@ def prime(
     pinned = partial(pinned_facts, request) if with_pins else lambda _: ""
     primed = ranking.prime(current.notes, places, work, pinned, budget)
     # Without the pins it is for an agent in the middle of its work, who needs no orientation.
-    if not with_pins or current.notes.count():
+    if not with_pins or current.notes.count() or any(primed.hidden) or primed.on_other_branches:
         return primed
     from myc.memory.service.orienting import orientation
 
