@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from myc.cli.answer import DEFAULT_BUDGET, Answer, count_within
 from myc.cli.views.code import symbol_data, symbol_text
 from myc.cli.views.notes import note_data, note_text
 from myc.cli.views.passages import passage_data, passage_text, within
-from myc.workspace.text import stacked
+from myc.workspace.text import shortened, stacked
 
 if TYPE_CHECKING:
     from myc.memory.ranking.code_search import Hit
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from myc.memory.service.search import Found
     from myc.memory.statuses.noted_code import NotedSymbol
 
+_LONGEST_SUBJECT = 100
 _OFFER = "`myc models fetch` adds search by meaning, which finds other words for the same thing (24 MB, said once)."
 
 
@@ -48,14 +49,21 @@ def recalled(found: Found[Result], offset: int, *, explain: bool = False, budget
 
 
 def definitions(found: Found[tuple[Hit, NotedSymbol]], offset: int) -> Answer:
-    data = [
-        {**symbol_data(noted), "summary": hit.summary, "score": round(hit.score, 6)} for hit, noted in found.results
-    ]
-    rows = (
-        stacked(symbol_text(noted), f"    > {hit.summary}") if hit.summary else symbol_text(noted)
-        for hit, noted in found.results
-    )
+    data = [{**symbol_data(noted), **_hit_data(hit)} for hit, noted in found.results]
+    rows = (stacked(symbol_text(noted), *_hit_lines(hit)) for hit, noted in found.results)
     return _answer(found, data, rows, "No more definitions match." if offset else "No definition matches.")
+
+
+def _hit_data(hit: Hit) -> dict[str, Any]:
+    commit = hit.commit and {"id": hit.commit.id, "subject": hit.commit.subject}
+    return {"summary": hit.summary, "score": round(hit.score, 6), "commit": commit}
+
+
+def _hit_lines(hit: Hit) -> Iterator[str]:
+    if hit.summary:
+        yield f"    > {hit.summary}"
+    if hit.commit:
+        yield f"    commit {hit.commit.id[:8]}: {shortened(hit.commit.subject, _LONGEST_SUBJECT)}"
 
 
 def _answer(
