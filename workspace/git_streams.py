@@ -12,7 +12,15 @@ from typing import NamedTuple
 from myc.workspace import git
 
 # Settings could otherwise add to the log, or change which commits it has.
-_PLAIN_LOG = ("log", "--no-color", "--no-show-signature", "--no-notes", "--no-follow", "--no-renames", "--no-relative")
+_PLAIN_LOG = (
+    "log",
+    "--no-color",
+    "--no-show-signature",
+    "--no-notes",
+    "--no-follow",
+    "--no-renames",
+    "--encoding=UTF-8",
+)
 _EVERY_COMMIT = ("--sparse", "--parents", "--root", "-c", "--raw", "--no-abbrev", "--format=%x01%ct %H %P")
 # Git quotes a path that has this character.
 _MARK = "\x01"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,11 +11,13 @@ from typing import NamedTuple
 from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.equivalence import is_same_code, required_words, without_comments
 from myc.anchors.core.normalize import normalized_tokens
+from myc.anchors.lineage.indentation import depth
 from myc.anchors.lineage.records import MINOR_ACTIONS, Action, Scope
 from myc.anchors.records import own_name
 
 _WORD = re.compile(r"\w+")
 _MAY_BE_A_COMMENT = re.compile(r"""(?:#|//).*|/\*[\s\S]*?\*/|("{3}|'{3})[\s\S]*?\1""")
+_ENDS_A_DOCSTRING = re.compile(r"""^[^#/*]*["']\s*$|"{3}\s*$""")
 _OPERATOR = re.compile(r"[-+*/%=<>!]")
 _PACKAGE = re.compile(r"\npackage ([\w.]+);?\n")
 # A package is declared within this many characters of the start of its file.
@@ -34,11 +37,11 @@ class Located(NamedTuple):
 
     @classmethod
     def of(cls, unit: Unit) -> Located:
-        """A definition is taken with the comment above it."""
-        start = unit.start
-        while unit.document.is_comment(start - 1):
+        """A definition is taken with the comment above it, unless that is the docstring of its class or module."""
+        document, start = unit.document, unit.start
+        while document.is_comment(start - 1) and not _ENDS_A_DOCSTRING.search(document.lines[start - 2]):
             start -= 1
-        return cls(Span(unit.document, start, unit.end), "definition", unit.qualified_name)
+        return cls(Span(document, start, unit.end), "definition", unit.qualified_name)
 
     @property
     def definition(self) -> Unit | None:
@@ -71,9 +74,7 @@ def actions(old: Located, new: Located) -> tuple[Action, ...]:
         found.append("moved")
     if is_renamed:
         found.append("renamed")
-    edit = _edit(old.span, new.span, {old_name: new_name} if is_renamed else {})
-    if edit == "commented" and (before := old.definition) and (after := new.definition):
-        edit = "documented" if _comment_words(before.span) == _comment_words(after.span) else edit
+    edit = _edit(old.span, new.span, {old_name: new_name} if is_renamed else {}, new.scope == "definition")
     if edit and not (found and edit in MINOR_ACTIONS):
         found.append(edit)
     return tuple(found)
@@ -98,16 +99,34 @@ def _lines(span: Span) -> set[str]:
     return {"".join(line.split()) for line in span.text.split("\n")} - {""}
 
 
-def _edit(old: Span, new: Span, renamed: dict[str, str]) -> Action | None:
+def _edit(old: Span, new: Span, renamed: dict[str, str], is_a_definition: bool) -> Action | None:
     if old.text == new.text:
         return None
     if old.document.language is None or new.document.language is None:
         plain = (span._replace(document=span.document.prose) for span in (old, new))
         return "reformatted" if is_same_code(*plain) else "changed"
-    if _plainly_differ(old, new, renamed) or not _has_the_same_code(old, new, renamed):
+    if _plainly_differ(old, new, renamed):
+        return "changed"
+    old, new = _by_themselves(old, new) if is_a_definition else (old, new)
+    if not _has_the_same_code(old, new, renamed):
         return "changed"
     before, after = ([renamed.get(word, word) for word in _comment_words(span)] for span in (old, new))
-    return "reformatted" if before == after else "commented"
+    if before == after:
+        return "reformatted"
+    inside = [span.code and _comment_words(span._replace(start=span.code.start)) for span in (old, new)]
+    return "documented" if is_a_definition and inside[0] == inside[1] else "commented"
+
+
+def _by_themselves(old: Span, new: Span) -> tuple[Span, Span]:
+    """Two definitions without the rest of their files, which is far less to parse, if they are valid so."""
+    texts = [textwrap.dedent(span.text) for span in (old, new)]
+    is_shifted_alike = depth(old.text) == depth(new.text)
+    if not is_shifted_alike or not new.document.has_grammar or old.document.joined or new.document.joined:
+        return old, new
+    before, after = (Document(new.document.path, f"{text}\n", new.document.languages) for text in texts)
+    if any(not each.language or each.broken or not each.units for each in (before, after)):
+        return old, new
+    return before.root.span, after.root.span
 
 
 def _plainly_differ(old: Span, new: Span, renamed: dict[str, str]) -> bool:

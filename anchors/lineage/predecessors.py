@@ -83,7 +83,7 @@ def in_change(new: Located, backwards: Change) -> Origin:
         if found.tied:
             return Origin(tied=tuple(span.place for span in found.candidates))
         if not _parts(new.span):
-            return Origin()
+            return _by_surviving_lines(new, backwards)
     news, olds = ChangedFiles(backwards, [new.span]).related()
     if new.scope == "file":
         successors, tied = pair_files(olds, news)
@@ -96,7 +96,23 @@ def in_change(new: Located, backwards: Change) -> Origin:
     if unit := new.definition:
         return _of_definition(unit, matching, olds)
     origins = (_of_definition(part, matching, olds) for part in _parts(new.span))
-    return Origin(tuple(old for origin in origins for old in origin.earlier))
+    earlier = tuple(old for origin in origins for old in origin.earlier)
+    return Origin(earlier) if earlier or new.scope == "file" else _by_surviving_lines(new, backwards)
+
+
+def _by_surviving_lines(new: Located, backwards: Change) -> Origin:
+    """A range that is mostly new still has a past if it holds old lines. Only lines that occur once can show that."""
+    document, start, end = new.span
+    older = backwards.after.documents([new.path]).get(new.path)
+    if older is None:
+        return Origin()
+    own = (number for number in range(start, end + 1) if document.copies_of(number) == 1)
+    telling = {line for number in own if len(words_of(line := document.lines[number - 1].strip())) > 1}
+    found = [n for n, line in enumerate(older.lines, 1) if line.strip() in telling and older.copies_of(n) == 1]
+    if not found or found[-1] - found[0] > 2 * new.span.line_count:
+        return Origin()
+    old = Span(older, found[0], found[-1])
+    return Origin((Located(old, "lines", old.place.symbol),))
 
 
 def _definitions_in_own_file(new: Unit, older: Document) -> list[Unit]:

@@ -121,7 +121,8 @@ def test_edits_at_the_edges_and_in_indentation_are_not_missed(repo, before):
 
 
 def test_an_overload_by_its_line_and_all_by_their_name(repo):
-    java = "class A {{\n  int f(int a) {{\n    return a + {};\n  }}\n\n  int f(String s) {{\n    return g(s, {});\n  }}\n}}\n"
+    java = "class A {{\n  int f(int a) {{\n    return a + {};\n  }}\n\n"
+    java += "  int f(String s) {{\n    return g(s, {});\n  }}\n}}\n"
     for message, numbers in (("Add", (1, 1)), ("First", (2, 1)), ("Second", (2, 2))):
         commit(repo, message, A_java=java.format(*numbers))
 
@@ -140,6 +141,15 @@ def test_lines_have_only_their_own_commits_also_once_they_are_extracted(shop):
     assert history(shop, "parts") == ["Extract: extracted"]
     assert "Extracted from total" in shop.run("why", "parts").out
     assert history(shop, "parts", "--deep") == ["Extract: extracted", "Round: changed", "Add: introduced"]
+
+
+def test_a_range_that_is_mostly_new_keeps_the_past_of_its_old_lines(shop):
+    checks = "".join(f"    verify_{word}(basket_{word}, strict=True)\n" for word in "abcdefgh")
+    edit(shop, "cart.py", "    return round", f"{checks}    return round")
+    commit(shop, "Verify")
+
+    assert history(shop, "cart.py:4-11") == ["Verify: introduced"]
+    assert history(shop, "cart.py:4-12") == ["Verify: changed", "Round: changed", "Add: introduced"]
 
 
 def test_a_file_is_followed_by_its_definitions_through_a_split(shop):
