@@ -119,11 +119,4 @@ def _written_in(root: str, page: str, texts: set[str]) -> dict[str, str]:
 
 
 def _is_before(root: str, written: str, claim: Claim) -> bool:
-    """Whether the line's commit neither has the step, nor is the commit before it, which was looked at already."""
-    lacked = git.run(root, "rev-list", "-1", claim.commit, f"^{written}", "--", may_fail=True)
-    if not lacked:
-        return False
-    # The step may be the merge that brought the line, after its branch had taken the word out of the code.
-    outside_pages = (f":!{pattern}" for pattern in _PAGES)
-    own = ("-1", "--format=%H", "--no-textconv", f"-S{claim.word}", written, f"^{claim.parent}", "--", *outside_pages)
-    return not git.run(root, "log", *own, may_fail=True)
+    return bool(git.run(root, "rev-list", "-1", claim.commit, f"^{written}", "--", may_fail=True))

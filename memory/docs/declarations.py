@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from myc.anchors.records import Place
 from myc.memory.docs.history import History
-from myc.memory.docs.spelling import parts_of
+from myc.memory.docs.spelling import is_code_like, parts_of
 from myc.memory.docs.words import has_word, without_prose
 
 if TYPE_CHECKING:
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
     from myc.anchors.core.document import Document, Unit
 
-# These are not definitions to the index. An `export` is a name that a module takes from another.
-FIELD, PARAMETER, EXPORT = "field", "parameter", "export"
+# These are not definitions to the index. An `export` is a name that a module takes from another, and a `key` is
+# a string by which the code looks something up, such as an option or a variable of the environment.
+FIELD, PARAMETER, EXPORT, KEY = MINOR_KINDS = "field", "parameter", "export", "key"
 
 # A path, its blob, and a name.
 Question = tuple[str, str, str]
@@ -30,6 +31,10 @@ _FIELD_NODE = re.compile(
 _PARAMETER_NODE = re.compile(r"(?!type_).*parameter(?:s|_declaration)?")
 _IMPORT_NODE = re.compile(r"import_from_statement|export_statement|use_declaration")
 _OVERRIDES = re.compile(r"\bsuper\b|@[Oo]verride\b|\boverride\b|\bparent::|\bbase\.")
+_LOOKUP = (
+    r"(?i:(?:settings|config|conf|options|opts|kwargs)(?:\[|\.(?:get\w*|pop|fetch)\()"
+    r"|(?:getenv|environ\.get|ENV\.fetch)\(|env::var\()[\"']"
+)
 _FILES_AT_ONCE = 300
 
 
@@ -66,7 +71,12 @@ def declared_in(document: Document, name: str) -> list[Declared]:
     """Locals are left out."""
     units = [unit for unit in document.units if parts_of(unit.name)[-1:] == (name,)]
     found = [as_declared(unit) for unit in units if not _is_local(unit)]
-    return found + ([] if units else list(_other_declarations(document, name)))
+    found += [] if units else _other_declarations(document, name)
+    if not (found or units):
+        lines = (number for number, line in enumerate(document.lines, 1) if name in line)
+        looked_up = [line for line in lines if _looks_up(document.code_of(line, line), name)]
+        return [Declared(document.path, (name,), KEY, line, line) for line in looked_up[:1]]
+    return found
 
 
 def as_declared(unit: Unit) -> Declared:
@@ -116,9 +126,15 @@ def _may_declare(path: str, text: str, names: list[str]) -> bool:
     """False if the file only has them as members of other things, or in its comments."""
     code = without_prose(path, text)
     return any(
-        has_word(code, name, before=r"^|[^.\"']|self\.|\.\.") or has_word(code, name, after=r"\s*(?:=(?!=)|:)")
+        has_word(code, name, before=r"^|[^.\"']|self\.|\.\.")
+        or has_word(code, name, after=r"\s*(?:=(?!=)|:)")
+        or _looks_up(code, name)
         for name in names
     )
+
+
+def _looks_up(code: str, name: str) -> bool:
+    return is_code_like(name) and has_word(code, name, before=_LOOKUP, after="[\"']")
 
 
 def _is_local(unit: Unit) -> bool:

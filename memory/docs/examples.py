@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from myc.memory.docs.spelling import CHAIN, IDENTIFIER, parts_of
+from myc.memory.docs.spelling import CHAIN, IDENTIFIER, is_code_like, parts_of
 
 _NAME = IDENTIFIER
 _START = r"(?m)^[ \t]*(?:>>> |\.\.\. )?"
@@ -35,6 +35,8 @@ _INSTANCE = re.compile(
     r"(?:\([^()\n]*\)|\{[^{}\n]*\});?[ \t]*$",
     re.MULTILINE,
 )
+# Settings name classes in this way.
+_DOTTED_STRING = re.compile(rf"""["']({_NAME}(?:\.{_NAME}){{2,}})["']""")
 _STRING_OR_COMMENT = re.compile(
     r'''"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\\n])*'|/\*[\s\S]*?\*/|(?<![^\s;])(?://|#(?= )).*'''
 )
@@ -55,6 +57,7 @@ class Use(NamedTuple):
     origin: Origin
     is_import: bool = False
     is_call: bool = False
+    is_key: bool = False
 
 
 class Examples:
@@ -101,6 +104,10 @@ class Examples:
             is_imported = parts[0] in self._imported and not is_keyword
             if origin and (len(origin.parts) > 1 or is_call or is_imported) and (len(parts) > 1 or not is_keyword):
                 yield Use(found.start(), found[0], origin, is_call=is_call)
+            elif origin and is_keyword and len(origin.parts) == 1 and is_code_like(found[0]):
+                yield Use(found.start(), found[0], origin, is_key=True)
+        for found in _DOTTED_STRING.finditer(text):
+            yield Use(found.start(1), found[1], Origin(parts_of(found[1]), is_imported=True))
 
 
 def without_text(code: str) -> str:

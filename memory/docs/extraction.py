@@ -9,7 +9,6 @@ import re
 
 from myc.memory.docs.history import History, Step
 from myc.memory.docs.records import Cause
-from myc.workspace import git
 
 _SAYS_SO = re.compile(
     r"\b(?:separate|own|external|standalone|dedicated) (?:\w+ )?(?:repo\w*|projects?|gems?|librar\w+)\b"
@@ -32,8 +31,6 @@ def was_handed_over(history: History, step: Step, cause: Cause | None, path: str
         return False
     if _SAYS_SO.search(cause.subject):
         return True
-    if cause.id != step.commit:
-        step = Step(step.position, git.commit_named(history.root, f"{cause.id}^") or step.parent, cause.id)
     return bool(history.memo.answer("handed over", (cause.id, path), lambda: _takes_on_a_library(history, step, path)))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from myc.anchors.records import Place
-from myc.memory.docs.declarations import EXPORT, FIELD, PARAMETER, Declared, as_declared, declarations, declared_in
+from myc.memory.docs.declarations import MINOR_KINDS, Declared, as_declared, declarations, declared_in
 from myc.memory.docs.history import Edit, History, Step
 from myc.memory.docs.today import Today
 from myc.memory.docs.words import has_word
@@ -81,7 +81,7 @@ def successors(history: History, today: Today, losses: Collection[Loss]) -> dict
 def _as_it_is_today(history: History, today: Today, declared: Declared) -> Declared | None:
     if symbol := today.find(declared.path, declared.names):
         return declared._replace(start=symbol.start, end=symbol.end)
-    if declared.kind not in (FIELD, PARAMETER, EXPORT) or not has_word(today.code(declared.path), declared.names[-1]):
+    if declared.kind not in MINOR_KINDS or not has_word(today.code(declared.path), declared.names[-1]):
         return None
     question = (declared.path, history.add(today.data(declared.path)), declared.names[-1])
     return next((each for each in declarations(history, [question])[question] if each.names == declared.names), None)
@@ -174,7 +174,7 @@ def _relocated(change: Change, sought: list[Declared]) -> list[Successor | None]
 
 
 def _is_minor(declared: Declared) -> bool:
-    return declared.kind in (FIELD, PARAMETER, EXPORT)
+    return declared.kind in MINOR_KINDS
 
 
 def _as_definition(declared: Declared, old: Document, found: Found, change: Change) -> Successor | None:

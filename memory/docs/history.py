@@ -1,7 +1,7 @@
 """The steps that lead to today's tree, and the words and files that each took away.
 
-A step is a commit on HEAD's line of first parents, or the uncommitted change. Each commit is read once, whatever the
-docs say, so that a new commit or another branch costs only what is new.
+A step is a commit that is no merge, or the uncommitted change. Each commit is read once, whatever the docs say, so
+that a new commit or another branch costs only what is new.
 """
 
 from __future__ import annotations
@@ -10,7 +10,6 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.indexer import sources
@@ -30,7 +29,7 @@ _STEPS_AT_ONCE = 4_000
 
 
 class Step(NamedTuple):
-    # Later steps have higher positions.
+    # A step has a higher position than any that it descends from.
     position: int
     parent: str
     # Empty for the change that is not committed.
@@ -45,16 +44,24 @@ class Edit(NamedTuple):
     new: str | None
 
 
+def commits_to(root: str, head: str, since: str | None, most: int) -> list[str]:
+    """Oldest first, each followed by a space and its parent."""
+    options = ("--topo-order", "--min-parents=1", "--max-parents=1", "--parents", f"-{most}")
+    return (
+        git.run(root, "rev-list", *options, head, *([f"^{since}"] if since else ()), "--").decode().splitlines()[::-1]
+    )
+
+
 class History:
     def __init__(
-        self, index: Index, database: Database, line: Sequence[str], pending: Mapping[str, bytes | None]
+        self, index: Index, database: Database, head: str, commits: Sequence[str], pending: Mapping[str, bytes | None]
     ) -> None:
-        """`line` has commits, oldest first. `pending` has the files that differ from the last, or None if deleted."""
+        """`commits` come from `commits_to`. `pending` has the files that differ from `head`, or None if deleted."""
         self.workspace = index.workspace
         self.root = index.workspace.root
         self.languages = index.languages()
         self.memo = Memo(database)
-        self.line = line
+        self._commits = commits
         # What could not be known: commits and versions of files that were not read, code that the relocator gave up
         # on, and line links that are older than a shallow clone's history.
         self.unread_steps = self.unread_versions = self.unfollowed = self.undated_links = 0
@@ -66,11 +73,11 @@ class History:
         self._steps: dict[int, Step] = {}
         self._losses: dict[str, list[Edit]] = {}
         self._changes: dict[Step, git_history.Changes] = {}
-        self.last_step = Step(len(line), line[-1], "")
+        self.last_step = Step(len(commits) + 1, head, "")
 
     def catch_up(self, most: int | None = None, progress: Callable[[int, int], None] | None = None) -> None:
         """Read the commits that are new. With `most`, only those among that many of the latest."""
-        steps = [Step(position, *pair) for position, pair in enumerate(pairwise(self.line), 1)]
+        steps = [Step(position, *pair.split()[::-1]) for position, pair in enumerate(self._commits, 1)]
         if not steps:
             return
         known = self._known_steps()
@@ -165,24 +172,12 @@ class History:
         )
         return {blob: text for blob, text in found if text is not None}
 
-    def cause(self, edit: Edit, word: str = "") -> Cause | None:
-        """For a merge, this is the commit on its branch that changed the word's count, or else deleted the file."""
-        _, parent, commit = edit.step
-        if not commit:
-            return None
+    def cause(self, step: Step) -> Cause | None:
+        def subject() -> str:
+            options = ("-1", "--no-show-signature", "--encoding=UTF-8", "--format=%s")
+            return git.run(self.root, "log", *options, step.commit, "--").decode(errors="replace").rstrip("\n")
 
-        def ask() -> list[str] | None:
-            chosen = f"-S{word}" if word else "--diff-filter=D"
-            within = (chosen, "--no-renames", "--no-textconv", f"{parent}..{commit}", "--", f":(literal){edit.path}")
-            return self._described(*within) or self._described(commit, "--")
-
-        found = self.memo.answer("cause", (parent, commit, edit.path, word), ask)
-        return Cause(*found) if found else Cause(commit, "")
-
-    def _described(self, *arguments: str) -> list[str] | None:
-        options = ("-1", "--no-show-signature", "--no-follow", "--encoding=UTF-8", "--format=%H%x00%s")
-        found = git.run(self.root, "log", *options, *arguments, may_fail=True).decode(errors="replace")
-        return found.rstrip("\n").split("\0", 1) if found else None
+        return Cause(step.commit, self.memo.answer("subject", (step.commit,), subject)) if step.commit else None
 
     def _is_code(self, path: str) -> bool:
         is_source = self.languages.language_of(path) is not None

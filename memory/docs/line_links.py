@@ -91,14 +91,10 @@ class LineLinks:
 
     def _written_in(self, page: str, mention: Mention) -> str | None:
         """The first commit of those that have had this link on its line. None if it is not committed."""
-        from rapidfuzz.distance import Levenshtein
-
         lines, number = split_lines(self._today.text(page)), mention.line - 1
         written = None
         for commit, older in self._versions(page):
-            step = next(each for each in Levenshtein.opcodes(lines, older) if each.src_start <= number < each.src_end)
-            here = step.dest_start + number - step.src_start
-            if step.tag != "equal" and (here := _forerunner(lines[number], older, here, mention)) < 0:
+            if (here := _forerunner(lines, number, older, mention)) is None:
                 break
             lines, number, written = older, here, commit
         if written and written in self._history.workspace.history_cut():
@@ -205,21 +201,20 @@ def _is_right(link: _Link, where: _Where) -> bool:
     return where.place is not None and where.place[:2] == _place_of(link)[:2]
 
 
-def _forerunner(line: str, older: list[str], near: int, mention: Mention) -> int:
-    """The older line that this one was made from, if that had the same link. Otherwise -1.
+def _forerunner(lines: list[str], number: int, older: list[str], mention: Mention) -> int | None:
+    """The older line that this one was made from, if that had the same link.
 
-    When several links to one file are corrected, one may get the very numbers that another had.
+    Lines are paired without their digits, since a corrected link may get the very numbers that another had.
     """
     from rapidfuzz import fuzz
+    from rapidfuzz.distance import Levenshtein
 
-    def bare(text: str) -> str:
-        return re.sub(r"\d+", "", text)
-
-    name = posixpath.basename(mention.parts[0])
-    alike = [
-        (fuzz.ratio(bare(line), bare(each)), -abs(number - near), number)
-        for number, each in enumerate(older)
-        if name in each
-    ]
-    same = re.compile(rf"{re.escape(mention.text)}(?![\d-])")
-    return max(alike)[2] if alike and same.search(older[max(alike)[2]]) else -1
+    now, then = (re.sub(r"\d+", "", "\n".join(each)).split("\n") for each in (lines, older))
+    step = next(each for each in Levenshtein.opcodes(now, then) if each.src_start <= number < each.src_end)
+    found = step.dest_start + number - step.src_start
+    if step.tag != "equal":
+        name = posixpath.basename(mention.parts[0])
+        rows = [row for row, line in enumerate(older) if name in line]
+        near = found
+        found = max(rows, key=lambda row: (fuzz.ratio(now[number], then[row]), -abs(row - near)), default=len(older))
+    return found if re.search(rf"{re.escape(mention.text)}(?![\d-])", "".join(older[found : found + 1])) else None

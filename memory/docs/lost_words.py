@@ -3,6 +3,7 @@
 Every removal of a definition is among them, so only those few versions have to be parsed.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -19,6 +20,7 @@ FileEdit = tuple[str, str, str | None]
 # How much is read from git at once.
 _BATCH_BYTES = 24_000_000
 _BLOCK = 2_048
+_DEFINES = re.compile(rb"(?:def|class|f(?:n|un|unc|unction)|type|struct|interface|enum|const) (\w+)|\n(\w+) =| (\w+)\(")
 _COMMENT_STARTS = (b"# ", b"//", b"/*", b"* ")
 
 
@@ -31,7 +33,7 @@ def lost_words(old: bytes, new: bytes) -> set[str]:
         if not is_kept:
             hunk = list(run)
             if removed := before[hunk[0][1] : hunk[-1][2]]:
-                lost |= _code_words(removed) - _code_words(after[hunk[0][3] : hunk[-1][4]])
+                lost |= _lost_from(_code(removed), _code(after[hunk[0][3] : hunk[-1][4]]))
     return {word.decode(errors="replace") for word in lost if len(word) > 1 and not word[:1].isdigit()}
 
 
@@ -69,8 +71,16 @@ def _is_partial(root: str) -> bool:
     return bool(git.run(root, "config", "--get-regexp", r"\.promisor$|^extensions\.partialclone$", may_fail=True))
 
 
-def _code_words(lines: list[bytes]) -> set[bytes]:
-    return words_in(b" ".join([line for line in lines if not line.lstrip().startswith(_COMMENT_STARTS)]))
+def _lost_from(old: bytes, new: bytes) -> set[bytes]:
+    """A name may stay as a variable, or in a message that tells of its successor, and still lose its definition."""
+    lost = words_in(old) - words_in(new)
+    if new:
+        lost.update(map(b"".join, set(_DEFINES.findall(old)).difference(_DEFINES.findall(new))))
+    return lost
+
+
+def _code(lines: list[bytes]) -> bytes:
+    return b"\n".join([b"", *(line for line in lines if not line.lstrip().startswith(_COMMENT_STARTS))])
 
 
 def _as_utf8(data: bytes) -> bytes:

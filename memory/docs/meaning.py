@@ -7,7 +7,7 @@ import sys
 from functools import cache
 from typing import NamedTuple
 
-from myc.memory.docs.declarations import EXPORT, FIELD, PARAMETER, Declared
+from myc.memory.docs.declarations import EXPORT, FIELD, KEY, PARAMETER, Declared
 from myc.memory.docs.history import History
 from myc.memory.docs.pages import is_within_reach
 from myc.memory.docs.qualifiers import Fit, fit, module_of
@@ -40,12 +40,19 @@ class Meanings:
         if not is_within_reach(page, declared.path, name.word):
             return False
         is_imported = mention.is_imported and not mention.source
-        if is_imported and name.qualifiers and not found and not name.qualifiers[-1][:1].isupper():
+        is_placed = not name.qualifiers or found or name.qualifiers[-1][:1].isupper() or self._is_own(name)
+        if is_imported and not is_placed:
             return False
         is_run = is_imported and mention.form != "marked" and declared.path.endswith(".py")
         if is_run and not is_top_level(self._today, self._history, mention.parts[0], declared.path):
             return False
-        if declared.kind == PARAMETER and (name.is_call or not is_code_like(name.word) or mention.form == "example"):
+        if declared.kind in (PARAMETER, KEY) and (name.is_call or not is_code_like(name.word)):
+            return False
+        if declared.kind == KEY:
+            return mention.form in ("span", "marked") and not name.qualifiers
+        if mention.form == "key":
+            return declared.kind in (FIELD, PARAMETER) or (declared.kind == "variable" and len(declared.names) > 1)
+        if declared.kind == PARAMETER and mention.form == "example":
             return False
         if mention.form == "import":
             return bool(name.qualifiers or mention.source)
@@ -71,11 +78,11 @@ class Meanings:
             return None
         if qualifiers and qualifiers[0] in sys.stdlib_module_names and is_python and not is_rooted:
             return None
-        if qualifiers and not found and not self._may_be_receiver(qualifiers, declared):
+        if qualifiers and not found and not (self._may_be_receiver(qualifiers, declared) or self._is_own(name)):
             return None
         # `client.get` may be any client's, and a parameter is an option wherever it is taken.
         is_loose = found == Fit.OWNER and qualifiers[-1] != owners[-1]
-        if not (qualifiers and found) or is_loose or declared.kind == PARAMETER:
+        if not (qualifiers and found) or is_loose or declared.kind in (PARAMETER, KEY):
             is_alive = survival.is_used(word, is_call, left_over)
         elif found == Fit.OWNER:
             is_alive = survival.is_member(declared, is_call, left_over)
@@ -85,6 +92,18 @@ class Meanings:
             is_alive = survival.is_in_package(qualifiers, declared, is_call, left_over)
         is_written_so = bool(qualifiers) and not is_alive and survival.is_written(qualifiers[-1], word, left_over)
         return None if is_alive or is_written_so else found
+
+    def is_in_full(self, name: Name, declared: Declared) -> bool:
+        """Whether it starts with the project's package, and goes on to the declaration."""
+        if not name.qualifiers or declared.kind in (PARAMETER, KEY):
+            return False
+        found = fit(
+            name.qualifiers, declared.path, declared.names[:-1], (*self._today.project_names, *declared.package)
+        )
+        return bool(found) and self._is_own(name)
+
+    def _is_own(self, name: Name) -> bool:
+        return plain(name.qualifiers[0]) in self._today.project_names and is_code_like(name.word)
 
     def _may_be_receiver(self, qualifiers: tuple[str, ...], declared: Declared) -> bool:
         """Whether they may name an object, or a subclass, that had the declaration as a member."""

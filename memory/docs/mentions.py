@@ -45,6 +45,7 @@ _DIRECTIVE = re.compile(
     r"(currentmodule|module|class|exception|function|decorator|method|classmethod|staticmethod|attribute|property"
     r"|data|macro|type|member|struct|enum)(?:::|\})[ \t]+(.+)"
 )
+_SETTING = re.compile(r"(?m)^[ \t]*\.\. +(?:setting|confval|envvar|signal):: +([^\W\d]\w*)[ \t]*$")
 _MKDOCSTRINGS = re.compile(r"(?m)^::: +(\w+(?:\.\w+)+)[ \t]*$")
 _MEMBERS = re.compile(r"(?m)^[ \t]+:(?:members|pyobject):(.*(?:\n[ \t]+\w.*)*)")
 _SPAN = re.compile(
@@ -128,8 +129,8 @@ class _Page:
         is_session = _PROMPT.search(text) is not None
         yield from self._paths_in_example(text, language, is_session)
         if not (is_session or _SHELLS.fullmatch(language) or _NOT_PROGRAMS.fullmatch(language)):
-            for position, written, origin, is_import, is_call in self._examples.uses(text):
-                form: Form = "import" if is_import else "example"
+            for position, written, origin, is_import, is_call, is_key in self._examples.uses(text):
+                form: Form = "import" if is_import else "key" if is_key else "example"
                 if is_import or is_call or not re.search(r"\.(?:py|js|ts|go|rs|rb|txt|md|html|h|c)$", written):
                     yield _named(
                         position, written, form, origin._replace(is_imported=is_import or origin.is_imported), is_call
@@ -153,6 +154,8 @@ class _Page:
         for found in _MKDOCSTRINGS.finditer(text):
             self._class = parts_of(found[1])
             yield Mention(0, found.start(1), found[1], "name", "marked", self._class)
+        for found in _SETTING.finditer(text):
+            yield Mention(0, found.start(1), found[1], "name", "marked", (found[1],))
         for found in _DIRECTIVE.finditer(text):
             indent, what = len(found[1]), found[2]
             # In C the name follows its type.

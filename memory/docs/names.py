@@ -13,7 +13,7 @@ from typing import NamedTuple
 from myc.indexer.records import CLASS_KINDS
 from myc.memory.docs import authorship, following, rewording
 from myc.memory.docs.authorship import Claim
-from myc.memory.docs.declarations import EXPORT, PARAMETER, Declared, declarations
+from myc.memory.docs.declarations import EXPORT, KEY, PARAMETER, Declared, declarations
 from myc.memory.docs.extraction import was_handed_over
 from myc.memory.docs.following import Loss, Successor
 from myc.memory.docs.history import Edit, History
@@ -31,6 +31,8 @@ MOST_EDITS = 40
 # After this many commits, code that still uses a lost name is taken to mean something else by it.
 RECENT_STEPS = 5
 _MOST_NAMESAKES = 4
+# Two libraries seldom share a name of several words that is this long.
+_TELLING_LENGTH = 14
 
 
 class _Suspect(NamedTuple):
@@ -136,17 +138,19 @@ class Names:
                 page, mention, name = suspect
                 step = max(edit.step for edit, _ in losses)
                 in_step = [loss for loss in losses if loss[0].step == step]
-                major = [loss for loss in in_step if loss[1].kind not in (EXPORT, PARAMETER)]
+                major = [loss for loss in in_step if loss[1].kind not in (EXPORT, PARAMETER, KEY)]
                 latest[suspect] = (major or in_step)[:_MOST_NAMESAKES]
-                claims[suspect] = Claim.of(page, self._today.line(page, mention.line), name.word, step)
+                # A name in full can have meant nothing else, whenever it was written.
+                if not self._meanings.is_in_full(name, latest[suspect][0][1]):
+                    claims[suspect] = Claim.of(page, self._today.line(page, mention.line), name.word, step)
         upheld = authorship.upheld(self._history, set(claims.values()))
-        return {suspect: losses for suspect, losses in latest.items() if claims[suspect] in upheld}
+        return {each: losses for each, losses in latest.items() if each not in claims or claims[each] in upheld}
 
     def _reference(self, suspect: _Suspect, losses: list[Loss], successors: list[Successor | None]) -> Reference | None:
         page, mention, name = suspect
         (edit, declared), successor = max(zip(losses, successors, strict=True), key=lambda pair: pair[1] is not None)
         successor = successor or self._only_namesake(name, declared)
-        cause = self._history.cause(edit, name.word)
+        cause = self._history.cause(edit.step)
         if successor is None:
             is_gone = not self._may_be_others(suspect, edit, declared, cause)
             return outdated(page, mention, declared.place, None, cause, None) if is_gone else None
@@ -176,7 +180,12 @@ class Names:
         if len(declared.names) > 1 and not self._is_recent(edit):
             # A member's name alone says little, once its holder is gone and the page does not speak of that.
             holder = [each for each in declared.names[:-1] if not each.startswith("__")][-1:]
-            if holder and not (self._today.symbols(holder[0]) or has_word(self._today.text(page), holder[0])):
+            is_telling = len(name.word) >= _TELLING_LENGTH and is_code_like(name.word)
+            if (
+                holder
+                and not is_telling
+                and not (self._today.symbols(holder[0]) or has_word(self._today.text(page), holder[0]))
+            ):
                 return True
         return mention.form != "import" and was_handed_over(self._history, edit.step, cause, declared.path)
 

@@ -23,14 +23,14 @@ _SENTENCE = re.compile(
     r"|\b(?:was|were) (?:once |originally )?(?:called|named|known as)\b|\bused to (?:be|live|have|exist|provide)\b"
     r"|`\s+used to\b|\b(?:older|earlier|previous|prior|old) (?:\w+ )?(?:versions?|releases?)\b|\bhistorically\b"
     r"|\b(?:prior to|before|until|up to) (?:\w+ )?(?:v\d|\d+\.[\dx])|\breplace(?:s|ment for) (?:the )?(?:old |`)"
-    r"|\d\.[\dx]+ (?:and|or) (?:earlier|older|below|lower)",
+    r"|\bnow an alias\b|\d\.[\dx]+ (?:and|or) (?:earlier|older|below|lower)",
     re.IGNORECASE,
 )
 _STEMS = re.compile(
     f"{_GONE}|old|renamed|deprecat|obsolete|supersede|former|previous|longer|gone|called|named|known|used|earlier"
-    "|prior|before|until|historically|replace|lower|below|up to"
+    "|prior|before|until|historically|replace|lower|below|up to|alias"
 )
-_NOTICE = re.compile(r"\s*(?:\.\. +|!!! +|:::+ *\{?|```+\{)(?:version-?(?:changed|removed)|deprecated)\b", re.I)
+_NOTICE = re.compile(r"\s*(?:\.\. +|!!! +|:::+ *\{?|```+\{)(?:version-?(?:added|changed|removed)|deprecated)\b", re.I)
 _OLD_EXAMPLE = re.compile(
     r"(?im)^\s*(?:#|//|--|/\*)\s*(?:before|old|previously|deprecated|legacy)\W*(?:way\W*|api\W*)?$"
 )

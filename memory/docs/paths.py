@@ -114,6 +114,8 @@ class Paths:
         written = mention.parts[0]
         if _ANYONES.fullmatch(written) and not is_for_contributors(page) and not self._is_own_source(page, written):
             return True
+        if self._today.has_template_of(posixpath.basename(written.rstrip("/"))) and "." in written:
+            return True
         is_source = self._history.languages.language_of(written) is not None
         if is_source and "/" in written:
             return False
@@ -136,6 +138,13 @@ class Paths:
 
     def _lost_module(self, page: str, mention: Mention) -> _Lost | None:
         parts = mention.parts
+        if (
+            mention.form in ("example", "word", "key")
+            and len(parts) < 3
+            and not (mention.is_imported or mention.is_call)
+        ):
+            # As `shop.log` is, it may be the name of a file.
+            return None
         first_shown = len(parts) - len(parts_of(mention.text))
         for count in range(len(parts), max(first_shown, 0), -1):
             module = parts[:count]
@@ -184,7 +193,7 @@ class Paths:
             if "/" not in mention.text and mention.form != "marked":
                 replacement = posixpath.basename(move.path)
         now = move and whole_file(self._today, move.path)
-        return outdated(page, mention, was, now, self._history.cause(edit), replacement)
+        return outdated(page, mention, was, now, self._history.cause(edit.step), replacement)
 
     @cached_property
     def _deleted(self) -> dict[str, Edit]:

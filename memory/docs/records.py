@@ -11,8 +11,9 @@ Kind = Literal["name", "path", "lines"]
 # - `import`: an import in an example;
 # - `span`: what a code span starts with;
 # - `word`: a word of prose, or a later word of a code span;
+# - `key`: the name of an argument or a field that an example gives a value;
 # - `example`: any other use in an example.
-Form = Literal["marked", "import", "span", "word", "example"]
+Form = Literal["marked", "import", "span", "word", "key", "example"]
 
 
 class Mention(NamedTuple):

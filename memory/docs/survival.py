@@ -102,14 +102,18 @@ class Survival:
         if today.symbols(name) and any(_PASSES_ALL_ON.search(today.code(path)) for path in today.modules(package)):
             return True
         folder = declared.path.rpartition("/")[0]
-        if folder and folder not in today.paths and self._is_imported(package[0]) and not today.ending_with(package[0]):
+        is_lone = len(package) == 1 and folder and folder not in today.paths and not today.ending_with(package[0])
+        if is_lone and plain(package[0]) not in today.project_names and self._is_imported(package[0]):
             # The project had a copy of another library, and now uses the library itself.
-            return plain(package[0]) not in today.project_names
+            return True
         inside = (
             path
             for path in today.holders(name)
             if path.rpartition("/")[0] == folder or fit(package, path, (), today.project_names)
         )
+        if declared.path.endswith(".go"):
+            # After a dot it is another package's.
+            inside = (path for path in inside if has_word(today.code(path), name, before=r"(?<!\.)"))
         return self.is_defined(package, name) or self._is_used_in(inside, name, is_call, left_over)
 
     def is_member(self, declared: Declared, is_call: bool, left_over: Declared | None) -> bool:

@@ -28,7 +28,9 @@ if TYPE_CHECKING:
 _NO_EVIDENCE = (
     r"\.(?:po|pot|mo|lock|sum|snap|map|svg|png|jpe?g|gif|ico|pdf|zip|gz|jar|woff2?|ttf|patch|diff|\d)$|-lock\."
 )
+_NEWS = r"(?i)^(?:changes|changelog(?:\.d)?|news|\.changeset)/|/newsfragments/"
 _MANIFESTS = ("package.json", "Cargo.toml", "go.mod", "pyproject.toml")
+_TOP_PACKAGE = r"(?:src/|lib/)?(?!tests?/|docs?/|examples?/)\w+/__init__\.py"
 # Up to this many words are looked for one by one, which is quicker than splitting every file into its words.
 _FEW_WORDS = 2
 
@@ -87,6 +89,10 @@ class Today:
     def ending_with(self, path: str) -> list[str]:
         return [each for each in self._by_name.get(path.rpartition("/")[2], ()) if f"/{each}".endswith(f"/{path}")]
 
+    def has_template_of(self, name: str) -> bool:
+        """Whether a file such as `config.py.in` or `settings.py-tpl` makes one of this name."""
+        return any(each.startswith((f"{name}.", f"{name}-")) for each in self._by_name)
+
     def modules(self, parts: tuple[str, ...]) -> list[str]:
         """The source files that a dotted name may stand for."""
         if parts not in self._modules:
@@ -138,9 +144,13 @@ class Today:
     @cached_property
     def project_names(self) -> set[str]:
         """What the project's packages are called, as `plain` writes them."""
-        found = set()
+        found = {
+            path.split("/")[-2] for path in self._by_name.get("__init__.py", ()) if re.fullmatch(_TOP_PACKAGE, path)
+        }
+        for path in self._by_name.get("composer.json", ()):
+            found.update(re.findall(r'"([A-Z]\w+)\\\\[\w\\]*"\s*:', self.text(path)))
         for path in (path for name in _MANIFESTS for path in self._by_name.get(name, ()) if is_own_code(path)):
-            named = re.search(r'(?m)^\s*(?:"name":\s*"|name\s*=\s*"|module )([^"\s]+)', self.text(path))
+            named = re.search(r'(?m)^[\s{]*(?:"name":\s*"|name\s*=\s*"|module )([^"\s]+)', self.text(path))
             if named and not re.search(r"(?:^|/)(?:examples?|tests?|playground|templates?)[/-]", path):
                 found |= {named[1], re.sub(r"/v\d+$", "", named[1]).rpartition("/")[2]}
         return set(map(plain, found))
@@ -186,6 +196,7 @@ class Today:
     @cached_property
     def _evidence(self) -> list[str]:
         paths = (path for path in (*self.listed, *self.unlisted) if not re.search(_NO_EVIDENCE, path))
+        paths = (path for path in paths if not re.search(_NEWS, path))
         return sorted(path for path in paths if not format_of(path) or path.endswith("CMakeLists.txt"))
 
     def _searched(self) -> Iterator[tuple[str, bytes]]:

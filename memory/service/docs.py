@@ -6,7 +6,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.indexer import sources
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from myc.memory.docs.today import Today
     from myc.workspace.database import Database
 
-# How many commits on the line of first parents are read.
+# How many of the latest commits are read.
 MOST_COMMITS = 100_000
 # How many an answer that only quotes a passage may stop to read, if `docs check` has not read them.
 MOST_COMMITS_FOR_A_PASSAGE = 200
@@ -136,7 +136,7 @@ def outdated_by(request: Request, index: Index, differences: SymbolDiff, base: s
     pending = {path: today.data(path) if path in today.listed else None for path in touched}
     for path in _unparsed(differences):
         del pending[path]
-    history = History(index, _database(request), [base], pending)
+    history = History(index, _database(request), base, [], pending)
     pages = checking.pages_touched_by(today, history, filter(is_checked, today.listed))
     if not pages:
         return []
@@ -200,17 +200,14 @@ def _readable(today: Today, pages: Collection[str], *, named: bool) -> tuple[lis
 
 
 def _history(request: Request, index: Index, since: str | None) -> History:
-    from myc.memory.docs.history import History
-    from myc.workspace import git_history
+    from myc.memory.docs.history import History, commits_to
 
     workspace, database = request.workspace, _database(request)
     root, head = workspace.root, workspace.head()
-    if since:
-        line = git_history.line_from(root, since) or [since, head]
-    else:
-        state = {"head": head, "cut": workspace.history_cut()}
-        line = derived.remembered(database, "line", state, lambda: git_history.main_line(root, MOST_COMMITS + 1))
-    if len(line) > MOST_COMMITS and not since:
+    state = {"head": head, "cut": workspace.history_cut()}
+    ask = partial(commits_to, root, head, since, MOST_COMMITS)
+    commits = ask() if since else derived.remembered(database, "commits to head", state, ask)
+    if len(commits) == MOST_COMMITS:
         request.warn(f"Only the last {MOST_COMMITS:,} commits were read.")
     broken = {problem.path for problem in index.problems(skipped=False)}
     pending: dict[str, bytes | None] = {}
@@ -225,7 +222,7 @@ def _history(request: Request, index: Index, since: str | None) -> History:
             pending[path] = None
         except sources.Unreadable:
             continue
-    return History(index, database, line, pending)
+    return History(index, database, head, commits, pending)
 
 
 def _gaps(today: Today, history: History) -> list[str]:
