@@ -70,7 +70,9 @@ class WordSearch:
         """`notes` is the size of the store, and `most` how many candidates the notes' own words may bring."""
         self._database = database
         self._notes = notes
-        self._uses = [self._count(term) for term in terms]
+        counted = map(self._count, terms)
+        # A light word that many notes have counts for next to nothing, and is slow to look up.
+        self._uses = [uses for uses in counted if not (uses.term.is_light and uses.own > MOST_SCORED)]
         self._telling = [uses for uses in self._uses if not uses.term.is_light]
         # Whether so many notes fit that only the newest were scored.
         self.is_cut = False
@@ -107,7 +109,7 @@ class WordSearch:
             for number in (related | in_code.keys()) - own:
                 held[number] += max(as_related if number in related else 0.0, in_code.get(number, 0.0))
                 code_words[number] += (term.word,) if number in in_code else ()
-            for number in among.holders(_OWN, f"^{term.phrase}", uses.own) if own else ():
+            for number in among.holders(_OWN, f"^{term.phrase}", uses.own) if own and uses.own <= MOST_SCORED else ():
                 extra[number] += OPENING * (LIGHT if term.is_light else 1.0)
         total = sum(weights.values())
         return {
@@ -127,7 +129,7 @@ class WordSearch:
             return _Uses(term, own, 0, None, own)
         related = related_to(term.word.lower()) if own <= MOST_USES_FOR_RELATED else None
         with_related = count(self._database, f"{term.expression} OR {related}") if related else own
-        in_code = count(self._database, term.expression, _CODE)
+        in_code = count(self._database, term.expression, _CODE) if own <= MOST_SCORED else 0
         return _Uses(term, own, in_code, related if with_related > own else None, with_related)
 
     def _weight(self, term: Term, holders: int) -> float:
