@@ -123,7 +123,8 @@ def _imports(text: str) -> Iterator[tuple[str, Use]]:
     for found in _FROM_IMPORT.finditer(code):
         # A relative import is of the reader's own package.
         module, source = parts_of(found[1]), "?" if found[1].startswith(".") else ""
-        yield "", Use(found.start(1), found[1], Origin(module, source), is_import=True)
+        if module:
+            yield "", Use(found.start(1), found[1], Origin(module, source), is_import=True)
         yield from _items(found, 2, module, source)
     for found in _IMPORT.finditer(code):
         parts = parts_of(found[1])

@@ -7,7 +7,7 @@ import sys
 from functools import cache
 from typing import NamedTuple
 
-from myc.memory.docs.declarations import EXPORT, FIELD, KEY, PARAMETER, Declared
+from myc.memory.docs.declarations import EXPORT, FIELD, KEY, MINOR_KINDS, PARAMETER, Declared
 from myc.memory.docs.history import History
 from myc.memory.docs.pages import is_within_reach
 from myc.memory.docs.qualifiers import Fit, fit, module_of
@@ -94,13 +94,11 @@ class Meanings:
         return None if is_alive or is_written_so else found
 
     def is_in_full(self, name: Name, declared: Declared) -> bool:
-        """Whether it starts with the project's package, and goes on to the declaration."""
-        if not name.qualifiers or declared.kind in (PARAMETER, KEY):
+        """Whether it starts with the project's package, or spells out a long way to the declaration."""
+        if not name.qualifiers or declared.kind in MINOR_KINDS:
             return False
-        found = fit(
-            name.qualifiers, declared.path, declared.names[:-1], (*self._today.project_names, *declared.package)
-        )
-        return bool(found) and self._is_own(name)
+        is_spelled_out = len(name.qualifiers) > 2 and fit(name.qualifiers, declared.path, declared.names[:-1], ())
+        return bool(is_spelled_out) or self._is_own(name)
 
     def _is_own(self, name: Name) -> bool:
         return plain(name.qualifiers[0]) in self._today.project_names and is_code_like(name.word)
