@@ -74,8 +74,9 @@ def _by_words(matches: Mapping[int, Match], given: Circumstances) -> dict[int, _
 
     def clearance(match: Match) -> float:
         above = (match.coverage - height) / floor.LEXICAL.weak_depth
-        # A synonym or the start of a word may be chance, so they alone never make a match more than weak.
-        return above if match.own_words or match.code_words else min(above, -0.5)
+        # One word of several may be chance, and so may related words by themselves.
+        may_be_chance = match.words < min(given.words, 2) or not (match.own_words or match.code_words)
+        return min(above, -0.5) if may_be_chance else above
 
     return {
         number: _Judged((match.score / best.score) ** POWER * math.sqrt(best.coverage), clearance(match))

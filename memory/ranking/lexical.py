@@ -52,6 +52,8 @@ class Match(NamedTuple):
     # How many of the words that matter its text has, and which of them only its code has.
     own_words: int = 0
     code_words: tuple[str, ...] = ()
+    # How many it has in any way.
+    words: int = 0
 
 
 class _Uses(NamedTuple):
@@ -93,7 +95,9 @@ class WordSearch:
         if not self._uses:
             return {number: Match(1.0, 1.0, True) for number in numbers if number in self.bm25}
         among, weights = _Among(self._database, numbers), self.word_weights()
-        held, extra, own_words = dict.fromkeys(numbers, 0.0), dict.fromkeys(numbers, 0.0), dict.fromkeys(numbers, 0)
+        held, extra = dict.fromkeys(numbers, 0.0), dict.fromkeys(numbers, 0.0)
+        own_words: Counter[int] = Counter()
+        words: Counter[int] = Counter()
         code_words: dict[int, tuple[str, ...]] = dict.fromkeys(numbers, ())
         for uses in self._uses:
             term = uses.term
@@ -102,10 +106,12 @@ class WordSearch:
             in_code = self._credits_in_code(uses, among) if with_code else {}
             weight = weights[term.word]
             as_related = RELATED * min(self._weight(term, uses.with_related), weight)
+            if not term.is_light:
+                own_words.update(own)
+                words.update(own | related | in_code.keys())
             for number in own:
                 held[number] += weight
                 extra[number] += REPEATED_IN_CODE * in_code.get(number, 0.0)
-                own_words[number] += not term.is_light
             for number in (related | in_code.keys()) - own:
                 held[number] += max(as_related if number in related else 0.0, in_code.get(number, 0.0))
                 code_words[number] += (term.word,) if number in in_code else ()
@@ -119,6 +125,7 @@ class WordSearch:
                 own_words[number] == len(self._telling),
                 own_words[number],
                 code_words[number],
+                words[number],
             )
             for number, brevity in _brevities(self._database, [number for number in held if held[number]]).items()
         }

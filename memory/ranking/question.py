@@ -10,7 +10,7 @@ _LIGHT_WORDS = frozenset(
     "has have had having he she his her him they them me my mine your been being am about after before during into "  # noqa: SIM905
     "over than then these those some any all both each other such also just ever get gets got getting kind kinds type "
     "types sort thing things many much might may could must here not no up out off while whom whose but please "
-    "use uses used using know anything something "
+    "use uses used using know anything something need needs want way happen happens "
     "january february march april june july august september october november december".split()
 )
 

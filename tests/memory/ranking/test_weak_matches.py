@@ -28,6 +28,7 @@ def recalled(repo, *arguments):
 def test_a_match_is_sure_or_weak_or_none(noted):
     assert recalled(noted, "when does the cookie expire?") == [(NOTES[2], False)]
     assert recalled(noted, WEAK) == [(NOTES[2], True)]
+    assert recalled(noted, "cookie banner") == [(NOTES[2], True)]
     assert recalled(noted, "where do we order lunch?") == []
     shown = noted.run("recall", WEAK).out
     assert "[weak match] The login" in shown and "Only weak matches" in shown
