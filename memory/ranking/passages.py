@@ -11,12 +11,12 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.indexer.prose import matching
+from myc.memory.docs.records import Reference
 from myc.workspace.search.terms import MOST_QUERY_WORDS, query_terms
 
 if TYPE_CHECKING:
     from myc.indexer.prose.index import Entry, PassageIndex
     from myc.indexer.prose.matching import Match, Occurrences
-    from myc.memory.docs.records import Reference
     from myc.workspace.search.embedding import Embedder
 
 MOST_QUOTED = 3
@@ -25,7 +25,7 @@ CANDIDATES = 40
 MOST_EMBEDDED = 16
 _EMBEDDED_CHARACTERS = 600
 
-LEXICAL_FLOOR = 0.5
+LEXICAL_FLOOR = 0.46
 HYBRID_FLOOR = 1.17
 COSINE_WEIGHT = 1.8
 # For the share of the question that stands within a stretch of so many words, or in the headings.
@@ -33,7 +33,7 @@ CLOSENESS_WEIGHT = 0.15
 _CLOSE_WORDS = 20
 # A word that no passage has says that the question is about something else, once there are enough passages to tell.
 UNKNOWN_WEIGHT = 0.27
-_ENOUGH_PASSAGES = 500
+_ENOUGH_PASSAGES = 2_000
 # Half of a long question is more evidence than half of a short one, up to so many rare words.
 _LONGEST_QUESTION = 6
 _USUAL_WORDS = 70

@@ -13,7 +13,9 @@ from collections.abc import Collection
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from myc.memory.docs.records import Reference
 from myc.workspace import derived, state
+from myc.workspace.errors import MycError
 
 if TYPE_CHECKING:
     from myc.memory.ranking.passages import Passage
@@ -64,7 +66,15 @@ def _check(request: Request, pages: Collection[str]) -> dict[str, _Verdict]:
 
     passages, earlier = request.stores.passages, len(request.warnings)
     head, watch = request.workspace.head(), passages.watched_since()
-    found = outdated_in(request, [(page, 1, sys.maxsize) for page in pages])
+    try:
+        found = outdated_in(request, [(page, 1, sys.maxsize) for page in pages])
+    except Exception as error:
+        # The marks are an extra, and a history that cannot be read must not cost the answer.
+        if os.environ.get("MYC_TRACEBACK"):
+            raise
+        cause = error.message if isinstance(error, MycError) else f"It met a bug in myc: {error!r}"
+        request.warn(f"The passages could not be checked for outdated code. {cause}")
+        return {}
     commits = _commits_read(request) if request.warnings[earlier:] else None
     verdicts = {page: _Verdict(head, watch, commits, [each for each in found if each.path == page]) for page in pages}
     return {page: _Verdict(*verdict) for page, verdict in passages.keep_verdicts(verdicts).items()}
@@ -90,11 +100,7 @@ def _holds(request: Request, verdict: _Verdict, passage: Passage) -> bool:
 
 
 def _with_marks(passage: Passage, verdict: _Verdict) -> Passage:
-    if not (rows := verdict.within(passage)):
-        return passage
-    from myc.memory.docs.records import Reference
-
-    return passage._replace(outdated=tuple(map(Reference.from_stored, rows)))
+    return passage._replace(outdated=tuple(map(Reference.from_stored, verdict.within(passage))))
 
 
 def _commits_read(request: Request) -> int:
