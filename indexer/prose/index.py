@@ -152,6 +152,12 @@ class PassageIndex:
             self.database.value("SELECT json_array_length(value) FROM made_from WHERE part = ?", _WANTED_PART) or 0
         )
 
+    def count_absent(self) -> int:
+        """How many of those git lists, though they are not on disk."""
+        if self.watched_since() is None:
+            return 0
+        return self.count_wanted() - int(self.database.value("SELECT count(*) FROM files"))
+
     def watched_since(self) -> float | None:
         """When the tree was last compared with the index, if that need not be done for every question."""
         watch = derived.last_value(self.database, _WATCH_PART)

@@ -60,7 +60,7 @@ def _outline(lines: list[str], blocks: list[Block]) -> Iterator[tuple[tuple[str,
             described, heading, body = (), block, []
         elif block.kind == "text" and (found := _DESCRIBED.match(lines[block.start - 1])):
             # Several signatures may share one description.
-            if not all(_DESCRIBED.match(lines[each.start - 1]) for each in body):
+            if body and not _DESCRIBED.match(lines[body[-1].start - 1]):
                 yield trail(), heading, body
                 heading, body = None, []
             described = (found[1],)

@@ -47,12 +47,13 @@ _HOW = r"(?i)\b(?:how (?:do|can|should) (?:i|we|you)|how to|can i)\b"
 
 # People ask with these, and docs seldom use them. Being rare there, they would count as the question's subject.
 _FILLERS = """
-about after again all also always am any anything because been before being between both but cannot come could each
-either even ever every get gets getting give go goes got had happen happens has have having he her here him his idea
-inside instead into itself just know let like make makes many may me might more most much must my myself need needed
-needs no nobody not now off once one only other out over own please point put rather really same several she some
-something somewhere still such take tell than them then these they thing things those through too under up use used
-uses using usually very via want way whether while without work works your yourself
+about after again all also always am any anything because been before being between both but cannot choose chose
+chosen come could decide decided each either even ever every get gets getting give go goes got had happen happens has
+have having he her here him his idea inside instead into itself just know let like make makes many may me might more
+most much must my myself need needed needs no nobody not now off once one only other out over own picked please point
+put rather rationale really reason same several she some something somewhere still such take tell than them then these
+they thing things those through too under up use used uses using usually very via want way whether while without work
+works your yourself
 """
 
 

@@ -10,6 +10,7 @@ from myc.memory.ranking import passages as ranking
 from myc.memory.ranking.passages import Passage
 from myc.memory.service.passage_marks import marked
 from myc.memory.service.request import Request, use_case
+from myc.workspace import git
 from myc.workspace.text import counted
 
 if TYPE_CHECKING:
@@ -99,6 +100,9 @@ def _current(
 
 
 def _warn_of_skipped(request: Request) -> None:
+    git_dir = request.workspace.git_dir
+    if git_dir and git.may_skip_files(git_dir) and (absent := request.stores.passages.count_absent()):
+        request.warn(f"{counted(absent, 'file')} outside the sparse checkout could not be searched for passages.")
     if problems := request.stores.passages.problems():
         others = f" {counted(len(problems) - 1, 'other file')} could not be read either." if problems[1:] else ""
         request.warn(f"{problems[0].path} was not searched for passages: {problems[0].reason}.{others}")

@@ -307,3 +307,24 @@ def test_the_first_why_reads_only_the_files_that_may_speak_of_its_code(shop, mon
     with Request.open(shop.root) as request:
         assert request.stores.passages.database.value("SELECT count(*) FROM files") == 2
     assert places(ask(shop, "how are gifts wrapped")) == ["README.md:1-1"]
+
+
+def test_a_decision_record_is_found_by_its_subject_and_says_if_it_no_longer_holds(repo):
+    repo.write("docs/adr/1.md", "# Use Postgres\n\nStatus: superseded\n\nIt has transactions.\n")
+    assert "[decision record, no longer in force]" in repo.run("recall", "--lexical", "why did we choose postgres").out
+
+
+def test_silence_in_a_sparse_checkout_says_what_was_not_searched(shop):
+    shop.git("sparse-checkout", "set", "src")
+    while not watched(shop):
+        ask(shop, CENTS)
+    assert "1 file outside the sparse checkout" in shop.json("recall", "--lexical", CENTS)["warnings"][0]
+
+
+def test_without_git_and_with_a_name_that_is_not_utf8(folder):
+    folder.write("caf\udce9.md", "Amounts are stored as cents in `total`.\n")
+    assert places(ask(folder, CENTS)) == ["caf\udce9.md:1-1"]
+
+
+def test_near_some_code_no_words_are_needed(shop):
+    assert places(ask(shop, "", "--near", "ship")) == ["src/cart.py:10-10"]
