@@ -17,6 +17,7 @@ from myc.memory.impact.reach import Caller
 from myc.memory.impact.risks import Risk
 from myc.memory.impact.tests import Test
 from myc.memory.notes.writing import Draft
+from myc.memory.ranking.passages import Passage
 from myc.memory.ranking.prime import DEFAULT_BUDGET
 from myc.memory.ranking.recall import Result
 from myc.memory.records import DEFAULT_PRIORITY, Anchor, Author, Note
@@ -65,6 +66,7 @@ __all__ = [
     "Note",
     "NoteChange",
     "Outcome",
+    "Passage",
     "Place",
     "Problem",
     "Ref",
@@ -149,7 +151,7 @@ class Repository:
 
     def remember(
         self,
-        text: str,
+        text: str = "",
         anchors: str | Sequence[str] = (),
         *,
         private: bool = False,
@@ -157,18 +159,27 @@ class Repository:
         priority: int = DEFAULT_PRIORITY,
         tags: str | Sequence[str] = (),
         not_secret: bool = False,
+        passage: str | None = None,
     ) -> Note:
-        """Store a note, anchored to each of the targets. A repeat returns the stored note, with a warning."""
+        """Store a note, anchored to each of the targets. A repeat returns the stored note, with a warning.
+
+        `passage` is the place of one, as `path:START-END`. It gives the text and the anchors, unless those are given.
+        """
         draft = Draft(
             text, _several(anchors), private, kind=kind, priority=priority, tags=_several(tags), not_secret=not_secret
         )
         with self._request() as request:
-            return notes.remember(request, [draft])[0]
+            return notes.remember(request, [draft._replace(passage=passage)])[0]
 
     def recall(self, query: str = "", *, near: str | None = None, limit: int = 10) -> list[Result]:
         """The notes that answer a question, best first. `near` asks from a place in the code."""
         with self._request(limit) as request:
             return search.recall(request, query, near=near).results
+
+    def passages(self, query: str = "", *, near: str | None = None) -> list[Passage]:
+        """The few parts of the project's docs and comments that answer a question, best first. Often there are none."""
+        with self._request() as request:
+            return list(search.answer(request, query, near=near).passages)
 
     def prime(self, budget: int = DEFAULT_BUDGET) -> str:
         """The text that an agent should start with, within a budget of bytes."""

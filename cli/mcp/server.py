@@ -111,15 +111,17 @@ def build(directory: str) -> MCPServer:
 
     @writes
     def myc_remember(
-        text: str,
+        text: str = "",
         anchors: list[AnchorTarget] | None = None,
         kind: Literal["note", "decision"] = "note",
         tags: list[str] | None = None,
         cwd: Cwd = None,
         not_secret: NotSecret = False,
+        passage: str | None = None,
     ) -> str:
-        """Store a lasting note: what, and why. Anchor it to the code it is about, and it follows that code."""
-        draft = Draft(text, anchors or (), kind=kind, tags=tags or (), not_secret=not_secret)
+        """Store a lasting note: what, and why. Anchor it to the code it is about, and it follows that code. Or give
+        a quoted `passage` as path:START-END, which brings its own text and anchors."""
+        draft = Draft(text, anchors or (), kind=kind, tags=tags or (), not_secret=not_secret, passage=passage)
         return run(lambda request: remembering_views.one(remembering.store(request, [draft])[0]), cwd)
 
     @writes

@@ -62,3 +62,13 @@ def test_a_damaged_index_is_mended_with_a_warning(repo, shop):
 def test_what_the_command_line_would_refuse_is_refused(shop, ask):
     with pytest.raises(InputError):
         ask(shop)
+
+
+def test_a_passage_is_found_and_remembered(repo):
+    repo.write("README.md", "Amounts are stored as cents.\n")
+    repository = Repository(repo.root)
+
+    (passage,) = repository.passages("why are amounts stored as cents")
+    note = repository.remember(passage=f"{passage.path}:{passage.start}-{passage.end}")
+
+    assert note.text == "Amounts are stored as cents.\n\nSource: README.md:1-1"
