@@ -51,8 +51,8 @@ def cases(oracle: Path, clones: Path) -> list[Case]:
     return found
 
 
-def by_myc(case: Case) -> tuple[set[str], tuple[int, int]]:
-    """The commits, and the method's lines."""
+def by_myc(case: Case) -> tuple[set[str], set[str], tuple[int, int]]:
+    """The commits that it lists, those that it only counts, and the method's lines."""
     root = str(case.clone)
     git_dir = reading.run(root, "rev-parse", "--absolute-git-dir").decode().strip()
     blob = reading.blobs_at(root, case.commit, [case.path])[case.path]
@@ -62,7 +62,11 @@ def by_myc(case: Case) -> tuple[set[str], tuple[int, int]]:
         unit = min(named, key=lambda unit: max(unit.start - case.line, case.line - unit.end, 0))
         steps, _ = graph.reach([position_of(Located.of(unit), case.commit, blob)], stepper.step, into_sources=False)
     commits = {position.commit for position, step in steps.items() if set(step.actions).difference(MINOR_ACTIONS)}
-    return commits, (unit.start, unit.end)
+    return (
+        commits,
+        {position.commit for position, step in steps.items() if step.actions} - commits,
+        (unit.start, unit.end),
+    )
 
 
 def by_git(case: Case, lines: tuple[int, int]) -> set[str]:
@@ -82,8 +86,12 @@ def score(options: argparse.Namespace) -> None:
     every = cases(options.oracle, options.clones)
     sample = random.Random(0).sample([case.name for case in every], min(options.installed, len(every)))
     tallies: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    misses: Counter[str] = Counter()
     for case in every:
-        commits, lines = by_myc(case)
+        commits, minor, lines = by_myc(case)
+        for commit in case.expected - commits:
+            is_merge = reading.commit_named(str(case.clone), f"{commit}^2")
+            misses["only counted" if commit in minor else "merges" if is_merge else "others"] += 1
         for tool, found in (("myc why", commits), ("git log -L", by_git(case, lines))):
             counts = Counter(right=len(found & case.expected), found=len(found), expected=len(case.expected))
             for project in (case.clone.name, "all"):
@@ -98,6 +106,7 @@ def score(options: argparse.Namespace) -> None:
             f"{project:18} {tool:11} precision {precision:6.1%}  recall {recall:6.1%}"
             f"  of {tally['expected']:5,} commits; {tally['exact']} of {tally['methods']} histories exact"
         )
+    print("Missed by myc:", ", ".join(f"{count} {kind}" for kind, count in misses.most_common()))
 
 
 def _short(commits: set[str]) -> list[str]:

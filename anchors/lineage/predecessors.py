@@ -178,6 +178,10 @@ def _narrowed(span: Span, backwards: Change) -> Change | None:
         return None
     # What else gained these words may have a better claim to the old code.
     chosen = {*losers, *leaders(news, olds)}
+    if own not in olds:
+        # Short code may stand in many files. Then the one that its own file was renamed from must be among them.
+        gone = [path for path in sorted(olds) if path not in news]
+        chosen.update(nlargest(1, gone, key=lambda path: overlap(olds[path].words, span.document.words)))
     return backwards._replace(paths=lambda _: chosen)
 
 
@@ -223,8 +227,17 @@ def _of_definition(new: Unit, matching: Matching, olds: list[Document]) -> Origi
     if rivals:
         # The old code had several successors. That leaves no doubt about where this one came from.
         return Origin((Located.of(rivals[0]),))
+    if spread := [old for old in mapping.scored if _went_to_several(old, new, matching)]:
+        return Origin((Located.of(spread[0]),))
     source = _extracted_from(new, matching, olds)
     return Origin(source=Located.of(source) if source else None)
+
+
+def _went_to_several(old: Unit, new: Unit, matching: Matching) -> bool:
+    """A method that is pushed down to several subclasses is the past of each, though the core names only one."""
+    if old.name != new.name or matching.mapping.scored[old].surroundings.same_container:
+        return False
+    return any(each.unit is new and each.score >= SURE_SCORE for each in matching.candidates(old))
 
 
 def _by_name(unit: Unit, other: Document) -> Unit | None:

@@ -87,6 +87,16 @@ def test_a_method_moves_with_its_class_and_is_not_its_namesake(repo):
     assert history(repo, "Box.size") == ["Box: changed", "Add: introduced"]
 
 
+def test_a_method_that_was_pushed_down_is_the_past_of_each_copy(repo):
+    method = textwrap.indent(TOTAL, "    ")
+    commit(repo, "Add", base_py=f"class Order:\n{method}")
+    heirs = {"gift_py": f"class Gift(Order):\n{method}", "bulk_py": f"class Bulk(Order):\n{method.replace('2)', '0)')}"}
+    commit(repo, "Push", base_py="class Order:\n    pass\n", **heirs)
+
+    assert history(repo, "Gift.total") == ["Push: moved", "Add: introduced"]
+    assert history(repo, "Bulk.total") == ["Push: moved changed", "Add: introduced"]
+
+
 def test_formatting_and_the_comment_above_are_only_counted(repo):
     commit(repo, "Add", a_py="def fee(a):\n    b = a * 2\n    return f(b, 'x')\n")
     commit(repo, "Format", a_py='def fee( a ):\n\n    b = (a*2)\n    return f(\n        b,\n        "x",\n    )\n')
