@@ -40,6 +40,8 @@ TASKS = 200
 TASKS_WITHOUT_HISTORY = 50
 NAMES = 50
 DOCSTRINGS = 150
+# Tasks change long functions most often. Docstrings, which are fewer, must not be outvoted on that.
+DOCSTRING_COPIES = 6
 # Embedding takes long, and one weight needs little data.
 MOST_FILES_WITH_THE_MODEL = 200
 # People look for a test's name less often than for the product's.
@@ -97,7 +99,8 @@ class Choices:
         entries, signs, _ = search.candidate_entries(sorted(right)[:1])
         listed = [number for number, entry in entries.items() if entry.symbol.kind != FILE_KIND]
         if wanted:
-            self.of_definitions.append(_choice(group, listed, signs, definition_signs.WEIGHTS, wanted))
+            copies = DOCSTRING_COPIES if group == "docstrings" else 1
+            self.of_definitions += [_choice(group, listed, signs, definition_signs.WEIGHTS, wanted)] * copies
 
 
 def _choice(group: str, among: Sequence[int], signs: Signs, names: Collection[str], right: set[int]) -> Choice:

@@ -11,14 +11,15 @@ from myc.memory.ranking.code.matches import Matches
 from myc.memory.ranking.code.signs import Signs, scaled
 
 WEIGHTS = {
-    "words": 0.2,
-    "coverage": 5.1,
-    "pairs": 1.9,
-    "name spelled": 6.9,
-    "named": 1.2,
-    "uses name": 1.4,
-    "similar commit": 1.8,
-    "function": 1.4,
+    "words": 2.2,
+    "coverage": 4.8,
+    "words of its name": 3.3,
+    "pairs": 1.6,
+    "name spelled": 8.8,
+    "uses name": 1.1,
+    "similar commit": 1.7,
+    # The fit gives 2.4, but every docstring that it learns from is a function's.
+    "function": 1.5,
     "meaning": 5.0,
 }
 # Reading a commit's diff takes a few milliseconds.
@@ -32,9 +33,9 @@ def definition_signs(
     return {
         "words": scaled(found["words"], 0.1),
         "coverage": scaled(found["coverage"], 0.1),
+        "words of its name": scaled(found["name"], 0.1),
         "pairs": scaled(found["pairs"], 0.1),
         "name spelled": found["spelled"],
-        "named": found["named"],
         "uses name": found["uses name"],
         "similar commit": {entry: commit.score / matches.commits[0].score for entry, commit in shaped.items()},
         "function": {number: 1.0 for number, entry in entries.items() if entry.symbol.kind in FUNCTION_KINDS},

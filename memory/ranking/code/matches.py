@@ -60,6 +60,8 @@ class Matches:
             self.file_of[entry] = file
             scores[entry] += weight * strength
             coverage[entry] += weight * min(strength / _HELD, 1.0)
+        for entry, _ in self._words.holders(f"name: {word}", len(holders)):
+            self.of_entries["name"][entry] += weight
         for file in in_files:
             self.of_files["coverage"][file] += weight
         self._add_past_word(word, touches)
@@ -122,7 +124,6 @@ class Matches:
                 if entry in self.file_of or is_code or share == 1:
                     self.file_of[entry] = file
                     self.of_entries["spelled"][entry] = share**2
-                    self.of_entries["named"][entry] = is_code
             if is_code:
                 self._add_by_rarity("defines name", {file for _, file in definitions})
 
