@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from myc.anchors.core.document import Document, Unit
 
 # These are not definitions to the index. An `export` is a name that a module takes from another, and a `key` is
-# a string by which the code looks something up, such as an option or a variable of the environment.
+# a string by which the code looks up an option.
 FIELD, PARAMETER, EXPORT, KEY = MINOR_KINDS = "field", "parameter", "export", "key"
 
 # A path, its blob, and a name.
@@ -31,10 +31,7 @@ _FIELD_NODE = re.compile(
 _PARAMETER_NODE = re.compile(r"(?!type_).*parameter(?:s|_declaration)?")
 _IMPORT_NODE = re.compile(r"import_from_statement|export_statement|use_declaration")
 _OVERRIDES = re.compile(r"\bsuper\b|@[Oo]verride\b|\boverride\b|\bparent::|\bbase\.")
-_LOOKUP = (
-    r"(?i:(?:settings|config|conf|options|opts|kwargs)(?:\[|\.(?:get\w*|pop|fetch)\()"
-    r"|(?:getenv|environ\.get|ENV\.fetch)\(|env::var\()[\"']"
-)
+_LOOKUP = r"(?i:settings|config|conf|options|opts|kwargs)(?:\[|\.(?:get\w*|pop|fetch)\()[\"']"
 _FILES_AT_ONCE = 300
 
 

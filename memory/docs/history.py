@@ -24,6 +24,10 @@ from myc.workspace.text import decode
 if TYPE_CHECKING:
     from myc.indexer.index import Index
 
+# Within this many commits, code that still uses a lost name has not been updated yet. Later, it means something else.
+RECENT_STEPS = 5
+# A mention that could mean many things is reported only for so long. If it outlasts that, it most likely is right.
+LATELY_STEPS = 50
 # Commits are read and stored this many at a time, so that an interrupted run keeps what it has done.
 _STEPS_AT_ONCE = 4_000
 
@@ -91,6 +95,12 @@ class History:
         known = self._known_steps() if unread else known
         self._steps = {known[step[1:]]: step for step in steps if step[1:] in known}
         self.unread_steps = len(steps) - len(self._steps)
+
+    def is_recent(self, step: Step) -> bool:
+        return self.last_step.position - step.position <= RECENT_STEPS
+
+    def is_long_ago(self, step: Step) -> bool:
+        return self.last_step.position - step.position > LATELY_STEPS
 
     def losses(self, word: str) -> list[Edit]:
         """The edits that took a word out of some source file, latest first."""

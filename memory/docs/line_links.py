@@ -16,6 +16,7 @@ from myc.memory.docs.authorship import blobs_at
 from myc.memory.docs.following import SECONDS_FOR_A_STEP, change_of
 from myc.memory.docs.history import History
 from myc.memory.docs.records import Cause, Mention, Reference, outdated
+from myc.memory.docs.spelling import is_code_like
 from myc.memory.docs.today import Today
 from myc.workspace import git, git_history
 from myc.workspace.text import split_lines
@@ -169,8 +170,19 @@ class LineLinks:
 
     def _reference(self, link: _Link, where: _Where) -> Reference:
         now = where.place
-        replacement = rewritten(link.mention, link.address, now.path, now[1:3]) if now and where.is_same_text else None
+        is_certain = now and where.is_same_text and not self._means_other_code(link, now)
+        replacement = rewritten(link.mention, link.address, now.path, now[1:3]) if now and is_certain else None
         return outdated(link.page, link.mention, _place_of(link), now, self._cause(link), replacement)
+
+    def _means_other_code(self, link: _Link, now: Place) -> bool:
+        """Whether the text names definitions of that file, but none at these lines. The link was then never right."""
+        line = link.mention.line
+        near = " ".join(self._today.line(link.page, number) for number in range(max(line - 2, 1), line + 1))
+        words = set(re.findall(r"\w+", near.replace(link.mention.text, "")))
+        named = [
+            each for word in words if is_code_like(word) for each in self._today.symbols(word) if each.path == now.path
+        ]
+        return bool(named) and not any(each.start <= now.end and now.start <= each.end for each in named)
 
     def _cause(self, link: _Link) -> Cause | None:
         """The first commit after which the link's first line was another. None if no commit did that."""
@@ -217,4 +229,6 @@ def _forerunner(lines: list[str], number: int, older: list[str], mention: Mentio
         rows = [row for row, line in enumerate(older) if name in line]
         near = found
         found = max(rows, key=lambda row: (fuzz.ratio(now[number], then[row]), -abs(row - near)), default=len(older))
-    return found if re.search(rf"{re.escape(mention.text)}(?![\d-])", "".join(older[found : found + 1])) else None
+    # A link stays the same one when only the project's address or its branch gets another name.
+    link = mention.text[mention.text.rfind(mention.parts[0].partition("/")[2]) :] if mention.source else mention.text
+    return found if re.search(rf"{re.escape(link)}(?![\d-])", "".join(older[found : found + 1])) else None

@@ -28,8 +28,6 @@ from myc.memory.docs.words import has_word
 
 # Of the edits that took one word out of the code, this many of the latest are parsed.
 MOST_EDITS = 40
-# After this many commits, code that still uses a lost name is taken to mean something else by it.
-RECENT_STEPS = 5
 _MOST_NAMESAKES = 4
 # Two libraries seldom share a name of several words that is this long.
 _TELLING_LENGTH = 14
@@ -128,7 +126,7 @@ class Names:
         return losses
 
     def _is_recent(self, edit: Edit) -> bool:
-        return self._history.last_step.position - edit.step.position <= RECENT_STEPS
+        return self._history.is_recent(edit.step)
 
     def _written_before(self, meant: dict[_Suspect, list[Loss]]) -> dict[_Suspect, list[Loss]]:
         """For each, the losses of the latest step, if the page had the name before that."""
@@ -151,6 +149,12 @@ class Names:
         (edit, declared), successor = max(zip(losses, successors, strict=True), key=lambda pair: pair[1] is not None)
         successor = successor or self._only_namesake(name, declared)
         cause = self._history.cause(edit.step)
+        is_plain_word = (
+            mention.form == "span" and len(mention.parts) == 1 and not (name.is_call or is_code_like(name.word))
+        )
+        if is_plain_word and self._history.is_long_ago(edit.step):
+            # `Context` may well be the name of an idea, which has outlived its class.
+            return None
         if successor is None:
             is_gone = not self._may_be_others(suspect, edit, declared, cause)
             return outdated(page, mention, declared.place, None, cause, None) if is_gone else None
@@ -164,7 +168,7 @@ class Names:
         member = self._today.find(new.path, (*new.names, *rest)) if rest else None
         now = new._replace(names=(*new.names, *rest), start=member.start, end=member.end) if member else new
         agree = all(each and each.is_certain and each.declared.names[-1] == new.names[-1] for each in successors)
-        is_public = name.word.startswith("_") or not new.names[-1].startswith("_")
+        is_public = _is_private(declared) or not _is_private(new)
         replacement = None
         if parts and agree and is_public and (member or not rest) and self._is_reachable(parts, new):
             replacement = rewording.respelled(mention, (*parts, *rest))
@@ -177,7 +181,10 @@ class Names:
             return True
         if name.qualifiers and self._meanings.fit_if_dead(name, declared, self._is_recent(edit)):
             return False
-        if len(declared.names) > 1 and not self._is_recent(edit):
+        is_bare_word = mention.form == "word" and not name.is_call and len(name.word) < _TELLING_LENGTH
+        if is_bare_word and "_" not in name.word and self._history.is_long_ago(edit.step):
+            return True
+        if len(declared.names) > 1 and self._history.is_long_ago(edit.step):
             # A member's name alone says little, once its holder is gone and the page does not speak of that.
             holder = [each for each in declared.names[:-1] if not each.startswith("__")][-1:]
             is_telling = len(name.word) >= _TELLING_LENGTH and is_code_like(name.word)
@@ -203,3 +210,8 @@ class Names:
         if len(parts) > 1 and len(new.names) == 1 and self._today.modules(parts[:-1]):
             return self._survival.is_in_module(parts[:-1], parts[-1])
         return True
+
+
+def _is_private(declared: Declared) -> bool:
+    name = declared.names[-1]
+    return name.startswith("_") or (declared.path.endswith(".go") and name[0].islower())

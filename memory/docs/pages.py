@@ -19,7 +19,7 @@ _OF_THE_PAST = (
 # A copy of the docs for one release, a page about one, or a dated post.
 _VERSIONED = (
     r"/versioned[-_]|/version[-_]v?\d|/v?\d+(?:\.(?:\d+|x))+[^/]*(?:/|$)|/(?:docs?|site|content)/(?:.*/)?v\d+/"
-    r"|/\d{4}-\d\d-\d\d[^/]*(?:/|$)"
+    r"|[-_]v?\d+(?:\.\d+)+\.[a-z]+$|/\d{4}-\d\d-\d\d[^/]*(?:/|$)"
 )
 _FOR_CONTRIBUTORS = (
     r"contribut|hacking|develop|architecture|internals?\b|maintain|releasing|\bagents?\.md|claude\.md|gemini\.md"
@@ -27,7 +27,7 @@ _FOR_CONTRIBUTORS = (
 )
 _SAMPLES = (
     r"/(?:(?:[\w-]*[-_.])?(?:examples?|samples?|demos?)(?:[-_.][\w-]*)?|playground|bench(?:es|marks?)?|docs?|docs_src"
-    r"|website|site|tutorials?|extras)/"
+    r"|website|site|tutorials?|extras|notebooks?)/|\.ipynb$"
 )
 _TOOLING = r"^(?:scripts?|hack|ci|\.github)/"
 _TESTS = r"[._-](?:[A-Z]\w*)?[Tt]ests?[./]|/tests?\.\w+$|_spec\.|/conftest\.|/\w+Test/"

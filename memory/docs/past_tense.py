@@ -13,6 +13,11 @@ _HEADING = re.compile(
     r"|^\W*(?:version |release |v)\d+\.\d+\b|^(?:before|old\b.*)$",
     re.IGNORECASE,
 )
+# In the front matter, where it is no heading to every generator.
+_RELEASE_TITLE = re.compile(
+    r"(?im)\A(?:---|\+\+\+)\n(?:.*\n)*?title *[:=].*(?:\d\S* release|release notes|change ?log)"
+)
+_TITLE_WITHIN = 12
 _GONE = "removed|dropped|deleted|replaced|moved|merged|split|retired|folded|changed"
 _SENTENCE = re.compile(
     rf"\b(?:was|were|been|got|we|we['\u2019]ve|now) (?:\w+ )?(?:{_GONE})\b"
@@ -39,6 +44,8 @@ _BREAK = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?]\s+(?=[A-Z`*:\[])|\n\s*(?:[-*+]
 
 def present_blocks(blocks: Sequence[Block], lines: Sequence[str]) -> Iterator[Block]:
     """Those that are not under a heading or a notice about the past, nor examples of how things were."""
+    if _RELEASE_TITLE.search("\n".join(lines[:_TITLE_WITHIN])):
+        return
     past_level: int | None = None
     notice_indent: int | None = None
     lead_in = ""

@@ -74,7 +74,8 @@ class Paths:
         # A link that leads nowhere is wrong whenever it was written.
         sure = {each for each in claims if each.mention.form == "marked" and each.mention.kind != "name"}
         upheld = authorship.upheld(self._history, {claim for each, claim in claims.items() if each not in sure})
-        return [self._reference(each) for each, claim in claims.items() if each in sure or claim in upheld]
+        references = (self._reference(each) for each, claim in claims.items() if each in sure or claim in upheld)
+        return list(filter(None, references))
 
     def _lost_path(self, page: str, mention: Mention) -> _Lost | None:
         written = mention.parts[0].rstrip("/")
@@ -180,10 +181,14 @@ class Paths:
             return False
         return is_top_level(self._today, self._history, module[0], path)
 
-    def _reference(self, lost: _Lost) -> Reference:
+    def _reference(self, lost: _Lost) -> Reference | None:
         page, mention, address, edit, _ = lost
         is_folder = edit.path != address.path
         move = self._moves.of_folder(address.path, edit.step) if is_folder else self._moves.of_file(edit)
+        is_only_the_end = mention.kind != "name" and address.base not in upwards(posixpath.dirname(page))
+        if is_only_the_end and self._history.is_long_ago(edit.step) and not (move or is_for_contributors(page)):
+            # A guide may well give the reader's file a name that one of the project's once had.
+            return None
         was = Place(f"{address.path}/" if is_folder else address.path, 0, 0)
         replacement = None
         if move and move.is_certain and mention.kind == "name":

@@ -161,6 +161,9 @@ class Survival:
         seen.add(owner)
         if any(parts_of(each.qualified_name)[-2:-1] == (owner,) for each in self._today.symbols(name)):
             return True
+        extensions = (self._today.source_of(each) for each in self._today.symbols(name) if each.path.endswith(".cs"))
+        if any(re.search(rf"\(\s*this {owner}\b", source) for source in extensions):
+            return True
         answers: set[bool | None] = set() if self._classes(owner) else {None}
         for symbol in self._classes(owner):
             source = self._today.source_of(symbol)
@@ -170,6 +173,9 @@ class Survival:
             if symbol.kind not in CLASS_KINDS or symbol.kind == "type" or (symbol.start == symbol.end and not bases):
                 # It may be another name for a class.
                 bases |= set(re.findall(r"\b[A-Z]\w+", source.partition("{")[0]))
+            if symbol.kind == "variable" and not any(base != owner and self._classes(base) for base in bases):
+                # It stands for another library's class.
+                answers.add(None)
             if _CATCHES_ALL.search(source) or owner in self._bases(symbol):
                 answers.add(None)
             answers.update(self._inherits(base, name, seen) for base in sorted(bases))

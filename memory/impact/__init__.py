@@ -83,7 +83,8 @@ def base_commit(workspace: Workspace, cwd: str, revision: str | None, warn: Warn
     root = workspace.root
     if workspace.git_dir is None:
         raise InputError("no_git", "A change is measured against a commit, and this folder is not in git.")
-    if revision is None:
+    # A hook asks about HEAD before the first commit too.
+    if revision is None or revision == "HEAD":
         return git.head(root)
     commit = None if "\0" in revision else git.commit_named(root, revision)
     if commit is None:

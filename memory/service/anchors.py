@@ -96,8 +96,7 @@ def _since(request: Request, revision: str, anchors: Sequence[Anchor]) -> tuple[
     from myc.memory.statuses.doubt.since import Causes
 
     base = base_commit(request.workspace, request.cwd, revision, request.warn)
-    assert base, "a revision names a commit"
-    if not any(anchor.status != "fresh" or anchor.doubt or anchor.changes for anchor in anchors):
+    if base is None or not any(anchor.status != "fresh" or anchor.doubt or anchor.changes for anchor in anchors):
         return list(anchors), []
     current, evidence = request.current, request.stores.evidence
     places, index = current.statuses.current(), current.index.current()

@@ -159,6 +159,11 @@ def test_what_cannot_be_known_is_said(shop, tmp_path):
             assert answer["references"] == [] and reason in answer["warnings"][0]
 
 
+def test_the_hook_lets_the_first_commit_through(repo):
+    assert repo.run("docs", "check", "--since", "HEAD", "--strict").code == 0
+    assert repo.run("anchor", "check", "--since", "HEAD", "--fail-on", "suspect").code == 0
+
+
 def test_code_outside_a_sparse_checkout_is_not_gone(shop):
     shop.write("cart.py", OTHER)
     shop.write("lib/pricing.py", f"def cart_total{BODY}")
