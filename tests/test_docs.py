@@ -67,12 +67,24 @@ def test_the_ci_recipes_fail_a_branch_that_outdates_a_note(repo, tmp_path):
     clone = repo.clone("clone")
     commands = re.findall(r"(?:run|entry): (myc .*)", "".join(blocks("docs/ci.md", "yaml")))
     variables = {"GITHUB_BASE_REF": "main", "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
-    assert [shell(clone, line, **variables).returncode for line in commands] == [0, 0, 0]
+    assert [shell(clone, line, **variables).returncode for line in commands] == [0, 0, 0, 0, 0]
     clone.write("cart.py", CART.replace("round(", "int("))
     assert shell(clone, commands[0]).returncode == 1
     clone.commit()
-    assert [shell(clone, line, **variables).returncode for line in commands] == [0, 0, 1]
+    assert [shell(clone, line, **variables).returncode for line in commands] == [0, 0, 0, 1, 0]
     assert "Round per line" in (tmp_path / "summary").read_text()
+
+
+def test_the_ci_recipes_fail_a_branch_that_outdates_the_docs(repo):
+    repo.write("cart.py", CART)
+    repo.write("README.md", "Call `total()`.")
+    repo.commit()
+    clone = repo.clone("clone")
+    hook, action = re.findall(r"(?:run|entry): (myc docs .*)", "".join(blocks("docs/ci.md", "yaml")))
+    clone.write("cart.py", CART.replace("def total", "def amount"))
+    assert shell(clone, hook).returncode == 1
+    clone.commit()
+    assert [shell(clone, line, GITHUB_BASE_REF="main").returncode for line in (hook, action)] == [0, 1]
 
 
 def test_the_command_reference_matches_the_help():
