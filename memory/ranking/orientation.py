@@ -94,7 +94,7 @@ def _code(sources: dict[str, str]) -> str:
     suites = Counter(found[0] for path in sorted(tests) if (found := re.match(_TEST_FOLDER, path)))
     if testing := [folder for folder, count in suites.most_common(2) if 5 * count >= len(tests)]:
         parts.append(f"Tests in {', '.join(testing)}.")
-    elif tests:
+    elif 2 * suites.total() < len(tests):
         parts.append("Tests lie beside the code.")
     return " ".join(parts)
 
