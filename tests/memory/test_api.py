@@ -69,6 +69,7 @@ def test_a_passage_is_found_and_remembered(repo):
     repository = Repository(repo.root)
 
     (passage,) = repository.passages("why are amounts stored as cents")
-    note = repository.remember(passage=f"{passage.path}:{passage.start}-{passage.end}")
+    with pytest.warns(MycWarning, match="names no code"):
+        note = repository.remember(passage=f"{passage.path}:{passage.start}-{passage.end}")
 
     assert note.text == "Amounts are stored as cents.\n\nSource: README.md:1-1"
