@@ -20,7 +20,7 @@ WEIGHTS = {
     "similar commit": 1.7,
     # The fit gives 2.4, but every docstring that it learns from is a function's.
     "function": 1.5,
-    "meaning": 5.0,
+    "meaning": 12.3,
 }
 # Reading a commit's diff takes a few milliseconds.
 _COMMITS_READ = 8

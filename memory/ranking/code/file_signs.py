@@ -30,7 +30,7 @@ WEIGHTS = {
     "test": -4.0,
     "accessory": -1.4,
     "declarations": -1.4,
-    "meaning": 5.0,
+    "meaning": 6.4,
     # The rest are worked out only for the files that lead by the signs above.
     "file named": 0.5,
     "its test matches": 0.3,
