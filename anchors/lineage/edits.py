@@ -18,6 +18,7 @@ from myc.anchors.records import own_name
 _WORD = re.compile(r"\w+")
 _MAY_BE_A_COMMENT = re.compile(r"""(?:#|//).*|/\*[\s\S]*?\*/|("{3}|'{3})[\s\S]*?\1""")
 _ENDS_A_DOCSTRING = re.compile(r"""^[^#/*]*["']\s*$|"{3}\s*$""")
+_DOC_COMMENT = re.compile(r"/\*\*[\s\S]*?\*/|///.*")
 _OPERATOR = re.compile(r"[-+*/%=<>!]")
 _PACKAGE = re.compile(r"\npackage ([\w.]+);?\n")
 # A package is declared within this many characters of the start of its file.
@@ -113,8 +114,15 @@ def _edit(old: Span, new: Span, renamed: dict[str, str], is_a_definition: bool) 
     before, after = ([renamed.get(word, word) for word in _comment_words(span)] for span in (old, new))
     if before == after:
         return "reformatted"
-    inside = [span.code and _comment_words(span._replace(start=span.code.start)) for span in (old, new)]
-    return "documented" if is_a_definition and inside[0] == inside[1] else "commented"
+    return "documented" if is_a_definition and _remarks(old) == _remarks(new) else "commented"
+
+
+def _remarks(definition: Span) -> list[str]:
+    """The words of its comments, without the doc comment above it. That says how to use it, and seldom why it is so."""
+    document, start, end = definition
+    first = (definition.code or definition).start
+    above = _DOC_COMMENT.sub("", document.source_of(start, first - 1)) if first > start else ""
+    return _WORD.findall(above) + _comment_words(Span(document, first, end))
 
 
 def _by_themselves(old: Span, new: Span) -> tuple[Span, Span]:

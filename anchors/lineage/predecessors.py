@@ -127,7 +127,7 @@ def _definitions_in_own_file(new: Unit, older: Document) -> list[Unit]:
     if old in (None, namesake) or (old in mapping.scored and mapping.scored[old].score < SURE_SCORE):
         return by_name
     assert old
-    stayed = _by_name(old, new.document)
+    stayed = _by_name(old, new.document) or _forwarding_overload(old, new)
     if stayed not in (None, new) and stayed not in mapping.backward:
         # The other definition is still there, so code was only taken from it.
         return by_name
@@ -211,7 +211,7 @@ def _of_definition(new: Unit, matching: Matching, olds: list[Document]) -> Origi
             old = _by_name(new, own_file.document) or _changed_overload(new, own_file.document, mapping)
     if old:
         old_file = mapping.forward.get(old.document.root)
-        stayed = _by_name(old, old_file.document) if old_file else None
+        stayed = (_by_name(old, old_file.document) if old_file else None) or _forwarding_overload(old, new)
         # What keeps its name in another container has moved, though it may have left a stub behind.
         if stayed in (None, new) or (old.name == new.name and stayed and stayed.parent is not new.parent):
             return Origin((Located.of(old),))
@@ -252,10 +252,27 @@ def _by_name(unit: Unit, other: Document) -> Unit | None:
     return there[0] if len(here) == len(there) == 1 else None
 
 
+def _forwarding_overload(old: Unit, new: Unit) -> Unit | None:
+    """A new overload that calls its namesake, and whose parameters are nearer to the old one's than the new one's."""
+    if old.qualified_name != new.qualified_name:
+        return None
+    to_beat = in_order(_parameters(old), _parameters(new))
+    for other in new.document.units_by_name()[new.qualified_name]:
+        is_nearer = in_order(_parameters(old), _parameters(other)) > to_beat
+        if is_nearer and new.name_token in other.body and not _by_name(other, old.document):
+            return other
+    return None
+
+
 def _changed_overload(new: Unit, older: Document, mapping: UnitMapping) -> Unit | None:
     """Among the overloads that no other one continues, the one whose parameters are most like the new one's."""
     olds, news = (document.units_by_name().get(new.qualified_name, []) for document in (older, new.document))
-    free = [old for old in olds if mapping.forward.get(old) not in news and not _by_name(old, new.document)]
+
+    def is_free(old: Unit) -> bool:
+        successor = mapping.forward.get(old)
+        return not successor or successor not in news or _forwarding_overload(old, successor) is new
+
+    free = [old for old in olds if is_free(old) and not _by_name(old, new.document)]
     likeness = {old: in_order(_parameters(old), _parameters(new)) for old in free if old.is_function == new.is_function}
     best = max(likeness, key=likeness.__getitem__, default=None)
     return best if best and likeness[best] >= SIMILAR_PARAMETERS else None

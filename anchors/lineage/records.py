@@ -12,13 +12,13 @@ Action = Literal[
     "moved",
     "renamed",
     "changed",
-    # It changed only the comments in the code.
+    # It changed only comments, in the code or just above it.
     "commented",
     # It is a merge, and has lines that none of its parents had.
     "merged",
     # The code came from one of several places.
     "unclear",
-    # It changed only the comment above a definition.
+    # It changed only the doc comment above a definition, such as its Javadoc.
     "documented",
     "reformatted",
 ]

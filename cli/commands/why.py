@@ -12,7 +12,7 @@ from myc.memory.service import why as service
 
 @command(
     TARGET,
-    Argument("--all", action="store_true", help="also the commits that only reformat it or edit the comment above it"),
+    Argument("--all", action="store_true", help="also the commits that only reformat it or edit its doc comment"),
     Argument("--deep", action="store_true", help="if it was extracted from other code, go on with that code's history"),
     Argument(
         "--seconds",

@@ -29,7 +29,7 @@ _RESERVED = 400
 _IDENTIFIER = re.compile(r"[\w-]+-id:", re.IGNORECASE)
 _WORDS = {
     "commented": "comments changed",
-    "documented": "comment above changed",
+    "documented": "doc comment changed",
     "merged": "changed in a merge",
     "unclear": "arrived from an unclear place",
 }
@@ -247,7 +247,7 @@ def _footer(page: WhyPage, paging: Paging) -> str:
 
 
 def _minor_commits(why: Why) -> str:
-    kinds = ((why.reformatted, "reformatted it"), (why.documented, "edited the comment above it"))
+    kinds = ((why.reformatted, "reformatted it"), (why.documented, "edited its doc comment"))
     return " and ".join(f"{count:,} that only {what}" for count, what in kinds if count)
 
 

@@ -63,7 +63,7 @@ class Why(NamedTuple):
     commits: list[ShapingCommit]
     # What has been done to the code since HEAD.
     uncommitted: tuple[Action, ...]
-    # How many commits are left out because they only reformatted it, or only changed the comment above it.
+    # How many commits are left out because they only reformatted it, or only changed its doc comment.
     reformatted: int
     documented: int
     gaps: tuple[HistoryGap, ...]

@@ -97,7 +97,7 @@ def test_a_method_that_was_pushed_down_is_the_past_of_each_copy(repo):
     assert history(repo, "Bulk.total") == ["Push: moved changed", "Add: introduced"]
 
 
-def test_formatting_and_the_comment_above_are_only_counted(repo):
+def test_formatting_is_only_counted(repo):
     commit(repo, "Add", a_py="def fee(a):\n    b = a * 2\n    return f(b, 'x')\n")
     commit(repo, "Format", a_py='def fee( a ):\n\n    b = (a*2)\n    return f(\n        b,\n        "x",\n    )\n')
     edit(repo, "a.py", "def fee", "# The fee.\ndef fee")
@@ -108,9 +108,23 @@ def test_formatting_and_the_comment_above_are_only_counted(repo):
 
     answer = repo.json("why", "fee")
 
-    assert history(repo, "fee") == ["Name: changed", "Explain: commented", "Add: introduced"]
-    assert (answer["reformatted"], answer["documented"]) == (1, 1)
-    assert history(repo, "fee", "--all")[2:4] == ["Describe: documented", "Format: reformatted"]
+    assert history(repo, "fee") == ["Name: changed", "Explain: commented", "Describe: commented", "Add: introduced"]
+    assert answer["reformatted"] == 1
+    assert history(repo, "fee", "--all")[3] == "Format: reformatted"
+
+
+def test_a_doc_comment_is_only_counted_and_a_new_overload_is_extracted(repo):
+    body = "    var out = new StringBuilder(start);\n    lines.forEach(out::append);\n    return out.toString();\n"
+    commit(repo, "Add", A_java=f"class A {{\n  String join(String start, List lines) {{\n{body}  }}\n}}\n")
+    edit(repo, "A.java", "  String join", "  /** Joins. */\n  String join")
+    commit(repo, "Describe")
+    assert (history(repo, "A.join"), repo.json("why", "A.join")["documented"]) == (["Add: introduced"], 1)
+
+    stub = "Set lines) {\n    return join(start, 0, lines);\n  }\n\n  String join(String start, int most, Set lines) {"
+    edit(repo, "A.java", "List lines) {", stub)
+    commit(repo, "Limit")
+    assert history(repo, "A.java:7") == ["Limit: extracted"]
+    assert history(repo, "A.java:3") == ["Limit: changed", "Add: introduced"]
 
 
 @pytest.mark.parametrize(
