@@ -40,7 +40,7 @@ TASKS = 200
 TASKS_WITHOUT_HISTORY = 50
 NAMES = 50
 DOCSTRINGS = 150
-# Tasks change long functions most often. Docstrings, which are fewer, must not be outvoted on that.
+# Tasks mostly change long functions in large files. Docstrings, which are fewer, must not be outvoted on that.
 DOCSTRING_COPIES = 6
 # Embedding takes long, and one weight needs little data.
 MOST_FILES_WITH_THE_MODEL = 200
@@ -95,11 +95,11 @@ class Choices:
     def _add(self, group: str, search: CodeSearch, paths: set[str], wanted: set[int]) -> None:
         files, signs = search.candidate_files(CANDIDATE_FILES)
         right = {search.project.numbers[path] for path in paths if path in search.project.numbers}
-        self.of_files.append(_choice(group, files, signs, file_signs.WEIGHTS, right))
+        copies = DOCSTRING_COPIES if group == "docstrings" else 1
+        self.of_files += [_choice(group, files, signs, file_signs.WEIGHTS, right)] * copies
         entries, signs, _ = search.candidate_entries(sorted(right)[:1])
         listed = [number for number, entry in entries.items() if entry.symbol.kind != FILE_KIND]
         if wanted:
-            copies = DOCSTRING_COPIES if group == "docstrings" else 1
             self.of_definitions += [_choice(group, listed, signs, definition_signs.WEIGHTS, wanted)] * copies
 
 

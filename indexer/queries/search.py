@@ -76,6 +76,9 @@ class WordIndex:
         rows = self.database.stream("SELECT id, path, role, size FROM files")
         return {number: SourceFile(os.fsdecode(path), role, size) for number, path, role, size in rows}
 
+    def size(self) -> int:
+        return int(self.database.value("SELECT count(*) FROM entries"))
+
     def count(self, expression: str) -> int:
         return int(self.database.value("SELECT count(*) FROM words(?)", expression))
 
@@ -89,7 +92,7 @@ class WordIndex:
         """Each entry that holds it, with its file and its BM25 score without the factor for rarity."""
         sql = "SELECT number, file, -bm25(words, ?, ?, ?, ?) FROM words(?) JOIN entries ON number = words.rowid"
         rows = self.database.rows(sql, *COLUMN_WEIGHTS, phrase)
-        others = self.database.value("SELECT count(*) FROM entries") - len(rows)
+        others = self.size() - len(rows)
         # This is the factor as FTS5 works it out.
         rarity = max(math.log((others + 0.5) / (len(rows) + 0.5)), 0.0) or 1e-6
         return [(number, file, score / rarity) for number, file, score in rows]

@@ -11,14 +11,14 @@ from myc.memory.ranking.code.matches import Matches
 from myc.memory.ranking.code.signs import Signs, scaled
 
 WEIGHTS = {
-    "words": 2.2,
-    "coverage": 4.8,
-    "words of its name": 3.3,
-    "pairs": 1.6,
-    "name spelled": 8.8,
-    "uses name": 1.1,
-    "similar commit": 1.7,
-    # The fit gives 2.4, but every docstring that it learns from is a function's.
+    "bm25": 2.5,
+    "coverage": 2.0,
+    "words of its name": 1.8,
+    "pairs": 1.0,
+    "name spelled": 7.9,
+    "uses name": 0.9,
+    "similar commit": 2.0,
+    # The fit gives 2.3, but every docstring that it learns from is a function's.
     "function": 1.5,
     "meaning": 12.3,
 }
@@ -31,7 +31,7 @@ def definition_signs(
 ) -> Signs:
     found = matches.of_entries
     return {
-        "words": scaled(found["words"], 0.1),
+        "bm25": scaled(found["bm25"], 0.1),
         "coverage": scaled(found["coverage"], 0.1),
         "words of its name": scaled(found["name"], 0.1),
         "pairs": scaled(found["pairs"], 0.1),

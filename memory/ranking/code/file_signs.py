@@ -13,30 +13,32 @@ from myc.memory.ranking.code.question import CodeQuestion
 from myc.memory.ranking.code.signs import Signs, best_of, relative, scaled
 
 WEIGHTS = {
-    "best definition": 2.0,
-    "covered by a definition": 2.0,
-    "covered by the file": 1.3,
+    "best definition": 0.8,
+    "covered by a definition": 1.3,
+    "bm25": 0.5,
+    "bm25, without history": 1.8,
+    "covered by the file": 0.9,
+    # The fit gives 2.2, which suits docstrings and costs the tasks half a point.
     "words of a name": 1.2,
-    "pairs": 1.4,
-    "name spelled": 6.5,
-    "defines name": 0.8,
-    "uses name": 2.8,
+    "pairs": 1.1,
+    "name spelled": 6.3,
+    "defines name": 0.4,
+    "uses name": 3.1,
     "path": 0.7,
-    "path pairs": 0.9,
-    "area": 2.6,
-    "similar commits": 0.6,
-    "past words": 1.1,
-    # The fit gives -4.8, but no task that it learns from has a test for its answer.
-    "test": -4.0,
-    "accessory": -1.4,
+    "path pairs": 0.7,
+    "area": 2.7,
+    "similar commits": 0.7,
+    "past words": 1.3,
+    "test": -4.3,
+    "accessory": -1.0,
     "declarations": -1.4,
     "meaning": 6.4,
     # The rest are worked out only for the files that lead by the signs above.
-    "file named": 0.5,
-    "its test matches": 0.3,
+    "file named": 0.3,
+    "its test matches": 0.4,
     "recent work": 0.3,
-    "size": 0.3,
-    "size, without history": 1.1,
+    "size": 0.4,
+    "size, without history": 0.8,
 }
 # A query of this many words describes a task. A shorter one is more likely a name, which priors must not outweigh.
 _WORDS_OF_A_TASK = 6
@@ -50,9 +52,12 @@ _UNNAMED_FILES = frozenset({"__init__", "index", "mod", "lib"})
 def signs_of_all(project: Project, question: CodeQuestion, matches: Matches, nearness: Mapping[int, float]) -> Signs:
     """For every file that matches in any way. `nearness` is that of entries to the question, by meaning."""
     of_files, of_entries, file_of = matches.of_files, matches.of_entries, matches.file_of
+    plain = scaled(best_of(of_entries["bm25"], file_of), 0.1)
     return {
         "best definition": scaled(best_of(of_entries["words"], file_of), 0.1),
         "covered by a definition": scaled(best_of(of_entries["coverage"], file_of), 0.1),
+        "bm25": plain,
+        "bm25, without history": {} if project.has_history else plain,
         "covered by the file": relative(of_files["coverage"]),
         "words of a name": scaled(best_of(of_entries["name"], file_of), 0.1),
         "pairs": relative(of_files["pairs"]),

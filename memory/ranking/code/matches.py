@@ -55,10 +55,13 @@ class Matches:
             in_files[file] += strength
         touches = project.still_here(self._words.commits.touched_with(word))
         weight = self._weight(in_files.keys(), touches) if holders else 0.0
-        scores, coverage = self.of_entries["words"], self.of_entries["coverage"]
+        # The weight tells files apart. Within one file, a word's rarity among definitions says more.
+        among_entries = rarity(len(holders), project.entries)
+        scores, coverage, plain = (self.of_entries[kind] for kind in ("words", "coverage", "bm25"))
         for entry, file, strength in holders:
             self.file_of[entry] = file
             scores[entry] += weight * strength
+            plain[entry] += among_entries * strength
             coverage[entry] += weight * min(strength / _HELD, 1.0)
         for entry, _ in self._words.holders(f"name: {word}", len(holders)):
             self.of_entries["name"][entry] += weight

@@ -17,6 +17,7 @@ class Project:
         self.files = words.files()
         self.numbers = {file.path: number for number, file in self.files.items()}
         self.product = {number for number, file in self.files.items() if file.role != "test"} or set(self.files)
+        self.entries = words.size()
         self.commits = words.commits.size()
         known = words.commits.activity()
         self.activity = {number: known.get(file.path, Activity()) for number, file in self.files.items()}
