@@ -35,6 +35,7 @@ _INSTANCE = re.compile(
     r"(?:\([^()\n]*\)|\{[^{}\n]*\});?[ \t]*$",
     re.MULTILINE,
 )
+_TYPE_NAME = re.compile(r"I?(?:[A-Z]+[a-z\d]+){2,}")
 # Settings name classes in this way.
 _DOTTED_STRING = re.compile(rf"""["']({_NAME}(?:\.{_NAME}){{2,}})["']""")
 _STRING_OR_COMMENT = re.compile(
@@ -102,7 +103,11 @@ class Examples:
             origin = Origin(("", *parts)) if is_member and parts[-1] not in self.own else self.origin_of(parts)
             is_keyword = re.match(r"=(?!=)|:(?!:)", code[found.end() : found.end() + 2])
             is_imported = parts[0] in self._imported and not is_keyword
-            if origin and (len(origin.parts) > 1 or is_call or is_imported) and (len(parts) > 1 or not is_keyword):
+            if (
+                origin
+                and (len(origin.parts) > 1 or is_call or is_imported or _TYPE_NAME.fullmatch(found[0]))
+                and (len(parts) > 1 or not is_keyword)
+            ):
                 yield Use(found.start(), found[0], origin, is_call=is_call)
             elif origin and is_keyword and len(origin.parts) == 1 and is_code_like(found[0]):
                 yield Use(found.start(), found[0], origin, is_key=True)

@@ -76,7 +76,11 @@ class Meanings:
         is_in_module = found == Fit.MODULE and (len(qualifiers) > 1 or is_rooted)
         if declared.kind == EXPORT and module_of(declared.path) and not is_in_module:
             return None
-        if qualifiers and qualifiers[0] in sys.stdlib_module_names and is_python and not is_rooted:
+        is_elsewhere = bool(qualifiers) and is_python and not is_rooted
+        if is_elsewhere and qualifiers[0] in sys.stdlib_module_names:
+            return None
+        if is_elsewhere and f"/{qualifiers[0]}/" in declared.path and self.is_foreign(qualifiers[0]):
+            # The project had a copy of that library.
             return None
         if qualifiers and not found and not (self._may_be_receiver(qualifiers, declared) or self._is_own(name)):
             return None
@@ -99,6 +103,15 @@ class Meanings:
             return False
         is_spelled_out = len(name.qualifiers) > 2 and fit(name.qualifiers, declared.path, declared.names[:-1], ())
         return bool(is_spelled_out) or self._is_own(name)
+
+    def is_foreign(self, package: str) -> bool:
+        """Whether nothing in today's tree has this name, and no package at its top ever had."""
+        today = self._today
+        if plain(package) in today.project_names or today.ending_with(package) or today.modules((package,)):
+            return False
+        return not any(
+            path.removeprefix("src/").startswith((f"{package}/", f"{package}.")) for path in self._history.deletions
+        )
 
     def _is_own(self, name: Name) -> bool:
         return plain(name.qualifiers[0]) in self._today.project_names and is_code_like(name.word)

@@ -162,6 +162,9 @@ class _Page:
             chains = list(CHAIN.finditer(re.split(r"[(\[=]", found[3])[0]))
             if not chains:
                 continue
+            for word in CHAIN.finditer(without_text(found[3]), chains[-1].end()):
+                if is_code_like(word[0]):
+                    yield Mention(0, found.start(3) + word.start(), word[0], "name", "word", parts_of(word[0]))
             parts = parts_of(chains[-1][0])
             if what.endswith("module"):
                 self._module = self._class = parts = () if parts == ("None",) else parts
@@ -199,6 +202,7 @@ class _Page:
         # `cart.total` could be a file or a name, and history tells which.
         names = without_text(_without_paths(code) if "/" in code or " " in code else code)
         is_phrase = re.match(r"\s*[\w.-]+ +[\w-]", code) and not re.match(r"new |await |def |class ", code)
+        names = re.sub(r"^(?:new|await|def|class) ", lambda keyword: " " * len(keyword[0]), names)
         for position, found in enumerate(CHAIN.finditer(names)):
             is_call = names.startswith("(", found.end())
             if position == 0 and not is_phrase and not re.search(r"\.(?:py|js|ts|go|rs|rb|txt|md|h|c)$", found[0]):
@@ -256,7 +260,12 @@ def _written_paths(text: str, at: int, form: Form) -> Iterator[Mention]:
 
 
 def _without_paths(text: str) -> str:
-    return _PATH.sub(lambda found: " " * len(found[0]) if is_path_like(found[1]) else found[0], text)
+    """`.total` stays, since it may be a member as well as a hidden file."""
+
+    def blank(found: re.Match[str]) -> str:
+        return " " * len(found[0]) if is_path_like(found[1]) and not re.fullmatch(r"\.\w+", found[1]) else found[0]
+
+    return _PATH.sub(blank, text)
 
 
 def _blanked(text: str, pattern: re.Pattern[str]) -> str:

@@ -18,9 +18,9 @@ from myc.memory.docs.extraction import was_handed_over
 from myc.memory.docs.following import Loss, Successor
 from myc.memory.docs.history import Edit, History
 from myc.memory.docs.meaning import Meanings, Name
-from myc.memory.docs.pages import is_test_code, is_within_reach
+from myc.memory.docs.pages import is_for_contributors, is_test_code, is_within_reach
 from myc.memory.docs.qualifiers import Fit, fit
-from myc.memory.docs.records import Cause, Mention, Reference, outdated
+from myc.memory.docs.records import Mention, Reference, outdated
 from myc.memory.docs.spelling import is_code_like, parts_of, plain
 from myc.memory.docs.survival import Survival
 from myc.memory.docs.today import Today
@@ -29,6 +29,9 @@ from myc.memory.docs.words import has_word
 # Of the edits that took one word out of the code, this many of the latest are parsed.
 MOST_EDITS = 40
 _MOST_NAMESAKES = 4
+# In these languages every class that goes takes its file with it.
+_CLASS_FILES = (".java", ".kt", ".cs", ".php", ".swift")
+_SCRIPTS = (".js", ".mjs", ".cjs", ".ts")
 # Two libraries seldom share a name of several words that is this long.
 _TELLING_LENGTH = 14
 
@@ -48,7 +51,11 @@ class Names:
         self._edits = cache(self._edits_of)
 
     def outdated(self, pages: Mapping[str, list[Mention]]) -> list[Reference]:
-        suspects = [each for page in pages for mention in pages[page] for each in self._suspects(page, mention)]
+        suspects: list[_Suspect] = []
+        for page, mentions in pages.items():
+            found_on_page = [each for mention in mentions for each in self._suspects(page, mention)]
+            foreign = self._foreign_words(mentions) if found_on_page else set()
+            suspects += [each for each in found_on_page if each.name.qualifiers or each.name.word not in foreign]
         edits: dict[Name, set[Edit]] = {suspect.name: set() for suspect in suspects}
         for page, name in {(suspect.page, suspect.name) for suspect in suspects}:
             edits[name].update(edit for edit in self._edits(name) if is_within_reach(page, edit.path, name.word))
@@ -70,12 +77,20 @@ class Names:
         parts = mention.parts
         if mention.source and not self._is_own_package(mention.source):
             return
-        for position in reversed(range(max(len(parts) - len(parts_of(mention.text)), 0), len(parts))):
+        shown = parts_of(mention.text)
+        first = max(len(parts) - len(shown), 0)
+        # A variable stands for its class, which is mentioned where the variable is made.
+        for position in reversed(range(first + (len(shown) > 1 and shown[0] != parts[first]), len(parts))):
             name = Name(parts[:position], parts[position], mention.is_call and position == len(parts) - 1)
             # The first word of `cart.total` is a variable or a module.
             is_receiver = position == 0 and len(parts) > 1 and not re.match(r"_*[A-Z]", name.word)
             if not is_receiver and self._edits(name):
                 yield _Suspect(page, mention, name)
+
+    def _foreign_words(self, mentions: list[Mention]) -> set[str]:
+        """The names that a page's examples take from other packages."""
+        imported = (each for each in mentions if each.is_imported and len(each.parts) > 1 and not each.source)
+        return {each.parts[-1] for each in imported if self._meanings.is_foreign(each.parts[0])}
 
     def _is_own_package(self, source: str) -> bool:
         if source.startswith("."):
@@ -149,15 +164,17 @@ class Names:
         (edit, declared), successor = max(zip(losses, successors, strict=True), key=lambda pair: pair[1] is not None)
         successor = successor or self._only_namesake(name, declared)
         cause = self._history.cause(edit.step)
-        is_plain_word = (
-            mention.form == "span" and len(mention.parts) == 1 and not (name.is_call or is_code_like(name.word))
-        )
-        if is_plain_word and self._history.is_long_ago(edit.step):
-            # `Context` may well be the name of an idea, which has outlived its class.
+        found = self._meanings.fit_if_dead(name, declared, self._is_recent(edit))
+        is_placed = bool(name.qualifiers and found)
+        if self._history.is_long_ago(edit.step) and self._is_vague(suspect, declared, is_placed, successor):
             return None
         if successor is None:
-            is_gone = not self._may_be_others(suspect, edit, declared, cause)
-            return outdated(page, mention, declared.place, None, cause, None) if is_gone else None
+            is_others = self._survival.may_be_inherited(declared) or (
+                not is_placed
+                and mention.form != "import"
+                and was_handed_over(self._history, edit.step, cause, declared.path)
+            )
+            return None if is_others else outdated(page, mention, declared.place, None, cause, None)
         new = successor.declared
         if len(parts_of(mention.text)) == 1 and new.names[-1] == name.word and mention.form not in ("import", "marked"):
             # Only its import or its class is outdated, and those are mentioned elsewhere.
@@ -174,27 +191,30 @@ class Names:
             replacement = rewording.respelled(mention, (*parts, *rest))
         return outdated(page, mention, declared.place, now.place, cause, replacement)
 
-    def _may_be_others(self, suspect: _Suspect, edit: Edit, declared: Declared, cause: Cause | None) -> bool:
-        """Whether the page may mean, or have come to mean, something outside the project."""
+    def _is_vague(self, suspect: _Suspect, declared: Declared, is_placed: bool, successor: Successor | None) -> bool:
+        """Whether it could mean something else. Such a mention has lasted because it is right, more often than not."""
         page, mention, name = suspect
-        if self._survival.may_be_inherited(declared):
-            return True
-        if name.qualifiers and self._meanings.fit_if_dead(name, declared, self._is_recent(edit)):
+        if mention.form in ("marked", "import"):
             return False
-        is_bare_word = mention.form == "word" and not name.is_call and len(name.word) < _TELLING_LENGTH
-        if is_bare_word and "_" not in name.word and self._history.is_long_ago(edit.step):
-            return True
-        if len(declared.names) > 1 and self._history.is_long_ago(edit.step):
-            # A member's name alone says little, once its holder is gone and the page does not speak of that.
-            holder = [each for each in declared.names[:-1] if not each.startswith("__")][-1:]
-            is_telling = len(name.word) >= _TELLING_LENGTH and is_code_like(name.word)
-            if (
-                holder
-                and not is_telling
-                and not (self._today.symbols(holder[0]) or has_word(self._today.text(page), holder[0]))
-            ):
+        is_script = declared.path.endswith(_SCRIPTS)
+        if successor is None and declared.path not in self._today.paths and not declared.path.endswith(_CLASS_FILES):
+            # A file that goes whole has often become a plug-in, and in JavaScript that may still add the very name.
+            is_own = self._meanings.is_in_full(name, declared) and not is_script
+            if not (is_own or is_for_contributors(page)):
                 return True
-        return mention.form != "import" and was_handed_over(self._history, edit.step, cause, declared.path)
+        if is_placed:
+            return False
+        if not is_code_like(name.word):
+            # `Context` may well be the name of an idea, which has outlived its class.
+            return bool(name.qualifiers) or not name.is_call
+        is_short = len(name.word) < _TELLING_LENGTH
+        if mention.form == "word" and is_short and not (name.is_call or "_" in name.word):
+            return True
+        holders = [each for each in declared.names[:-1] if not each.startswith("__")]
+        is_on_page = any(has_word(self._today.text(page), holder) for holder in holders)
+        if mention.form == "key":
+            return not is_on_page
+        return bool(holders) and is_short and not (is_on_page or successor or self._today.symbols(holders[-1]))
 
     def _only_namesake(self, name: Name, declared: Declared) -> Successor | None:
         """The relocator sees one commit at a time, and a definition may have been copied before it was removed."""

@@ -15,6 +15,7 @@ _OF_THE_PAST = (
     r"|change[-_]?log|release[-_]?notes?|relnotes|what[-_]?s[-_]?new|breaking[-_]?changes|upgrad(?:e|ing)|migrating"
     r"|migration[-_](?:guide|from|to|notes|v?\d)|\d[-_.]migration|migrate[-_](?:from|to|v?\d)|[-_]deprecations?\."
     r"|/(?:changes|history|news|releases?|announc\w+|new[-_]in)[-_.]+v?\d|porting[-_](?:to|from)"
+    r"|historical|[-_/]compar(?:e|ison)s?\."
 )
 # A copy of the docs for one release, a page about one, or a dated post.
 _VERSIONED = (

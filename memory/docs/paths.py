@@ -33,6 +33,8 @@ _ANYONES = re.compile(
     r"|docker-compose|test|example|lib|mod|models|views|urls|[\w-]+\.config)\.\w+|\w+file(?:\.\w+)?"
     r"|(?:src|lib|app|bin|dist|build|tests?|docs?|public|static|vendor|node_modules|templates|config|examples?|scripts)/?)"
 )
+# Such as Node.js.
+_FRAMEWORK = re.compile(r"[A-Z]\w*\.js|(?:node|vue|next|nuxt|three|express)\.js")
 
 
 class _Lost(NamedTuple):
@@ -96,7 +98,11 @@ class Paths:
             return None
         if not is_followed:
             tail = written.removeprefix("./")
-            if self._today.ending_with(tail):
+            # A whole path that has moved into a folder is outdated, though it is still the end of one.
+            is_whole = "/" in tail and tail in self._history.deletions
+            if (self._today.ending_with(tail) and not is_whole) or (
+                mention.form == "word" and _FRAMEWORK.fullmatch(written)
+            ):
                 return None
             ends = [
                 path for path in self._by_name[name] if path.endswith(f"/{tail}") and _is_in_reach(page, path, tail)
@@ -186,7 +192,8 @@ class Paths:
         is_folder = edit.path != address.path
         move = self._moves.of_folder(address.path, edit.step) if is_folder else self._moves.of_file(edit)
         is_only_the_end = mention.kind != "name" and address.base not in upwards(posixpath.dirname(page))
-        if is_only_the_end and self._history.is_long_ago(edit.step) and not (move or is_for_contributors(page)):
+        is_telling = (move and "/" in mention.parts[0]) or (is_for_contributors(page) and mention.form == "span")
+        if is_only_the_end and self._history.is_long_ago(edit.step) and not is_telling:
             # A guide may well give the reader's file a name that one of the project's once had.
             return None
         was = Place(f"{address.path}/" if is_folder else address.path, 0, 0)
@@ -237,12 +244,7 @@ def _module_renamed(lost: _Lost, move: Move) -> str | None:
     parts, extension = lost.mention.parts, posixpath.splitext(lost.edit.path)[1]
     before = module_of(lost.edit.path)
     after = module_of(f"{move.path}__init__{extension}" if move.path.endswith("/") else move.path)
-    left_out = before[: -len(parts)]
-    if (
-        before[-len(parts) :] != parts
-        or after[: len(left_out)] != left_out
-        or not after
-        or (extension == ".rs" and after[len(left_out) :][:1] != parts[:1])
-    ):
+    new = rewording.from_the_same_start(parts, before, after) if before[-len(parts) :] == parts else None
+    if new is None or (extension == ".rs" and new[0] != parts[0]):
         return None
-    return rewording.respelled(lost.mention, after[len(left_out) :])
+    return rewording.respelled(lost.mention, new)

@@ -17,13 +17,23 @@ def renamed(parts: tuple[str, ...], old: Declared, new: Declared) -> tuple[str, 
     if len(parts) <= len(old.names) and old.names[-len(parts) :] == parts:
         return new.names[-len(parts) :]
     if before[-len(parts) :] == parts:
-        left_out = before[: -len(parts)]
         # A crate's name is in its manifest, and not in its path.
         is_in_crate = not old.path.endswith(".rs") or old.path.partition("src/")[0] == new.path.partition("src/")[0]
-        return after[len(left_out) :] if after[: len(left_out)] == left_out and is_in_crate else None
+        return from_the_same_start(parts, before, after) if is_in_crate else None
     folders = [each.path.rpartition("/")[0] for each in (old, new)]
     is_in_place = old.path == new.path or (folders[0] == folders[1] and not module_of(old.path))
     return (*parts[:-1], new.names[-1]) if is_in_place and old.names[:-1] == new.names[:-1] else None
+
+
+def from_the_same_start(
+    parts: tuple[str, ...], before: tuple[str, ...], after: tuple[str, ...]
+) -> tuple[str, ...] | None:
+    """The end of `after`, as `parts` is the end of `before`. Folders such as `src` are no part of a name."""
+    if parts[0] in after[:-1]:
+        return after[after.index(parts[0]) :]
+    left_out = before[: -len(parts)]
+    rest = after[len(left_out) :]
+    return rest if after[: len(left_out)] == left_out and rest and rest[0] not in ("src", "lib") else None
 
 
 def respelled(mention: Mention, parts: tuple[str, ...]) -> str | None:

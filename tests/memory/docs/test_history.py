@@ -200,3 +200,27 @@ def test_a_passage_is_checked_by_its_lines(shop):
     with Request.open(shop.root) as request:
         assert docs.outdated_in(request, [("README.md", 1, 2)]) == []
         assert [each.text for each in docs.outdated_in(request, [("README.md", 1, 3)])] == ["cart_total"]
+
+
+def test_vague_mentions_of_what_went_long_ago_are_taken_to_be_right(repo, monkeypatch):
+    repo.write_files("""
+        #- shop/core.py
+        class Context: ...
+        def cart_total(): ...
+        #- shop/rotate.py
+        class DailyRotate: ...
+        #- shop/plugin.py
+        HOOKS = []
+        #- shop/Node.js
+        export const leaf = 1
+        #- guide.md
+        A `Context`, `DailyRotate` and your `plugin.py` on Node.js call `cart_total`.
+    """)
+    repo.commit()
+    repo.git("rm", "-rq", "shop")
+    repo.write("shop/core.py", OTHER)
+    repo.commit()
+    assert texts(repo) == ["Context", "DailyRotate", "plugin.py", "cart_total"]
+    monkeypatch.setattr("myc.memory.docs.history.LATELY_STEPS", 1)
+    repo.commit()
+    assert texts(repo) == ["cart_total"]
