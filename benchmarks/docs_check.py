@@ -28,7 +28,11 @@ def recall(clone: Path, labels: list[dict]) -> Counter:
     counts = Counter()
     for commit, group in groupby(labels, key=lambda label: label["commit"]):
         fixes = list(group)
-        found = references_at(clone, f"{commit}^", *{fix["path"] for fix in fixes})
+        try:
+            found = references_at(clone, f"{commit}^", *{fix["path"] for fix in fixes})
+        except subprocess.CalledProcessError:
+            print(f"  left out: the commit before {commit[:10]} cannot be checked out")
+            continue
         for fix in fixes:
             here = (each["text"] for each in found if (each["path"], each["line"]) == (fix["path"], fix["line"]))
             is_found = any(fix["name"] in text or text in fix["name"] for text in here)

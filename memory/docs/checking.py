@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-import posixpath
-import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from myc.indexer import sources
 from myc.memory.docs.addresses import Addresses
@@ -16,8 +14,7 @@ from myc.memory.docs.names import Names
 from myc.memory.docs.paths import Paths
 from myc.memory.docs.records import Mention, Reference
 from myc.memory.docs.spelling import is_code_like
-from myc.memory.docs.today import Today, upwards
-from myc.memory.docs.words import words_in
+from myc.memory.docs.today import Today
 from myc.workspace.database import Database
 from myc.workspace.text import load_decoder
 
@@ -83,26 +80,6 @@ def _goes_with_its_module(name: Reference, lost_files: list[Reference]) -> bool:
         and each.now.path == name.now.path
         for each in lost_files
     )
-
-
-def pages_touched_by(today: Today, history: History, pages: Iterable[str]) -> list[str]:
-    """Those that the uncommitted change may have outdated, by their words alone."""
-    changes = history.changes(history.last_step)
-    lost = {word.encode() for word in history.pending_losses}
-    for path in history.deletions:
-        gone = (each for each in upwards(path) if each and each not in today.paths)
-        lost.update(
-            max(words_in(os.fsencode(posixpath.basename(each).partition(".")[0] or each)), key=len, default=b"")
-            for each in gone
-        )
-    names = "|".join(re.escape(posixpath.basename(path)) for path, (old, _) in changes.items() if old)
-    line_link = re.compile(os.fsencode(rf"(?:{names})(?:\?[^#\s]*)?(?::|#L|#lines-)\d"))
-    found = []
-    for page in pages if names else ():
-        data = today.data(page)
-        if data.startswith((b"\xff\xfe", b"\xfe\xff")) or not lost.isdisjoint(words_in(data)) or line_link.search(data):
-            found.append(page)
-    return sorted(found)
 
 
 def has_unknown_names(today: Today, pages: Mapping[str, list[Mention]]) -> bool:

@@ -127,19 +127,21 @@ def outdated_by(request: Request, index: Index, differences: SymbolDiff, base: s
     """What a change outdates, taken as one step. Only the pages that have a word which it took away are read."""
     if base is None:
         return []
-    from myc.memory.docs import checking
     from myc.memory.docs.history import History
     from myc.memory.docs.today import Today
+    from myc.memory.docs.touched_pages import touched_pages
 
     today = Today(index, differences.texts_not_on_disk)
     touched = differences.touched().difference(differences.unreadable, differences.uncompared)
     pending = {path: today.data(path) if path in today.listed else None for path in touched}
     for path in _unparsed(differences):
-        del pending[path]
+        pending.pop(path, None)
     history = History(index, _database(request), base, [], pending)
-    pages = checking.pages_touched_by(today, history, filter(is_checked, today.listed))
+    pages = touched_pages(today, history, differences.files, filter(is_checked, today.listed))
     if not pages:
         return []
+    from myc.memory.docs import checking
+
     found = checking.check(today, history, checking.mentions_in(_database(request), today, pages), base)
     for warning in _gaps(today, history):
         request.warn(warning)
