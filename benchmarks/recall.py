@@ -120,7 +120,7 @@ def measure_model(stores: Stores, texts: list[str]) -> None:
     for kind in UNANSWERABLE:
         asked = [query.text for query in read_queries("tuning") if query.type == kind]
         silent = sum(all(result.weak for result in recall(Request(stores), text).results) for text in asked)
-        print(f"nothing returned for {silent} of the ranking corpus's {len(asked)} {kind} queries")
+        print(f"nothing but weak matches for {silent} of the ranking corpus's {len(asked)} {kind} queries")
 
 
 def measure_processes(folder: Path, query: str, hybrid: bool) -> None:

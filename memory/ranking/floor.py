@@ -48,7 +48,7 @@ class Floor(NamedTuple):
 
 
 # For the cosine and the coverage together, and for the coverage alone.
-HYBRID = Floor(0.32, 0.06, 0.0, 0.2, 0.12, 0.12)
+HYBRID = Floor(0.335, 0.06, 0.0, 0.2, 0.12, 0.135)
 LEXICAL = Floor(0.48, 0.04, -0.35, 0.42, 0.22, 0.2)
 
 
