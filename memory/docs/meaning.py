@@ -104,6 +104,17 @@ class Meanings:
         is_spelled_out = len(name.qualifiers) > 2 and fit(name.qualifiers, declared.path, declared.names[:-1], ())
         return bool(is_spelled_out) or self._is_own(name)
 
+    def is_with_its_class(self, name: Name, declared: Declared) -> bool:
+        """Whether it names a member in several words, after a class that the project still has."""
+        if not (name.qualifiers and declared.names[:-1] and is_code_like(name.word)) or declared.kind in (
+            PARAMETER,
+            KEY,
+        ):
+            return False
+        owner = declared.names[-2]
+        is_there = any(each.path == declared.path for each in self._today.symbols(owner))
+        return is_there and plain(name.qualifiers[-1]) == plain(owner)
+
     def is_foreign(self, package: str) -> bool:
         """Whether nothing in today's tree has this name, and no package at its top ever had."""
         today = self._today

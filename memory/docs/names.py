@@ -154,7 +154,8 @@ class Names:
                 major = [loss for loss in in_step if loss[1].kind not in (EXPORT, PARAMETER, KEY)]
                 latest[suspect] = (major or in_step)[:_MOST_NAMESAKES]
                 # A name in full can have meant nothing else, whenever it was written.
-                if not self._meanings.is_in_full(name, latest[suspect][0][1]):
+                declared = latest[suspect][0][1]
+                if not (self._meanings.is_in_full(name, declared) or self._meanings.is_with_its_class(name, declared)):
                     claims[suspect] = Claim.of(page, self._today.line(page, mention.line), name.word, step)
         upheld = authorship.upheld(self._history, set(claims.values()))
         return {each: losses for each, losses in latest.items() if each not in claims or claims[each] in upheld}

@@ -73,7 +73,7 @@ def sample_folder(path: str) -> str | None:
 @cache
 def is_test_code(path: str) -> bool:
     """A package's own tools for its users' tests, such as `django/test/client.py`, are part of its API."""
-    if re.fullmatch(r"(?:src/)?\w+/test/(?!test_)\w+\.py", path):
+    if re.fullmatch(r"(?:src/)?\w+/test/(?!test_)\w+\.py|packages/[\w-]+-test/src/\w+\.[jt]s", path):
         return False
     return has_shared_layout(path) or re.search(_TESTS, f"/{path}") is not None
 

@@ -145,11 +145,7 @@ class Paths:
 
     def _lost_module(self, page: str, mention: Mention) -> _Lost | None:
         parts = mention.parts
-        if (
-            mention.form in ("example", "word", "key")
-            and len(parts) < 3
-            and not (mention.is_imported or mention.is_call)
-        ):
+        if mention.form in ("example", "word", "key") and len(parts) < 3 and not mention.is_call:
             # As `shop.log` is, it may be the name of a file.
             return None
         first_shown = len(parts) - len(parts_of(mention.text))

@@ -159,7 +159,8 @@ class Survival:
         if isinstance(getattr(builtins, owner, None), type) and not self._classes(owner):
             return hasattr(getattr(builtins, owner), name)
         seen.add(owner)
-        if any(parts_of(each.qualified_name)[-2:-1] == (owner,) for each in self._today.symbols(name)):
+        holders = {holder for each in self._today.symbols(name) for holder in parts_of(each.qualified_name)[-2:-1]}
+        if holders & {owner, f"{owner}Extensions"}:
             return True
         extensions = (self._today.source_of(each) for each in self._today.symbols(name) if each.path.endswith(".cs"))
         if any(re.search(rf"\(\s*this {owner}\b", source) for source in extensions):

@@ -66,6 +66,15 @@ def test_a_line_that_was_written_after_the_removal_never_pointed_at_it(shop):
     assert texts(shop) == []
 
 
+def test_a_member_with_its_class_counts_whenever_it_was_written(repo):
+    repo.write("till.py", "class Till:\n    def count_coins(self): ...\n")
+    repo.commit()
+    repo.write("till.py", "class Till: ...\n")
+    repo.commit()
+    repo.write("README.md", "Call `Till.count_coins`, or your own `count_coins`.\n")
+    assert texts(repo) == ["Till.count_coins"]
+
+
 def test_a_line_counts_if_its_page_has_moved_or_it_came_from_a_branch_that_had_the_name(shop):
     shop.git("checkout", "-qb", "side")
     shop.write("side.md", "Sums come from `cart_total`.\n")
