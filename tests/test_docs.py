@@ -53,7 +53,7 @@ def test_the_api_s_example_runs(repo, monkeypatch):
 def test_the_api_s_page_names_all_that_is_public_and_nothing_else():
     page = (ROOT / "docs/api.md").read_text()
     methods = {name for name in vars(api.Repository) if not name.startswith("_")}
-    assert set(re.findall(r"`([a-z]+)\(", page)) == methods
+    assert set(re.findall(r"`([a-z_]+)\(", page)) == methods
     assert [name for name in api.__all__ if not re.search(rf"`{name}\b", page)] == []
     for record, fields in re.findall(r"^\| `([A-Z]\w+)` \| (.*) \|$", page, re.MULTILINE):
         assert [field for field in re.findall(r"`(\w+)`", fields) if not hasattr(getattr(api, record), field)] == []

@@ -45,15 +45,15 @@ def map_(context: Context, options: Namespace) -> Answer:
 
 
 @command(
-    Argument("words", nargs="+", metavar="WORDS", help="what the code or its docs might say"),
+    Argument("words", nargs="+", metavar="WORDS", help="what the code does, or what is to be done"),
     LEXICAL,
     example='myc search "retry failed upload"',
     paged=True,
 )
 def search(context: Context, options: Namespace) -> Answer:
-    """Find definitions by the words in their names, docs and bodies.
+    """Find definitions from a name, a description or a task.
 
-    Ten results are given by default.
+    It goes by names, docs, bodies, paths and the messages of past commits. Ten results are given by default.
     """
     from myc.cli.background import embed_the_rest
     from myc.cli.views import search as search_views

@@ -249,7 +249,7 @@ def build(directory: str) -> MCPServer:
 
     @reads
     def myc_search(query: str, limit: int | None = None, offset: Offset = None, cwd: Cwd = None) -> str:
-        """Find definitions by words in their names, docs and bodies, when the name is not known."""
+        """Find the code for a description or a task, by its names, docs, bodies, paths and past commits."""
 
         def answer(request: Request) -> Answer:
             found = definitions.search(request, query)
