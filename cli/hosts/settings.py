@@ -21,7 +21,7 @@ _ADVICE = """\
 
 myc keeps notes attached to this project's code, and knows who uses what.
 
-- Before changing unfamiliar code, ask `myc recall "QUESTION"` and `myc callers NAME`.
+- Before changing unfamiliar code, ask `myc why NAME`, `myc recall "QUESTION"` and `myc callers NAME`.
 - To find code, use `myc search WORDS`, `myc symbol NAME` or `myc skeleton FILE`.
 - `myc read NAME` prints code with its notes. `myc refs NAME` lists every use of a constant, type, field or function.
 - When you make a decision or learn of a pitfall: `myc remember "WHAT, because WHY" --anchor path::Name`.
@@ -29,10 +29,11 @@ myc keeps notes attached to this project's code, and knows who uses what.
   the code changed, probably not in what the note says.
 - If your edit makes a note suspect, settle it: `myc triage --json` lists them, and `myc triage --batch -` keeps, edits
   or drops them. Keep only what you have checked against the code.
+- After you rename, move or delete code, `myc docs check --since HEAD` lists the docs that still name it.
 <!-- /myc -->
 """
 # Checksums of the blocks that earlier versions wrote. These are replaced, and one that someone has edited is kept.
-_EARLIER_ADVICE = (0xDBB7F992, 0xDFB615DF)
+_EARLIER_ADVICE = (0xDBB7F992, 0xDFB615DF, 0xF0777126)
 
 
 class Part(NamedTuple):

@@ -57,7 +57,8 @@ from myc.workspace import VERSION
 
 _INSTRUCTIONS = (
     "myc indexes this repository and keeps notes attached to its code. Recall before changing unfamiliar code, and"
-    " remember decisions with their reasons. myc_read gives code with its notes, and myc_refs every use of a name."
+    " remember decisions with their reasons. myc_read gives code with its notes, myc_why the docs and commits behind"
+    " it, and myc_refs every use of a name."
     " A target is path:START-END, path::Qualified.name, a unique name or a path."
     " An anchor may also be on a folder or a glob."
     " When working in another worktree, pass it as `cwd`."
