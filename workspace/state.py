@@ -62,7 +62,8 @@ def derived_files(root: str) -> list[str]:
 
 def files_made_from_notes(root: str) -> list[str]:
     """The derived files that hold something of a note or its code, and so have to go when one is purged."""
-    starts = (NOTES, PLACES, f"{VECTORS_PREFIX}notes-")
+    # A note can be made from a passage, and the page may have lost that passage since it was last read.
+    starts = (NOTES, PLACES, PASSAGES, DOCS, f"{VECTORS_PREFIX}notes-")
     return [path for path in derived_files(root) if os.path.basename(path).startswith(starts)]
 
 

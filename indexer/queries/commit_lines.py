@@ -11,16 +11,13 @@ _SHORTEST_LINE = 12
 _DIFF = ("diff-tree", "--stdin", "--root", "-p", "-U0", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames")
 
 
-def surviving_lines(
-    index: Index, commits: Collection[str], paths: Collection[str]
-) -> Iterator[tuple[str, str, list[int]]]:
-    """Each commit in turn, with a path and the numbers that the lines which it added have there today."""
+def surviving_lines(index: Index, commits: Collection[str], path: str) -> Iterator[tuple[str, list[int]]]:
+    """Each commit in turn, with the numbers that the lines which it added to the file have there today."""
     if not commits:
         return
     request = "".join(f"{commit}\n" for commit in commits).encode()
-    named = [f":(literal){path}" for path in paths]
-    # A partial clone may lack the old contents. The commits then count for their files alone.
-    patches = git.run(index.workspace.root, *_DIFF, "--", *named, stdin=request, may_fail=True)
+    # A partial clone may lack the old contents. The commits then count for the file alone.
+    patches = git.run(index.workspace.root, *_DIFF, "--", f":(literal){path}", stdin=request, may_fail=True)
     added: dict[str, list[str]] = {}
     lines: list[str] = []
     for line in patches.decode(errors="replace").split("\n"):
@@ -28,10 +25,9 @@ def surviving_lines(
             lines = added[line] = []
         elif line.startswith("+"):
             lines.append(line[1:])
-    today = {path: distinctive_lines(index.text(path) or "") for path in paths}
+    today = distinctive_lines(index.text(path) or "")
     for commit, lines in added.items():
-        for path, numbers in today.items():
-            yield commit, path, numbers_of(lines, numbers)
+        yield commit, numbers_of(lines, today)
 
 
 def distinctive_lines(text: str) -> dict[str, int]:

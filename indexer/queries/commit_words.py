@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from myc.indexer.queries import descriptions
 from myc.indexer.queries.descriptions import search_terms
-from myc.workspace import derived, git
+from myc.workspace import derived, git, git_messages
 from myc.workspace.database import Database
 from myc.workspace.errors import StorageError
 from myc.workspace.root import Workspace
@@ -24,9 +24,11 @@ MOST_FILES = 30
 # A commit counts half as much after this many later ones, for its words and as a sign of where the work is going on.
 HALF_LIFE = 1_500
 RECENT_HALF_LIFE = 150
-# The rest of a long message is mostly lists and trailers.
+# The rest of a long message is mostly lists and logs.
 _BODY_CHARACTERS = 600
 _SUBJECT_WEIGHT = 2.0
+# In a commit that adds and deletes more files than this, only those that were renamed unchanged are followed.
+_MOST_RENAMES = 200
 
 _PART = "commits"
 SCHEMA = f"""
@@ -140,7 +142,7 @@ class CommitWords:
         for commit, subject, body, paths, renames in _read(self._workspace.root, new):
             row = (commit, subject, json.dumps(paths if len(paths) <= MOST_FILES else []), json.dumps(renames))
             number = database.insert("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?)", *row)
-            columns = (search_terms(subject), search_terms(body[:_BODY_CHARACTERS]))
+            columns = (search_terms(subject), search_terms(git_messages.split_trailers(body[:_BODY_CHARACTERS])[0]))
             database.run("INSERT INTO messages (rowid, subject, body) VALUES (?, ?, ?)", number, *columns)
 
     def _follow_renames(self, newest_first: list[str]) -> None:
@@ -174,7 +176,7 @@ def _read(root: str, commits: Collection[str]) -> list[_Commit]:
     command += ["--no-show-signature", "--no-notes", "--format=%x00%H%x00%s%x00%b"]
     request = "".join(f"{commit}\n" for commit in commits).encode()
     try:
-        output = git.run(root, *command, "-M", "-l200", stdin=request)
+        output = git.run(root, *command, "-M", f"-l{_MOST_RENAMES}", stdin=request)
     except StorageError:
         # A partial clone lacks the old contents. Those are not needed to see that a file was renamed as it was.
         output = git.run(root, *command, "-M100%", stdin=request)
@@ -196,4 +198,4 @@ def _read(root: str, commits: Collection[str]) -> list[_Commit]:
 
 @cache
 def _code() -> str:
-    return code_digest(__file__, descriptions.__file__, terms.__file__)
+    return code_digest(__file__, descriptions.__file__, git_messages.__file__, terms.__file__)

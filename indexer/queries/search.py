@@ -13,8 +13,9 @@ from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
-from myc.indexer import layouts, roles
+from myc.indexer import layouts, source_roles
 from myc.indexer.index import Index, Moment
+from myc.indexer.prose import paths as prose_paths
 from myc.indexer.queries import commit_words, descriptions
 from myc.indexer.queries.descriptions import Description, describe_file, name_key, search_terms
 from myc.indexer.records import Symbol
@@ -51,7 +52,7 @@ CREATE VIRTUAL TABLE words USING fts5 (
 
 class SourceFile(NamedTuple):
     path: str
-    role: roles.Role
+    role: source_roles.SourceRole
     # How many search terms it has.
     size: int
 
@@ -169,9 +170,9 @@ class WordIndex:
             load_decoder()
         described = forked_map(describe, files, describe) if len(files) >= _WORTH_WORKERS else map(describe, files)
         for path, entries in zip(paths, described, strict=True):
-            self._add(path, roles.role_of(path, index.language_of(path)), entries)
+            self._add(path, source_roles.role_of(path, index.language_of(path)), entries)
 
-    def _add(self, path: str, role: roles.Role, entries: list[Description]) -> None:
+    def _add(self, path: str, role: source_roles.SourceRole, entries: list[Description]) -> None:
         database = self.database
         size = sum(text.count(" ") for entry in entries for text in entry.columns[2:])
         file = database.insert("INSERT INTO files VALUES (NULL, ?, ?, ?)", os.fsencode(path), role, size)
@@ -187,4 +188,6 @@ class WordIndex:
 
 @cache
 def _code() -> str:
-    return code_digest(__file__, descriptions.__file__, layouts.__file__, roles.__file__, terms.__file__)
+    return code_digest(
+        __file__, descriptions.__file__, layouts.__file__, prose_paths.__file__, source_roles.__file__, terms.__file__
+    )

@@ -13,7 +13,7 @@ from myc.indexer.records import Symbol
 from myc.memory.ranking.code import definition_signs, file_signs
 from myc.memory.ranking.code.matches import Matches
 from myc.memory.ranking.code.project import Project
-from myc.memory.ranking.code.question import read_question
+from myc.memory.ranking.code.query import read_query
 from myc.memory.ranking.code.signs import Signs, scores
 from myc.workspace.grouping import grouped
 
@@ -45,9 +45,9 @@ class CodeSearch:
     def __init__(self, index: Index, words: WordIndex, vectors: VectorIndex | None, query: str) -> None:
         self._index = index
         self._words = words
-        self._question = read_question(query)
+        self._query = read_query(query)
         self.project = Project(words)
-        self._matches = Matches(words, self.project, self._question)
+        self._matches = Matches(words, self.project, self._query)
         self._nearness = self._compare_by_meaning(vectors, query) if vectors else {}
 
     def hits(self, wanted: int) -> list[Hit]:
@@ -69,11 +69,11 @@ class CodeSearch:
         ]
 
     def candidate_files(self, most: int) -> tuple[list[int], Signs]:
-        project, question, matches = self.project, self._question, self._matches
-        signs = file_signs.signs_of_all(project, question, matches, self._nearness)
+        project, query, matches = self.project, self._query, self._matches
+        signs = file_signs.signs_of_all(project, query, matches, self._nearness)
         matching = {*matches.file_of.values(), *signs["similar commits"]}
         leaders = list(self._best_first(scores(signs, file_signs.WEIGHTS, matching)))[:most]
-        return leaders, signs | file_signs.signs_of_leaders(project, question, signs, leaders)
+        return leaders, signs | file_signs.signs_of_leaders(project, query, signs, leaders)
 
     def candidate_entries(self, files: list[int]) -> tuple[dict[int, Entry], Signs, dict[int, SimilarCommit]]:
         """The entries of these files that match, with their signs and the commits that shaped them."""

@@ -36,6 +36,14 @@ def search(request: Request, query: str, *, lexical: bool = False) -> Found[tupl
             raise
         request.warn(f"The latest commits' messages were not searched. {error}")
     hits = CodeSearch(current.index.current(), current.words, meaning.vectors, query).hits(rows.stop)
-    results = [(hit, current.noted_code.on_symbol(hit.symbol)) for hit in hits[rows]]
+    results = [(_without_secrets(hit), current.noted_code.on_symbol(hit.symbol)) for hit in hits[rows]]
     found = found_page(results, rows.stop if len(hits) > rows.stop else None, meaning)
     return found if hits else offering_model(request, found)
+
+
+def _without_secrets(hit: Hit) -> Hit:
+    if hit.commit is None:
+        return hit
+    from myc.workspace.secrets.masking import mask
+
+    return hit._replace(commit=hit.commit._replace(subject=mask(hit.commit.subject)))

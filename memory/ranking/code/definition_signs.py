@@ -8,7 +8,7 @@ from myc.indexer.queries.commit_words import SimilarCommit
 from myc.indexer.queries.search import Entry
 from myc.indexer.records import FUNCTION_KINDS
 from myc.memory.ranking.code.matches import Matches
-from myc.memory.ranking.code.signs import Signs, scaled
+from myc.memory.ranking.code.signs import Signs, in_tens
 
 WEIGHTS = {
     "bm25": 2.5,
@@ -31,10 +31,10 @@ def definition_signs(
 ) -> Signs:
     found = matches.of_entries
     return {
-        "bm25": scaled(found["bm25"], 0.1),
-        "coverage": scaled(found["coverage"], 0.1),
-        "words of its name": scaled(found["name"], 0.1),
-        "pairs": scaled(found["pairs"], 0.1),
+        "bm25": in_tens(found["bm25"]),
+        "coverage": in_tens(found["coverage"]),
+        "words of its name": in_tens(found["name"]),
+        "pairs": in_tens(found["pairs"]),
         "name spelled": found["spelled"],
         "uses name": found["uses name"],
         "similar commit": {entry: commit.score / matches.commits[0].score for entry, commit in shaped.items()},
@@ -56,8 +56,10 @@ def shaped_by(index: Index, commits: list[SimilarCommit], entries: Mapping[int, 
         for line in range(symbol.start, symbol.end + 1)
     }
     shaped: dict[int, SimilarCommit] = {}
-    for commit, path, lines in surviving_lines(index, by_id, paths):
-        for line in lines:
-            if (path, line) in owners:
-                shaped.setdefault(owners[path, line], by_id[commit])
+    for path in sorted(paths):
+        own = [commit.id for commit in by_id.values() if any(touch.path == path for touch in commit.touches)]
+        for commit, lines in surviving_lines(index, own, path):
+            for line in lines:
+                if (path, line) in owners:
+                    shaped.setdefault(owners[path, line], by_id[commit])
     return shaped

@@ -1,4 +1,4 @@
-"""Look up each part of a question in the code, the paths and the commit messages, and add up what is found."""
+"""Look up each part of a query in the code, the paths and the commit messages, and add up what is found."""
 
 import math
 from collections import Counter, defaultdict
@@ -7,7 +7,7 @@ from collections.abc import Collection
 from myc.indexer.queries.commit_words import SimilarCommit, Touch
 from myc.indexer.queries.search import WordIndex
 from myc.memory.ranking.code.project import Project, rarity, saturated
-from myc.memory.ranking.code.question import CodeQuestion
+from myc.memory.ranking.code.query import CodeQuery
 
 Tally = defaultdict[int, float]
 
@@ -26,25 +26,25 @@ _HELD = 0.5
 
 
 class Matches:
-    def __init__(self, words: WordIndex, project: Project, question: CodeQuestion) -> None:
+    def __init__(self, words: WordIndex, project: Project, query: CodeQuery) -> None:
         self._words = words
         self._project = project
         # Each kind of match by its name, summed for each entry and for each file.
         self.of_entries: dict[str, Tally] = defaultdict(lambda: defaultdict(float))
         self.of_files: dict[str, Tally] = defaultdict(lambda: defaultdict(float))
         self.file_of: dict[int, int] = {}
-        counts = {word: words.count(word) for word in question.words}
+        counts = {word: words.count(word) for word in query.words}
         allowance = max(MOST_HOLDERS, min(filter(None, counts.values()), default=0))
-        for word in question.words:
+        for word in query.words:
             if counts[word] <= allowance:
                 self._add_word(word)
-            self._add_path_word(word, is_area=word in question.area)
-        for pair in question.pairs:
+            self._add_path_word(word, is_area=word in query.area)
+        for pair in query.pairs:
             self._add_pair(pair)
-        for compound in question.compounds:
+        for compound in query.compounds:
             self._add_compound(compound)
-        self._add_names(question)
-        any_word = " OR ".join(question.words)
+        self._add_names(query)
+        any_word = " OR ".join(query.words)
         self.commits: list[SimilarCommit] = words.commits.similar(any_word, SIMILAR_COMMITS) if any_word else []
 
     def _add_word(self, word: str) -> None:
@@ -75,6 +75,7 @@ class Matches:
         A word weighs much if commits that used it went to files that hold it, far more often than chance would have it.
         """
         project = self._project
+        # The weight would be infinite at a chance of 0 or 1.
         chance = min(max(project.chance_of(holders), 0.3 / len(project.files)), 0.97)
         shares = [(touch.share, file in holders) for file, touch in touches if file in project.product]
         presumed = chance + (1 - chance) * _PRESUMED_RELIABILITY
@@ -107,6 +108,7 @@ class Matches:
             self.file_of[entry] = file
             self.of_entries["pairs"][entry] += weight
         for file, count in in_files.items():
+            # One use of a pair says most of what there is to say, even in a large file.
             amount = saturated(count, self._project.relative_size(file), half_at=0.8, length_counts=0.4)
             self.of_files["pairs"][file] += weight * amount
         self._add_by_rarity("path pairs", self._words.paths_matching(pair))
@@ -118,10 +120,10 @@ class Matches:
             self.of_entries["uses name"][entry] += 1
         self._add_by_rarity("uses name", {file for _, file in holders})
 
-    def _add_names(self, question: CodeQuestion) -> None:
-        for key in dict.fromkeys([*question.names, *sorted(question.code_names)]):
+    def _add_names(self, query: CodeQuery) -> None:
+        for key in dict.fromkeys([*query.names, *sorted(query.code_names)]):
             definitions = self._words.named(key)
-            share, is_code = question.names.get(key, 0.0), key in question.code_names
+            share, is_code = query.names.get(key, 0.0), key in query.code_names
             for entry, file in definitions:
                 # A word such as "is" may name a definition, but is no match unless it is the whole query.
                 if entry in self.file_of or is_code or share == 1:

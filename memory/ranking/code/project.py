@@ -1,4 +1,4 @@
-"""What search knows of a project's files before any question is asked."""
+"""What search knows of a project's files before any query is asked."""
 
 import math
 from collections.abc import Iterable

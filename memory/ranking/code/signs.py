@@ -18,6 +18,11 @@ def scaled(values: Mapping[int, float], factor: float) -> dict[int, float]:
     return {number: value * factor for number, value in values.items()}
 
 
+def in_tens(values: Mapping[int, float]) -> dict[int, float]:
+    """A sum over a query's words is about ten for a good match. This brings it to the size of the other signs."""
+    return scaled(values, 0.1)
+
+
 def relative(values: Mapping[int, float]) -> dict[int, float]:
     """The highest becomes 1."""
     return scaled(values, 1 / (max(values.values(), default=0.0) or 1.0))

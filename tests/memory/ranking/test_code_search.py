@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from myc.memory.ranking.code.question import read_question
+from myc.memory.ranking.code.query import read_query
 
 SEND = "def send(job):\n    connection.write(job.payload)\n\n\ndef close():\n    connection.shutdown(both_ways)\n"
 PAUSED = SEND.replace("job.payload)\n", "job.payload)\n    clock.wait(job.pause * 2)\n")
@@ -41,6 +41,19 @@ def test_a_commits_words_follow_its_file_through_a_rename(mailer):
     assert [target.split("::")[0] for target in found(mailer, "overloaded")] == ["delivery.py"]
 
 
+def test_a_line_that_a_commit_wrote_in_one_file_is_not_credited_in_another(mailer):
+    prices = "def total(items):\n    connection.shutdown(both_ways)\n    return sum(items)\n"
+    commit(mailer, "Hang up politely", outbox=f"import os\n{PAUSED}", prices=prices)
+    rows = mailer.json("search", "hang up the connection politely")["results"]
+    assert [row["name"] for row in rows if row["commit"]] == ["total"]
+
+
+def test_a_secret_in_a_commits_subject_is_masked(mailer):
+    token = "ghp_" + "Zq8vN2kLp4Xw7Rt1Ym5Bc9Hd3Fg6Js0AeUoI"
+    commit(mailer, f"Rotate {token}", prices="def total(items):\n    return sum(items, start=0)\n")
+    assert mailer.json("search", "rotate")["results"][0]["commit"]["subject"] == "Rotate [masked]"
+
+
 def test_only_the_commits_of_this_branch_count(mailer):
     assert found(mailer, "overloaded")
     mailer.git("checkout", "-q", "HEAD~")
@@ -70,6 +83,7 @@ def test_a_message_that_is_not_text_or_holds_operators_stays_text(mailer):
 def test_the_product_comes_before_its_tests_unless_those_are_asked_for(repo):
     repo.write("src/upload.py", "def resend(job):\n    retry(job, limit)\n")
     repo.write("tests/test_upload.py", "def test_retry_limit():\n    assert retry(limit) == limit\n")
+    repo.write("vendored/upload.py", "def resend(job):\n    retry(job, limit, limit)\n")
     repo.write("examples/demo.py", "def main():\n    retry(limit)\n")
     assert found(repo, "retry up to the limit")[0] == "src/upload.py::resend"
     assert found(repo, "tests for the retry limit")[0] == "tests/test_upload.py::test_retry_limit"
@@ -110,7 +124,7 @@ def test_one_file_does_not_fill_the_page_and_pages_do_not_overlap(repo):
     [("test_retry", True), ("retry tests", True), ("the test that covers retries", True), ("latest retry", False)],
 )
 def test_a_query_asks_for_tests_by_its_form(query, asks):
-    assert read_question(query).asks_for_tests == asks
+    assert read_query(query).asks_for_tests == asks
 
 
 def test_an_updated_search_equals_a_rebuilt_one(mailer):

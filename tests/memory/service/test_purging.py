@@ -286,3 +286,15 @@ def test_a_purge_that_stops_names_the_cause_and_what_is_left(shop, error, remedy
     with pytest.raises(StorageError) as raised, refusing_on_failure(find_workspace(str(shop.root))):
         raise error
     assert all(part in raised.value.message for part in (str(error), remedy, "still stored", "erased already"))
+
+
+def test_a_note_made_from_a_passage_leaves_nothing_among_the_passages(repo):
+    repo.write("cart.py", "def line_total(): pass\n")
+    repo.commit()
+    repo.write("README.md", "We keep `line_total()` because Zanzibar Quokka threatened a lawsuit.\n")
+    note = repo.json("remember", "--private", "--passage", "README.md:1")["id"]
+    repo.json("recall", "who threatened a lawsuit")
+    repo.remove("README.md")
+    repo.json("purge", note)
+    files = [file for file in (repo.root / ".myc").rglob("*") if file.is_file()]
+    assert [file.name for file in files if b"quokka" in file.read_bytes().lower()] == []

@@ -19,7 +19,7 @@ _TESTS = "(?:unit )?tests?|specs?"
 _ACCESSORIES = "examples?|samples?|demos?|bench(?:marks?)?|scripts?"
 
 
-class CodeQuestion(NamedTuple):
+class CodeQuery(NamedTuple):
     """The first four fields hold FTS5 expressions."""
 
     # A name of several parts is taken apart here.
@@ -38,7 +38,7 @@ class CodeQuestion(NamedTuple):
     asks_for_accessories: bool
 
 
-def read_question(text: str) -> CodeQuestion:
+def read_query(text: str) -> CodeQuery:
     text = " ".join(text.split()[: terms.MOST_QUERY_WORDS])[:_MOST_CHARACTERS]
     in_order = _parts(text)[: terms.MOST_QUERY_WORDS]
     meaningful = [word for word in in_order if word not in terms.STOP_WORDS]
@@ -46,7 +46,7 @@ def read_question(text: str) -> CodeQuestion:
     quoted = [name_key(word) for code in _WRITTEN_AS_CODE.findall(text) for word in re.findall(r"\w+", code)]
     area = _AREA.match(text)
     spaced = " ".join(in_order)
-    return CodeQuestion(
+    return CodeQuery(
         words=_expressions(text),
         compounds=[f'"{key}"' for key in compounds][: terms.MOST_QUERY_WORDS],
         pairs=[f'"{one}{two}" OR NEAR("{one}" "{two}", 1)' for one, two in dict.fromkeys(pairwise(meaningful))],
