@@ -17,12 +17,13 @@ from myc.memory.impact.reach import Caller
 from myc.memory.impact.risks import Risk
 from myc.memory.impact.tests import Test
 from myc.memory.notes.writing import Draft
+from myc.memory.ranking.code_search import Hit
 from myc.memory.ranking.passages import Passage
 from myc.memory.ranking.prime import DEFAULT_BUDGET
 from myc.memory.ranking.recall import Result
 from myc.memory.records import DEFAULT_PRIORITY, Anchor, Author, Note
 from myc.memory.service import anchors as anchor_service
-from myc.memory.service import changes, code, docs, notes, priming, search, spans, triage, uses, why
+from myc.memory.service import changes, code, definitions, docs, notes, priming, search, spans, triage, uses, why
 from myc.memory.service.docs import DocsCheck
 from myc.memory.service.paging import Paging
 from myc.memory.service.request import Request
@@ -58,6 +59,7 @@ __all__ = [
     "DocsCheck",
     "GrepLine",
     "HistoryGap",
+    "Hit",
     "Impact",
     "IndexSummary",
     "InputError",
@@ -113,6 +115,11 @@ class Repository:
         """The definitions of a name, which may be qualified."""
         with self._request() as request:
             return [found.symbol for found in code.symbols(request, name, suggest=False).rows]
+
+    def search(self, query: str, *, limit: int = 10) -> list[Hit]:
+        """The definitions that fit a name, a description or a task, best first."""
+        with self._request(limit) as request:
+            return [hit for hit, _ in definitions.search(request, query).results]
 
     def callers(self, target: str, *, direction: Direction = "in", depth: int | None = 1) -> list[Call]:
         """The calls of a definition, or with direction "out" those that it makes. A depth of None has no end."""

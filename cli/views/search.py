@@ -55,7 +55,7 @@ def definitions(found: Found[tuple[Hit, NotedSymbol]], offset: int) -> Answer:
 
 
 def _hit_data(hit: Hit) -> dict[str, Any]:
-    commit = hit.commit and {"id": hit.commit.id, "subject": hit.commit.subject}
+    commit = hit.commit and {"id": hit.commit, "subject": hit.subject}
     return {"summary": hit.summary, "score": round(hit.score, 6), "commit": commit}
 
 
@@ -63,7 +63,7 @@ def _hit_lines(hit: Hit) -> Iterator[str]:
     if hit.summary:
         yield f"    > {hit.summary}"
     if hit.commit:
-        yield f"    commit {hit.commit.id[:8]}: {shortened(hit.commit.subject, _LONGEST_SUBJECT)}"
+        yield f"    commit {hit.commit[:8]}: {shortened(hit.subject, _LONGEST_SUBJECT)}"
 
 
 def _answer(

@@ -32,11 +32,13 @@ _COMPARED_BY_MEANING = 500
 
 class Hit(NamedTuple):
     symbol: Symbol
+    # The first line of its docs.
     summary: str
     # The best result has 1.
     score: float
-    # A commit whose message is like the query, and which wrote part of this code.
-    commit: SimilarCommit | None = None
+    # The id and the subject of a commit whose message is like the query, and which wrote part of this code.
+    commit: str | None = None
+    subject: str = ""
 
 
 class CodeSearch:
@@ -63,10 +65,12 @@ class CodeSearch:
                 shortfall = own_scores[listed[0]] - own_scores[number] + REPEAT * place
                 ranked.append((file_scores[entries[number].file] - shortfall, number))
         ranked.sort(key=lambda row: (-round(row[0], 9), entries[row[1]].symbol.path))
-        return [
-            Hit(entries[number].symbol, entries[number].summary, math.exp(score - ranked[0][0]), shaped.get(number))
-            for score, number in ranked
-        ]
+        hits = []
+        for score, number in ranked:
+            symbol, summary, _ = entries[number]
+            commit = (shaped[number].id, shaped[number].subject) if number in shaped else (None, "")
+            hits.append(Hit(symbol, summary, math.exp(score - ranked[0][0]), *commit))
+        return hits
 
     def candidate_files(self, most: int) -> tuple[list[int], Signs]:
         project, query, matches = self.project, self._query, self._matches
@@ -107,8 +111,10 @@ class CodeSearch:
 
 
 def _to_list(entries: dict[int, Entry], own_scores: dict[int, float]) -> list[int]:
-    """One file's entries, best first. Only the best of a function's overloads is listed, and the file itself only if
-    none of its definitions matches."""
+    """One file's entries, best first.
+
+    Only the best of a function's overloads is listed, and the file itself only if none of its definitions matches.
+    """
     best: dict[str, int] = {}
     for number in sorted(entries, key=lambda number: (-round(own_scores[number], 9), entries[number].symbol.start)):
         if entries[number].symbol.kind != FILE_KIND or len(entries) == 1:

@@ -42,8 +42,6 @@ def search(request: Request, query: str, *, lexical: bool = False) -> Found[tupl
 
 
 def _without_secrets(hit: Hit) -> Hit:
-    if hit.commit is None:
-        return hit
     from myc.workspace.secrets.masking import mask
 
-    return hit._replace(commit=hit.commit._replace(subject=mask(hit.commit.subject)))
+    return hit._replace(summary=mask(hit.summary), subject=mask(hit.subject))

@@ -73,3 +73,17 @@ def test_a_passage_is_found_and_remembered(repo):
         note = repository.remember(passage=f"{passage.path}:{passage.start}-{passage.end}")
 
     assert note.text == "Amounts are stored as cents.\n\nSource: README.md:1-1"
+
+
+def test_code_is_searched_and_outdated_docs_are_fixed(repo):
+    repo.write("cart.py", "def cart_total(items):\n    return sum(item.price for item in items)\n")
+    repo.write("README.md", "Call `cart_total()`.\n")
+    repo.commit()
+    repo.write("cart.py", "def cart_sum(items):\n    return sum(item.price for item in items)\n")
+    repository = Repository(repo.root)
+
+    assert [hit.symbol.name for hit in repository.search("price of the items")] == ["cart_sum"]
+    (reference,) = repository.check_docs().references
+    assert (reference.status, reference.now.symbol) == ("moved", "cart_sum")
+    assert repository.check_docs(fix=True).references == []
+    assert (repo.root / "README.md").read_text() == "Call `cart_sum()`.\n"
