@@ -34,6 +34,7 @@ class Meanings:
         self._history = history
         self._survival = survival
         self.fit_if_dead = cache(self._fit_if_dead)
+        self.is_foreign = cache(self._is_foreign)
 
     def is_meant(self, page: str, mention: Mention, name: Name, declared: Declared, found: Fit) -> bool:
         """Whether the way in which it is written leaves little doubt. `found` is how well its qualifiers fit."""
@@ -115,7 +116,7 @@ class Meanings:
         is_there = any(each.path == declared.path for each in self._today.symbols(owner))
         return is_there and plain(name.qualifiers[-1]) == plain(owner)
 
-    def is_foreign(self, package: str) -> bool:
+    def _is_foreign(self, package: str) -> bool:
         """Whether nothing in today's tree has this name, and no package at its top ever had."""
         today = self._today
         if plain(package) in today.project_names or today.ending_with(package) or today.modules((package,)):

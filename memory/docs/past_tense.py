@@ -1,6 +1,7 @@
 """Find the parts of a page that speak of the past on purpose."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -40,6 +41,7 @@ _OLD_EXAMPLE = re.compile(
     r"(?im)^\s*(?:#|//|--|/\*)\s*(?:before|old|previously|deprecated|legacy)\W*(?:way\W*|api\W*)?$"
 )
 _BREAK = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?]\s+(?=[A-Z`*:\[])|\n\s*(?:[-*+]|\d+[.)])\s|\n\s*\||\|[ \t]*\n")
+_REFERS_BACK = re.compile(r"\s+(?:It|They|This|These|That|Both|Deprecated|Removed)\b")
 
 
 def present_blocks(blocks: Sequence[Block], lines: Sequence[str]) -> Iterator[Block]:
@@ -71,21 +73,24 @@ def tells_of_the_past(text: str, position: int) -> bool:
     """Whether the sentence, list item or table row around a position says that something was removed or renamed."""
     if not _may_say_so(text):
         return False
-    start, end = 0, len(text)
-    for found in _BREAK.finditer(text):
-        if found.end() > position:
-            end = found.start() + 1
-            break
-        start = found.end()
-    return _says_so(text[start:end]) or _is_taken_up(text[end:])
+    starts, ends = _sentences(text)
+    number = bisect_right(starts, position) - 1
+    return _says_so(text[starts[number] : ends[number]]) or _is_taken_up(text, ends[number])
 
 
-def _is_taken_up(rest: str) -> bool:
+@lru_cache(maxsize=1)
+def _sentences(text: str) -> tuple[list[int], list[int]]:
+    """Where each starts and ends. One table may have thousands of names, so it is split only once."""
+    breaks = list(_BREAK.finditer(text))
+    return [0, *(each.end() for each in breaks)], [*(each.start() + 1 for each in breaks), len(text)]
+
+
+def _is_taken_up(text: str, position: int) -> bool:
     """As in "There was `total`. It has been removed."."""
-    following = _BREAK.split(rest, maxsplit=1)[0]
-    return bool(re.match(r"\s+(?:It|They|This|These|That|Both|Deprecated|Removed)\b", following)) and _says_so(
-        following
-    )
+    if not _REFERS_BACK.match(text, position):
+        return False
+    following = _BREAK.split(text[position:], maxsplit=1)[0]
+    return bool(_REFERS_BACK.match(following)) and _says_so(following)
 
 
 def _leads_to_the_past(paragraph: str) -> bool:

@@ -40,6 +40,7 @@ class Survival:
         self.is_used = cache(self._is_used)
         self.has_member = cache(self._has_member)
         self._bases = cache(today.bases)
+        self._package_of = cache(lambda path: package_of(today.text(path)))
 
     def is_defined(self, qualifiers: tuple[str, ...], name: str, least: Fit = Fit.PACKAGE) -> bool:
         return any(self.fit_of(qualifiers, symbol) >= least for symbol in self._today.symbols(name))
@@ -50,9 +51,8 @@ class Survival:
         # The file is read only if the package that it declares could make the difference.
         if found or fit(qualifiers, symbol.path, owners, qualifiers[: 1 if not owners else -1]) == Fit.NONE:
             return found
-        return fit(
-            qualifiers, symbol.path, owners, (*self._today.project_names, *package_of(self._today.text(symbol.path)))
-        )
+        package = self._package_of(symbol.path)
+        return fit(qualifiers, symbol.path, owners, (*self._today.project_names, *package)) if package else found
 
     def _is_used(self, name: str, is_call: bool, left_over: Declared | None) -> bool:
         """In any way that the docs could mean: as an option, an attribute, a key, a command, or another library's name.
