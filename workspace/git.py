@@ -12,11 +12,28 @@ from myc.workspace.errors import StorageError
 _REDIRECTING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 # Git compares every name in a tree with every path that it was given, so a long list is slower than none.
 MOST_PATHS_NAMED = 100
+# A user's settings could otherwise add to a log, change its text, or change which commits it has. Whoever asks for
+# changed files must also choose between `--no-renames` and `-M`.
+PLAIN_LOG = (
+    "--no-color",
+    "--no-show-signature",
+    "--no-notes",
+    "--no-follow",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--root",
+    "--encoding=UTF-8",
+)
 
 
 def run(root: str, *arguments: str, stdin: bytes = b"", may_fail: bool = False, index_file: str | None = None) -> bytes:
     """Return what git prints. With `may_fail`, a failure reads as no output."""
     return _run(root, arguments, stdin, may_fail, index_file=index_file)[0]
+
+
+def log(root: str, *arguments: str, stdin: bytes = b"", may_fail: bool = False) -> bytes:
+    """Run `git log` so that it prints the same under any settings."""
+    return run(root, "log", *PLAIN_LOG, *arguments, stdin=stdin, may_fail=may_fail)
 
 
 def _run(

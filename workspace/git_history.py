@@ -54,7 +54,7 @@ def versions_between(root: str, older: str, newer: str) -> dict[str, set[str | N
     """The blobs that each file has in the commits that `newer` has and `older` lacks. None if git cannot tell."""
     if not (git.is_object_id(older) and git.is_object_id(newer)) or git.missing_objects(root, [older, newer]):
         return None
-    options = ("--first-parent", "-m", "--no-show-signature", "--format=%H")
+    options = (*git.PLAIN_LOG, "--first-parent", "-m", "--format=%H")
     steps = _read(root, "log", *options, *_RAW, f"{older}..{newer}", "--")
     if steps is None:
         return None

@@ -1,4 +1,4 @@
-"""Read commits' messages, and tell what they explain from their bookkeeping."""
+"""Read commits' messages with their secrets masked, and tell what they explain from their bookkeeping."""
 
 import re
 from collections.abc import Sequence
@@ -7,8 +7,9 @@ from typing import NamedTuple
 from myc.workspace import git
 from myc.workspace.text import timestamp
 
-_LOG = ("log", "--no-walk=unsorted", "--stdin", "-z", "--no-show-signature", "--no-notes", "--encoding=UTF-8")
 _FIELDS = ("%H", "%aN", "%at", "%s", "%b")
+# A commit may claim any time. This one is in the year 6325, and a far later one cannot be written as a date.
+_LATEST_TIME = 2**37
 # Git takes any last paragraph such as "Note: this is slow" for a trailer. Here the key must be one that tools use.
 _TRAILER = re.compile(
     r"""[\w-]+-(?:by|id|to|on|url|link|bug|with|revid|position):\s.*
@@ -34,12 +35,27 @@ def messages(root: str, commits: Sequence[str]) -> dict[str, Message]:
     request = "".join(f"{commit}\n" for commit in commits if git.is_object_id(commit)).encode()
     if not request:
         return {}
-    log = git.run(root, *_LOG, "--ignore-missing", f"--format={'%x00'.join(_FIELDS)}", "--", stdin=request)
-    fields = iter(log.decode(errors="replace").split("\0"))
+    options = ("--no-walk=unsorted", "--stdin", "--ignore-missing", "-z", f"--format={'%x00'.join(_FIELDS)}")
+    fields = iter(git.log(root, *options, "--", stdin=request).decode(errors="replace").split("\0"))
     found = {}
     for commit, author, seconds, subject, rest in zip(*[fields] * len(_FIELDS), strict=False):
-        found[commit] = Message(subject, *split_trailers(rest), author, timestamp(min(int(seconds or 0), 2**37)))
+        time = timestamp(min(int(seconds or 0), _LATEST_TIME))
+        found[commit] = Message(*masked_parts(subject, rest), author, time)
     return found
+
+
+def subject_of(root: str, commit: str) -> str:
+    """Empty if this clone lacks the commit."""
+    message = messages(root, [commit]).get(commit)
+    return message.subject if message else ""
+
+
+def masked_parts(subject: str, rest: str) -> tuple[str, str, tuple[str, ...]]:
+    """The subject, body and trailers of a message as git gives it, fit to be shown or stored."""
+    from myc.workspace.secrets.masking import mask_each
+
+    subject, rest = mask_each([subject, rest])
+    return subject, *split_trailers(rest)
 
 
 def split_trailers(text: str) -> tuple[str, tuple[str, ...]]:

@@ -11,17 +11,7 @@ from typing import NamedTuple
 
 from myc.workspace import git
 
-# Settings could otherwise add to the log, or change which commits it has.
-_PLAIN_LOG = (
-    "log",
-    "--no-color",
-    "--no-show-signature",
-    "--no-notes",
-    "--no-follow",
-    "--no-renames",
-    "--encoding=UTF-8",
-)
-_EVERY_COMMIT = ("--sparse", "--parents", "--root", "-c", "--raw", "--no-abbrev", "--format=%x01%ct %H %P")
+_EVERY_COMMIT = ("--sparse", "--parents", "--no-renames", "-c", "--raw", "--no-abbrev", "--format=%x01%ct %H %P")
 # Git quotes a path that has this character.
 _MARK = "\x01"
 _UNCHANGED = re.compile(r"\x01\d* ([0-9a-f]+) ([0-9a-f]+)[0-9a-f ]*\n+(?=\x01)")
@@ -97,7 +87,7 @@ class _Log:
     """Every commit that git passes on its way down. At a merge it keeps to a parent that has the same file."""
 
     def __init__(self, root: str, start: str, path: str) -> None:
-        self.process = _start(root, *_PLAIN_LOG, *_EVERY_COMMIT, start, "--", f":(literal){path}")
+        self.process = _start(root, "log", *git.PLAIN_LOG, *_EVERY_COMMIT, start, "--", f":(literal){path}")
         self._rest = ""
         # The commits that it will come to, and some that it has passed.
         self.coming = {start}

@@ -57,7 +57,7 @@ def folder_trees(root: str, commits: Collection[str], folder: str) -> dict[str, 
     except StorageError:
         # In a partial clone, git stops at the first tree that it may not fetch.
         request = "".join(f"{commit}\n" for commit in commits).encode()
-        lines = git.run(root, "log", "--no-walk", "--no-show-signature", "--format=%H %T", "--stdin", stdin=request)
+        lines = git.log(root, "--no-walk", "--format=%H %T", "--stdin", stdin=request)
     root_trees = dict(line.split() for line in lines.decode().splitlines())
     missing = git.missing_objects(root, root_trees.values())
     found = {}

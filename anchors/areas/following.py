@@ -85,8 +85,8 @@ class AreaFollower:
         pattern = f":(literal){folder}" if area.endswith("/") or "{" in area else f":(glob){area}"
         # For a folder, the latest commit that touched it is the one.
         most = 1 if area.endswith("/") else _MOST_COMMITS
-        options = ("--first-parent", "--no-show-signature", "--no-follow", "--format=%H %P", f"-{most}")
-        log = git.run(self._root, "log", *options, self._head, "--", pattern, may_fail=True).decode()
+        options = ("--first-parent", "--format=%H %P", f"-{most}")
+        log = git.log(self._root, *options, self._head, "--", pattern, may_fail=True).decode()
         for commit, *parents in map(str.split, log.splitlines()):
             before = self._committed(parents[0]) if parents else None
             if before and before.first_in(area) and (after := self._committed(commit)):
