@@ -35,7 +35,7 @@ def messages(root: str, commits: Sequence[str]) -> dict[str, Message]:
     request = "".join(f"{commit}\n" for commit in commits if git.is_object_id(commit)).encode()
     if not request:
         return {}
-    options = ("--no-walk=unsorted", "--stdin", "--ignore-missing", "-z", f"--format={'%x00'.join(_FIELDS)}")
+    options = ("--no-walk=unsorted", "--ignore-missing", "--stdin", "-z", f"--format={'%x00'.join(_FIELDS)}")
     fields = iter(git.log(root, *options, "--", stdin=request).decode(errors="replace").split("\0"))
     found = {}
     for commit, author, seconds, subject, rest in zip(*[fields] * len(_FIELDS), strict=False):
