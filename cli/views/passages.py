@@ -16,6 +16,8 @@ _LABELS = {
     "old decision": "[decision record, no longer in force]",
     "instructions": "[instructions for agents]",
     "changelog": "[changelog]",
+    "upgrade guide": "[upgrade guide, may name old code]",
+    "old docs": "[of one version or date, may name old code]",
     "translation": "[translation]",
 }
 _MOST_HEADINGS = 3

@@ -11,7 +11,8 @@ _COLUMN_WEIGHTS = (3.0, 1.5, 1.0, 0.4)
 # A changelog names every feature many times, and would otherwise fill the list of candidates.
 _BEST = """
 SELECT number FROM words(?) JOIN passages ON number = words.rowid JOIN files ON files.id = file
-ORDER BY bm25(words, ?, ?, ?, ?) * iif(role IN ('changelog', 'translation', 'test comment'), 0.6, 1), path, start
+ORDER BY bm25(words, ?, ?, ?, ?) * iif(role IN ('changelog', 'old docs', 'translation', 'test comment'), 0.6, 1),
+    path, start
 LIMIT ?
 """
 _MARKED = f"""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-Role = Literal[
-    "docs", "decision", "old decision", "instructions", "changelog", "translation", "comment", "test comment"
-]
+from myc.indexer.prose.past import Past, past_of
+
+Role = Past | Literal["docs", "decision", "old decision", "instructions", "translation", "comment", "test comment"]
 
 _INSTRUCTIONS = (
     r"/(?:agents?|claude|gemini|qwen|warp|crush|copilot-instructions)(?:\.local|\.override)?\.md$|\.instructions\.md$"
@@ -16,12 +16,6 @@ _INSTRUCTIONS = (
 _DECISIONS = (
     r"/(?:adrs?|(?:architecture[-_]|design[-_])?decisions?(?:[-_]records?|[-_]log)?|rfcs?|proposals)/"
     r"|/(?:adr[-_]?\d+[^/]*|decisions\.\w+)$"
-)
-_CHANGELOG = (
-    r"/(?:change[-_]?log|release[-_]?notes|what'?s[-_]?new)[^/]*$"
-    r"|/(?:changes|history|news|releases)(?:[-_]v?\d[^/]*|\.\w+)?$"
-    r"|/(?:change[-_]?logs?(?:\.d)?|\.changesets?|changes|news(?:fragments|\.d)?|releases|rel(?:ease)?[-_]?notes"
-    r"|whatsnew|blog|_posts|versioned_docs)/"
 )
 _RELEASE_TITLE = (
     r"(?i)(?:change ?log|release (?:notes|history)|version history)$|(?:version |v)?\d+\.\d+\.\d+\b.{0,4}(?:\d|$)"
@@ -44,7 +38,7 @@ def role_of_page(path: str, text: str = "") -> Role:
         return "translation"
     if re.search(_DECISIONS, lower):
         return "old decision" if re.search(_STATUS, text[:2_000]) else "decision"
-    return "changelog" if re.search(_CHANGELOG, lower) else "docs"
+    return past_of(path) or "docs"
 
 
 def role_of_section(page: Role, trail: Sequence[str]) -> Role:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 MOST_NAMES = 12
 _LONG_DEFINITION = 60
 _MOST_NAMESAKES = 50
-_SECOND_HAND = ("changelog", "translation", "old decision")
+_SECOND_HAND = ("changelog", "upgrade guide", "old docs", "translation", "old decision")
 
 
 def about(passages: PassageIndex, index: Index, target: Target) -> list[Entry]:

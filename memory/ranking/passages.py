@@ -40,7 +40,7 @@ _USUAL_WORDS = 70
 NEAR_BONUS = 0.15
 # A passage far behind the best is seldom worth its place in the answer.
 _LAG = 0.35
-_HANDICAPS = {"changelog": 0.15, "test comment": 0.2, "old decision": 0.05}
+_HANDICAPS = {"changelog": 0.15, "test comment": 0.2, "old decision": 0.05, "old docs": 0.08}
 # Someone who asks how to do a thing wants the docs, and seldom a remark on the code that does it.
 _HOW_HANDICAPS = {**_HANDICAPS, "comment": 0.08}
 _HOW = r"(?i)\b(?:how (?:do|can|should) (?:i|we|you)|how to|can i)\b"
@@ -64,7 +64,7 @@ class Passage(NamedTuple):
     start: int
     end: int
     text: str
-    # "docs", "decision", "old decision", "instructions", "changelog", "translation", "comment" or "test comment".
+    # Such as "docs", "decision" or "comment". `docs/passages.md` lists them.
     kind: str = "docs"
     # The headings above a section, outermost first.
     headings: tuple[str, ...] = ()

@@ -172,6 +172,17 @@ def test_which_files_are_prose():
         ("docs/ja/guide.md", "", "translation"),
         ("docs/en/ship-it.md", "", "docs"),
         ("docs/history-api.md", "", "docs"),
+        ("docs/history/api.md", "", "docs"),
+        ("docs/upgrade-button.md", "", "docs"),
+        ("docs/1.2-setup.md", "", "docs"),
+        ("HISTORY.rst", "", "changelog"),
+        ("docs/relnotes.md", "", "changelog"),
+        ("docs/news.d/a.md", "", "changelog"),
+        ("UPGRADING.md", "", "upgrade guide"),
+        ("UPGRADE-2.0.md", "", "upgrade guide"),
+        ("docs/breaking-changes.md", "", "upgrade guide"),
+        ("docs/archive/x.md", "", "old docs"),
+        ("docs/v1.0/x.md", "", "old docs"),
     ],
 )
 def test_roles(path, text, role):
