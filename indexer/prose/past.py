@@ -17,7 +17,7 @@ _CHANGELOG = (
 _UPGRADE_GUIDE = (
     rf"{_START}(?:migration|migrate|deprecations?|deprecated){_END}|[-_/]upgrades?{_END}"
     r"|upgrading|migrating|breaking[-_]?changes|[-_]deprecations?\.|\d[-_.]migration|porting[-_](?:to|from)"
-    r"|(?:upgrade|migration|migrate)[-_.]?(?:guide|from|to\b|to_|notes|instructions|v?\d)"
+    r"|(?:upgrade|migration|migrate)[-_.]?(?:guide|from|to\b|to_|notes|instructions|version|v?\d)"
 )
 _ARCHIVE = (
     rf"{_START}(?:archived?|archives|legacy|old|obsolete|attic|post-?mortems?|versions|previous[-_]versions){_END}"
