@@ -12,6 +12,7 @@ from myc.memory.docs.history import History
 from myc.memory.docs.line_links import LineLinks
 from myc.memory.docs.names import Names
 from myc.memory.docs.paths import Paths
+from myc.memory.docs.progress import Progress, unreported
 from myc.memory.docs.records import Mention, Reference
 from myc.memory.docs.spelling import is_code_like
 from myc.memory.docs.today import Today
@@ -20,9 +21,13 @@ from myc.workspace.text import load_decoder
 
 # More pages than this are read in workers.
 _FEW_PAGES = 20
+# So many are stored together, so that an interrupted run keeps what it has done.
+_PAGES_AT_ONCE = 50
 
 
-def mentions_in(database: Database, today: Today, pages: Collection[str]) -> dict[str, list[Mention]]:
+def mentions_in(
+    database: Database, today: Today, pages: Collection[str], progress: Progress = unreported
+) -> dict[str, list[Mention]]:
     """A page is read again only if its bytes have changed."""
     found, changed = {}, {}
     for page in pages:
@@ -39,12 +44,19 @@ def mentions_in(database: Database, today: Today, pages: Collection[str]) -> dic
         def read(page: str) -> list[Mention]:
             return mentions(page, today.text(page))
 
-        load_decoder()
+        if len(changed) > _FEW_PAGES:
+            load_decoder()
         results = forked_map(read, list(changed), read) if len(changed) > _FEW_PAGES else map(read, changed)
-        found.update(zip(changed, results, strict=True))
-        rows = [(os.fsencode(page), content, json.dumps(found[page])) for page, content in changed.items()]
-        with database.transaction(durable=False):
-            database.run_many("INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", rows)
+        report = progress("Reading the docs", "page")
+        rows = []
+        for done, (page, on_page) in enumerate(zip(changed, results, strict=True), 1):
+            found[page] = on_page
+            rows.append((os.fsencode(page), changed[page], json.dumps(on_page)))
+            if len(rows) == _PAGES_AT_ONCE or done == len(changed):
+                with database.transaction(durable=False):
+                    database.run_many("INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", rows)
+                rows = []
+            report(done, len(changed))
     return found
 
 

@@ -32,7 +32,7 @@ _PARAMETER_NODE = re.compile(r"(?!type_).*parameter(?:s|_declaration)?")
 _IMPORT_NODE = re.compile(r"import_from_statement|export_statement|use_declaration")
 _OVERRIDES = re.compile(r"\bsuper\b|@[Oo]verride\b|\boverride\b|\bparent::|\bbase\.")
 _LOOKUP = r"(?i:settings|config|conf|options|opts|kwargs)(?:\[|\.(?:get\w*|pop|fetch)\()[\"']"
-_FILES_AT_ONCE = 300
+_FILES_AT_ONCE = 150
 
 
 class Declared(NamedTuple):
@@ -60,7 +60,7 @@ class Declared(NamedTuple):
 
 
 def declarations(history: History, questions: Collection[Question]) -> dict[Question, list[Declared]]:
-    answers = history.memo.answers("declared", questions, lambda new: _read(history, new))
+    answers = history.memo.answers_in_parts("declared", questions, lambda new: _read(history, new))
     return {question: list(map(Declared.from_stored, answers[question] or ())) for question in questions}
 
 
@@ -93,7 +93,7 @@ def package_of(text: str) -> tuple[str, ...]:
     return parts_of(found[1]) if found else ()
 
 
-def _read(history: History, questions: list[Question]) -> list[list[Declared] | None]:
+def _read(history: History, questions: list[Question]) -> Iterator[dict[Question, list[Declared] | None]]:
     from myc.anchors.core.document import Document
     from myc.indexer.workers import MAX_PARSE_SECONDS
     from myc.memory.docs.isolation import in_workers
@@ -107,16 +107,21 @@ def _read(history: History, questions: list[Question]) -> list[list[Declared] | 
         document = Document(version[0], texts[version[1]], history.languages)
         return {name: declared_in(document, name) for name in wanted[version]}
 
-    found: dict[tuple[str, str], dict[str, list[Declared]]] = {}
     versions = sorted(wanted)
+    report = history.progress("Parsing old code", "file")
     for start in range(0, len(versions), _FILES_AT_ONCE):
+        report(start, len(versions))
         batch = versions[start : start + _FILES_AT_ONCE]
         texts = history.texts(batch)
-        found.update({version: {} for version in batch if version[1] in texts})
-        likely = [each for each in batch if each in found and _may_declare(each[0], texts[each[1]], wanted[each])]
+        likely = [each for each in batch if each[1] in texts and _may_declare(each[0], texts[each[1]], wanted[each])]
         parsed = in_workers(parse, likely, MAX_PARSE_SECONDS, history.languages, [path for path, _ in likely])
-        found.update({version: each or {} for version, each in zip(likely, parsed, strict=True)})
-    return [found[path, blob].get(name, []) if (path, blob) in found else None for path, blob, name in questions]
+        found = dict(zip(likely, parsed, strict=True))
+        yield {
+            (path, blob, name): (found.get((path, blob)) or {}).get(name, []) if blob in texts else None
+            for path, blob in batch
+            for name in wanted[path, blob]
+        }
+    report(len(versions), len(versions))
 
 
 def _may_declare(path: str, text: str, names: list[str]) -> bool:

@@ -16,6 +16,7 @@ from myc.indexer.records import Symbol
 from myc.memory.docs.pages import is_own_code
 from myc.memory.docs.qualifiers import module_of
 from myc.memory.docs.spelling import parts_of, plain
+from myc.memory.docs.word_index import WordIndex
 from myc.memory.docs.words import without_prose, words_in
 from myc.workspace import git
 from myc.workspace.text import decode
@@ -23,6 +24,7 @@ from myc.workspace.text import decode
 if TYPE_CHECKING:
     from myc.indexer.index import Index
     from myc.indexer.resolution.project import Catalogue
+    from myc.workspace.database import Database
 
 # These repeat old names, or hold none.
 _NO_EVIDENCE = (
@@ -31,14 +33,13 @@ _NO_EVIDENCE = (
 _NEWS = r"(?i)^(?:changes|changelog(?:\.d)?|news|\.changeset)/|/newsfragments/"
 _MANIFESTS = ("package.json", "Cargo.toml", "go.mod", "pyproject.toml")
 _TOP_PACKAGE = r"(?:src/|lib/)?(?!tests?/|docs?/|examples?/)\w+/__init__\.py"
-# Up to this many words are looked for one by one, which is quicker than splitting every file into its words.
-_FEW_WORDS = 2
 
 
 class Today:
-    def __init__(self, index: Index, texts: Mapping[str, str | None] | None = None) -> None:
+    def __init__(self, index: Index, database: Database, texts: Mapping[str, str | None] | None = None) -> None:
         """`texts` stand in for files on disk, as what is staged does. None stands for no file."""
         self._index = index
+        self._database = database
         self.root = index.workspace.root
         self._texts = texts or {}
         self._code: dict[str, str] = {}
@@ -91,7 +92,7 @@ class Today:
 
     def has_template_of(self, name: str) -> bool:
         """Whether a file such as `config.py.in` or `settings.py-tpl` makes one of this name."""
-        return any(each.startswith((f"{name}.", f"{name}-")) for each in self._by_name)
+        return f"\0{name}." in self._names or f"\0{name}-" in self._names
 
     def modules(self, parts: tuple[str, ...]) -> list[str]:
         """The source files that a dotted name may stand for."""
@@ -107,7 +108,12 @@ class Today:
         return self._symbols[name]
 
     def text(self, path: str) -> str:
-        return self._texts[path] or "" if path in self._texts else decode(self.data(path)) or ""
+        if path in self._texts:
+            return self._texts[path] or ""
+        data = self.data(path)
+        # Loading the decoder would take a tenth of a short check.
+        is_plain = data.isascii() and b"\r" not in data and b"\0" not in data
+        return data.decode() if is_plain else decode(data) or ""
 
     def data(self, path: str) -> bytes:
         if path in self._texts:
@@ -128,17 +134,15 @@ class Today:
 
     def holders(self, word: str) -> list[str]:
         """The files, other than docs, that have the word anywhere."""
-        if word not in self._holders and len(self._holders) < _FEW_WORDS:
-            wanted = word.encode()
-            self._holders[word] = [
-                path for path, data in self._searched() if wanted in data and wanted in words_in(data)
-            ]
-        return self._holders[word] if word in self._holders else self._by_word.get(word.encode(), [])
+        if word not in self._holders:
+            self._holders[word] = self._words.holders(word.encode())
+        return self._holders[word]
 
     def likely_holders(self, word: str) -> Iterator[str]:
-        """The same, but those that the index knows of come first, and often spare reading the others."""
-        if "_by_word" not in vars(self):
-            yield from sorted(self.catalogue.paths_mentioning(word))
+        """The same, in the order in which a use of the word is soonest found."""
+        if "_words" in vars(self):
+            yield from [path for path in self.holders(word) if path in self._code]
+        yield from sorted(self.catalogue.paths_mentioning(word))
         yield from self.holders(word)
 
     @cached_property
@@ -194,26 +198,16 @@ class Today:
         return {path: found.get(blob, b"") for path, blob in wanted.items()}
 
     @cached_property
-    def _evidence(self) -> list[str]:
-        paths = (path for path in (*self.listed, *self.unlisted) if not re.search(_NO_EVIDENCE, path))
-        paths = (path for path in paths if not re.search(_NEWS, path))
-        return sorted(path for path in paths if not format_of(path) or path.endswith("CMakeLists.txt"))
+    def _words(self) -> WordIndex:
+        return WordIndex(self._database, self._index, self._words_of, {*self._texts, *self.unlisted})
 
-    def _searched(self) -> Iterator[tuple[str, bytes]]:
-        for path in self._evidence:
-            data = self.data(path)
-            if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-                yield path, self.text(path).encode(errors="replace")
-            elif b"\0" not in data[:200]:
-                yield path, data
-
-    @cached_property
-    def _by_word(self) -> dict[bytes, list[str]]:
-        found = defaultdict(list)
-        for path, data in self._searched():
-            for word in words_in(data):
-                found[word].append(path)
-        return found
+    def _words_of(self, path: str) -> set[bytes]:
+        if not _is_evidence(path) or not (path in self.listed or path in self.unlisted):
+            return set()
+        data = self.data(path)
+        if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+            return words_in(self.text(path).encode(errors="replace"))
+        return set() if b"\0" in data[:200] else words_in(data)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -223,12 +217,21 @@ class Today:
         return found
 
     @cached_property
+    def _names(self) -> str:
+        return "\0".join(["", *self._by_name])
+
+    @cached_property
     def _by_module(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for path in sorted((*self.listed, *self.unlisted)):
             if module := module_of(path):
                 found[module[-1]].append(path)
         return found
+
+
+def _is_evidence(path: str) -> bool:
+    is_page = format_of(path) and not path.endswith("CMakeLists.txt")
+    return not (re.search(_NO_EVIDENCE, path) or is_page or re.search(_NEWS, path))
 
 
 def folders_of(paths: Collection[str]) -> set[str]:

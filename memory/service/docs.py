@@ -6,12 +6,13 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.indexer import sources
 from myc.indexer.prose.paths import format_of, is_prose
 from myc.memory.docs.pages import is_checked, why_left_alone
+from myc.memory.docs.progress import Progress, unreported
 from myc.memory.docs.records import Mention, Reference
 from myc.memory.service.request import Request, use_case
 from myc.workspace import derived, git
@@ -45,9 +46,16 @@ class DocsCheck(NamedTuple):
     fixable: int = 0
 
 
-def check(request: Request, paths: Sequence[str] = (), *, since: str | None = None, fix: bool = False) -> DocsCheck:
+def check(
+    request: Request,
+    paths: Sequence[str] = (),
+    *,
+    since: str | None = None,
+    fix: bool = False,
+    progress: Progress = unreported,
+) -> DocsCheck:
     """`paths` are pages or folders. With `since`, only what the change since that revision has outdated."""
-    references, pages, texts = _outdated(request, paths, since, keeps_texts=fix)
+    references, pages, texts = _outdated(request, paths, since, progress, keeps_texts=fix)
     fixed = _fix(request, references, texts) if fix else []
     left = [each for each in references if each not in fixed]
     rows, total, following = request.paging.page(left)
@@ -56,7 +64,7 @@ def check(request: Request, paths: Sequence[str] = (), *, since: str | None = No
 
 @use_case
 def _outdated(
-    request: Request, paths: Sequence[str], revision: str | None, *, keeps_texts: bool
+    request: Request, paths: Sequence[str], revision: str | None, progress: Progress, *, keeps_texts: bool
 ) -> tuple[list[Reference], int, dict[str, str]]:
     from myc.memory.docs.today import Today
     from myc.memory.impact import base_commit
@@ -64,7 +72,7 @@ def _outdated(
     workspace = request.workspace
     since = None if revision is None else base_commit(workspace, request.cwd, revision, request.warn)
     index = request.current.index.current()
-    today = Today(index)
+    today = Today(index, _database(request))
     pages = _chosen(request, today, paths)
     if not workspace.head():
         lack = "this repository has no commits" if workspace.git_dir else "this folder is not in git"
@@ -81,10 +89,11 @@ def _outdated(
     def work() -> tuple[list[Reference], list[str]]:
         from myc.memory.docs import checking
 
-        history = _history(request, index, since)
-        history.catch_up(progress=request.progress)
+        history = _history(request, index, since, progress)
+        history.catch_up()
         readable, warnings = _readable(today, pages, named=bool(paths))
-        found = checking.check(today, history, checking.mentions_in(_database(request), today, readable), since)
+        mentions = checking.mentions_in(_database(request), today, readable, progress)
+        found = checking.check(today, history, mentions, since)
         return found, warnings + _gaps(today, history)
 
     return _remembered(request, index, ["check", since, pages], work), len(pages), texts
@@ -96,31 +105,33 @@ def outdated_in(request: Request, spans: Iterable[tuple[str, int, int]]) -> list
     wanted = sorted({span for span in spans if is_checked(span[0])})
     if not wanted or not request.workspace.head():
         return []
-    index = request.current.index.current()
+    from myc.memory.docs import checking
+    from myc.memory.docs.today import Today
 
-    def work() -> tuple[list[Reference], list[str]]:
-        from myc.memory.docs import checking
-        from myc.memory.docs.today import Today
-
-        today = Today(index)
-        every = checking.mentions_in(_database(request), today, {page for page, _, _ in wanted})
-        pages: dict[str, list[Mention]] = defaultdict(list)
-        for page, start, end in wanted:
-            pages[page] += [each for each in every[page] if start <= each.line <= end]
-        if not any(pages.values()):
-            return [], []
-        history = _history(request, index, None)
-        history.catch_up(most=MOST_COMMITS_FOR_A_PASSAGE)
-        found = checking.check(today, history, pages)
-        if not (history.unread_steps and checking.has_unknown_names(today, pages)):
-            return found, []
-        return found, [
-            f"Passages were checked for outdated code against the last {MOST_COMMITS_FOR_A_PASSAGE} commits only."
-            " `myc docs check` reads the rest, once."
-        ]
-
-    steps_read = _database(request).value("SELECT count(*) > ? FROM steps", MOST_COMMITS_FOR_A_PASSAGE)
-    return _remembered(request, index, ["spans", wanted, steps_read], work, keeps_warnings=True)
+    index, database = request.current.index.current(), _database(request)
+    today = Today(index, database)
+    every = checking.mentions_in(database, today, {page for page, _, _ in wanted})
+    pages: dict[str, list[Mention]] = defaultdict(list)
+    for page, start, end in wanted:
+        pages[page] += [each for each in every[page] if start <= each.line <= end]
+    if not any(pages.values()):
+        return []
+    history = _history(request, index, None)
+    history.catch_up(most=MOST_COMMITS_FOR_A_PASSAGE)
+    found = checking.check(today, history, pages)
+    is_shallow = bool(request.workspace.history_cut())
+    if (history.unread_steps or is_shallow) and checking.has_unknown_names(today, pages):
+        if history.unread_steps:
+            request.warn(
+                f"Passages were checked for outdated code against the last {MOST_COMMITS_FOR_A_PASSAGE} commits only."
+                " `myc docs check` reads the rest, once."
+            )
+        if is_shallow:
+            request.warn(
+                "This clone is shallow, so passages may name outdated code without saying so."
+                " `git fetch --unshallow` brings the rest."
+            )
+    return found
 
 
 def outdated_by(request: Request, index: Index, differences: SymbolDiff, base: str | None) -> list[Reference]:
@@ -131,7 +142,7 @@ def outdated_by(request: Request, index: Index, differences: SymbolDiff, base: s
     from myc.memory.docs.today import Today
     from myc.memory.docs.touched_pages import touched_pages
 
-    today = Today(index, differences.texts_not_on_disk)
+    today = Today(index, _database(request), differences.texts_not_on_disk)
     touched = differences.touched().difference(differences.unreadable, differences.uncompared)
     pending = {path: today.data(path) if path in today.listed else None for path in touched}
     for path in _unparsed(differences):
@@ -201,8 +212,9 @@ def _readable(today: Today, pages: Collection[str], *, named: bool) -> tuple[lis
     return readable, [f"Not checked: {_some(paths)} ({reason})." for reason, paths in refused.items()]
 
 
-def _history(request: Request, index: Index, since: str | None) -> History:
-    from myc.memory.docs.history import History, commits_to
+def _history(request: Request, index: Index, since: str | None, progress: Progress = unreported) -> History:
+    from myc.memory.docs.commit_store import commits_to
+    from myc.memory.docs.history import History
 
     workspace, database = request.workspace, _database(request)
     root, head = workspace.root, workspace.head()
@@ -224,7 +236,7 @@ def _history(request: Request, index: Index, since: str | None) -> History:
             pending[path] = None
         except sources.Unreadable:
             continue
-    return History(index, database, head, commits, pending)
+    return History(index, database, head, commits, pending, progress)
 
 
 def _gaps(today: Today, history: History) -> list[str]:
@@ -266,12 +278,7 @@ def _fix(request: Request, references: list[Reference], texts: dict[str, str]) -
 
 
 def _remembered(
-    request: Request,
-    index: Index,
-    question: list[object],
-    work: Callable[[], tuple[list[Reference], list[str]]],
-    *,
-    keeps_warnings: bool = False,
+    request: Request, index: Index, question: list[object], work: Callable[[], tuple[list[Reference], list[str]]]
 ) -> list[Reference]:
     """An answer is kept until a file, HEAD or git's settings change. One with gaps is worked out again each time."""
     from myc.indexer.listing import stamp_of
@@ -290,7 +297,7 @@ def _remembered(
         earlier = len(request.warnings)
         found, warnings = work()
         warnings = request.warnings[earlier:] + warnings
-        if keeps_warnings or not warnings:
+        if not warnings:
             with database.transaction(durable=False):
                 if not derived.is_current(database, "verdicts", state):
                     database.run("DELETE FROM verdicts")
@@ -302,34 +309,9 @@ def _remembered(
 
 
 def _database(request: Request) -> Database:
-    """Emptied of whatever other code, or other settings for languages, have made."""
-    from myc.memory.docs.memo import PARTS
+    from myc.memory.docs.memo import database_for
 
-    database = request.stores.docs
-    for part, tables in PARTS.items():
-        made_from = {"code": _code_digests()[part], "index": request.current.index.as_left().moment().epoch}
-        if not derived.is_current(database, part, made_from):
-            with database.transaction(durable=False):
-                if not derived.is_current(database, part, made_from):
-                    for table in tables:
-                        database.run(f"DELETE FROM {table}")
-                    derived.record(database, part, made_from)
-    return database
-
-
-@cache
-def _code_digests() -> dict[str, str]:
-    from myc import anchors
-    from myc.indexer import prose
-    from myc.memory import docs
-    from myc.workspace.toolchain import code_digest
-
-    own, relocator, blocks = (os.path.dirname(package.__file__ or "") for package in (docs, anchors, prose))
-    reading = (f"{own}/{name}.py" for name in ("history", "lost_words", "words"))
-    return {
-        "commits": code_digest(*reading, f"{blocks}/paths.py"),
-        "answers": code_digest(own, f"{relocator}/core", blocks, __file__),
-    }
+    return database_for(request.stores.docs, request.current.index.as_left().moment().epoch)
 
 
 def _some(paths: Sequence[str]) -> str:
