@@ -89,7 +89,8 @@ def heading_of(source: str) -> str:
 
 
 def package_of(text: str) -> tuple[str, ...]:
-    found = re.search(r"(?m)^(?:package|namespace) +([\w.\\:]+)", text)
+    # A pattern that starts with a line break is searched for much more quickly than one that starts with `^`.
+    found = re.search(r"\n(?:package|namespace) +([\w.\\:]+)", f"\n{text}")
     return parts_of(found[1]) if found else ()
 
 

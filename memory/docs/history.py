@@ -147,12 +147,12 @@ class History:
         return {blob: text for blob, text in found if text is not None}
 
     def cause(self, step: Step) -> Cause | None:
-        def subject() -> str:
-            from myc.workspace.git_messages import messages
+        if not step.commit:
+            return None
+        from myc.workspace.git_messages import subject_of
 
-            return messages(self.root, [step.commit])[step.commit].subject
-
-        return Cause(step.commit, self.memo.answer("subject", (step.commit,), subject)) if step.commit else None
+        subject = self.memo.answer("subject", (step.commit,), lambda: subject_of(self.root, step.commit))
+        return Cause(step.commit, subject)
 
     def _between(self, older: str, newer: str) -> git_history.Changes:
         found = git_history.changes(self.root, [(older, newer)]) if older != newer else None

@@ -5,13 +5,14 @@ Every removal of a definition is among them, so only those few versions have to 
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from contextlib import closing
 
 from rapidfuzz.distance import Indel
 
 from myc.indexer.sources import MAX_FILE_BYTES
 from myc.memory.docs.words import words_in
 from myc.workspace import git
+from myc.workspace.git_streams import ObjectReader
 from myc.workspace.text import decode
 
 # A path, with its old and new blob.
@@ -19,21 +20,24 @@ FileEdit = tuple[str, str, str | None]
 
 # How much is read from git at once.
 _BATCH_BYTES = 24_000_000
-_BLOCK = 2_048
-_DEFINES = re.compile(rb"(?:def|class|f(?:n|un|unc|unction)|type|struct|interface|enum|const) (\w+)|\n(\w+) =| (\w+)\(")
-_COMMENT_STARTS = (b"# ", b"//", b"/*", b"* ")
+# The ends of two versions are compared in pieces of these sizes.
+_BLOCKS = (4_096, 512)
+_DEFINES = re.compile(
+    rb"(?:def|class|f(?:n|un|unc|unction)|type|struct|interface|enum|const) (\w+)|\n(\w++) =| (\w++)\("
+)
+_COMMENT = re.compile(rb"\n[^\S\n]*+(?:# |//|/\*|\* ).*")
 
 
 def lost_words(old: bytes, new: bytes) -> set[str]:
     """Each run of changed lines counts by itself, so that a method which moves to another class is lost too."""
     before, after = _differing_lines(_as_utf8(old), _as_utf8(new))
     lost: set[bytes] = set()
-    steps = Indel.opcodes(before, after).as_list()
-    for is_kept, run in groupby(steps, key=lambda step: step[0] == "equal"):
-        if not is_kept:
-            hunk = list(run)
-            if removed := before[hunk[0][1] : hunk[-1][2]]:
-                lost |= _lost_from(_code(removed), _code(after[hunk[0][3] : hunk[-1][4]]))
+    position = new_position = 0
+    # The last of these blocks is empty, and stands at the end of both.
+    for start, new_start, size in Indel.editops(before, after).as_matching_blocks():
+        if start > position:
+            lost |= _lost_from(_code(before[position:start]), _code(after[new_position:new_start]))
+        position, new_position = start + size, new_start + size
     return {word.decode(errors="replace") for word in lost if len(word) > 1 and not word[:1].isdigit()}
 
 
@@ -60,7 +64,8 @@ def batches(root: str, edits: Sequence[FileEdit]) -> Iterator[list[FileEdit]]:
 
 def lost_in(root: str, batch: Sequence[FileEdit]) -> list[str | None]:
     """For each edit, its words with spaces between. None where this clone lacks a version."""
-    data = git.blobs(root, [blob for _, old, new in batch for blob in (new, old) if blob]) | {"": b""}
+    with closing(ObjectReader(root)) as reader:
+        data = reader.blobs([blob for _, old, new in batch for blob in (new, old) if blob]) | {"": b""}
     return [
         " ".join(lost_words(data[old], data[new or ""])) if old in data and (new or "") in data else None
         for _, old, new in batch
@@ -74,13 +79,13 @@ def _is_partial(root: str) -> bool:
 def _lost_from(old: bytes, new: bytes) -> set[bytes]:
     """A name may stay as a variable, or in a message that tells of its successor, and still lose its definition."""
     lost = words_in(old) - words_in(new)
-    if new:
-        lost.update(map(b"".join, set(_DEFINES.findall(old)).difference(_DEFINES.findall(new))))
+    if new and (defined := [found for found in _DEFINES.findall(old) if b"".join(found) not in lost]):
+        lost.update(map(b"".join, set(defined).difference(_DEFINES.findall(new))))
     return lost
 
 
 def _code(lines: list[bytes]) -> bytes:
-    return b"\n".join([b"", *(line for line in lines if not line.lstrip().startswith(_COMMENT_STARTS))])
+    return _COMMENT.sub(b"", b"\n" + b"\n".join(lines)) if lines else b""
 
 
 def _as_utf8(data: bytes) -> bytes:
@@ -90,13 +95,16 @@ def _as_utf8(data: bytes) -> bytes:
 def _differing_lines(old: bytes, new: bytes) -> tuple[list[bytes], list[bytes]]:
     """Most edits are small, and comparing bytes is much quicker than splitting them into lines."""
     shorter = min(len(old), len(new))
-    start = 0
-    while start + _BLOCK <= shorter and old[start : start + _BLOCK] == new[start : start + _BLOCK]:
-        start += _BLOCK
+    start = tail = 0
+    for block in _BLOCKS:
+        while start + block <= shorter and old.startswith(new[start : start + block], start):
+            start += block
     start = old.rfind(b"\n", 0, start) + 1
-    tail = 0
-    while tail + _BLOCK <= shorter - start and old.endswith(new[-tail - _BLOCK : len(new) - tail], 0, len(old) - tail):
-        tail += _BLOCK
+    for block in _BLOCKS:
+        while tail + block <= shorter - start and old.endswith(
+            new[-tail - block : len(new) - tail], 0, len(old) - tail
+        ):
+            tail += block
     line_end = old.find(b"\n", len(old) - tail)
     tail = len(old) - line_end if line_end >= 0 else 0
     return old[start : len(old) - tail].splitlines(), new[start : len(new) - tail].splitlines()

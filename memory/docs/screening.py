@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Collection
 
@@ -14,10 +13,7 @@ _LINE_LINK = r"\w(?::|#L|#lines-)\d"
 
 
 def words_lost_since(root: str, commit: str) -> list[str] | None:
-    """The words of the lines and the paths that the commit has, and the working tree lacks. None if unknown."""
-    from myc.indexer import sources
-    from myc.indexer.prose.paths import format_of
-    from myc.memory.docs.words import words_in
+    """The words that the code and the paths have lost between the commit and the working tree. None if unknown."""
     from myc.workspace import git
 
     if git.missing_objects(root, [commit]):
@@ -25,20 +21,26 @@ def words_lost_since(root: str, commit: str) -> list[str] | None:
     changed = [path for path in git.files_changed_since(root, commit) if not path.startswith(".myc/")]
     if len(changed) > MOST_CHANGED:
         return None
-    blobs = git.blobs_at(root, commit, changed) if changed else {}
-    committed = git.blobs(root, list(blobs.values())) if blobs else {}
-    lost: set[bytes] = set()
+    if not changed:
+        return []
+    from myc.indexer import sources
+    from myc.indexer.prose.paths import format_of
+    from myc.memory.docs.lost_words import lost_words
+
+    blobs = git.blobs_at(root, commit, changed)
+    committed = git.blobs(root, list(blobs.values()))
+    lost: set[str] = set()
     for path, blob in blobs.items():
         try:
             now = sources.read_bytes(root, path)
         except (FileNotFoundError, sources.Unreadable):
             now = b""
-            lost |= words_in(os.fsencode(path))
+            lost.update(re.findall(r"\w+", path))
         if blob not in committed:
             return None
         if format_of(path) is None:
-            lost |= words_in(b" ".join(set(committed[blob].splitlines()).difference(now.splitlines())))
-    return sorted(word.decode(errors="replace") for word in lost)
+            lost |= lost_words(committed[blob], now)
+    return sorted(lost)
 
 
 def may_be_outdated(text: str, lost: Collection[str]) -> bool:

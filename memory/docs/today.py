@@ -33,6 +33,8 @@ _NO_EVIDENCE = (
 _NEWS = r"(?i)^(?:changes|changelog(?:\.d)?|news|\.changeset)/|/newsfragments/"
 _MANIFESTS = ("package.json", "Cargo.toml", "go.mod", "pyproject.toml")
 _TOP_PACKAGE = r"(?:src/|lib/)?(?!tests?/|docs?/|examples?/)\w+/__init__\.py"
+# Past this many names, listing all that are defined is quicker than asking for each of their spellings.
+_FEW_NAMES = 300
 
 
 class Today:
@@ -43,6 +45,7 @@ class Today:
         self.root = index.workspace.root
         self._texts = texts or {}
         self._code: dict[str, str] = {}
+        self._code_lines: dict[str, list[str]] = {}
         self._lines: dict[str, list[str]] = {}
         self._modules: dict[tuple[str, ...], list[str]] = {}
         self._holders: dict[str, list[str]] = {}
@@ -103,7 +106,9 @@ class Today:
 
     def symbols(self, name: str) -> list[Symbol]:
         if name not in self._symbols:
-            spellings = (name, f"${name}", f"{name}!", f"{name}?", f"{name}=")
+            spellings = [name, f"${name}", f"{name}!", f"{name}?", f"{name}="]
+            if len(self._symbols) > _FEW_NAMES and not self._texts and "." not in name:
+                spellings = [each for each in spellings if each in self._defined]
             self._symbols[name] = [symbol for each in spellings for symbol in self.catalogue.symbols_named(each)]
         return self._symbols[name]
 
@@ -173,7 +178,9 @@ class Today:
         return {name for base in bases for name in last_names(base.expression)}
 
     def source_of(self, symbol: Symbol) -> str:
-        return "\n".join(self.code(symbol.path).split("\n")[symbol.start - 1 : symbol.end])
+        if symbol.path not in self._code_lines:
+            self._code_lines[symbol.path] = self.code(symbol.path).split("\n")
+        return "\n".join(self._code_lines[symbol.path][symbol.start - 1 : symbol.end])
 
     def find(self, path: str, names: tuple[str, ...]) -> Symbol | None:
         fitting = (each for each in self.symbols(names[-1]) if each.path == path)
@@ -196,6 +203,10 @@ class Today:
         found = git.blobs(self.root, [blob for path, blob in wanted.items() if not re.search(_NO_EVIDENCE, path)])
         self.unseen = sum(blob not in found for path, blob in wanted.items() if not re.search(_NO_EVIDENCE, path))
         return {path: found.get(blob, b"") for path, blob in wanted.items()}
+
+    @cached_property
+    def _defined(self) -> set[str]:
+        return set(self._index.names_starting("", -1))
 
     @cached_property
     def _words(self) -> WordIndex:

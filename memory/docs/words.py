@@ -4,13 +4,14 @@ import re
 from functools import lru_cache
 
 _SPACES = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
-_STRINGS = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\'"""
+_STRINGS = "|".join(rf"{quote}[^{quote}\\\n]*+(?:\\.[^{quote}\\\n]*+)*+{quote}" for quote in "\"'")
 _HASH_STYLE = rf'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|{_STRINGS}|#(?<![^\s]#).*'''
 _SLASH_STYLE = rf"{_STRINGS}|//(?<!:\/\/).*|/\*[\s\S]*?\*/"
 _HASH_EXTENSIONS = (".py", ".pyi", ".pyx", ".rb", ".rake", ".sh", ".bash", ".pl", ".ex", ".exs", ".r", ".jl", ".cmake")
 _HASH_DATA = (".toml", ".yml", ".yaml", ".cfg", ".ini", "Makefile")
 # In these, neither sign starts a comment.
 _MARKUP = (".html", ".xml", ".json", ".svg", ".txt", ".in")
+_MESSAGE = re.compile(r"[a-z]{2} [a-z]+ [a-z]{2}")
 _LETTER = re.compile(r"\w")
 # How many characters on each side of a word a pattern sees.
 _CONTEXT = 120
@@ -30,14 +31,16 @@ def without_prose(path: str, text: str) -> str:
 
 def _unless_prose(found: re.Match[str]) -> str:
     token = found[0]
-    is_string = token[0] in "\"'" and not token.startswith(('"""', "'''"))
-    is_message = re.search(r"[a-z]{2} [a-z]+ [a-z]{2}", token)
-    return token if is_string and not is_message else "\n" * token.count("\n")
+    if token[0] not in "\"'" or token.startswith(('"""', "'''")) or (" " in token and _MESSAGE.search(token)):
+        return "\n" * token.count("\n")
+    return token
 
 
 def has_word(text: str, word: str, before: str = "", after: str = "") -> bool:
     """`before` and `after` are patterns for what stands around it on its line."""
     position = text.find(word)
+    if position < 0:
+        return False
     leads, follows = _compiled(f"(?:{before})$"), _compiled(after)
     while position >= 0:
         end = position + len(word)
