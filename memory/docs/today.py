@@ -213,7 +213,7 @@ class Today:
         return WordIndex(self._database, self._index, self._words_of, {*self._texts, *self.unlisted})
 
     def _words_of(self, path: str) -> set[bytes]:
-        if not _is_evidence(path) or not (path in self.listed or path in self.unlisted):
+        if not _is_evidence(path):
             return set()
         data = self.data(path)
         if data.startswith((b"\xff\xfe", b"\xfe\xff")):

@@ -30,8 +30,10 @@ class WordIndex:
         if changed is None or len(changed) > MOST_CHANGED:
             changed = self._store(index, unindexed)
         self._fresh: dict[bytes, list[str]] = defaultdict(list)
+        # A file that is ignored now is still on disk.
+        present = index.among(changed).union(unindexed)
         changed.update(unindexed)
-        for path in changed:
+        for path in present:
             for word in words_of(path):
                 self._fresh[word].append(path)
         stored = ((number, os.fsdecode(path)) for number, path in database.rows("SELECT * FROM holder_paths"))
@@ -50,7 +52,7 @@ class WordIndex:
 
     def _store(self, index: Index, left_out: Collection[str]) -> set[str]:
         database = self._database
-        made_from = {"index": index.moment(), "left out": sorted(index.among(left_out) if left_out else ())}
+        made_from = {"index": index.moment(), "left out": sorted(index.among(left_out))}
         words: dict[bytes, list[int]] = defaultdict(list)
         # A path keeps its number, so another process can go on reading while the words are replaced.
         paths = sorted(index.paths().difference(left_out))
