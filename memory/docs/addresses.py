@@ -4,25 +4,17 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote
 
+from myc.memory.docs.homes import Homes, home_of
 from myc.memory.docs.records import Mention
 from myc.memory.docs.today import Today, upwards
 from myc.workspace import git
 
 _USUAL_BRANCHES = ("main", "master", "HEAD", "trunk", "develop")
-_MANIFESTS = (
-    "package.json",
-    "Cargo.toml",
-    "pyproject.toml",
-    "setup.py",
-    "setup.cfg",
-    "go.mod",
-    "composer.json",
-    "pom.xml",
-)
 
 
 class Address(NamedTuple):
@@ -30,21 +22,28 @@ class Address(NamedTuple):
     path: str
     # The folder that the page counts from.
     base: str
+    # Whether it is a link to an address that the project once had, and that may be a fork by now.
+    is_former: bool = False
 
 
 class Addresses:
     def __init__(self, root: str, today: Today) -> None:
         self._root = root
-        self._today = today
+        self._homes = Homes(root, today)
 
-    def of(self, page: str, mention: Mention) -> list[Address]:
-        """The likeliest comes first. Empty for a link to another repository, or to one commit or release."""
+    def of(self, page: str, mention: Mention, is_wanted: Callable[[str], object]) -> list[Address]:
+        """The likeliest comes first. Empty for a link to another repository, or to one commit or release.
+
+        It takes time to learn the project's former addresses, so that is done only for a path that `is_wanted`.
+        """
         written, folder = mention.parts[0], posixpath.dirname(page)
         if mention.source:
-            if _home(mention.source) not in self._homes:
-                return []
-            branch = next((each for each in self._branches if written.startswith(f"{each}/")), None)
-            return [Address(written.removeprefix(f"{branch}/").rstrip("/"), "")] if branch else []
+            home, path = home_of(mention.source), self._on_a_branch(written)
+            if path and home in self._homes.present:
+                return [Address(path, "")]
+            return (
+                [Address(path, "", is_former=True)] if path and is_wanted(path) and home in self._homes.former else []
+            )
         if written.startswith("/") and mention.form != "marked":
             return []
         # A site counts from its own root, which is some folder above the page.
@@ -54,21 +53,14 @@ class Addresses:
         found = (Address(posixpath.normpath(posixpath.join(base, written.lstrip("/"))), base) for base in bases)
         return [address for address in found if address.path != "." and not address.path.startswith("../")]
 
-    @cached_property
-    def _homes(self) -> set[str]:
-        """The project's addresses on forges, by its remotes, or else by what its manifests say."""
-        remotes = git.run(self._root, "config", "--get-regexp", r"^remote\..*\.url$", may_fail=True).decode(
-            errors="replace"
-        )
-        found = {_home(line.partition(" ")[2]) for line in remotes.splitlines()}
-        for text in map(self._today.text, filter(self._today.listed.__contains__, _MANIFESTS)):
-            keys = r"^module |repository\W+(?:type\W+git\W+)?(?:url\W+)?|(?:source(?: code)?|homepage|\burl|github)\W+"
-            urls = re.findall(
-                rf"(?im)(?:{keys})(?:git\+)?(?:\w+://)?((?:github|gitlab|codeberg|bitbucket)\.\w+/[\w.-]+/[\w.-]+)",
-                text,
-            )
-            found.update(map(_home, urls[:1]))
-        return found
+    def is_about_another(self, mention: Mention) -> bool:
+        """Whether it is among the words of a link to another repository, or to one commit or release."""
+        home, _, path = mention.link.partition(" ")
+        return bool(home) and not (home_of(home) in self._homes.present and self._on_a_branch(path))
+
+    def _on_a_branch(self, written: str) -> str | None:
+        branch = next((each for each in self._branches if written.startswith(f"{each}/")), None)
+        return branch and written.removeprefix(f"{branch}/").rstrip("/")
 
     @cached_property
     def _branches(self) -> list[str]:
@@ -84,6 +76,8 @@ class Addresses:
 def rewritten(mention: Mention, address: Address, path: str, lines: tuple[int, int] | None = None) -> str | None:
     """The mention's text for another path, and other lines. None if the page's way of writing cannot reach it."""
     written, text = mention.parts[0], mention.text
+    if address.is_former:
+        return None
     if mention.source:
         old, new = address.path, path.rstrip("/")
     else:
@@ -108,8 +102,3 @@ def rewritten(mention: Mention, address: Address, path: str, lines: tuple[int, i
         query, mark, after = after.rpartition("#")
         after = query + mark + re.sub(r"\d+", lambda _: numbers.pop(0), after, count=2)
     return f"{before}{new}{after}" if found else None
-
-
-def _home(url: str) -> str:
-    """The same for every way to write a repository's address."""
-    return re.sub(r"^(?:[\w+]+://)?(?:[^@/]*@)?(?:www\.)?|(?:\.git)?/*$", "", url.lower()).replace(":", "/")

@@ -13,6 +13,7 @@ from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
+from myc.indexer.prose.paths import format_of
 from myc.memory.docs.history import History, Step
 from myc.memory.docs.pages import is_checked
 from myc.memory.docs.spelling import is_code_like
@@ -24,7 +25,6 @@ from myc.workspace.text import decode, split_lines
 MOVED_LINE = 70
 # The same for a line on the same page.
 REWORDED_LINE = 55
-_PAGES = ("*.md", "*.mdx", "*.markdown", "*.rst", "*.adoc", "*.asciidoc", "*.txt", "*README*")
 
 
 class Claim(NamedTuple):
@@ -86,14 +86,18 @@ def _listed_blob(root: str, commit: str, path: str) -> str | None:
 def _lines_with(root: str, commit: str, words: set[str]) -> list[str]:
     patterns = (part for word in sorted(words) for part in ("-e", word))
     options = ("-F", "-I", "-z", "--no-color", "--no-line-number", "--no-column", "--threads=1")
-    rows = git.run(root, "grep", *options, *patterns, commit, "--", *_PAGES, may_fail=True).split(b"\n")
+    names = {path.rpartition("/")[2] for path in git.tree(root, commit) or ()}
+    endings = sorted({f"*{os.path.splitext(name)[1] or name}" for name in names if format_of(name)})
+    if not endings:
+        return []
+    rows = git.run(root, "grep", *options, *patterns, commit, "--", *endings, may_fail=True).split(b"\n")
     pairs = (row.partition(b"\0")[::2] for row in rows)
     return [decode(line) or "" for name, line in pairs if line and is_checked(os.fsdecode(name).partition(":")[2])]
 
 
 def _had(page: str, claim: Claim) -> bool:
     """A plain word may have been on the page in any sense, so for that the line must be much the same."""
-    if is_code_like(claim.word) or "." in claim.word:
+    if is_code_like(claim.word) or re.search(r"[.-]", claim.word):
         return has_word(page, claim.word)
     return any(_is_forerunner(line, claim, REWORDED_LINE) for line in page.split("\n") if claim.word in line)
 

@@ -30,6 +30,7 @@ _DEFINES = re.compile(
     rf"(?:[\w<>\[\]*&:]+[ \t]+[*&]*)+({_NAME})\([^;\n]*\)[^;\n]*\s*\{{",
     re.MULTILINE,
 )
+_VARIABLE = re.compile(rf"(?m)(?:^(?:>>> )?|\b(?:const|let|var|val) +)({_NAME}) *:?= |({_NAME}) = [\w.]+\.\2\(")
 _INSTANCE = re.compile(
     rf"(?<![\w.])({_NAME})[ \t]*:?=[ \t]*(?:new +|&)?((?:{_NAME}(?:\.|::))*?[A-Z]\w*)(?:\.new|::new)?"
     r"(?:\([^()\n]*\)|\{[^{}\n]*\});?[ \t]*$",
@@ -70,7 +71,8 @@ class Examples:
             for name, use in _imports(text):
                 origins[name].add(use.origin)
         self._imported = {name: min(found) for name, found in origins.items() if name and len(found) == 1}
-        self.own -= origins.keys()
+        self.own -= self._imported.keys()
+        self._members = self.own - {"".join(found) for text in code for found in _VARIABLE.findall(text)}
         classes: dict[str, set[str]] = defaultdict(set)
         for text in code:
             for variable, made_by in _INSTANCE.findall(text):
@@ -85,6 +87,9 @@ class Examples:
                 return None
         if imported := self._imported.get(parts[0]):
             return Origin((*imported.parts, *parts[1:]), imported.source, is_imported=True)
+        if len(parts) > 1 and parts[0][0].isupper() and parts[-1] not in self._members:
+            # In `total = Cart.total()` only the variable is the example's.
+            return None if parts[0] in self.own else Origin(parts)
         is_own = parts[-1] in self.own or (parts[0] in self.own and parts[0][0].isupper())
         return None if is_own else Origin(parts)
 
@@ -118,6 +123,17 @@ class Examples:
 def without_text(code: str) -> str:
     """With spaces for its strings and comments."""
     return _STRING_OR_COMMENT.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), code)
+
+
+def comments_in(code: str) -> Iterator[tuple[int, str]]:
+    """Each with its position. Comments on lines that follow one another are one, since a sentence may span them."""
+    spans: list[list[int]] = []
+    for found in _STRING_OR_COMMENT.finditer(code):
+        if found[0][0] in "#/" and spans and not code[spans[-1][1] : found.start()].strip():
+            spans[-1][1] = found.end()
+        elif found[0][0] in "#/":
+            spans.append(list(found.span()))
+    return ((start, code[start:end]) for start, end in spans)
 
 
 def _imports(text: str) -> Iterator[tuple[str, Use]]:

@@ -11,8 +11,8 @@ from myc.memory.docs.history import History, Step
 from myc.memory.docs.records import Cause
 
 _SAYS_SO = re.compile(
-    r"\b(?:separate|own|external|standalone|dedicated) (?:\w+ )?(?:repo\w*|projects?|gems?|librar\w+)\b"
-    r"|\buse external\b",
+    r"\b(?:separate|own|external|standalone|dedicated) (?:\w+ )?(?:repo\w*|projects?|gems?|librar\w+|plug-?ins?)\b"
+    r"|\buse external\b|\b(?:from|out of) (?:the )?core\W*$",
     re.IGNORECASE,
 )
 _MANIFEST = re.compile(

@@ -8,13 +8,14 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache, partial
+from itertools import filterfalse, pairwise
 from typing import Any, NamedTuple
 
 from myc.anchors.records import Place
 from myc.memory.docs.addresses import Address, Addresses, rewritten
 from myc.memory.docs.authorship import blobs_at
 from myc.memory.docs.following import SECONDS_FOR_A_STEP, change_of
-from myc.memory.docs.history import History
+from myc.memory.docs.history import History, Step
 from myc.memory.docs.records import Cause, Mention, Reference, outdated
 from myc.memory.docs.spelling import is_code_like
 from myc.memory.docs.today import Today
@@ -63,8 +64,8 @@ class LineLinks:
 
     def _links(self, page: str, mentions: list[Mention], since: str | None) -> list[_Link]:
         links = []
-        for mention in mentions:
-            addresses = self._addresses.of(page, mention)
+        for mention in filterfalse(self._addresses.is_about_another, mentions):
+            addresses = self._addresses.of(page, mention, self._is_known)
             tail = mention.parts[0]
             if mention.form != "marked" and not any(self._is_known(each.path) for each in addresses):
                 ends = {
@@ -104,32 +105,26 @@ class LineLinks:
 
     def _versions_of(self, page: str) -> list[tuple[str, list[str]]]:
         """Each commit that changed the page, latest first, with the lines that it left."""
+        head, page = self._history.workspace.head(), self._as_committed(page)
 
         def ask() -> list[list[str]]:
-            options = (
-                f"-{MOST_VERSIONS}",
-                "--follow",
-                "--raw",
-                "--no-abbrev",
-                "-z",
-                "--no-show-signature",
-                "--format=%H",
-            )
-            fields = self._git("--literal-pathspecs", "log", *options, head, "--", page).replace("\n", "\0").split("\0")
-            pairs = zip(filter(None, fields), list(filter(None, fields))[1:], strict=False)
+            options = (f"-{MOST_VERSIONS}", "--follow")
+            shown = ("--raw", "--no-abbrev", "-z", "--format=%H")
+            listed = self._git("--literal-pathspecs", "log", *git.PLAIN_LOG, *options, *shown, head, "--", page)
+            pairs = pairwise(re.findall(r"[^\n\0]+", listed))
             return [
                 [commit, raw.split()[3]] for commit, raw in pairs if git.is_object_id(commit) and raw.startswith(":")
             ]
 
-        head, name = self._history.workspace.head(), page
-        renamed = self._history.changes(self._history.last_step).get(page, ("",))[0] is None
-        if renamed:
-            # It is new, unless a page of the same name has just gone.
-            gone = (path for path, edits in self._history.deletions.items() if not edits[0].step.commit)
-            page = next((path for path in gone if posixpath.basename(path) == posixpath.basename(name)), page)
         versions = self._history.memo.answer("versions", (head, self._history.workspace.history_cut(), page), ask)
         texts = self._history.texts([(page, blob) for _, blob in versions if blob.strip("0")])
         return [(commit, split_lines(texts.get(blob, ""))) for commit, blob in versions]
+
+    def _as_committed(self, page: str) -> str:
+        """A page that is not committed yet is taken to have moved, if one of the same name has just gone."""
+        is_new = self._history.changes(self._history.last_step).get(page, ("",))[0] is None
+        gone = (path for path, edits in self._history.deletions.items() if is_new and not edits[0].step.commit)
+        return next((path for path in gone if posixpath.basename(path) == posixpath.basename(page)), page)
 
     def _places(self, links: list[_Link], commit: str | None) -> dict[_Link, _Where]:
         """Where their lines are in a commit, or else today. Those that could not be followed are left out."""
@@ -188,17 +183,16 @@ class LineLinks:
         """The first commit after which the link's first line was another. None if no commit did that."""
         path, head = link.address.path, self._history.last_step.parent
 
-        def ask() -> list[str]:
-            options = ("--reverse", "--no-show-signature", "--no-follow", "--encoding=UTF-8", "--format=%H %s")
-            listed = self._git("--literal-pathspecs", "log", *options, f"{link.commit}..{head}", "--", path)
-            commits = [row.partition(" ")[::2] for row in split_lines(listed)]
-            blobs = [link.blob, *blobs_at(self._root, [(commit, path) for commit, _ in commits])]
+        def ask() -> str:
+            span = f"{link.commit}..{head}"
+            commits = self._git("--literal-pathspecs", "rev-list", "--reverse", span, "--", path).split()
+            blobs = [link.blob, *blobs_at(self._root, [(commit, path) for commit in commits])]
             texts = self._history.texts([(path, blob) for blob in blobs if blob])
             first, *later = (split_lines(texts.get(blob or "", ""))[link.mention.start - 1 :][:1] for blob in blobs)
-            return next((list(commit) for commit, line in zip(commits, later, strict=True) if line != first), [])
+            return next((commit for commit, line in zip(commits, later, strict=True) if line != first), "")
 
         found = self._history.memo.answer("shifted", (link.commit, head, path, link.mention.start), ask)
-        return Cause(*found) if found else None
+        return self._history.cause(Step(position=0, parent="", commit=found))
 
     def _git(self, *arguments: str) -> str:
         return os.fsdecode(git.run(self._root, *arguments, may_fail=True))

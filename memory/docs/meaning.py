@@ -52,7 +52,7 @@ class Meanings:
         if declared.kind == KEY:
             return mention.form in ("span", "marked") and not name.qualifiers
         if mention.form == "key":
-            return declared.kind in (FIELD, PARAMETER) or (declared.kind == "variable" and len(declared.names) > 1)
+            return declared.kind in (FIELD, PARAMETER) or len(declared.names) > 1
         if declared.kind == PARAMETER and mention.form == "example":
             return False
         if mention.form == "import":
@@ -62,6 +62,10 @@ class Meanings:
         if mention.form == "span":
             is_telling = name.is_call or declared.kind not in (FIELD, EXPORT)
             return is_code_like(name.word) or (len(name.word) > 2 and is_telling)
+        is_type_like = name.word[0].isupper() and not (name.qualifiers or name.is_call)
+        if mention.form == "example" and is_type_like and declared.kind == FIELD and declared.path.endswith(".py"):
+            # A field is never used without its object, so this stands for a class of the reader's.
+            return False
         if mention.form == "word":
             return name.is_call or (is_code_like(name.word) and not _PRODUCT_LIKE.fullmatch(name.word))
         return bool(mention.source or name.qualifiers) or is_code_like(name.word)
@@ -104,17 +108,6 @@ class Meanings:
             return False
         is_spelled_out = len(name.qualifiers) > 2 and fit(name.qualifiers, declared.path, declared.names[:-1], ())
         return bool(is_spelled_out) or self._is_own(name)
-
-    def is_with_its_class(self, name: Name, declared: Declared) -> bool:
-        """Whether it names a member in several words, after a class that the project still has."""
-        if not (name.qualifiers and declared.names[:-1] and is_code_like(name.word)) or declared.kind in (
-            PARAMETER,
-            KEY,
-        ):
-            return False
-        owner = declared.names[-2]
-        is_there = any(each.path == declared.path for each in self._today.symbols(owner))
-        return is_there and plain(name.qualifiers[-1]) == plain(owner)
 
     def _is_foreign(self, package: str) -> bool:
         """Whether nothing in today's tree has this name, and no package at its top ever had."""

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from myc.indexer.prose.blocks import blocks, markup_of
 from myc.indexer.prose.paths import ASCIIDOC, RESTRUCTURED
-from myc.memory.docs.examples import Examples, Origin, without_text
+from myc.memory.docs.examples import Examples, Origin, comments_in, without_text
 from myc.memory.docs.pages import is_for_contributors
 from myc.memory.docs.past_tense import present_blocks, tells_of_the_past
 from myc.memory.docs.records import Form, Mention
@@ -29,7 +29,12 @@ _LINKS = re.compile(
     r"""|\b(?:href|src|srcset)=["']([^"'\s]+)["']|<([^\s<>`]+)>`_|\b(?:link|xref|image):(?!:)([^\s\[]+)\["""
 )
 # The words of a link to another site are about that site.
-_OUTWARD_LINK = re.compile(r"\[[^\[\]]*\]\(https?://[^()\s]*\)|`[^`<>]*<https?://[^<>]*>`_")
+_OUTWARD_LINK = re.compile(r"\[[^\[\]]*\]\(https?://[^()\s]*\)|`[^`<>]*<https?://[^<>]*>`_|\.\. _.*: https?:.*")
+_LABELLED_LINK = re.compile(r"\[([^\[\]]+)\]\((https?://[^()\s]*)\)")
+_EMPHASIS = re.compile(r"(?<![^\s(\[])(\*{1,2})([\w./-]+)\1(?![\w./*]\w)")
+_FLAG = re.compile(r"(?<![^\s\[(])--[a-z][a-z\d]+(?:[-_][a-z\d]+)*(?![\w-])")
+# What follows a name that is the project's, though an example gives it a value.
+_IS_A_SETTING = re.compile(r"(?:`+|</\w+>)\s+(?:setting|option|environment variable)\b")
 # A paragraph with none of these has no link, include or directive.
 _LINK_SIGNS = ("://", "::", "[", "<", "{", ":members:", ":pyobject:")
 _MARKUP = re.compile(r"</?\w[^<>]*>|<<[^<>]*>>|(?m:^ *\.\. .*)|\{[#%{][^{}]*\}")
@@ -46,6 +51,7 @@ _DIRECTIVE = re.compile(
     r"|data|macro|type|member|struct|enum)(?:::|\})[ \t]+(.+)"
 )
 _SETTING = re.compile(r"(?m)^[ \t]*\.\. +(?:setting|confval|envvar|signal):: +([^\W\d]\w*)[ \t]*$")
+_OPTION = re.compile(r"(?m)^[ \t]*\.\. +(?:cmd|django-admin-)?option:: +(.+)")
 _MKDOCSTRINGS = re.compile(r"(?m)^::: +(\w+(?:\.\w+)+)[ \t]*$")
 _MEMBERS = re.compile(r"(?m)^[ \t]+:(?:members|pyobject):(.*(?:\n[ \t]+\w.*)*)")
 _SPAN = re.compile(
@@ -62,6 +68,7 @@ _SHELLS = re.compile(r"(?:ba|z|fi)?sh|shell.*|console|terminal|powershell|cmd|ba
 _NOT_PROGRAMS = re.compile(
     r"te?xt|plain.*|none|output|log|json.*|ya?ml|toml|ini|cfg|http|sql|md|markdown|rst|mermaid|css"
 )
+_RUNNERS = r"python[\d.]*|node|ruby|php|npx|uvx|bash|sh|sudo"
 _PROMPT = re.compile(r"(?m)^[ \t]*(?:\(\w+\) )?[$%] (.*)")
 _COMMAND = re.compile(r"(?m)^[ \t]*((?:\./|(?:python3?|pytest|node|ruby|go|cargo|bash|sh|cd|cp|source|pip|php) ).*)")
 _INCLUDED_HEADER = re.compile(r"(?m)^[ \t]*# *include *[<\"]([\w./-]+)")
@@ -79,6 +86,11 @@ def mentions(path: str, text: str) -> list[Mention]:
     for block in present_blocks(found, lines):
         starts = [0, *accumulate(len(line) + 1 for line in lines[block.start - 1 : block.end])]
         read = page.example(texts[block], block.language) if block.kind == "code" else page.prose(texts[block])
+        if block.kind == "heading":
+            # A heading that is just a name is about that name.
+            read = (
+                each._replace(form="span") if each.text == block.title and "_" in each.text else each for each in read
+            )
         for mention in read:
             # Until here, the column counts from the start of the block.
             is_followed = mention.form == "marked" and mention.kind != "name"
@@ -104,6 +116,7 @@ class _Page:
         if any(sign in text for sign in _LINK_SIGNS):
             yield from _followed_paths(text)
             yield from self._directives(text)
+            yield from self._labels(text)
             for pattern in (_OUTWARD_LINK, _INCLUDES, _LINKS, _URL, _DIRECTIVE, _MKDOCSTRINGS, _MEMBERS):
                 text = _blanked(text, pattern)
         if "`" in text or "<" in text:
@@ -111,8 +124,10 @@ class _Page:
                 group = "code" if span["code"] else "html"
                 if not text.startswith("_", span.end()):
                     yield from self._span(span[group], span.start(group), span["role"] or span["myst"])
+                if _IS_A_SETTING.match(text, span.end(group)) and span[group] in self._examples.own:
+                    yield Mention(0, span.start(group), span[group], "name", "span", (span[group],))
             text = _blanked(text, _SPAN)
-        text = _blanked(text, _MARKUP)
+        text = _EMPHASIS.sub(lambda found: found[0].replace("*", " "), _blanked(text, _MARKUP))
         for word in _ODD_WORD.finditer(text):
             yield from _written_paths(word[0], word.start(), "word")
             for found in CHAIN.finditer(_without_paths(word[0])):
@@ -129,6 +144,11 @@ class _Page:
         is_session = _PROMPT.search(text) is not None
         yield from self._paths_in_example(text, language, is_session)
         if not (is_session or _SHELLS.fullmatch(language) or _NOT_PROGRAMS.fullmatch(language)):
+            for at, comment in comments_in(text):
+                said = (each for each in self.prose(comment) if not tells_of_the_past(comment, each.column))
+                # A file's name alone most often says where the reader should put the example.
+                kept = (each for each in said if each.kind == "name" or (each.form == "span" and "/" in each.text))
+                yield from (each._replace(column=at + each.column) for each in kept)
             for position, written, origin, is_import, is_call, is_key in self._examples.uses(text):
                 form: Form = "import" if is_import else "key" if is_key else "example"
                 if is_import or is_call or not re.search(r"\.(?:py|js|ts|go|rs|rb|txt|md|html|h|c)$", written):
@@ -146,14 +166,27 @@ class _Page:
         else:
             commands = [(each[1], each.start(1)) for each in (_PROMPT if is_session else _COMMAND).finditer(text)]
         for command, at in commands:
+            yield from _flags(command, at, "example")
             yield from (
                 each for each in _written_paths(command, at, "example") if each.kind == "path" and "/" in each.text
             )
+
+    def _labels(self, text: str) -> Iterator[Mention]:
+        """The words of links to a forge, which may be the project's own."""
+        for found in _LABELLED_LINK.finditer(text):
+            for target in _forge_links(found[2]):
+                link = f"{target.source} {target.parts[0]}"
+                for each in self.prose(found[1]):
+                    # The link itself says more of the lines that its words repeat.
+                    if each.kind != "lines":
+                        yield each._replace(column=found.start(1) + each.column, link=link)
 
     def _directives(self, text: str) -> Iterator[Mention]:
         for found in _MKDOCSTRINGS.finditer(text):
             self._class = parts_of(found[1])
             yield Mention(0, found.start(1), found[1], "name", "marked", self._class)
+        for found in _OPTION.finditer(text):
+            yield from (each._replace(source="") for each in _flags(found[1], found.start(1), "marked"))
         for found in _SETTING.finditer(text):
             yield Mention(0, found.start(1), found[1], "name", "marked", (found[1],))
         for found in _DIRECTIVE.finditer(text):
@@ -197,6 +230,7 @@ class _Page:
         if self._markup == ASCIIDOC and re.fullmatch(r"\+.*\+", code):
             code, at = code[1:-1], at + 1
         yield from _written_paths(code, at, "span")
+        yield from _flags(code, at, "span")
         if role in _PATH_ROLES:
             return
         # `cart.total` could be a file or a name, and history tells which.
@@ -205,6 +239,9 @@ class _Page:
         names = re.sub(r"^(?:new|await|def|class) ", lambda keyword: " " * len(keyword[0]), names)
         for position, found in enumerate(CHAIN.finditer(names)):
             is_call = names.startswith("(", found.end())
+            if "*_" in names[max(found.start() - 1, 0) : found.start() + 1] or names.startswith("_*", found.end() - 1):
+                # It is a pattern for many names.
+                continue
             if position == 0 and not is_phrase and not re.search(r"\.(?:py|js|ts|go|rs|rb|txt|md|h|c)$", found[0]):
                 yield from self._name(at + found.start(), found[0], "span", is_call)
             elif any(map(is_code_like, parts_of(found[0]))):
@@ -257,6 +294,19 @@ def _written_paths(text: str, at: int, form: Form) -> Iterator[Mention]:
             if found[2]:
                 mention = mention._replace(kind="lines", start=int(found[2]), end=int(found[3] or found[2]))
             yield mention
+
+
+def _flags(commands: str, at: int, form: Form) -> Iterator[Mention]:
+    for found in _FLAG.finditer(commands):
+        command = re.split(r"(?<!\\)\n|[|;&]", commands[: found.start()])[-1]
+        words = [word.removeprefix("./") for word in command.split() if re.fullmatch(r"[\w.][\w./-]*", word)]
+        is_bare = command.strip()[:1] in ("", "-")
+        # In `pip install shop --user`, the program is not `shop`.
+        program = words[1:2] if words and re.fullmatch(_RUNNERS, words[0]) else words[:1]
+        if (is_bare and form != "example") or (program and not is_bare):
+            yield Mention(
+                0, at + found.start(), found[0], "name", form, (found[0],), source="" if is_bare else program[0]
+            )
 
 
 def _without_paths(text: str) -> str:

@@ -12,8 +12,8 @@ from myc.memory.docs.history import Edit, History, Step
 from myc.memory.docs.today import Today
 from myc.workspace import git
 
-# Out of 100, how much of a file git must find in another for `--fix` to trust the pair. With the same name, half does.
-SURELY_RENAMED = 75
+# Out of 100, how much of a file git must find in another for `--fix` to be sure, and how much if it keeps its name.
+SURELY_RENAMED, SURELY_MOVED = 75, 50
 # The share of a folder's files that must go to one place for the folder to have moved there, and for that to be sure.
 FOLDER_MOVED, FOLDER_SURELY_MOVED = 0.5, 0.9
 
@@ -136,4 +136,4 @@ class Moves:
 
 
 def _is_sure(old: str, new: str, kept: float) -> bool:
-    return kept >= (50 if posixpath.basename(old) == posixpath.basename(new) else SURELY_RENAMED)
+    return kept >= (SURELY_MOVED if posixpath.basename(old) == posixpath.basename(new) else SURELY_RENAMED)

@@ -8,15 +8,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from myc.indexer.records import CLASS_KINDS
 from myc.memory.docs import authorship, following, rewording
+from myc.memory.docs.addresses import Addresses
 from myc.memory.docs.authorship import Claim
 from myc.memory.docs.declarations import EXPORT, KEY, PARAMETER, Declared, declarations
 from myc.memory.docs.extraction import was_handed_over
 from myc.memory.docs.following import Loss, Successor
 from myc.memory.docs.history import Edit, History
+from myc.memory.docs.literals import Literals
 from myc.memory.docs.meaning import Meanings, Name
 from myc.memory.docs.pages import is_for_contributors, is_test_code, is_within_reach
 from myc.memory.docs.qualifiers import Fit, fit
@@ -51,6 +54,11 @@ class Names:
         self._edits = cache(self._edits_of)
 
     def outdated(self, pages: Mapping[str, list[Mention]]) -> list[Reference]:
+        addresses = Addresses(self._history.root, self._today)
+        pages = {page: list(filterfalse(addresses.is_about_another, mentions)) for page, mentions in pages.items()}
+        return self._declared(pages) + Literals(self._today, self._history).outdated(pages)
+
+    def _declared(self, pages: Mapping[str, list[Mention]]) -> list[Reference]:
         suspects: list[_Suspect] = []
         for page, mentions in pages.items():
             found_on_page = [each for mention in mentions for each in self._suspects(page, mention)]
@@ -66,16 +74,21 @@ class Names:
         }
         chosen = self._written_before(meant)
         found = following.successors(self._history, self._today, {loss for each in chosen.values() for loss in each})
+        vague = {each for each, lost in chosen.items() if self._is_vague(each, *_followed(lost, found))}
+        # A page that clearly means the lost name in one place means it in the others too.
+        clear = {(each.page, _followed(lost, found)[0]) for each, lost in chosen.items() if each not in vague}
         references: dict[tuple[str, Mention], Reference | None] = {}
         # The last part comes first, since it says most about where the whole name went.
         for suspect, lost in chosen.items():
+            is_clear = is_code_like(suspect.name.word) and (suspect.page, _followed(lost, found)[0]) in clear
             if suspect[:2] not in references:
-                references[suspect[:2]] = self._reference(suspect, lost, [found[loss] for loss in lost])
+                is_meant = is_clear or suspect not in vague
+                references[suspect[:2]] = self._reference(suspect, lost, found) if is_meant else None
         return list(filter(None, references.values()))
 
     def _suspects(self, page: str, mention: Mention) -> Iterator[_Suspect]:
         parts = mention.parts
-        if mention.source and not self._is_own_package(mention.source):
+        if mention.text.startswith("--") or (mention.source and not self._is_own_package(mention.source)):
             return
         shown = parts_of(mention.text)
         first = max(len(parts) - len(shown), 0)
@@ -155,26 +168,30 @@ class Names:
                 latest[suspect] = (major or in_step)[:_MOST_NAMESAKES]
                 # A name in full can have meant nothing else, whenever it was written.
                 declared = latest[suspect][0][1]
-                if not (self._meanings.is_in_full(name, declared) or self._meanings.is_with_its_class(name, declared)):
+                is_placed = (
+                    is_code_like(name.word)
+                    and self._is_placed(name, *latest[suspect][0])
+                    and declared.kind not in (PARAMETER, KEY)
+                )
+                if not (is_placed or self._meanings.is_in_full(name, declared)):
                     claims[suspect] = Claim.of(page, self._today.line(page, mention.line), name.word, step)
         upheld = authorship.upheld(self._history, set(claims.values()))
         return {each: losses for each, losses in latest.items() if each not in claims or claims[each] in upheld}
 
-    def _reference(self, suspect: _Suspect, losses: list[Loss], successors: list[Successor | None]) -> Reference | None:
+    def _reference(
+        self, suspect: _Suspect, losses: list[Loss], found: Mapping[Loss, Successor | None]
+    ) -> Reference | None:
         page, mention, name = suspect
-        (edit, declared), successor = max(zip(losses, successors, strict=True), key=lambda pair: pair[1] is not None)
+        (edit, declared), successor = _followed(losses, found)
         successor = successor or self._only_namesake(name, declared)
         cause = self._history.cause(edit.step)
-        found = self._meanings.fit_if_dead(name, declared, self._is_recent(edit))
-        is_placed = bool(name.qualifiers and found)
-        if self._history.is_long_ago(edit.step) and self._is_vague(suspect, declared, is_placed, successor):
-            return None
         if successor is None:
             is_others = self._survival.may_be_inherited(declared) or (
-                not is_placed
+                not self._is_placed(name, edit, declared)
                 and mention.form != "import"
                 and was_handed_over(self._history, edit.step, cause, declared.path)
             )
+            is_others |= self._history.is_long_ago(edit.step) and self._survival.has_left_with_its_class(declared)
             return None if is_others else outdated(page, mention, declared.place, None, cause, None)
         new = successor.declared
         if len(parts_of(mention.text)) == 1 and new.names[-1] == name.word and mention.form not in ("import", "marked"):
@@ -185,6 +202,7 @@ class Names:
         parts = rewording.renamed(mention.parts[: position + 1], declared, new)
         member = self._today.find(new.path, (*new.names, *rest)) if rest else None
         now = new._replace(names=(*new.names, *rest), start=member.start, end=member.end) if member else new
+        successors = [found[loss] for loss in losses]
         agree = all(each and each.is_certain and each.declared.names[-1] == new.names[-1] for each in successors)
         is_public = _is_private(declared) or not _is_private(new)
         replacement = None
@@ -192,30 +210,33 @@ class Names:
             replacement = rewording.respelled(mention, (*parts, *rest))
         return outdated(page, mention, declared.place, now.place, cause, replacement)
 
-    def _is_vague(self, suspect: _Suspect, declared: Declared, is_placed: bool, successor: Successor | None) -> bool:
+    def _is_placed(self, name: Name, edit: Edit, declared: Declared) -> bool:
+        """Whether its qualifiers say where the declaration was."""
+        return bool(name.qualifiers and self._meanings.fit_if_dead(name, declared, self._is_recent(edit)))
+
+    def _is_vague(self, suspect: _Suspect, loss: Loss, successor: Successor | None) -> bool:
         """Whether it could mean something else. Such a mention has lasted because it is right, more often than not."""
-        page, mention, name = suspect
-        if mention.form in ("marked", "import"):
+        (page, mention, name), (edit, declared) = suspect, loss
+        if mention.form in ("marked", "import") or not self._history.is_long_ago(edit.step):
             return False
-        is_script = declared.path.endswith(_SCRIPTS)
-        if successor is None and declared.path not in self._today.paths and not declared.path.endswith(_CLASS_FILES):
+        successor = successor or self._only_namesake(name, declared)
+        holders = [each for each in declared.names[:-1] if not each.startswith("__")]
+        is_code = mention.form == "span" or name.is_call
+        if successor is None and edit.new is None and not declared.path.endswith(_CLASS_FILES):
             # A file that goes whole has often become a plug-in, and in JavaScript that may still add the very name.
-            is_own = self._meanings.is_in_full(name, declared) and not is_script
-            if not (is_own or is_for_contributors(page)):
+            is_own = self._meanings.is_in_full(name, declared) and not declared.path.endswith(_SCRIPTS)
+            is_telling = is_code and is_code_like(name.word) and not holders and not name.qualifiers
+            if not (is_own or is_telling or is_for_contributors(page)):
                 return True
-        if is_placed:
+        if self._is_placed(name, edit, declared):
             return False
         if not is_code_like(name.word):
             # `Context` may well be the name of an idea, which has outlived its class.
-            return bool(name.qualifiers) or not name.is_call
-        is_short = len(name.word) < _TELLING_LENGTH
-        if mention.form == "word" and is_short and not (name.is_call or "_" in name.word):
-            return True
-        holders = [each for each in declared.names[:-1] if not each.startswith("__")]
-        is_on_page = any(has_word(self._today.text(page), holder) for holder in holders)
-        if mention.form == "key":
-            return not is_on_page
-        return bool(holders) and is_short and not (is_on_page or successor or self._today.symbols(holders[-1]))
+            is_renamed = is_code and successor is not None and successor.is_certain and not holders
+            return bool(name.qualifiers) or not (name.is_call or is_renamed)
+        if mention.form == "word":
+            return len(name.word) < _TELLING_LENGTH and not (name.is_call or "_" in name.word)
+        return mention.form == "key" and not any(has_word(self._today.text(page), holder) for holder in holders)
 
     def _only_namesake(self, name: Name, declared: Declared) -> Successor | None:
         """The relocator sees one commit at a time, and a definition may have been copied before it was removed."""
@@ -231,6 +252,12 @@ class Names:
         if len(parts) > 1 and len(new.names) == 1 and self._today.modules(parts[:-1]):
             return self._survival.is_in_module(parts[:-1], parts[-1])
         return True
+
+
+def _followed(losses: list[Loss], found: Mapping[Loss, Successor | None]) -> tuple[Loss, Successor | None]:
+    """The first that went somewhere, or else the first."""
+    loss = max(losses, key=lambda each: found[each] is not None)
+    return loss, found[loss]
 
 
 def _is_private(declared: Declared) -> bool:

@@ -23,7 +23,7 @@ _GONE = "removed|dropped|deleted|replaced|moved|merged|split|retired|folded|chan
 _SENTENCE = re.compile(
     rf"\b(?:was|were|been|got|we|we['\u2019]ve|now) (?:\w+ )?(?:{_GONE})\b"
     rf"|\b(?:{_GONE}) (?:in|since|as of) (?:\w+ )?v?\d"
-    rf"|[(\[*](?:removed|old)\b|^\W*removed\b|\brenamed\b|deprecat|\bobsolete|supersede|\bformerly\b"
+    rf"|[(\[*](?:removed|old)\b|^\W*remove[ds] the `|^\W*removed\b|\brenamed\b|deprecat|\bobsolete|supersede|\bformerly\b"
     r"|\bthe (?:old|former) (?:name|`)|\bpreviously\b(?! \w+ed\b)|\bpreviously (?:called|named|provided|used|exposed)"
     r"|\bno longer (?:exists?|available|supported|present|provided|has|have|part|used|exported)|\b(?:is|are) gone\b"
     r"|\b(?:was|were) (?:once |originally )?(?:called|named|known as)\b|\bused to (?:be|live|have|exist|provide)\b"
@@ -40,6 +40,7 @@ _NOTICE = re.compile(r"\s*(?:\.\. +|!!! +|:::+ *\{?|```+\{)(?:version-?(?:added|
 _OLD_EXAMPLE = re.compile(
     r"(?im)^\s*(?:#|//|--|/\*)\s*(?:before|old|previously|deprecated|legacy)\W*(?:way\W*|api\W*)?$"
 )
+_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s")
 _BREAK = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?]\s+(?=[A-Z`*:\[])|\n\s*(?:[-*+]|\d+[.)])\s|\n\s*\||\|[ \t]*\n")
 _REFERS_BACK = re.compile(r"\s+(?:It|They|This|These|That|Both|Deprecated|Removed)\b")
 
@@ -64,6 +65,9 @@ def present_blocks(blocks: Sequence[Block], lines: Sequence[str]) -> Iterator[Bl
         is_old_example = block.kind == "code" and (
             block.language in ("diff", "patch") or _OLD_EXAMPLE.search(text) or _leads_to_the_past(lead_in)
         )
+        is_item = block.kind == "text" and _ITEM.match(first) is not None
+        if is_item and _leads_to_the_past(lead_in):
+            continue
         lead_in = text if block.kind == "text" else ""
         if past_level is None and notice_indent is None and not is_old_example:
             yield block
@@ -75,7 +79,16 @@ def tells_of_the_past(text: str, position: int) -> bool:
         return False
     starts, ends = _sentences(text)
     number = bisect_right(starts, position) - 1
-    return _says_so(text[starts[number] : ends[number]]) or _is_taken_up(text, ends[number])
+    is_listed = position >= _list_of_the_past(text)
+    return is_listed or _says_so(text[starts[number] : ends[number]]) or _is_taken_up(text, ends[number])
+
+
+@lru_cache(maxsize=1)
+def _list_of_the_past(text: str) -> int:
+    """Where the items start that follow a line such as "These were removed:". Past the end if there are none."""
+    colon = re.search(r":[ \t]*\n\s*(?:[-*+]|\d+[.)])\s", text)
+    is_led_in = colon and not _ITEM.match(text) and _says_so(_BREAK.split(text[: colon.start()])[-1])
+    return colon.end() if colon and is_led_in else len(text) + 1
 
 
 @lru_cache(maxsize=1)

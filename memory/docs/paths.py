@@ -8,9 +8,11 @@ import sys
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 from myc.anchors.records import Place
+from myc.indexer.prose.roles import role_of_page
 from myc.memory.docs import authorship, rewording
 from myc.memory.docs.addresses import Address, Addresses, rewritten
 from myc.memory.docs.authorship import Claim
@@ -62,7 +64,7 @@ class Paths:
         found = (
             self._lost_module(page, mention) if mention.kind == "name" else self._lost_path(page, mention)
             for page, mentions in pages.items()
-            for mention in mentions
+            for mention in filterfalse(self._addresses.is_about_another, mentions)
         )
         lost = list(filter(None, found))
         # What was once committed may now be built.
@@ -74,7 +76,8 @@ class Paths:
             if ignored.isdisjoint((each.address.path, each.edit.path))
         }
         # A link that leads nowhere is wrong whenever it was written.
-        sure = {each for each in claims if each.mention.form == "marked" and each.mention.kind != "name"}
+        links = (each for each in claims if each.mention.form == "marked" and each.mention.kind != "name")
+        sure = {each for each in links if not each.address.is_former}
         upheld = authorship.upheld(self._history, {claim for each, claim in claims.items() if each not in sure})
         references = (self._reference(each) for each, claim in claims.items() if each in sure or claim in upheld)
         return list(filter(None, references))
@@ -84,7 +87,7 @@ class Paths:
         name = posixpath.basename(written)
         if name not in self._by_name:
             return None
-        addresses = self._addresses.of(page, mention)
+        addresses = self._addresses.of(page, mention, self._is_gone)
         is_followed = mention.form == "marked"
         if (
             is_followed
@@ -116,10 +119,16 @@ class Paths:
                 return _Lost(page, mention, address, edit, name) if is_meant else None
         return None
 
+    def _is_gone(self, path: str) -> bool:
+        return path in self._deleted and not self._today.exists(path)
+
     def _is_anyones(self, page: str, mention: Mention) -> bool:
         """Whether it may be a file of the reader's, or one that the program itself reads or writes."""
         written = mention.parts[0]
         if _ANYONES.fullmatch(written) and not is_for_contributors(page) and not self._is_own_source(page, written):
+            return True
+        if role_of_page(written) == "changelog" and "/" in written:
+            # It shows how to name an entry, and each release deletes those.
             return True
         if self._today.has_template_of(posixpath.basename(written.rstrip("/"))) and "." in written:
             return True
@@ -171,6 +180,8 @@ class Paths:
                 if is_meant and self._is_importable(module, edit.path, mention):
                     if count > 1 and self._survival.is_in_module(module[:-1], module[-1]):
                         return None
+                    if not self._history.is_recent(edit.step) and self._survival.is_module_used(module):
+                        return None
                     is_package = edit.path.endswith((".java", "/__init__.py"))
                     path = posixpath.dirname(edit.path) if is_package else edit.path
                     return _Lost(page, mention, Address(path, ""), edit, module[-1])
@@ -188,6 +199,12 @@ class Paths:
         is_folder = edit.path != address.path
         move = self._moves.of_folder(address.path, edit.step) if is_folder else self._moves.of_file(edit)
         is_only_the_end = mention.kind != "name" and address.base not in upwards(posixpath.dirname(page))
+        # Such as `shop.py`, which has become the package `shop`.
+        is_only_the_end |= (
+            mention.form != "marked"
+            and plain(mention.text.partition(".")[0]) in self._today.project_names
+            and "/" not in mention.text
+        )
         is_telling = (move and "/" in mention.parts[0]) or (is_for_contributors(page) and mention.form == "span")
         if is_only_the_end and self._history.is_long_ago(edit.step) and not is_telling:
             # A guide may well give the reader's file a name that one of the project's once had.

@@ -27,6 +27,7 @@ class Mention(NamedTuple):
     parts: tuple[str, ...]
     is_call: bool = False
     # For a name: the package that an example takes it from, where that is no part of the name, as in JavaScript.
+    # For a command-line flag: the program that it is given to, if the page says.
     # For a path: the address of the repository and the branch, if it is a link to a forge.
     source: str = ""
     # Of a line link.
@@ -34,6 +35,8 @@ class Mention(NamedTuple):
     end: int = 0
     # Whether an example on the page imports the first of a name's parts.
     is_imported: bool = False
+    # If it is among the words of a link to a forge: the repository's address, a space, and the branch with the path.
+    link: str = ""
 
 
 class Cause(NamedTuple):

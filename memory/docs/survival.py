@@ -70,7 +70,7 @@ class Survival:
                 continue
             if is_test_code(path) and not _is_used_by_a_test(code, name):
                 continue
-            if _may_be_called(code, name) if is_call else has_word(code, name):
+            if _may_be_called(code, name) if is_call else has_word(code, name) and not _is_only_local(code, name):
                 return True
         return False
 
@@ -82,6 +82,13 @@ class Survival:
             if has_word(code, name, joined) and not (left_over and _is_left_over(path, code, name, left_over)):
                 return True
         return False
+
+    def is_module_used(self, module: tuple[str, ...]) -> bool:
+        """Whether today's code still imports or names it. It is then another library's, or a command."""
+        if len(module) == 1:
+            return self._is_imported(module[0])
+        paths = (path for path in self._today.holders(module[-1]) if not sample_folder(path))
+        return any(has_word(self._today.code(path), ".".join(module)) for path in paths)
 
     def is_in_module(self, module: tuple[str, ...], name: str) -> bool:
         if self.is_defined(module, name, Fit.MODULE) or self._today.modules((*module, name)):
@@ -123,7 +130,7 @@ class Survival:
         if not classes:
             # The class is gone, or it is some object that the index does not list.
             return self.is_used(owner, False, left_over) and self.is_used(name, is_call, left_over)
-        found = self.has_member(owner, name)
+        found = self._is_asked_for(name) or self.has_member(owner, name)
         # A class of that name in another file may be another class.
         if found is None or (not found and all(each.path != declared.path for each in classes)):
             return self.is_used(name, is_call, left_over)
@@ -139,8 +146,26 @@ class Survival:
         headings = {heading_of(self._today.source_of(each)) for each in self._classes(owner)}
         return declared.overrides or not is_code_like(name) or declared.heading not in headings
 
+    def has_left_with_its_class(self, declared: Declared) -> bool:
+        """Whether its class is gone, and today's code imports that class, or one of its bases, from elsewhere."""
+        if len(declared.names) < 2 or self._classes(declared.names[-2]):
+            return False
+        heading = re.sub(r"extends|implements|^class|^interface", " ", declared.heading)
+        types = {declared.names[-2], *re.findall(r"\b[A-Z]\w+", heading)} - _EMPTY_BASES
+        return any(
+            has_word(self._today.code(path), name, before=r"^\s*(?:import|use|from) .*")
+            for name in types
+            if not self._today.symbols(name)
+            for path in self._today.holders(name)
+        )
+
     def _has_member(self, owner: str, name: str) -> bool | None:
         return self._inherits(owner, name, set()) if self._classes(owner) else False
+
+    def _is_asked_for(self, name: str) -> bool:
+        """A member that users may add to a class is looked up by its name."""
+        codes = map(self._today.code, self._today.holders(name) if is_code_like(name) else ())
+        return any(has_word(code, name, before=rf"(?:get|has)attr\(\w+, *{_QUOTE}") for code in codes)
 
     def _is_imported(self, package: str) -> bool:
         codes = map(self._today.code, self._today.holders(package))
@@ -198,6 +223,18 @@ def _may_be_called(code: str, name: str) -> bool:
         has_word(code, name, after=r"[!?]?\s*[(<]|\??:\s*(?:async|function|\()|\s*=\s*(?:async|function|lambda|\()")
         or has_word(code, name, before=rf"[.:>@]|{_QUOTE}|^|\b(?:import|export|use|as|def|define) .*")
         or has_word(code, name, before=r"^\s*", after=r",?\n")
+    )
+
+
+def _is_only_local(code: str, name: str) -> bool:
+    """Whether the file has it as a function's own variable, and as nothing that the docs could mean."""
+    return (
+        is_code_like(name)
+        and not name.isupper()
+        and has_word(code, name, before=r"^\s+(?:(?:const|let(?: mut)?|var|val) )?", after=r" :?= ")
+        and not has_word(code, name, before=rf"[.:@-]|->|{_QUOTE}|^|\b(?:import|export|def|func?|fn|function) .*")
+        and not has_word(code, name, after=r"[(=]|\??:[^\n]")
+        and not has_word(code, name, before=r"^\s*|\{.*", after=r" ?(?:[,}]|\n)")
     )
 
 
