@@ -37,10 +37,12 @@ def checked(found: DocsCheck, since: str | None = None) -> Answer:
         "references": list(map(reference_data, found.references)),
         "fixed": list(map(reference_data, found.fixed)),
         "pages": found.pages,
+        "left_alone": found.left_alone,
     }
     fixed = [f"{each.path}:{each.line}  fixed  {each.text} → {each.replacement}" for each in found.fixed]
     # What was rewritten is in the footer, since no budget may hide it.
-    footer = stacked(*fixed, _summary(found, since))
+    past = f" Left alone: {counted(found.left_alone, 'page')} about the past or plans." if found.left_alone else ""
+    footer = stacked(*fixed, _summary(found, since) + past)
     return Answer(data, map(_row, found.references), footer, pages="references", following=found.following)
 
 

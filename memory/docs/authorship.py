@@ -9,14 +9,16 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import NamedTuple
 
 from myc.indexer.prose.paths import format_of
 from myc.memory.docs.history import History, Step
 from myc.memory.docs.pages import is_checked
+from myc.memory.docs.records import Mention
 from myc.memory.docs.spelling import is_code_like
+from myc.memory.docs.today import Today
 from myc.memory.docs.words import has_word
 from myc.workspace import git
 from myc.workspace.text import decode, split_lines
@@ -46,6 +48,29 @@ def upheld(history: History, claims: Collection[Claim]) -> set[Claim]:
     committed = {claim for claim in claims if claim.commit}
     answers = history.memo.answers("written", committed, lambda new: _judged(history, new))
     return {claim for claim in claims if not claim.commit or answers[claim]}
+
+
+def added_since(
+    today: Today, history: History, pages: Mapping[str, list[Mention]], commit: str
+) -> dict[str, list[Mention]]:
+    """The mentions that these pages lacked in that commit, and that today's code does not plainly have."""
+    changed = sorted(history.changed_paths(commit).intersection(pages))
+    blobs = (
+        dict(zip(changed, blobs_at(history.root, [(commit, page) for page in changed]), strict=True)) if changed else {}
+    )
+    texts = history.texts([(page, blob) for page, blob in blobs.items() if blob])
+
+    def may_be_dead(mention: Mention) -> bool:
+        last = mention.parts[-1]
+        if mention.kind == "name":
+            return not today.symbols(last)
+        return mention.kind == "path" and not today.ending_with(last.rstrip("/").rpartition("/")[2])
+
+    added = {
+        page: [each for each in pages[page] if each.text not in texts.get(blob or "", "") and may_be_dead(each)]
+        for page, blob in blobs.items()
+    }
+    return {page: mentions for page, mentions in added.items() if mentions}
 
 
 def _judged(history: History, claims: list[Claim]) -> list[bool | None]:
@@ -123,4 +148,12 @@ def _written_in(root: str, page: str, texts: set[str]) -> dict[str, str]:
 
 
 def _is_before(root: str, written: str, claim: Claim) -> bool:
-    return bool(git.run(root, "rev-list", "-1", claim.commit, f"^{written}", "--", may_fail=True))
+    """A commit that was rebased onto the step keeps the time at which it was written."""
+    if git.run(root, "rev-list", "-1", claim.commit, f"^{written}", "--", may_fail=True):
+        return True
+    times = (
+        git.log(root, "-1", f"--format={time}", commit, "--", may_fail=True)
+        for time, commit in (("%at", written), ("%ct", claim.commit))
+    )
+    wrote, removed = (int(time.strip() or 0) for time in times)
+    return 0 < wrote < removed

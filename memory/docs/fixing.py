@@ -48,6 +48,17 @@ def rewrite(root: str, page: str, checked: str, references: Sequence[Reference])
     return done
 
 
+def loose_end(text: str, reference: Reference) -> str | None:
+    """What a person should look at after this reference was rewritten in the page `text`."""
+    line = text.split("\n")[reference.line - 1]
+    label = re.search(r"\[([^\[\]]*)\]\($", line[: reference.column - 1])
+    if reference.kind == "lines" and label and re.search(rf"(?<![\w:#]){reference.was.start}\b", label[1]):
+        return "the link's words still give the old lines"
+    if re.match(r"#+ ", line):
+        return "it is in a heading, so links to that heading need the new name"
+    return None
+
+
 def replaced(data: bytes, references: Sequence[Reference], *, is_laid_out: bool) -> tuple[bytes, list[Reference]]:
     """If the page `is_laid_out`, the widths of its titles and table cells count, so those are left alone."""
     mark, encoding, text = _decoded(data)

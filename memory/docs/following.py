@@ -164,8 +164,10 @@ def _relocated(change: Change, sought: list[Declared]) -> list[Successor | None]
     found = dict(zip(spans, search(list(spans.values()), change), strict=True))
     results: list[Successor | None] = []
     for declared in sought:
-        if declared not in found or found[declared].span is None:
+        if declared not in found:
             results.append(None)
+        elif found[declared].span is None:
+            results.append(_with_its_value(declared, documents[declared.path], change))
         elif _is_minor(declared):
             results.append(_in_holder(declared, documents[declared.path], found[declared]))
         else:
@@ -195,7 +197,31 @@ def _as_definition(declared: Declared, old: Document, found: Found, change: Chan
     is_telling = len(before.body) > 3 or (
         before.document.path == after.document.path and _has_same_place(before, after)
     )
-    return Successor(as_declared(after), is_new and is_telling and kept >= SURELY_THE_SAME and not found.candidates)
+    is_same = kept >= SURELY_THE_SAME and not found.candidates and not _means_otherwise(before, after)
+    return Successor(as_declared(after), is_new and is_telling and is_same)
+
+
+def _means_otherwise(before: Unit, after: Unit) -> bool:
+    """Whether the word that changed in its name changed in its code too, as from `max_price` to `min_price`."""
+    old, new = (set(_words(unit.span.text.replace(unit.name, " "))) for unit in (before, after))
+    dropped, added = (
+        set(_words(one.name)) - set(_words(other.name)) for one, other in ((before, after), (after, before))
+    )
+    return bool(dropped & (old - new) and added & (new - old))
+
+
+def _with_its_value(declared: Declared, old: Document, change: Change) -> Successor | None:
+    """A constant has too little code for the relocator. Its line may stand in the same place with another name."""
+    new = change.after.documents([declared.path]).get(declared.path)
+    if new is None or _is_minor(declared) or declared.end - declared.start > 1:
+        return None
+    head, _, tail = old.lines[declared.start - 1].partition(declared.names[-1])
+    words = re.findall(rf"(?m)^{re.escape(head)}(\w+){re.escape(tail)}$", "\n".join(new.lines))
+    others = [each for word in words if not has_word(old.text, word) for each in declared_in(new, word)]
+    if len(others) != 1 or others[0].names[:-1] != declared.names[:-1] or not re.search(r"\w", tail):
+        return None
+    is_in_place = old.lines[: declared.start - 1][-1:] == new.lines[: others[0].start - 1][-1:]
+    return Successor(others[0], is_certain=False) if is_in_place else None
 
 
 def _has_same_place(before: Unit, after: Unit) -> bool:

@@ -33,6 +33,8 @@ class _Link(NamedTuple):
     # The commit that wrote it, and the file that it pointed at there.
     commit: str
     blob: str
+    # The lines that it meant there.
+    was: Place
 
 
 class _Where(NamedTuple):
@@ -57,7 +59,8 @@ class LineLinks:
         places = self._places(links, None)
         stale = [link for link in links if link in places and not _is_right(link, places[link])]
         if since:
-            older = [link for link in stale if not self._git("rev-list", "-1", link.commit, f"^{since}", "--")]
+            unedited = (link for link in stale if link.was == _place_of(link))
+            older = [link for link in unedited if not self._git("rev-list", "-1", link.commit, f"^{since}", "--")]
             then = self._places(older, since)
             stale = [link for link in stale if link not in then or _is_right(link, then[link])]
         return [self._reference(link, places[link]) for link in stale]
@@ -78,15 +81,25 @@ class LineLinks:
             addresses = [each for each in addresses if self._is_known(each.path)]
             if since and self._history.changed_paths(since).isdisjoint((page, *(each.path for each in addresses))):
                 continue
-            if addresses and 0 < mention.start <= mention.end and (commit := self._written_in(page, mention)):
+            if not (addresses and 0 < mention.start <= mention.end):
+                continue
+            if commit := self._written_in(page, mention):
                 blobs = self._history.memo.answers(
                     "blob",
                     [(commit, each.path) for each in addresses],
                     lambda new: [blob or "" for blob in blobs_at(self._root, new)],
                 )
-                found = (_Link(page, mention, each, commit, blobs[commit, each.path]) for each in addresses)
-                links += [link for link in found if link.blob][:1]
+                for address in [each for each in addresses if blobs[commit, each.path]][:1]:
+                    was = Place(address.path, mention.start, mention.end)
+                    links.append(_Link(page, mention, address, commit, blobs[commit, address.path], was))
+            elif aim := self._aim(page, mention.line, mention.text):
+                links.append(_Link(page, mention, addresses[0], aim[0], aim[1], Place(*aim[2])))
         return links
+
+    def _aim(self, page: str, line: int, text: str, link: _Link | None = None) -> Any:
+        """What a replacement stands for. The code may shift again between the fix and its commit."""
+        question = (self._history.last_step.parent, page, line, text)
+        return self._history.memo.answer("aim", question, lambda: link and [link.commit, link.blob, link.was])
 
     def _is_known(self, path: str) -> bool:
         return path in self._today.paths or path in self._history.deletions
@@ -134,8 +147,8 @@ class LineLinks:
         found = {}
         for written, group in by_commit.items():
             changes = self._changes(written, commit)
-            found.update({link: _Where(_place_of(link), True) for link in group if link.address.path not in changes})
-            asked = {link: (link.blob, *_place_of(link)) for link in group if link not in found}
+            found.update({link: _Where(link.was, True) for link in group if link.was.path not in changes})
+            asked = {link: (link.blob, *link.was) for link in group if link not in found}
             state = (written, commit or self._history.identity(self._history.last_step))
             questions = [(*state, *each) for each in asked.values()]
             answers = self._history.memo.answers("lines", questions, partial(self._relocated, changes))
@@ -167,6 +180,8 @@ class LineLinks:
         now = where.place
         is_certain = now and where.is_same_text and not self._means_other_code(link, now)
         replacement = rewritten(link.mention, link.address, now.path, now[1:3]) if now and is_certain else None
+        if replacement:
+            self._aim(link.page, link.mention.line, replacement, link)
         return outdated(link.page, link.mention, _place_of(link), now, self._cause(link), replacement)
 
     def _means_other_code(self, link: _Link, now: Place) -> bool:
@@ -181,17 +196,17 @@ class LineLinks:
 
     def _cause(self, link: _Link) -> Cause | None:
         """The first commit after which the link's first line was another. None if no commit did that."""
-        path, head = link.address.path, self._history.last_step.parent
+        path, head = link.was.path, self._history.last_step.parent
 
         def ask() -> str:
             span = f"{link.commit}..{head}"
             commits = self._git("--literal-pathspecs", "rev-list", "--reverse", span, "--", path).split()
             blobs = [link.blob, *blobs_at(self._root, [(commit, path) for commit in commits])]
             texts = self._history.texts([(path, blob) for blob in blobs if blob])
-            first, *later = (split_lines(texts.get(blob or "", ""))[link.mention.start - 1 :][:1] for blob in blobs)
+            first, *later = (split_lines(texts.get(blob or "", ""))[link.was.start - 1 :][:1] for blob in blobs)
             return next((commit for commit, line in zip(commits, later, strict=True) if line != first), "")
 
-        found = self._history.memo.answer("shifted", (link.commit, head, path, link.mention.start), ask)
+        found = self._history.memo.answer("shifted", (link.commit, head, path, link.was.start), ask)
         return self._history.cause(Step(position=0, parent="", commit=found))
 
     def _git(self, *arguments: str) -> str:

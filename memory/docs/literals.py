@@ -48,7 +48,7 @@ class Literals:
         lost: dict[tuple[str, Mention], tuple[Edit, int, str]] = {}
         for page, mention, edit in suspects:
             if answer := answers[*edit[1:], mention.text]:
-                lost.setdefault((page, mention), (edit, *answer))
+                lost.setdefault((page, mention), (edit, answer[0], answer[1]))
         # What was also declared is judged as any other name is.
         declared = declarations(self._history, {(edit.path, edit.old, key[1].text) for key, (edit, *_) in lost.items()})
         claims = {
@@ -57,7 +57,10 @@ class Literals:
             if not declared[edit.path, edit.old, mention.text]
         }
         upheld = authorship.upheld(self._history, set(claims.values()))
-        return list(filter(None, (self._reference(*key, *lost[key]) for key in claims if claims[key] in upheld)))
+        found = (
+            self._reference(page, each, *lost[page, each]) for (page, each), claim in claims.items() if claim in upheld
+        )
+        return list(filter(None, found))
 
     def _may_be_one(self, mention: Mention) -> bool:
         if not mention.text.startswith("--"):

@@ -59,6 +59,20 @@ _SPAN = re.compile(
     r"|<(?P<tag>code|tt)>(?P<html>[^<>]+)</(?P=tag)>"
 )
 _CODE_ROLE = re.compile(r"(?:\w+:)?(?:class|func|meth|attr|mod|exc|data|const|obj|any|type|macro|member|struct|deco)")
+_WITH_ITS_FILE = re.compile(r"(?<![\w./-])([\w./-]+\.[a-z]{1,5})::([^\W\d]\w*(?:(?:::|\.)[^\W\d]\w*)*)")
+_IN_A_FILE = re.compile(
+    r",?\s+(?:(?:function|method|class)\s+)?(?:(?:is|lives)\s+)?(?:(?:defined|implemented|declared)\s+)?in\s+"
+    r"`+([\w./-]+\.[a-z]{1,5})`"
+)
+_GO_METHOD = re.compile(r"(?:\w+\.)?\(\*\w+\)\.\w+")
+_POSSESSOR = re.compile(
+    r"(?i)(\b(?:the|an?|each|every|this|that|its|y?our) )?([\w.-]+)`*(?:['\u2019]s|(?<=s)['\u2019]) (?:own )?$"
+)
+_SUPPLIER = re.compile(
+    r"\s+(?:from\s+`*(?!the\b)([\w.-]*\w)|(?:from|in|of)\s+the\s+`*([\w.-]+)`*\s+(?:library|package|gem|crate))"
+)
+# Chinese, Japanese and Korean put no space around a name.
+_UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]+")
 _PATH_ROLES = ("file", "download", "source", "src", "blob", "repo")
 _PATH = re.compile(
     r"(?<![\w./@+~$:}>*\\-])([\w./@+-]*[\w/])(?:(?::|#L)(\d{1,7})(?:[-\u2013]L?(\d{1,7}))?)?(?![\w/*{<$])"
@@ -123,11 +137,15 @@ class _Page:
             for span in _SPAN.finditer(text):
                 group = "code" if span["code"] else "html"
                 if not text.startswith("_", span.end()):
-                    yield from self._span(span[group], span.start(group), span["role"] or span["myst"])
+                    said = self._span(span[group], span.start(group), span["role"] or span["myst"])
+                    owner = _owner_of(text, span)
+                    yield from (each._replace(owner=owner) for each in said) if owner else said
+                    yield from _said_to_be_in(text, span, span[group])
                 if _IS_A_SETTING.match(text, span.end(group)) and span[group] in self._examples.own:
                     yield Mention(0, span.start(group), span[group], "name", "span", (span[group],))
             text = _blanked(text, _SPAN)
         text = _EMPHASIS.sub(lambda found: found[0].replace("*", " "), _blanked(text, _MARKUP))
+        text = text if text.isascii() else _blanked(text, _UNSPACED)
         for word in _ODD_WORD.finditer(text):
             yield from _written_paths(word[0], word.start(), "word")
             for found in CHAIN.finditer(_without_paths(word[0])):
@@ -177,9 +195,7 @@ class _Page:
             for target in _forge_links(found[2]):
                 link = f"{target.source} {target.parts[0]}"
                 for each in self.prose(found[1]):
-                    # The link itself says more of the lines that its words repeat.
-                    if each.kind != "lines":
-                        yield each._replace(column=found.start(1) + each.column, link=link)
+                    yield each._replace(column=found.start(1) + each.column, link=link)
 
     def _directives(self, text: str) -> Iterator[Mention]:
         for found in _MKDOCSTRINGS.finditer(text):
@@ -232,6 +248,12 @@ class _Page:
         yield from _written_paths(code, at, "span")
         yield from _flags(code, at, "span")
         if role in _PATH_ROLES:
+            return
+        for found in _WITH_ITS_FILE.finditer(code) if "::" in code else ():
+            yield Mention(0, at + found.start(), found[0], "name", "marked", parts_of(found[2]), file=found[1])
+            code = code.replace(found[0], " " * len(found[0]), 1)
+        if found_method := _GO_METHOD.match(code):
+            yield from self._name(at, found_method[0], "span", is_call=False)
             return
         # `cart.total` could be a file or a name, and history tells which.
         names = without_text(_without_paths(code) if "/" in code or " " in code else code)
@@ -294,6 +316,20 @@ def _written_paths(text: str, at: int, form: Form) -> Iterator[Mention]:
             if found[2]:
                 mention = mention._replace(kind="lines", start=int(found[2]), end=int(found[3] or found[2]))
             yield mention
+
+
+def _owner_of(text: str, span: re.Match[str]) -> str:
+    if supplier := _SUPPLIER.match(text, span.end()):
+        return supplier[1] or supplier[2]
+    before = text[max(span.start() - 40, 0) : span.start()].replace("\n", " ")
+    possessor = _POSSESSOR.search(before) if "'" in before or "\u2019" in before else None
+    return possessor[2] if possessor and not possessor[1] else ""
+
+
+def _said_to_be_in(text: str, span: re.Match[str], code: str) -> Iterator[Mention]:
+    """As in "`total` is in `cart.py`"."""
+    if (file := _IN_A_FILE.match(text, span.end())) and CHAIN.fullmatch(code.removesuffix("()")):
+        yield Mention(0, file.start(1), file[1], "name", "span", parts_of(code), file=file[1])
 
 
 def _flags(commands: str, at: int, form: Form) -> Iterator[Mention]:

@@ -5,12 +5,16 @@ from __future__ import annotations
 import os
 import posixpath
 from collections import Counter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from myc.memory.docs.following import MOST_HOPS, SECONDS_FOR_A_STEP, change_of
 from myc.memory.docs.history import Edit, History, Step
 from myc.memory.docs.today import Today
 from myc.workspace import git
+
+if TYPE_CHECKING:
+    from myc.anchors.core.change import Change
+    from myc.anchors.core.document import Document
 
 # Out of 100, how much of a file git must find in another for `--fix` to be sure, and how much if it keeps its name.
 SURELY_RENAMED, SURELY_MOVED = 75, 50
@@ -92,7 +96,7 @@ class Moves:
             old = change.before.documents([path]).get(path)
             span = old and old.text.strip() and search([Sought(old.root.span, whole_file=True)], change)[0].span
             if not (old and span):
-                return []
+                return _largest_part(old, change) if old else []
             from rapidfuzz.distance import Indel
 
             kept = 100 * Indel.normalized_similarity(old.lines, span.document.lines)
@@ -133,6 +137,19 @@ class Moves:
             elif path in found and same:
                 found[path] = (found[path][0], False)
         return found
+
+
+def _largest_part(old: Document, change: Change) -> list[object]:
+    """Of a file that was split, where most went. Nothing if half of its definitions' lines are gone."""
+    from myc.anchors.core.search import Sought, search
+
+    units = [unit for unit in old.units if unit.parent is old.root]
+    lines: Counter[str] = Counter()
+    for unit, found in zip(units, search([Sought(unit.span) for unit in units], change), strict=True):
+        if found.span:
+            lines[found.span.document.path] += unit.span.line_count
+    is_split = 2 * lines.total() > sum(unit.span.line_count for unit in units)
+    return [lines.most_common(1)[0][0], False] if is_split else []
 
 
 def _is_sure(old: str, new: str, kept: float) -> bool:

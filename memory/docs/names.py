@@ -5,7 +5,9 @@ Each stage is cheap next to the following one, and hands on only what it cannot 
 
 from __future__ import annotations
 
+import os
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import filterfalse
@@ -20,6 +22,7 @@ from myc.memory.docs.extraction import was_handed_over
 from myc.memory.docs.following import Loss, Successor
 from myc.memory.docs.history import Edit, History
 from myc.memory.docs.literals import Literals
+from myc.memory.docs.located import Located
 from myc.memory.docs.meaning import Meanings, Name
 from myc.memory.docs.pages import is_for_contributors, is_test_code, is_within_reach
 from myc.memory.docs.qualifiers import Fit, fit
@@ -36,7 +39,7 @@ _MOST_NAMESAKES = 4
 _CLASS_FILES = (".java", ".kt", ".cs", ".php", ".swift")
 _SCRIPTS = (".js", ".mjs", ".cjs", ".ts")
 # Two libraries seldom share a name of several words that is this long.
-_TELLING_LENGTH = 14
+_TELLING_LENGTH = 16
 
 
 class _Suspect(NamedTuple):
@@ -56,7 +59,28 @@ class Names:
     def outdated(self, pages: Mapping[str, list[Mention]]) -> list[Reference]:
         addresses = Addresses(self._history.root, self._today)
         pages = {page: list(filterfalse(addresses.is_about_another, mentions)) for page, mentions in pages.items()}
-        return self._declared(pages) + Literals(self._today, self._history).outdated(pages)
+        located = Located(self._today, self._history, addresses, self._survival).outdated(pages)
+        rest = {
+            page: [each for each in mentions if not (each.file or self._is_anothers(each.owner))]
+            for page, mentions in pages.items()
+        }
+        return located + self._declared(rest) + Literals(self._today, self._history).outdated(rest)
+
+    def _is_anothers(self, owner: str) -> bool:
+        """A plain word, as in "from anywhere", is taken for a library only if the code imports one of that name."""
+        if not owner or self._is_ours(owner):
+            return False
+        is_plain = owner.isalpha() and owner.islower()
+        return not is_plain or owner in sys.stdlib_module_names or self._survival.is_module_used((owner,))
+
+    def _is_ours(self, owner: str) -> bool:
+        today, last = self._today, owner.rpartition(".")[2]
+        titles = (today.line(page, 1) for page in ("README.md", "README.rst") if page in today.listed)
+        words = (os.path.basename(today.root), *(word for title in titles for word in title.split()))
+        is_project = plain(owner) in today.project_names or plain(owner) in map(plain, words)
+        is_file = today.ending_with(owner) or owner in self._history.deletions
+        was_class = last[:1].isupper() and self._history.has_lost(last) and not today.holders(last)
+        return bool(is_project or is_file or was_class or today.symbols(last) or today.modules((last,)))
 
     def _declared(self, pages: Mapping[str, list[Mention]]) -> list[Reference]:
         suspects: list[_Suspect] = []
@@ -206,6 +230,7 @@ class Names:
         agree = all(each and each.is_certain and each.declared.names[-1] == new.names[-1] for each in successors)
         is_public = _is_private(declared) or not _is_private(new)
         replacement = None
+        agree = agree and (not mention.owner or self._is_ours(mention.owner))
         if parts and agree and is_public and (member or not rest) and self._is_reachable(parts, new):
             replacement = rewording.respelled(mention, (*parts, *rest))
         return outdated(page, mention, declared.place, now.place, cause, replacement)
@@ -225,7 +250,8 @@ class Names:
         if successor is None and edit.new is None and not declared.path.endswith(_CLASS_FILES):
             # A file that goes whole has often become a plug-in, and in JavaScript that may still add the very name.
             is_own = self._meanings.is_in_full(name, declared) and not declared.path.endswith(_SCRIPTS)
-            is_telling = is_code and is_code_like(name.word) and not holders and not name.qualifiers
+            is_plain_to_see = (is_code and not holders) or len(name.word) >= _TELLING_LENGTH
+            is_telling = is_plain_to_see and is_code_like(name.word) and not name.qualifiers
             if not (is_own or is_telling or is_for_contributors(page)):
                 return True
         if self._is_placed(name, edit, declared):

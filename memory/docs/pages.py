@@ -4,24 +4,12 @@ import re
 from functools import cache
 
 from myc.indexer.layouts import has_shared_layout
+from myc.indexer.prose.past import past_of
 from myc.indexer.prose.paths import is_foreign, is_prose
 from myc.memory.docs.spelling import is_code_like
 
-# A folder or a file whose whole name says that it tells of the past, or of what may come.
-_OF_THE_PAST = (
-    r"/[._\d-]*(?:changes?|changelogs?(?:\.d)?|changesets?|history|news|newsfragments|releases?|upcoming|migration"
-    r"|migrate|deprecations?|deprecated|blog|posts|announcements?|archived?|archives|legacy|old|obsolete|attic"
-    r"|proposals?|rfcs?|[a-z]eps?|post-?mortems?|advisories|versions|previous[-_]versions)(?:/|\.[a-z]+$|$)"
-    r"|change[-_]?log|release[-_]?notes?|relnotes|what[-_]?s[-_]?new|breaking[-_]?changes|upgrad(?:e|ing)|migrating"
-    r"|migration[-_](?:guide|from|to|notes|v?\d)|\d[-_.]migration|migrate[-_](?:from|to|v?\d)|[-_]deprecations?\."
-    r"|/(?:changes|history|news|releases?|announc\w+|new[-_]in)[-_.]+v?\d|porting[-_](?:to|from)"
-    r"|historical|[-_/]compar(?:e|ison)s?\."
-)
-# A copy of the docs for one release, a page about one, or a dated post.
-_VERSIONED = (
-    r"/versioned[-_]|/version[-_]v?\d|/v?\d+(?:\.(?:\d+|x))+[^/]*(?:/|$)|/(?:docs?|site|content)/(?:.*/)?v\d+/"
-    r"|[-_]v?\d+(?:\.\d+)+\.[a-z]+$|/\d{4}-\d\d-\d\d[^/]*(?:/|$)"
-)
+# Pages about what may come, or about other projects. Some projects call their changelog `RELEASE.md`.
+_NOT_OF_TODAY = r"/[._\d-]*(?:proposals?|rfcs?|[a-z]eps?|release|change)(?:/|\.[a-z]+$|$)|[-_/]compar(?:e|ison)s?\."
 _FOR_CONTRIBUTORS = (
     r"contribut|hacking|develop|architecture|internals?\b|maintain|releasing|\bagents?\.md|claude\.md|gemini\.md"
     r"|copilot-instructions|\.cursor|rules$|/design|/adrs?/|/decisions/|building\b|/dev/"
@@ -43,11 +31,12 @@ def why_left_alone(path: str) -> str | None:
     lower = f"/{path.lower()}"
     if re.search(r"/(?:src|lib)/(?!.*(?:readme|/docs?/)).*\.txt$", lower):
         return "a text file among the sources is most likely data"
-    if re.search(_OF_THE_PAST, lower):
-        return "it tells of the past, as a changelog does"
-    # A numbered chapter, such as `1.2-setup.md`, is not a version.
-    if re.search(_VERSIONED, re.sub(r"/\d+\.\d+[-_ ](?!alpha|beta|rc)[a-z][^/]*", "/", lower)):
-        return "it belongs to one version or date"
+    if past := past_of(path):
+        return (
+            "it belongs to one version or date" if past == "old docs" else "it tells of the past, as a changelog does"
+        )
+    if re.search(_NOT_OF_TODAY, lower):
+        return "it tells of plans, releases or other projects"
     return None
 
 
@@ -64,6 +53,9 @@ def is_own_code(path: str) -> bool:
 @cache
 def sample_folder(path: str) -> str | None:
     """The folder of examples, benchmarks or the website that holds a file. Its names are not the project's API."""
+    if re.fullmatch(r"doc/[^/]+\.go", path):
+        # In Go that is a package which writes docs.
+        return None
     # In Java and its kin, `com/example/` is a package.
     outside_packages = re.sub(r"/src/main/.*", "/", f"/{path}")
     found = re.search(_SAMPLES, outside_packages, re.IGNORECASE)

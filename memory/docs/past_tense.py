@@ -23,7 +23,7 @@ _GONE = "removed|dropped|deleted|replaced|moved|merged|split|retired|folded|chan
 _SENTENCE = re.compile(
     rf"\b(?:was|were|been|got|we|we['\u2019]ve|now) (?:\w+ )?(?:{_GONE})\b"
     rf"|\b(?:{_GONE}) (?:in|since|as of) (?:\w+ )?v?\d"
-    rf"|[(\[*](?:removed|old)\b|^\W*remove[ds] the `|^\W*removed\b|\brenamed\b|deprecat|\bobsolete|supersede|\bformerly\b"
+    rf"|[(\[*](?:removed|old)\b|^\W*remove(?:d\b|s the `)|\brenamed\b|deprecat|\bobsolete|supersede|\bformerly\b"
     r"|\bthe (?:old|former) (?:name|`)|\bpreviously\b(?! \w+ed\b)|\bpreviously (?:called|named|provided|used|exposed)"
     r"|\bno longer (?:exists?|available|supported|present|provided|has|have|part|used|exported)|\b(?:is|are) gone\b"
     r"|\b(?:was|were) (?:once |originally )?(?:called|named|known as)\b|\bused to (?:be|live|have|exist|provide)\b"
@@ -32,6 +32,8 @@ _SENTENCE = re.compile(
     r"|\bnow an alias\b|\d\.[\dx]+ (?:and|or) (?:earlier|older|below|lower)",
     re.IGNORECASE,
 )
+# As in "`total` skips items that were removed".
+_OF_OTHER_THINGS = re.compile(r"\b\w+ \w+ (?:that|which) (?:was|were|ha(?:s|ve) been) \w+\b(?! (?:in|since|as of)\b)")
 _STEMS = re.compile(
     f"{_GONE}|old|renamed|deprecat|obsolete|supersede|former|previous|longer|gone|called|named|known|used|earlier"
     "|prior|before|until|historically|replace|lower|below|up to|alias"
@@ -122,4 +124,4 @@ def _may_say_so(text: str) -> bool:
 def _says_so(sentence: str) -> bool:
     # A name such as `deprecated_call` says nothing of the past.
     words = re.sub(r"(`+)[^`]+\1|\w*_\w*|\]\([^)]*\)|[A-Z]\w+Warning", lambda found: "`x`", sentence)
-    return _SENTENCE.search(" ".join(words.split())) is not None
+    return _SENTENCE.search(_OF_OTHER_THINGS.sub("", " ".join(words.split()))) is not None

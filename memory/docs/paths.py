@@ -154,6 +154,8 @@ class Paths:
 
     def _lost_module(self, page: str, mention: Mention) -> _Lost | None:
         parts = mention.parts
+        if mention.file:
+            return None
         if mention.form in ("example", "word", "key") and len(parts) < 3 and not mention.is_call:
             # As `shop.log` is, it may be the name of a file.
             return None

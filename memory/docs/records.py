@@ -37,6 +37,10 @@ class Mention(NamedTuple):
     is_imported: bool = False
     # If it is among the words of a link to a forge: the repository's address, a space, and the branch with the path.
     link: str = ""
+    # Of a name: the file that the page says it is in. `text` is then that path, alone or with `::` and the name.
+    file: str = ""
+    # Of a name: whose the sentence says it is, as in "urllib3's `parse_url`".
+    owner: str = ""
 
 
 class Cause(NamedTuple):

@@ -44,6 +44,8 @@ class DocsCheck(NamedTuple):
     total: int = 0
     following: int = 0
     fixable: int = 0
+    # How many pages were not checked because they are not about today's code.
+    left_alone: int = 0
 
 
 def check(
@@ -55,17 +57,18 @@ def check(
     progress: Progress = unreported,
 ) -> DocsCheck:
     """`paths` are pages or folders. With `since`, only what the change since that revision has outdated."""
-    references, pages, texts = _outdated(request, paths, since, progress, keeps_texts=fix)
-    fixed = _fix(request, references, texts) if fix else []
-    left = [each for each in references if each not in fixed]
+    found, texts = _outdated(request, paths, since, progress, keeps_texts=fix)
+    fixed = _fix(request, found.references, texts) if fix else []
+    left = [each for each in found.references if each not in fixed]
     rows, total, following = request.paging.page(left)
-    return DocsCheck(rows, pages, fixed, total, following, 0 if fix else sum(bool(each.replacement) for each in left))
+    fixable = 0 if fix else sum(bool(each.replacement) for each in left)
+    return found._replace(references=rows, fixed=fixed, total=total, following=following, fixable=fixable)
 
 
 @use_case
 def _outdated(
     request: Request, paths: Sequence[str], revision: str | None, progress: Progress, *, keeps_texts: bool
-) -> tuple[list[Reference], int, dict[str, str]]:
+) -> tuple[DocsCheck, dict[str, str]]:
     from myc.memory.docs.today import Today
     from myc.memory.impact import base_commit
 
@@ -77,7 +80,7 @@ def _outdated(
     if not workspace.head():
         lack = "this repository has no commits" if workspace.git_dir else "this folder is not in git"
         request.warn(f"Nothing was checked: only history shows what the docs once pointed at, and {lack}.")
-        return [], 0, {}
+        return DocsCheck([], 0), {}
     if not since and workspace.history_cut():
         request.warn(
             "This clone is shallow, so references that were outdated before its first commit cannot be known."
@@ -88,15 +91,24 @@ def _outdated(
 
     def work() -> tuple[list[Reference], list[str]]:
         from myc.memory.docs import checking
+        from myc.memory.docs.authorship import added_since
 
         history = _history(request, index, since, progress)
         history.catch_up()
         readable, warnings = _readable(today, pages, named=bool(paths))
         mentions = checking.mentions_in(_database(request), today, readable, progress)
         found = checking.check(today, history, mentions, since)
+        if since and (added := added_since(today, history, mentions, since)):
+            # A new line may name what went before that commit, as when a branch is behind.
+            earlier = _history(request, index, None)
+            earlier.catch_up(most=MOST_COMMITS_FOR_A_PASSAGE)
+            more = {(each.path, each.line, each.column): each for each in checking.check(today, earlier, added) + found}
+            found = [more[place] for place in sorted(more)]
         return found, warnings + _gaps(today, history)
 
-    return _remembered(request, index, ["check", since, pages], work), len(pages), texts
+    left_alone = 0 if paths else sum(map(is_prose, today.listed)) - len(pages)
+    found = _remembered(request, index, ["check", since, pages], work)
+    return DocsCheck(found, len(pages), left_alone=left_alone), texts
 
 
 @use_case
@@ -169,6 +181,8 @@ def _chosen(request: Request, today: Today, paths: Sequence[str]) -> list[str]:
         return sorted(filter(is_checked, today.listed))
     pages: set[str] = set()
     for written in paths:
+        if not isinstance(written, (str, os.PathLike)):
+            raise InputError("usage", f"{written!r} is not a path. Give each page or folder by itself.")
         path = request.workspace.relative(written, request.cwd)
         absolute = request.workspace.absolute(path)
         if os.path.isdir(absolute):
@@ -256,7 +270,7 @@ def _gaps(today: Today, history: History) -> list[str]:
 
 
 def _fix(request: Request, references: list[Reference], texts: dict[str, str]) -> list[Reference]:
-    from myc.memory.docs.fixing import NotRewritten, rewrite
+    from myc.memory.docs.fixing import NotRewritten, loose_end, rewrite
 
     by_page = defaultdict(list)
     for reference in references:
@@ -270,6 +284,9 @@ def _fix(request: Request, references: list[Reference], texts: dict[str, str]) -
             request.warn(f"{page} was not rewritten: {reason}.")
             continue
         fixed += done
+        for each in done:
+            if left := loose_end(texts[page], each):
+                request.warn(f"{page}:{each.line} was rewritten, but {left}.")
         for each in (each for each in certain if each not in done):
             request.warn(
                 f"{page}:{each.line} was not rewritten: {each.replacement} does not fit its layout or encoding."

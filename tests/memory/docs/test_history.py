@@ -217,19 +217,83 @@ def test_vague_mentions_of_what_went_long_ago_are_taken_to_be_right(repo, monkey
         class Context: ...
         def cart_total(): ...
         #- shop/rotate.py
-        class DailyRotate: ...
+        class Rotate:
+            keep_days = 3
         #- shop/plugin.py
         HOOKS = []
         #- shop/Node.js
         export const leaf = 1
         #- guide.md
-        A `Context`, `DailyRotate` and your `plugin.py` on Node.js call `cart_total`.
+        A `Context`, `Rotate.keep_days` and your `plugin.py` on Node.js call `cart_total`.
     """)
     repo.commit()
     repo.git("rm", "-rq", "shop")
     repo.write("shop/core.py", OTHER)
     repo.commit()
-    assert texts(repo) == ["Context", "DailyRotate", "plugin.py", "cart_total"]
+    assert texts(repo) == ["Context", "Rotate.keep_days", "plugin.py", "cart_total"]
     monkeypatch.setattr("myc.memory.docs.history.LATELY_STEPS", 1)
     repo.commit()
     assert texts(repo) == ["cart_total"]
+
+
+def test_flags_and_codes_that_were_only_strings(repo):
+    repo.write_files("""
+        #- tool.py
+        parser.add_argument("--dry-run")
+        parser.add_argument("--keep-going", action="store_true")
+        run(["git", "merge", "--no-commit"])
+        define("ERR_NO_STOCK", 409)
+        #- guide.md
+        Pass `--dry-run` or `--keep-going`, or get `ERR_NO_STOCK`. Git has `--no-commit` and `git push --dry-run`.
+
+        ```sh
+        python tool.py --keep-going
+        make --keep-going
+        ```
+    """)
+    repo.commit()
+    repo.write("tool.py", 'parser.add_argument("--pretend")\n')
+    repo.commit()
+    found = [(each["text"], each["status"]) for each in repo.json("docs", "check")["references"]]
+    assert found == [
+        ("--dry-run", "moved"),
+        ("--keep-going", "gone"),
+        ("ERR_NO_STOCK", "gone"),
+        ("--keep-going", "gone"),
+    ]
+
+
+def test_a_link_to_the_projects_former_address(repo):
+    links = [f"https://github.com/{home}/blob/main/src/cart.py" for home in ("jo/basket", "jo/other")]
+    repo.write("guide.md", "\n".join(links))
+    repo.write("src/cart.py", OTHER)
+    repo.write("package.json", '{"repository": "https://github.com/jo/basket"}')
+    repo.commit()
+    repo.write("package.json", '{"repository": "https://github.com/acme/shop"}')
+    repo.git("mv", "src", "lib")
+    repo.commit()
+    assert [(each["text"], each["replacement"]) for each in repo.json("docs", "check")["references"]] == [
+        (links[0], None)
+    ]
+
+
+def test_a_fixed_line_link_is_followed_until_it_is_committed(repo):
+    repo.git("config", "log.showRoot", "false")
+    repo.write("cart.py", "def total(items):\n    return sum(items)\n")
+    repo.write("guide.md", "[lines 1-2](cart.py#L1-L2)\n")
+    repo.commit()
+    for line, target in (("import os\n", "L2-L3"), ("import re\n", "L3-L4")):
+        repo.write("cart.py", line + (repo.root / "cart.py").read_text())
+        repo.json("docs", "check", "--since", "HEAD", "--fix")
+        assert (repo.root / "guide.md").read_text() == f"[lines 1-2](cart.py#{target})\n"
+
+
+def test_since_keeps_a_new_line_that_names_what_went_earlier(repo):
+    repo.write("cart.py", "def cart_total(items):\n    return sum(items)\n")
+    repo.commit()
+    repo.write("cart.py", OTHER)
+    repo.commit()
+    repo.write("guide.qmd", "Call `cart_total`.\n")
+    repo.git("add", ".")
+    repo.git("commit", "-qm", "Rebased", "--date=2001-01-01T00:00:00")
+    assert [each["text"] for each in repo.json("docs", "check", "--since", "HEAD~1")["references"]] == ["cart_total"]
