@@ -57,6 +57,7 @@ class History:
         self._data: dict[str, bytes] = {}
         self._pending_ids = {path: None if data is None else self.add(data) for path, data in pending.items()}
         self._changed_since: dict[str, set[str]] = {}
+        self._is_lost: dict[str, bool] = {}
         self._losses: dict[str, list[Edit]] = {}
         self._changes: dict[Step, git_history.Changes] = {}
         self.last_step = Step(len(commits) + 1, head, "")
@@ -79,7 +80,9 @@ class History:
 
     def has_lost(self, word: str) -> bool:
         """It may also be true of a word that only another branch lost."""
-        return word in self.pending_losses or self._store.has_lost(word)
+        if word not in self._is_lost:
+            self._is_lost[word] = word in self.pending_losses or self._store.has_lost(word)
+        return self._is_lost[word]
 
     @cached_property
     def deletions(self) -> dict[str, list[Edit]]:
