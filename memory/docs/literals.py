@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import cache
+from itertools import takewhile
 from typing import Any
 
 from myc.anchors.records import Place
@@ -134,6 +135,7 @@ def _line_of(code: str, name: str) -> int:
     pattern = rf"""["'](?:(?:-\w,? )?{name}["'= /]|{name[2:]}["'])""" if is_flag else rf"""["']{name}["']"""
     for found in re.finditer(pattern, code):
         lines = code[: found.start()].split("\n")
-        if not is_flag or _DECLARES_A_FLAG.search(" ".join(lines[-_CALL_LINES - 1 :])):
+        above = takewhile(lambda line: line.rstrip().endswith(("(", ",")), lines[-2::-1][:_CALL_LINES])
+        if not is_flag or any(map(_DECLARES_A_FLAG.search, (lines[-1], *above))):
             return len(lines)
     return 0
