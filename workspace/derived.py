@@ -56,6 +56,11 @@ def remembered(database: Database, part: str, sources: Sources, make: Callable[[
     with database.snapshot():
         if is_current(database, part, sources):
             return json.loads(database.value("SELECT value FROM made_from WHERE part = ?", part))
-    value = json.dumps(make())
-    database.run("INSERT OR REPLACE INTO made_from VALUES (?, ?, ?)", part, json.dumps(sources), value)
-    return json.loads(value)
+    return json.loads(keep(database, part, sources, make()))
+
+
+def keep(database: Database, part: str, sources: Sources, value: Any) -> str:
+    """Store a part that is one JSON value, and return that as text."""
+    text = json.dumps(value)
+    database.run("INSERT OR REPLACE INTO made_from VALUES (?, ?, ?)", part, json.dumps(sources), text)
+    return text

@@ -21,6 +21,8 @@ _CLOSING_MARKS = " \t/*#-}>=\"'"
 _OPENING_MARK = re.compile(r"""^(?:[rRuU]?(?:"{3}|'{3})|/[/*]+!?|\*+(?!\S)|#+:?|--+|;+|%+|!(?!\S)|<!--|\(\*+|\{-)""")
 _CLOSING_MARK = re.compile(r"""(?:"{3}|'{3}|\*[/)]|-->|-\})$""")
 _DOCUMENTING = ('"""', "'''", "/**", "///", "//!", "-- |", "(**")
+# A shebang, or the name of the file's encoding.
+_FOR_A_PROGRAM = re.compile(r"#!|# *(?:-\*-|(?:en)?coding[:=])")
 _BEFORE_DOCSTRING = re.compile(r"\s*(?:[rRuU]|@\w*doc +(?:~[sS])?)?")
 _DEFINITION = re.compile(
     r"\b(?:def\w*|class|func|fn|fun|function|sub|module|struct|enum|interface|trait|impl|type) +(?:\([^()]*\) *)?"
@@ -74,7 +76,7 @@ def _comments(text: str, syntax: Syntax) -> Iterator[_Comment]:
     line, position = 1, 0
     for found in scanner(syntax).finditer(text):
         written, start = found["comment"], found.start("comment")
-        if not written:
+        if not written or (line < 3 and _FOR_A_PROGRAM.match(written)):
             continue
         line, position = line + text.count("\n", position, start), start
         before = text[text.rfind("\n", 0, start) + 1 : start]
@@ -143,16 +145,16 @@ def _paragraphs(lines: list[str]) -> Iterator[tuple[int, int]]:
 def _names(lines: list[str], comment: _Comment, code: str) -> tuple[str, ...]:
     """A guess by indentation at the definitions around a comment, which serves only to search by."""
     headings = [code]
-    margin = _indent(lines[comment.start - 1])
+    margin = indent(lines[comment.start - 1])
     for line in reversed(lines[max(comment.start - 1 - _MOST_LINES_ABOVE, 0) : comment.start - 1]):
         if not margin:
             break
         if line[:margin].strip() and not line.lstrip().startswith((")", "{", "#")):
             headings.append(line)
-            margin = _indent(line)
+            margin = indent(line)
     found = filter(None, (_DEFINITION.search(heading[:200]) for heading in reversed(headings)))
     return tuple(each[1] or each[2] for each in found)
 
 
-def _indent(line: str) -> int:
+def indent(line: str) -> int:
     return len(line) - len(line.lstrip())

@@ -1,12 +1,13 @@
-"""Decide, by looking at few files, whether the index of passages has to be compared with the whole tree.
+"""Decide whether the index of passages has to be compared with the tree, which takes a write and a listing.
 
-A look at every file of a large tree costs more than the rest of a question. So after each comparison the stamps of a
-few hundred paths are kept: git's index, the ignore rules, the docs with their folders, and as much else as fits.
+After each comparison, the stamps of git's index, the ignore rules, the files and the folders are kept. In a very large
+tree a look at them all would cost far more than the rest of a question, so the docs and as much else as fits must do.
 """
 
 from __future__ import annotations
 
 import time
+from binascii import crc32
 from typing import NamedTuple
 
 from myc.indexer import git_listing, listing
@@ -14,22 +15,28 @@ from myc.workspace.root import STATE_FOLDER, Workspace
 from myc.workspace.stamps import UNSETTLED
 from myc.workspace.trust import SETTINGS_FILE
 
-# A look at this many takes a few milliseconds.
-MOST_WATCHED = 500
+# A look at this many takes about 30 ms.
+MOST_WATCHED = 10_000
 # In a larger tree, this is how long a new comment can go unfound while git's index stays as it is.
 LONGEST_TRUST_SECONDS = 300
 
 
 class Watch(NamedTuple):
     made: float
+    # Whether every file and folder is watched.
+    is_whole: bool
+    # A digest of all the stamps, watched or not. Two comparisons that give the same one saw the same tree.
+    tree: str
     files: dict[str, int]
-    # By absolute path: what decides which files there are, and how they are read.
-    grounds: git_listing.Stamps
+    folders: git_listing.Stamps
+    # By absolute path: what else decides which files there are, and how they are read.
+    rules: git_listing.Stamps
 
     def holds(self, workspace: Workspace) -> bool:
         return (
-            0 <= time.time() - self.made < LONGEST_TRUST_SECONDS
-            and not git_listing.changed_among(self.grounds, "", time.time_ns())
+            (self.is_whole or 0 <= time.time() - self.made < LONGEST_TRUST_SECONDS)
+            and not git_listing.changed_among(self.rules, "", time.time_ns())
+            and not git_listing.changed_among(self.folders, workspace.absolute(""), time.time_ns())
             and listing.stamps(workspace, self.files) == self.files
         )
 
@@ -45,11 +52,14 @@ def watch(workspace: Workspace, stamps: dict[str, int], settings: git_listing.St
     known = git_listing.grounds(workspace) if workspace.git_dir else None
     if known is None or UNSETTLED in stamps.values():
         return None
+    folders, rules = known[0], known[1] | settings
+    tree = f"{crc32(ascii([stamps, sorted(folders.items()), sorted(rules.items())]).encode()):08x}"
+    if len(stamps) + len(folders) <= MOST_WATCHED:
+        return Watch(time.time(), True, tree, stamps, folders, rules)
     from myc.indexer.prose.paths import format_of
 
-    folders, rules = known
     pages = [path for path in stamps if format_of(path)]
     nearest_first = sorted([*git_listing.folders_of(pages), *pages], key=lambda path: path.rstrip("/").count("/"))
     watched = list(dict.fromkeys([*nearest_first, *stamps, *folders]))[:MOST_WATCHED]
-    grounds = {workspace.absolute("") + path: folders[path] for path in watched if path in folders}
-    return Watch(time.time(), {path: stamps[path] for path in watched if path in stamps}, grounds | rules | settings)
+    files = {path: stamps[path] for path in watched if path in stamps}
+    return Watch(time.time(), False, tree, files, {path: folders[path] for path in watched if path in folders}, rules)

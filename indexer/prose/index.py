@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 import os
+import time
 from binascii import crc32
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from myc.grammars import FOLDER as GRAMMARS_FOLDER
 from myc.indexer import language_setting, listing
@@ -15,6 +16,7 @@ from myc.indexer.prose import freshness
 from myc.indexer.prose.freshness import Watch
 from myc.indexer.prose.owners import Extent
 from myc.workspace import derived, state
+from myc.workspace.database import Database
 from myc.workspace.root import Workspace
 from myc.workspace.search import terms
 from myc.workspace.stamps import UNSETTLED
@@ -26,14 +28,15 @@ if TYPE_CHECKING:
 
 # Reading so many takes no time worth saving.
 _FEW_FILES = 50
+# Long enough for another question to update a few files, or to read a small project.
+PATIENCE_SECONDS = 2.0
 _PART = "passages"
 _WATCH_PART = "watch"
 _WANTED_PART = "wanted files"
 _SCHEMA = f"""
--- Every file that may hold passages. The last two are JSON, filled in when it is first quoted.
+-- Every file that may hold passages. Its definitions are JSON, filled in when it is first quoted.
 CREATE TABLE files (
-    id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, stamp INTEGER NOT NULL, problem TEXT,
-    definitions TEXT, verdict TEXT
+    id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE, stamp INTEGER NOT NULL, problem TEXT, definitions TEXT
 );
 CREATE INDEX files_with_problems ON files (path) WHERE problem IS NOT NULL;
 CREATE TABLE passages (
@@ -73,6 +76,10 @@ class PassageIndex:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.database = derived.open_derived(workspace.local_file(state.PASSAGES), _SCHEMA)
+        # From the last `catch_up`. None if the tree has to be compared for every question.
+        self.watch: Watch | None = None
+        # Whether that took the files which it did not look at to be unchanged.
+        self.has_trusted = False
 
     def catch_up(
         self,
@@ -87,10 +94,19 @@ class PassageIndex:
         Where many files wait, `matters` chooses those to read now. The others are not counted.
         """
         if not thorough and derived.is_current(self.database, _WATCH_PART, self._code):
-            watch = derived.last_value(self.database, _WATCH_PART)
-            if watch and Watch(*watch).holds(self.workspace):
+            stored = derived.last_value(self.database, _WATCH_PART)
+            if stored and (watch := Watch(*stored)).holds(self.workspace):
+                self.watch, self.has_trusted = watch, not watch.is_whole
                 return 0
+        self.watch, self.has_trusted = None, False
         return self._compare(progress, seconds, matters)
+
+    def would_wait(self) -> bool:
+        """Whether `catch_up` might wait long for another process. If so, nothing is known of the tree."""
+        if not stays_locked(self.database):
+            return False
+        self.watch, self.has_trusted = None, False
+        return True
 
     def are_current(self, paths: Collection[str]) -> bool:
         """Whether the files are still as they were read. One that was too young for a stamp has just been read."""
@@ -122,20 +138,11 @@ class PassageIndex:
         if stored is not None:
             return [Extent(*row) for row in json.loads(stored)]
         found = find()
+        if self.database.is_locked():
+            return found
         sql = "UPDATE files SET definitions = ? WHERE path = ? AND stamp = ?"
         self.database.run(sql, json.dumps(found), os.fsencode(path), listing.stamps(self.workspace, [path]).get(path))
         return found
-
-    def verdict(self, path: str) -> Any:
-        """What was last found of whether this version of a page is outdated. None if it was not checked."""
-        return json.loads(self.database.value("SELECT verdict FROM files WHERE path = ?", os.fsencode(path)) or "null")
-
-    def keep_verdicts(self, verdicts: Mapping[str, Any]) -> dict[str, Any]:
-        """Return them as JSON gives them back."""
-        rows = [(json.dumps(verdict), os.fsencode(path)) for path, verdict in verdicts.items()]
-        with self.database.transaction(durable=False):
-            self.database.run_many("UPDATE files SET verdict = ? WHERE path = ?", rows)
-        return {path: json.loads(stored) for path, (stored, _) in zip(verdicts, rows, strict=True)}
 
     def problems(self) -> list[Problem]:
         from myc.indexer.records import Problem
@@ -148,20 +155,11 @@ class PassageIndex:
 
     def count_wanted(self) -> int:
         """How many files may hold passages, whether or not they have been read."""
-        return int(
-            self.database.value("SELECT json_array_length(value) FROM made_from WHERE part = ?", _WANTED_PART) or 0
-        )
+        return len(derived.last_value(self.database, _WANTED_PART) or ())
 
     def count_absent(self) -> int:
         """How many of those git lists, though they are not on disk."""
-        if self.watched_since() is None:
-            return 0
-        return self.count_wanted() - int(self.database.value("SELECT count(*) FROM files"))
-
-    def watched_since(self) -> float | None:
-        """When the tree was last compared with the index, if that need not be done for every question."""
-        watch = derived.last_value(self.database, _WATCH_PART)
-        return Watch(*watch).made if watch else None
+        return self.count_wanted() - int(self.database.value("SELECT count(*) FROM files")) if self.watch else 0
 
     def _compare(self, progress: Progress | None, seconds: float | None, matters: Callable[[str], bool] | None) -> int:
         database, workspace = self.database, self.workspace
@@ -186,10 +184,8 @@ class PassageIndex:
                 from myc.indexer.prose.update import update
 
                 left = update(database, workspace.root, changed, language_setting.as_map(globs), progress, seconds)
-            watch = None if left or is_partial else freshness.watch(workspace, stamps, settings)
-            # Whatever else was kept for as long as the last watch held goes with it.
-            database.run("DELETE FROM made_from WHERE part = ? OR json_extract(sources, '$.watch')", _WATCH_PART)
-            derived.remembered(database, _WATCH_PART, self._code, lambda: watch)
+            self.watch = None if left or is_partial else freshness.watch(workspace, stamps, settings)
+            derived.keep(database, _WATCH_PART, self._code, self.watch)
         return left
 
     def _wanted(self, made_by: derived.Sources) -> list[str]:
@@ -224,3 +220,13 @@ class PassageIndex:
     def _entries(self, condition: str, *parameters: object) -> list[Entry]:
         rows = self.database.rows(f"{_ENTRIES} WHERE {condition} ORDER BY path, start", *parameters)
         return [Entry(number, os.fsdecode(path), *rest) for number, path, *rest in rows]
+
+
+def stays_locked(database: Database) -> bool:
+    """Wait a little for another process to end its write."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while database.is_locked():
+        if time.monotonic() >= deadline:
+            return True
+        time.sleep(0.01)
+    return False

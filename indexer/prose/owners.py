@@ -25,7 +25,7 @@ def owner(extents: Iterable[Extent], start: int, end: int) -> Extent | None:
 def extents_in(open_index: Callable[[], "Index"], path: str) -> list[Extent]:
     """From the index if that has the file as it is. Otherwise this file alone is parsed, and not the whole tree."""
     from myc.indexer import listing, refresh
-    from myc.indexer.prose.comments import lines_of_comments
+    from myc.indexer.prose.comments import indent, lines_of_comments
     from myc.indexer.prose.reading import syntax_of
     from myc.workspace.stamps import UNSETTLED
 
@@ -44,9 +44,17 @@ def extents_in(open_index: Callable[[], "Index"], path: str) -> list[Extent]:
     text, syntax = syntax_of(path, text, languages)
     commented = lines_of_comments(text, syntax) if syntax else set()
 
-    def top(line: int) -> int:
-        while line - 1 in commented:
+    lines = text.split("\n")
+
+    def top(start: int) -> int:
+        """Comments that are indented further than a definition end the one before it."""
+        line = start
+        while line - 1 in commented and not is_inside_another(line - 1, start):
             line -= 1
         return line
+
+    def is_inside_another(line: int, start: int) -> bool:
+        is_deeper = start <= len(lines) and indent(lines[line - 1]) > indent(lines[start - 1])
+        return is_deeper and any(first < line <= last < start for _, first, last in found)
 
     return [Extent(name, top(start), start, end) for name, start, end in found]

@@ -14,11 +14,11 @@ from myc.indexer.prose import paths, roles
 from myc.indexer.prose.blocks import blocks, is_generated, markup_of
 from myc.indexer.prose.comment_syntax import SYNTAXES, Syntax
 from myc.indexer.prose.comments import reason_comments
-from myc.indexer.prose.records import Piece
+from myc.indexer.prose.records import Block, Piece
 from myc.indexer.prose.sections import LARGEST_SIZE, sections
 from myc.workspace.processes import cpu_limit
 from myc.workspace.search import terms
-from myc.workspace.secrets.masking import mask_each
+from myc.workspace.secrets.masking import mask, mask_each
 from myc.workspace.text import shortened, split_lines
 
 # A manual of 4 MB takes about two seconds.
@@ -28,9 +28,20 @@ TOO_SLOW = f"it took over {MAX_READ_SECONDS} seconds to read"
 _LONGEST_QUOTE = 2 * LARGEST_SIZE
 _FEWEST_WORDS = 4
 
-# The first and last line, the role, the trail, whether it opens its section, the text, and then the terms of its own
-# title, of those above it with the path, of its prose and of its code. A plain tuple is quick to send from a worker.
-Row = tuple[int, int, str, str, bool, str, str, str, str, str]
+
+class Row(NamedTuple):
+    start: int
+    end: int
+    role: str
+    # One title to a line.
+    trail: str
+    is_opening: bool
+    text: str
+    title_terms: str
+    # Of the titles further up, and of the path.
+    above_terms: str
+    prose_terms: str
+    code_terms: str
 
 
 class Read(NamedTuple):
@@ -70,11 +81,21 @@ def read_file(root: str, languages: LanguageMap, path: str) -> Read:
 def _page(path: str, text: str) -> list[Row]:
     if markup_of(path, text) in (paths.PLAIN, paths.MARKDOWN) and _is_data(path, text):
         return []
-    lines = mask_each(split_lines(text))
+    written = split_lines(text)
+    lines = mask_each(written)
     page = roles.role_of_page(path, text)
     # Masking keeps every line in its place, but may swallow the end of a fence, so the blocks are those of the text.
-    pieces = sections(lines, blocks(path, text))
+    pieces = sections(lines, [_with_masked_title(block, written, lines) for block in blocks(path, text)])
     return [_row(path, lines, piece, roles.role_of_section(page, piece.trail)) for piece in pieces]
+
+
+def _with_masked_title(block: Block, written: list[str], masked: list[str]) -> Block:
+    own = slice(block.start - 1, block.end)
+    if not block.title or written[own] == masked[own]:
+        return block
+    # Some secrets are told only by the lines around them, so any word that masking took out is taken out here too.
+    kept = " ".join(masked[own])
+    return block._replace(title=" ".join(word if word in kept else "[masked]" for word in mask(block.title).split()))
 
 
 def _is_data(path: str, text: str) -> bool:
@@ -129,7 +150,7 @@ def _row(path: str, lines: list[str], piece: Piece, role: str) -> Row:
     title, above = _terms(piece.trail[-1:]), _terms([*piece.trail[:-1], place])
     trail = "\n".join(piece.trail)
     prose, code = _terms([piece.prose[:_LONGEST_QUOTE]]), _terms([piece.code[:_LONGEST_QUOTE]])
-    return piece.start, piece.end, role, trail, piece.is_opening, text, title, above, prose, code
+    return Row(piece.start, piece.end, role, trail, piece.is_opening, text, title, above, prose, code)
 
 
 def _terms(texts: Iterable[str]) -> str:

@@ -71,7 +71,7 @@ def _outline(lines: list[str], blocks: list[Block]) -> Iterator[tuple[tuple[str,
 
 
 def _title(written: str) -> str:
-    return " ".join(re.sub(r"[`*\[\]]", "", plain(written)).split())[:120]
+    return " ".join(re.sub(r"(\[masked\])|[`*\[\]]", r"\1", plain(written)).split())[:120]
 
 
 def _says_nothing(text: str) -> bool:

@@ -67,10 +67,10 @@ def _remove(database: Database, path: str) -> None:
 
 
 def _add(database: Database, path: str, stamp: int | None, read: Read) -> None:
-    file = database.insert(
-        "INSERT INTO files VALUES (NULL, ?, ?, ?, NULL, NULL)", os.fsencode(path), stamp, read.problem
-    )
+    file = database.insert("INSERT INTO files VALUES (NULL, ?, ?, ?, NULL)", os.fsencode(path), stamp, read.problem)
     for row in read.rows:
-        number = database.insert("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", file, *row[:6])
-        database.run("INSERT INTO terms VALUES (?, ?, ?, ?, ?)", number, *row[6:])
-        database.run("INSERT INTO words (rowid, title, above, prose, code) VALUES (?, ?, ?, ?, ?)", number, *row[6:])
+        passage = (row.start, row.end, row.role, row.trail, row.is_opening, row.text)
+        terms = (row.title_terms, row.above_terms, row.prose_terms, row.code_terms)
+        number = database.insert("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", file, *passage)
+        database.run("INSERT INTO terms VALUES (?, ?, ?, ?, ?)", number, *terms)
+        database.run("INSERT INTO words (rowid, title, above, prose, code) VALUES (?, ?, ?, ?, ?)", number, *terms)
