@@ -186,7 +186,7 @@ class Repository:
     def passages(self, query: str = "", *, near: str | None = None) -> list[Passage]:
         """The few parts of the project's docs and comments that answer a question, best first. Often there are none."""
         with self._request() as request:
-            return list(search.answer(request, query, near=near).passages)
+            return search.passages(request, query, near=near)
 
     def prime(self, budget: int = DEFAULT_BUDGET) -> str:
         """The text that an agent should start with, within a budget of bytes."""

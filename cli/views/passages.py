@@ -9,7 +9,7 @@ from myc.workspace.text import counted, quoted, stacked
 
 if TYPE_CHECKING:
     from myc.cli.answer import Answer
-    from myc.memory.ranking.passages import Passage
+    from myc.memory.ranking.passages import Explanation, Passage
 
 _LABELS = {
     "decision": "[decision record]",
@@ -34,7 +34,9 @@ def passage_data(passage: Passage) -> dict[str, Any]:
 def passage_text(passage: Passage) -> str:
     subject = " › ".join(passage.headings[-_MOST_HEADINGS:]) or (passage.symbol and f"on {passage.symbol}")
     place = f"{passage.path}:{passage.start}-{passage.end}"
-    heading = "  ".join(filter(None, (place, subject, _LABELS.get(passage.kind))))
+    heading = "  ".join(
+        filter(None, (place, subject, _LABELS.get(passage.kind), "[weak match]" if passage.weak else ""))
+    )
     return stacked(heading, quoted(f"    > {_unindented(passage.text)}"), *_outdated_lines(passage))
 
 
@@ -47,6 +49,18 @@ def within(passages: list[Passage], budget: int, *, as_json: bool = False) -> tu
             left_out = counted(len(passages) - count, "passage")
             return passages[:count], [f"{left_out} left out by the budget, starting with {place}. Raise --budget."]
     return passages, []
+
+
+def explanation_text(explained: Explanation) -> str:
+    verdict = {
+        "evidence": "quoted",
+        "all words": "quoted for having all the words",
+        "subject": "quoted for its subject",
+        None: "the nearest passage, not quoted",
+    }[explained.quoted_for]
+    words = f"has {', '.join(explained.held) or 'related words'}; lacks {', '.join(explained.missing) or 'none'}"
+    evidence = f"evidence {explained.evidence:.2f}, floor {explained.floor:.2f}"
+    return f"{explained.path}:{explained.start}-{explained.end} is {verdict}: {evidence}; {words}"
 
 
 def with_count(indexed: Answer, count: int) -> Answer:

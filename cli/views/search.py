@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from myc.cli.answer import DEFAULT_BUDGET, Answer, count_within
 from myc.cli.views.code import symbol_data, symbol_text
 from myc.cli.views.notes import note_data, note_text
-from myc.cli.views.passages import passage_data, passage_text, within
+from myc.cli.views.passages import explanation_text, passage_data, passage_text, within
 from myc.workspace.text import shortened, stacked
 
 if TYPE_CHECKING:
@@ -28,23 +28,29 @@ def recalled(found: Found[Result], offset: int, *, explain: bool = False, budget
     rows: list[str] = []
     for result in found.results:
         note, score, explanation = result
-        extra = {"explain": explanation} if explain else {}
+        extra: dict[str, Any] = {"explain": explanation} if explain else {}
         data.append({**note_data(note), "score": round(score, 6), "weak": result.weak, **extra})
         lines = _explanation_lines(score, explanation, in_full=explain)
         rows.append(stacked(note_text(note, weak=result.weak), *lines))
     only_weak = "Only weak matches: perhaps no note answers this." if data and all(row["weak"] for row in data) else ""
-    answer = _answer(found, data, rows, "No more notes match." if offset else "No note matches.", only_weak)
+    when_empty = "No more notes match." if offset else "No note matches."
+    # The offer of the model comes last, after the passages.
+    answer = _answer(found._replace(offers_model=False), data, rows, when_empty, only_weak)
     passages = list(found.passages)
     in_text, text_remarks = within(passages, _left_of(budget or DEFAULT_BUDGET, rows))
     in_json, json_remarks = (
         within(passages, _left_of(budget, list(map(json.dumps, data))), as_json=True) if budget else (passages, [])
     )
     quotes = ["", "From the project's docs and comments:", *map(passage_text, in_text)] if in_text else []
+    offer = [_OFFER] if found.offers_model else []
+    explained = found.passage_explanations if explain else ()
     lines = [*filter(None, [answer.footer]), *quotes, *(f"… {remark}" for remark in text_remarks)]
+    lines += [*map(explanation_text, explained), *offer]
+    extra = {"explain_passages": [each._asdict() for each in explained]} if explain else {}
     return answer._replace(
-        data={**answer.data, "passages": list(map(passage_data, in_json))},
+        data={**answer.data, "passages": list(map(passage_data, in_json)), **extra},
         footer=stacked(*lines),
-        json_warnings=[*answer.json_warnings, *json_remarks],
+        json_warnings=[*answer.json_warnings, *json_remarks, *offer],
     )
 
 

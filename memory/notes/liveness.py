@@ -10,6 +10,7 @@ import json
 from collections.abc import Collection
 
 from myc.memory.notes import code_words
+from myc.memory.notes.sources import split_source
 from myc.workspace.database import Database
 from myc.workspace.search.terms import index_terms
 
@@ -50,7 +51,7 @@ def update(database: Database, notes: Collection[str]) -> None:
             database.run("DELETE FROM away_terms WHERE rowid = ?", number)
         if live or is_away:
             sql = f"INSERT INTO {'note_terms' if live else 'away_terms'} (rowid, terms) VALUES (?, ?)"
-            database.run(sql, number, index_terms(" ".join([text, *json.loads(tags)])))
+            database.run(sql, number, index_terms(" ".join([split_source(text)[0], *json.loads(tags)])))
         if has_anchors:
             code_words.reindex(database, note, number, live=live, was_live=was_live)
         for other in sessions if live and session is None else ():

@@ -3,7 +3,7 @@
 from myc.workspace.search.terms import TOKENIZER
 
 # Raise this when a deriver or the search terms change. A change of the tables is noticed by itself.
-VERSION = 3
+VERSION = 4
 _WORDS_ONLY = f"content = '', contentless_delete = 1, tokenize = '{TOKENIZER}'"
 SCHEMA = f"""
 -- `id` changes whenever the tables start afresh.

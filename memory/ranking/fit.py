@@ -21,12 +21,16 @@ SPREAD = 0.4
 POWER = 1.5
 # Evidence of this much leaves no doubt. With less, the best match is not as relevant as a sure one would be.
 SURE = 0.85
+# The power of the share of that evidence which the best match has.
 CONFIDENCE = 3.0
 # Beside the best note, one with less than the first share of its relevance is weak, and with less than the second none.
 STRONG_COMPANY = 0.5
 COMPANY = 0.2
 # Once some note fits, the others may be this many depths of the weak band below the floor.
 COMPANY_DEPTH = 1.4
+
+# If no note has this share of the question's words, one everyday word in common is no match at all.
+MOSTLY_UNKNOWN = 0.5
 
 _NO_MATCH = Match()
 
@@ -74,6 +78,9 @@ def _by_words(matches: Mapping[int, Match], given: Circumstances) -> dict[int, _
 
     def clearance(match: Match) -> float:
         above = (match.coverage - height) / floor.LEXICAL.weak_depth
+        # A question on what time a football match starts has nothing to do with a note on constant time.
+        if match.words == 1 < given.words and not match.has_telling_word and given.unknown_share >= MOSTLY_UNKNOWN:
+            return -math.inf
         # One word of several may be chance, and so may related words by themselves.
         may_be_chance = match.words < min(given.words, 2) or not (match.own_words or match.code_words)
         return min(above, -0.5) if may_be_chance else above

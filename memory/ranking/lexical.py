@@ -10,8 +10,9 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
+from myc.memory.ranking.everyday_words import is_everyday
 from myc.memory.ranking.floor import Circumstances
-from myc.memory.ranking.question import Term
+from myc.memory.ranking.question import Term, has_only_stop_words
 from myc.memory.ranking.related_words import related_to
 from myc.workspace.database import Database
 from myc.workspace.search.terms import name_phrase
@@ -39,6 +40,13 @@ LENGTH = 0.08
 # BM25's own share of the score. It alone knows how often a note repeats a word.
 BM25 = 0.05
 
+# Nearly all code in some language has these, so they say nothing of a note's.
+_KEYWORDS = frozenset(
+    "and auto bool break case catch char class const continue def elif else elsif end enum err export extends false "  # noqa: SIM905
+    "final finally fn fun func function impl import int let mut namespace new nil none null override package pass "
+    "private protected pub public return self static str string struct then true try val var void while".split()
+)
+
 _OWN = "note_terms"
 _CODE = "code_terms"
 
@@ -54,6 +62,8 @@ class Match(NamedTuple):
     code_words: tuple[str, ...] = ()
     # How many it has in any way.
     words: int = 0
+    # Whether one of those is not an everyday word.
+    has_telling_word: bool = False
 
 
 class _Uses(NamedTuple):
@@ -98,6 +108,7 @@ class WordSearch:
         held, extra = dict.fromkeys(numbers, 0.0), dict.fromkeys(numbers, 0.0)
         own_words: Counter[int] = Counter()
         words: Counter[int] = Counter()
+        telling: set[int] = set()
         code_words: dict[int, tuple[str, ...]] = dict.fromkeys(numbers, ())
         for uses in self._uses:
             term = uses.term
@@ -109,6 +120,8 @@ class WordSearch:
             if not term.is_light:
                 own_words.update(own)
                 words.update(own | related | in_code.keys())
+                if not is_everyday(term.word):
+                    telling.update(own, related, in_code)
             for number in own:
                 held[number] += weight
                 extra[number] += REPEATED_IN_CODE * in_code.get(number, 0.0)
@@ -126,6 +139,7 @@ class WordSearch:
                 own_words[number],
                 code_words[number],
                 words[number],
+                number in telling,
             )
             for number, brevity in _brevities(self._database, [number for number in held if held[number]]).items()
         }
@@ -136,7 +150,8 @@ class WordSearch:
             return _Uses(term, own, 0, None, own)
         related = related_to(term.word.lower()) if own <= MOST_USES_FOR_RELATED else None
         with_related = count(self._database, f"{term.expression} OR {related}") if related else own
-        in_code = count(self._database, term.expression, _CODE) if own <= MOST_SCORED else 0
+        is_syntax = term.word.lower() in _KEYWORDS or has_only_stop_words(term.word)
+        in_code = count(self._database, term.expression, _CODE) if own <= MOST_SCORED and not is_syntax else 0
         return _Uses(term, own, in_code, related if with_related > own else None, with_related)
 
     def _weight(self, term: Term, holders: int) -> float:

@@ -8,11 +8,12 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from myc.grammars.detection import LanguageMap
 from myc.indexer import layouts
 from myc.indexer.prose import paths, roles
+from myc.indexer.prose.records import Block
 from myc.workspace.text import counted, one_item, shortened
 
 _MOST_NAMED = 4
@@ -20,6 +21,7 @@ _LONGEST_SUMMARY = 240
 # A part with less of the code than this is not worth a newcomer's first look.
 _LEAST_SHARE = 0.03
 _KEY_PAGES = r"(?i)architecture|design|internals|contributing|hacking|development|faq"
+_INTRODUCING = r"(?i)\W*(?:about|overview|intro(?:duction)?|description|summary|synopsis|what(?: is|'s) (?!new))\b"
 _TEST_FOLDER = r"(?:.*?/)??(?:[Tt]ests?|specs?|__tests__)/"
 # The files that hosts load by themselves, in which the summary may already stand.
 _LOADED = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md")
@@ -63,17 +65,31 @@ def _summary(docs: list[str], loaded: list[str], read: Callable[[str], str | Non
     lines = text[:20_000].split("\n")
     masked = mask_each(lines)
     instructions = " ".join(" ".join((read(name) or "").split()) for name in loaded)
-    for block in blocks(readme, "\n".join(lines)):
-        written = " ".join(" ".join(masked[block.start - 1 : block.end]).split())
-        if block.kind != "text" or not re.match(r"(?!image:)(?:> )?[*_`\[]*\w", written) or "<http" in written:
+    for block in _introduction(blocks(readme, "\n".join(lines))):
+        own = masked[block.start - 1 : block.end]
+        written = " ".join(" ".join(own).split())
+        if not re.match(r"(?!image:)(?:> )?[*_`\[\"]*\w", written) or "<http" in written:
             continue
-        words = re.sub(r"[*`]|\[(?!masked)|(?<!masked)\](?:\[[^\]]*\])?|^> ", "", plain(written)).split()
+        unquoted = plain(" ".join(line.lstrip("> ") for line in own))
+        words = re.sub(r"[*`]|\[(?!masked)|(?<!masked)\](?:\[[^\]]*\])?", "", unquoted).split()
         summary = " ".join(words).replace(" ,", ",").replace(" .", ".")
         # Badges, menus and slogans come first, and are not sentences.
         if (len(words) >= 4 and re.search(r"\w\)?\.(?: |$)", summary)) or "\u3002" in summary:
             is_loaded = f"@{readme}" in instructions or written[:80] in instructions or summary[:80] in instructions
             return "" if is_loaded else f"{_opening(summary)} ({readme})"
     return ""
+
+
+def _introduction(blocks: list[Block]) -> Iterator[Block]:
+    """The paragraphs before the first subheading, and those of a section such as "Overview"."""
+    has_title, is_introducing = False, True
+    for block in blocks:
+        if block.kind == "heading" and block.level:
+            says_so = re.match(_INTRODUCING, block.title) is not None
+            is_introducing = says_so or not (has_title or block.level > 1)
+            has_title = True
+        elif block.kind == "text" and is_introducing:
+            yield block
 
 
 def _opening(paragraph: str) -> str:
@@ -89,8 +105,13 @@ def _code(sources: dict[str, str]) -> str:
     common = Counter(sources.values()).most_common(_MOST_NAMED)
     made_of = ", ".join(f"{name} {count:,}" for name, count in common if count >= _LEAST_SHARE * len(sources))
     parts = [f"{counted(len(sources), 'file')} ({made_of})."]
-    if product := _folders(sources.keys() - tests):
-        parts.append(f"Mostly in {', '.join(folder for folder, _ in product)}.")
+    product = sources.keys() - tests
+    at_the_root = sum("/" not in path for path in product)
+    places = _folders(product)
+    if places and at_the_root >= max(_LEAST_SHARE * len(product), places[0][1] / 2):
+        places = sorted([("the root", at_the_root), *places], key=lambda place: -place[1])
+    if places:
+        parts.append(f"Mostly in {', '.join(place for place, _ in places)}.")
     suites = Counter(found[0] for path in sorted(tests) if (found := re.match(_TEST_FOLDER, path)))
     if testing := [folder for folder, count in suites.most_common(2) if 5 * count >= len(tests)]:
         parts.append(f"Tests in {', '.join(testing)}.")

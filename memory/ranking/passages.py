@@ -7,12 +7,15 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.indexer.prose import matching
 from myc.memory.docs.records import Reference
-from myc.workspace.search.terms import MOST_QUERY_WORDS, query_terms
+from myc.memory.ranking.passage_subjects import may_be_chance, on_subject
+from myc.memory.ranking.question import has_only_stop_words
+from myc.workspace.search.terms import MOST_QUERY_WORDS, query_words, word_expression
 
 if TYPE_CHECKING:
     from myc.indexer.prose.index import Entry, PassageIndex
@@ -27,6 +30,8 @@ _EMBEDDED_CHARACTERS = 600
 
 LEXICAL_FLOOR = 0.46
 HYBRID_FLOOR = 1.17
+# For a passage that is quoted for its subject alone.
+HYBRID_SUBJECT_FLOOR = 0.45
 COSINE_WEIGHT = 1.8
 # For the share of the question that stands within a stretch of so many words, or in the headings.
 CLOSENESS_WEIGHT = 0.15
@@ -40,6 +45,10 @@ _USUAL_WORDS = 70
 NEAR_BONUS = 0.15
 # A passage far behind the best is seldom worth its place in the answer.
 _LAG = 0.35
+# Of the pairs of neighbouring words in the longer of two passages.
+_COPIED_SHARE = 0.6
+_SHORTEST_NEAR_COPY = 30
+_PAPERWORK = r"(?i)(?:status|date|authors?|deciders|decision[- ]makers|consulted|informed|tags)"
 _HANDICAPS = {"changelog": 0.15, "test comment": 0.2, "old decision": 0.05, "old docs": 0.08}
 # Someone who asks how to do a thing wants the docs, and seldom a remark on the code that does it.
 _HOW_HANDICAPS = {**_HANDICAPS, "comment": 0.08}
@@ -72,6 +81,31 @@ class Passage(NamedTuple):
     symbol: str | None = None
     # The names and paths in it that no longer point at the code.
     outdated: tuple[Reference, ...] = ()
+    # Whether it is only on the question's subject, and may not answer it.
+    weak: bool = False
+
+
+class Explanation(NamedTuple):
+    """Why a passage was quoted, or was not."""
+
+    path: str
+    start: int
+    end: int
+    evidence: float
+    floor: float
+    # The question's words that it has, and the others.
+    held: list[str]
+    missing: list[str]
+    # "evidence" if it reached the floor, or else "all words" or "subject". None if it was not quoted.
+    quoted_for: str | None
+
+
+class Choice(NamedTuple):
+    entries: list[Entry]
+    # One for each entry. With no entry, that of the nearest miss, if there is one.
+    explanations: list[Explanation]
+    # The numbers of those that may be beside the point.
+    weak: Collection[int] = ()
 
 
 class _Scored(NamedTuple):
@@ -79,28 +113,51 @@ class _Scored(NamedTuple):
     match: Match
 
 
-def best(
-    passages: PassageIndex, query: str, near: Collection[int] = (), embedder: Embedder | None = None
-) -> list[Entry]:
+def best(passages: PassageIndex, query: str, near: Collection[int] = (), embedder: Embedder | None = None) -> Choice:
     """`near` has the numbers of the passages about the code that the question is asked from."""
-    terms = query_terms(query)[:MOST_QUERY_WORDS]
     fillers = set(_FILLERS.split())
-    terms = [term for term in terms if term.strip('"') not in fillers] or terms
-    if not terms:
-        return []
-    question = _Question(query, matching.frequencies(passages, terms), passages.count())
-    scored = [
-        _Scored(question.evidence(match) + NEAR_BONUS * (match.entry.number in near), match)
-        for match in matching.matches(passages, terms, CANDIDATES)
-    ]
+    asked = query_words(query)[:MOST_QUERY_WORDS]
+    words = {word_expression(word): word for word in [word for word in asked if word.lower() not in fillers] or asked}
+    if not words or (len(words) > 1 and has_only_stop_words(query)):
+        return Choice([], [])
+    count = passages.count()
+    question = _Question(query, matching.frequencies(passages, list(words)), count)
+
+    def score(matches: Iterable[Match]) -> list[_Scored]:
+        scored = [_Scored(question.evidence(each) + NEAR_BONUS * (each.entry.number in near), each) for each in matches]
+        scored.sort(key=lambda each: -each.evidence)
+        return _with_meaning(scored[:MOST_EMBEDDED], query, embedder) if embedder else scored
+
+    scored = score(matching.matches(passages, list(words), CANDIDATES))
+    floor = HYBRID_FLOOR if embedder else LEXICAL_FLOOR
+    fitting = [each for each in scored if each.evidence >= floor]
     if embedder is None:
-        # One shared word is mostly chance.
-        fitting = [each for each in scored if each.evidence >= LEXICAL_FLOOR and len(each.match.terms) > 1]
-    else:
-        scored = _with_meaning(sorted(scored, key=lambda each: -each.evidence)[:MOST_EMBEDDED], query, embedder)
-        fitting = [each for each in scored if each.evidence >= HYBRID_FLOOR]
-    # A short question has too few words to reach the floor, and is answered by a passage that has them all together.
-    return _chosen(fitting or [each for each in scored if question.is_held_by(each.match)])
+        fitting = [each for each in fitting if not may_be_chance(each.match, words, count)]
+    reason, weak = "evidence", set[int]()
+    if not fitting:
+        # A short question has too few words to reach the floor, and is answered by a passage that has them together.
+        reason, fitting = "all words", [each for each in scored if question.is_held_by(each.match)]
+    if not fitting:
+        found = on_subject(passages, words, count)
+        weak = {each.match.entry.number for each in found if each.is_weak}
+        reason, fitting = "subject", score(_with_only(words, each.match) for each in found)
+        if embedder:
+            fitting = [each for each in fitting if each.evidence >= HYBRID_SUBJECT_FLOOR]
+    chosen = _chosen(fitting)
+    nearest = sorted(scored, key=lambda each: -each.evidence)[:1]
+    explanations = [_explained(each, words, floor, reason if chosen else None) for each in chosen or nearest]
+    return Choice([each.match.entry for each in chosen], explanations, weak)
+
+
+def _with_only(terms: Collection[str], match: Match) -> Match:
+    return match._replace(terms={term: found for term, found in match.terms.items() if term in terms})
+
+
+def _explained(scored: _Scored, words: dict[str, str], floor: float, reason: str | None) -> Explanation:
+    entry, terms = scored.match.entry, scored.match.terms
+    held = [word for term, word in words.items() if term in terms]
+    missing = [word for term, word in words.items() if term not in terms]
+    return Explanation(entry.path, entry.start, entry.end, round(scored.evidence, 3), floor, held, missing, reason)
 
 
 class _Question:
@@ -151,20 +208,42 @@ def _with_meaning(scored: list[_Scored], query: str, embedder: Embedder) -> list
     ]
 
 
-def _chosen(scored: list[_Scored]) -> list[Entry]:
+def _chosen(scored: list[_Scored]) -> list[_Scored]:
     """Explanations come first. One changelog entry may follow them, and a translation only if it fits far better."""
-    # Copies of one text, as in the docs of several versions, count once.
-    distinct: dict[str, tuple[float, Entry]] = {}
-    for evidence, match in sorted(scored, key=lambda each: -each.evidence):
-        distinct.setdefault(match.words or match.entry.text, (evidence, match.entry))
-    ranked = list(distinct.values())
-    original = max(
-        (evidence for evidence, entry in ranked if entry.role not in ("changelog", "translation")), default=-1
-    )
-    ranked = [
-        (evidence, entry) for evidence, entry in ranked if entry.role != "translation" or evidence > original + _LAG
-    ]
-    explaining = [(evidence, entry) for evidence, entry in ranked if entry.role != "changelog"]
-    leading = [entry for evidence, entry in explaining if evidence >= explaining[0][0] - _LAG]
-    changes = [entry for evidence, entry in ranked if entry.role == "changelog" and evidence >= ranked[0][0] - _LAG]
+    ranked = sorted(scored, key=lambda each: -each.evidence)
+    ranked = [each for each in ranked if not _is_paperwork(each.match)] or ranked[:1]
+    roles = {each.match.entry.role: each.evidence for each in reversed(ranked)}
+    original = max((best for role, best in roles.items() if role not in ("changelog", "translation")), default=-1)
+    ranked = [each for each in ranked if each.match.entry.role != "translation" or each.evidence > original + _LAG]
+    explaining = [each for each in ranked if each.match.entry.role != "changelog"]
+    leading = _distinct(each for each in explaining if each.evidence >= explaining[0].evidence - _LAG)
+    changes = [each for each in ranked if each.match.entry.role == "changelog"]
+    changes = _distinct(each for each in changes if each.evidence >= ranked[0].evidence - _LAG)
     return [*leading, *changes[: 1 if leading else MOST_QUOTED]][:MOST_QUOTED]
+
+
+def _is_paperwork(match: Match) -> bool:
+    """A decision record's status or date, which matches only because it stands under the record's title."""
+    entry = match.entry
+    if not entry.role.endswith("decision") or any(found.positions for found in match.terms.values()):
+        return False
+    if re.fullmatch(_PAPERWORK, "".join(entry.headings[-1:])):
+        return not any(found.in_title for found in match.terms.values())
+    lines = [line for line in entry.text.split("\n") if re.search(r"\w", line)]
+    body = lines[1:] if entry.is_opening and entry.headings else lines
+    return bool(body) and all(re.match(rf"{_PAPERWORK}[*_ ]*:", line.lstrip("*-_: ")) for line in body)
+
+
+def _distinct(ranked: Iterable[_Scored]) -> list[_Scored]:
+    """The first few. Copies of one text count once, even if one has been edited a little."""
+    kept: list[tuple[_Scored, set[tuple[str, str]]]] = []
+    for each in ranked:
+        words = (each.match.words or each.match.entry.text).lower().split()
+        pairs = set(pairwise(["", *words]))
+        # Two short texts that differ in a word or two may say opposite things.
+        least = _COPIED_SHARE if len(pairs) >= _SHORTEST_NEAR_COPY else 1
+        if all(len(pairs & other) < least * max(len(pairs), len(other)) for _, other in kept):
+            kept.append((each, pairs))
+        if len(kept) == MOST_QUOTED:
+            break
+    return [each for each, _ in kept]

@@ -9,6 +9,7 @@ from myc.anchors.records import WEIGHTS
 from myc.memory.doubt.summary import doubt_line, labels
 from myc.memory.notes import branches, reading
 from myc.memory.notes.repeats import without_repeats
+from myc.memory.notes.sources import split_source
 from myc.memory.notes.visible import Header, VisibleNotes
 from myc.memory.ranking.boosts import boosts, standing
 from myc.memory.records import Note, whereabouts
@@ -135,6 +136,8 @@ def _size(text: str) -> int:
 
 def entry(note: Note) -> str:
     places = "; ".join(whereabouts(anchor) for anchor in note.anchors if anchor.status != "gone")
+    # A note on the passage that it was made from ends with that place already.
+    places = "" if places == split_source(note.text)[1] else places
     pieces = (note.id, *labels(note), note.text, f"({one_item(places)})" if places else "")
     doubt = doubt_line(note.anchors)
     return quoted(f"- {' '.join(filter(None, pieces))}", indent="  ") + (f"\n  {doubt}\n" if doubt else "\n")

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from myc.workspace.search.terms import query_words, word_expression, words
+from myc.workspace.search.terms import STOP_WORDS, query_words, word_expression, words
 
 # These frame a question, or say when something happened, and the note that answers it seldom repeats them.
 _LIGHT_WORDS = frozenset(
@@ -25,9 +25,18 @@ class Term(NamedTuple):
     is_name: bool
 
 
+def has_only_stop_words(question: str) -> bool:
+    """Such as "what is the". It has no meaning to search by, and is looked for as it stands."""
+    found = words(question)
+    return bool(found) and all(word.lower() in STOP_WORDS for word in found)
+
+
 def terms_of(question: str) -> list[Term]:
     """In their order, each once."""
     found = query_words(question)
+    if len(found) > 1 and has_only_stop_words(question):
+        phrase = " ".join(found)
+        return [Term(phrase, f'"{phrase}"', f'"{phrase}"', is_light=False, is_name=False)]
     light = _LIGHT_WORDS if any(word.lower() not in _LIGHT_WORDS for word in found) else frozenset()
     # Capitals mean nothing at the start of a sentence, or if most words have them.
     openers = {word for sentence in re.split(r"[.?!:]\s", question) for word in words(sentence)[:1]}

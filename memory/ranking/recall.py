@@ -19,7 +19,7 @@ from myc.memory.ranking.boosts import boosts, standing
 from myc.memory.ranking.expansion import Expander, Near, Reached
 from myc.memory.ranking.fit import Fit, fits
 from myc.memory.ranking.floor import Circumstances
-from myc.memory.ranking.question import terms_of
+from myc.memory.ranking.question import has_only_stop_words, terms_of
 from myc.memory.ranking.reranking import reranked
 from myc.memory.records import Note, Warn
 from myc.memory.statuses.doubt.stored import note_doubts
@@ -114,7 +114,7 @@ class Recaller:
             )
 
     def _gather(self, question: Question, most: int, method: Method) -> _Evidence:
-        notes, vectors = self._notes, self._vectors
+        notes, vectors = self._notes, None if has_only_stop_words(question.text) else self._vectors
         by_words = partial(self._by_words, question.text if method.lexical else "", most)
         probe, words = vectors.probe_during(question.text, by_words) if vectors else (None, by_words())
         named = self._expander.named_symbols(question.text) if method.expansion else []

@@ -49,8 +49,15 @@ production prod, development dev, temporary temp tmp, connection socket, host se
 concurrent parallel thread race, lock mutex, schedule cron periodic, cache memoize, encoding charset, character char
 body payload, response reply, timezone time-zone tz, flaky intermittent, mock stub fake, documentation docs
 javascript js, typescript ts, app application, id identifier, precedence priority, rollback roll-back revert undo
-slash separator, translation i18n locale, color colour
+deploy deployment, variable var, slash separator, translation i18n locale, color colour
 """
+# A question names the kind of thing, and its answer the one that was chosen. It does not work the other way round.
+_EXAMPLES = {
+    ("database", "databases", "db"): "sqlite postgres postgresql mysql mariadb mongodb dynamodb",
+    ("timezone", "timezones"): "utc gmt",
+    ("encoding", "charset"): "utf ascii unicode",
+    ("currency", "money"): "cents euro dollar",
+}
 
 
 def related_to(word: str) -> str | None:
@@ -59,6 +66,7 @@ def related_to(word: str) -> str | None:
         return None
     groups = _groups().execute("SELECT words FROM groups(?)", [f'"{word}"'])
     found = [f'"{other}"' for (group,) in groups for other in group.split()]
+    found += [f'"{other}"' for kind, examples in _EXAMPLES.items() if word in kind for other in examples.split()]
     if word.isalpha():
         # `config` for `configuration`, and the other way round.
         found += [f'"{word[:length]}"' for length in range(_SHORTEST_START, len(word) - 2)]

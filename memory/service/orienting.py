@@ -27,10 +27,8 @@ _SHORTEST_ADVICE = "Try `myc recall QUESTION`.\n"
 
 
 def orientation(request: Request, budget: int) -> str:
-    """Whole lines within so many bytes. Empty for a project that has neither code nor docs."""
+    """Whole lines within so many bytes."""
     facts = [f"{fact}\n" for fact in _facts(request)]
-    if not facts:
-        return ""
     advice = _HOW_TO_BEGIN if 2 * len(_HOW_TO_BEGIN) <= budget else _SHORTEST_ADVICE
     for count in range(len(facts), -1, -1):
         cut = f"{len(facts) - count} lines over budget\n" if count < len(facts) else ""

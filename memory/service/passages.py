@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from myc.memory.notes.sources import split_source
 from myc.memory.ranking import passages as ranking
-from myc.memory.ranking.passages import Passage
+from myc.memory.ranking.passages import Choice, Explanation, Passage
 from myc.memory.service.passage_marks import marked
 from myc.memory.service.request import Request, use_case
 from myc.workspace import git
+from myc.workspace.search.terms import words
 from myc.workspace.text import counted
 
 if TYPE_CHECKING:
     from myc.indexer.prose.index import Entry, PassageIndex
     from myc.indexer.targets import Target
+    from myc.memory.ranking.recall import Result
     from myc.workspace.search.embedding import Embedder
 
 # One question reads new files for this long at most. That is several times what a project of Django's size takes.
@@ -25,18 +28,45 @@ MOST_SECTIONS = 8
 _LEADING_COMMENTS = 4
 
 
+class Quotes(NamedTuple):
+    passages: list[Passage]
+    # For the passages, or else for the nearest miss.
+    explanations: Sequence[Explanation] = ()
+
+
 @use_case
 def for_question(
-    request: Request, query: str, near: Target | None = None, *, embedder: Embedder | None = None
-) -> list[Passage]:
-    """The best few, or none if nothing fits. With no words, those about `near`. A model helps to choose them."""
-    if not query.strip():
-        return _quoted(request, _about(request, near)[0][: ranking.MOST_QUOTED]) if near else []
-    close = {entry.number for entry in _about(request, near)[0]} if near else set()
-    entries = _current(request, lambda passages: ranking.best(passages, query, close, embedder))
-    if not entries:
+    request: Request,
+    query: str,
+    near: Target | None = None,
+    *,
+    embedder: Embedder | None = None,
+    beside: Sequence[Result] = (),
+) -> Quotes:
+    """The best few, or none if nothing fits. With no words, those about `near`. A model helps to choose them.
+
+    `beside` has the notes that the same answer gives.
+    """
+    if query.strip():
+        close = {entry.number for entry in _about(request, near)[0]} if near else set()
+        choice = _current(request, lambda passages: ranking.best(passages, query, close, embedder))
+    else:
+        choice = Choice(_about(request, near)[0][: ranking.MOST_QUOTED] if near else [], [])
+    if query.strip() and not choice.entries:
         _warn_of_skipped(request)
-    return _quoted(request, entries)
+    is_answered = not all(result.weak for result in beside)
+    entries = [entry for entry in choice.entries if not (is_answered and entry.number in choice.weak)]
+    entries = entries[: request.paging.limit]
+    quoted = marked(request, [_passage(request, each)._replace(weak=each.number in choice.weak) for each in entries])
+    notes = [result.note.text for result in beside if not result.weak]
+    return Quotes([each for each in quoted if not any(_is_repeated(each, note) for note in notes)], choice.explanations)
+
+
+def _is_repeated(passage: Passage, note: str) -> bool:
+    """Whether the note was made from the passage, which says nothing more today."""
+    own, source = split_source(note)
+    is_its_source = source.rpartition(":")[0] == passage.path
+    return is_its_source and not passage.outdated and " ".join(words(passage.text)) in " ".join(words(own))
 
 
 @use_case
@@ -58,7 +88,11 @@ def read_all(request: Request) -> int:
 
 def in_file(request: Request, path: str) -> list[Entry]:
     """All the passages of one file, as it is now."""
-    return _current(request, lambda passages: passages.entries_in(path), path, matters=path.__eq__)
+
+    def search(passages: PassageIndex) -> Choice:
+        return Choice(passages.entries_in(path), [])
+
+    return _current(request, search, path, matters=path.__eq__, waits=True).entries
 
 
 def _about(request: Request, target: Target) -> tuple[list[Entry], int]:
@@ -67,10 +101,10 @@ def _about(request: Request, target: Target) -> tuple[list[Entry], int]:
     index = request.current.index.current()
     found = _current(
         request,
-        lambda passages: subjects.about(passages, index, target),
+        lambda passages: Choice(subjects.about(passages, index, target), []),
         target.path,
         matters=subjects.may_speak_of(index, target),
-    )
+    ).entries
     comments, sections = ([entry for entry in found if entry.is_comment == wanted] for wanted in (True, False))
     ordered = [*comments[:_LEADING_COMMENTS], *sections[:MOST_SECTIONS], *comments[_LEADING_COMMENTS:]]
     return ordered, len(found) - len(ordered)
@@ -78,28 +112,38 @@ def _about(request: Request, target: Target) -> tuple[list[Entry], int]:
 
 def _current(
     request: Request,
-    search: Callable[[PassageIndex], list[Entry]],
+    search: Callable[[PassageIndex], Choice],
     *paths: str,
     matters: Callable[[str], bool] | None = None,
-) -> list[Entry]:
+    waits: bool = False,
+) -> Choice:
     """Search, and look at the files of what was found, so that nothing is quoted which they no longer say."""
     passages = request.stores.passages
+    is_busy = not waits and passages.would_wait()
     # A file that was asked about may be new, in a folder that is not watched.
     for thorough in (not passages.knows(paths), True):
-        if left := passages.catch_up(request.progress, READING_SECONDS, thorough=thorough, matters=matters):
+        if is_busy:
+            request.warn("Another process is reading the docs and comments, so passages may be missing.")
+        elif left := passages.catch_up(request.progress, READING_SECONDS, thorough=thorough, matters=matters):
             request.warn(
                 f"The docs and comments of {counted(left, 'file')} are not read yet, so passages may be missing."
                 " Each question reads more, and `myc index --passages` reads them all."
             )
         with passages.database.snapshot():
-            entries = search(passages)
-            if passages.are_current({*paths, *(entry.path for entry in entries)}):
-                return entries
-    request.warn("Passages were left out, because their files are being written to.")
-    return [entry for entry in entries if passages.are_current([entry.path])]
+            choice = search(passages)
+            if passages.are_current({*paths, *(entry.path for entry in choice.entries)}):
+                return choice
+    if not is_busy:
+        request.warn("Passages were left out, because their files are being written to.")
+    return choice._replace(entries=[entry for entry in choice.entries if passages.are_current([entry.path])])
 
 
 def _warn_of_skipped(request: Request) -> None:
+    if request.stores.passages.has_trusted:
+        request.warn(
+            "In a tree this large, docs and comments written in the last five minutes may not be read yet."
+            " `myc index --passages` reads them now."
+        )
     git_dir = request.workspace.git_dir
     if git_dir and git.may_skip_files(git_dir) and (absent := request.stores.passages.count_absent()):
         request.warn(f"{counted(absent, 'file')} outside the sparse checkout could not be searched for passages.")

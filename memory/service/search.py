@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
@@ -9,21 +10,22 @@ from myc.memory.ranking import semantics
 from myc.memory.ranking.semantics import Texts
 from myc.memory.service.models import open_vectors
 from myc.memory.service.request import Request, use_case
-from myc.workspace import derived
 from myc.workspace.errors import InputError
 from myc.workspace.search.terms import words
 from myc.workspace.text import counted
 
 if TYPE_CHECKING:
     from myc.memory.ranking.expansion import Near
-    from myc.memory.ranking.passages import Passage
+    from myc.memory.ranking.passages import Explanation, Passage
     from myc.memory.ranking.recall import Method, Result
+    from myc.memory.service.passages import Quotes
     from myc.workspace.search.vectors import VectorIndex
 
 Row = TypeVar("Row")
 
 DEFAULT_RESULTS = 10
-_OFFER = "model offered"
+# An empty file. It is no derived part, since those are made again, and this is to be said once.
+_OFFERED = "model-offered"
 
 
 class Meaning(NamedTuple):
@@ -48,6 +50,7 @@ class Found(NamedTuple, Generic[Row]):
     passages: Sequence[Passage] = ()
     # Whether this is the one answer that says how to get the model.
     offers_model: bool = False
+    passage_explanations: Sequence[Explanation] = ()
 
 
 @use_case
@@ -76,26 +79,44 @@ def answer(
     lexical: bool = False,
 ) -> Found[Result]:
     """`recall` for a reader: with the passages that fit, and with the offer of the model where it would have helped."""
-    from myc.memory.service.passages import for_question
-
     found, place, meaning = _recall(request, query, near, kind, tags, lexical, None)
     if request.paging.offset:
         return found
+    has_texts = request.current.notes.count() > 0
     # Passages have no kind and no tags, so a filter leaves none.
     if not (kind or tags):
-        embedder = meaning.vectors.embedder if meaning.vectors else None
-        passages = for_question(request, query, place.target if place else None, embedder=embedder)
-        found = found._replace(passages=passages)
-    has_texts = found.passages or request.current.notes.count()
-    return offering_model(request, found) if has_texts and all(result.weak for result in found.results) else found
+        quotes = _quotes(request, query, place, meaning, found.results)
+        found = found._replace(passages=quotes.passages, passage_explanations=quotes.explanations)
+        # The model finds only a passage that shares some word with the question.
+        has_texts = has_texts or bool(quotes.explanations)
+    is_poor = all(each.weak for each in found.results) and all(each.weak for each in found.passages)
+    return offering_model(request, found) if has_texts and is_poor else found
+
+
+@use_case
+def passages(request: Request, query: str, *, near: str | None = None) -> list[Passage]:
+    """Those that `answer` quotes where there are no notes."""
+    _, place, meaning = _recall(request, query, near, None, (), False, None)
+    return _quotes(request, query, place, meaning, ()).passages
 
 
 def offering_model(request: Request, found: Found[Row]) -> Found[Row]:
     """Call this for an answer that the model might have bettered. Only a checkout's first such answer says so."""
-    if not found.lacks_model or derived.made_from(request.stores.quick_parts, _OFFER):
+    if not found.lacks_model:
         return found
-    derived.record(request.stores.quick_parts, _OFFER, {"said": True})
+    try:
+        os.close(os.open(request.workspace.local_file(_OFFERED), os.O_CREAT | os.O_EXCL, 0o600))
+    except OSError:
+        # It was said before, or could not be kept from being said every time.
+        return found
     return found._replace(offers_model=True)
+
+
+def _quotes(request: Request, query: str, place: Near | None, meaning: Meaning, beside: Sequence[Result]) -> Quotes:
+    from myc.memory.service.passages import for_question
+
+    embedder = meaning.vectors.embedder if meaning.vectors else None
+    return for_question(request, query, place.target if place else None, embedder=embedder, beside=beside)
 
 
 def _recall(
@@ -111,6 +132,8 @@ def _recall(
     from myc.memory.ranking.expansion import Expander, Near
     from myc.memory.ranking.recall import Method, Question, Recaller
 
+    if not isinstance(query, str):
+        raise InputError("empty_query", f"A query is text, and not {query!r}. Give some words.")
     if not query.strip() and near is None:
         raise InputError("empty_query", "The query is empty. Give some words, or list everything with `myc notes`.")
     current = request.current

@@ -72,7 +72,7 @@ def test_a_passage_is_found_and_remembered(repo):
     with pytest.warns(MycWarning, match="names no code"):
         note = repository.remember(passage=f"{passage.path}:{passage.start}-{passage.end}")
 
-    assert note.text == "Amounts are stored as cents.\n\nSource: README.md:1-1"
+    assert note.text == "Amounts are stored as cents.\nSource: README.md:1-1"
 
 
 def test_code_is_searched_and_outdated_docs_are_fixed(repo):

@@ -81,3 +81,28 @@ def test_a_session_starts_with_it(shop):
     shop.json("init")
     payload = json.dumps({"session_id": "s", "cwd": str(shop.root)})
     assert "docs/adr/" in shop.spawn("hook", "session-start", stdin=payload.encode()).out
+
+
+@pytest.mark.parametrize(
+    ("readme", "about"),
+    [
+        ("# Shop\n\n## Cache\n\nPrices are cached for nine minutes.\n", None),
+        ("## Cache\n\nPrices are cached for nine minutes.\n", None),
+        ("# Shop\n\n## Overview\n\nIt adds up carts.\n", "It adds up carts."),
+        ('# Shop\n\n> "Shop" adds up\n> your carts.\n', '"Shop" adds up your carts.'),
+    ],
+)
+def test_only_an_introduction_says_what_the_project_is_about(repo, readme, about):
+    repo.write("README.md", readme)
+    said = [line for line in repo.json("prime")["orientation"] if "About" in line]
+    assert said == ([f"- About: {about} (README.md)"] if about else [])
+
+
+def test_the_root_counts_as_a_place_of_code(repo):
+    for path in ("a.go", "b.go", "doc/c.go"):
+        repo.write(path, "package a\n")
+    assert "Mostly in the root, doc/." in repo.run("prime").out
+
+
+def test_an_empty_repository_is_told_how_to_begin(repo):
+    assert "To begin" in repo.run("prime").out

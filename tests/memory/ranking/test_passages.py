@@ -3,9 +3,11 @@
 import json
 import random
 
+import apsw
 import pytest
 
 from myc.indexer.prose import freshness
+from myc.memory.api import InputError, Repository
 from myc.memory.service import passage_marks, passages
 from myc.memory.service.request import Request
 
@@ -164,7 +166,8 @@ def test_in_a_large_tree_a_file_that_is_not_watched_is_still_never_quoted_stale(
 
 def watched(repo):
     with Request.open(repo.root) as request:
-        return request.stores.passages.watched_since()
+        request.stores.passages.catch_up()
+        return request.stores.passages.watch
 
 
 def test_reading_is_bounded_and_goes_on_with_the_next_question(shop, monkeypatch):
@@ -234,7 +237,7 @@ def test_a_name_that_two_files_define_needs_its_module(shop):
 
 
 def test_the_model_finds_what_the_words_alone_are_unsure_of(shop, model):
-    question = "why not keep money as floats"
+    question = "why not keep prices as floats or doubles or decimals"
     assert ask(shop, question) == []
     assert places(shop.json("recall", question)["passages"]) == ["docs/design.md:3-5"]
     assert shop.json("recall", "how do we deploy to kubernetes")["passages"] == []
@@ -243,7 +246,8 @@ def test_the_model_finds_what_the_words_alone_are_unsure_of(shop, model):
 def test_a_section_becomes_a_note_on_the_code_that_it_names(shop):
     note = shop.json("remember", "--passage", "docs/design.md:3-5")
 
-    assert note["text"].endswith("would drift in `line_total`.\n\nSource: docs/design.md:3-5")
+    assert note["text"].startswith("Currency: Amounts are stored")
+    assert note["text"].endswith("would drift in `line_total`.\nSource: docs/design.md:3-5")
     assert [anchor["symbol"] for anchor in note["anchors"]] == ["line_total"]
     assert shop.json("remember", "--passage", "docs/design.md:5")["merged"]
 
@@ -251,7 +255,7 @@ def test_a_section_becomes_a_note_on_the_code_that_it_names(shop):
 def test_a_comment_becomes_a_note_on_its_definition(shop):
     note = shop.json("-C", str(shop.root / "src"), "remember", "--passage", "cart.py:10")
 
-    assert note["text"] == "Parcels wait a day, so that a second order can join them.\n\nSource: src/cart.py:10-10"
+    assert note["text"] == "Parcels wait a day, so that a second order can join them.\nSource: src/cart.py:10-10"
     assert [anchor["symbol"] for anchor in note["anchors"]] == ["ship"]
 
 
@@ -261,7 +265,7 @@ def test_a_note_may_have_its_own_words_and_anchors_and_come_in_a_batch(shop):
     own = shop.json("remember", "Cents only.", "--passage", "docs/design.md:3-5", "--anchor", "ship")
 
     assert [anchor["path"] for anchor in from_batch["anchors"]] == ["src/shelf.py"]
-    assert (own["text"], own["anchors"][0]["symbol"]) == ("Cents only.\n\nSource: docs/design.md:3-5", "ship")
+    assert (own["text"], own["anchors"][0]["symbol"]) == ("Cents only.\nSource: docs/design.md:3-5", "ship")
 
 
 def test_a_passage_that_names_no_code_is_its_notes_anchor(shop):
@@ -281,22 +285,68 @@ def test_only_a_passage_can_be_remembered_and_its_secrets_stay_behind(shop):
     assert TOKEN not in json.dumps(shop.json("remember", "--passage", "robot.md"))
 
 
-def test_a_page_is_checked_again_only_for_a_word_that_the_code_has_lost(shop):
-    def head_checked():
-        ask(shop, CENTS)
-        with Request.open(shop.root) as request:
-            return request.stores.passages.verdict("docs/design.md")[0]
+@pytest.fixture
+def checks(monkeypatch):
+    """Grows by one for each check of some pages."""
+    made, check = [], passage_marks.Verdicts.check
+    monkeypatch.setattr(passage_marks.Verdicts, "check", lambda *given: made.append(1) or check(*given))
+    return made
 
-    while not watched(shop):
-        ask(shop, CENTS)
-    first = head_checked()
+
+def settle(repo):
+    while not watched(repo):
+        pass
+
+
+def rename(repo):
+    repo.write("src/cart.py", (repo.root / "src/cart.py").read_text().replace("line_total", "subtotal"))
+    repo.commit()
+
+
+def test_a_page_is_checked_again_only_for_a_word_that_the_code_has_lost(shop, checks):
+    settle(shop)
+    ask(shop, CENTS)
     shop.write("src/shelf.py", "class Shelf:\n    pass\n")
     shop.commit()
-    assert head_checked() == first
+    ask(shop, CENTS)
+    assert len(checks) == 1
 
     shop.remove("src/cart.py")
     shop.commit()
     assert [each["status"] for each in ask(shop, CENTS)[0]["outdated"]] == ["gone"]
+
+
+def test_a_page_is_checked_again_by_a_new_checker(shop, checks, monkeypatch):
+    settle(shop)
+    ask(shop, CENTS)
+    monkeypatch.setattr(passage_marks, "code_digests", lambda: {"answers": "new"})
+    ask(shop, CENTS)
+    assert len(checks) == 2
+
+
+def test_a_partial_verdict_keeps_its_warning_until_the_docs_are_checked(shop, checks, monkeypatch):
+    monkeypatch.setattr("myc.memory.service.docs.MOST_COMMITS_FOR_A_PASSAGE", 1)
+    rename(shop)
+    shop.write("src/other.py", "x = 1\n")
+    shop.commit()
+    settle(shop)
+    for _ in range(2):
+        assert "commits only" in shop.json("recall", "--lexical", CENTS)["warnings"][0]
+    assert len(checks) == 1
+
+    shop.json("docs", "check")
+    answer = shop.json("recall", "--lexical", CENTS)
+    assert answer["passages"][0]["outdated"] and not answer["warnings"]
+
+
+def test_a_verdict_does_not_outlive_the_end_of_a_shallow_history(shop):
+    rename(shop)
+    shop.write(".git/shallow", shop.git("rev-parse", "HEAD").strip() + "\n")
+    settle(shop)
+    answer = shop.json("recall", "--lexical", CENTS)
+    assert not answer["passages"][0]["outdated"] and "shallow" in answer["warnings"][0]
+    (shop.root / ".git/shallow").unlink()
+    assert ask(shop, CENTS)[0]["outdated"]
 
 
 def test_the_first_why_reads_only_the_files_that_may_speak_of_its_code(shop, monkeypatch):
@@ -328,3 +378,85 @@ def test_without_git_and_with_a_name_that_is_not_utf8(folder):
 
 def test_near_some_code_no_words_are_needed(shop):
     assert places(ask(shop, "", "--near", "ship")) == ["src/cart.py:10-10"]
+
+
+def test_a_secret_in_a_heading_is_masked(repo):
+    repo.write("README.md", f"# Token {TOKEN}\n\n## Rotation\n\nRotate the quokka quarterly.\n")
+    assert ask(repo, "quokka")[0]["headings"] == ["Token [masked]", "Rotation"]
+    assert not any(TOKEN[4:].encode() in file.read_bytes() for file in repo.root.glob(".myc/local/passages.db*"))
+
+
+def test_a_comment_that_ends_a_function_is_its_own_and_a_shebang_is_no_comment(repo):
+    repo.write("a.py", "def d():\n    x = 1\n    # Never in parallel, it deadlocks the printer.\ndef e():\n    pass\n")
+    repo.write("s.sh", "#!/bin/sh\n# Sleep first, because the badger is slow.\nsleep 1\n")
+    assert ask(repo, "deadlocks printer")[0]["symbol"] == "d"
+    assert places(ask(repo, "badger")) == ["s.sh:2-2"]
+
+
+def test_a_question_does_not_wait_for_another_reader_of_the_docs(shop, monkeypatch):
+    monkeypatch.setattr("myc.indexer.prose.index.PATIENCE_SECONDS", 0)
+    shop.remember("Parcels wait for the van.")
+    settle(shop)
+    shop.write("docs/design.md", "# Parcels\n\nThey no longer wait.\n")
+    writer = apsw.Connection(str(shop.root / ".myc/local/passages.db"))
+    writer.execute("BEGIN IMMEDIATE")
+
+    answer = shop.json("recall", "--lexical", "parcels wait")
+    assert answer["results"] and places(answer["passages"]) == ["src/cart.py:10-10"]
+    assert "Another process" in answer["warnings"][0]
+    assert ask(shop, CENTS) == []
+    writer.close()
+
+
+def test_a_new_comment_is_found_at_once_among_many_files_or_the_silence_says_why(shop, monkeypatch):
+    for number in range(600):
+        shop.write(f"src/m{number}.py", "")
+    settle(shop)
+    shop.write("src/m99.py", "# Gifts are wrapped, because people like that.\n")
+    assert places(ask(shop, "gifts")) == ["src/m99.py:1-1"]
+
+    monkeypatch.setattr(freshness, "MOST_WATCHED", 0)
+    shop.write("src/m99.py", "")
+    settle(shop)
+    assert "may not be read yet" in shop.json("recall", "--lexical", "ribbons")["warnings"][0]
+
+
+def test_an_outdated_passage_is_not_copied_into_a_note(shop):
+    rename(shop)
+    refusal = shop.error("remember", "--passage", "docs/design.md:3-5")
+    assert refusal["code"] == "outdated_passage" and "line_total is now subtotal" in refusal["message"]
+
+    note = shop.json("remember", "Cents only.", "--passage", "docs/design.md:3-5")
+    assert [anchor["symbol"] for anchor in note["anchors"]] == ["subtotal"]
+    assert "is outdated" in note["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "words"),
+    [
+        ("a.rst", "Queues\n======\n\nJobs wait.\n", "Queues: Jobs wait."),
+        ("a.adoc", "== Why queues?\n\nJobs wait.\n", "Why queues? Jobs wait."),
+        ("a.md", "## Queues\n\n- Jobs wait.\n", "Queues:\n- Jobs wait."),
+        ("adr/1.md", "# Queues\n\n## Context\n\nJobs wait.\n", "Queues, Context: Jobs wait."),
+    ],
+)
+def test_a_note_has_its_passages_title_without_markup(repo, path, text, words):
+    repo.write(path, text)
+    assert repo.json("remember", "--passage", path)["text"].startswith(f"{words}\nSource: ")
+
+
+def test_a_note_stands_for_its_passage_until_that_changes(repo):
+    repo.write("README.md", "## Caching\n\nPrices are cached for five minutes.\n")
+    repo.json("remember", "--passage", "README.md")
+    assert ask(repo, "cached prices") == repo.json("recall", "--lexical", "source")["results"] == []
+    assert repo.run("prime").out.count("README.md:1-3") == 1
+
+    repo.write("README.md", "## Caching\n\nPrices are cached for nine minutes.\n")
+    assert places(ask(repo, "cached prices")) == ["README.md:1-3"]
+
+
+def test_the_api_refuses_what_is_not_text(shop):
+    with pytest.raises(InputError):
+        Repository(shop.root).passages(None)
+    with pytest.raises(InputError):
+        Repository(shop.root).remember(passage=3)

@@ -107,3 +107,27 @@ def test_passages_follow_the_notes_in_what_they_leave_of_the_budget(repo):
     assert tight["results"] and not tight["passages"] and "1 passage left out" in tight["warnings"][0]
     for narrowed in (["--kind", "note"], ["--offset", "1"]):
         assert repo.json("recall", "login cookie", *narrowed)["passages"] == []
+
+
+def test_the_model_is_not_offered_with_a_good_passage_nor_again_after_a_purge(repo):
+    def offers(question):
+        return "myc models fetch" in repo.run("recall", question).out
+
+    repo.write("README.md", "# Flags\n\nA flag can be marked as required.\n")
+    question = "mandatory flag in subcommands"
+    Repository(repo.root).passages(question)
+    assert not offers("required flags") and offers(question)
+    repo.json("purge", repo.remember("remark")["id"])
+    assert not offers(question)
+
+
+def test_an_everyday_word_a_stop_word_or_a_keyword_alone_is_no_match(repo):
+    repo.write("login.py", "def check(given):\n    return given\n")
+    repo.json("remember", "Keep this constant time, as the auditor is strict", "--anchor", "check")
+    for question in ("what time is the football match", "how do I keep my cat happy", "what is the", "def"):
+        assert recalled(repo, question) == []
+    assert recalled(repo, "time") and recalled(repo, "auditor complaints")
+
+
+def test_stop_words_have_no_meaning_for_the_model_to_find(noted, model):
+    assert recalled(noted, "what is the") == []
