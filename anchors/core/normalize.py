@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -47,8 +47,9 @@ class Token(NamedTuple):
 _Pending = tuple[Node, Node | None] | Token
 
 
-def normalized_tokens(span: Span) -> list[Token]:
-    tokens = _Normalizer(span).tokens
+def normalized_tokens(span: Span, unchanged: Collection[tuple[int, int]] = ()) -> list[Token]:
+    """A node that has one of the `unchanged` ranges of bytes is a single token, which saves walking it."""
+    tokens = _Normalizer(span, unchanged=unchanged).tokens
     # A comma after the last entry belongs to the list around the span.
     return tokens[:-1] if tokens and tokens[-1].text == "," else tokens
 
@@ -60,7 +61,9 @@ def normalized_without_members(unit: Unit) -> list[str]:
 
 
 class _Normalizer:
-    def __init__(self, span: Span, holes: Sequence[tuple[int, int]] = ()) -> None:
+    def __init__(
+        self, span: Span, holes: Sequence[tuple[int, int]] = (), unchanged: Collection[tuple[int, int]] = ()
+    ) -> None:
         """`holes` are ranges of bytes to leave out."""
         document = span.document
         assert document.language and document.syntax
@@ -87,6 +90,8 @@ class _Normalizer:
             item = pending.pop()
             if isinstance(item, Token):
                 self.tokens.append(item)
+            elif unchanged and item[0].byte_range in unchanged:
+                self.tokens.append(Token(self._source[slice(*item[0].byte_range)].decode(errors="replace")))
             elif not (holes and any(first <= item[0].start_byte and item[0].end_byte <= last for first, last in holes)):
                 pending += reversed(self._expand(*item))
 

@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.equivalence import is_same_code, required_words, without_comments
 from myc.anchors.core.normalize import normalized_tokens
@@ -16,7 +18,11 @@ from myc.anchors.lineage.records import MINOR_ACTIONS, Action, Scope
 from myc.anchors.records import own_name
 
 _WORD = re.compile(r"\w+")
-_MAY_BE_A_COMMENT = re.compile(r"""(?:#|//).*|/\*[\s\S]*?\*/|("{3}|'{3})[\s\S]*?\1""")
+_SPACE = ord(" ")
+# Each choice starts with a fixed character, which lets the search skip ahead.
+_MAY_BE_A_COMMENT = re.compile(
+    r"""\#.* | //.* | /\*[\s\S]*?\*/ | ""(?:"[^"]*+)+?"{3} | ''(?:'[^']*+)+?'{3}""", re.VERBOSE
+)
 _ENDS_A_DOCSTRING = re.compile(r"""^[^#/*]*["']\s*$|"{3}\s*$""")
 _DOC_COMMENT = re.compile(r"/\*\*[\s\S]*?\*/|///.*")
 _OPERATOR = re.compile(r"[-+*/%=<>!]")
@@ -68,9 +74,10 @@ class Located(NamedTuple):
 
 def actions(old: Located, new: Located) -> tuple[Action, ...]:
     found: list[Action] = []
-    (old_outer, _, old_name), (new_outer, _, new_name) = ((each.symbol or "").rpartition(".") for each in (old, new))
+    old_outer, _, old_name = (old.symbol or "").rpartition(".")
+    new_outer, _, new_name = (new.symbol or "").rpartition(".")
     is_renamed = old.scope == new.scope == "definition" and old_name != new_name
-    is_rehomed = old_outer != new_outer if new.scope == "definition" else old.symbol != new.symbol
+    is_rehomed = old_outer != new_outer if new.scope == "definition" else _has_another_holder(old, new)
     if old.home != new.home or is_rehomed:
         found.append("moved")
     if is_renamed:
@@ -79,6 +86,13 @@ def actions(old: Located, new: Located) -> tuple[Action, ...]:
     if edit and not (found and edit in MINOR_ACTIONS):
         found.append(edit)
     return tuple(found)
+
+
+def _has_another_holder(old: Located, new: Located) -> bool:
+    """A range that grew out of a method is held by the class, but has not moved."""
+    shorter, longer = sorted((f"{each.symbol}." if each.symbol else "" for each in (old, new)), key=len)
+    was_resized = longer.startswith(shorter) and old.span.line_count != new.span.line_count
+    return shorter != longer and not was_resized
 
 
 def actions_of_a_merge(olds: Sequence[Located], new: Located) -> tuple[Action, ...]:
@@ -141,17 +155,19 @@ def _plainly_differ(old: Span, new: Span, renamed: dict[str, str]) -> bool:
     """Most edits change a word that can be in no comment, and then neither version need be parsed."""
     if not new.document.has_grammar or new.document.joined:
         return False
-    texts = old.text, new.text
-    # A comment's mark may stand in a string, and hide more or less of its line once that is wrapped anew.
-    return _differ(*(_MAY_BE_A_COMMENT.sub(" ", text) for text in texts), renamed=renamed) and _differ(
-        *texts, renamed=renamed
-    )
+    # The whole texts must differ too. A comment's mark may stand in a string, and then it hides more or less of its
+    # line once that is wrapped anew.
+    if not _differ(old.text, new.text, renamed):
+        return False
+    return _differ(_MAY_BE_A_COMMENT.sub(" ", old.text), _MAY_BE_A_COMMENT.sub(" ", new.text), renamed)
 
 
-def _differ(old: str, new: str, *, renamed: dict[str, str]) -> bool:
+def _differ(old: str, new: str, renamed: dict[str, str]) -> bool:
     """Whether one text has words or operators that the other lacks, in any order."""
-    before, after = Counter(old.split("\n")), Counter(new.split("\n"))
-    lost, gained = ("\n".join(lines.elements()) for lines in (before - after, after - before))
+    before, after = old.split("\n"), new.split("\n")
+    edits = Indel.editops(before, after)
+    lost = "\n".join(before[edit.src_pos] for edit in edits if edit.tag == "delete")
+    gained = "\n".join(after[edit.dest_pos] for edit in edits if edit.tag == "insert")
 
     def pieces(text: str) -> list[str]:
         return sorted([*(renamed.get(word, word).lower() for word in required_words(text)), *_OPERATOR.findall(text)])
@@ -166,15 +182,37 @@ def _has_the_same_code(old: Span, new: Span, renamed: dict[str, str]) -> bool:
         return before is after
     if without_comments(before) == without_comments(after):
         return True
-    old_tokens, new_tokens = ([renamed.get(t.text, t.text) for t in normalized_tokens(s)] for s in (before, after))
+    old_tokens, new_tokens = (
+        [renamed.get(token.text, token.text) for token in normalized_tokens(span, _unchanged_members(span, other))]
+        for span, other in ((before, after), (after, before))
+    )
     # Where the parser is lost, equal tokens do not show that the indentation means the same.
     is_understood = before.document.has_grammar and not (before.document.broken or after.document.broken)
     return old_tokens == new_tokens and (is_understood or is_same_code(before, after))
 
 
+def _unchanged_members(span: Span, other: Span) -> set[tuple[int, int]]:
+    """The bytes of the definitions within a span that the other one has too, letter for letter and as often."""
+    here, there = ([unit.node for unit in units_within(each) if unit.node] for each in (span, other))
+    counts_here, counts_there = (Counter(node.text for node in nodes) for nodes in (here, there))
+    return {node.byte_range for node in here if counts_here[node.text] == counts_there[node.text]}
+
+
+def units_within(span: Span) -> list[Unit]:
+    return [unit for unit in span.document.units if span.start <= unit.start and unit.end <= span.end]
+
+
 def _comment_words(span: Span) -> list[str]:
+    """The comments are what the document blanks to get its code."""
     document, start, end = span
     first, last = document.byte_range(start, end)
     assert document.syntax
-    pairs = zip(document.source[first:last], document.syntax.code[first:last], strict=True)
-    return _WORD.findall(bytes(32 if written == code else written for written, code in pairs).decode(errors="replace"))
+    source, code = document.source[first:last], document.syntax.code[first:last]
+    comments = bytearray()
+    offset = 0
+    for line in source.splitlines(keepends=True):
+        blanked = code[offset : offset + len(line)]
+        if blanked != line:
+            comments += bytes(_SPACE if byte == kept else byte for byte, kept in zip(line, blanked, strict=True)) + b" "
+        offset += len(line)
+    return _WORD.findall(comments.decode(errors="replace"))

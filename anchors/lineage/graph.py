@@ -33,12 +33,20 @@ def reach(
 
 
 def newest_first(steps: Mapping[Position, Step]) -> Iterator[list[tuple[Position, Step]]]:
-    """The steps of each commit. Clocks may be wrong, so a commit always comes before those that it descends from."""
+    """The steps of the working tree, and then those of each commit.
+
+    Clocks may be wrong, so a commit always comes before those that it descends from.
+    """
+    uncommitted = []
     by_commit: dict[str, list[tuple[Position, Step]]] = defaultdict(list)
     ancestors: dict[str, set[str]] = defaultdict(set)
     for position, step in steps.items():
-        by_commit[position.commit].append((position, step))
-        ancestors[position.commit].update(each.commit for each in step.earlier + step.sources if each in steps)
+        if position.is_committed:
+            by_commit[position.commit].append((position, step))
+            ancestors[position.commit].update(each.commit for each in step.earlier + step.sources if each in steps)
+        else:
+            uncommitted.append((position, step))
+    yield uncommitted
     waiting_for = Counter(ancestor for own in ancestors.values() for ancestor in own)
 
     def rank(commit: str) -> tuple[int, str]:

@@ -4,12 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from myc.anchors.core.document import Document, Span
 
 _COMMENTS = ("#", "//", "/*", "*", "--")
 _DECORATORS = ("@", "#[", "[")
 _CLOSER = re.compile(r"(?:\}[\])]*[;,]?|end)\s*(?:(?://|#).*)?")
+
+
+class Edges(NamedTuple):
+    line_above: str
+    # The nearest lines on each side that are not blank.
+    text_above: str
+    text_below: str
 
 
 def depth(line: str) -> int:
@@ -44,13 +52,12 @@ def headings(span: Span) -> Iterator[str]:
             yield line
 
 
-def edges(span: Span) -> tuple[str, str, str]:
-    """The line above, and the nearest lines on each side that are not blank."""
+def edges(span: Span) -> Edges:
     lines = span.document.lines
     above = (lines[number] for number in range(span.start - 2, -1, -1))
     below = (lines[number] for number in range(span.end, len(lines)))
     just_above = lines[span.start - 2] if span.start > 1 else ""
-    return just_above, next(filter(str.strip, above), ""), next(filter(str.strip, below), "")
+    return Edges(just_above, next(filter(str.strip, above), ""), next(filter(str.strip, below), ""))
 
 
 def definition_at(document: Document, heading: int) -> Span:
@@ -58,23 +65,30 @@ def definition_at(document: Document, heading: int) -> Span:
     lines = document.lines
     level = depth(lines[heading - 1])
     start = end = heading
-    while (
-        start > 1 and depth(above := lines[start - 2]) - level in (0, 1) and (is_comment(above) or is_decorator(above))
-    ):
+    while start > 1 and _leads_in(lines[start - 2], level):
         start -= 1
-    for number in range(heading + 1, len(lines) + 1):
-        line = lines[number - 1]
-        if not line.strip():
+    margin = lines[heading - 1][:level]
+    deeper = (f"{margin} ", f"{margin}\t")
+    for number, line in enumerate(lines[heading:], heading + 1):
+        if not line or line.isspace():
             continue
-        if depth(line) < level or (depth(line) == level and not (line[level] in "{})]" or is_closer(line))):
-            break
-        end = number
-        if depth(line) == level and is_closer(line):
+        if line.startswith(deeper) or depth(line) > level:
+            end = number
+        elif depth(line) == level and is_closer(line):
+            return Span(document, start, number)
+        elif depth(line) == level and line[level] in "{})]":
+            end = number
+        else:
             break
     return Span(document, start, end)
 
 
-def is_balanced(text: str) -> bool:
-    """Whether it seems to close all the brackets and long strings that it opens."""
-    brackets = all(text.count(opener) == text.count(closer) for opener, closer in ("()", "[]", "{}", ("/*", "*/")))
-    return brackets and not any(text.count(quotes) % 2 for quotes in ('"""', "'''", "`"))
+def _leads_in(line: str, level: int) -> bool:
+    """The later lines of a `/** */` comment stand one column further in."""
+    return depth(line) in (level, level + 1) and (is_comment(line) or is_decorator(line))
+
+
+def left_open(text: str) -> tuple[int, ...]:
+    """How many of each kind of bracket and long string it seems to leave open. Prose in comments may be unbalanced."""
+    brackets = (text.count(opener) - text.count(closer) for opener, closer in ("()", "[]", "{}", ("/*", "*/")))
+    return (*brackets, *(text.count(quotes) % 2 for quotes in ('"""', "'''", "`")))

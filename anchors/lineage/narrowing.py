@@ -1,4 +1,4 @@
-"""Choose the few files and definitions that a definition may have come from, so that the rest is not matched."""
+"""Choose the few files and definitions that some code may have come from, so that the rest is not matched."""
 
 from __future__ import annotations
 

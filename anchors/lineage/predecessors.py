@@ -15,11 +15,13 @@ from myc.anchors.core.change import Change, ChangedFiles
 from myc.anchors.core.document import Document, Span, Unit
 from myc.anchors.core.features import MARGIN, MATCH_SCORE, SURE_SCORE
 from myc.anchors.core.files import pair_files
+from myc.anchors.core.mapping import UnitMapping
 from myc.anchors.core.matching import STILL_ITSELF, Matching
+from myc.anchors.core.rules import ALL_RULES
 from myc.anchors.core.similarity import in_order
 from myc.anchors.core.tokens import words_of
 from myc.anchors.core.verdicts import with_margins
-from myc.anchors.lineage.edits import Located
+from myc.anchors.lineage.edits import Located, units_within
 from myc.anchors.lineage.namesakes import by_name, changed_overload, forwarding_overload
 from myc.anchors.lineage.narrowing import alike, matched, narrowed_change
 from myc.anchors.records import Place
@@ -60,34 +62,51 @@ def in_own_file(new: Located, older: Document) -> tuple[Located, ...]:
 
 
 def in_change(new: Located, backwards: Change) -> Origin:
-    """`backwards` has the newer tree as its `before`."""
-    if new.definition:
-        narrowed = narrowed_change(new.definition.span, backwards)
+    """For code that `in_own_file` did not find. `backwards` has the newer tree as its `before`."""
+    if new.scope == "file":
+        return _of_file(new, backwards)
+    if unit := new.definition:
+        narrowed = narrowed_change(unit.span, backwards)
         if narrowed is None:
             return Origin()
-        backwards = narrowed
-    elif new.scope != "file":
-        [found] = search.search([search.Sought(new.span)], backwards)
-        if found.span:
-            return Origin((_lines(new, found.span),))
-        if found.tied:
-            return Origin(tied=tuple(span.place for span in found.candidates))
-        if not _parts(new.span):
-            return _by_surviving_lines(new, backwards)
+        news, olds = ChangedFiles(narrowed, [new.span]).related()
+        return _of_definition(unit, matched(olds, news, unit), olds)
+    own_file_alone = backwards._replace(paths=lambda _: ())
+    return _of_lines(new, narrowed_change(new.span, backwards) or own_file_alone)
+
+
+def _of_file(new: Located, backwards: Change) -> Origin:
     news, olds = ChangedFiles(backwards, [new.span]).related()
-    if new.scope == "file":
-        successors, tied = pair_files(olds, news)
-        if renamed := next((old for old, successor in successors.items() if successor is new.span.document), None):
-            return Origin((Located.whole(renamed),))
-        # A file that was copied to several places is the past of each.
-        if copied := next((old for old, copies in tied.items() if new.span.document in copies), None):
-            return Origin((Located.whole(copied),))
-    matching = matched(olds, news, new.definition)
-    if unit := new.definition:
-        return _of_definition(unit, matching, olds)
-    origins = (_of_definition(part, matching, olds) for part in _parts(new.span))
-    earlier = tuple(old for origin in origins for old in origin.earlier)
-    return Origin(earlier) if earlier or new.scope == "file" else _by_surviving_lines(new, backwards)
+    successors, copies = pair_files(olds, news)
+    renamed = [old for old, successor in successors.items() if successor is new.span.document]
+    # A file that was copied to several places is the past of each.
+    copied = [old for old in copies if new.span.document in copies[old]]
+    if whole := renamed or copied:
+        return Origin((Located.whole(whole[0]),))
+    return Origin(_of_parts(new.span, olds, news))
+
+
+def _of_lines(new: Located, backwards: Change) -> Origin:
+    [batch] = search.plan([search.Sought(new.span)], backwards)
+    [found] = batch.search((), ALL_RULES)
+    if found.span:
+        return Origin((_lines(new, found.span),))
+    if found.tied:
+        return Origin(tied=tuple(span.place for span in found.candidates))
+    news, olds = batch.files.related()
+    parts = _of_parts(new.span, olds, news)
+    return Origin(parts) if parts else _by_surviving_lines(new, backwards)
+
+
+def _of_parts(span: Span, olds: list[Document], news: list[Document]) -> tuple[Located, ...]:
+    """What the outermost definitions within the span were."""
+    inside = units_within(span)
+    outermost = [unit for unit in inside if unit.parent not in inside and unit.kind != "variable"]
+    if not outermost:
+        return ()
+    matching = matched(olds, news, None)
+    longest = sorted(outermost, key=lambda unit: -unit.line_count)[:MOST_PARTS]
+    return tuple(old for part in longest for old in _of_definition(part, matching, olds).earlier)
 
 
 def _by_surviving_lines(new: Located, backwards: Change) -> Origin:
@@ -126,42 +145,48 @@ def _definitions_in_own_file(new: Unit, older: Document) -> list[Unit]:
     return [*kept_name, old] if has_taken_it_in else [old]
 
 
-def _parts(span: Span) -> list[Unit]:
-    """The outermost definitions that lie within the span."""
-    inside = [unit for unit in span.document.units if span.start <= unit.start and unit.end <= span.end]
-    outermost = [unit for unit in inside if unit.parent not in inside and unit.kind != "variable"]
-    return sorted(outermost, key=lambda unit: -unit.line_count)[:MOST_PARTS]
-
-
 def _of_definition(new: Unit, matching: Matching, olds: list[Document]) -> Origin:
     mapping = matching.mapping
-    old = mapping.backward.get(new)
-    if old is None:
-        own_file = mapping.backward.get(new.document.root)
-        if own_file:
-            old = by_name(new, own_file.document) or changed_overload(new, own_file.document, mapping)
-    if old:
-        old_file = mapping.forward.get(old.document.root)
-        stayed = (by_name(old, old_file.document) if old_file else None) or forwarding_overload(old, new)
-        # What keeps its name in another container has moved, though it may have left a stub behind.
-        if stayed in (None, new) or (old.name == new.name and stayed and stayed.parent is not new.parent):
-            return Origin((Located.of(old),))
-        return Origin(source=Located.of(old))
+    if old := mapping.backward.get(new) or _namesake_in_own_file(new, mapping):
+        is_still_there = _has_stayed(old, new, mapping)
+        return Origin(source=Located.of(old)) if is_still_there else Origin((Located.of(old),))
     if merged := [unit for unit in mapping.merged if mapping.forward[unit] is new]:
         return Origin(tuple(map(Located.of, sorted(merged, key=lambda unit: unit.place[:3]))))
-    unmatched = [unit for document in olds for unit in document.units if unit not in mapping.forward]
-    claims = [(each.score, old) for old in unmatched for each in matching.candidates(old) if each.unit is new]
-    claims = sorted((claim for claim in claims if claim[0] >= MATCH_SCORE), key=lambda claim: -claim[0])
-    rivals = [old for score, old in claims if claims[0][0] - score < MARGIN]
-    if len(rivals) > 1:
-        return Origin(tied=tuple(old.place for old in rivals))
-    if rivals:
-        # The old code had several successors. That leaves no doubt about where this one came from.
-        return Origin((Located.of(rivals[0]),))
-    if spread := [old for old in mapping.scored if _went_to_several(old, new, matching)]:
+    claimants = _best_claimants(new, matching, olds)
+    if len(claimants) > 1:
+        return Origin(tied=tuple(old.place for old in claimants))
+    # The old code had several successors. That leaves no doubt about where this one came from.
+    if spread := claimants or [old for old in mapping.scored if _went_to_several(old, new, matching)]:
         return Origin((Located.of(spread[0]),))
     source = _extracted_from(new, matching, olds)
     return Origin(source=Located.of(source) if source else None)
+
+
+def _namesake_in_own_file(new: Unit, mapping: UnitMapping) -> Unit | None:
+    old_file = mapping.backward.get(new.document.root)
+    if old_file is None:
+        return None
+    return by_name(new, old_file.document) or changed_overload(new, old_file.document, mapping)
+
+
+def _has_stayed(old: Unit, new: Unit, mapping: UnitMapping) -> bool:
+    """Whether the old definition lives on beside the new one, which then only took code from it."""
+    its_file_now = mapping.forward.get(old.document.root)
+    namesake = by_name(old, its_file_now.document) if its_file_now else None
+    stayed = namesake or forwarding_overload(old, new)
+    if stayed is None or stayed is new:
+        return False
+    # What keeps its name in another container has moved, though it may have left a stub behind.
+    return old.name != new.name or stayed.parent is new.parent
+
+
+def _best_claimants(new: Unit, matching: Matching, olds: list[Document]) -> list[Unit]:
+    """The unmatched old definitions that fit the new one best, and about equally well."""
+    unmatched = [unit for document in olds for unit in document.units if unit not in matching.mapping.forward]
+    claims = ((old, each) for old in unmatched for each in matching.candidates(old))
+    scores = {old: each.score for old, each in claims if each.unit is new and each.score >= MATCH_SCORE}
+    ranked = sorted(scores, key=lambda old: -scores[old])
+    return [old for old in ranked if scores[ranked[0]] - scores[old] < MARGIN]
 
 
 def _went_to_several(old: Unit, new: Unit, matching: Matching) -> bool:

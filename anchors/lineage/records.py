@@ -28,7 +28,6 @@ Reason = Literal["shallow", "undecidable", "missing", "unreadable", "limit"]
 
 
 class Position(NamedTuple):
-    # Code in the working tree has HEAD here, and a plus sign after it.
     commit: str
     path: str
     # Git's id for that version of the file.
@@ -38,10 +37,8 @@ class Position(NamedTuple):
     start: int
     end: int
     symbol: str | None
-
-    @property
-    def is_committed(self) -> bool:
-        return not self.commit.endswith("+")
+    # False for code in the working tree, whose `commit` is HEAD.
+    is_committed: bool = True
 
     @property
     def place(self) -> Place:

@@ -25,6 +25,7 @@ from myc.workspace.root import Workspace
 MOST_FILES = 20_000
 # Each path that is being followed has git processes of its own.
 _MOST_PATHS_OPEN = 8
+# So many of a file's earlier versions are read together at most, and so many characters in all.
 _MOST_READ_AHEAD = 16
 _TEXT_READ_AHEAD = 800_000
 
@@ -122,14 +123,12 @@ class Stepper:
             for parent, _ in change.parents:
                 if parent not in origins and (origin := find(parent)) is not None:
                     origins[parent] = origin
+                    # If one parent had the code as it is, what the others did to it has not shaped it.
                     if len(origin.earlier) == 1 and _is_identical(origin.earlier[0], code):
                         return Step(change.time, earlier=(self._settled(position(parent, origin.earlier[0])),))
-        earlier = [(parent, old) for parent, origin in origins.items() for old in origin.earlier]
+        earlier = tuple(self._settled(position(parent, old)) for parent in origins for old in origins[parent].earlier)
         if earlier:
-            positions = tuple(self._settled(position(parent, old)) for parent, old in earlier)
-            return Step(
-                change.time, actions_from([origin for origin in origins.values() if origin.earlier], code), positions
-            )
+            return Step(change.time, actions_from([each for each in origins.values() if each.earlier], code), earlier)
         if tied := [str(place) for origin in origins.values() for place in origin.tied]:
             return Step(change.time, ("unclear",), stop=Stop("undecidable", change.commit, tuple(tied)))
         sources = tuple(position(parent, origin.source) for parent, origin in origins.items() if origin.source)
@@ -158,7 +157,8 @@ class Stepper:
             if not earlier and self.versions.refusal(position.path, position.content) == MISSING:
                 raise Stopped(Stop("missing", change.commit, (position.path,)))
         is_missing = any(self.versions.refusal(each.path, each.content) == MISSING for each in (position, *earlier))
-        actions = () if len(earlier) > 1 else (action if earlier else "introduced",)
+        is_a_merge = len(earlier) > 1
+        actions = () if is_a_merge else (action if earlier else "introduced",)
         return Step(change.time, actions, tuple(map(self._settled, earlier)), is_final=not is_missing)
 
     def _changes(self, parent: str, commit: str) -> Changes:
@@ -172,7 +172,7 @@ class Stepper:
         old_content, content = changes.get(code.path, (None, None))
         gone = {path: old for path, (old, new) in changes.items() if old and not new}
         likely = [path for path, old in gone.items() if old == content]
-        likely = likely or [path for path in gone if basename(path) == basename(code.path)]
+        likely = likely or [path for path in gone if basename(path) == basename(code.path)] or list(gone)
         if old_content or len(likely) != 1:
             return ()
         document = older.documents(likely).get(likely[0])
@@ -204,16 +204,18 @@ def in_one_file(code: Located, older: Document) -> tuple[Located, ...]:
 
 
 def position_of(code: Located, commit: str, content: str) -> Position:
-    start, end = (0, 0) if code.scope == "file" else code.span[1:]
+    start, end = (0, 0) if code.scope == "file" else (code.span.start, code.span.end)
     return Position(commit, code.path, content, code.scope, start, end, code.symbol)
 
 
 def actions_from(origins: list[Origin], code: Located) -> tuple[Action, ...]:
     """Given what the code was in each parent that had it."""
     olds = [old for origin in origins for old in origin.earlier]
-    if len(olds) > len(origins) or any(old.scope == "definition" != code.scope for old in olds):
+    is_made_of_parts = code.scope != "definition" and any(old.scope == "definition" for old in olds)
+    if len(olds) > len(origins) or is_made_of_parts:
         # It was put together from several definitions.
-        return ("changed",) if any((old.path, old.symbol) == (code.path, code.symbol) for old in olds) else ("moved",)
+        was_here = any((old.path, old.symbol) == (code.path, code.symbol) for old in olds)
+        return ("changed",) if was_here else ("moved",)
     return edits.actions(olds[0], code) if len(olds) == 1 else edits.actions_of_a_merge(olds, code)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from myc.anchors.lineage import graph
 from myc.anchors.lineage.known_steps import KnownSteps
-from myc.anchors.lineage.records import MINOR_ACTIONS, Action, Position, Step, Stop
+from myc.anchors.lineage.records import MINOR_ACTIONS, Action, Position, Scope, Step, Stop
 from myc.anchors.records import Place
 from myc.indexer import language_setting, refresh, sources
 from myc.indexer.index import Index
@@ -67,7 +67,7 @@ def trace(
             break
     events = [event for of_commit in graph.newest_first(steps) if (event := _event(of_commit))]
     stops = list(dict.fromkeys(step.stop for step in steps.values() if step.stop))
-    return Lineage(events, stops, list(dict.fromkeys(each.commit.removesuffix("+") for each in unknown)))
+    return Lineage(events, stops, list(dict.fromkeys(each.commit for each in unknown)))
 
 
 def _asked(root: str, head: str, target: Target) -> Position:
@@ -76,7 +76,8 @@ def _asked(root: str, head: str, target: Target) -> Position:
         content = sources.content_id(sources.read_bytes(root, target.path))
     symbol = target.symbol.qualified_name if target.symbol else None
     start, end = target.lines or (0, 0)
-    return Position(f"{head}+", target.path, content, "lines" if target.lines else "file", start, end, symbol)
+    scope: Scope = "lines" if target.lines else "file"
+    return Position(head, target.path, content, scope, start, end, symbol, is_committed=False)
 
 
 def _event(of_commit: list[tuple[Position, Step]]) -> Event | None:
@@ -85,20 +86,20 @@ def _event(of_commit: list[tuple[Position, Step]]) -> Event | None:
     if not active:
         return None
     major = [(position, step) for position, step in active if step.actions[0] not in MINOR_ACTIONS] or active
-    actions = tuple(dict.fromkeys(action for _, step in major for action in step.actions))
-    if len(actions) > 1:
-        # A part that is new only changes the whole.
-        is_new = ("introduced", "extracted")
-        has_a_past = any(step.earlier for _, step in of_commit)
-        actions = tuple(dict.fromkeys("changed" if each in is_new and has_a_past else each for each in actions))
+    actions = dict.fromkeys(action for _, step in major for action in step.actions)
+    if len(actions) > 1 and any(step.earlier for _, step in of_commit):
+        # A part that is new only changes a whole that has a past.
+        actions = dict.fromkeys("changed" if each in ("introduced", "extracted") else each for each in actions)
     position, step = major[0]
-    elsewhere = (each for each in step.earlier if each.place.identity != position.place.identity)
-    came_from = next(iter(step.sources), None) or next(elsewhere, None)
-    if came_from and step.actions[0] not in ("moved", "renamed", "extracted"):
-        came_from = None
-    return Event(
-        position.commit if position.is_committed else None, position.place, actions, came_from and came_from.place
-    )
+    commit = position.commit if position.is_committed else None
+    return Event(commit, position.place, tuple(actions), _came_from(position, step))
+
+
+def _came_from(position: Position, step: Step) -> Place | None:
+    if step.actions[0] not in ("moved", "renamed", "extracted"):
+        return None
+    elsewhere = [each for each in step.earlier if each.place.identity != position.place.identity]
+    return next((each.place for each in (*step.sources, *elsewhere)), None)
 
 
 def _sources(index: Index) -> Sources:

@@ -17,16 +17,13 @@ from myc.workspace import git
 
 
 def first_step(root: str, stepper: Stepper, asked: Position) -> Step:
-    head = asked.commit.removesuffix("+")
+    head = asked.commit
     files = _WorkingFiles(root, stepper.versions)
     document = files.documents([asked.path]).get(asked.path)
     blob = git.blobs_at(root, head, [asked.path]).get(asked.path)
     try:
         if asked.scope == "file" and blob and not (document and stepper.versions.get(asked.path, blob)):
-            is_edited = asked.path in git.uncommitted_files(root)
-            return Step(
-                0, ("changed",) if is_edited else (), (asked._replace(commit=head, content=blob),), is_final=False
-            )
+            return _by_git_alone(root, asked, blob)
         if document is None:
             return Step(0, ("introduced",), is_final=False)
         # The file may have been saved since the question was read, and the step must not be kept for the old text.
@@ -41,6 +38,13 @@ def first_step(root: str, stepper: Stepper, asked: Position) -> Step:
         return _from_any_file(root, stepper, head, code, files)._replace(is_final=False)
     except Stopped as stopped:
         return Step(0, stop=stopped.stop, is_final=False)
+
+
+def _by_git_alone(root: str, asked: Position, blob: str) -> Step:
+    """For a file whose text is not to be had."""
+    is_edited = asked.path in git.uncommitted_files(root)
+    in_head = asked._replace(content=blob, is_committed=True)
+    return Step(0, ("changed",) if is_edited else (), (in_head,), is_final=False)
 
 
 def _meant(asked: Position, document: Document) -> Located:

@@ -59,7 +59,7 @@ class Versions:
 
     def refusal(self, path: str, content: str) -> str | None:
         """Why a version that was asked for has no document. None for any other."""
-        if self._documents.get((path, content), True):
+        if not self.has((path, content)) or self._documents[path, content]:
             return None
         return self._blobs.refusals.get((path, content), NOT_TEXT)
 

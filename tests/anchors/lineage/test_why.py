@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from myc.anchors.lineage import steps, walking
+from myc.anchors.lineage import predecessors, steps, walking
 from myc.memory.api import Repository
 
 TOTAL = """\
@@ -291,7 +291,7 @@ def test_a_second_call_reads_nothing_and_a_later_one_only_new_commits(shop, monk
     edit(shop, "cart.py", "item.price", "item.cost")
     commit(shop, "Cost")
     assert history(shop, "total") == ["Cost: changed", *first]
-    assert {position.commit.rstrip("+") for position in learnt[1]} == {shop.git("rev-parse", "HEAD").strip()}
+    assert {position.commit for position in learnt[1]} == {shop.git("rev-parse", "HEAD").strip()}
 
 
 def test_a_walk_that_runs_out_of_time_says_so_and_goes_on(shop, monkeypatch):
@@ -384,3 +384,32 @@ def test_bad_targets(shop):
 
 def test_the_api(shop):
     assert [each.subject for each in Repository(shop.root).why("tax").commits] == ["Tax", "Add"]
+
+
+def test_a_range_that_grew_out_of_its_method_has_not_moved(repo):
+    method = textwrap.indent(TOTAL, "    ")
+    commit(repo, "Add", a_py=f"class Cart:\n{method}")
+    head, rest = method.split("        shipping =")
+    commit(repo, "Part", a_py=f"class Cart:\n{head}\n    def due(self):\n        shipping ={rest}")
+
+    assert history(repo, "a.py:3-7") == ["Part: changed", "Add: introduced"]
+
+
+@pytest.mark.parametrize("target", ["Cart", "Cart.total", "a.py:5-7", "a.py"])
+def test_an_edit_within_the_code_needs_no_matching(repo, monkeypatch, target):
+    method = textwrap.indent(TOTAL, "    ")
+    text = f'class Cart:\n    """1) Sums."""\n\n{method}\n    total.is_cached = True\n    size = 0\n'
+    commit(repo, "Add", a_py=text)
+    commit(repo, "Edit", a_py=text.replace("flat_", "free_").replace("Sums", "Adds"))
+    monkeypatch.setattr(predecessors, "in_own_file", None)
+
+    assert history(repo, target) == ["Edit: changed", "Add: introduced"]
+
+
+def test_members_that_only_change_places_are_a_change_and_their_layout_is_none(repo):
+    total, tax = (textwrap.indent(each, "    ") for each in (TOTAL, TAX))
+    commit(repo, "Add", a_py=f"class Cart:\n{total}\n{tax}")
+    commit(repo, "Swap", a_py=f"class Cart:\n{tax}\n{total}")
+    commit(repo, "Space", a_py=f"class Cart:\n{tax.replace(' * ', '*')}\n{total}")
+
+    assert history(repo, "Cart", "--all") == ["Space: reformatted", "Swap: changed", "Add: introduced"]
