@@ -142,11 +142,18 @@ class Repository:
             return spans.read(request, _several(targets)).spans
 
     def why(
-        self, target: str, *, everything: bool = False, deep: bool = False, seconds: int = why.DEFAULT_SECONDS
+        self,
+        target: str | os.PathLike[str],
+        *,
+        everything: bool = False,
+        deep: bool = False,
+        seconds: int = why.DEFAULT_SECONDS,
     ) -> Why:
         """The notes on some code, the passages that speak of it, and the commits that shaped it."""
+        if not isinstance(target, str | os.PathLike):
+            raise InputError("bad_target", f"The target is {target!r}. Give text such as `Cart.total`, or a path.")
         with self._request() as request:
-            return why.why(request, target, everything=everything, deep=deep, seconds=seconds).why
+            return why.why(request, os.fsdecode(target), everything=everything, deep=deep, seconds=seconds).why
 
     def grep(
         self, text: str, path: str | None = None, *, regex: bool = False, ignore_case: bool = False

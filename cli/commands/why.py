@@ -34,4 +34,6 @@ def why(context: Context, options: Namespace) -> Answer:
     page = service.why(
         context.request, options.target, everything=options.all, deep=options.deep, seconds=options.seconds
     )
-    return (views.as_data if options.json else views.as_text)(page, context.paging)
+    if options.json:
+        return views.as_data(page, context.paging, context.request.warnings)
+    return views.as_text(page, context.paging)

@@ -277,15 +277,20 @@ def build(directory: str) -> MCPServer:
 
     @reads
     def myc_why(
-        target: Target, deep: bool = False, offset: Offset = None, budget: Budget = None, cwd: Cwd = None
+        target: Target,
+        deep: bool = False,
+        all: bool = False,
+        offset: Offset = None,
+        budget: Budget = None,
+        cwd: Cwd = None,
     ) -> str:
         """Why some code is as it is: its notes, the docs that speak of it, and the commits that shaped it, through
-        moves and renames. With `deep`, extracted code is followed into its source. `offset` counts commits."""
+        moves and renames. With `deep`, extracted code is followed into its source. `all` adds the commits that only
+        reformat it. `offset` counts commits."""
 
         def answer(request: Request) -> Answer:
-            return why_views.as_text(
-                why.why(request, target, deep=deep, seconds=why.SECONDS_FOR_AGENTS), request.paging
-            )
+            page = why.why(request, target, everything=all, deep=deep, seconds=why.SECONDS_FOR_AGENTS)
+            return why_views.as_text(page, request.paging)
 
         return run(answer, cwd, offset, budget=budget)
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from myc.indexer.index import Index
     from myc.memory.docs.history import History
     from myc.memory.docs.today import Today
+    from myc.memory.docs.whereabouts import Whereabouts
     from myc.workspace.database import Database
 
 # How many of the latest commits are read.
@@ -144,6 +145,19 @@ def outdated_in(request: Request, spans: Iterable[tuple[str, int, int]]) -> list
                 " `git fetch --unshallow` brings the rest."
             )
     return found
+
+
+def whereabouts_of(request: Request, path: str | None, names: tuple[str, ...]) -> Whereabouts | None:
+    """What became of a definition, or with no `names` of a file. It reads as little history as a passage does."""
+    from myc.memory.docs import whereabouts
+    from myc.memory.docs.today import Today
+
+    index = request.current.index.current()
+    today, history = Today(index, _database(request)), _history(request, index, None)
+    history.catch_up(most=MOST_COMMITS_FOR_A_PASSAGE)
+    if names:
+        return whereabouts.of_name(today, history, names, path)
+    return whereabouts.of_file(today, history, path) if path else None
 
 
 def outdated_by(request: Request, index: Index, differences: SymbolDiff, base: str | None) -> list[Reference]:

@@ -45,6 +45,10 @@ class ShapingCommit(NamedTuple):
     body: str
     trailers: tuple[str, ...]
 
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.start, self.end, self.symbol)
+
 
 class HistoryGap(NamedTuple):
     """Why older commits may be missing."""
@@ -86,7 +90,7 @@ def why(
     `everything` keeps the commits that are otherwise only counted. `deep` goes on past an extraction.
     """
     check_at_least("The time limit in seconds", seconds, 1)
-    targets = spans.targets_of(request, target)
+    targets = _targets(request, target)
     _check_is_readable(request, targets[0])
     lineage, gaps = _history(request, targets, seconds, deep)
     for gap in gaps:
@@ -97,6 +101,7 @@ def why(
     page = request.paging.page(events)
     if request.paging.offset and not page.rows:
         request.warn(f"The offset is past the end: the history has {counted(page.total, 'commit')}.")
+    # The oldest commit is named on every page.
     commits = _with_messages(request, page.rows + events[-1:])
     is_first_page = not request.paging.offset
     found = Why(
@@ -110,6 +115,19 @@ def why(
         tuple(gaps),
     )
     return WhyPage(found, page.total, page.following, commits[-1] if commits else None)
+
+
+def _targets(request: Request, written: str) -> list[Target]:
+    try:
+        return spans.targets_of(request, written)
+    except InputError as error:
+        if error.code not in ("no_such_symbol", "no_such_file") or not request.workspace.head():
+            raise
+        from myc.memory.service.former_targets import what_became_of
+
+        if news := what_became_of(request, written):
+            raise InputError(error.code, news) from None
+        raise
 
 
 def _check_is_readable(request: Request, target: Target) -> None:

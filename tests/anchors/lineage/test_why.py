@@ -1,10 +1,11 @@
 import json
 import textwrap
+from pathlib import Path
 
 import pytest
 
 from myc.anchors.lineage import predecessors, steps, walking
-from myc.memory.api import Repository
+from myc.memory.api import InputError, Repository
 
 TOTAL = """\
 def total(items, discount):
@@ -360,18 +361,14 @@ def test_no_part_starves_the_others_and_json_is_whole(repo):
     whole, cut = repo.json("why", "total"), repo.json("why", "total", "--budget", "14000")
 
     assert len(text.encode()) <= 3000
-    for expected in (
-        "Notes\nn-",
-        "Passages\nREADME.md",
-        "Change 24",
-        "> Customers",
-        "more note",
-        "Go on with --offset",
-    ):
+    for expected in ("Notes\nn-", "Passages\nREADME.md", "Change 24", "> Customers", "more note", "Change 0 "):
         assert expected in text
+    short = repo.run("why", "total", "--budget", "2000").out
+    assert "> Customers" in short
+    assert "Go on with --offset" in short
     assert (len(whole["notes"]), len(whole["commits"]), whole["commits"][-1]["body"]) == (3, 25, reason)
     assert len(cut["commits"]) == 25
-    assert len(json.dumps(cut)) <= 14500
+    assert len(json.dumps(cut)) <= 14000
     assert "cut by the budget" in " ".join(cut["warnings"])
     assert history(repo, "total", "--offset", "24") == ["Change 0: introduced"]
 
@@ -384,6 +381,53 @@ def test_bad_targets(shop):
 
 def test_the_api(shop):
     assert [each.subject for each in Repository(shop.root).why("tax").commits] == ["Tax", "Add"]
+    assert len(Repository(shop.root).why(Path("cart.py")).commits) == 3
+    with pytest.raises(InputError, match="The target is None"):
+        Repository(shop.root).why(None)
+
+
+def test_an_old_name_or_path_says_where_it_went(shop):
+    edit(shop, "cart.py", "def total", "def due")
+    commit(shop, "Due")
+    commit(shop, "Move", cart_py=None, basket_py=(shop.root / "cart.py").read_text())
+    edit(shop, "basket.py", "def due", "def amount_due")
+    commit(shop, "Amount")
+
+    for old in ("total", "cart.py::total"):
+        error = shop.error("why", old)["message"]
+        assert error.startswith("cart.py::total is now basket.py::amount_due, after ")
+        assert error.endswith("(Due). Ask `myc why basket.py::amount_due`.")
+    for old in ("cart.py", "cart.py:2-3"):
+        assert "cart.py is now basket.py, after" in shop.error("why", old)["message"]
+    assert "no symbol or file named" in shop.error("why", "Other.total")["message"]
+
+    edit(shop, "basket.py", TAX.replace("* rate", "* rate / 100"), "")
+    assert "tax was removed by a change that is not committed yet" in shop.error("why", "tax")["message"]
+
+
+def test_every_commit_is_listed_before_any_message_and_repeats_are_dropped(repo):
+    parts = ["Change (#12)", "* Change", "* Tweak", "Prices are in cents.\nFloats drift.", "* Tweak", "Long. " * 90]
+    for number in range(8):
+        commit(repo, "\n\n".join(parts), cart_py=TOTAL.replace("2)", f"{number})"))
+
+    whole, cut = (repo.run("why", "total", "--budget", budget).out for budget in ("8000", "1200"))
+
+    assert "[changed]\n    > * Tweak\n    > Prices are in cents.\n    > Floats drift.\n    > Long." in whole
+    assert (cut.count("Change (#12)"), len(cut.encode()) <= 1200) == (8, True)
+
+
+def test_json_keeps_to_its_budget_with_its_warnings(shop):
+    for budget in (450, 600, 800):
+        out = shop.run("why", "cart.py", "--json", "--budget", str(budget)).out
+        assert len(out) <= budget
+        assert "left out" in json.loads(out)["warnings"][-1]
+
+
+def test_a_secret_in_a_message_is_masked(shop):
+    edit(shop, "cart.py", "item.price", "item.cost")
+    commit(shop, "Charge with ghp_" + "zB3dE5fG7hI9jK1lM3nO5pQ7rS9tU1vW3xY9")
+
+    assert history(shop, "total")[0] == "Charge with [masked]: changed"
 
 
 def test_a_range_that_grew_out_of_its_method_has_not_moved(repo):
@@ -400,7 +444,7 @@ def test_an_edit_within_the_code_needs_no_matching(repo, monkeypatch, target):
     method = textwrap.indent(TOTAL, "    ")
     text = f'class Cart:\n    """1) Sums."""\n\n{method}\n    total.is_cached = True\n    size = 0\n'
     commit(repo, "Add", a_py=text)
-    commit(repo, "Edit", a_py=text.replace("flat_", "free_").replace("Sums", "Adds"))
+    commit(repo, "Edit", a_py=text.replace("flat_", "free_"))
     monkeypatch.setattr(predecessors, "in_own_file", None)
 
     assert history(repo, target) == ["Edit: changed", "Add: introduced"]

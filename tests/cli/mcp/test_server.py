@@ -29,6 +29,7 @@ def test_every_tool(repo, tmp_path):
             assert await call("callers", target="total") == repo.run("callers", "total").out
             assert await call("read", targets=["total", "pay"]) == repo.run("read", "total", "pay").out
             assert await call("why", target="total") == repo.run("why", "total").out
+            assert await call("why", target="total", all=True) == repo.run("why", "total", "--all").out
             assert "cart.py:5" in await call("grep", text=r"total\(\[", regex=True)
             assert await call("refs", target="total", kind="call") == repo.run("refs", "total").out
             assert "0 implementations" in await call("implementations", target="total")
