@@ -19,6 +19,12 @@ _TRAILER = re.compile(
     | \(cherry\ picked\ from\ commit\ \w+\)""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Lists of files that no person wrote: those of a conversion from Mercurial, and git's own of a merge's conflicts.
+_FILE_LISTS = re.compile(
+    r"""^--HG-- (?:\n (?:rename|extra|branch)\ :\ .*)* $
+    | ^(?:\#\ )?Conflicts: \n* (?:\n \#? (?:\t|\ {4,}) \S+)+ $""",
+    re.MULTILINE | re.VERBOSE,
+)
 
 
 class Message(NamedTuple):
@@ -62,7 +68,8 @@ def split_trailers(text: str) -> tuple[str, tuple[str, ...]]:
     """Trailers may end any paragraph, since a squashed commit joins several messages."""
     paragraphs: list[str] = []
     trailers: list[str] = []
-    for paragraph in re.split(r"\n\s*\n", text.replace("\r\n", "\n").strip("\n")):
+    written = _FILE_LISTS.sub("", text.replace("\r\n", "\n"))
+    for paragraph in re.split(r"\n\s*\n", written.strip("\n")):
         lines = [line.rstrip() for line in paragraph.split("\n")]
         kept = len(lines)
         while kept and _TRAILER.fullmatch(lines[kept - 1].strip()):

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 # A list that is too long for the budget in any case leaves this share of it to the reasons of the commits that it has.
 _SHARE_FOR_REASONS = 1 / 3
 _LONGEST_SUBJECT = 160
+# Unless a budget is given, one message does not fill the screen.
+_MOST_LINES = 20
 # Trailers such as `Change-Id` and `git-svn-id` tell a reader nothing.
 _IDENTIFIER = re.compile(r"[\w-]+-id:", re.IGNORECASE)
 # A squashed commit lists the subjects of its parts, and its own subject ends with the number of its pull request.
@@ -38,11 +40,16 @@ class CommitList:
         # Each message without its subject and trailers, and with the trailers.
         self._reasons: list[str] = []
         self._messages: list[str] = []
+        # The numbers of those that were cut for their length alone.
+        self._too_long: set[int] = set()
         implied = page.why.places[0]
         for commit in map(_with_a_short_subject, page.why.commits):
             self._headings.append(_heading(commit, implied))
             reasons = _reasons(commit)
             trailers = [trailer for trailer in commit.trailers if not _IDENTIFIER.match(trailer)]
+            if len(reasons) > _MOST_LINES and not paging.budget:
+                self._too_long.add(len(self._reasons))
+                reasons, trailers = [*reasons[: _MOST_LINES - 1], "…"], []
             self._reasons.append("\n".join(reasons))
             self._messages.append("\n".join(reasons + trailers))
             implied = commit.came_from or commit.place
@@ -64,10 +71,10 @@ class CommitList:
         rows: list[str] = []
         for heading, message in zip(headings, shown, strict=True):
             rows += [heading, _message_row(message)] if message else [heading]
-        remarks = []
-        if shown != messages:
-            cut = sum(each != whole for each, whole in zip(shown, reasons, strict=True))
-            remarks = messages_cut(cut) or ["Trailers left out by the budget."]
+        cut = [number for number in range(count) if shown[number] not in (reasons[number], messages[number])]
+        remarks = messages_cut(len(self._too_long.intersection(range(count)).union(cut)))
+        if shown != messages and not remarks:
+            remarks = ["Trailers left out by the budget."]
         remarks += left_out(
             Answer({}, following=self._page.following), self._paging, count, len(self._headings) - count
         )

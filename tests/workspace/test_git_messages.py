@@ -19,6 +19,14 @@ def test_secrets_are_masked_in_every_part_of_a_message(repo):
     assert git_messages.subject_of(str(repo.root), "0" * 40) == ""
 
 
+def test_lists_of_files_that_tools_wrote_are_no_reasoning():
+    lists = "Conflicts:\n\n\ta.py\n\tb.py\n\n# Conflicts:\n#\tc.py\n\n--HG--\nrename : a => b\nextra : revision : 1\n"
+    prose = "Conflicts:\n    both sides changed the rate."
+
+    assert git_messages.split_trailers(f"Rates differ.\n\n{lists}") == ("Rates differ.", ())
+    assert git_messages.split_trailers(prose) == (prose, ())
+
+
 def test_a_log_is_the_same_under_any_settings(repo):
     repo.write("a.txt", "one\n")
     commit(repo, "Café")

@@ -416,6 +416,17 @@ def test_every_commit_is_listed_before_any_message_and_repeats_are_dropped(repo)
     assert (cut.count("Change (#12)"), len(cut.encode()) <= 1200) == (8, True)
 
 
+def test_one_long_message_is_whole_only_with_a_budget(shop):
+    edit(shop, "cart.py", "item.price", "item.cost")
+    commit(shop, "Cost\n\n" + "\n".join(f"Step {number}." for number in range(40)))
+
+    default = shop.run("why", "total").out
+
+    assert "> Step 18.\n    > …\n" in default
+    assert "1 message cut" in default
+    assert "Step 39." in shop.run("why", "total", "--budget", "4000").out
+
+
 def test_json_keeps_to_its_budget_with_its_warnings(shop):
     for budget in (450, 600, 800):
         out = shop.run("why", "cart.py", "--json", "--budget", str(budget)).out
