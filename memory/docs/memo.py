@@ -92,7 +92,11 @@ def code_digests() -> dict[str, str]:
     own = os.path.dirname(__file__)
     top = os.path.dirname(os.path.dirname(own))
     reading = (f"{own}/{name}.py" for name in ("commit_store", "history", "lost_words", "pages", "words"))
-    others = (f"{top}/memory/service/docs.py", f"{top}/workspace/git_messages.py")
+    others = (
+        f"{top}/memory/service/docs.py",
+        f"{top}/memory/service/docs_history.py",
+        f"{top}/workspace/git_messages.py",
+    )
     return {
         "commits": code_digest(*reading, f"{top}/indexer/prose/paths.py"),
         "answers": code_digest(own, f"{top}/anchors/core", f"{top}/indexer/prose", *others),

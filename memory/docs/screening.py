@@ -49,9 +49,9 @@ def may_be_outdated(text: str, lost: Collection[str]) -> bool:
 
 
 def _code_words(text: str) -> set[str]:
-    """Those of code spans, examples, paths and calls, and those that no sentence would have."""
+    """Those of code spans, examples, paths, calls and flags, and those that no sentence would have."""
     written = re.findall(
-        r"(?s:```.*?(?:```|\Z))|``.+?``|`[^`]+`|(?m:^(?:\s|\.\. |:::).*)|\S*(?:/|\w[.(]\w|\(\))\S*", text
+        r"(?s:```.*?(?:```|\Z))|``.+?``|`[^`]+`|(?m:^(?:\s|\.\. |:::).*)|\S*(?:/|\w[.(]\w|\(\)|--\w)\S*", text
     )
     names = (part for chain in CHAIN.findall(text) for part in parts_of(chain))
     return {*re.findall(r"\w+", " ".join(written)), *filter(is_code_like, names)}

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 
 from myc.memory.docs.declarations import declared_in
 from myc.memory.docs.history import History
+from myc.memory.docs.spelling import is_code_like
 from myc.memory.docs.today import Today, upwards
-from myc.memory.docs.words import words_in
+from myc.memory.docs.words import has_word, words_in
 
 if TYPE_CHECKING:
     from myc.anchors.symbol_diff import Revision
@@ -33,7 +34,7 @@ def touched_pages(today: Today, history: History, files: Mapping[str, Revision],
     def was_declared(word: str) -> bool:
         for revision in (files[edit.path] for edit in history.pending_losses[word] if edit.path in files):
             old, new = ({each.names for each in declared_in(side, word)} for side in (revision.old, revision.new))
-            if old - new:
+            if old - new or _is_a_literal(word, revision.old.text):
                 return True
         return False
 
@@ -48,6 +49,15 @@ def touched_pages(today: Today, history: History, files: Mapping[str, Revision],
         return today.text(page).encode() if data.startswith((b"\xff\xfe", b"\xfe\xff")) else data
 
     return sorted(page for page in pages if is_touched(as_utf8(page)))
+
+
+def _is_a_literal(word: str, code: str) -> bool:
+    """Whether a string has it as part of a flag's name, or is just this name."""
+    if is_code_like(word) and has_word(code, word, before="[\"']", after="[\"']"):
+        return True
+    # Many libraries add the dashes themselves.
+    flag = r"""["'](?:-\w,? )?--[\w-]*|(?i:option|flags?|long)\b.*["'][\w-]*"""
+    return has_word(code, word, before=flag)
 
 
 def _longest_word(path: str) -> bytes:

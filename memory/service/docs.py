@@ -5,17 +5,17 @@ from __future__ import annotations
 import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from myc.indexer import sources
 from myc.indexer.prose.paths import format_of, is_prose
 from myc.memory.docs.pages import is_checked, why_left_alone
 from myc.memory.docs.progress import Progress, unreported
-from myc.memory.docs.records import Mention, Reference
+from myc.memory.docs.records import Reference
+from myc.memory.service.docs_history import MOST_COMMITS_FOR_A_PASSAGE, docs_database, history_of
 from myc.memory.service.request import Request, use_case
-from myc.workspace import derived, git
+from myc.workspace import derived
 from myc.workspace.errors import InputError
 from myc.workspace.text import counted
 
@@ -24,13 +24,7 @@ if TYPE_CHECKING:
     from myc.indexer.index import Index
     from myc.memory.docs.history import History
     from myc.memory.docs.today import Today
-    from myc.memory.docs.whereabouts import Whereabouts
-    from myc.workspace.database import Database
 
-# How many of the latest commits are read.
-MOST_COMMITS = 100_000
-# How many an answer that only quotes a passage may stop to read, if `docs check` has not read them.
-MOST_COMMITS_FOR_A_PASSAGE = 200
 _MOST_NAMED = 5
 
 
@@ -76,7 +70,7 @@ def _outdated(
     workspace = request.workspace
     since = None if revision is None else base_commit(workspace, request.cwd, revision, request.warn)
     index = request.current.index.current()
-    today = Today(index, _database(request))
+    today = Today(index, docs_database(request))
     pages = _chosen(request, today, paths)
     if not workspace.head():
         lack = "this repository has no commits" if workspace.git_dir else "this folder is not in git"
@@ -93,71 +87,30 @@ def _outdated(
     def work() -> tuple[list[Reference], list[str]]:
         from myc.memory.docs import checking
         from myc.memory.docs.authorship import added_since
+        from myc.memory.service.passage_marks import Verdicts
 
-        history = _history(request, index, since, progress)
+        verdicts, warned = Verdicts(request, pages), len(request.warnings)
+        history = history_of(request, index, since, progress)
         history.catch_up()
         readable, warnings = _readable(today, pages, named=bool(paths))
-        mentions = checking.mentions_in(_database(request), today, readable, progress)
+        mentions = checking.mentions_in(docs_database(request), today, readable, progress)
         found = checking.check(today, history, mentions, since)
         if since and (added := added_since(today, history, mentions, since)):
             # A new line may name what went before that commit, as when a branch is behind.
-            earlier = _history(request, index, None)
+            earlier = history_of(request, index, None)
             earlier.catch_up(most=MOST_COMMITS_FOR_A_PASSAGE)
             more = {(each.path, each.line, each.column): each for each in checking.check(today, earlier, added) + found}
             found = [more[place] for place in sorted(more)]
-        return found, warnings + _gaps(today, history)
+        gaps = _gaps(today, history)
+        if not (since or gaps or request.warnings[warned:] or workspace.history_cut()):
+            # An answer that quotes one of these pages then needs no check of its own.
+            whole = set(filter(is_checked, readable))
+            verdicts.keep(whole, [each for each in found if each.path in whole], [])
+        return found, warnings + gaps
 
     left_alone = 0 if paths else sum(map(is_prose, today.listed)) - len(pages)
     found = _remembered(request, index, ["check", since, pages], work)
     return DocsCheck(found, len(pages), left_alone=left_alone), texts
-
-
-@use_case
-def outdated_in(request: Request, spans: Iterable[tuple[str, int, int]]) -> list[Reference]:
-    """Within some lines of some pages, each given as a path with its first and last line."""
-    wanted = sorted({span for span in spans if is_checked(span[0])})
-    if not wanted or not request.workspace.head():
-        return []
-    from myc.memory.docs import checking
-    from myc.memory.docs.today import Today
-
-    index, database = request.current.index.current(), _database(request)
-    today = Today(index, database)
-    every = checking.mentions_in(database, today, {page for page, _, _ in wanted})
-    pages: dict[str, list[Mention]] = defaultdict(list)
-    for page, start, end in wanted:
-        pages[page] += [each for each in every[page] if start <= each.line <= end]
-    if not any(pages.values()):
-        return []
-    history = _history(request, index, None)
-    history.catch_up(most=MOST_COMMITS_FOR_A_PASSAGE)
-    found = checking.check(today, history, pages)
-    is_shallow = bool(request.workspace.history_cut())
-    if (history.unread_steps or is_shallow) and checking.has_unknown_names(today, pages):
-        if history.unread_steps:
-            request.warn(
-                f"Passages were checked for outdated code against the last {MOST_COMMITS_FOR_A_PASSAGE} commits only."
-                " `myc docs check` reads the rest, once."
-            )
-        if is_shallow:
-            request.warn(
-                "This clone is shallow, so passages may name outdated code without saying so."
-                " `git fetch --unshallow` brings the rest."
-            )
-    return found
-
-
-def whereabouts_of(request: Request, path: str | None, names: tuple[str, ...]) -> Whereabouts | None:
-    """What became of a definition, or with no `names` of a file. It reads as little history as a passage does."""
-    from myc.memory.docs import whereabouts
-    from myc.memory.docs.today import Today
-
-    index = request.current.index.current()
-    today, history = Today(index, _database(request)), _history(request, index, None)
-    history.catch_up(most=MOST_COMMITS_FOR_A_PASSAGE)
-    if names:
-        return whereabouts.of_name(today, history, names, path)
-    return whereabouts.of_file(today, history, path) if path else None
 
 
 def outdated_by(request: Request, index: Index, differences: SymbolDiff, base: str | None) -> list[Reference]:
@@ -168,18 +121,18 @@ def outdated_by(request: Request, index: Index, differences: SymbolDiff, base: s
     from myc.memory.docs.today import Today
     from myc.memory.docs.touched_pages import touched_pages
 
-    today = Today(index, _database(request), differences.texts_not_on_disk)
+    today = Today(index, docs_database(request), differences.texts_not_on_disk)
     touched = differences.touched().difference(differences.unreadable, differences.uncompared)
     pending = {path: today.data(path) if path in today.listed else None for path in touched}
     for path in _unparsed(differences):
         pending.pop(path, None)
-    history = History(index, _database(request), base, [], pending)
+    history = History(index, docs_database(request), base, [], pending)
     pages = touched_pages(today, history, differences.files, filter(is_checked, today.listed))
     if not pages:
         return []
     from myc.memory.docs import checking
 
-    found = checking.check(today, history, checking.mentions_in(_database(request), today, pages), base)
+    found = checking.check(today, history, checking.mentions_in(docs_database(request), today, pages), base)
     for warning in _gaps(today, history):
         request.warn(warning)
     return found
@@ -240,33 +193,6 @@ def _readable(today: Today, pages: Collection[str], *, named: bool) -> tuple[lis
     return readable, [f"Not checked: {_some(paths)} ({reason})." for reason, paths in refused.items()]
 
 
-def _history(request: Request, index: Index, since: str | None, progress: Progress = unreported) -> History:
-    from myc.memory.docs.commit_store import commits_to
-    from myc.memory.docs.history import History
-
-    workspace, database = request.workspace, _database(request)
-    root, head = workspace.root, workspace.head()
-    state = {"head": head, "cut": workspace.history_cut()}
-    ask = partial(commits_to, root, head, since, MOST_COMMITS)
-    commits = ask() if since else derived.remembered(database, "commits to head", state, ask)
-    if len(commits) == MOST_COMMITS:
-        request.warn(f"Only the last {MOST_COMMITS:,} commits were read.")
-    broken = {problem.path for problem in index.problems(skipped=False)}
-    pending: dict[str, bytes | None] = {}
-    for path in git.uncommitted_files(root):
-        try:
-            if path in broken:
-                # A definition that a syntax error hides is not gone.
-                request.warn(f"The uncommitted change to {path} was left out, since the file does not parse.")
-            elif not path.startswith(".myc/"):
-                pending[path] = sources.read_bytes(root, path)
-        except FileNotFoundError:
-            pending[path] = None
-        except sources.Unreadable:
-            continue
-    return History(index, database, head, commits, pending, progress)
-
-
 def _gaps(today: Today, history: History) -> list[str]:
     gaps = []
     if history.unread_steps or history.unread_versions or today.unseen:
@@ -314,7 +240,7 @@ def _remembered(
     """An answer is kept until a file, HEAD or git's settings change. One with gaps is worked out again each time."""
     from myc.indexer.listing import stamp_of
 
-    workspace, database = request.workspace, _database(request)
+    workspace, database = request.workspace, docs_database(request)
     settings = [stamp_of(f"{workspace.common_git_dir}/config"), stamp_of(f"{workspace.git_dir}/HEAD")]
     state = {"index": list(index.moment()), "head": workspace.head(), "cut": workspace.history_cut(), "git": settings}
     key = json.dumps(question)
@@ -337,12 +263,6 @@ def _remembered(
     for warning in warnings:
         request.warn(warning)
     return found
-
-
-def _database(request: Request) -> Database:
-    from myc.memory.docs.memo import database_for
-
-    return database_for(request.stores.docs, request.current.index.as_left().moment().epoch)
 
 
 def _some(paths: Sequence[str]) -> str:

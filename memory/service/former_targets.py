@@ -8,7 +8,7 @@ import shlex
 
 from myc.anchors.records import Place
 from myc.memory.docs.whereabouts import Whereabouts
-from myc.memory.service.docs import whereabouts_of
+from myc.memory.service.docs_history import whereabouts_of
 from myc.memory.service.request import Request
 from myc.workspace.errors import InputError
 

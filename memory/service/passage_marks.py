@@ -104,7 +104,7 @@ class Verdicts:
         return None if self._may_have_outdated(passage, made_from["head"]) else verdict
 
     def check(self, pages: Collection[str]) -> dict[str, _Verdict]:
-        from myc.memory.service.docs import outdated_in
+        from myc.memory.service.docs_history import outdated_in
 
         request = self._request
         # A warning that the request has already would not be added again, and the verdict would lack it.

@@ -5,7 +5,7 @@ import json
 import pytest
 from support.repository import Repo
 
-from myc.memory.service import docs
+from myc.memory.service import docs_history
 from myc.memory.service.request import Request
 
 BODY = "(items):\n    return sum(item.price * item.count for item in items)\n"
@@ -207,8 +207,8 @@ def test_the_forms_for_ci(shop):
 def test_a_passage_is_checked_by_its_lines(shop):
     rename(shop)
     with Request.open(shop.root) as request:
-        assert docs.outdated_in(request, [("README.md", 1, 2)]) == []
-        assert [each.text for each in docs.outdated_in(request, [("README.md", 1, 3)])] == ["cart_total"]
+        assert docs_history.outdated_in(request, [("README.md", 1, 2)]) == []
+        assert [each.text for each in docs_history.outdated_in(request, [("README.md", 1, 3)])] == ["cart_total"]
 
 
 def test_vague_mentions_of_what_went_long_ago_are_taken_to_be_right(repo, monkeypatch):

@@ -71,3 +71,31 @@ def test_an_interrupted_check_goes_on_where_it_stopped_and_holds_no_lock_meanwhi
     totals, references = check()
     assert totals["page"] == 1 and "commit" not in totals
     assert [each.now.symbol for each in references] == ["basket_sum"] * 2
+
+
+def test_a_quoted_passage_needs_no_check_after_the_docs_were_checked(repo, monkeypatch):
+    repo.write("cart.py", "def cart_total(items):\n    return sum(item.price for item in items)\n")
+    repo.write("README.md", "# Shop\n\n## Rounding invoices\n\nInvoices are rounded once, in `cart_total`.\n")
+    repo.commit()
+    monkeypatch.setattr("myc.memory.service.passage_marks.stamps", lambda workspace, pages: dict.fromkeys(pages, 1))
+    repo.json("docs", "check")
+
+    def marks():
+        (passage,) = repo.json("recall", "--lexical", "rounding invoices")["passages"]
+        return [each["text"] for each in passage["outdated"]]
+
+    repo.write("other.py", "RATE = 1\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(checking, "check", lambda *arguments: pytest.fail("It was checked again."))
+        assert marks() == []
+    repo.write("cart.py", "")
+    assert marks() == ["cart_total"]
+
+
+def test_impact_reads_the_pages_that_name_a_lost_flag(repo):
+    repo.write("tool.py", 'parser.add_argument("--dry-run")\nparser.add_argument("--quiet")\n')
+    repo.write("README.md", "Try `--dry-run` first.\n")
+    repo.commit()
+    repo.write("tool.py", 'parser.add_argument("--quiet")\n')
+
+    assert "--dry-run" in repo.run("impact").out

@@ -325,7 +325,7 @@ def test_a_page_is_checked_again_by_a_new_checker(shop, checks, monkeypatch):
 
 
 def test_a_partial_verdict_keeps_its_warning_until_the_docs_are_checked(shop, checks, monkeypatch):
-    monkeypatch.setattr("myc.memory.service.docs.MOST_COMMITS_FOR_A_PASSAGE", 1)
+    monkeypatch.setattr("myc.memory.service.docs_history.MOST_COMMITS_FOR_A_PASSAGE", 1)
     rename(shop)
     shop.write("src/other.py", "x = 1\n")
     shop.commit()
