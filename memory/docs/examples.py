@@ -24,7 +24,7 @@ _SCRIPT_IMPORT = re.compile(
 _ITEM = re.compile(rf"(?:type\s+)?({_NAME}(?:::{_NAME})*)(?:(?:\s+as\s+|:\s+)(\w+))?")
 _DEFINES = re.compile(
     r"\b(?:def|class|function\*?|func|fn|fun|struct|enum|interface|trait|type|record|object|module|const|let(?: mut)?"
-    rf"|var|val|as|for|define)[ \t]+(?:\([^()\n]*\)[ \t]*)?\$?({_NAME})"
+    rf"|var|val|as|for(?= +\$?\w+(?:,| +(?:in|of|:?=) ))|define)[ \t]+(?:\([^()\n]*\)[ \t]*)?\$?({_NAME})"
     rf"|(?<![\w.>])({_NAME})[ \t]*(?::[ \t]*[\w.\[\]]+[ \t]*)?(?::=|=(?![=~]))(?![^()\n]*[,)][ \t]*$|[^(\n]*\))"
     rf"|^[ \t]*(?!return\b|new\b|await\b|throw\b|else\b|if\b)"
     rf"(?:[\w<>\[\]*&:]+[ \t]+[*&]*)+({_NAME})\([^;\n]*\)[^;\n]*\s*\{{",
@@ -41,6 +41,7 @@ _TYPE_NAME = re.compile(r"I?(?:[A-Z]+[a-z\d]+){2,}")
 _DOTTED_STRING = re.compile(rf"""["']({_NAME}(?:\.{_NAME}){{2,}})["']""")
 _STRING_OR_COMMENT = re.compile(
     r'''"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\\n])*'|/\*[\s\S]*?\*/|(?<![^\s;])(?://|#(?= )).*'''
+    r"|(?<![`\w])`(?!`)[^`]*`(?!`)"
 )
 
 
@@ -87,9 +88,9 @@ class Examples:
                 return None
         if imported := self._imported.get(parts[0]):
             return Origin((*imported.parts, *parts[1:]), imported.source, is_imported=True)
-        if len(parts) > 1 and parts[0][0].isupper() and parts[-1] not in self._members:
+        if len(parts) > 1 and parts[-1] not in self._members:
             # In `total = Cart.total()` only the variable is the example's.
-            return None if parts[0] in self.own else Origin(parts)
+            return None if parts[0] in self.own and parts[0][0].isupper() else Origin(parts)
         is_own = parts[-1] in self.own or (parts[0] in self.own and parts[0][0].isupper())
         return None if is_own else Origin(parts)
 

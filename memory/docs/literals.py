@@ -16,7 +16,7 @@ from myc.memory.docs.extraction import was_handed_over
 from myc.memory.docs.history import Edit, History
 from myc.memory.docs.pages import is_within_reach
 from myc.memory.docs.records import Mention, Reference, outdated
-from myc.memory.docs.spelling import is_code_like, plain
+from myc.memory.docs.spelling import TELLING_LENGTH, is_code_like, plain
 from myc.memory.docs.today import Today
 from myc.memory.docs.words import has_word, without_prose
 
@@ -89,6 +89,10 @@ class Literals:
         """Many libraries make a flag from the name of a field or a parameter."""
         today, camel = self._today, "".join(map(str.capitalize, words))
         spellings = {name, "-".join(words), "_".join(words), camel, camel[0].lower() + camel[1:]}
+        tail = name.partition("_")[2]
+        if name.isupper() and "_" in tail and any(_line_of(today.code(path), tail) for path in today.holders(tail)):
+            # The names of environment variables are often put together from a prefix and the rest.
+            return True
         return any(
             has_word(today.code(path), spelling)
             for spelling in (spellings if name.startswith("--") else [name])
@@ -106,8 +110,10 @@ class Literals:
         was, cause = Place(edit.path, line, line, mention.text), self._history.cause(edit.step)
         if successor and (here := _line_of(self._today.code(edit.path), successor)):
             return outdated(page, mention, was, Place(edit.path, here, here, successor), cause, None)
-        has_left = edit.new is None and self._history.is_long_ago(edit.step)
-        if has_left or was_handed_over(self._history, edit.step, cause, edit.path):
+        # An old string may live on in a plug-in or a database, or be put together from parts.
+        is_telling = mention.form == "marked" or mention.source or len(mention.text) >= TELLING_LENGTH
+        is_vague = self._history.is_long_ago(edit.step) and (edit.new is None or not is_telling)
+        if is_vague or was_handed_over(self._history, edit.step, cause, edit.path):
             return None
         return outdated(page, mention, was, None, cause, None)
 

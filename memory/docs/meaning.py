@@ -82,7 +82,9 @@ class Meanings:
         if declared.kind == EXPORT and module_of(declared.path) and not is_in_module:
             return None
         is_elsewhere = bool(qualifiers) and is_python and not is_rooted
-        if is_elsewhere and qualifiers[0] in sys.stdlib_module_names:
+        # `queue` is a module, and also what a `Queue` is usually called.
+        is_an_object = found == Fit.OWNER and is_code_like(word)
+        if is_elsewhere and qualifiers[0] in sys.stdlib_module_names and not is_an_object:
             return None
         if is_elsewhere and f"/{qualifiers[0]}/" in declared.path and self.is_foreign(qualifiers[0]):
             # The project had a copy of that library.
@@ -129,7 +131,8 @@ class Meanings:
         if last[:1].isupper():
             return any(self._survival.fit_of(qualifiers[:-1], each) for each in self._today.symbols(last))
         is_alike = len(last) > 2 and plain(last) in plain("".join(declared.names[:-1]))
-        return qualifiers[0] not in sys.stdlib_module_names and (is_alike or is_code_like(declared.names[-1]))
+        is_standard = declared.path.endswith(".py") and qualifiers[0] in sys.stdlib_module_names
+        return not is_standard and (is_alike or is_code_like(declared.names[-1]))
 
 
 def is_top_level(today: Today, history: History, package: str, path: str) -> bool:

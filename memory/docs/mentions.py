@@ -31,6 +31,7 @@ _LINKS = re.compile(
 # The words of a link to another site are about that site.
 _OUTWARD_LINK = re.compile(r"\[[^\[\]]*\]\(https?://[^()\s]*\)|`[^`<>]*<https?://[^<>]*>`_|\.\. _.*: https?:.*")
 _LABELLED_LINK = re.compile(r"\[([^\[\]]+)\]\((https?://[^()\s]*)\)")
+_QUOTATION = re.compile(r'(?<!\S)"\w[^"\s]*(?:\s+[^"\s]+){3,}"')
 _EMPHASIS = re.compile(r"(?<![^\s(\[])(\*{1,2})([\w./-]+)\1(?![\w./*]\w)")
 _FLAG = re.compile(r"(?<![^\s\[(])--[a-z][a-z\d]+(?:[-_][a-z\d]+)*(?![\w-])")
 # What follows a name that is the project's, though an example gives it a value.
@@ -69,7 +70,7 @@ _POSSESSOR = re.compile(
     r"(?i)(\b(?:the|an?|each|every|this|that|its|y?our) )?([\w.-]+)`*(?:['\u2019]s|(?<=s)['\u2019]) (?:own )?$"
 )
 _SUPPLIER = re.compile(
-    r"\s+(?:from\s+`*(?!the\b)([\w.-]*\w)|(?:from|in|of)\s+the\s+`*([\w.-]+)`*\s+(?:library|package|gem|crate))"
+    r"\s+(?:from\s+(?!the\b)(`*[\w.-]*\w)|(?:from|in|of)\s+the\s+(`*[\w.-]+)`*\s+(?:library|package|gem|crate))"
 )
 # Chinese, Japanese and Korean put no space around a name.
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]+")
@@ -83,6 +84,8 @@ _NOT_PROGRAMS = re.compile(
     r"te?xt|plain.*|none|output|log|json.*|ya?ml|toml|ini|cfg|http|sql|md|markdown|rst|mermaid|css"
 )
 _RUNNERS = r"python[\d.]*|node|ruby|php|npx|uvx|bash|sh|sudo"
+# A line with a prompt in one of these is most often help text.
+_HAVE_LONG_STRINGS = ("go", "rust", "java", "ts", "typescript")
 _PROMPT = re.compile(r"(?m)^[ \t]*(?:\(\w+\) )?[$%] (.*)")
 _COMMAND = re.compile(r"(?m)^[ \t]*((?:\./|(?:python3?|pytest|node|ruby|go|cargo|bash|sh|cd|cp|source|pip|php) ).*)")
 _INCLUDED_HEADER = re.compile(r"(?m)^[ \t]*# *include *[<\"]([\w./-]+)")
@@ -145,6 +148,7 @@ class _Page:
                     yield Mention(0, span.start(group), span[group], "name", "span", (span[group],))
             text = _blanked(text, _SPAN)
         text = _EMPHASIS.sub(lambda found: found[0].replace("*", " "), _blanked(text, _MARKUP))
+        text = _blanked(text, _QUOTATION)
         text = text if text.isascii() else _blanked(text, _UNSPACED)
         for word in _ODD_WORD.finditer(text):
             yield from _written_paths(word[0], word.start(), "word")
@@ -159,7 +163,7 @@ class _Page:
         text = _blanked(_blanked(text, _INCLUDES), _URL)
         if _TRACE.search(text):
             return
-        is_session = _PROMPT.search(text) is not None
+        is_session = language not in _HAVE_LONG_STRINGS and _PROMPT.search(text) is not None
         yield from self._paths_in_example(text, language, is_session)
         if not (is_session or _SHELLS.fullmatch(language) or _NOT_PROGRAMS.fullmatch(language)):
             for at, comment in comments_in(text):

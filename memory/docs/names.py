@@ -27,7 +27,7 @@ from myc.memory.docs.meaning import Meanings, Name
 from myc.memory.docs.pages import is_for_contributors, is_test_code, is_within_reach
 from myc.memory.docs.qualifiers import Fit, fit
 from myc.memory.docs.records import Mention, Reference, outdated
-from myc.memory.docs.spelling import is_code_like, parts_of, plain
+from myc.memory.docs.spelling import TELLING_LENGTH, is_code_like, parts_of, plain
 from myc.memory.docs.survival import Survival
 from myc.memory.docs.today import Today
 from myc.memory.docs.words import has_word
@@ -38,8 +38,6 @@ _MOST_NAMESAKES = 4
 # In these languages every class that goes takes its file with it.
 _CLASS_FILES = (".java", ".kt", ".cs", ".php", ".swift")
 _SCRIPTS = (".js", ".mjs", ".cjs", ".ts")
-# Two libraries seldom share a name of several words that is this long.
-_TELLING_LENGTH = 16
 
 
 class _Suspect(NamedTuple):
@@ -74,6 +72,7 @@ class Names:
         return not is_plain or owner in sys.stdlib_module_names or self._survival.is_module_used((owner,))
 
     def _is_ours(self, owner: str) -> bool:
+        owner = owner.strip("`")
         today, last = self._today, owner.rpartition(".")[2]
         titles = (today.line(page, 1) for page in ("README.md", "README.rst") if page in today.listed)
         words = (os.path.basename(today.root), *(word for title in titles for word in title.split()))
@@ -143,7 +142,7 @@ class Names:
         edits = self._history.losses(word)
         if not self._survival.is_used(word, is_call, None):
             return edits[:MOST_EDITS]
-        recent = [] if self._today.symbols(word) else list(filter(self._is_recent, edits))
+        recent = [] if self._today.symbols(word) else [edit for edit in edits if self._may_be_left_over(word, edit)]
         if not any(qualifiers[-1:]):
             return recent[:MOST_EDITS]
         last = qualifiers[-1]
@@ -168,7 +167,8 @@ class Names:
             for name in edits
             for edit in sorted(edits[name])
             for declared in old[edit.path, edit.old, name.word]
-            if (found := self._meanings.fit_if_dead(name, declared, self._is_recent(edit))) is not None
+            if (found := self._meanings.fit_if_dead(name, declared, self._may_be_left_over(name.word, edit)))
+            is not None
         ]
         new = declarations(self._history, {(edit.path, edit.new, name.word) for name, edit, _, _ in had if edit.new})
         losses: dict[Name, list[tuple[Loss, Fit]]] = {name: [] for name in edits}
@@ -177,8 +177,9 @@ class Names:
                 losses[name].append(((edit, declared), found))
         return losses
 
-    def _is_recent(self, edit: Edit) -> bool:
-        return self._history.is_recent(edit.step)
+    def _may_be_left_over(self, word: str, edit: Edit) -> bool:
+        """Whether code that still has the word may just not have been updated since the edit."""
+        return self._history.is_recent(edit.step) or self._survival.is_only_imported_from(word, edit.path)
 
     def _written_before(self, meant: dict[_Suspect, list[Loss]]) -> dict[_Suspect, list[Loss]]:
         """For each, the losses of the latest step, if the page had the name before that."""
@@ -237,7 +238,9 @@ class Names:
 
     def _is_placed(self, name: Name, edit: Edit, declared: Declared) -> bool:
         """Whether its qualifiers say where the declaration was."""
-        return bool(name.qualifiers and self._meanings.fit_if_dead(name, declared, self._is_recent(edit)))
+        return bool(
+            name.qualifiers and self._meanings.fit_if_dead(name, declared, self._may_be_left_over(name.word, edit))
+        )
 
     def _is_vague(self, suspect: _Suspect, loss: Loss, successor: Successor | None) -> bool:
         """Whether it could mean something else. Such a mention has lasted because it is right, more often than not."""
@@ -250,7 +253,7 @@ class Names:
         if successor is None and edit.new is None and not declared.path.endswith(_CLASS_FILES):
             # A file that goes whole has often become a plug-in, and in JavaScript that may still add the very name.
             is_own = self._meanings.is_in_full(name, declared) and not declared.path.endswith(_SCRIPTS)
-            is_plain_to_see = (is_code and not holders) or len(name.word) >= _TELLING_LENGTH
+            is_plain_to_see = (is_code and not holders) or len(name.word) >= TELLING_LENGTH
             is_telling = is_plain_to_see and is_code_like(name.word) and not name.qualifiers
             if not (is_own or is_telling or is_for_contributors(page)):
                 return True
@@ -258,10 +261,12 @@ class Names:
             return False
         if not is_code_like(name.word):
             # `Context` may well be the name of an idea, which has outlived its class.
-            is_renamed = is_code and successor is not None and successor.is_certain and not holders
-            return bool(name.qualifiers) or not (name.is_call or is_renamed)
+            new = successor.declared.names[-1] if successor and successor.is_certain else name.word
+            is_renamed = is_code and not holders and plain(new) != plain(name.word)
+            is_forgotten = is_code and not holders and name.word[0].isupper() and not self._today.holders(name.word)
+            return bool(name.qualifiers) or not (name.is_call or is_renamed or is_forgotten)
         if mention.form == "word":
-            return len(name.word) < _TELLING_LENGTH and not (name.is_call or "_" in name.word)
+            return len(name.word) < TELLING_LENGTH and not (name.is_call or "_" in name.word)
         return mention.form == "key" and not any(has_word(self._today.text(page), holder) for holder in holders)
 
     def _only_namesake(self, name: Name, declared: Declared) -> Successor | None:

@@ -39,7 +39,7 @@ class Mention(NamedTuple):
     link: str = ""
     # Of a name: the file that the page says it is in. `text` is then that path, alone or with `::` and the name.
     file: str = ""
-    # Of a name: whose the sentence says it is, as in "urllib3's `parse_url`".
+    # Of a name: whose the sentence says it is, as in "urllib3's `parse_url`". A backtick first marks it as code.
     owner: str = ""
 
 

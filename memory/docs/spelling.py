@@ -8,6 +8,9 @@ SEPARATOR = r"\?\.|\.|::|#|->|\\"
 # A name with all that qualifies it, such as `shop.Cart.total`, `Cart#total` or `$cart->total`.
 CHAIN = re.compile(rf"(?<![\w/-]){IDENTIFIER}(?:(?:{SEPARATOR})\$?{IDENTIFIER})*(?!\w|-\w|/\w)")
 
+# Two libraries seldom share a name of several words that is this long.
+TELLING_LENGTH = 16
+
 # The same few thousand names come up again and again.
 _REMEMBERED = 50_000
 _EXTENSIONS = (

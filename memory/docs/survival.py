@@ -38,6 +38,7 @@ class Survival:
     def __init__(self, today: Today) -> None:
         self._today = today
         self.is_used = cache(self._is_used)
+        self._import_lines = cache(self._import_lines_of)
         self.has_member = cache(self._has_member)
         self._bases = cache(today.bases)
         self._package_of = cache(lambda path: package_of(today.text(path)))
@@ -73,6 +74,27 @@ class Survival:
             if _may_be_called(code, name) if is_call else has_word(code, name) and not _is_only_local(code, name):
                 return True
         return False
+
+    def is_only_imported_from(self, name: str, path: str) -> bool:
+        """Whether all code that has the name asks this very file for it, and so is as outdated as the docs."""
+        lines = self._import_lines(name)
+        if not lines or path in lines:
+            return False
+        *folders, stem = path.rpartition(".")[0].removeprefix("src/").split("/")
+        start = rf"{re.escape(folders[-1])}[./]" if folders else r"(?<![\w./])"
+        source = re.compile(rf"(?:{start}|from \.+|\./){re.escape(stem)}\b(?!/)")
+        return all(source.search(line) for each in lines.values() for line in each)
+
+    def _import_lines_of(self, name: str) -> dict[str, list[str]]:
+        """By file. Empty if any file has the name without importing it."""
+        found = {}
+        for path in self._today.likely_holders(name):
+            if has_word(code := self._today.code(path), name):
+                lines = (line for line in code.split("\n") if name in line and has_word(line, name))
+                found[path] = [line for line in lines if re.search(r"\b(?:import|require)\b", line)]
+                if not found[path]:
+                    return {}
+        return found
 
     def is_written(self, qualifier: str, name: str, left_over: Declared | None) -> bool:
         """Whether today's code has just these two words in a row, so that they still mean something."""
@@ -214,6 +236,7 @@ def _declares_member(source: str, name: str) -> bool:
         or has_word(source, name, before=rf"{_QUOTE}|\s:|@", after=r"[\"'`,\s]")
         or has_word(source, name, before=r"^\s*(?!return\b)(?:[\w<>\[\]*&?,]+ +)*", after=r"\??\s*[:=;,{\n]|\s+[\w*\[]")
         or has_word(source, name, before=r"^\s*", after=r"\(.*\),?\n")
+        or has_word(source, name, before=r"def __init__\(.*, ", after="=")
     )
 
 

@@ -228,7 +228,7 @@ def test_vague_mentions_of_what_went_long_ago_are_taken_to_be_right(repo, monkey
     """)
     repo.commit()
     repo.git("rm", "-rq", "shop")
-    repo.write("shop/core.py", OTHER)
+    repo.write("shop/core.py", f"# Each request has a Context.\n{OTHER}")
     repo.commit()
     assert texts(repo) == ["Context", "Rotate.keep_days", "plugin.py", "cart_total"]
     monkeypatch.setattr("myc.memory.docs.history.LATELY_STEPS", 1)
@@ -297,3 +297,15 @@ def test_since_keeps_a_new_line_that_names_what_went_earlier(repo):
     repo.git("add", ".")
     repo.git("commit", "-qm", "Rebased", "--date=2001-01-01T00:00:00")
     assert [each["text"] for each in repo.json("docs", "check", "--since", "HEAD~1")["references"]] == ["cart_total"]
+
+
+@pytest.mark.parametrize(("source", "expected"), [("shop.cart", ["cart_total"]), ("other.cart", [])])
+def test_code_that_still_imports_a_lost_name_from_its_file_is_outdated_too(repo, monkeypatch, source, expected):
+    monkeypatch.setattr("myc.memory.docs.history.RECENT_STEPS", 0)
+    repo.write("shop/cart.py", "def cart_total(items):\n    return sum(items)\n")
+    repo.write("guide.md", "Call `cart_total`.\n")
+    repo.commit()
+    repo.write("shop/cart.py", OTHER)
+    repo.write("report.py", f"from {source} import cart_total\ncart_total([])\n")
+    repo.commit()
+    assert texts(repo) == expected
