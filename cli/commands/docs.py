@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 
 from myc.cli.command import Answer, Argument, Context, command
 from myc.cli.commands.options import CI_FORMAT, SINCE
+from myc.cli.progress import ProgressBar
 from myc.cli.views import docs as views
+from myc.memory.docs.progress import unreported
 from myc.memory.service import docs
 
 
@@ -25,7 +28,8 @@ def docs_check(context: Context, options: Namespace) -> Answer:
     Git's history shows what each once pointed at, and where that went. Changelogs, other libraries' names and the
     examples' own are left alone.
     """
-    found = docs.check(context.request, options.paths, since=options.since, fix=options.fix)
+    progress = ProgressBar if sys.stderr.isatty() else unreported
+    found = docs.check(context.request, options.paths, since=options.since, fix=options.fix, progress=progress)
     answer = views.checked(found, options.since)._replace(exit_code=int(options.strict and found.total > 0))
     if options.format == "text" or options.json:
         return answer

@@ -139,4 +139,4 @@ def is_top_level(today: Today, history: History, package: str, path: str) -> boo
     """Whether `import package` could lead to this file, as it could not if that package lies in another."""
     above, found, _ = f"/{path.removesuffix('.py')}/".partition(f"/{package}/")
     markers = {f"{folder}/__init__.py" for folder in upwards(above[1:]) if folder}
-    return bool(found) and markers.isdisjoint(today.paths) and markers.isdisjoint(history.deletions)
+    return bool(found) and markers.isdisjoint(today.paths) and history.deletions.keys().isdisjoint(markers)

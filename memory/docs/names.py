@@ -9,8 +9,8 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Mapping
-from functools import cache
-from itertools import filterfalse
+from functools import cache, partial
+from itertools import filterfalse, takewhile
 from typing import NamedTuple
 
 from myc.indexer.records import CLASS_KINDS
@@ -25,7 +25,7 @@ from myc.memory.docs.literals import Literals
 from myc.memory.docs.located import Located
 from myc.memory.docs.meaning import Meanings, Name
 from myc.memory.docs.pages import is_for_contributors, is_test_code, is_within_reach
-from myc.memory.docs.qualifiers import Fit, fit
+from myc.memory.docs.qualifiers import Fit, placed_by
 from myc.memory.docs.records import Mention, Reference, outdated
 from myc.memory.docs.spelling import TELLING_LENGTH, is_code_like, parts_of, plain
 from myc.memory.docs.survival import Survival
@@ -142,13 +142,13 @@ class Names:
         edits = self._history.losses(word)
         if not self._survival.is_used(word, is_call, None):
             return edits[:MOST_EDITS]
-        recent = [] if self._today.symbols(word) else [edit for edit in edits if self._may_be_left_over(word, edit)]
+        recent = [] if self._today.symbols(word) else self._with_left_overs(word, edits)
         if not any(qualifiers[-1:]):
             return recent[:MOST_EDITS]
         last = qualifiers[-1]
         homes = {each.path for each in self._today.symbols(last) if each.kind in CLASS_KINDS or last[0].isupper()}
         homes.update(edit.path for edit in (self._history.losses(last) if last[0].isupper() else ()))
-        homes.update(path for path in {edit.path for edit in edits} if fit(qualifiers, path, (), ()))
+        homes.update(placed_by(qualifiers, {edit.path for edit in edits}))
         return list(dict.fromkeys(recent + [edit for edit in edits if edit.path in homes]))[:MOST_EDITS]
 
     def _resolves(self, name: Name) -> bool:
@@ -176,6 +176,11 @@ class Names:
             if all(each.names != declared.names for each in new.get((edit.path, edit.new or "", name.word), ())):
                 losses[name].append(((edit, declared), found))
         return losses
+
+    def _with_left_overs(self, word: str, edits: list[Edit]) -> list[Edit]:
+        """Of edits that are given latest first. A common word has thousands, so most are not looked at."""
+        fitting = partial(self._may_be_left_over, word)
+        return list(filter(fitting, edits) if self._survival.import_lines(word) else takewhile(fitting, edits))
 
     def _may_be_left_over(self, word: str, edit: Edit) -> bool:
         """Whether code that still has the word may just not have been updated since the edit."""

@@ -51,6 +51,12 @@ def fit(qualifiers: tuple[str, ...], path: str, owners: tuple[str, ...], package
     return Fit.MODULE if module_of(path)[-len(rest) :] == tuple(rest) else Fit.PACKAGE
 
 
+def placed_by(qualifiers: tuple[str, ...], paths: Collection[str]) -> list[str]:
+    """Those of many paths that the qualifiers fit, as `fit` would say of a definition at the top of each."""
+    wanted = set(map(plain, qualifiers))
+    return [path for path in paths if wanted <= _places_in(path)]
+
+
 @cache
 def _places_in(path: str) -> frozenset[str]:
     return frozenset(map(plain, (*re.split(r"[/.]", path)[:-1], "crate")))

@@ -38,8 +38,10 @@ class Survival:
     def __init__(self, today: Today) -> None:
         self._today = today
         self.is_used = cache(self._is_used)
-        self._import_lines = cache(self._import_lines_of)
+        self.import_lines = cache(self._import_lines_of)
         self.has_member = cache(self._has_member)
+        self._catches_all = cache(lambda symbol: bool(_CATCHES_ALL.search(today.source_of(symbol))))
+        self._passes_all_on = cache(lambda path: bool(_PASSES_ALL_ON.search(today.code(path))))
         self._bases = cache(today.bases)
         self._package_of = cache(lambda path: package_of(today.text(path)))
 
@@ -77,7 +79,7 @@ class Survival:
 
     def is_only_imported_from(self, name: str, path: str) -> bool:
         """Whether all code that has the name asks this very file for it, and so is as outdated as the docs."""
-        lines = self._import_lines(name)
+        lines = self.import_lines(name)
         if not lines or path in lines:
             return False
         *folders, stem = path.rpartition(".")[0].removeprefix("src/").split("/")
@@ -120,7 +122,7 @@ class Survival:
             is_bound = has_word(code, name, before=rf"(?:import|use|as) .*|^|{_QUOTE}") or has_word(
                 code, name, before=r"^\s*(?:\w+, *)*", after=r" *(?:[,)}\n]|=[^=])"
             )
-            if is_bound or (_PASSES_ALL_ON.search(code) and self.is_used(name, False, None)):
+            if is_bound or (code and self._passes_all_on(path) and self.is_used(name, False, None)):
                 return True
         return False
 
@@ -128,7 +130,7 @@ class Survival:
         self, package: tuple[str, ...], declared: Declared, is_call: bool, left_over: Declared | None
     ) -> bool:
         name, today = declared.names[-1], self._today
-        if today.symbols(name) and any(_PASSES_ALL_ON.search(today.code(path)) for path in today.modules(package)):
+        if today.symbols(name) and any(self._passes_all_on(path) for path in today.modules(package)):
             return True
         folder = declared.path.rpartition("/")[0]
         is_lone = len(package) == 1 and folder and folder not in today.paths and not today.ending_with(package[0])
@@ -224,7 +226,7 @@ class Survival:
             if symbol.kind == "variable" and not any(base != owner and self._classes(base) for base in bases):
                 # It stands for another library's class.
                 answers.add(None)
-            if _CATCHES_ALL.search(source) or owner in self._bases(symbol):
+            if self._catches_all(symbol) or owner in self._bases(symbol):
                 answers.add(None)
             answers.update(self._inherits(base, name, seen) for base in sorted(bases))
         return True in answers or (None if None in answers else False)
