@@ -72,7 +72,7 @@ def _summary(docs: list[str], loaded: list[str], read: Callable[[str], str | Non
             continue
         unquoted = plain(" ".join(line.lstrip("> ") for line in own))
         words = re.sub(r"[*`]|\[(?!masked)|(?<!masked)\](?:\[[^\]]*\])?", "", unquoted).split()
-        summary = " ".join(words).replace(" ,", ",").replace(" .", ".")
+        summary = re.sub(r" (?=[,.](?: |$))", "", " ".join(words))
         # Badges, menus and slogans come first, and are not sentences.
         if (len(words) >= 4 and re.search(r"\w\)?\.(?: |$)", summary)) or "\u3002" in summary:
             is_loaded = f"@{readme}" in instructions or written[:80] in instructions or summary[:80] in instructions
@@ -82,12 +82,14 @@ def _summary(docs: list[str], loaded: list[str], read: Callable[[str], str | Non
 
 def _introduction(blocks: list[Block]) -> Iterator[Block]:
     """The paragraphs before the first subheading, and those of a section such as "Overview"."""
-    has_title, is_introducing = False, True
+    headings = [block for block in blocks if block.kind == "heading" and block.level]
+    levels = [heading.level for heading in headings]
+    # A first heading of a lower level is the title only if all the others are beneath it.
+    has_title = levels[:1] == [1] or (len(levels) > 1 and levels[0] < min(levels[1:]))
+    is_introducing = True
     for block in blocks:
         if block.kind == "heading" and block.level:
-            says_so = re.match(_INTRODUCING, block.title) is not None
-            is_introducing = says_so or not (has_title or block.level > 1)
-            has_title = True
+            is_introducing = (has_title and block == headings[0]) or bool(re.match(_INTRODUCING, block.title))
         elif block.kind == "text" and is_introducing:
             yield block
 

@@ -88,6 +88,7 @@ def test_a_session_starts_with_it(shop):
     [
         ("# Shop\n\n## Cache\n\nPrices are cached for nine minutes.\n", None),
         ("## Cache\n\nPrices are cached for nine minutes.\n", None),
+        ("## Shop\n\nA cart for .NET stores.\n\n### Cache\n", "A cart for .NET stores."),
         ("# Shop\n\n## Overview\n\nIt adds up carts.\n", "It adds up carts."),
         ('# Shop\n\n> "Shop" adds up\n> your carts.\n', '"Shop" adds up your carts.'),
     ],
