@@ -17,10 +17,10 @@ from myc.memory.docs.memo import Memo
 from myc.memory.docs.pages import is_own_code
 from myc.memory.docs.progress import Progress, unreported
 from myc.memory.docs.records import Cause
+from myc.memory.docs.words import text_of
 from myc.workspace import git, git_history
 from myc.workspace.database import Database
 from myc.workspace.secrets.detection import is_credential_file
-from myc.workspace.text import decode
 
 if TYPE_CHECKING:
     from myc.indexer.index import Index
@@ -145,7 +145,7 @@ class History:
 
     def texts(self, versions: Collection[tuple[str, str]]) -> dict[str, str]:
         found = (
-            (blob, decode(data)) for blob, data in self.read(versions).items() if len(data) <= sources.MAX_FILE_BYTES
+            (blob, text_of(data)) for blob, data in self.read(versions).items() if len(data) <= sources.MAX_FILE_BYTES
         )
         return {blob: text for blob, text in found if text is not None}
 

@@ -22,6 +22,8 @@ def in_workers(
         with cpu_limit(seconds):
             return work(item)
 
+    if not items:
+        return []
     # What is loaded here is ready in every worker, now and later.
     load_decoder()
     for language in filter(None, set(map(languages.language_of, paths))):

@@ -17,9 +17,8 @@ from myc.memory.docs.pages import is_own_code
 from myc.memory.docs.qualifiers import module_of
 from myc.memory.docs.spelling import parts_of, plain
 from myc.memory.docs.word_index import WordIndex
-from myc.memory.docs.words import without_prose, words_in
+from myc.memory.docs.words import text_of, without_prose, words_in
 from myc.workspace import git
-from myc.workspace.text import decode
 
 if TYPE_CHECKING:
     from myc.indexer.index import Index
@@ -115,10 +114,7 @@ class Today:
     def text(self, path: str) -> str:
         if path in self._texts:
             return self._texts[path] or ""
-        data = self.data(path)
-        # Loading the decoder would take a tenth of a short check.
-        is_plain = data.isascii() and b"\r" not in data and b"\0" not in data
-        return data.decode() if is_plain else decode(data) or ""
+        return text_of(self.data(path)) or ""
 
     def data(self, path: str) -> bytes:
         if path in self._texts:

@@ -1,7 +1,11 @@
 """The words of source code, read quickly and in any language."""
 
 import re
+from codecs import BOM_UTF8
+from contextlib import suppress
 from functools import lru_cache
+
+from myc.workspace.text import decode
 
 _SPACES = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
 _STRINGS = "|".join(rf"{quote}[^{quote}\\\n]*+(?:\\.[^{quote}\\\n]*+)*+{quote}" for quote in "\"'")
@@ -20,6 +24,14 @@ _compiled = lru_cache(maxsize=256)(re.compile)
 
 def words_in(data: bytes) -> set[bytes]:
     return set(data.translate(_SPACES).split())
+
+
+def text_of(data: bytes) -> str | None:
+    """What `decode` gives. Most files need no decoder, and loading that would take a third of a short check."""
+    if not (data.startswith(BOM_UTF8) or b"\r" in data or b"\0" in data):
+        with suppress(UnicodeDecodeError):
+            return data.decode()
+    return decode(data)
 
 
 def without_prose(path: str, text: str) -> str:

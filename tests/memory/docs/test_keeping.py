@@ -5,8 +5,10 @@ import pytest
 from myc.memory.docs import checking, commit_store, word_index
 from myc.memory.docs.memo import commits_read
 from myc.memory.docs.today import Today
+from myc.memory.docs.words import text_of
 from myc.memory.service import docs
 from myc.memory.service.request import Request
+from myc.workspace.text import decode
 
 
 def holders(repo, word, texts=None):
@@ -99,3 +101,9 @@ def test_impact_reads_the_pages_that_name_a_lost_flag(repo):
     repo.write("tool.py", 'parser.add_argument("--quiet")\n')
 
     assert "--dry-run" in repo.run("impact").out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "latin-1"])
+@pytest.mark.parametrize("text", ["", "café\n", "a\r\nb\r", "a\0b"])
+def test_the_quick_way_to_read_text_agrees_with_the_decoder(text, encoding):
+    assert text_of(text.encode(encoding)) == decode(text.encode(encoding))
