@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from myc.anchors.core.document import Document, Span
 
+# Each version is looked at twice: as the older side of one step, and as the newer side of the next.
+_MOST_REMEMBERED = 8
 _COMMENTS = ("#", "//", "/*", "*", "--")
 _DECORATORS = ("@", "#[", "[")
 _CLOSER = re.compile(r"(?:\}[\])]*[;,]?|end)\s*(?:(?://|#).*)?")
@@ -36,20 +38,23 @@ def is_closer(line: str) -> bool:
     return _CLOSER.fullmatch(line.strip()) is not None
 
 
-def headings(span: Span) -> Iterator[str]:
+@lru_cache(_MOST_REMEMBERED)
+def headings(span: Span) -> tuple[str, ...]:
     """The lines under which the span is indented, from the inside out."""
     lines = span.document.lines
     first = next(filter(str.strip, lines[span.start - 1 : span.end]), "")
     margin = first[: depth(first)]
+    found = []
     for line in reversed(lines[: span.start - 1]):
         if not margin:
-            return
+            break
         if not line or line.startswith(margin):
             continue
         # A bracket on a line of its own belongs to a heading further up.
         if line.strip() and depth(line) < len(margin) and not line.lstrip().startswith((*_COMMENTS, "{", ")")):
             margin = line[: depth(line)]
-            yield line
+            found.append(line)
+    return tuple(found)
 
 
 def edges(span: Span) -> Edges:
@@ -60,6 +65,7 @@ def edges(span: Span) -> Edges:
     return Edges(just_above, next(filter(str.strip, above), ""), next(filter(str.strip, below), ""))
 
 
+@lru_cache(_MOST_REMEMBERED)
 def definition_at(document: Document, heading: int) -> Span:
     """The line with a definition's name, the comments and decorators above it, and all that is indented under it."""
     lines = document.lines

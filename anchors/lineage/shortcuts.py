@@ -1,4 +1,4 @@
-"""Find code in an older version of its file by its text alone. Most steps end here, and parse nothing.
+"""Find code in an older version of its file by its text. Most steps end here, and nearly all of those parse nothing.
 
 A shortcut answers only if it is sure. Anything else is left to the relocator's core.
 """
@@ -14,7 +14,7 @@ from myc.anchors.core.similarity import overlap
 from myc.anchors.core.tokens import words_of
 from myc.anchors.lineage import indentation
 from myc.anchors.lineage.edits import Located
-from myc.anchors.lineage.indentation import depth, edges, is_closer, is_comment
+from myc.anchors.lineage.indentation import depth, edges, headings, is_closer, is_comment
 from myc.anchors.records import own_name
 
 # A definition that has less than this share of its words in common with its namesake may have taken over the name.
@@ -33,13 +33,30 @@ def by_text(new: Located, older: Document) -> Located | None:
 
 
 def _untouched(new: Located, older: Document) -> Located | None:
-    """The very same lines, once in each version, between the same lines and under the same headings."""
+    """The very same lines, once in each version, and between the same lines."""
     document, start, end = new.span
     first = _only_start_of(new.span.text, older)
     if first is None or _only_start_of(new.span.text, document) is None:
         return None
     old = new._replace(span=Span(older, first, first + end - start))
-    return old if _is_framed_alike(old, new) and _has_the_same_headings(old, new) else None
+    if not _is_framed_alike(old, new):
+        return None
+    return old if _has_the_same_headings(old, new) else _under_an_edited_heading(old.span, new)
+
+
+def _under_an_edited_heading(old: Span, new: Located) -> Located | None:
+    """Untouched code whose class or function got another heading. The old version is parsed for the name it had."""
+    before, after = headings(old), headings(new.span)
+    if len(before) != len(after) or edges(old) != edges(new.span) or not old.document.has_grammar:
+        return None
+    edited = [(was, now) for was, now in zip(before, after, strict=True) if was != now]
+    # A heading that both versions have is another container's, and the code may have been copied from there.
+    if not edited or any(was in new.span.document.lines or now in old.document.lines for was, now in edited):
+        return None
+    if new.scope == "lines":
+        return Located(old, "lines", old.place.symbol)
+    unit = old.definition
+    return Located.of(unit) if unit and unit.name == own_name(new.symbol or "") else None
 
 
 def _only_start_of(lines: str, document: Document) -> int | None:
@@ -134,7 +151,7 @@ def _is_framed_alike(old: Located, new: Located) -> bool:
 
 def _has_the_same_headings(old: Located, new: Located) -> bool:
     containers = (new.symbol or "").split(".")[: -1 if new.scope == "definition" else None]
-    before, after = list(indentation.headings(old.span)), list(indentation.headings(new.span))
+    before, after = headings(old.span), headings(new.span)
     if new.scope == "definition" and all(any(_opening(name, line) for line in after) for name in containers):
         # A container that only gained a base class is still the same.
         return len(before) == len(after) and all(

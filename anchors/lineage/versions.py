@@ -14,6 +14,8 @@ from myc.workspace.text import decode
 
 # Syntax trees are some thirty times as large as their text.
 _MOST_TEXT_KEPT = 2_000_000
+# The next step needs these, however large they are.
+_FEWEST_KEPT = 2
 
 # Given the texts of some versions, says which must not be parsed.
 Guard = Callable[[Mapping[Version, str]], Collection[Version]]
@@ -25,6 +27,7 @@ class Versions:
         self._languages = languages
         self._guard = guard
         self._documents: dict[Version, Document | None] = {}
+        self._text_kept = 0
 
     def get(self, path: str, content: str) -> Document | None:
         if not self.has((path, content)):
@@ -42,7 +45,9 @@ class Versions:
         wanted = [version for version in unread if not is_credential_file(version[0])]
         stored = self._blobs.read(wanted) if wanted else {}
         self._documents.update(dict.fromkeys(unread))
-        self._documents.update(self.as_documents(stored))
+        for version, read in self.as_documents(stored).items():
+            self._documents[version] = read
+            self._text_kept += len(read.text)
         return {version[0]: document for version in versions if (document := self._documents[version])}
 
     def as_documents(self, stored: Mapping[Version, bytes]) -> dict[Version, Document]:
@@ -65,11 +70,9 @@ class Versions:
 
     def forget_the_oldest(self) -> None:
         """Call this between steps, since documents compare by identity."""
-        room = _MOST_TEXT_KEPT
-        for count, (version, document) in enumerate(reversed(list(self._documents.items()))):
-            room -= len(document.text) if document else 0
-            if room < 0 and count > 1:
-                del self._documents[version]
+        while self._text_kept > _MOST_TEXT_KEPT and len(self._documents) > _FEWEST_KEPT:
+            document = self._documents.pop(next(iter(self._documents)))
+            self._text_kept -= len(document.text) if document else 0
 
 
 class Tree:

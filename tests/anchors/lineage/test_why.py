@@ -461,6 +461,16 @@ def test_an_edit_within_the_code_needs_no_matching(repo, monkeypatch, target):
     assert history(repo, target) == ["Edit: changed", "Add: introduced"]
 
 
+def test_untouched_code_in_a_renamed_class_needs_no_matching(repo, monkeypatch):
+    text = "class {}:\n    size = 0\n\n" + textwrap.indent(TOTAL, "    ")
+    commit(repo, "Add", a_py=text.format("Cart"))
+    commit(repo, "Rename", a_py=text.format("Basket"))
+    monkeypatch.setattr(predecessors, "in_own_file", None)
+
+    for target in ("Basket.total", "a.py:5-6"):
+        assert [each["symbol"] for each in repo.json("why", target)["commits"]] == ["Basket.total", "Cart.total"]
+
+
 def test_members_that_only_change_places_are_a_change_and_their_layout_is_none(repo):
     total, tax = (textwrap.indent(each, "    ") for each in (TOTAL, TAX))
     commit(repo, "Add", a_py=f"class Cart:\n{total}\n{tax}")
