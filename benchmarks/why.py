@@ -1,7 +1,7 @@
 """Score and time `myc why`, beside `git log -L`.
 
     python -m benchmarks.why score ORACLE CLONES [--installed N] [--faults]
-    python -m benchmarks.why speed CHECKOUT [--functions N] [--seed N]
+    python -m benchmarks.why speed CHECKOUT [--kind function|class|file] [--count N] [--seed N] [--target TARGET]...
 
 ORACLE is `src/main/resources/oracle/method/training` or `.../test` in a checkout of jodavimehran/code-tracker, whose
 authors labelled those histories. CLONES is a folder with a clone of each project, named as the oracle names it.
@@ -114,33 +114,38 @@ def _short(commits: set[str]) -> list[str]:
 
 
 def speed(options: argparse.Namespace) -> None:
-    """Functions of ten lines or more, drawn evenly from those outside the tests."""
-    from myc.indexer.index import Index
-    from myc.indexer.layouts import is_test
-    from myc.indexer.records import FUNCTION_KINDS
-    from myc.workspace.root import find_workspace
-
     folder = options.checkout.absolute()
-    myc(folder, "index")
-    index = Index(find_workspace(str(folder)))
-    paths = [path for path in sorted(index.source_paths()) if not is_test(path, index.language_of(path))]
-    symbols = [symbol for path in paths for symbol in index.symbols_in(path)]
-    index.close()
-    functions = [symbol for symbol in symbols if symbol.kind in FUNCTION_KINDS and symbol.end - symbol.start >= 9]
-    # The first call builds the index of passages.
-    myc(folder, "why", paths[0])
+    myc(folder, "index", "--passages")
     rows = []
-    for symbol in random.Random(options.seed).sample(functions, options.functions):
-        target = f"{symbol.path}:{symbol.start}-{symbol.end}"
+    for target in options.target or random.Random(options.seed).sample(_targets(folder, options.kind), options.count):
         for file in folder.glob(".myc/local/lineage.db*"):
             file.unlink()
-        log = measure(["git", "log", "--format=%H", "-s", f"-L{symbol.start},{symbol.end}:{symbol.path}"], folder)
         first, again = myc(folder, "why", target), myc(folder, "why", target)
+        place = first.json["places"][0]
+        lines = f"-L{place['start'] or 1},{place['end'] or ''}:{place['path']}"
+        log = measure(["git", "log", "--format=%H", "-s", lines], folder)
         rows.append((log, first, again))
         costs = "  ".join(f"{cost.cpu:5.2f}" for cost in rows[-1])
         print(f"{costs} CPU s  {first.cpu / log.cpu:5.1f}×  {first.json['total']:3} commits  {target}")
     for column, label in enumerate(("git log -L", "myc why, at first", "myc why, again")):
         print(f"{label:18}", *(_summary(rows, column, clock) for clock in ("cpu", "wall")))
+
+
+def _targets(folder: Path, kind: str) -> list[str]:
+    """Outside the tests: the definitions of ten lines or more, or the files that have one."""
+    from myc.indexer.index import Index
+    from myc.indexer.layouts import is_test
+    from myc.indexer.records import CLASS_KINDS, FUNCTION_KINDS
+    from myc.workspace.root import find_workspace
+
+    index = Index(find_workspace(str(folder)))
+    paths = [path for path in sorted(index.source_paths()) if not is_test(path, index.language_of(path))]
+    symbols = [symbol for path in paths for symbol in index.symbols_in(path) if symbol.end - symbol.start >= 9]
+    index.close()
+    if kind == "file":
+        return sorted({symbol.path for symbol in symbols})
+    kinds = FUNCTION_KINDS if kind == "function" else CLASS_KINDS
+    return [f"{symbol.path}:{symbol.start}-{symbol.end}" for symbol in symbols if symbol.kind in kinds]
 
 
 def _summary(rows: list[tuple[Cost, Cost, Cost]], column: int, clock: str) -> str:
@@ -160,7 +165,9 @@ def main() -> None:
     scoring.add_argument("--faults", action="store_true", help="list the commits on which myc and the oracle differ")
     scoring.set_defaults(run=score)
     timing.add_argument("checkout", type=Path)
-    timing.add_argument("--functions", type=int, default=30, metavar="N")
+    timing.add_argument("--kind", choices=("function", "class", "file"), default="function")
+    timing.add_argument("--target", action="append", help="time this instead of a random sample")
+    timing.add_argument("--count", type=int, default=30, metavar="N")
     timing.add_argument("--seed", type=int, default=0, metavar="N")
     timing.set_defaults(run=speed)
     options = parser.parse_args()
