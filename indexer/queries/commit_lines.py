@@ -8,7 +8,7 @@ from myc.workspace import git
 
 # A shorter line, such as `return None`, could have been written by any commit.
 _SHORTEST_LINE = 12
-_DIFF = ("diff-tree", "--stdin", "--root", "-p", "-U0", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames")
+_DIFF = ("diff-tree", "--stdin", *git.PLAIN_LOG, "-p", "-U0", "--no-renames")
 
 
 def surviving_lines(index: Index, commits: Collection[str], path: str) -> Iterator[tuple[str, list[int]]]:

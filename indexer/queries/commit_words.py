@@ -140,9 +140,10 @@ class CommitWords:
             database.run("DELETE FROM messages WHERE rowid = ?", known[commit])
         new = [commit for commit in wanted if commit not in known]
         for commit, subject, body, paths, renames in _read(self._workspace.root, new):
+            subject, body, _ = git_messages.masked_parts(subject, body)
             row = (commit, subject, json.dumps(paths if len(paths) <= MOST_FILES else []), json.dumps(renames))
             number = database.insert("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?)", *row)
-            columns = (search_terms(subject), search_terms(git_messages.split_trailers(body[:_BODY_CHARACTERS])[0]))
+            columns = (search_terms(subject), search_terms(body[:_BODY_CHARACTERS]))
             database.run("INSERT INTO messages (rowid, subject, body) VALUES (?, ?, ?)", number, *columns)
 
     def _follow_renames(self, newest_first: list[str]) -> None:
@@ -172,8 +173,8 @@ def _newest_commits(root: str) -> list[str]:
 def _read(root: str, commits: Collection[str]) -> list[_Commit]:
     if not commits:
         return []
-    command = ["diff-tree", "--stdin", "--root", "--always", "-r", "--name-status", "-z", "--encoding=UTF-8"]
-    command += ["--no-show-signature", "--no-notes", "--format=%x00%H%x00%s%x00%b"]
+    command = ["diff-tree", "--stdin", "--always", *git.PLAIN_LOG, "-r", "--name-status", "-z"]
+    command.append("--format=%x00%H%x00%s%x00%b")
     request = "".join(f"{commit}\n" for commit in commits).encode()
     try:
         output = git.run(root, *command, "-M", f"-l{_MOST_RENAMES}", stdin=request)

@@ -38,10 +38,10 @@ def search(request: Request, query: str, *, lexical: bool = False) -> Found[tupl
     hits = CodeSearch(current.index.current(), current.words, meaning.vectors, query).hits(rows.stop)
     results = [(_without_secrets(hit), current.noted_code.on_symbol(hit.symbol)) for hit in hits[rows]]
     found = found_page(results, rows.stop if len(hits) > rows.stop else None, meaning)
-    return found if hits else offering_model(request, found)
+    return offering_model(request, found) if not hits and current.words.size() else found
 
 
 def _without_secrets(hit: Hit) -> Hit:
     from myc.workspace.secrets.masking import mask
 
-    return hit._replace(summary=mask(hit.summary), subject=mask(hit.subject))
+    return hit._replace(summary=mask(hit.summary))

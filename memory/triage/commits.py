@@ -20,7 +20,7 @@ from myc.memory.triage.records import Commit, Confirmation, Diff, TriageItem
 from myc.workspace import git
 from myc.workspace.errors import StorageError
 from myc.workspace.root import Workspace
-from myc.workspace.secrets.masking import MARK
+from myc.workspace.secrets.masking import MARK, mask
 from myc.workspace.text import decode, printable, split_lines, timestamp
 
 MOST_COMMITS = 20
@@ -31,7 +31,6 @@ _AT_ONCE = 4
 _LINES_OF_LOST_CODE = 3
 # No line of a patch starts with this.
 _MARK = "\x01"
-_LOG = ("log", "--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-notes", "--encoding=UTF-8")
 _FORMAT = "--format=%x01%H%x01%P%x01%an%x01%ct%x01%s"
 
 _SHALLOW = "This clone is shallow, so earlier commits may be missing. `git fetch --unshallow` gets them."
@@ -149,7 +148,7 @@ class _History:
         # Of the commits that added or removed a lost line, only the last one removed it for good.
         most, paths = (1, [f":({search.magic}){search.path}"]) if is_for_lost_code else (MOST_COMMITS + 1, [])
         try:
-            log = git.run(self._root, *_LOG, _FORMAT, f"-{most}", search.selector, *search.revisions, "--", *paths)
+            log = git.log(self._root, _FORMAT, f"-{most}", search.selector, *search.revisions, "--", *paths)
         except StorageError:
             return _Found([], [_UNREADABLE.format(path=search.path)])
         commits: list[Commit] = []
@@ -239,4 +238,4 @@ def _read_log(log: str) -> Iterator[tuple[Commit, bool, str]]:
         commit, parents, author, seconds, subject = heading.split(_MARK, 4)
         hunks = patch.partition("\n@@")[2].split("\n")[1:]
         code = "\n".join(line[1:] for line in hunks if line.startswith((" ", "+")))
-        yield Commit(commit, subject, author, timestamp(int(seconds or 0))), not parents, code
+        yield Commit(commit, mask(subject), author, timestamp(int(seconds or 0))), not parents, code
