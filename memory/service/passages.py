@@ -47,14 +47,16 @@ def for_question(
 
     `beside` has the notes that the same answer gives.
     """
+    is_answered = not all(result.weak for result in beside)
+    # Embedding passages takes longer than the search of the notes, and is not worth that once a note answers.
+    model = None if is_answered else embedder
     if query.strip():
         close = {entry.number for entry in _about(request, near)[0]} if near else set()
-        choice = _current(request, lambda passages: ranking.best(passages, query, close, embedder))
+        choice = _current(request, lambda passages: ranking.best(passages, query, close, model))
     else:
         choice = Choice(_about(request, near)[0][: ranking.MOST_QUOTED] if near else [], [])
     if query.strip() and not choice.entries:
         _warn_of_skipped(request)
-    is_answered = not all(result.weak for result in beside)
     entries = [entry for entry in choice.entries if not (is_answered and entry.number in choice.weak)]
     entries = entries[: request.paging.limit]
     quoted = marked(request, [_passage(request, each)._replace(weak=each.number in choice.weak) for each in entries])

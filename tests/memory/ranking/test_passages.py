@@ -241,6 +241,8 @@ def test_the_model_finds_what_the_words_alone_are_unsure_of(shop, model):
     assert ask(shop, question) == []
     assert places(shop.json("recall", question)["passages"]) == ["docs/design.md:3-5"]
     assert shop.json("recall", "how do we deploy to kubernetes")["passages"] == []
+    shop.remember("Do not keep prices as floats or doubles or decimals.")
+    assert shop.json("recall", question)["passages"] == []
 
 
 def test_a_section_becomes_a_note_on_the_code_that_it_names(shop):
