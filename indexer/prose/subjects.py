@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from myc.indexer import sources
-from myc.indexer.prose import mentions, owners
+from myc.indexer.prose import namings, owners
 from myc.indexer.prose.index import Entry, PassageIndex
-from myc.indexer.prose.mentions import Mention
+from myc.indexer.prose.namings import Naming
 from myc.indexer.prose.paths import format_of, is_prose
 from myc.indexer.records import Symbol
 from myc.indexer.targets import Target
@@ -34,7 +34,7 @@ def may_speak_of(index: Index, target: Target) -> Callable[[str], bool]:
     """A test of a file's bytes, which every file passes that `about` could quote."""
     needles = [
         [target.path.rpartition("/")[2]],
-        *(mentions.Name(index, each).needles for each in _symbols(index, target)),
+        *(namings.Name(index, each).needles for each in _symbols(index, target)),
     ]
     encoded = [[word.lower().encode(errors="replace") for word in words] for words in needles]
 
@@ -74,22 +74,22 @@ def of_comment(index: Index, comment: Entry) -> Target:
 def named_in(index: Index, section: Entry) -> list[Target]:
     """The definitions that a section names for certain, the most plainly named first. Failing those, its files."""
     words = dict.fromkeys(re.findall(r"[^\W\d][\w$]*", f"{section.trail}\n{section.text}"))
-    found: dict[tuple[str, str], tuple[Mention, Symbol]] = {}
+    found: dict[tuple[str, str], tuple[Naming, Symbol]] = {}
     for word in words:
         symbols = index.symbols_named(word)
         for symbol in symbols if len(symbols) <= _MOST_NAMESAKES else ():
-            if mention := mentions.Name(index, symbol).mention_in(section):
+            if naming := namings.Name(index, symbol).naming_in(section):
                 # Of overloads, the last is the one with the code in Python and TypeScript.
-                found[symbol.path, symbol.qualified_name] = (mention, symbol)
+                found[symbol.path, symbol.qualified_name] = (naming, symbol)
     ranked = sorted(found.values(), key=lambda each: (-each[0].strength, -each[0].times))
-    plainly = [symbol for mention, symbol in ranked if mention.strength > mentions.IN_AN_EXAMPLE]
+    plainly = [symbol for naming, symbol in ranked if naming.strength > namings.IN_AN_EXAMPLE]
     symbols = plainly or [symbol for _, symbol in ranked]
     if symbols:
         return [Target(symbol.path, (symbol.start, symbol.end), symbol) for symbol in symbols]
     paths = index.paths()
     names = {name.rstrip(".") for name in re.findall(r"[\w.-]+", section.text)}
     candidates = sorted(path for path in paths if path.rpartition("/")[2] in names and not is_prose(path))
-    return [Target(path, None) for path in candidates if mentions.FileName(paths, path).mention_in(section)]
+    return [Target(path, None) for path in candidates if namings.FileName(paths, path).naming_in(section)]
 
 
 def _comments(passages: PassageIndex, index: Index, target: Target) -> list[Entry]:
@@ -109,20 +109,20 @@ def _comments(passages: PassageIndex, index: Index, target: Target) -> list[Entr
 
 
 def _sections(passages: PassageIndex, index: Index, target: Target) -> list[Entry]:
-    of_file = mentions.sections_with(passages, mentions.FileName(index.paths(), target.path))
+    of_file = namings.sections_with(passages, namings.FileName(index.paths(), target.path))
     if target.lines is None:
-        of_file = [mention._replace(strength=mentions.IN_THE_TITLE + 1) for mention in of_file]
-    names = [mentions.Name(index, symbol) for symbol in _symbols(index, target)]
-    of_symbols = [mention for name in names for mention in mentions.sections_with(passages, name)]
+        of_file = [naming._replace(strength=namings.IN_THE_TITLE + 1) for naming in of_file]
+    names = [namings.Name(index, symbol) for symbol in _symbols(index, target)]
+    of_symbols = [naming for name in names for naming in namings.sections_with(passages, name)]
 
-    def standing(mention: Mention) -> tuple[object, ...]:
-        entry = mention.entry
-        return entry.role in _SECOND_HAND, -mention.strength, entry.role != "decision", -mention.times, entry[1:3]
+    def standing(naming: Naming) -> tuple[object, ...]:
+        entry = naming.entry
+        return entry.role in _SECOND_HAND, -naming.strength, entry.role != "decision", -naming.times, entry[1:3]
 
     # Copies of one text, as in the docs of several versions, count once.
     distinct: dict[str, Entry] = {}
-    for mention in sorted([*of_file, *of_symbols], key=standing):
-        distinct.setdefault(mention.entry.text, mention.entry)
+    for naming in sorted([*of_file, *of_symbols], key=standing):
+        distinct.setdefault(naming.entry.text, naming.entry)
     return list(distinct.values())
 
 

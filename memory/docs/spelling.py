@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from myc.indexer.prose.code_like import is_code_like as is_code_like
+
 IDENTIFIER = r"[^\W\d][\w]*"
 SEPARATOR = r"\?\.|\.|::|#|->|\\"
 # A name with all that qualifies it, such as `shop.Cart.total`, `Cart#total` or `$cart->total`.
@@ -25,12 +27,6 @@ _FILE_NAME = re.compile(rf"[\w.@+-]*\w\.(?:{_EXTENSIONS})|\.[a-z][\w.-]+|(?:Make
 @lru_cache(maxsize=_REMEMBERED)
 def parts_of(chain: str) -> tuple[str, ...]:
     return tuple(re.findall(IDENTIFIER, chain))
-
-
-@lru_cache(maxsize=_REMEMBERED)
-def is_code_like(name: str) -> bool:
-    """Whether no word of a human language is written so."""
-    return re.search(r"[^\W_]_+[^\W_]|^_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}", name) is not None
 
 
 def is_path_like(word: str) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from myc.indexer import layouts
 from myc.indexer.index import Index
+from myc.indexer.prose.code_like import is_code_like
 from myc.indexer.prose.index import Entry, PassageIndex
 from myc.indexer.records import Symbol
 from myc.workspace.search.terms import name_phrase
@@ -32,15 +33,15 @@ _SEPARATOR = r"(?:\.|::|#|->|\\)"
 OF_ITS_FILE, IN_AN_EXAMPLE, IN_A_SENTENCE, IN_THE_TITLE = range(1, 5)
 
 
-class Mention(NamedTuple):
+class Naming(NamedTuple):
     entry: Entry
     strength: int
     times: int
 
 
-def sections_with(passages: PassageIndex, name: Name | FileName) -> list[Mention]:
+def sections_with(passages: PassageIndex, name: Name | FileName) -> list[Naming]:
     candidates = passages.sections_matching(name.expression, MOST_READ) if name.expression else []
-    return list(filter(None, map(name.mention_in, candidates)))
+    return list(filter(None, map(name.naming_in, candidates)))
 
 
 class FileName:
@@ -54,9 +55,9 @@ class FileName:
         # For FTS5. It matches every section that may name the file.
         self.expression = name_phrase(name.encode(errors="replace").decode())
 
-    def mention_in(self, entry: Entry) -> Mention | None:
+    def naming_in(self, entry: Entry) -> Naming | None:
         times = sum(self._is_meant(found[0], entry.path) for found in self._pattern.finditer(entry.text))
-        return Mention(entry, OF_ITS_FILE, times) if times and entry.path != self._path else None
+        return Naming(entry, OF_ITS_FILE, times) if times and entry.path != self._path else None
 
     def _is_meant(self, written: str, page: str) -> bool:
         if self._path in (written, os.path.normpath(os.path.join(os.path.dirname(page), written))):
@@ -81,7 +82,7 @@ class Name:
         # Docs speak of the product, so a namesake in a test is no rival, while a test has to be named in full.
         self._rivals = [other for other in rivals if is_test or not layouts.has_shared_layout(other.path)]
         is_common = name.lower() in _COMMON_NAMES or len(name) < 3 or name.startswith("__")
-        self._is_distinctive = not is_common and bool(re.search(r"[a-z\d][A-Z]|[^\W_]_[^\W_]|[A-Z]{2}[a-z]", name))
+        self._is_distinctive = not is_common and is_code_like(name)
         self._stands_alone = not (self._rivals or is_common or (is_test and not self._is_distinctive))
         self._owner = symbol.qualified_name.removesuffix(name).rstrip(".").rpartition(".")[2]
         self._pattern = re.compile(rf"(?<![\w$])((?:[\w$]+(?:\(\))?{_SEPARATOR})*){re.escape(name)}(?![\w$]|-\w)")
@@ -91,13 +92,13 @@ class Name:
         qualifiers = " OR ".join(map(name_phrase, [self._owner] if self._owner else _modules(symbol)))
         self.expression = "" if phrase == '""' else phrase if self._stands_alone else f"{phrase} AND ({qualifiers})"
 
-    def mention_in(self, entry: Entry) -> Mention | None:
+    def naming_in(self, entry: Entry) -> Naming | None:
         places = list(self._places_in(entry.text, entry.trail))
         title = "".join(entry.headings[-1:])
         if entry.is_opening and any(self._places_in(title if " " in title else f"`{title}`", entry.trail)):
-            return Mention(entry, IN_THE_TITLE, len(places))
+            return Naming(entry, IN_THE_TITLE, len(places))
         is_in_sentence = any(not _is_in_example(entry.text, place) for place in places)
-        return Mention(entry, IN_A_SENTENCE if is_in_sentence else IN_AN_EXAMPLE, len(places)) if places else None
+        return Naming(entry, IN_A_SENTENCE if is_in_sentence else IN_AN_EXAMPLE, len(places)) if places else None
 
     def _places_in(self, text: str, trail: str) -> Iterator[int]:
         for found in self._pattern.finditer(text):
