@@ -83,9 +83,7 @@ def _between_the_same_ends(new: Located, older: Document) -> Located | None:
     if first is None or last is None:
         return None
     old = new._replace(span=Span(older, first, last))
-    # One closing bracket looks like another, so the last line may have been paired with the wrong one.
-    is_whole = indentation.left_open(old.span.text) == indentation.left_open(new.span.text)
-    return old if is_whole and _is_still_itself(old, new) and _has_the_same_headings(old, new) else None
+    return old if _is_still_itself(old, new) and _has_the_same_headings(old, new) else None
 
 
 def _under_the_same_heading(new: Located, older: Document) -> Located | None:

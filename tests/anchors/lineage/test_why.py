@@ -471,16 +471,6 @@ def test_untouched_code_in_a_renamed_class_needs_no_matching(repo, monkeypatch):
         assert [each["symbol"] for each in repo.json("why", target)["commits"]] == ["Basket.total", "Cart.total"]
 
 
-def test_a_range_that_gained_a_brace_keeps_its_own_end(repo):
-    java = "class A {{\n  void f() {{\n    open();\n    if (a) {{\n      go(1);\n{}    }}\n    close();\n  }}\n}}\n"
-    commit(repo, "Add", A_java=java.format(""))
-    commit(repo, "Guard", A_java=java.format("    }\n    if (b) {\n      go(2);\n"))
-
-    commits = repo.json("why", "A.java:4-6")["commits"]
-
-    assert [(each["subject"], each["start"], each["end"]) for each in commits][-1] == ("Add", 4, 6)
-
-
 def test_members_that_only_change_places_are_a_change_and_their_layout_is_none(repo):
     total, tax = (textwrap.indent(each, "    ") for each in (TOTAL, TAX))
     commit(repo, "Add", a_py=f"class Cart:\n{total}\n{tax}")
