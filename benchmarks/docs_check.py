@@ -3,8 +3,8 @@
     python -m benchmarks.docs_check recall|precision CLONES [--set tuning|held-out] [--only NAME...]
 
 CLONES is a folder with a full clone of each project, named `owner+name`. Commits are checked out in those clones, so
-they must be scratch copies. `recall` runs the check one commit before each real fix, and `precision` at the commit
-whose findings were labelled.
+they must be scratch copies. `recall` runs the check one commit before each real fix, and `precision` at the commits
+whose findings were labelled. At most 10 findings of a commit, and 5 of a page, have a label.
 """
 
 import argparse
@@ -43,21 +43,24 @@ def recall(clone: Path, labels: list[dict]) -> Counter:
 
 
 def precision(clone: Path, labels: list[dict]) -> Counter:
-    verdicts = {(label["path"], label["line"], label["name"]): label["outdated"] for label in labels}
     counts = Counter()
-    for each in references_at(clone, labels[0]["commit"]):
-        verdict = verdicts.get((each["path"], each["line"], each["text"]))
-        kind = "unlabelled" if verdict is None else "right" if verdict else "wrong"
-        counts[kind] += 1
-        if not verdict:
-            print(f"  {kind}: {each['text']} at {each['path']}:{each['line']}")
+    for commit, group in groupby(labels, key=lambda label: label["commit"]):
+        verdicts = {(label["path"], label["line"], label["name"]): label["outdated"] for label in group}
+        for each in references_at(clone, commit):
+            verdict = verdicts.get((each["path"], each["line"], each["text"]))
+            result = "unlabelled" if verdict is None else "right" if verdict else "wrong"
+            counts.update([result, f"{result} {each['kind']}"])
+            if verdict is False:
+                print(f"  wrong: {each['text']} at {each['path']}:{each['line']}")
     return counts
 
 
 def summary(counts: Counter) -> str:
     total = counts["right"] + counts["wrong"]
     unlabelled = f", and {counts['unlabelled']} unlabelled" if counts["unlabelled"] else ""
-    return f"{counts['right']} of {total} ({counts['right'] / max(total, 1):.0%}){unlabelled}"
+    names = counts["right name"] + counts["wrong name"]
+    of_names = f", of names {counts['right name']} of {names}" if names else ""
+    return f"{counts['right']} of {total} ({counts['right'] / max(total, 1):.0%}){of_names}{unlabelled}"
 
 
 def main() -> None:

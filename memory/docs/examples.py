@@ -122,8 +122,15 @@ class Examples:
 
 
 def without_text(code: str) -> str:
-    """With spaces for its strings and comments."""
-    return _STRING_OR_COMMENT.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), code)
+    """With spaces for its strings and comments. Code that a string has in braces stays."""
+
+    def blank(found: re.Match[str]) -> str:
+        text, prefix = found[0], code[found.start() - 1 : found.start()]
+        holds_code = text[0] in "\"'`" and (prefix in ("f", "$") or "${" in text or "#{" in text)
+        pieces = re.split(r"(?<=\{)([\w.()]+)(?=\})", text) if holds_code else [text]
+        return "".join(piece if at % 2 else re.sub(r"[^\n]", " ", piece) for at, piece in enumerate(pieces))
+
+    return _STRING_OR_COMMENT.sub(blank, code)
 
 
 def comments_in(code: str) -> Iterator[tuple[int, str]]:

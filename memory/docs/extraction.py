@@ -9,10 +9,12 @@ import re
 
 from myc.memory.docs.history import History, Step
 from myc.memory.docs.records import Cause
+from myc.memory.docs.spelling import plain
+from myc.memory.docs.today import Today
 
 _SAYS_SO = re.compile(
     r"\b(?:separate|own|external|standalone|dedicated) (?:\w+ )?(?:repo\w*|projects?|gems?|librar\w+|plug-?ins?)\b"
-    r"|\buse external\b|\b(?:from|out of) (?:the )?core\W*$",
+    r"|\buse external\b|\b(?:at|to) https?://|\b(?:from|out of) (?:the )?core\W*$",
     re.IGNORECASE,
 )
 _MANIFEST = re.compile(
@@ -21,6 +23,9 @@ _MANIFEST = re.compile(
 )
 _IMPORT = re.compile(r"""(?m)^\s*(?:(?:from|import|use|require)\b.*|.*\brequire\(.*|\}? *from ['"].*|"[\w./-]+")$""")
 _WORD = re.compile(r"[a-z][a-z\d]{3,}")
+_NAMES_A_PACKAGE = re.compile(r"(?i)\bprovided by\b|\bthird[- ]party\b|[`\])] (?:package|library|plug-?in|gem)\b")
+_INSTALLS = re.compile(r"\b(?:(?:pip3?|npm|gem) install|composer require|yarn add) +(?:-\S+ +)*(@?\w[\w/-]*)")
+_LINES_AFTER_INSTALLING = 50
 # Of a larger commit, only so many files are read.
 _MOST_FILES = 60
 
@@ -32,6 +37,14 @@ def was_handed_over(history: History, step: Step, cause: Cause | None, path: str
     if _SAYS_SO.search(cause.subject):
         return True
     return bool(history.memo.answer("handed over", (cause.id, path), lambda: _takes_on_a_library(history, step, path)))
+
+
+def is_said_to_be_anothers(today: Today, page: str, line: int) -> bool:
+    """Whether the text around a line speaks of another package, or has just had the reader install one."""
+    near = " ".join(today.line(page, number) for number in range(max(line - 1, 1), line + 2))
+    above = "\n".join(today.line(page, number) for number in range(max(line - _LINES_AFTER_INSTALLING, 1), line))
+    installed = {plain(name) for name in _INSTALLS.findall(above)}
+    return bool(_NAMES_A_PACKAGE.search(near) or installed - today.project_names)
 
 
 def _takes_on_a_library(history: History, step: Step, path: str) -> bool:

@@ -34,7 +34,8 @@ _LABELLED_LINK = re.compile(r"\[([^\[\]]+)\]\((https?://[^()\s]*)\)")
 _QUOTATION = re.compile(r'(?<!\S)"\w[^"\s]*(?:\s+[^"\s]+){3,}"')
 _EMPHASIS = re.compile(r"(?<![^\s(\[])(\*{1,2})([\w./-]+)\1(?![\w./*]\w)")
 _FLAG = re.compile(r"(?<![^\s\[(])--[a-z][a-z\d]+(?:[-_][a-z\d]+)*(?![\w-])")
-# What follows a name that is the project's, though an example gives it a value.
+_IS_A_FOLDER = re.compile(r"\s+(?:sub-?)?(?:folder|directory)\b")
+_GO_PACKAGE = re.compile(r'"((?:github|gitlab)\.com/[\w.-]+/[\w.-]+)(?:/v\d+)?/([\w/-]+)"')
 _IS_A_SETTING = re.compile(r"(?:`+|</\w+>)\s+(?:setting|option|environment variable)\b")
 # A paragraph with none of these has no link, include or directive.
 _LINK_SIGNS = ("://", "::", "[", "<", "{", ":members:", ":pyobject:")
@@ -53,6 +54,7 @@ _DIRECTIVE = re.compile(
 )
 _SETTING = re.compile(r"(?m)^[ \t]*\.\. +(?:setting|confval|envvar|signal):: +([^\W\d]\w*)[ \t]*$")
 _OPTION = re.compile(r"(?m)^[ \t]*\.\. +(?:cmd|django-admin-)?option:: +(.+)")
+_BREATHE = re.compile(r"(?m)^[ \t]*\.\. +doxygen(?!file|group|page|index)\w+:: +(\w+(?:::\w+)*)")
 _MKDOCSTRINGS = re.compile(r"(?m)^::: +(\w+(?:\.\w+)+)[ \t]*$")
 _MEMBERS = re.compile(r"(?m)^[ \t]+:(?:members|pyobject):(.*(?:\n[ \t]+\w.*)*)")
 _SPAN = re.compile(
@@ -144,8 +146,9 @@ class _Page:
                     owner = _owner_of(text, span)
                     yield from (each._replace(owner=owner) for each in said) if owner else said
                     yield from _said_to_be_in(text, span, span[group])
-                if _IS_A_SETTING.match(text, span.end(group)) and span[group] in self._examples.own:
-                    yield Mention(0, span.start(group), span[group], "name", "span", (span[group],))
+                if _IS_A_FOLDER.match(text, span.end()) and re.fullmatch(r"[\w.-]+", span[group]):
+                    yield Mention(0, span.start(group), span[group], "path", "span", (f"{span[group]}/",))
+                yield from self._overridden(text, span.start(group), span.end(group))
             text = _blanked(text, _SPAN)
         text = _EMPHASIS.sub(lambda found: found[0].replace("*", " "), _blanked(text, _MARKUP))
         text = _blanked(text, _QUOTATION)
@@ -160,6 +163,8 @@ class _Page:
     def example(self, text: str, language: str) -> Iterator[Mention]:
         yield from (Mention(0, at.start(1), at[1], "path", "marked", (at[1],)) for at in _INCLUDES.finditer(text))
         yield from _forge_links(text)
+        for package in _GO_PACKAGE.finditer(text):
+            yield _link(package.start(1), package[0].strip('"'), f"HEAD/{package[2]}", "", package[1])
         text = _blanked(_blanked(text, _INCLUDES), _URL)
         if _TRACE.search(text):
             return
@@ -193,6 +198,13 @@ class _Page:
                 each for each in _written_paths(command, at, "example") if each.kind == "path" and "/" in each.text
             )
 
+    def _overridden(self, text: str, start: int, end: int) -> Iterator[Mention]:
+        """A setting or a hook is the project's, though an example gives it a value or a body."""
+        name, _, arguments = text[start:end].partition("(")
+        is_hook = arguments.startswith("self") and is_code_like(name)
+        if name in self._examples.own and (is_hook or _IS_A_SETTING.match(text, end)):
+            yield Mention(0, start, name, "name", "span", (name,), is_call=is_hook)
+
     def _labels(self, text: str) -> Iterator[Mention]:
         """The words of links to a forge, which may be the project's own."""
         for found in _LABELLED_LINK.finditer(text):
@@ -207,6 +219,8 @@ class _Page:
             yield Mention(0, found.start(1), found[1], "name", "marked", self._class)
         for found in _OPTION.finditer(text):
             yield from (each._replace(source="") for each in _flags(found[1], found.start(1), "marked"))
+        for found in _BREATHE.finditer(text):
+            yield Mention(0, found.start(1), found[1], "name", "marked", parts_of(found[1]))
         for found in _SETTING.finditer(text):
             yield Mention(0, found.start(1), found[1], "name", "marked", (found[1],))
         for found in _DIRECTIVE.finditer(text):

@@ -18,7 +18,7 @@ from myc.memory.docs import authorship, following, rewording
 from myc.memory.docs.addresses import Addresses
 from myc.memory.docs.authorship import Claim
 from myc.memory.docs.declarations import EXPORT, KEY, PARAMETER, Declared, declarations
-from myc.memory.docs.extraction import was_handed_over
+from myc.memory.docs.extraction import is_said_to_be_anothers, was_handed_over
 from myc.memory.docs.following import Loss, Successor
 from myc.memory.docs.history import Edit, History
 from myc.memory.docs.literals import Literals
@@ -221,7 +221,11 @@ class Names:
                 and mention.form != "import"
                 and was_handed_over(self._history, edit.step, cause, declared.path)
             )
-            is_others |= self._history.is_long_ago(edit.step) and self._survival.has_left_with_its_class(declared)
+            if not is_others and self._history.is_long_ago(edit.step):
+                is_bare = mention.form not in ("marked", "import") and not self._meanings.is_in_full(name, declared)
+                is_others = self._survival.has_left_with_its_class(declared) or (
+                    is_bare and is_said_to_be_anothers(self._today, page, mention.line)
+                )
             return None if is_others else outdated(page, mention, declared.place, None, cause, None)
         new = successor.declared
         if len(parts_of(mention.text)) == 1 and new.names[-1] == name.word and mention.form not in ("import", "marked"):

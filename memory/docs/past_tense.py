@@ -29,6 +29,7 @@ _SENTENCE = re.compile(
     r"|\b(?:was|were) (?:once |originally )?(?:called|named|known as)\b|\bused to (?:be|live|have|exist|provide)\b"
     r"|`\s+used to\b|\b(?:older|earlier|previous|prior|old) (?:\w+ )?(?:versions?|releases?)\b|\bhistorically\b"
     r"|\b(?:prior to|before|until|up to) (?:\w+ )?(?:v\d|\d+\.[\dx])|\breplace(?:s|ment for) (?:the )?(?:old |`)"
+    r"|(?:^\W*| - )(?-i:Added|Fixed) (?!in\b|to\b|by\b)(?:\w+ ){0,3}(?:for|to|`)"
     r"|\bnow an alias\b|\d\.[\dx]+ (?:and|or) (?:earlier|older|below|lower)",
     re.IGNORECASE,
 )
@@ -36,7 +37,7 @@ _SENTENCE = re.compile(
 _OF_OTHER_THINGS = re.compile(r"\b\w+ \w+ (?:that|which) (?:was|were|ha(?:s|ve) been) \w+\b(?! (?:in|since|as of)\b)")
 _STEMS = re.compile(
     f"{_GONE}|old|renamed|deprecat|obsolete|supersede|former|previous|longer|gone|called|named|known|used|earlier"
-    "|prior|before|until|historically|replace|lower|below|up to|alias"
+    "|prior|before|until|historically|replace|lower|below|up to|alias|added|fixed"
 )
 _NOTICE = re.compile(r"\s*(?:\.\. +|!!! +|:::+ *\{?|```+\{)(?:version-?(?:added|changed|removed)|deprecated)\b", re.I)
 _OLD_EXAMPLE = re.compile(
@@ -111,7 +112,9 @@ def _is_taken_up(text: str, position: int) -> bool:
 def _leads_to_the_past(paragraph: str) -> bool:
     if re.fullmatch(r"(?i)\W*(?:before|old)\W*", paragraph):
         return True
-    return paragraph.rstrip().endswith(":") and tells_of_the_past(paragraph, len(paragraph) - 1)
+    # After "It replaces `total`:" comes the new way.
+    is_new_way = re.search(r"\breplace(?:s|ment)\b", paragraph) is not None
+    return paragraph.rstrip().endswith(":") and not is_new_way and tells_of_the_past(paragraph, len(paragraph) - 1)
 
 
 @lru_cache(maxsize=1)

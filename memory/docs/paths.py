@@ -102,7 +102,8 @@ class Paths:
         if not is_followed:
             tail = written.removeprefix("./")
             # A whole path that has moved into a folder is outdated, though it is still the end of one.
-            is_whole = "/" in tail and tail in self._history.deletions
+            # A header is named from the folder that the compiler searches.
+            is_whole = "/" in tail and tail in self._history.deletions and not tail.endswith((".h", ".hpp", ".hh"))
             if (self._today.ending_with(tail) and not is_whole) or (
                 mention.form == "word" and _FRAMEWORK.fullmatch(written)
             ):
@@ -169,6 +170,9 @@ class Paths:
             ):
                 continue
             if self._today.modules(module) or self._today.ending_with("/".join(module)):
+                return None
+            if count == 1 and mention.form == "marked" and self._today.symbols(module[0]):
+                # A role with one word may well mean a definition.
                 return None
             # A crate's folder need not have its name.
             if (

@@ -171,9 +171,11 @@ class Survival:
         return declared.overrides or not is_code_like(name) or declared.heading not in headings
 
     def has_left_with_its_class(self, declared: Declared) -> bool:
-        """Whether its class is gone, and today's code imports that class, or one of its bases, from elsewhere."""
+        """Whether its class is gone, and today's code has that class, or imports one of its bases, from elsewhere."""
         if len(declared.names) < 2 or self._classes(declared.names[-2]):
             return False
+        if is_code_like(declared.names[-2]) and self.is_used(declared.names[-2], False, None):
+            return True
         heading = re.sub(r"extends|implements|^class|^interface", " ", declared.heading)
         types = {declared.names[-2], *re.findall(r"\b[A-Z]\w+", heading)} - _EMPTY_BASES
         return any(
