@@ -172,7 +172,9 @@ def _imports(text: str) -> Iterator[tuple[str, Use]]:
 
 
 def _items(found: re.Match[str], group: int, module: tuple[str, ...], source: str) -> Iterator[tuple[str, Use]]:
-    for item in _ITEM.finditer(without_text(found[group] or "")):
+    # What lies in inner braces, as in `use a::{b::{c}}`, is not directly in the module.
+    listed = re.sub(r"[\w:]+\{[^}]*\}", lambda inner: " " * len(inner[0]), without_text(found[group] or ""))
+    for item in _ITEM.finditer(listed):
         parts = parts_of(item[1])
         use = Use(found.start(group) + item.start(1), item[1], Origin((*module, *parts), source), is_import=True)
         yield item[2] or parts[-1], use

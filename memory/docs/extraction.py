@@ -34,9 +34,13 @@ def was_handed_over(history: History, step: Step, cause: Cause | None, path: str
     """Whether the commit says so, or takes on a dependency and imports it near the file that lost the code."""
     if cause is None:
         return False
-    if _SAYS_SO.search(cause.subject):
+    if says_so(cause):
         return True
     return bool(history.memo.answer("handed over", (cause.id, path), lambda: _takes_on_a_library(history, step, path)))
+
+
+def says_so(cause: Cause | None) -> bool:
+    return cause is not None and _SAYS_SO.search(cause.subject) is not None
 
 
 def is_said_to_be_anothers(today: Today, page: str, line: int) -> bool:

@@ -63,7 +63,9 @@ class LineLinks:
             older = [link for link in unedited if not self._git("rev-list", "-1", link.commit, f"^{since}", "--")]
             then = self._places(older, since)
             stale = [link for link in stale if link not in then or _is_right(link, then[link])]
-        return [self._reference(link, places[link]) for link in stale]
+        # If nothing changed a link's first line, it still leads to what it did.
+        edited = self._history.changes(self._history.last_step) if stale else {}
+        return [self._reference(link, places[link]) for link in stale if link.was.path in edited or self._cause(link)]
 
     def _links(self, page: str, mentions: list[Mention], since: str | None) -> list[_Link]:
         links = []

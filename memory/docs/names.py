@@ -18,7 +18,7 @@ from myc.memory.docs import authorship, following, rewording
 from myc.memory.docs.addresses import Addresses
 from myc.memory.docs.authorship import Claim
 from myc.memory.docs.declarations import EXPORT, KEY, PARAMETER, Declared, declarations
-from myc.memory.docs.extraction import is_said_to_be_anothers, was_handed_over
+from myc.memory.docs.extraction import is_said_to_be_anothers, says_so, was_handed_over
 from myc.memory.docs.following import Loss, Successor
 from myc.memory.docs.history import Edit, History
 from myc.memory.docs.literals import Literals
@@ -213,8 +213,11 @@ class Names:
     ) -> Reference | None:
         page, mention, name = suspect
         (edit, declared), successor = _followed(losses, found)
-        successor = successor or self._only_namesake(name, declared)
         cause = self._history.cause(edit.step)
+        is_asked_of_us = mention.form in ("marked", "import") or self._meanings.is_in_full(name, declared)
+        if successor is None and says_so(cause) and not is_asked_of_us:
+            return None
+        successor = successor or self._only_namesake(name, declared)
         if successor is None:
             is_others = self._survival.may_be_inherited(declared) or (
                 not self._is_placed(name, edit, declared)
@@ -222,9 +225,8 @@ class Names:
                 and was_handed_over(self._history, edit.step, cause, declared.path)
             )
             if not is_others and self._history.is_long_ago(edit.step):
-                is_bare = mention.form not in ("marked", "import") and not self._meanings.is_in_full(name, declared)
                 is_others = self._survival.has_left_with_its_class(declared) or (
-                    is_bare and is_said_to_be_anothers(self._today, page, mention.line)
+                    not is_asked_of_us and is_said_to_be_anothers(self._today, page, mention.line)
                 )
             return None if is_others else outdated(page, mention, declared.place, None, cause, None)
         new = successor.declared

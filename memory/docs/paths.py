@@ -150,8 +150,9 @@ class Paths:
         return is_source and (beside in self._deleted or ("/" in written and written in self._deleted))
 
     def _is_now_a_page(self, name: str) -> bool:
-        """A site serves `guide/` from `guide.md` too."""
-        return any(self._today.ending_with(f"{name}.{extension}") for extension in ("md", "mdx", "rst", "html"))
+        """A site serves `guide/` from `guide.md` or `Guide.md` too."""
+        stems, extensions = (name, name.capitalize(), name.upper()), ("md", "mdx", "rst", "html")
+        return any(self._today.ending_with(f"{stem}.{extension}") for stem in stems for extension in extensions)
 
     def _lost_module(self, page: str, mention: Mention) -> _Lost | None:
         parts = mention.parts
