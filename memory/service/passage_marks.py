@@ -113,7 +113,7 @@ class Verdicts:
             found = outdated_in(request, [(page, 1, sys.maxsize) for page in pages])
         except Exception as error:
             # The marks are an extra, and a history that cannot be read must not cost the answer.
-            if os.environ.get("MYC_TRACEBACK"):
+            if request.environment.variables.get("MYC_TRACEBACK"):
                 raise
             cause = error.message if isinstance(error, MycError) else f"It met a bug in myc: {error!r}"
             earlier.append(f"The passages could not be checked for outdated code. {cause}")
