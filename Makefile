@@ -10,7 +10,7 @@ index: .venv/installed
 	$(BIN)/myc -C "$(REPO:~/%=$(HOME)/%)" index
 
 test: .venv/installed
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -1,4 +1,5 @@
 import fcntl
+import gc
 import os
 import subprocess
 from pathlib import Path
@@ -12,6 +13,11 @@ from myc.workspace.search import models
 MODELS = Path(__file__).parent.parent / ".models_cache"
 
 
+def pytest_collection_finish():
+    """The collected tests live to the end, and each search for garbage would go through all of them again."""
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     """No test reads or changes the settings of whoever runs it."""
@@ -20,6 +26,9 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.setenv("MYC_BACKGROUND", "0")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    # Each of the thousands of commits and fetches would start a process to see whether git should tidy up.
+    for name, value in {"COUNT": "1", "KEY_0": "maintenance.auto", "VALUE_0": "false"}.items():
+        monkeypatch.setenv(f"GIT_CONFIG_{name}", value)
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
